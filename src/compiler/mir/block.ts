@@ -1,0 +1,109 @@
+import type { MachineFunction } from './function.ts';
+import type { Instruction, Span } from './instruction.ts';
+import type { PhysicalRegister } from './registers.ts';
+
+export interface LiveIn {
+  readonly register: PhysicalRegister;
+  readonly laneMask?: bigint;
+}
+
+export interface Edge {
+  readonly block: Block;
+  /** Out of 2^31. Undefined when unknown, in which case the edges share what is left. */
+  readonly probability?: number;
+}
+
+export class Block {
+  first: Instruction | undefined = undefined;
+  last: Instruction | undefined = undefined;
+  liveIns: readonly LiveIn[] = [];
+  /** Set these with `setEdges`, which keeps `predecessors` current. */
+  edges: readonly Edge[] = [];
+  readonly predecessors: Block[] = [];
+  /** The `entry` of `bb.0.entry`. */
+  label: string | undefined = undefined;
+  /** What the header has in parentheses: `%ir-block.3`, `align 16`. */
+  attributes: readonly string[] = [];
+  span: Span | undefined = undefined;
+  /** False when an insertion found no free `order` between its neighbours. */
+  isOrdered = true;
+
+  constructor(
+    readonly parent: MachineFunction,
+    /** The N of `bb.N`. It need not follow the layout. */
+    public number: number,
+  ) {}
+
+  get name(): string {
+    return `%bb.${this.number}`;
+  }
+
+  get successors(): Block[] {
+    return this.edges.map((edge) => edge.block);
+  }
+
+  /** A copy, so it is safe to rewrite while walking it. */
+  get instructions(): Instruction[] {
+    const instructions: Instruction[] = [];
+    for (let instruction = this.first; instruction; instruction = instruction.next) instructions.push(instruction);
+    return instructions;
+  }
+
+  get firstNonPhi(): Instruction | undefined {
+    let instruction = this.first;
+    while (instruction?.isPhi) instruction = instruction.next;
+    return instruction;
+  }
+
+  setEdges(edges: readonly Edge[]): void {
+    const added = edges.map((edge) => edge.block);
+    for (const { block } of this.edges) {
+      const kept = added.indexOf(block);
+      if (kept >= 0) added.splice(kept, 1);
+      else block.predecessors.splice(block.predecessors.indexOf(this), 1);
+    }
+    for (const block of added) block.predecessors.push(this);
+    this.edges = edges;
+  }
+
+  /** Whether `earlier` comes before `later`, both being in this block. */
+  precedes(earlier: Instruction, later: Instruction): boolean {
+    if (!this.isOrdered) {
+      let order = 0;
+      for (let instruction = this.first; instruction; instruction = instruction.next) instruction.order = order++;
+      this.isOrdered = true;
+    }
+    return earlier.order < later.order;
+  }
+
+  /** Splices in before `before`, or at the end. Use `MachineFunction.insert`, which also records uses. */
+  link(instruction: Instruction, before: Instruction | undefined): void {
+    const after = before ? before.previous : this.last;
+    instruction.block = this;
+    instruction.previous = after;
+    instruction.next = before;
+    if (after) after.next = instruction;
+    else this.first = instruction;
+    if (before) before.previous = instruction;
+    else this.last = instruction;
+
+    const low = after?.order ?? (before?.order ?? 0) - 2;
+    const high = before?.order ?? low + 2;
+    // Rewrites insert runs in order, so most of the gap is left for what follows.
+    instruction.order = before && after ? low + (high - low) / 16 : (low + high) / 2;
+    if (instruction.order <= low || instruction.order >= high) this.isOrdered = false;
+  }
+
+  unlink(instruction: Instruction): void {
+    const { previous, next } = instruction;
+    if (previous) previous.next = next;
+    else this.first = next;
+    if (next) next.previous = previous;
+    else this.last = previous;
+    instruction.block = instruction.previous = instruction.next = undefined;
+  }
+
+  toString(): string {
+    return this.name;
+  }
+}

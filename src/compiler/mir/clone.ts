@@ -1,0 +1,56 @@
+import { Block } from './block.ts';
+import { MachineFunction } from './function.ts';
+import { Instruction } from './instruction.ts';
+import { withRegister } from './operands.ts';
+import type { Operand } from './operands.ts';
+
+/** A deep copy with the same ids and the same order of users, so that a pass does the same to both. */
+export function cloneFunction(source: MachineFunction): MachineFunction {
+  const copy = new MachineFunction(source.name);
+  const { stackObjects, info, ir, header, span, nextInstructionId, nextBlockNumber } = source;
+  Object.assign(copy, { stackObjects, info, ir, header, span, nextInstructionId, nextBlockNumber });
+  copy.properties = { ...source.properties };
+
+  for (const register of source.registers) copy.createRegister(register.label);
+  copy.liveIns = source.liveIns.map(({ register, virtual }) => ({
+    register,
+    virtual: virtual && copy.registers[virtual.id],
+  }));
+
+  const blocks = new Map(source.blocks.map((block) => [block, new Block(copy, block.number)]));
+  copy.blocks = [...blocks.values()];
+  const copyOperand = (operand: Operand): Operand => {
+    if (operand.kind === 'block') return { kind: 'block', block: blocks.get(operand.block)! };
+    if (operand.kind !== 'register' || !operand.register.isVirtual) return operand;
+    return withRegister(operand, copy.registers[operand.register.id]);
+  };
+
+  const instructions = new Array<Instruction>(nextInstructionId);
+  for (const [block, twin] of blocks) {
+    const { liveIns, label, attributes, span } = block;
+    Object.assign(twin, { liveIns, label, attributes, span });
+    twin.edges = block.edges.map((edge) => ({ ...edge, block: blocks.get(edge.block)! }));
+    for (const predecessor of block.predecessors) twin.predecessors.push(blocks.get(predecessor)!);
+    for (let original = block.first; original; original = original.next) {
+      const { id, opcode, operands, flags, memory } = original;
+      const instruction = new Instruction(id, opcode, operands.map(copyOperand), flags, memory);
+      instruction.span = original.span;
+      instruction.attachments = original.attachments;
+      instruction.isBundledWithPrevious = original.isBundledWithPrevious;
+      twin.link(instruction, undefined);
+      instructions[id] = instruction;
+    }
+  }
+
+  for (const register of source.registers) {
+    const twin = copy.registers[register.id];
+    twin.type = register.type;
+    twin.bank = register.bank;
+    twin.registerClass = register.registerClass;
+    twin.hints = register.hints;
+    twin.useCount = register.useCount;
+    for (const definition of register.definitions) twin.definitions.push(instructions[definition.id]);
+    for (const user of register.users) twin.users.add(instructions[user.id]);
+  }
+  return copy;
+}

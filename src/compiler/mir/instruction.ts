@@ -1,0 +1,162 @@
+import type { Block } from './block.ts';
+import type { MemoryOperand } from './memory.ts';
+import type { Operand, RegisterOperand } from './operands.ts';
+import type { Register, VirtualRegister } from './registers.ts';
+import type { LowLevelType } from './types.ts';
+
+/** In the order in which MIR prints them. */
+export const FLAG_NAMES = [
+  'frame-setup',
+  'frame-destroy',
+  'nnan',
+  'ninf',
+  'nsz',
+  'arcp',
+  'contract',
+  'afn',
+  'reassoc',
+  'nuw',
+  'nsw',
+  'exact',
+  'nofpexcept',
+  'nomerge',
+  'unpredictable',
+  'noconvergent',
+  'nneg',
+  'disjoint',
+  'nusw',
+  'samesign',
+  'inbounds',
+] as const;
+
+export type FlagName = (typeof FLAG_NAMES)[number];
+
+/** Bits of `Instruction.flags`: `Flag.nuw | Flag.nsw`. */
+export const Flag = Object.fromEntries(FLAG_NAMES.map((name, bit) => [name, 1 << bit])) as Record<FlagName, number>;
+
+/** A stretch of the source. Lines and columns count from 1, and the end column is exclusive. */
+export interface Span {
+  readonly line: number;
+  readonly column: number;
+  readonly endColumn: number;
+}
+
+/** Change an instruction only through its function or, in a pass, through the builder. */
+export class Instruction {
+  /** Undefined once erased. */
+  block: Block | undefined = undefined;
+  previous: Instruction | undefined = undefined;
+  next: Instruction | undefined = undefined;
+  /** Grows along a block; see `Block.precedes`. */
+  order = 0;
+  /** Where the source has it, if the reader made it. */
+  span: Span | undefined = undefined;
+  isBundledWithPrevious = false;
+  /** What MIR prints after the operands, such as `debug-location !7`. */
+  attachments: readonly string[] | undefined = undefined;
+
+  constructor(
+    /** Unique in the function, never reused, and kept by clones. */
+    readonly id: number,
+    public opcode: string,
+    /** Explicit defs, explicit uses, then implicit operands. */
+    public operands: readonly Operand[],
+    public flags: number,
+    public memory: readonly MemoryOperand[],
+  ) {}
+
+  get isErased(): boolean {
+    return this.block === undefined;
+  }
+
+  get isGeneric(): boolean {
+    return this.opcode.startsWith('G_');
+  }
+
+  get isPhi(): boolean {
+    return this.opcode === 'G_PHI' || this.opcode === 'PHI';
+  }
+
+  get isDebug(): boolean {
+    return this.opcode.startsWith('DBG_');
+  }
+
+  /** The number of operands to the left of `=`. */
+  get defCount(): number {
+    let count = 0;
+    for (const operand of this.operands) {
+      if (operand.kind !== 'register' || !operand.isDef || operand.isImplicit) break;
+      count++;
+    }
+    return count;
+  }
+
+  /** The registers to the left of `=`. */
+  get results(): Register[] {
+    return this.operands.slice(0, this.defCount).map((operand) => (operand as RegisterOperand).register);
+  }
+
+  /** The registers that explicit operands read, in order. */
+  get sources(): Register[] {
+    const registers: Register[] = [];
+    for (const operand of this.operands) {
+      if (operand.kind === 'register' && !operand.isDef && !operand.isImplicit) registers.push(operand.register);
+    }
+    return registers;
+  }
+
+  get intrinsic(): string | undefined {
+    const operand = this.operands[this.defCount];
+    return operand?.kind === 'intrinsic' ? operand.name : undefined;
+  }
+
+  /** What rules are looked up by: the intrinsic's name for G_INTRINSIC and its kin, otherwise the opcode. */
+  get operation(): string {
+    return (this.opcode.startsWith('G_INTRINSIC') && this.intrinsic) || this.opcode;
+  }
+
+  has(flag: FlagName): boolean {
+    return (this.flags & Flag[flag]) !== 0;
+  }
+
+  /** Operand `index`, which the caller knows to be of this kind. */
+  operand<Kind extends Operand['kind']>(index: number, kind: Kind): Operand & { kind: Kind } {
+    const operand = this.operands[index];
+    if (operand?.kind !== kind) throw new MalformedOperand(this, index, `of the kind "${kind}"`);
+    return operand as Operand & { kind: Kind };
+  }
+
+  register(index: number): Register {
+    return this.operand(index, 'register').register;
+  }
+
+  virtual(index: number): VirtualRegister {
+    const register = this.register(index);
+    if (!register.isVirtual) throw new MalformedOperand(this, index, 'a virtual register');
+    return register;
+  }
+
+  type(index: number): LowLevelType {
+    const { type } = this.register(index);
+    if (!type) throw new MalformedOperand(this, index, 'a register with a type');
+    return type;
+  }
+
+  /** A plain or typed integer operand. */
+  immediate(index: number): bigint {
+    const operand = this.operands[index];
+    if (operand?.kind === 'immediate' || operand?.kind === 'integer') return operand.value;
+    throw new MalformedOperand(this, index, 'an integer');
+  }
+}
+
+/** An operand is not what a rule took it for. The pipeline reports the instruction as not modelled. */
+export class MalformedOperand extends Error {
+  constructor(
+    readonly instruction: Instruction,
+    index: number,
+    expected: string,
+  ) {
+    super(`${instruction.opcode} whose operand ${index} is not ${expected}`);
+  }
+}
