@@ -1,0 +1,12 @@
+/** One rule that could have applied to an instruction, and how it fared. */
+export interface Candidate {
+  readonly rule: string;
+  readonly verdict: 'chosen' | 'wrong shape' | 'guard failed' | 'outranked';
+  readonly reason: string;
+}
+
+export interface Explanation {
+  readonly rule: string;
+  readonly why: string;
+  readonly candidates: readonly Candidate[];
+}

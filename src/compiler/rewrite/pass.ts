@@ -1,0 +1,28 @@
+import type { MachineFunction } from '../mir/function.ts';
+import type { Subtarget } from '../target/subtarget.ts';
+import type { Tracer } from './trace.ts';
+
+export interface PassInput {
+  readonly fn: MachineFunction;
+  readonly target: Subtarget;
+  readonly tracer: Tracer;
+}
+
+/** What the coverage table and the fixture test know of a rule. */
+export interface RuleSummary {
+  readonly id: string;
+  /** Opcodes and intrinsic names. Empty for a step of an algorithm, such as removing dead code. */
+  readonly opcodes: readonly string[];
+}
+
+export interface Pass {
+  /** As `-run-pass` spells it. */
+  readonly name: string;
+  /** Everything that may appear as `rule` in its trace. */
+  readonly rules: readonly RuleSummary[];
+  /**
+   * Transforms the function and sets its properties, or throws a `PassFailure`.
+   * It must be deterministic and keep no state between runs: explanations replay it.
+   */
+  run(input: PassInput): void;
+}

@@ -1,0 +1,110 @@
+import type { Instruction } from '../mir/instruction.ts';
+import type { Candidate } from './explanation.ts';
+import { NotModelled, PassFailure, Rejection } from './failures.ts';
+import { ANY_OPCODE } from './rule.ts';
+import type { Rule, RuleContext } from './rule.ts';
+
+export interface RuleSetOptions {
+  /** For a pass that annotates instructions rather than replacing them: roots are erased only on request. */
+  readonly keepsRoots?: boolean;
+}
+
+/** The driver: finds the first rule, in array order, that fits an instruction, and runs it as one rewrite. */
+export class RuleSet<Context extends RuleContext> {
+  private readonly buckets = new Map<string, readonly Rule<Context>[]>();
+
+  constructor(
+    readonly rules: readonly Rule<Context>[],
+    private readonly options: RuleSetOptions = {},
+  ) {}
+
+  /** Applies a rule, or throws `NotModelled`. */
+  apply(root: Instruction, context: Context): Rule<Context> {
+    const rule = this.tryApply(root, context);
+    if (rule) return rule;
+    const failure = new NotModelled(describe(root), root);
+    failure.candidates = this.judge(root, context);
+    throw failure;
+  }
+
+  /** Applies a rule if one fits, and returns it. */
+  tryApply(root: Instruction, context: Context): Rule<Context> | undefined {
+    for (const rule of this.rulesFor(root)) {
+      context.tracer.forgetReads();
+      const match = rule.match ? rule.match(root, context) : root;
+      if (match === undefined || rule.guards?.some((guard) => !guard.holds(root, context, match))) continue;
+      if (rule.reject) this.reject(rule.id, rule.reject(match, context, root), root, context);
+      else this.fire(rule, root, context, match);
+      return rule;
+    }
+    context.tracer.forgetReads();
+    return undefined;
+  }
+
+  /** How each rule for this instruction fares on it. */
+  judge(root: Instruction, context: Context): Candidate[] {
+    let isDecided = false;
+    return this.rulesFor(root).flatMap((rule): Candidate[] => {
+      const match = rule.match ? rule.match(root, context) : root;
+      const guard = match === undefined ? undefined : rule.guards?.find((each) => !each.holds(root, context, match));
+      const fits = match !== undefined && !guard;
+      // Rules for every opcode, and rejections that were never reached, would be noise in each list.
+      if ((!fits || isDecided) && (rule.opcodes.includes(ANY_OPCODE) || rule.reject)) return [];
+      if (match === undefined) {
+        return [{ rule: rule.id, verdict: 'wrong shape', reason: `It needs ${rule.shape ?? 'other operands'}.` }];
+      }
+      if (guard) return [{ rule: rule.id, verdict: 'guard failed', reason: guard.whyNot(root, context, match) }];
+      if (isDecided) return [{ rule: rule.id, verdict: 'outranked', reason: 'It fits, but an earlier rule wins.' }];
+      isDecided = true;
+      const reason = rule.reject ? rule.reject(match, context, root) : rule.why(match, context, root);
+      return [{ rule: rule.id, verdict: 'chosen', reason }];
+    });
+  }
+
+  private fire(
+    rule: Rule<Context> & { reject?: undefined },
+    root: Instruction,
+    context: Context,
+    match: unknown,
+  ): void {
+    const { build, tracer } = context;
+    const cause = {
+      rule: rule.id,
+      root,
+      why: () => rule.why(match, context, root),
+      candidates: () => this.judge(root, context),
+    };
+    try {
+      tracer.rewrite(cause, () => {
+        if (!rule.emit) return;
+        build.replacing(root, this.options.keepsRoots ?? false, () => rule.emit?.(build, match, context, root));
+      });
+    } catch (error) {
+      if (error instanceof PassFailure) error.instruction ??= root;
+      throw error;
+    }
+  }
+
+  private reject(rule: string, reason: string, root: Instruction, context: Context): never {
+    const failure = new Rejection(reason, root);
+    failure.candidates = this.judge(root, context);
+    context.tracer.rewrite({ rule, root, why: () => reason, candidates: () => failure.candidates }, () => undefined);
+    throw failure;
+  }
+
+  private rulesFor({ opcode, operation }: Instruction): readonly Rule<Context>[] {
+    const key = opcode === operation ? opcode : `${opcode} ${operation}`;
+    let bucket = this.buckets.get(key);
+    if (!bucket) {
+      const names = [operation, opcode, ANY_OPCODE];
+      bucket = this.rules.filter((rule) => names.some((name) => rule.opcodes.includes(name)));
+      this.buckets.set(key, bucket);
+    }
+    return bucket;
+  }
+}
+
+function describe(root: Instruction): string {
+  const types = new Set([...root.results, ...root.sources].flatMap(({ type }) => type ?? []));
+  return types.size ? `${root.operation} with ${[...types].join(', ')}` : root.operation;
+}

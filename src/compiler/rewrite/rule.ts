@@ -1,0 +1,50 @@
+import type { Instruction } from '../mir/instruction.ts';
+import type { Builder } from './builder.ts';
+import type { PassInput, RuleSummary } from './pass.ts';
+
+/** What rules see. A pass may extend it with its analyses, or with a builder of its own. */
+export interface RuleContext extends PassInput {
+  readonly build: Builder;
+}
+
+/** A condition that can say why it does not hold. */
+export interface Guard<Match = unknown, Context = RuleContext> {
+  holds(root: Instruction, context: Context, match: Match): boolean;
+  whyNot(root: Instruction, context: Context, match: Match): string;
+}
+
+/** As a rule's opcode, stands for every instruction. */
+export const ANY_OPCODE = '*';
+
+interface RuleHead<Match, Context> extends RuleSummary {
+  /** Takes the root apart, without changing anything. Left out, the match is the root itself. */
+  match?(root: Instruction, context: Context): Match | undefined;
+  /** What `match` looks for, if it can fail, as a noun phrase: "an add with a shift as one operand". */
+  readonly shape?: string;
+  readonly guards?: readonly Guard<NoInfer<Match>, Context>[];
+}
+
+interface Rewriting<Match, Context extends RuleContext> {
+  /**
+   * The builder stands before the root. Afterwards the root is erased, unless it was edited or kept.
+   * Left out, the rule accepts the root as it is.
+   */
+  emit?(build: Context['build'], match: Match, context: Context, root: Instruction): void;
+  why(match: Match, context: Context, root: Instruction): string;
+  reject?: undefined;
+}
+
+interface Rejecting<Match, Context> {
+  /** Why LLVM fails on this instruction. */
+  reject(match: Match, context: Context, root: Instruction): string;
+}
+
+export type Rule<Context extends RuleContext = RuleContext, Match = unknown> = RuleHead<Match, Context> &
+  (Rewriting<NoInfer<Match>, Context> | Rejecting<NoInfer<Match>, Context>);
+
+export type RuleMaker<Context extends RuleContext> = <Match = Instruction>(rule: Rule<Context, Match>) => Rule<Context>;
+
+/** `const rule = ruleMaker<MyContext>()` gives a function that infers each rule's match type and then hides it. */
+export function ruleMaker<Context extends RuleContext>(): RuleMaker<Context> {
+  return (rule) => rule as Rule<Context>;
+}

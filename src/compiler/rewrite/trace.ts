@@ -1,0 +1,124 @@
+import type { MachineFunction } from '../mir/function.ts';
+import type { Instruction } from '../mir/instruction.ts';
+import type { Candidate, Explanation } from './explanation.ts';
+import { NotModelled } from './failures.ts';
+
+/** One transaction, by instruction ids. If only `root` and `read` are set, a rule accepted the root as it was. */
+export interface Rewrite {
+  readonly step: number;
+  readonly rule: string;
+  readonly root: number | undefined;
+  /** Definitions that the rule looked at. */
+  readonly read: number[];
+  readonly removed: number[];
+  readonly created: number[];
+  /** Instructions that were moved, or whose opcode or operands were edited. */
+  readonly changed: number[];
+  /** Instructions whose result got another type, bank or class. */
+  readonly retyped: number[];
+}
+
+/** What a rewrite is for. The prose is built only when someone asks about that step. */
+export interface Cause {
+  readonly rule: string;
+  readonly root?: Instruction;
+  /** Called before the change is made. */
+  why(): string;
+  candidates?(): readonly Candidate[];
+}
+
+export interface TraceOptions {
+  readonly records?: boolean;
+  /** Ends the pass, by throwing `ReplayStop`, just before this step. */
+  readonly stopAt?: number;
+}
+
+export class ReplayStop extends Error {
+  constructor(readonly explanation: Explanation) {
+    super('The replay reached its step.');
+  }
+}
+
+/** A pass may do this many rewrites, and create this many instructions, beyond its share for each one it is given. */
+const WORK_LIMIT = { base: 200_000, perInstruction: 100 };
+
+export class Tracer {
+  readonly rewrites: Rewrite[] = [];
+  private steps = 0;
+  private creations = 0;
+  private isOpen = false;
+  private current: Rewrite | undefined = undefined;
+  private firstNewId = 0;
+  private readonly limit: number;
+
+  constructor(
+    private readonly fn: MachineFunction,
+    private readonly options: TraceOptions = {},
+  ) {
+    fn.readLog = options.records ? [] : undefined;
+    this.limit = WORK_LIMIT.base + WORK_LIMIT.perInstruction * fn.nextInstructionId;
+  }
+
+  /** Runs `change` as one transaction. Inside another transaction, it becomes part of that one. */
+  rewrite<Result>(cause: Cause, change: () => Result): Result {
+    if (this.isOpen) return change();
+    this.open(cause);
+    try {
+      return change();
+    } finally {
+      this.close();
+    }
+  }
+
+  /** Drops what was looked at by a match that came to nothing. */
+  forgetReads(): void {
+    if (this.fn.readLog && !this.isOpen) this.fn.readLog.length = 0;
+  }
+
+  noteCreated(instruction: Instruction): void {
+    if (++this.creations > this.limit) throw new NotModelled(`a pass that makes more than ${this.limit} instructions`);
+    this.transaction()?.created.push(instruction.id);
+  }
+
+  noteRemoved({ id }: Instruction): void {
+    const rewrite = this.transaction();
+    if (!rewrite) return;
+    if (id >= this.firstNewId) rewrite.created.splice(rewrite.created.lastIndexOf(id), 1);
+    else rewrite.removed.push(id);
+  }
+
+  noteEdit(kind: 'changed' | 'retyped', { id }: Instruction): void {
+    const ids = this.transaction()?.[kind];
+    if (ids && id < this.firstNewId && ids[ids.length - 1] !== id) ids.push(id);
+  }
+
+  private transaction(): Rewrite | undefined {
+    if (!this.isOpen) throw new Error('A pass changed the function outside a rewrite.');
+    return this.current;
+  }
+
+  private open(cause: Cause): void {
+    const { rule, root } = cause;
+    const step = this.steps++;
+    if (step === this.options.stopAt) {
+      throw new ReplayStop({ rule, why: cause.why(), candidates: cause.candidates?.() ?? [] });
+    }
+    if (step > this.limit) throw new NotModelled(`a pass of more than ${this.limit} rewrites`, root);
+    this.isOpen = true;
+    this.firstNewId = this.fn.nextInstructionId;
+    if (!this.options.records) return;
+    this.current = { step, rule, root: root?.id, read: [], removed: [], created: [], changed: [], retyped: [] };
+  }
+
+  private close(): void {
+    this.isOpen = false;
+    const rewrite = this.current;
+    if (!rewrite) return;
+    for (const { id } of new Set(this.fn.readLog)) {
+      if (id < this.firstNewId && id !== rewrite.root) rewrite.read.push(id);
+    }
+    this.rewrites.push(rewrite);
+    this.current = undefined;
+    this.forgetReads();
+  }
+}

@@ -1,0 +1,226 @@
+// What the compiler hands to its hosts. All of it is plain data that survives `structuredClone`.
+import type { Bank } from '../mir/registers.ts';
+import type { Candidate } from '../rewrite/explanation.ts';
+import type { Rewrite } from '../rewrite/trace.ts';
+import type { Diagnostic } from '../syntax/diagnostics.ts';
+
+export type { Candidate, Diagnostic, Rewrite };
+
+export type StageId = 'input' | 'translate' | 'legalize' | 'lanemasks' | 'banks' | 'select' | 'allocate' | 'expand';
+
+/** `classic` is regbankselect; `uniformity` is amdgpu-regbankselect with amdgpu-regbanklegalize. */
+export type BankSelector = 'classic' | 'uniformity';
+
+/** Whatever is left out comes from the source's RUN line, or else from its content. */
+export interface CompileRequest {
+  readonly source: string;
+  readonly cpu?: string;
+  /** As `-mattr` takes them. */
+  readonly features?: string;
+  readonly functionName?: string;
+  /** An index into `CompileResult.runLines`. */
+  readonly runLine?: number;
+  readonly banks?: BankSelector;
+  /** The first stage to run. */
+  readonly from?: StageId;
+}
+
+export interface RunLineView {
+  readonly line: number;
+  /** Its GPU, features and passes, for a picker. */
+  readonly summary: string;
+}
+
+/** What the compiler used, once the request, the RUN line and the defaults are put together. */
+export interface Settings {
+  readonly cpu: string;
+  readonly features: string;
+  readonly triple: string;
+  readonly waveSize: number;
+  readonly functionName: string | undefined;
+  readonly runLine: number | undefined;
+  readonly banks: BankSelector;
+  readonly from: StageId | undefined;
+}
+
+export interface CompileResult {
+  readonly settings: Settings;
+  readonly diagnostics: readonly Diagnostic[];
+  readonly runLines: readonly RunLineView[];
+  readonly functions: readonly { readonly name: string; readonly line: number }[];
+  /** The input, then each stage up to the first that stops. Empty when the function cannot be read. */
+  readonly stages: readonly StageSummary[];
+  /** The stage that the RUN line is about, or else the first that changes something. */
+  readonly suggestedStage: StageId | undefined;
+}
+
+export interface StageSummary {
+  readonly id: StageId;
+  readonly label: string;
+  /** The names that `-run-pass` takes. */
+  readonly passes: readonly string[];
+  /** False for `allocate`, which is ours. */
+  readonly isLlvm: boolean;
+  /** The number of rewrites that change something. */
+  readonly stepCount: number;
+  readonly outcome: Outcome;
+}
+
+export type Outcome = { readonly kind: 'done' } | Stop;
+
+export interface Stop {
+  readonly kind: 'rejected' | 'not modelled';
+  readonly message: string;
+  /** The instruction at which the stage stopped: its id, its text, and the source line that it comes from. */
+  readonly instruction?: number;
+  readonly text?: string;
+  readonly line?: number;
+  readonly candidates: readonly Candidate[];
+}
+
+export interface StageView {
+  readonly stage: StageSummary;
+  readonly before: Listing;
+  readonly after: Listing;
+  readonly links: readonly Link[];
+  /** The rewrites that change something, in order. */
+  readonly steps: readonly Rewrite[];
+  /** The moves that each copy of a physical tuple became. */
+  readonly copies: readonly TupleCopy[];
+}
+
+/** Ancestry across a stage, by instruction ids. An instruction keeps its id for as long as it exists. */
+export interface Link {
+  /** Undefined for an instruction made from nothing. */
+  readonly before: number | undefined;
+  /** Undefined for an instruction that left nothing behind. */
+  readonly after: number | undefined;
+  /** `folded`: the earlier instruction was looked at by the rewrite, and then erased as dead. */
+  readonly kind: 'same' | 'changed' | 'rewritten' | 'folded' | 'added' | 'removed';
+  /** The `step` of the rewrite that best explains it, for `explain`. */
+  readonly step: number | undefined;
+}
+
+export interface Listing {
+  readonly rows: readonly Row[];
+  readonly blocks: readonly BlockView[];
+  readonly values: readonly ValueView[];
+  /** Live 32-bit registers just after each row, and the most that the row itself needs. Parallel to `rows`. */
+  readonly pressure: Readonly<Record<RegisterFile, readonly number[]>>;
+  readonly peak: Readonly<Record<RegisterFile, { readonly count: number; readonly row: number }>>;
+  /** The highest register used, plus one. Undefined while virtual registers remain. */
+  readonly allocated: Readonly<Record<RegisterFile, number>> | undefined;
+  /** Undefined until values have banks. */
+  readonly waves: Waves | undefined;
+}
+
+export type RegisterFile = 'sgpr' | 'vgpr' | 'agpr';
+
+export interface Row {
+  /** Undefined for a block's header. */
+  readonly id: number | undefined;
+  readonly block: number;
+  /** Exactly as llc prints it, without indentation. A header has its successors and live-ins on further lines. */
+  readonly text: string;
+  /** The source lines that it descends from. */
+  readonly lines: readonly number[];
+}
+
+export interface BlockView {
+  readonly number: number;
+  /** The row of its header, and its last row. */
+  readonly firstRow: number;
+  readonly lastRow: number;
+  readonly successors: readonly number[];
+  readonly hasDivergentBranch: boolean;
+}
+
+/** A virtual register, or what a physical tuple holds from one write to the next. */
+export interface ValueView {
+  /** As MIR spells it: `%3`, `$sgpr4_sgpr5`. Several values may share a physical name. */
+  readonly name: string;
+  /** `%3`, `s[4:5]`. */
+  readonly shortName: string;
+  /** Its type or class. */
+  readonly type: string;
+  /** Undefined before bank selection. */
+  readonly bank: Bank | undefined;
+  readonly dwords: number;
+  /** The first register's number, for a physical tuple. */
+  readonly first: number | undefined;
+  /** Undefined where the analysis does not apply. */
+  readonly isDivergent: boolean | undefined;
+  readonly definitionRows: readonly number[];
+  readonly useRows: readonly number[];
+  /** Live from row `from` to row `to` in the dwords of the bit mask `lanes`. */
+  readonly segments: readonly { readonly from: number; readonly to: number; readonly lanes: number }[];
+}
+
+export interface Waves {
+  readonly waves: number;
+  readonly maxWaves: number;
+  /** Whether the counts are registers allocated, or a lower bound from the peak of live ones. */
+  readonly basis: 'allocated' | 'live';
+  readonly counts: Readonly<Record<RegisterFile, number>>;
+  readonly limitedBy: 'sgpr' | 'vgpr' | 'lds' | undefined;
+  /** How many fewer of the limiting registers would gain a wave. */
+  readonly toGain: number | undefined;
+  /** The step curves: the most registers that allow each number of waves, from most waves to fewest. */
+  readonly curves: Readonly<Record<'sgpr' | 'vgpr', readonly { readonly waves: number; readonly registers: number }[]>>;
+}
+
+export interface TupleSlice {
+  readonly file: RegisterFile;
+  readonly first: number;
+  readonly count: number;
+}
+
+export interface TupleCopy {
+  /** The COPY in `before`. */
+  readonly instruction: number;
+  readonly from: TupleSlice;
+  readonly to: TupleSlice;
+  /** In the order in which they run; `instruction` is in `after`. */
+  readonly moves: readonly { readonly instruction: number; readonly from: TupleSlice; readonly to: TupleSlice }[];
+}
+
+export interface ExplanationView {
+  readonly rule: string;
+  readonly why: string;
+  readonly candidates: readonly Candidate[];
+  /** The text of the rewrite's root as the rule saw it. */
+  readonly root: string | undefined;
+}
+
+/** One instruction's ancestors and descendants, stage by stage. */
+export interface History {
+  readonly stages: readonly {
+    readonly stage: StageId;
+    readonly instructions: readonly { readonly id: number; readonly text: string; readonly rule?: string }[];
+  }[];
+}
+
+/** One link of the chain from a divergent value back to its source of divergence. */
+export interface DivergenceStep {
+  readonly instruction: number;
+  readonly text: string;
+  readonly reason: string;
+}
+
+/** A compiled function. Its methods work from snapshots, or replay a stage, and change nothing. */
+export interface Compilation {
+  readonly result: CompileResult;
+  /** With `stepCount`, `after` shows the function once that many of `steps` are done. */
+  view(stage: StageId, stepCount?: number): StageView;
+  explain(stage: StageId, step: number): ExplanationView | undefined;
+  /** `instruction` is an id in the output of `stage`. */
+  history(stage: StageId, instruction: number): History;
+  /** `register` is a name in the output of `stage`. Empty for a uniform value. */
+  divergence(stage: StageId, register: string): DivergenceStep[];
+  /** The output of `stage`, as a whole .mir file. */
+  mir(stage: StageId): string;
+  /** A lit test of `stage`, with RUN and CHECK lines. Undefined for a stage that is not LLVM's. */
+  litTest(stage: StageId): string | undefined;
+  /** The flags with which llc takes the source to the output of `stage`. Undefined where it cannot. */
+  llcArguments(stage: StageId): string[] | undefined;
+}
