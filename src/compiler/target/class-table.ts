@@ -1,0 +1,118 @@
+// The generated facts about each register class. register-classes.ts answers questions with them.
+import type { PhysicalRegister, RegisterClass, SubRegisterIndex } from '../mir/registers.ts';
+import { lazy, memoized, runningSums, words } from './decode.ts';
+import { byIndex, classes, links, members, names } from './generated/classes.ts';
+import { findPhysicalRegister, halfOf, tuple } from './physical-registers.ts';
+
+/** Evenly spaced tuples of one width. */
+interface Run {
+  readonly file: string;
+  readonly count: number;
+  readonly half: PhysicalRegister['half'];
+  readonly first: number;
+  readonly stride: number;
+  readonly length: number;
+}
+
+const linkColumns = lazy(() => links.map(runningSums));
+
+function readRun(text: string): Run[] {
+  if (!text.includes(':')) {
+    const special = findPhysicalRegister(text);
+    return special ? [{ ...special, stride: 1, length: 1 }] : [];
+  }
+  const [file, count, half, ...numbers] = text.split(':');
+  const [first, stride, length] = numbers.map(Number);
+  return [{ file, count: Number(count), half: (half || undefined) as Run['half'], first, stride, length }];
+}
+
+/** A row of `byIndex` lists where the answer changes, by width and then offset, both in units of 16 bits. */
+const changesOf = memoized((row: number) => words(byIndex[row]).map((entry) => entry.split(':')));
+
+export class ClassFacts implements RegisterClass {
+  readonly name: string;
+  readonly bits: number;
+  readonly file: RegisterClass['file'];
+  readonly isAllocatable: boolean;
+  /** One of the classes that LLVM gives as the class of a physical register. */
+  readonly isBase: boolean;
+  readonly #subclassDistances: string;
+  #subclasses: ReadonlySet<ClassFacts> | undefined;
+  #runs: readonly Run[] | undefined;
+  #members: readonly PhysicalRegister[] | undefined;
+
+  /** LLVM numbers classes so that each comes before its subclasses. */
+  constructor(readonly id: number) {
+    const [bits, file, isAllocatable, isBase, subclassDistances] = classes[id].split(',');
+    this.name = names[id];
+    this.bits = Number(bits);
+    this.file = file as RegisterClass['file'];
+    this.isAllocatable = isAllocatable === '1';
+    this.isBase = isBase === '1';
+    this.#subclassDistances = subclassDistances;
+  }
+
+  /** Itself among them, and the larger ones first. */
+  get subclasses(): ReadonlySet<ClassFacts> {
+    return (this.#subclasses ??= new Set(
+      runningSums(this.#subclassDistances).map((step) => classById(this.id + step)),
+    ));
+  }
+
+  private get runs(): readonly Run[] {
+    return (this.#runs ??= words(members[linkColumns()[0][this.id]]).flatMap(readRun));
+  }
+
+  get members(): readonly PhysicalRegister[] {
+    return (this.#members ??= this.runs.flatMap(({ file, count, half, first, stride, length }) =>
+      Array.from({ length }, (_, step) => {
+        const whole = tuple(file, first + step * stride, count);
+        return half ? halfOf(whole, half) : whole;
+      }),
+    ));
+  }
+
+  contains({ file, count, half, first }: PhysicalRegister): boolean {
+    return this.runs.some((run) => {
+      if (run.file !== file || run.count !== count || run.half !== half) return false;
+      const step = (first - run.first) / run.stride;
+      return Number.isInteger(step) && step >= 0 && step < run.length;
+    });
+  }
+
+  subclassWith(index: SubRegisterIndex): ClassFacts | undefined {
+    return this.lookUp(linkColumns()[1][this.id], index);
+  }
+
+  classOfPart(index: SubRegisterIndex): ClassFacts | undefined {
+    return this.lookUp(linkColumns()[2][this.id], index);
+  }
+
+  private lookUp(row: number, { bits, offset }: SubRegisterIndex): ClassFacts | undefined {
+    const change = changesOf(row).findLast(([width, start]) => (16 * +width - bits || 16 * +start - offset) <= 0);
+    if (!change || change[2] === '-1') return undefined;
+    return change[2] ? classById(Number(change[2])) : this;
+  }
+
+  toString(): string {
+    return this.name;
+  }
+}
+
+const classById = memoized((id: number) => new ClassFacts(id));
+const idsByName = lazy(() => new Map(names.map((name, id) => [name, id])));
+
+export const allClasses = lazy(() => names.map((_, id) => classById(id)));
+
+export const REGISTER_CLASS_NAMES = names;
+
+export function findRegisterClass(name: string): RegisterClass | undefined {
+  const id = idsByName().get(name);
+  return id === undefined ? undefined : classById(id);
+}
+
+export function registerClass(name: string): RegisterClass {
+  const found = findRegisterClass(name);
+  if (!found) throw new RangeError(`There is no register class ${name}.`);
+  return found;
+}

@@ -1,0 +1,30 @@
+// Reading the generated tables, whose rows are decoded on first use.
+
+export function words(text: string): string[] {
+  return text ? text.split(' ') : [];
+}
+
+export function numbers(text: string): number[] {
+  return words(text).map(Number);
+}
+
+/** Numbers that were stored as distances, each from the one before. */
+export function runningSums(text: string): number[] {
+  let sum = 0;
+  return numbers(text).map((delta) => (sum += delta));
+}
+
+export function lazy<Value>(compute: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => (value ??= compute());
+}
+
+/** Misses are not kept, so that looking up users' misspellings takes no memory. */
+export function memoized<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    let value = known.get(key);
+    if (value === undefined && (value = compute(key)) !== undefined) known.set(key, value);
+    return value;
+  };
+}

@@ -1,0 +1,172 @@
+import type { PhysicalRegister, RegisterClass } from '../mir/registers.ts';
+import { REGISTER_CLASS_NAMES, findRegisterClass } from './class-table.ts';
+import { lazy, memoized, numbers, runningSums, words } from './decode.ts';
+import { behaviours, families, operandLists, operands, stems, suffixLists } from './generated/opcodes.ts';
+import { physicalRegister } from './physical-registers.ts';
+import type { Subtarget } from './subtarget.ts';
+
+const PROPERTIES = [
+  'isVariadic',
+  'variadicOpsAreDefs',
+  'isTerminator',
+  'isBranch',
+  'isIndirectBranch',
+  'isBarrier',
+  'isReturn',
+  'isCall',
+  'mayLoad',
+  'mayStore',
+  'hasSideEffects',
+  'isConvergent',
+  'mayRaiseFPException',
+  'isCommutable',
+  'isPseudo',
+  'isMetaInstruction',
+  'isMoveImmediate',
+  'isCompare',
+  'isRematerializable',
+  'usesCustomInsertionHook',
+  'isAtomicWithResult',
+  'isAtomicWithoutResult',
+  'isNeverUniform',
+] as const;
+
+/** Units and encodings, by the names of AMD's manuals. GLOBAL and SCRATCH are kinds of FLAT. */
+const ENCODINGS = [
+  'SALU',
+  'VALU',
+  'SOP1',
+  'SOP2',
+  'SOPC',
+  'SOPK',
+  'SOPP',
+  'VOP1',
+  'VOP2',
+  'VOPC',
+  'VOP3',
+  'VOP3P',
+  'VINTRP',
+  'SDWA',
+  'DPP',
+  'TRANS',
+  'MUBUF',
+  'MTBUF',
+  'SMRD',
+  'MIMG',
+  'VIMAGE',
+  'VSAMPLE',
+  'EXP',
+  'FLAT',
+  'GLOBAL',
+  'SCRATCH',
+  'DS',
+  'SPILL',
+  'MAI',
+  'WMMA',
+] as const;
+
+type Traits = Readonly<Record<(typeof PROPERTIES)[number] | (typeof ENCODINGS)[number], boolean>>;
+
+export interface OperandInfo {
+  /** Such as `src0_modifiers`. Generic opcodes name none. */
+  readonly name: string | undefined;
+  /** A `source` takes a register or a constant, `generic` a register with a type, and `unknown` anything. */
+  readonly kind: 'register' | 'source' | 'immediate' | 'generic' | 'unknown';
+  /** On a use, the index of the def that must get the same register. */
+  readonly tiedTo: number | undefined;
+  readonly isEarlyClobber: boolean;
+  /** Generic operands with the same index have the same type. */
+  readonly typeIndex: number | undefined;
+  /** One class, or one for each hardware mode. Use `operandClass`. */
+  readonly classes: readonly (RegisterClass | undefined)[];
+}
+
+export interface OpcodeInfo extends Traits {
+  readonly name: string;
+  readonly defCount: number;
+  /** The explicit operands, defs first. */
+  readonly operands: readonly OperandInfo[];
+  /** As on wave64: in wave32, instructions have `$vcc_lo` in place of `$vcc`. */
+  readonly implicitDefs: readonly PhysicalRegister[];
+  readonly implicitUses: readonly PhysicalRegister[];
+  /** A bit for each `Subtarget.encodingProfile`. Use `isAvailable`. */
+  readonly encodingProfiles: number;
+}
+
+const operandByRow = memoized((row: number): OperandInfo => {
+  const [name, kind, tiedTo, isEarlyClobber, classes] = operands[row].split(',');
+  const isGeneric = kind.startsWith('type');
+  return {
+    name: name || undefined,
+    kind: isGeneric ? 'generic' : (kind as OperandInfo['kind']),
+    tiedTo: tiedTo === '-1' ? undefined : Number(tiedTo),
+    isEarlyClobber: isEarlyClobber === '1',
+    typeIndex: isGeneric ? Number(kind.slice('type'.length)) : undefined,
+    classes: numbers(classes).map((id) => findRegisterClass(REGISTER_CLASS_NAMES[id])),
+  };
+});
+
+const behaviourByRow = memoized((row: number): Omit<OpcodeInfo, 'name' | 'operands'> => {
+  const [defCount, traits, implicitDefs, implicitUses, encodingProfiles] = behaviours[row].split(',');
+  const held = words(traits);
+  return {
+    ...(Object.fromEntries([...PROPERTIES, ...ENCODINGS].map((trait) => [trait, held.includes(trait)])) as Traits),
+    defCount: Number(defCount),
+    implicitDefs: words(implicitDefs).map(physicalRegister),
+    implicitUses: words(implicitUses).map(physicalRegister),
+    encodingProfiles: Number(encodingProfiles),
+  };
+});
+
+// An opcode's name is a stem and a suffix. Stems whose variants are all alike share a family.
+const familyByRow = memoized((row: number) => {
+  const [suffixList, operandRows, behaviourRows] = families[row].split(',');
+  const suffixes = suffixLists[Number(suffixList)].split(' ');
+  return { suffixes, operandRows: runningSums(operandRows), behaviourRows: runningSums(behaviourRows) };
+});
+
+const familyRowByStem = lazy(() => {
+  const rows = runningSums(stems[1]);
+  return new Map(words(stems[0]).map((stem, position) => [stem, rows[position]]));
+});
+
+const LONGEST_STEM = 80;
+
+export const opcodeInfo = memoized((name: string): OpcodeInfo | undefined => {
+  for (let end = Math.min(name.length, LONGEST_STEM); end > 0; end = name.lastIndexOf('_', end - 1)) {
+    const row = familyRowByStem().get(name.slice(0, end));
+    if (row === undefined) continue;
+    const { suffixes, operandRows, behaviourRows } = familyByRow(row);
+    const variant = suffixes.indexOf(name.slice(end));
+    if (variant < 0) continue;
+    const operands = numbers(operandLists[operandRows[variant]]).map(operandByRow);
+    return { name, operands, ...behaviourByRow(behaviourRows[variant]) };
+  }
+  return undefined;
+});
+
+/** All 26,000, of which 15,000 are image instructions. */
+export const opcodeNames = lazy((): readonly string[] =>
+  [...familyRowByStem()].flatMap(([stem, row]) => familyByRow(row).suffixes.map((suffix) => stem + suffix)),
+);
+
+/** Whether the name looks like one GPU's encoding of an instruction. llc has those, and these tables leave them out. */
+export function isEncodedOpcode(name: string): boolean {
+  const [, pseudo] = /^(\w+?)_(gfx\d\w*|vi|vi_\w+|ci|si)$/.exec(name) ?? [];
+  return pseudo !== undefined && (pseudo.startsWith('V_DUAL_') || opcodeInfo(pseudo) !== undefined);
+}
+
+export function operandClass(info: OpcodeInfo, index: number, target: Subtarget): RegisterClass | undefined {
+  const classes = info.operands[index]?.classes;
+  return classes?.[classes.length > 1 ? target.hardwareMode : 0];
+}
+
+export function operandIndex(opcode: string, name: string): number | undefined {
+  const index = opcodeInfo(opcode)?.operands.findIndex((operand) => operand.name === name) ?? -1;
+  return index < 0 ? undefined : index;
+}
+
+/** Whether the GPU's generation has an encoding for the opcode. It may still need a feature that the GPU lacks. */
+export function isAvailable(opcode: string, target: Subtarget): boolean {
+  return (((opcodeInfo(opcode)?.encodingProfiles ?? 0) >> target.encodingProfile) & 1) === 1;
+}

@@ -1,0 +1,163 @@
+import { closest } from 'fastest-levenshtein';
+import type { PhysicalRegister, RegisterClass } from '../mir/registers.ts';
+import { registerClass } from './class-table.ts';
+import { disableFeature, enableFeature, isFeature } from './features.ts';
+import type { Feature } from './features.ts';
+import { findProcessor, isKnownToLlvm, PROCESSOR_NAMES } from './gpus.ts';
+import type { Processor } from './gpus.ts';
+import { EXEC, EXEC_LO, VCC, VCC_LO } from './physical-registers.ts';
+
+export type { Feature };
+export type OperatingSystem = 'amdhsa' | 'amdpal' | 'mesa3d' | 'unknown';
+
+export interface TargetOptions {
+  readonly cpu?: string;
+  /** As `-mattr` takes them: `+wavefrontsize64,-xnack`. */
+  readonly features?: string;
+  readonly triple?: string;
+}
+
+export class UnknownTarget extends Error {
+  constructor(
+    message: string,
+    readonly suggestion?: string,
+    /** llc has this target, so it is not modelled rather than a mistake. */
+    readonly isKnownToLlvm = false,
+  ) {
+    super(message);
+  }
+}
+
+/** Newest first. */
+const GENERATIONS: readonly (readonly [Feature, number])[] = [
+  ['gfx12', 12],
+  ['gfx11', 11],
+  ['gfx10', 10],
+  ['gfx9', 9],
+  ['volcanic-islands', 8],
+  ['sea-islands', 7],
+  ['southern-islands', 6],
+];
+
+const DEFAULT_FEATURES: readonly Feature[] = [
+  'promote-alloca',
+  'load-store-opt',
+  'enable-ds128',
+  'enable-prt-strict-null',
+];
+const HSA_FEATURES: readonly Feature[] = ['flat-for-global', 'unaligned-access-mode', 'trap-handler'];
+const WAVE_SIZES: readonly Feature[] = ['wavefrontsize16', 'wavefrontsize32', 'wavefrontsize64'];
+
+// These keep the limit of one even where other instructions may read two scalar values.
+const WIDE_SHIFT = /^V_(LSHL|LSHR|ASHR)(REV)?_[BI]64/;
+
+/** One GPU with its features settled. */
+export class Subtarget {
+  /** Canonical: `gfx600`, or `generic` with no `-mcpu`. */
+  readonly gpu: string;
+  /** 6 to 12. With no `-mcpu` it is 6, or 7 on amdhsa. */
+  readonly generation: number;
+  readonly waveSize: 32 | 64;
+  readonly encodingProfile: number;
+  /** Names in `-mattr` that llc warns of and ignores. */
+  readonly unknownFeatures: readonly string[];
+  private readonly enabled = new Set<Feature>();
+
+  constructor(
+    /** As the user gave it: `tahiti`. */
+    readonly name: string,
+    processor: Processor,
+    readonly os: OperatingSystem,
+    /** The text of `-mattr`. */
+    readonly features: string,
+  ) {
+    this.gpu = processor.gpu;
+    this.encodingProfile = processor.encodingProfile;
+    for (const feature of [...processor.features, ...DEFAULT_FEATURES, ...(os === 'amdhsa' ? HSA_FEATURES : [])]) {
+      enableFeature(this.enabled, feature);
+    }
+    this.unknownFeatures = this.applyRequests();
+
+    const generation = GENERATIONS.find(([feature]) => this.has(feature))?.[1];
+    this.generation = generation ?? (os === 'amdhsa' ? 7 : 6);
+    this.waveSize = this.has('wavefrontsize32') || (generation && !this.has('wavefrontsize64')) ? 32 : 64;
+    this.enabled.add(`wavefrontsize${this.waveSize}`);
+
+    if (features.includes('flat-for-global')) return;
+    if (!this.hasAddr64) this.enabled.add('flat-for-global');
+    if (!this.has('flat-address-space')) this.enabled.delete('flat-for-global');
+  }
+
+  /** Returns the names that mean nothing. */
+  private applyRequests(): string[] {
+    if (this.features.includes('+wavefrontsize')) {
+      for (const size of WAVE_SIZES) if (!this.features.includes(size)) disableFeature(this.enabled, size);
+    }
+    const unknown: string[] = [];
+    for (const request of this.features.split(',').map((text) => text.trim())) {
+      const name = request.replace(/^[+-]/, '');
+      if (isFeature(name)) (request.startsWith('-') ? disableFeature : enableFeature)(this.enabled, name);
+      else if (name) unknown.push(name);
+    }
+    return unknown;
+  }
+
+  has(feature: Feature): boolean {
+    return this.enabled.has(feature);
+  }
+
+  /** Buffer instructions can take a 64-bit address in VGPRs. */
+  get hasAddr64(): boolean {
+    return this.generation < 8;
+  }
+
+  get needsAlignedVgprs(): boolean {
+    return this.has('vgpr-align2');
+  }
+
+  get usesRealTrue16(): boolean {
+    return this.has('true16') && this.has('real-true16');
+  }
+
+  /** A mask that may also be EXEC: `sreg_32` or `sreg_64`. */
+  get booleanClass(): RegisterClass {
+    return registerClass(this.waveSize === 32 ? 'sreg_32' : 'sreg_64');
+  }
+
+  /** The class of a value on the vcc bank. */
+  get laneMaskClass(): RegisterClass {
+    return registerClass(this.waveSize === 32 ? 'sreg_32_xm0_xexec' : 'sreg_64_xexec');
+  }
+
+  get exec(): PhysicalRegister {
+    return this.waveSize === 32 ? EXEC_LO : EXEC;
+  }
+
+  get vcc(): PhysicalRegister {
+    return this.waveSize === 32 ? VCC_LO : VCC;
+  }
+
+  /** Which of an operand's classes applies. */
+  get hardwareMode(): number {
+    return Number(this.waveSize === 32) + 2 * Number(this.needsAlignedVgprs);
+  }
+
+  /** How many SGPRs and literals one vector instruction may read. */
+  constantBusLimit(opcode: string): number {
+    return this.generation < 10 || WIDE_SHIFT.test(opcode) ? 1 : 2;
+  }
+}
+
+export function createSubtarget({ cpu, features = '', triple = 'amdgcn' }: TargetOptions = {}): Subtarget {
+  const [architecture, ...rest] = triple.split('-');
+  if (architecture !== 'amdgcn') {
+    throw new UnknownTarget(`MIRscope models only the amdgcn target, and '${triple}' is another.`, 'amdgcn');
+  }
+  const os = (['amdhsa', 'amdpal', 'mesa3d'] as const).find((known) => rest.includes(known)) ?? 'unknown';
+  const name = cpu || (os === 'amdhsa' ? 'generic-hsa' : 'generic');
+  const processor = findProcessor(name);
+  if (processor) return new Subtarget(name, processor, os, features);
+  if (isKnownToLlvm(name)) throw new UnknownTarget(`The GPU '${name}' is not modelled.`, undefined, true);
+  const suggestion = closest(name.toLowerCase(), PROCESSOR_NAMES);
+  throw new UnknownTarget(`'${name}' is not a known GPU. Did you mean '${suggestion}'?`, suggestion);
+}
