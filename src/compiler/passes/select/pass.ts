@@ -1,10 +1,58 @@
-import { NotModelled } from '../../rewrite/failures.ts';
-import type { Pass } from '../../rewrite/pass.ts';
+import { postOrder } from '../../analysis/control-flow.ts';
+import type { Block } from '../../mir/block.ts';
+import type { Instruction } from '../../mir/instruction.ts';
+import type { Pass, PassInput } from '../../rewrite/pass.ts';
+import { RuleSet } from '../../rewrite/rule-set.ts';
+import { isTriviallyDead } from '../../target/instruction-traits.ts';
+import { SelectBuilder } from './builder.ts';
+import type { SelectContext } from './context.ts';
+import {
+  emptyUnreachable,
+  housekeepingSteps,
+  narrowImplicitVcc,
+  removeDead,
+  removeRedundantCopies,
+} from './housekeeping.ts';
+import { selectionRules } from './rules/index.ts';
+
+const ruleSet = new RuleSet(selectionRules);
+
+/** Readers are selected before what they read, so a value that every reader has folded in is dead when its turn comes. */
+function selectBottomUp(block: Block, context: SelectContext): void {
+  let upcoming = block.last;
+  context.build.observers.push({
+    erasing(instruction) {
+      if (instruction === upcoming) upcoming = instruction.previous;
+    },
+  });
+  while (upcoming) {
+    const root: Instruction = upcoming;
+    upcoming = root.previous;
+    if (isTriviallyDead(root)) removeDead(root, context);
+    else if (root.isGeneric) ruleSet.apply(root, context);
+    else ruleSet.tryApply(root, context);
+  }
+  context.build.observers.pop();
+}
+
+function run(input: PassInput): void {
+  const { fn, target } = input;
+  const context = { ...input, build: new SelectBuilder(input) };
+  const reachable = new Set(postOrder(fn));
+  for (const block of reachable) selectBottomUp(block, context);
+
+  for (const block of fn.blocks) {
+    if (reachable.has(block)) removeRedundantCopies(block, context);
+    else emptyUnreachable(block, context);
+  }
+  if (target.waveSize === 32) for (const instruction of fn.instructions) narrowImplicitVcc(instruction, context);
+  // Types mean nothing from here on. This is a change of the whole function's form, not a rewrite.
+  for (const register of fn.registers) register.type = undefined;
+  fn.properties.selected = true;
+}
 
 export const selectInstructions: Pass = {
   name: 'instruction-select',
-  rules: [],
-  run(): void {
-    throw new NotModelled('the pass instruction-select');
-  },
+  rules: [...selectionRules, ...housekeepingSteps],
+  run,
 };

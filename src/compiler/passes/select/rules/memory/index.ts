@@ -1,0 +1,3 @@
+import type { SelectRule } from '../../context.ts';
+
+export const memoryRules: readonly SelectRule[] = [];
