@@ -1,0 +1,40 @@
+// Known bits that come from the GPU, the frame or metadata rather than from other registers.
+import type { Instruction } from '../mir/instruction.ts';
+import type { Subtarget } from '../target/subtarget.ts';
+import { between, bitLength, either, facts, fittingIn, lowMask } from './bit-facts.ts';
+import type { KnownBits } from './bit-facts.ts';
+
+const GRAPHICS_CONVENTIONS = /^amdgpu_(vs|ls|hs|es|gs|ps)$/;
+const MAX_WORK_GROUP_SIZE = 1024;
+
+/** A stack address is aligned, and below one lane's share of the most scratch memory that a wave can have. */
+export function frameIndexBits(instruction: Instruction, { generation, waveSize }: Subtarget): KnownBits {
+  const { index, isFixed } = instruction.operand(1, 'frameIndex');
+  const object = instruction.block?.parent.stackObjects.find((each) => each.id === index && each.isFixed === isFixed);
+  const addressBits = (generation >= 12 ? 26 : 23) - Math.log2(waveSize);
+  return facts(32, ~lowMask(addressBits) | BigInt((object?.alignment ?? 1) - 1));
+}
+
+export function workItemIdBits(instruction: Instruction, dimension: number): KnownBits {
+  const { attributes, callingConvention } = instruction.block!.parent.ir;
+  const required = attributes.get('reqd_work_group_size')?.split(',')[dimension];
+  const limit = attributes.get('amdgpu-flat-work-group-size')?.split(',')[1];
+  const size = Number(required ?? limit) || (GRAPHICS_CONVENTIONS.test(callingConvention) ? 64 : MAX_WORK_GROUP_SIZE);
+  return fittingIn(32, bitLength(BigInt(size - 1)));
+}
+
+/** The bounds of a load's `!range`, as pairs of the lowest and highest value. */
+export function loadedRanges(load: Instruction): [bigint, bigint][] {
+  const reference = load.memory[0]?.metadata.range;
+  const node = reference && (load.block?.parent.ir.metadata.get(reference) ?? reference);
+  const pairs = node ? [...node.matchAll(/i\d+ (-?\d+), i\d+ (-?\d+)/g)] : [];
+  return pairs.map(([, low, end]) => [BigInt(low), BigInt(end) - 1n]);
+}
+
+/** The facts of the value in memory, before any extension. */
+export function loadedBits(load: Instruction): KnownBits {
+  const width = (load.memory[0]?.type ?? load.type(0)).element.bits;
+  const unsigned = (value: bigint): bigint => BigInt.asUintN(width, value);
+  const ranges = loadedRanges(load).map(([low, high]) => between(width, unsigned(low), unsigned(high)));
+  return ranges.length ? ranges.reduce(either) : facts(width);
+}
