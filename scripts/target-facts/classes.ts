@@ -32,12 +32,13 @@ function evenRuns(numbers: readonly number[]): string[] {
   return runs;
 }
 
-/** An index as `offset:bits`. */
+/** The offset and size of an index. LLVM spells some runs of dwords half by half: `sub1_lo16_sub1_hi16_sub2_lo16…`. */
 function spanOf(index: string): [number, number] {
-  const parts = index.split('_');
-  const dwords = parts.filter((part) => part.startsWith('sub'));
-  const offset = 32 * Number(dwords[0]?.slice(3) ?? 0);
-  return dwords.length === parts.length ? [offset, 32 * dwords.length] : [offset + (/hi16/.test(index) ? 16 : 0), 16];
+  const offset = 32 * Number(/^sub(\d+)/.exec(index)?.[1] ?? 0);
+  const halves = index.match(/(lo|hi)16/g);
+  return halves
+    ? [offset + (halves[0] === 'hi16' ? 16 : 0), 16 * halves.length]
+    : [offset, 32 * index.split('_').length];
 }
 
 /** The tables that src/compiler/target/class-table.ts decodes. */
@@ -62,16 +63,21 @@ export function compactClasses(dump: Dump): Record<string, string[]> {
       deltas(each.subclasses.map((subclass) => subclass - id)),
     ].join();
   const { classes } = dump;
+  // The classes that LLVM derives for low VGPRs would triple the data. A wider class for their parts is still true.
+  const plainTwin = (each: DumpedClass): DumpedClass =>
+    /_with_.*Lo(128|256)/.test(each.name) ? classes.find(({ name }) => name === each.name.split('_with_')[0])! : each;
   return {
     names: classes.map(({ name }) => name.toLowerCase()),
     classes: classes.map(row),
     links: [
       deltas(classes.map((each) => members.add(memberRuns(each.members)))),
       deltas(classes.map((each, id) => changes(each.withSubRegister, id))),
-      deltas(classes.map((each, id) => changes(each.ofSubRegister, id))),
+      deltas(classes.map((each, id) => changes(plainTwin(each).ofSubRegister, id))),
     ],
     members: members.rows,
     byIndex: byIndex.rows,
-    subRegisterIndices: spans.map(([offset, bits]) => `${offset}:${bits}`),
+    subRegisterIndices: spans.map((span, index) =>
+      [...span, Number(/(lo|hi)16/.test(dump.subRegisterIndices[index]))].join(':'),
+    ),
   };
 }

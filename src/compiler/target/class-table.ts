@@ -19,7 +19,7 @@ const linkColumns = lazy(() => links.map(runningSums));
 function readRun(text: string): Run[] {
   if (!text.includes(':')) {
     const special = findPhysicalRegister(text);
-    return special ? [{ ...special, stride: 1, length: 1 }] : [];
+    return special ? [{ ...special, half: special.half, stride: 1, length: 1 }] : [];
   }
   const [file, count, half, ...numbers] = text.split(':');
   const [first, stride, length] = numbers.map(Number);

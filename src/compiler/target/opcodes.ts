@@ -152,8 +152,7 @@ export const opcodeNames = lazy((): readonly string[] =>
 
 /** Whether the name looks like one GPU's encoding of an instruction. llc has those, and these tables leave them out. */
 export function isEncodedOpcode(name: string): boolean {
-  const [, pseudo] = /^(\w+?)_(gfx\d\w*|vi|vi_\w+|ci|si)$/.exec(name) ?? [];
-  return pseudo !== undefined && (pseudo.startsWith('V_DUAL_') || opcodeInfo(pseudo) !== undefined);
+  return /^(V|S|DS|T?BUFFER|FLAT|GLOBAL|SCRATCH|EXP|LDS)_\w*?(gfx\d|(?<=_)(vi|ci|si)(_|$))/.test(name);
 }
 
 export function operandClass(info: OpcodeInfo, index: number, target: Subtarget): RegisterClass | undefined {

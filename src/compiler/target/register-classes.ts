@@ -95,7 +95,7 @@ export const minimalClassOf = memoized((register: PhysicalRegister): RegisterCla
 /** The plain class of the register's file and size, such as `sreg_64`, or `vreg_64_align2` for an even pair. */
 export const baseClassOf = memoized((register: PhysicalRegister): RegisterClass | undefined => {
   const bases = classesWith(register).filter((each) => each.isBase);
-  return bases.find(({ name }) => name.endsWith('_align2')) ?? bases[0];
+  return bases.find(({ name }) => /_(align2|lo128)$/.test(name)) ?? bases[0];
 });
 
 /** Undefined for a size that no tuple has, here and in the functions below. */

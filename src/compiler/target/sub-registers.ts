@@ -1,17 +1,21 @@
 import type { SubRegisterIndex } from '../mir/registers.ts';
 import { subRegisterIndices } from './generated/classes.ts';
 
-function nameOf(offset: number, bits: number): string {
-  const first = Math.floor(offset / 32);
-  if (bits === 16) return (first ? `sub${first}_` : '') + (offset % 32 ? 'hi16' : 'lo16');
-  return Array.from({ length: bits / 32 }, (_, dword) => `sub${first + dword}`).join('_');
+function halfName(half: number): string {
+  return (half > 1 ? `sub${half >> 1}_` : '') + (half % 2 ? 'hi16' : 'lo16');
+}
+
+function nameOf(offset: number, bits: number, isSpeltByHalves: boolean): string {
+  const unit = isSpeltByHalves ? 16 : 32;
+  const parts = Array.from({ length: bits / unit }, (_, step) => offset / unit + step);
+  return parts.map(isSpeltByHalves ? halfName : (dword) => `sub${dword}`).join('_');
 }
 
 const spanKey = (offset: number, bits: number): number => offset * 2048 + bits;
 
 export const SUB_REGISTER_INDICES: readonly SubRegisterIndex[] = subRegisterIndices.map((row, position) => {
-  const [offset, bits] = row.split(':').map(Number);
-  return { name: nameOf(offset, bits), number: position + 1, offset, bits };
+  const [offset, bits, isSpeltByHalves] = row.split(':').map(Number);
+  return { name: nameOf(offset, bits, isSpeltByHalves === 1), number: position + 1, offset, bits };
 });
 
 const byName = new Map(SUB_REGISTER_INDICES.map((index) => [index.name, index]));
