@@ -1,0 +1,75 @@
+// llc's command line, as far as it bears on what we model.
+
+export interface Flags {
+  readonly cpu?: string;
+  readonly triple?: string;
+  readonly features?: string;
+  readonly language?: 'mir' | 'ir';
+  readonly runPasses?: readonly string[];
+  readonly startBefore?: string;
+  readonly startAfter?: string;
+  readonly stopBefore?: string;
+  readonly stopAfter?: string;
+  /** `-global-isel-abort`: 0 marks a rejected function, 1 stops with an error, 2 marks it and warns. */
+  readonly abort?: number;
+  readonly usesNewBankSelect?: boolean;
+  readonly input?: string;
+  readonly output?: string;
+  /** Flags that may change llc's answer in ways that we do not follow. */
+  readonly unknown: readonly string[];
+}
+
+export class UsageError extends Error {}
+
+type Reader = (value: string, flags: Flags) => Partial<Flags>;
+
+const VALUE_FLAGS = new Map<string, Reader>([
+  ['mcpu', (cpu) => ({ cpu })],
+  ['mtriple', (triple) => ({ triple })],
+  ['march', (architecture, { triple }) => ({ triple: triple ?? architecture })],
+  ['mattr', (more, { features }) => ({ features: features ? `${features},${more}` : more })],
+  ['x', (language) => ({ language: oneOf('x', language, ['mir', 'ir']) })],
+  ['run-pass', (names, { runPasses = [] }) => ({ runPasses: [...runPasses, ...names.split(',')] })],
+  ['start-before', (startBefore) => ({ startBefore })],
+  ['start-after', (startAfter) => ({ startAfter })],
+  ['stop-before', (stopBefore) => ({ stopBefore })],
+  ['stop-after', (stopAfter) => ({ stopAfter })],
+  ['global-isel-abort', (mode) => ({ abort: Number(oneOf('global-isel-abort', mode, ['0', '1', '2'])) })],
+  ['o', (output) => ({ output })],
+]);
+
+/** Flags that do not change the MIR of the passes that we model. */
+const HARMLESS =
+  /^(global-isel(=1|=true)?|verify-machineinstrs(=\w+)?|simplify-mir|pass-remarks[\w-]*=.*|O[123]|debug.*)$/;
+
+function oneOf<Value extends string>(flag: string, value: string, allowed: readonly Value[]): Value {
+  if (allowed.includes(value as Value)) return value as Value;
+  throw new UsageError(`-${flag} takes ${allowed.join(' or ')}, not '${value}'`);
+}
+
+/** Like llc, takes one dash or two, and a value after `=` or as the next word. */
+export function parseFlags(args: readonly string[]): Flags {
+  let flags: Flags = { unknown: [] };
+  for (let index = 0; index < args.length; index++) {
+    const word = args[index];
+    const [, spelling, name, attached] = /^--?(([^=]+)(?:=(.*))?)$/s.exec(word) ?? [];
+    const read = VALUE_FLAGS.get(name);
+    if (!name) {
+      if (flags.input !== undefined) throw new UsageError(`there are two input files: '${flags.input}' and '${word}'`);
+      flags = { ...flags, input: word };
+    } else if (read) {
+      const value = attached ?? args[++index];
+      if (value === undefined) throw new UsageError(`-${name} needs a value`);
+      flags = { ...flags, ...read(value, flags) };
+    } else if (spelling === 'new-reg-bank-select') {
+      flags = { ...flags, usesNewBankSelect: true };
+    } else if (!HARMLESS.test(spelling)) {
+      flags = { ...flags, unknown: [...flags.unknown, word] };
+    }
+  }
+  return flags;
+}
+
+export function namesPasses({ runPasses, startBefore, startAfter, stopBefore, stopAfter }: Flags): boolean {
+  return (runPasses ?? startBefore ?? startAfter ?? stopBefore ?? stopAfter) !== undefined;
+}

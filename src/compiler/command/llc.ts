@@ -1,0 +1,126 @@
+import type { MachineFunction } from '../mir/function.ts';
+import { findPass, runPass, TRANSLATOR } from '../pipeline.ts';
+import { requestedPasses } from '../plan.ts';
+import { FatalError, NotModelled } from '../rewrite/failures.ts';
+import type { PassFailure } from '../rewrite/failures.ts';
+import { Tracer } from '../rewrite/trace.ts';
+import { DEFAULT_CPU, isError, readSource } from '../source.ts';
+import type { SourceFunction } from '../source.ts';
+import { printInstruction, printMir } from '../syntax/print.ts';
+import { UnknownTarget } from '../target/subtarget.ts';
+import { namesPasses, parseFlags, UsageError } from './flags.ts';
+import type { Flags } from './flags.ts';
+import { Report, translationAdvice } from './messages.ts';
+import { findRunLines } from './run-lines.ts';
+
+export interface LlcResult {
+  readonly stdout: string;
+  readonly stderr: string;
+  /** 0 when done, 1 for an error in the input, 2 when a function was not modelled. */
+  readonly status: 0 | 1 | 2;
+}
+
+export interface LlcHooks {
+  /** Called after each pass on each function, with the ids of the rules that fired and what stopped the pass. */
+  afterPass?(rules: readonly string[], failure: Error | undefined): void;
+}
+
+/** Does what `llc` does with these flags and this input. If the flags name no pass, the first RUN line fills in. */
+export function llc(args: readonly string[], source: string, hooks: LlcHooks = {}): LlcResult {
+  let report = new Report('<stdin>', source);
+  try {
+    const flags = flagsFor(args, source);
+    if (flags.input && flags.input !== '-') report = new Report(flags.input, source);
+    return compileFile(source, { flags, report, hooks });
+  } catch (error) {
+    if (!(error instanceof UsageError || error instanceof UnknownTarget)) throw error;
+    report.add('error', error.message);
+    return { stdout: '', stderr: report.text, status: 1 };
+  }
+}
+
+function flagsFor(args: readonly string[], source: string): Flags {
+  const given = parseFlags(args);
+  if (given.unknown.length > 0) throw new UsageError(`the flag '${given.unknown[0]}' is not one that MIRscope follows`);
+  if (namesPasses(given)) return given;
+  const [runLine] = findRunLines(source);
+  if (runLine?.problem) throw new UsageError(`in the RUN line at line ${runLine.line}, ${runLine.problem}`);
+  return {
+    ...(runLine?.flags ?? { cpu: DEFAULT_CPU }),
+    ...given,
+    input: given.input,
+    unknown: runLine?.flags.unknown ?? [],
+  };
+}
+
+interface Job {
+  readonly flags: Flags;
+  readonly report: Report;
+  readonly hooks: LlcHooks;
+}
+
+function compileFile(text: string, job: Job): LlcResult {
+  const { flags, report } = job;
+  const source = readSource(text, flags);
+  for (const flag of flags.unknown) report.add('warning', `the RUN line's flag '${flag}' is ignored`);
+  for (const { severity, message, span } of source.diagnostics) report.add(severity, message, span);
+  if (source.diagnostics.some(isError)) return { stdout: '', stderr: report.text, status: 1 };
+
+  const finished: MachineFunction[] = [];
+  for (const entry of source.functions) {
+    const outcome = compileFunction(entry, source.triple, job);
+    if (outcome === 'error') return { stdout: '', stderr: report.text, status: 1 };
+    if (outcome === 'done') finished.push(entry.fn!);
+  }
+  const target = source.functions[0]?.target ?? source.target;
+  const stdout = finished.length > 0 ? printMir(finished, source.module, target) : '';
+  return { stdout, stderr: report.text, status: finished.length < source.functions.length ? 2 : 0 };
+}
+
+type Outcome = 'done' | 'declined' | 'error';
+
+function compileFunction(entry: SourceFunction, triple: string, job: Job): Outcome {
+  const { name, fn, target, translator } = entry;
+  const decline = (what: string, span = entry.span): Outcome => {
+    const advice = entry.isLlvmIr && !fn?.blocks.length ? `. ${translationAdvice(triple, target)}` : '';
+    job.report.add('not modelled', `in function '${name}', ${what}${advice}`, span);
+    return 'declined';
+  };
+  if (!fn) return decline(entry.notModelled ?? 'its text');
+
+  const names = requestedPasses(job.flags, entry);
+  if (translator && names[0] !== TRANSLATOR) names.unshift(TRANSLATOR);
+  for (const passName of names) {
+    const pass = passName === TRANSLATOR ? translator : findPass(passName);
+    if (!pass) return decline(`the pass '${passName}'`);
+    const tracer = new Tracer(fn, { records: job.hooks.afterPass !== undefined });
+    const failure = runPass(pass, { fn, target, tracer });
+    job.hooks.afterPass?.(
+      tracer.rewrites.map(({ rule }) => rule),
+      failure,
+    );
+    if (failure instanceof NotModelled) {
+      if (pass === translator) fn.blocks = [];
+      return decline(`${failure.message} (${passName})${quote(failure, entry)}`, failure.instruction?.span);
+    }
+    if (failure && reportRejection(failure, passName, entry, job) === 'error') return 'error';
+  }
+  return 'done';
+}
+
+function reportRejection(
+  failure: PassFailure,
+  passName: string,
+  entry: SourceFunction,
+  { flags, report }: Job,
+): Outcome {
+  const abort = failure instanceof FatalError ? 1 : (flags.abort ?? 1);
+  if (abort === 0) return 'done';
+  const message = `LLVM's ${passName} fails in function '${entry.name}'${quote(failure, entry)}\n  ${failure.message}`;
+  report.add(abort === 1 ? 'error' : 'warning', message, failure.instruction?.span ?? entry.span);
+  return abort === 1 ? 'error' : 'done';
+}
+
+function quote({ instruction }: PassFailure, { target }: SourceFunction): string {
+  return instruction && !instruction.isErased ? `: ${printInstruction(instruction, target)}` : '';
+}
