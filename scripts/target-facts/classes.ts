@@ -65,7 +65,9 @@ export function compactClasses(dump: Dump): Record<string, string[]> {
   const { classes } = dump;
   // The classes that LLVM derives for low VGPRs would triple the data. A wider class for their parts is still true.
   const plainTwin = (each: DumpedClass): DumpedClass =>
-    /_with_.*Lo(128|256)/.test(each.name) ? classes.find(({ name }) => name === each.name.split('_with_')[0])! : each;
+    /_with_.*Lo(128|256)/.test(each.name)
+      ? classes.find(({ name }) => name === each.name.split(/_with_|_and_/)[0])!
+      : each;
   return {
     names: classes.map(({ name }) => name.toLowerCase()),
     classes: classes.map(row),
