@@ -1,0 +1,61 @@
+// LLVM's spelling of floating-point constants.
+import { decodeFloat, encodeFloat, isGpuFloatFormat } from '../mir/floats.ts';
+import type { FloatFormat } from '../mir/operands.ts';
+
+/** The letter after `0x`, and the number of digits, of the formats that are written as their own bits. */
+const RAW_FORMS: Partial<Record<FloatFormat, readonly [letter: string, digits: number]>> = {
+  half: ['H', 4],
+  bfloat: ['R', 4],
+  x86_fp80: ['K', 20],
+  fp128: ['L', 32],
+  ppc_fp128: ['M', 32],
+};
+
+const DOUBLE_EXPONENT = 0x7ffn << 52n;
+/** How many more bits of fraction a double has than each format. */
+const FRACTION_SHIFTS = { half: 42n, bfloat: 45n, float: 29n } as const;
+
+export function isFloatFormat(word: string): word is FloatFormat {
+  return word === 'float' || word === 'double' || Object.hasOwn(RAW_FORMS, word);
+}
+
+/** Undefined unless the format holds the literal exactly, as llc demands. */
+export function parseFloatText(format: FloatFormat, literal: string): bigint | undefined {
+  const [, letter, digits] = /^0x([HRKLM]?)([\da-fA-F]+)$/.exec(literal) ?? [];
+  if (letter) {
+    const form = RAW_FORMS[format];
+    return form?.[0] === letter && digits.length <= form[1] ? BigInt(`0x${digits}`) : undefined;
+  }
+  if (!isGpuFloatFormat(format) || digits?.length > 16) return undefined;
+  const double = digits ? BigInt(literal) : encodeFloat('double', Number(literal));
+  if (format === 'double') return double;
+  const value = decodeFloat('double', double);
+  if (Number.isNaN(value)) {
+    const fraction = BigInt.asUintN(52, double);
+    const shift = FRACTION_SHIFTS[format];
+    if (BigInt.asUintN(Number(shift), fraction) !== 0n) return undefined;
+    return encodeFloat(format, double >> 63n ? -Infinity : Infinity) | (fraction >> shift);
+  }
+  const pattern = encodeFloat(format, value);
+  return decodeFloat(format, pattern) === value ? pattern : undefined;
+}
+
+export function floatText(format: FloatFormat, pattern: bigint): string {
+  const form = RAW_FORMS[format];
+  if (form) return `0x${form[0]}${hexadecimal(pattern).padStart(form[1], '0')}`;
+  const value = decodeFloat(format === 'float' ? format : 'double', pattern);
+  if (Number.isFinite(value)) {
+    const [mantissa, exponent] = value.toExponential(5).split('e');
+    const sign = Object.is(value, -0) ? '-' : '';
+    const decimal = `${sign}${mantissa}0e${exponent[0]}${exponent.slice(1).padStart(2, '0')}`;
+    if (Number(decimal) === value) return decimal;
+  }
+  if (format === 'double') return `0x${hexadecimal(pattern)}`;
+  if (!Number.isNaN(value)) return `0x${hexadecimal(encodeFloat('double', value))}`;
+  const payload = BigInt.asUintN(23, pattern) << FRACTION_SHIFTS.float;
+  return `0x${hexadecimal(((pattern >> 31n) << 63n) | DOUBLE_EXPONENT | payload)}`;
+}
+
+function hexadecimal(value: bigint): string {
+  return value.toString(16).toUpperCase();
+}

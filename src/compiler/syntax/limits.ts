@@ -1,0 +1,28 @@
+/** Input past these is refused. docs/input.md states them for users. */
+export const LIMITS = {
+  /** Characters of text. */
+  text: 32 * 2 ** 20,
+  /** Characters of one function's YAML, not counting its body and its list of registers. */
+  header: 2 ** 20,
+  /** Levels of YAML collections or of brackets. */
+  nesting: 32,
+  /** In the whole text. */
+  instructions: 500_000,
+  blocks: 100_000,
+  functions: 20_000,
+  /** Of one instruction. */
+  operands: 10_000,
+  /** Of a whole type, vector or scalar. */
+  typeBits: 65_536,
+  /** The N of `%N` and `bb.N`, as in llc. */
+  number: 2 ** 32 - 1,
+  /** Digits of an integer: enough for the widest type. */
+  digits: 20_000,
+  /** Reading stops after this many. */
+  errorsInFunction: 10,
+  errors: 100,
+} as const;
+
+export function pastLimit(what: string, limit: number): string {
+  return `too ${what}: the limit is ${limit.toLocaleString('en-US')}`;
+}

@@ -1,0 +1,70 @@
+import type { Block } from '../mir/block.ts';
+import type { MachineFunction } from '../mir/function.ts';
+import type { Instruction } from '../mir/instruction.ts';
+import type { Subtarget } from '../target/subtarget.ts';
+import { CERTAIN, impliedSuccessors } from './control-flow.ts';
+import { printHeader } from './print/header.ts';
+import { instructionText } from './print/instructions.ts';
+
+/** A whole file, from which llc can carry on. */
+export function printMir(functions: readonly MachineFunction[], module: string | undefined, target: Subtarget): string {
+  const documents = functions.map(
+    (fn) => `---\n${printHeader(fn, target)}body:             |\n${printBody(fn, target)}...\n`,
+  );
+  if (module !== undefined) documents.unshift(`--- |\n${module.trimEnd().replace(/^/gm, '  ')}\n...\n`);
+  return documents.join('');
+}
+
+/** Indented as it is under `body: |`. */
+export function printBody(fn: MachineFunction, _target?: Subtarget): string {
+  const lines: string[] = [];
+  fn.blocks.forEach((block, index) => {
+    const [name, ...lists] = headerLines(block, () => fn.blocks[index + 1]);
+    if (index > 0) lines.push('');
+    lines.push(`  ${name}`, ...lists.map((list) => `    ${list}`));
+    if (lists.length > 0 && block.first) lines.push('');
+    for (let instruction = block.first; instruction; instruction = instruction.next) {
+      const continues = instruction.next?.isBundledWithPrevious;
+      if (!instruction.isBundledWithPrevious) lines.push(`    ${instructionText(instruction)}${continues ? ' {' : ''}`);
+      else lines.push(`      ${instructionText(instruction)}${continues ? '' : '\n    }'}`);
+    }
+  });
+  return `${lines.join('\n')}\n`;
+}
+
+export function printInstruction(instruction: Instruction, _target?: Subtarget): string {
+  return instructionText(instruction);
+}
+
+/** The block's name, then its successors and live-ins if it has any, none of them indented. */
+export function printBlockHeader(block: Block, _target?: Subtarget): string[] {
+  const { blocks } = block.parent;
+  return headerLines(block, () => blocks[(blocks[block.number] === block ? block.number : blocks.indexOf(block)) + 1]);
+}
+
+function headerLines(block: Block, next: () => Block | undefined): string[] {
+  const { label, attributes, edges, liveIns } = block;
+  const lines = [
+    `bb.${block.number}${label ? `.${label}` : ''}${attributes.length > 0 ? ` (${attributes.join(', ')})` : ''}:`,
+  ];
+  if (edges.length > 0) lines.push(`successors: ${edgesText(block)}`);
+  // Without an empty list, a reader would assume successors.
+  else if (impliedSuccessors(block, next()).length > 0) lines.push('successors:');
+  if (liveIns.length > 0) {
+    const maskText = (mask: bigint): string => `:0x${mask.toString(16).toUpperCase().padStart(16, '0')}`;
+    const registers = liveIns.map(
+      ({ register, laneMask }) => register.name + (laneMask === undefined ? '' : maskText(laneMask)),
+    );
+    lines.push(`liveins: ${registers.join(', ')}`);
+  }
+  return lines;
+}
+
+function edgesText({ edges }: Block): string {
+  const known = edges.reduce((sum, { probability = 0 }) => sum + probability, 0);
+  const unknownCount = edges.filter(({ probability }) => probability === undefined).length;
+  const share = Math.floor(Math.max(CERTAIN - known, 0) / unknownCount);
+  return edges
+    .map(({ block, probability = share }) => `${block.name}(0x${probability.toString(16).padStart(8, '0')})`)
+    .join(', ');
+}

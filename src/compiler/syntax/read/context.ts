@@ -1,0 +1,23 @@
+import type { MachineFunction } from '../../mir/function.ts';
+import type { Span } from '../../mir/instruction.ts';
+import type { Subtarget } from '../../target/subtarget.ts';
+import type { BlockTable } from './blocks.ts';
+import type { IrNames } from './ir-names.ts';
+import type { Scanner } from './scanner.ts';
+import type { StackTable } from './stack.ts';
+import type { RegisterTable } from './virtual-registers.ts';
+
+/** What the parts of the reader share while they read one body. */
+export interface BodyContext {
+  readonly scanner: Scanner;
+  readonly target: Subtarget;
+  readonly fn: MachineFunction;
+  readonly registers: RegisterTable;
+  readonly blocks: BlockTable;
+  readonly stack: StackTable;
+  readonly names: IrNames;
+  warn(message: string, span: Span): void;
+}
+
+/** The text is good MIR, but needs something that this engine lacks. */
+export class Unmodelled extends Error {}

@@ -1,0 +1,146 @@
+import { MachineFunction } from '../../mir/function.ts';
+import type { Span } from '../../mir/instruction.ts';
+import type { VirtualRegister } from '../../mir/registers.ts';
+import type { Subtarget } from '../../target/subtarget.ts';
+import { ReadError, quote } from '../diagnostics.ts';
+import type { IrModule } from '../ir-module.ts';
+import { LIMITS } from '../limits.ts';
+import { BlockTable } from './blocks.ts';
+import { BodyReader } from './body.ts';
+import type { Stretch } from './documents.ts';
+import { COMPUTED_PROPERTIES, STATED_PROPERTIES } from './header-schema.ts';
+import type { HeaderFields } from './header-schema.ts';
+import type { Header, Path } from './header.ts';
+import { IrNames } from './ir-names.ts';
+import { headerRegister, readMachineInfo } from './machine-info.ts';
+import { Scanner } from './scanner.ts';
+import { StackTable } from './stack.ts';
+import { RegisterTable } from './virtual-registers.ts';
+
+/** What the functions of one text share. */
+export interface FileContext {
+  readonly text: string;
+  readonly module: IrModule | undefined;
+  readonly target: Subtarget;
+  /** How many more unused numbers may be left between registers. Past that, registers are numbered afresh. */
+  spareRegisters: number;
+  warn(message: string, span: Span): void;
+}
+
+const MODELLED_KEYS = new Set<string>([
+  'name',
+  'registers',
+  'liveins',
+  'body',
+  ...STATED_PROPERTIES,
+  ...COMPUTED_PROPERTIES,
+]);
+
+/** Throws a ReadError for a fault in the header, and returns those of the body. */
+export function readFunction(
+  file: FileContext,
+  header: Header,
+  body: Stretch | undefined,
+): MachineFunction | ReadError[] {
+  const { text, target, warn } = file;
+  const fields = header.fields();
+  const fn = new MachineFunction(fields.name);
+  fn.span = header.spanOf(['name']);
+  let isModuleMissed = false;
+  const names = new IrNames(file.module, fn.name, fn.span, (spelling, span) => {
+    if (!isModuleMissed)
+      warn(`${quote(spelling)} names a part of the LLVM IR, which llc needs but the text lacks`, span);
+    isModuleMissed = true;
+  });
+  const stack = new StackTable(header, fields);
+  const blocks = new BlockTable(fn);
+  const registers = new RegisterTable(fn, keptNumbers(file, header, body));
+  fn.ir = names.ir;
+  fn.info = readMachineInfo(header, fields, fn.ir, target);
+  fn.stackObjects = stack.objects;
+  fn.header = Object.fromEntries(Object.entries(header.values).filter(([key]) => !MODELLED_KEYS.has(key)));
+  declareRegisters(fn, header, fields, registers);
+
+  if (body) {
+    const scanner = new Scanner(text, body.start, body.line);
+    const errors = new BodyReader({ scanner, target, fn, registers, blocks, stack, names, warn }).read(body.end);
+    if (errors.length > 0) return errors;
+  }
+  const errors: ReadError[] = [];
+  for (const source of [blocks.undefinedErrors(), registers.undeclaredErrors()]) {
+    for (const error of source) if (errors.push(error) >= LIMITS.errorsInFunction) return errors;
+  }
+  if (errors.length > 0) return errors;
+  blocks.connect();
+  setProperties(fn, header, fields, registers);
+  return fn;
+}
+
+/** One more than the highest register number, or 0 if keeping the numbers would leave too many gaps. */
+function keptNumbers(file: FileContext, header: Header, body: Stretch | undefined): number {
+  const { text } = file;
+  let mentions = header.plainRegisters.length;
+  let highest = header.plainRegisters.reduce((most, { number }) => Math.max(most, number), -1);
+  const source = body ? text.slice(body.start, body.end) : '';
+  for (let at = source.indexOf('%'); at >= 0; at = source.indexOf('%', at)) {
+    let number = -1;
+    for (let digit; (digit = source.charCodeAt(++at) - 48) >= 0 && digit <= 9;)
+      number = Math.max(number, 0) * 10 + digit;
+    highest = Math.max(highest, number);
+    mentions++;
+  }
+  const gaps = Math.max(highest - mentions, 0);
+  if (gaps > file.spareRegisters) return 0;
+  file.spareRegisters -= gaps;
+  return highest + 1;
+}
+
+function declareRegisters(fn: MachineFunction, header: Header, fields: HeaderFields, registers: RegisterTable): void {
+  const declare = (number: number, className: string, span: Span): VirtualRegister => {
+    if (registers.find(number)) throw new ReadError(`%${number} is listed twice`, span);
+    const register = registers.add(number);
+    registers.declare(register, className, true, () => span);
+    return register;
+  };
+  const mention = (name: string, path: Path): VirtualRegister => {
+    const [, number, label] = /^%(?:(\d+)|([\w$-]+))$/.exec(name) ?? [];
+    if (!number && !label) throw new ReadError("expected a virtual register, such as '%0'", header.spanOf(path));
+    const spelling = label ?? Number(number);
+    return registers.find(spelling) ?? registers.add(spelling, header.spanOf(path));
+  };
+
+  for (const { number, className, span } of header.plainRegisters) declare(number, className, span);
+  const listed = fields.registers.map((entry, index) =>
+    declare(entry.id, entry.class, header.spanOf(['registers', index, 'class'])),
+  );
+  fields.registers.forEach(({ 'preferred-register': name = '', flags }, index) => {
+    const preferred = name.startsWith('%') ? mention(name, ['registers', index, 'preferred-register']).name : name;
+    if (preferred || flags.length > 0) listed[index].hints = { preferred, flags };
+  });
+  fn.liveIns = fields.liveins.map(({ reg, 'virtual-reg': virtual }, index) => ({
+    register: headerRegister(header, ['liveins', index, 'reg'], reg),
+    virtual: virtual ? mention(virtual, ['liveins', index, 'virtual-reg']) : undefined,
+  }));
+}
+
+function setProperties(fn: MachineFunction, header: Header, fields: HeaderFields, registers: RegisterTable): void {
+  for (const key of STATED_PROPERTIES) fn.properties[key] = fields[key] ?? false;
+  const { instructions } = fn;
+  const definesPart = instructions.some(({ operands }) =>
+    operands.some((operand) => operand.kind === 'register' && operand.isDef && operand.subRegister),
+  );
+  const obstacles = {
+    noPhis: instructions.some((instruction) => instruction.isPhi) && 'it has a phi',
+    isSSA:
+      (definesPart || fn.registers.some((register) => register.definitions.length > 1)) &&
+      'it defines a virtual register twice, or in parts',
+    noVRegs: !registers.isEmpty && 'it has virtual registers',
+  };
+  for (const key of COMPUTED_PROPERTIES) {
+    if (fields[key] && obstacles[key]) {
+      const fix = { title: 'Change to false', span: header.spanOf([key]), text: 'false' };
+      throw new ReadError(`the function says '${key}: true', but ${obstacles[key]}`, fix.span, fix);
+    }
+    fn.properties[key] = fields[key] ?? !obstacles[key];
+  }
+}

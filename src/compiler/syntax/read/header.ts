@@ -1,0 +1,119 @@
+import { safeParse } from 'valibot';
+import type { BaseIssue } from 'valibot';
+import { LineCounter, isMap, isNode, isScalar, parseDocument } from 'yaml';
+import type { Document } from 'yaml';
+import type { Span } from '../../mir/instruction.ts';
+import { ReadError, quote, unknownName } from '../diagnostics.ts';
+import { LIMITS, pastLimit } from '../limits.ts';
+import type { Stretch } from './documents.ts';
+import { HEADER_SCHEMA, keysAt } from './header-schema.ts';
+import type { HeaderFields } from './header-schema.ts';
+
+export type Path = readonly (string | number)[];
+
+export interface DeclaredRegister {
+  readonly number: number;
+  readonly className: string;
+  /** Of the class's name. */
+  readonly span: Span;
+}
+
+/** llc lists every register in this form. Taking these lines out first keeps large headers quick. */
+const PLAIN_REGISTER = /^( *- \{ id: (\d{1,9}), class: )(\w+)(?:, preferred-register: '')?(?:, flags: \[ *\])? \}\s*$/;
+
+/** A function's YAML, and where each part of it is. */
+export class Header {
+  /** As written. */
+  readonly values: Readonly<Record<string, unknown>>;
+  readonly plainRegisters: DeclaredRegister[] = [];
+  private readonly lines: string[] = [];
+  private readonly lineNumbers: number[] = [];
+  private readonly counter = new LineCounter();
+  private readonly yaml: Document;
+
+  constructor(text: string, stretches: readonly Stretch[]) {
+    for (const { start, end, line } of stretches) {
+      for (const [index, content] of text.slice(start, end).split('\n').entries()) this.addLine(content, line + index);
+    }
+    const source = this.lines.join('\n');
+    const start = this.spanAt(0, 0);
+    if (source.length > LIMITS.header) throw new ReadError(pastLimit('long a header', LIMITS.header), start);
+    if (isDeeplyNested(source)) throw new ReadError(pastLimit('many levels of nesting', LIMITS.nesting), start);
+
+    // Checking for repeated keys takes the library quadratic time.
+    const uniqueKeys = source.length < 20_000;
+    this.yaml = parseDocument(source, {
+      schema: 'failsafe',
+      lineCounter: this.counter,
+      prettyErrors: false,
+      uniqueKeys,
+    });
+    const [error] = this.yaml.errors;
+    if (error) throw new ReadError(`this is not valid YAML: ${error.message}`, this.spanAt(...error.pos));
+    if (!isMap(this.yaml.contents)) throw new ReadError("expected a function, starting with 'name:'", start);
+    try {
+      this.values = this.yaml.toJS({ maxAliasCount: 0 });
+    } catch {
+      throw new ReadError('MIR has no YAML aliases: put a value that starts with * in quotes', start);
+    }
+  }
+
+  /** Checked and converted. */
+  fields(): HeaderFields {
+    const result = safeParse(HEADER_SCHEMA, this.values, { abortEarly: true });
+    if (result.success) return result.output;
+    throw this.explain(result.issues[0]);
+  }
+
+  /** Of the value, without its quotes. */
+  spanOf(path: Path): Span {
+    const node = this.yaml.getIn(path, true);
+    if (!isNode(node) || !node.range) return this.spanAt(0, 0);
+    const quotes = isScalar(node) && node.type?.startsWith('QUOTE') ? 1 : 0;
+    return this.spanAt(node.range[0] + quotes, node.range[1] - quotes);
+  }
+
+  private addLine(content: string, line: number): void {
+    const [, lead, number, className] = PLAIN_REGISTER.exec(content) ?? [];
+    if (lead) {
+      const span = { line, column: lead.length + 1, endColumn: lead.length + className.length + 1 };
+      this.plainRegisters.push({ number: Number(number), className, span });
+    } else if (!/^\s*(?:#|$)/.test(content)) {
+      this.lines.push(content);
+      this.lineNumbers.push(line);
+    }
+  }
+
+  private explain(issue: BaseIssue<unknown>): ReadError {
+    const path = (issue.path ?? []).map((item) => item.key as string | number);
+    const [parent, key] = [path.slice(0, -1), String(path.at(-1))];
+    if (issue.path?.at(-1)?.origin !== 'key') {
+      return new ReadError(`expected ${issue.message} for ${quote(key)}`, this.spanOf(path));
+    }
+    if (issue.expected !== 'never') return new ReadError(`the key '${key}' is missing`, this.spanOf(parent));
+    const map = this.yaml.getIn(parent, true);
+    const node = isMap(map) && map.items.find((pair) => isScalar(pair.key) && pair.key.value === key)?.key;
+    const span = isNode(node) && node.range ? this.spanAt(node.range[0], node.range[1]) : this.spanOf(parent);
+    return unknownName('key', key, keysAt(parent), span);
+  }
+
+  /** Cut at the end of its first line. */
+  private spanAt(start: number, end: number): Span {
+    const { line, col } = start === 0 ? { line: 1, col: 1 } : this.counter.linePos(start);
+    const lineEnd = (this.lines[line - 1] ?? '').trimEnd().length + 1;
+    const endColumn = Math.max(col, end > start ? Math.min(col + end - start, lineEnd) : lineEnd);
+    return { line: this.lineNumbers[line - 1] ?? this.lineNumbers.at(-1) ?? 1, column: col, endColumn };
+  }
+}
+
+/** The YAML library recurses, so it must not see what could overflow the stack. */
+function isDeeplyNested(source: string): boolean {
+  let depth = 0;
+  for (const [bracket] of source.matchAll(/[[\]{}]/g)) {
+    depth = '[{'.includes(bracket) ? depth + 1 : Math.max(depth - 1, 0);
+    if (depth > LIMITS.nesting) return true;
+  }
+  return TOO_FAR_IN.test(source);
+}
+
+const TOO_FAR_IN = new RegExp(`^ {${8 * LIMITS.nesting}}|(?:[-?:] +[^\\s,]*){${LIMITS.nesting}}`, 'm');

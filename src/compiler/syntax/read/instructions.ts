@@ -1,0 +1,90 @@
+import { FLAG_NAMES, Flag } from '../../mir/instruction.ts';
+import type { Instruction, Span } from '../../mir/instruction.ts';
+import type { MemoryOperand } from '../../mir/memory.ts';
+import type { Operand } from '../../mir/operands.ts';
+import { isEncodedOpcode, opcodeInfo, opcodeNames } from '../../target/opcodes.ts';
+import type { OpcodeInfo } from '../../target/opcodes.ts';
+import { quote, unknownName } from '../diagnostics.ts';
+import { LIMITS, pastLimit } from '../limits.ts';
+import { Unmodelled } from './context.ts';
+import type { BodyContext } from './context.ts';
+import { readMemoryOperand } from './memory.ts';
+import { readMetadata, readOperand } from './operands.ts';
+import { REGISTER_FLAGS, readRegisterOperand } from './register-operands.ts';
+import type { Scanner } from './scanner.ts';
+import { settleOperands } from './settle.ts';
+
+const FLAG_BITS = new Map<string, number>(FLAG_NAMES.map((name) => [name, Flag[name]]));
+const ATTACHMENT =
+  /(?:p(?:re|ost)-instr-symbol|heap-alloc-marker|pcsections|mmra|cfi-type|deactivation-symbol|debug-instr-number|debug-location)\b/y;
+
+/** Stops at the end of the line, or at the brace of a bundle. */
+export function readInstruction(context: BodyContext): Instruction {
+  const { scanner, fn } = context;
+  const start = scanner.position;
+  const operands = readDefinitions(context);
+
+  let flags = 0;
+  for (let bit; scanner.next >= 'a' && (bit = FLAG_BITS.get(scanner.peekWord())); scanner.word()) flags |= bit;
+  const info = readOpcode(scanner);
+
+  const attachments: string[] = [];
+  if (info.name === 'CFI_INSTRUCTION') operands.push({ kind: 'opaque', text: scanner.match(/[^\n;]*[^\s;]/y) ?? '' });
+  while (!isAtOperandsEnd(scanner)) {
+    const attachment = scanner.next >= 'a' ? scanner.match(ATTACHMENT) : undefined;
+    if (attachment) attachments.push(`${attachment} ${readAttachment(scanner)}`);
+    else operands.push(readOperand(context));
+    if (operands.length > LIMITS.operands) throw scanner.errorFrom(start, pastLimit('many operands', LIMITS.operands));
+    if (!scanner.take(',') && !isAtOperandsEnd(scanner)) throw scanner.expected("','", ',');
+  }
+  const operandsEnd = scanner.takenEnd;
+
+  let memory: MemoryOperand[] | undefined;
+  if (scanner.take('::')) {
+    memory = [];
+    do memory.push(readMemoryOperand(context));
+    while (scanner.take(','));
+  }
+
+  const span: Span = scanner.span(start);
+  settleOperands(context, info, operands, memory ? scanner.span(start, operandsEnd) : span);
+  const instruction = fn.createInstruction(info.name, operands, flags, memory);
+  instruction.span = span;
+  if (attachments.length > 0) instruction.attachments = attachments;
+  return instruction;
+}
+
+function readDefinitions(context: BodyContext): Operand[] {
+  const { scanner } = context;
+  const definitions: Operand[] = [];
+  const { next } = scanner;
+  if (next !== '%' && next !== '$' && next !== '_' && !(next >= 'a' && REGISTER_FLAGS.has(scanner.peekWord()))) {
+    return definitions;
+  }
+  do definitions.push(readRegisterOperand(context, true));
+  while (scanner.take(','));
+  if (!scanner.take('=')) throw scanner.expected("'='", ' =');
+  return definitions;
+}
+
+function readOpcode(scanner: Scanner): OpcodeInfo {
+  const start = scanner.position;
+  const name = scanner.word();
+  if (!name) throw scanner.expected('an opcode');
+  const info = opcodeInfo(name);
+  if (info) return info;
+  if (isEncodedOpcode(name)) throw new Unmodelled(`the encoded instruction ${quote(name)}`);
+  const known = [...opcodeNames(), ...FLAG_NAMES, ...REGISTER_FLAGS.keys(), 'liveins', 'successors'];
+  throw unknownName('opcode', name, known, scanner.span(start));
+}
+
+function isAtOperandsEnd(scanner: Scanner): boolean {
+  const { next } = scanner;
+  return next === '\n' || next === '{' || next === '}' || (next === ':' && scanner.isAt('::'));
+}
+
+function readAttachment(scanner: Scanner): string {
+  if (scanner.next === '<') return scanner.enclosed();
+  if (scanner.takeJoined('@')) return `@${scanner.symbol()}`;
+  return scanner.isAtDigit ? String(scanner.count('a number')) : readMetadata(scanner);
+}

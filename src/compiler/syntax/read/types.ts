@@ -1,0 +1,41 @@
+import { pointer, scalar, vector } from '../../mir/types.ts';
+import type { LowLevelType } from '../../mir/types.ts';
+import { ReadError } from '../diagnostics.ts';
+import { LIMITS, pastLimit } from '../limits.ts';
+import type { Scanner } from './scanner.ts';
+
+const LARGEST_ADDRESS_SPACE = 2 ** 24 - 1;
+
+/** Also takes the `i32`, `f32` and `bf16` of LLVM 23, which all mean a plain scalar to LLVM 22. */
+export function readType(scanner: Scanner): LowLevelType {
+  const start = scanner.position;
+  if (!scanner.take('<')) return readElement(scanner);
+  const length = scanner.count('a number of elements');
+  scanner.expect('x');
+  const element = readElement(scanner);
+  scanner.expect('>');
+  if (length < 2) {
+    const fix = { title: `Change to ${element.text}`, span: scanner.span(start), text: element.text };
+    throw new ReadError('a vector has at least 2 elements', fix.span, fix);
+  }
+  if (length * element.bits > LIMITS.typeBits) {
+    throw scanner.errorFrom(start, pastLimit('many bits in a type', LIMITS.typeBits));
+  }
+  return vector(length, element);
+}
+
+function readElement(scanner: Scanner): LowLevelType {
+  const start = scanner.position;
+  const letter = scanner.next;
+  if (scanner.takeJoined('bf') || ('spif'.includes(letter) && scanner.takeJoined(letter))) {
+    if (scanner.isAtDigit && letter === 'p') return pointer(readAddressSpace(scanner));
+    const bits = scanner.isAtDigit ? scanner.count('the bits of a type', LIMITS.typeBits) : 0;
+    if (bits > 0) return scalar(bits);
+  }
+  scanner.position = start;
+  throw scanner.expected('a type such as s32, p1 or <2 x s16>');
+}
+
+export function readAddressSpace(scanner: Scanner): number {
+  return scanner.count('an address space', LARGEST_ADDRESS_SPACE);
+}
