@@ -1,10 +1,116 @@
-import { NotModelled } from '../../rewrite/failures.ts';
-import type { Pass } from '../../rewrite/pass.ts';
+import { reversePostOrder } from '../../analysis/control-flow.ts';
+import type { Instruction } from '../../mir/instruction.ts';
+import type { ChangeObserver } from '../../rewrite/builder.ts';
+import { CseBuilder } from '../../rewrite/cse-builder.ts';
+import { Rejection } from '../../rewrite/failures.ts';
+import type { Pass, PassInput } from '../../rewrite/pass.ts';
+import { RuleSet } from '../../rewrite/rule-set.ts';
+import { isTriviallyDead } from '../../target/instruction-traits.ts';
+import { artifactRules, combineArtifact, isArtifact } from './artifacts/index.ts';
+import type { LegalizeContext } from './context.ts';
+import { eraseWithInputs } from './dead-code.ts';
+import { rules, rulesOf } from './rules/index.ts';
+import { verdictOf } from './table.ts';
+import { Worklist } from './worklist.ts';
+
+const DEAD_CODE = { id: 'legalize.dead-code', opcodes: [] };
+
+/** Hints, and the target's own generic opcodes, which the legalizer does not visit. */
+const ALWAYS_LEGAL = /^G_(ASSERT|AMDGPU|SI)_/;
+
+const ruleSet = new RuleSet(rules);
+
+/**
+ * Works in rounds, bottom-up. First each ordinary instruction is legalized, which leaves artifacts: the extensions,
+ * truncations, merges and unmerges between old and new types. Then artifacts cancel against each other, and those
+ * that remain are legalized in the next round. The order of the output depends on this order of events.
+ */
+class Legalizer implements ChangeObserver {
+  private readonly instructions = new Worklist();
+  private readonly artifacts = new Worklist();
+  private readonly context: LegalizeContext;
+  /** The instruction being legalized. If it is edited, it is queued after all that its rewrite makes. */
+  private root: Instruction | undefined = undefined;
+  private isRootEdited = false;
+
+  constructor(input: PassInput) {
+    const { target, fn } = input;
+    const build = new CseBuilder(input);
+    build.observers.push(this);
+    this.context = {
+      ...input,
+      build,
+      verdictOn: (opcode, ...types) => verdictOf(rulesOf(opcode), { opcode, types, target }),
+    };
+    for (const block of reversePostOrder(fn)) for (const instruction of block.instructions) this.created(instruction);
+  }
+
+  created(instruction: Instruction): void {
+    if (!instruction.isGeneric || ALWAYS_LEGAL.test(instruction.opcode)) return;
+    (isArtifact(instruction) ? this.artifacts : this.instructions).add(instruction);
+  }
+
+  changed(instruction: Instruction): void {
+    if (instruction === this.root) this.isRootEdited = true;
+    else this.created(instruction);
+  }
+
+  erasing(instruction: Instruction): void {
+    this.instructions.delete(instruction);
+    this.artifacts.delete(instruction);
+  }
+
+  run(): void {
+    do {
+      this.legalizeInstructions();
+      for (const artifact of this.artifacts.drain()) {
+        if (this.eraseIfDead(artifact)) continue;
+        if (!combineArtifact(artifact, this.context, this.artifacts)) this.instructions.add(artifact);
+      }
+    } while (!this.instructions.isEmpty);
+  }
+
+  private legalizeInstructions(): void {
+    const stuck = new Map<Instruction, Rejection>();
+    for (const instruction of this.instructions.drain()) {
+      if (this.eraseIfDead(instruction)) continue;
+      try {
+        this.legalize(instruction);
+      } catch (error) {
+        if (!(error instanceof Rejection) || !isArtifact(instruction)) throw error;
+        stuck.set(instruction, error);
+      }
+    }
+    // An artifact that cannot be legalized may yet cancel against a new one.
+    const [firstFailure] = stuck.values();
+    if (firstFailure && this.artifacts.isEmpty) throw firstFailure;
+    for (const artifact of [...stuck.keys()].reverse()) if (!artifact.isErased) this.artifacts.add(artifact);
+  }
+
+  private legalize(root: Instruction): void {
+    this.root = root;
+    this.isRootEdited = false;
+    try {
+      ruleSet.apply(root, this.context);
+    } finally {
+      this.root = undefined;
+    }
+    if (this.isRootEdited && !root.isErased) this.created(root);
+  }
+
+  private eraseIfDead(root: Instruction): boolean {
+    if (!isTriviallyDead(root)) return false;
+    const why = (): string => `Nothing reads the result of this ${root.opcode}, and it has no other effect.`;
+    this.context.tracer.rewrite({ rule: DEAD_CODE.id, root, why }, () => eraseWithInputs(this.context.build, root));
+    return true;
+  }
+}
 
 export const legalize: Pass = {
   name: 'legalizer',
-  rules: [],
-  run(): void {
-    throw new NotModelled('the pass legalizer');
+  rules: [...rules, ...artifactRules, DEAD_CODE],
+  run(input): void {
+    new Legalizer(input).run();
+    input.fn.properties.legalized = true;
   },
 };

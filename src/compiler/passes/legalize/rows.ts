@@ -1,0 +1,98 @@
+// The rows that tables are made of. `index` is a type index, as in `Query.types`.
+import { LowLevelType, scalar } from '../../mir/types.ts';
+import { isPowerOfTwo, isSmallOddVector, isVector, narrowerThan, oneOf, typeIs, widerThan } from './conditions.ts';
+import type { Condition, Query } from './conditions.ts';
+import { flatten } from './table.ts';
+import type { Expansion, RetypeAction, Row, Rows } from './table.ts';
+
+/** A fixed type, or one worked out from the type that is to change. */
+type NewType = LowLevelType | ((type: LowLevelType, query: Query) => LowLevelType);
+type RetypeRow = (index: number, to: NewType, ...conditions: Condition[]) => Row;
+
+const retyping =
+  (action: RetypeAction): RetypeRow =>
+  (index, to, ...conditions) => ({
+    action,
+    index,
+    conditions,
+    to: (query) => (to instanceof LowLevelType ? to : to(query.types[index], query)),
+  });
+
+export const widen = retyping('widen');
+export const narrow = retyping('narrow');
+/** To fewer elements. */
+export const split = retyping('split');
+/** To more elements. */
+export const pad = retyping('pad');
+export const bitcast = retyping('bitcast');
+
+export const legal = (...conditions: Condition[]): Row => ({ action: 'legal', conditions });
+export const legalFor = (...types: LowLevelType[]): Row => legal(oneOf(0, ...types));
+export const unsupported = (...conditions: Condition[]): Row => ({ action: 'unsupported', conditions });
+
+/** Replaces the instruction by others. `name` ends the rule's id, and `how` completes "G_ABS …". */
+export function lower(name: string, how: string, expand: Expansion, ...conditions: Condition[]): Row {
+  return { action: 'lower', name, how, expand, conditions };
+}
+
+/** Rows that count only under a condition. */
+export function when(condition: Condition, ...rows: Rows[]): Row[] {
+  return flatten(rows).map((row) => ({ ...row, conditions: [condition, ...row.conditions] }));
+}
+
+export const roundUp = (value: number, multiple: number): number => Math.ceil(value / multiple) * multiple;
+export const nextPowerOfTwo = (value: number): number => 2 ** (32 - Math.clz32(value - 1));
+
+export const atLeast = (index: number, type: LowLevelType): Row => widen(index, type, narrowerThan(index, type.bits));
+export const atMost = (index: number, type: LowLevelType): Row => narrow(index, type, widerThan(index, type.bits));
+
+export function clamp(index: number, least: LowLevelType, most: LowLevelType): Row[] {
+  return [atLeast(index, least), atMost(index, most)];
+}
+
+/** Widens a scalar whose size is no power of two to one that is, of `leastBits` or more. */
+export function toPowerOfTwo(index: number, leastBits = 0): Row {
+  const isIrregular = typeIs(
+    index,
+    'a scalar whose size is no power of two',
+    (type) => type.isScalar && !isPowerOfTwo(type.bits),
+  );
+  return widen(index, (type) => scalar(Math.max(nextPowerOfTwo(type.bits), leastBits)), isIrregular);
+}
+
+export function toMultipleOf(index: number, bits: number): Row {
+  const isIrregular = typeIs(
+    index,
+    `a scalar whose size is no multiple of ${bits}`,
+    (type) => type.isScalar && type.bits % bits !== 0,
+  );
+  return widen(index, (type) => scalar(roundUp(type.bits, bits)), isIrregular);
+}
+
+export const scalarize = (index: number): Row => split(index, (type) => type.element, isVector(index));
+
+export const padSmallOddVector = (index: number): Row =>
+  pad(index, (type) => type.withLength(type.length + 1), isSmallOddVector(index));
+
+/** Splits a longer vector of `piece`'s elements; what is left over makes a shorter piece. */
+export function piecesUpTo(index: number, piece: LowLevelType): Row {
+  const isLonger = typeIs(
+    index,
+    `a vector of more than ${piece.length} ${piece.element}`,
+    (type) => type.element === piece.element && type.length > piece.length,
+  );
+  return split(index, piece, isLonger);
+}
+
+/** Like `piecesUpTo`, but pads first, so that nothing is left over. */
+export function piecesOfExactly(index: number, piece: LowLevelType): Row[] {
+  const isUneven = typeIs(
+    index,
+    `a vector of ${piece.element} that does not divide into ${piece}`,
+    (type) => type.isVector && type.element === piece.element && type.length % piece.length !== 0,
+  );
+  return [
+    pad(index, (type) => type.withLength(roundUp(type.length, piece.length)), isUneven),
+    piecesUpTo(index, piece),
+  ];
+}

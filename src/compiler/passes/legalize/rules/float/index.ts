@@ -1,0 +1,3 @@
+import type { LegalizeRule } from '../../context.ts';
+
+export const floatRules: LegalizeRule[] = [];

@@ -1,0 +1,24 @@
+import type { LegalizeRule } from '../context.ts';
+import { floatRules } from './float/index.ts';
+import { integerRules } from './integer/index.ts';
+import { intrinsicRules } from './intrinsics/index.ts';
+import { memoryRules } from './memory/index.ts';
+import { vectorRules } from './vector/index.ts';
+
+/** The intrinsics come last, since they end with a rule for every intrinsic that needs no change. */
+export const rules: readonly LegalizeRule[] = [
+  ...integerRules,
+  ...vectorRules,
+  ...memoryRules,
+  ...floatRules,
+  ...intrinsicRules,
+];
+
+const byOpcode = new Map<string, LegalizeRule[]>();
+for (const rule of rules) {
+  for (const opcode of rule.opcodes) byOpcode.set(opcode, [...rulesOf(opcode), rule]);
+}
+
+export function rulesOf(opcode: string): readonly LegalizeRule[] {
+  return byOpcode.get(opcode) ?? [];
+}
