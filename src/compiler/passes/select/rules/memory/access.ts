@@ -1,0 +1,79 @@
+// What a generic load, store or atomic does, apart from where.
+import type { Instruction } from '../../../../mir/instruction.ts';
+import { directConstantOf, producer } from '../../../../mir/look.ts';
+import type { MemoryOperand } from '../../../../mir/memory.ts';
+import type { Register } from '../../../../mir/registers.ts';
+import { S16, S32, S64 } from '../../../../mir/types.ts';
+import type { LowLevelType } from '../../../../mir/types.ts';
+import { bankOf } from '../../../../target/register-classes.ts';
+import type { Subtarget } from '../../../../target/subtarget.ts';
+import { ATOMIC_OPCODES } from './atomics.ts';
+
+export const LOAD_OPCODES = ['G_LOAD', 'G_ZEXTLOAD', 'G_SEXTLOAD'];
+export const ACCESS_OPCODES = [...LOAD_OPCODES, 'G_STORE', ...ATOMIC_OPCODES];
+
+export interface Access {
+  readonly root: Instruction;
+  readonly kind: 'load' | 'store' | 'atomic';
+  readonly pointer: Register;
+  readonly memory: MemoryOperand;
+  /** The size in memory. */
+  readonly bits: number;
+  /** The type of the register that is loaded or stored. */
+  readonly type: LowLevelType;
+  /** Left out where an atomic's result is unused. */
+  readonly result?: Register;
+  readonly data?: Register;
+  readonly isSigned: boolean;
+  /** A narrow store takes its bits from the top half of `data`. */
+  readonly isHighHalf?: boolean;
+  /** The value is in a 16-bit VGPR. */
+  readonly isTrue16: boolean;
+}
+
+/** The types of whole registers that LLVM has memory patterns for. Not s128, nor vectors of pointers. */
+const REGISTER_TYPES = new Set([
+  ...'s32 s64 p0 p1 p2 p3 p4 p5 p6'.split(' '),
+  ...[2, 4, 8, 16, 32].map((length) => `<${length} x s16>`),
+  ...[2, 3, 4, 8, 16].map((length) => `<${length} x s32>`),
+  ...[2, 4, 8].map((length) => `<${length} x s64>`),
+]);
+
+export function accessOf(root: Instruction, target: Subtarget): Access | undefined {
+  const [memory] = root.memory;
+  if (root.memory.length !== 1 || !memory.type) return undefined;
+  const [value, type] = [root.register(0), root.type(0)];
+  const common = {
+    root,
+    memory,
+    type,
+    pointer: root.register(1),
+    bits: Math.max(memory.type.bits, 8),
+    isSigned: root.opcode === 'G_SEXTLOAD',
+    isTrue16: type === S16 && target.usesRealTrue16,
+  };
+  if (LOAD_OPCODES.includes(root.opcode)) return { ...common, kind: 'load', result: value };
+  if (root.opcode === 'G_STORE') return { ...common, kind: 'store', data: value };
+  return { ...common, kind: 'atomic', data: root.register(2), result: root.virtual(0).useCount ? value : undefined };
+}
+
+/** Whether some pattern has this pair of register type and memory size. */
+export function hasKnownShape({ root, kind, type, bits, memory }: Access): boolean {
+  if (kind === 'atomic') return true;
+  if (bits < 32) return type === S32 || (type === S16 && (bits === 8 || !root.opcode.includes('EXT')));
+  if (bits !== type.bits || root.opcode.includes('EXT')) return false;
+  return memory.ordering ? type === S32 || type === S64 : REGISTER_TYPES.has(type.text);
+}
+
+export function isVectorAccess({ kind, root }: Access): boolean {
+  return kind === 'store' || bankOf(root.register(0)) === 'vgpr';
+}
+
+/** Folds the shift of `store (x >> 16)` into the store, on GPUs that can store a top half. */
+export function withHighHalf(access: Access, target: Subtarget): Access {
+  const { kind, type, bits, data, memory } = access;
+  if (kind !== 'store' || type !== S32 || bits > 16 || target.generation < 9 || memory.ordering) return access;
+  const shift = producer(data!, 'G_LSHR');
+  if (!shift || shift.type(2) !== S32 || directConstantOf(shift.register(2)) !== 16n) return access;
+  return { ...access, data: shift.register(1), isHighHalf: true };
+}

@@ -1,0 +1,81 @@
+// The oldest GPUs reach global memory through a buffer descriptor that is made up on the spot.
+import { producerThroughCopies, throughCopies } from '../../../../mir/look.ts';
+import type { Register } from '../../../../mir/registers.ts';
+import { targetHas, targetLacks } from '../../../../rewrite/guards.ts';
+import { bufferOffsetField, holdsOffset, REGISTER_OFFSET } from '../../../../target/memory-offsets.ts';
+import { registerClass } from '../../../../target/register-classes.ts';
+import type { Subtarget } from '../../../../target/subtarget.ts';
+import { sideBySide } from '../../builder.ts';
+import type { NamedSources, SelectBuilder } from '../../builder.ts';
+import type { SelectRule } from '../../context.ts';
+import { describeField, displaced, isVector, offsetClause } from './addresses.ts';
+import { addressingMode, GLOBAL_SPACES } from './vector-access.ts';
+
+interface BufferAddress {
+  /** The base in the descriptor; 0 if left out. */
+  readonly uniform?: Register;
+  readonly vaddr?: Register;
+  readonly offset: bigint;
+}
+
+const DATA_FORMAT = 0xf000;
+const TRANSLATES_ADDRESSES = 1 << 24;
+const UNCACHED = 2 << 27;
+
+function bufferAddress(pointer: Register): BufferAddress {
+  const split = displaced(pointer);
+  const { base, offset } = holdsOffset(REGISTER_OFFSET, split.offset) ? split : { base: pointer, offset: 0n };
+  const sum = producerThroughCopies(base, 'G_PTR_ADD');
+  if (!sum) return isVector(base) ? { vaddr: base, offset } : { uniform: base, offset };
+  // LLVM takes the first result of each definition, even of one that has several.
+  const [left, right] = [1, 2].map(
+    (index) => throughCopies(sum.register(index)).definition?.register(0) ?? sum.register(index),
+  );
+  if (!isVector(left)) return { uniform: left, vaddr: right, offset };
+  return isVector(right) ? { vaddr: base, offset } : { uniform: right, vaddr: left, offset };
+}
+
+function operands({ uniform, vaddr, offset }: BufferAddress, build: SelectBuilder): NamedSources {
+  const { target } = build;
+  const [word, pair] = [registerClass('sreg_32'), registerClass('sreg_64')];
+  const format =
+    DATA_FORMAT | (target.os === 'amdhsa' ? TRANSLATES_ADDRESSES | (target.generation === 8 ? UNCACHED : 0) : 0);
+  const words = [vaddr ? 0 : 0xffffffff, format].map((value) => build.value('S_MOV_B32', word, value));
+  const high = build.regSequence(pair, sideBySide(words)).register(0);
+  const low = uniform ?? build.value('S_MOV_B64', pair, 0);
+  const srsrc = build.regSequence(registerClass('sgpr_128'), sideBySide([low, high], 2)).register(0);
+  if (holdsOffset(bufferOffsetField(target), offset)) return { vaddr, srsrc, offset };
+  return { vaddr, srsrc, soffset: build.value('S_MOV_B32', word, offset) };
+}
+
+function why({ uniform, vaddr, offset }: BufferAddress, target: Subtarget): string {
+  const field = bufferOffsetField(target);
+  const base = `${target.name} reaches global memory through a buffer descriptor, here with ${uniform ?? 0} as its base`;
+  const lanes = vaddr ? ` and ${vaddr} added for each lane` : '';
+  const constant = holdsOffset(field, offset)
+    ? offsetClause(offset, offset, field, target)
+    : `; offset ${offset} goes in an SGPR, as ${describeField(field, target)}`;
+  return `${base}${lanes}${constant}.`;
+}
+
+const common = { family: 'BUFFER', spaces: GLOBAL_SPACES, operands, why } as const;
+const prefersBuffers = targetLacks('flat instructions for global memory', (target) => target.has('flat-for-global'));
+
+export const globalBufferRules: readonly SelectRule[] = [
+  addressingMode({
+    ...common,
+    id: 'buffer.addr64',
+    suffix: '_ADDR64',
+    shape: 'a vector access to global memory at an address that is a sum or differs between lanes',
+    guards: [targetHas('64-bit buffer addresses', (target) => target.hasAddr64), prefersBuffers],
+    match: (pointer) => [bufferAddress(pointer)].find(({ vaddr }) => vaddr),
+  }),
+  addressingMode({
+    ...common,
+    id: 'buffer.offset',
+    suffix: '_OFFSET',
+    shape: 'a vector access to global memory at a uniform address',
+    guards: [prefersBuffers],
+    match: (pointer) => [bufferAddress(pointer)].find(({ vaddr }) => !vaddr),
+  }),
+];

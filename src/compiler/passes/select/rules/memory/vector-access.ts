@@ -1,0 +1,90 @@
+// What the FLAT, GLOBAL, SCRATCH and BUFFER instructions share: everything but the address.
+import type { Register } from '../../../../mir/registers.ts';
+import { AddressSpace } from '../../../../mir/types.ts';
+import { dwordsOf, TEMPORARY } from '../../builder.ts';
+import type { NamedSources, SelectBuilder } from '../../builder.ts';
+import type { Subtarget } from '../../../../target/subtarget.ts';
+import { naturalClass } from '../../classes.ts';
+import { rule } from '../../context.ts';
+import type { SelectGuard, SelectRule } from '../../context.ts';
+import { ACCESS_OPCODES, accessOf, hasKnownShape, isVectorAccess, withHighHalf } from './access.ts';
+import type { Access } from './access.ts';
+import { vectorAtomicName } from './atomics.ts';
+
+type Family = 'FLAT' | 'GLOBAL' | 'SCRATCH' | 'BUFFER';
+
+export interface AddressingMode<Address> {
+  readonly id: string;
+  readonly family: Family;
+  /** What the mode adds to the opcode: `_SADDR`. */
+  readonly suffix: string;
+  readonly spaces: readonly number[];
+  readonly shape: string;
+  readonly guards: readonly SelectGuard[];
+  match(pointer: Register, target: Subtarget, access: Access): Address | undefined;
+  operands(address: Address, build: SelectBuilder): NamedSources;
+  why(address: Address, target: Subtarget, access: Access): string;
+}
+
+export const GLOBAL_SPACES = [AddressSpace.global, AddressSpace.constant, AddressSpace.constant32Bit];
+
+/** The cache policy bit that makes an atomic return the old value. */
+export const RETURNS_OLD_VALUE = 1;
+
+export function dwordsName(bits: number): string {
+  return bits === 32 ? 'DWORD' : `DWORDX${bits / 32}`;
+}
+
+function operationName(access: Access, family: Family, target: Subtarget): string | undefined {
+  const { root, kind, type, bits, isSigned, isTrue16, isHighHalf, result } = access;
+  if (kind === 'atomic') {
+    const atomic = { operation: root.opcode.replace('G_ATOMICRMW_', ''), type, hasResult: result !== undefined };
+    return family === 'SCRATCH' ? undefined : vectorAtomicName(atomic, family, target);
+  }
+  if (bits > 128) return undefined;
+  if (bits >= 32) return `${kind.toUpperCase()}_${dwordsName(bits)}`;
+  const unit = bits === 8 ? 'BYTE' : 'SHORT';
+  if (kind === 'store') return `STORE_${unit}${isHighHalf ? '_D16_HI' : ''}`;
+  const sign = isSigned ? 'S' : 'U';
+  return isTrue16 && family !== 'BUFFER' ? `LOAD_${bits === 8 ? sign : ''}${unit}_D16` : `LOAD_${sign}${unit}`;
+}
+
+function reaches(spaces: readonly number[], { kind, memory: { addressSpace } }: Access): boolean {
+  const isReadOnly = addressSpace === AddressSpace.constant || addressSpace === AddressSpace.constant32Bit;
+  return spaces.includes(addressSpace) && (kind === 'load' || !isReadOnly);
+}
+
+function emitAccess(build: SelectBuilder, opcode: string, access: Access, address: NamedSources): void {
+  const { root, kind, result, data, type } = access;
+  const returnsOldValue = kind === 'atomic' && result;
+  const operands = { ...address, vdata: data, vdata_in: data, cpol: returnsOldValue ? RETURNS_OLD_VALUE : 0 };
+  if (returnsOldValue && opcode.startsWith('BUFFER') && root.opcode === 'G_AMDGPU_ATOMIC_CMPXCHG') {
+    // The old value comes back over the first half of the pair of operands.
+    const pair = build.machine(opcode, [TEMPORARY], operands, { flags: 0 }).register(0);
+    build.copy(result, dwordsOf(pair, 0, type.bits / 32));
+    build.constrain(result, naturalClass(result, build.target));
+  } else build.machine(opcode, result ? [result] : [], operands);
+}
+
+export function addressingMode<Address>(mode: AddressingMode<Address>): SelectRule {
+  const { family } = mode;
+  return rule({
+    id: `select.memory.${mode.id}`,
+    opcodes: ACCESS_OPCODES,
+    shape: mode.shape,
+    match(root, { target }) {
+      const whole = accessOf(root, target);
+      if (!whole || !reaches(mode.spaces, whole) || !hasKnownShape(whole) || !isVectorAccess(whole)) return undefined;
+      const access = withHighHalf(whole, target);
+      const name = operationName(access, family, target);
+      const address = name === undefined ? undefined : mode.match(access.pointer, target, access);
+      if (address === undefined) return undefined;
+      const ending =
+        access.kind === 'atomic' ? (access.result ? '_RTN' : '') : access.isTrue16 && family !== 'BUFFER' ? '_t16' : '';
+      return { access, address, opcode: `${family}_${name}${mode.suffix}${ending}` };
+    },
+    guards: mode.guards,
+    emit: (build, { access, address, opcode }) => emitAccess(build, opcode, access, mode.operands(address, build)),
+    why: ({ access, address }, { target }) => mode.why(address, target, access),
+  });
+}
