@@ -1,0 +1,100 @@
+// Pseudos that stood in for real instructions so that earlier passes would treat them with care.
+import type { Instruction } from '../../../mir/instruction.ts';
+import { use } from '../../../mir/operands.ts';
+import type { PhysicalRegister } from '../../../mir/registers.ts';
+import type { Builder } from '../../../rewrite/builder.ts';
+import { opcodeInfo } from '../../../target/opcodes.ts';
+import { shortName, tuple } from '../../../target/physical-registers.ts';
+import { bundle } from '../bundle.ts';
+import { implicitOperands, partOf, physical, rule } from '../context.ts';
+import type { ExpandRule } from '../context.ts';
+
+const TERMINATORS = ['MOV', 'AND', 'ANDN2', 'OR', 'XOR', 'AND_SAVEEXEC'].flatMap((name) => [`S_${name}_B32_term`, `S_${name}_B64_term`]);
+
+const RETURN_ADDRESS = tuple('sgpr', 30, 2);
+
+/** `#` stands for the wave size. */
+const RENAMINGS: readonly { id: string; opcodes: Record<string, string>; purpose: string }[] = [
+  {
+    id: 'expand.lane-spill',
+    opcodes: { SI_SPILL_S32_TO_VGPR: 'V_WRITELANE_B32', SI_RESTORE_S32_FROM_VGPR: 'V_READLANE_B32' },
+    purpose: 'marked an SGPR that is parked in one lane of a VGPR',
+  },
+  {
+    id: 'expand.wide-multiply',
+    opcodes: { S_MUL_U64_U32_PSEUDO: 'S_MUL_U64', S_MUL_I64_I32_PSEUDO: 'S_MUL_U64' },
+    purpose: 'recorded that both factors fit 32 bits',
+  },
+  {
+    id: 'expand.whole-wave',
+    opcodes: { ENTER_STRICT_WWM: 'S_OR_SAVEEXEC_B#', EXIT_STRICT_WWM: 'S_MOV_B#', EXIT_STRICT_WQM: 'S_MOV_B#' },
+    purpose: 'marked where inactive lanes are switched on or off',
+  },
+];
+
+/** gfx12 gives the 48-bit program counter without its sign extension. */
+function emitProgramCounter(build: Builder, to: PhysicalRegister, root?: Instruction): Instruction[] {
+  if (root) build.edit(root, { opcode: 'S_GETPC_B64' });
+  const read = root ?? build.emit('S_GETPC_B64', [to], []);
+  if (root) build.after(root);
+  return build.target.generation < 12 ? [read] : [read, build.emit('S_SEXT_I32_I16', [partOf(to, 1)], [partOf(to, 1)])];
+}
+
+export const standInRules: readonly ExpandRule[] = [
+  rule({
+    id: 'expand.terminator',
+    opcodes: TERMINATORS.filter(opcodeInfo),
+    emit: (build, root) => build.edit(root, { opcode: root.opcode.replace('_term', '') }),
+    why: ({ opcode }) => `${opcode} counted as a terminator only so that allocation would put nothing after this change of lanes.`,
+  }),
+  ...RENAMINGS.map(({ id, opcodes, purpose }) =>
+    rule({
+      id,
+      opcodes: Object.keys(opcodes),
+      match: (root, { target }) => opcodes[root.opcode].replace('#', String(target.waveSize)),
+      emit: (build, opcode, _context, root) => build.edit(root, { opcode }),
+      why: (opcode, _context, root) => `${root.opcode} ${purpose}; to the hardware it is a plain ${opcode}.`,
+    }),
+  ),
+  rule({
+    id: 'expand.whole-quad',
+    opcodes: ['ENTER_STRICT_WQM'],
+    emit: (build, root, { target: { exec, waveSize } }) => {
+      build.emit(`S_MOV_B${waveSize}`, [physical(root, 0)], [exec]);
+      build.emit(`S_WQM_B${waveSize}`, [exec], [exec]);
+    },
+    why: (root) => `EXEC is saved in ${shortName(physical(root, 0))}, and then widened to every quad that has an active lane.`,
+  }),
+  rule({
+    id: 'expand.set-inactive',
+    opcodes: ['V_SET_INACTIVE_B32'],
+    emit: (build, root) => void build.emit('V_CNDMASK_B32_e64', [physical(root, 0)], [3, 4, 1, 2, 5].map((index) => root.operands[index])),
+    why: (root) => `With every lane switched on, the saved mask ${root.register(5)} selects between the active and the inactive value.`,
+  }),
+  rule({
+    id: 'expand.return',
+    opcodes: ['SI_RETURN'],
+    emit: (build, root) => void build.emit('S_SETPC_B64_return', [], [use(RETURN_ADDRESS, { isUndef: true })], { implicit: implicitOperands(root) }),
+    why: () => `A function returns by jumping to the address that its caller left in ${shortName(RETURN_ADDRESS)}.`,
+  }),
+  rule({
+    id: 'expand.program-counter',
+    opcodes: ['S_GETPC_B64_pseudo'],
+    emit: (build, root) => void emitProgramCounter(build, physical(root, 0), root),
+    why: (_root, { target }) =>
+      target.generation < 12
+        ? `On ${target.name}, S_GETPC_B64 gives the whole address.`
+        : `On ${target.name}, S_GETPC_B64 gives 48 bits, which must be sign-extended.`,
+  }),
+  rule({
+    id: 'expand.relative-address',
+    opcodes: ['SI_PC_ADD_REL_OFFSET'],
+    emit: (build, root) => {
+      const to = physical(root, 0);
+      const read = emitProgramCounter(build, to);
+      const adds = ['S_ADD_U32', 'S_ADDC_U32'].map((opcode, dword) => build.emit(opcode, [partOf(to, dword)], [partOf(to, dword), root.operands[1 + dword]]));
+      bundle(build, [...read, ...adds]);
+    },
+    why: () => 'The address is the program counter plus an offset, which holds only while the bundle keeps these instructions together.',
+  }),
+];
