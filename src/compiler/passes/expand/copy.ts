@@ -36,7 +36,8 @@ export function sourceIndex({ opcode }: Instruction): number {
 export function writtenCopy(root: Instruction): Copy {
   const [whole, from] = [physical(root, 0), physical(root, sourceIndex(root))];
   const part = root.opcode === 'COPY' ? undefined : root.operands[3];
-  const index = part && (part.kind === 'subRegisterIndex' ? part.index : subRegisterIndexByNumber(Number(root.immediate(3))));
+  const index =
+    part && (part.kind === 'subRegisterIndex' ? part.index : subRegisterIndexByNumber(Number(root.immediate(3))));
   const to = index ? subRegisterOf(whole, index)! : whole;
   return { to, from, isKill: root.operand(sourceIndex(root), 'register').isKill, root };
 }
@@ -48,8 +49,11 @@ export function readCopy(root: Instruction): Copy {
   if (!to.half && !from.half) return copy;
   const hasAgpr = to.file === 'agpr' || from.file === 'agpr';
   const isLow = to.half !== 'hi16' && from.half !== 'hi16';
-  const [toHalf, fromHalf] = [to, from].map((register) => (register.count === 1 && !register.half ? halfOf(register, 'lo16') : register));
-  if (hasAgpr && isLow && toHalf !== fromHalf && kindOf(wholeOf(to)) !== 'sgpr') return { ...copy, to: wholeOf(to), from: wholeOf(from) };
+  const [toHalf, fromHalf] = [to, from].map((register) =>
+    register.count === 1 && !register.half ? halfOf(register, 'lo16') : register,
+  );
+  if (hasAgpr && isLow && toHalf !== fromHalf && kindOf(wholeOf(to)) !== 'sgpr')
+    return { ...copy, to: wholeOf(to), from: wholeOf(from) };
   return { ...copy, to: toHalf, from: fromHalf };
 }
 
@@ -81,12 +85,15 @@ const EQUAL_WIDTHS = {
 };
 
 export function ofWidth(...sizes: number[]): CopyRule['widths'] {
-  return { description: `${sizes.join(' or ')} bits`, fit: (to, from) => to.bits === from.bits && sizes.includes(to.bits) };
+  return {
+    description: `${sizes.join(' or ')} bits`,
+    fit: (to, from) => to.bits === from.bits && sizes.includes(to.bits),
+  };
 }
 
 export function copyRule({ id, to, from, widths = EQUAL_WIDTHS, guards, emit, why }: CopyRule): ExpandRule {
   const names = (kinds: readonly Kind[]): string => kinds.map((kind) => KIND_NAMES[kind]).join(' or ');
-  return rule({
+  return rule<Copy>({
     id,
     opcodes: COPY_OPCODES,
     shape: `a copy of ${widths.description} from ${names(from)} to ${names(to)}`,
@@ -109,8 +116,13 @@ function keepImplicitOperands(build: Builder, { root, to }: Copy): void {
   const last = root.previous!;
   const whole = physical(root, 0);
   const revive = (operand: RegisterOperand): RegisterOperand =>
-    operand.isKill && !operand.register.isVirtual && operand.register.overlaps(whole) ? withFlags(operand, { isKill: false }) : operand;
-  const isDefined = last.operands.some((operand) => operand.kind === 'register' && operand.isDef && operand.register === whole);
-  const extra = root.opcode === 'COPY' ? implicitOperands(root).map(revive) : isDefined || to === whole ? [] : [implicitDef(whole)];
+    operand.isKill && !operand.register.isVirtual && operand.register.overlaps(whole)
+      ? withFlags(operand, { isKill: false })
+      : operand;
+  const isDefined = last.operands.some(
+    (operand) => operand.kind === 'register' && operand.isDef && operand.register === whole,
+  );
+  const extra =
+    root.opcode === 'COPY' ? implicitOperands(root).map(revive) : isDefined || to === whole ? [] : [implicitDef(whole)];
   if (extra.length > 0) build.edit(last, { operands: [...last.operands, ...extra] });
 }
