@@ -38,9 +38,9 @@ export interface IrInstruction {
   readonly operands: readonly IrOperand[];
   readonly span: Span;
   readonly flags?: readonly FlagName[];
-  /** Of a call, without the `@`. */
+  /** The intrinsic that a call names, without type suffixes. */
   readonly callee?: string;
-  /** Of extractvalue and insertvalue. */
+  /** Of extractvalue. */
   readonly field?: number;
   /** Of a store, in bytes. */
   readonly alignment?: number;
