@@ -4,6 +4,7 @@ import { MachineFunction } from './mir/function.ts';
 import type { IrFunction } from './mir/function-info.ts';
 import type { Span } from './mir/instruction.ts';
 import { translate } from './passes/translate/pass.ts';
+import { TRANSLATOR } from './pipeline.ts';
 import type { PassEntry } from './pipeline.ts';
 import type { Diagnostic } from './syntax/diagnostics.ts';
 import { readIr } from './syntax/ir/read.ts';
@@ -32,7 +33,7 @@ export interface Source {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export interface SourceOptions extends Pick<Flags, 'cpu' | 'triple' | 'features' | 'language'> {
+export interface SourceOptions extends Pick<Flags, 'cpu' | 'triple' | 'features' | 'language' | 'stopAfter'> {
   /** llc lets a function's "target-cpu" beat `-mcpu`. A GPU picked on the page beats both. */
   readonly ignoresTargetAttributes?: boolean;
 }
@@ -50,7 +51,7 @@ export function readSource(text: string, options: SourceOptions): Source {
     const allFeatures = [features, options.features].filter(Boolean).join(',');
     return createSubtarget({ cpu: cpu || options.cpu, features: allFeatures, triple });
   };
-  const read = isLlvmIr(text) ? readIrSource(text, targetOf) : readMirSource(text, target, targetOf);
+  const read = isLlvmIr(text) ? readIrSource(text, targetOf, options) : readMirSource(text, target, targetOf);
   return { ...read, triple, target };
 }
 
@@ -74,13 +75,14 @@ function readMirSource(text: string, fileTarget: Subtarget, targetOf: TargetOf):
   return { module: file.module, functions, diagnostics };
 }
 
-function readIrSource(text: string, targetOf: TargetOf): Functions {
+function readIrSource(text: string, targetOf: TargetOf, { stopAfter }: SourceOptions): Functions {
   const { functions: definitions, diagnostics } = readIr(text);
   const functions = definitions.map((definition): SourceFunction => {
     const { name, span, info, notModelled } = definition;
     const target = targetOf(info);
     if (notModelled || diagnostics.some(isError)) return { name, span, target, notModelled, isLlvmIr: true };
-    const translator: PassEntry = { pass: translate(definition), stage: 'translate', skipsRejected: false };
+    const pass = translate(definition, stopAfter === TRANSLATOR);
+    const translator: PassEntry = { pass, stage: 'translate', skipsRejected: false };
     return { name, span, target, translator, isLlvmIr: true, fn: new MachineFunction(name) };
   });
   return { module: text, functions, diagnostics };
