@@ -1,10 +1,12 @@
 // What the compiler hands to its hosts. All of it is plain data that survives `structuredClone`.
+import type { RegisterFile } from '../analysis/pressure.ts';
+import type { Waves as WaveCount } from '../analysis/waves.ts';
 import type { Bank } from '../mir/registers.ts';
 import type { Candidate } from '../rewrite/explanation.ts';
 import type { Rewrite } from '../rewrite/trace.ts';
 import type { Diagnostic } from '../syntax/diagnostics.ts';
 
-export type { Candidate, Diagnostic, Rewrite };
+export type { Candidate, Diagnostic, RegisterFile, Rewrite };
 
 export type StageId = 'input' | 'translate' | 'legalize' | 'lanemasks' | 'banks' | 'select' | 'allocate' | 'expand';
 
@@ -105,7 +107,7 @@ export interface Listing {
   readonly rows: readonly Row[];
   readonly blocks: readonly BlockView[];
   readonly values: readonly ValueView[];
-  /** Live 32-bit registers just after each row, and the most that the row itself needs. Parallel to `rows`. */
+  /** The live 32-bit registers that each row needs. Parallel to `rows`. */
   readonly pressure: Readonly<Record<RegisterFile, readonly number[]>>;
   readonly peak: Readonly<Record<RegisterFile, { readonly count: number; readonly row: number }>>;
   /** The highest register used, plus one. Undefined while virtual registers remain. */
@@ -113,8 +115,6 @@ export interface Listing {
   /** Undefined until values have banks. */
   readonly waves: Waves | undefined;
 }
-
-export type RegisterFile = 'sgpr' | 'vgpr' | 'agpr';
 
 export interface Row {
   /** Undefined for a block's header. */
@@ -156,17 +156,9 @@ export interface ValueView {
   readonly segments: readonly { readonly from: number; readonly to: number; readonly lanes: number }[];
 }
 
-export interface Waves {
-  readonly waves: number;
-  readonly maxWaves: number;
+export interface Waves extends WaveCount {
   /** Whether the counts are registers allocated, or a lower bound from the peak of live ones. */
   readonly basis: 'allocated' | 'live';
-  readonly counts: Readonly<Record<RegisterFile, number>>;
-  readonly limitedBy: 'sgpr' | 'vgpr' | 'lds' | undefined;
-  /** How many fewer of the limiting registers would gain a wave. */
-  readonly toGain: number | undefined;
-  /** The step curves: the most registers that allow each number of waves, from most waves to fewest. */
-  readonly curves: Readonly<Record<'sgpr' | 'vgpr', readonly { readonly waves: number; readonly registers: number }[]>>;
 }
 
 export interface TupleSlice {

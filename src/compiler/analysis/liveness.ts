@@ -1,0 +1,193 @@
+// Which 32-bit lanes of which registers hold a value that may still be read.
+import type { Block } from '../mir/block.ts';
+import type { MachineFunction } from '../mir/function.ts';
+import type { Instruction } from '../mir/instruction.ts';
+import type { RegisterOperand } from '../mir/operands.ts';
+import type { PhysicalRegister, Register } from '../mir/registers.ts';
+import { tuple } from '../target/physical-registers.ts';
+import type { Subtarget } from '../target/subtarget.ts';
+import { postOrder } from './control-flow.ts';
+
+/**
+ * For each live register, a mask with one bit for each dword. A physical tuple appears as its single registers.
+ * Masks are 32-bit signed; the last bit stands for all further dwords of a wider generic value.
+ */
+export type LiveSet = Map<Register, number>;
+
+export interface Access {
+  readonly register: Register;
+  readonly lanes: number;
+  readonly operand: RegisterOperand;
+}
+
+export interface Write extends Access {
+  /** The lanes whose old value is gone. Writing half of a dword ends none. */
+  readonly ends: number;
+}
+
+export interface Accesses {
+  /** Empty for a phi, whose operands are read at the ends of their blocks. */
+  readonly reads: readonly Access[];
+  readonly writes: readonly Write[];
+}
+
+const TRACKED_FILES = new Set(['sgpr', 'vgpr', 'agpr', 'vcc', 'scc', 'm0']);
+
+export function laneRange(first: number, count: number): number {
+  return count >= 32 ? -1 : ((1 << count) - 1) << first;
+}
+
+export function laneCount(lanes: number): number {
+  let count = 0;
+  for (; lanes !== 0; lanes &= lanes - 1) count++;
+  return count;
+}
+
+export function dwordsOf(register: Register, target: Subtarget): number {
+  const isLaneMask = register.bank === 'vcc' || register.registerClass?.bits === 1;
+  return Math.ceil((isLaneMask ? target.waveSize : (register.registerClass?.bits ?? register.bits)) / 32) || 1;
+}
+
+export function lanesOf({ register, subRegister }: RegisterOperand, target: Subtarget): number {
+  if (!subRegister) return laneRange(0, dwordsOf(register, target));
+  return laneRange(Math.floor(subRegister.offset / 32), Math.ceil(subRegister.bits / 32));
+}
+
+export function singleRegistersOf({ file, first, count }: PhysicalRegister): PhysicalRegister[] {
+  return TRACKED_FILES.has(file) ? Array.from({ length: count }, (_, dword) => tuple(file, first + dword)) : [];
+}
+
+/** Expanded copies name the whole tuple implicitly, beside the part that they really touch. */
+function onlyNamesTuple(instruction: Instruction, { isImplicit, isDef }: RegisterOperand, whole: PhysicalRegister): boolean {
+  if (!isImplicit || whole.count < 2) return false;
+  return instruction.operands.some(
+    (part) =>
+      part.kind === 'register' &&
+      !part.isImplicit &&
+      part.isDef === isDef &&
+      !part.register.isVirtual &&
+      part.register !== whole &&
+      whole.contains(part.register),
+  );
+}
+
+export function accessesOf(instruction: Instruction, target: Subtarget): Accesses {
+  const reads: Access[] = [];
+  const writes: Write[] = [];
+  if (instruction.isDebug || instruction.opcode === 'BUNDLE') return { reads, writes };
+  for (const operand of instruction.operands) {
+    if (operand.kind !== 'register') continue;
+    const { register, isDef, isUndef, subRegister } = operand;
+    if (!isDef && (isUndef || instruction.isPhi)) continue;
+    if (register.isVirtual) {
+      const lanes = lanesOf(operand, target);
+      const ends = isUndef || !subRegister ? -1 : subRegister.bits < 32 ? 0 : lanes;
+      if (isDef) writes.push({ register, lanes, ends, operand });
+      else reads.push({ register, lanes, operand });
+    } else if (!onlyNamesTuple(instruction, operand, register)) {
+      for (const single of singleRegistersOf(register)) {
+        if (isDef) writes.push({ register: single, lanes: 1, ends: register.half ? 0 : 1, operand });
+        else reads.push({ register: single, lanes: 1, operand });
+      }
+    }
+  }
+  return { reads, writes };
+}
+
+/** Returns whether anything was new. */
+function addLanes(live: LiveSet, register: Register, lanes: number): boolean {
+  const before = live.get(register) ?? 0;
+  if ((before | lanes) === before) return false;
+  live.set(register, before | lanes);
+  return true;
+}
+
+export class Liveness {
+  private readonly ins = new Map<Block, LiveSet>();
+  private readonly outs = new Map<Block, LiveSet>();
+  private readonly accessesById: Accesses[];
+  /** By register id. A lane that nothing writes holds no value, even where the whole tuple is read. */
+  private readonly writtenLanes: Int32Array;
+
+  constructor(
+    fn: MachineFunction,
+    private readonly target: Subtarget,
+  ) {
+    this.accessesById = new Array<Accesses>(fn.nextInstructionId);
+    this.writtenLanes = new Int32Array(fn.registers.length);
+    for (const block of fn.blocks) {
+      this.ins.set(block, new Map());
+      this.outs.set(block, new Map());
+    }
+    const instructions = fn.instructions;
+    for (const instruction of instructions) {
+      this.accessesById[instruction.id] = accessesOf(instruction, target);
+      for (const { register, lanes } of this.accessesById[instruction.id].writes) {
+        if (register.isVirtual) this.writtenLanes[register.id] |= lanes;
+      }
+    }
+    for (const instruction of instructions) if (instruction.isPhi) this.addPhiOperands(instruction);
+    this.propagate(new Set([...postOrder(fn), ...fn.blocks]));
+  }
+
+  /** Without the results of the block's phis. */
+  liveIn(block: Block): ReadonlyMap<Register, number> {
+    return this.ins.get(block)!;
+  }
+
+  /** With what the phis of its successors read from it. */
+  liveOut(block: Block): ReadonlyMap<Register, number> {
+    return this.outs.get(block)!;
+  }
+
+  accesses(instruction: Instruction): Accesses {
+    return this.accessesById[instruction.id];
+  }
+
+  /** The part of `lanes` that can hold a value. */
+  meaningfulLanes(register: Register, lanes: number): number {
+    return register.isVirtual ? lanes & this.writtenLanes[register.id] : lanes;
+  }
+
+  /** Turns the set that is live after an instruction into the set that is live before it. */
+  stepBack(instruction: Instruction, live: LiveSet): void {
+    const { reads, writes } = this.accesses(instruction);
+    for (const { register, ends } of writes) {
+      const lanes = (live.get(register) ?? 0) & ~ends;
+      if (lanes) live.set(register, lanes);
+      else live.delete(register);
+    }
+    for (const { register, lanes } of reads) addLanes(live, register, this.meaningfulLanes(register, lanes));
+  }
+
+  /** Visits a block from its last instruction to its first. The set is reused between visits. */
+  walkBack(block: Block, visit: (instruction: Instruction, liveAfter: ReadonlyMap<Register, number>) => void): void {
+    const live = new Map(this.liveOut(block));
+    for (let instruction = block.last; instruction; instruction = instruction.previous) {
+      visit(instruction, live);
+      this.stepBack(instruction, live);
+    }
+  }
+
+  private addPhiOperands({ operands }: Instruction): void {
+    for (let index = 1; index + 1 < operands.length; index += 2) {
+      const [value, from] = [operands[index], operands[index + 1]];
+      if (value.kind !== 'register' || from.kind !== 'block' || value.isUndef) continue;
+      const lanes = this.meaningfulLanes(value.register, lanesOf(value, this.target));
+      addLanes(this.outs.get(from.block)!, value.register, lanes);
+    }
+  }
+
+  private propagate(pending: Set<Block>): void {
+    for (const block of pending) {
+      pending.delete(block);
+      const live = new Map(this.liveOut(block));
+      for (let instruction = block.last; instruction; instruction = instruction.previous) this.stepBack(instruction, live);
+      this.ins.set(block, live);
+      for (const predecessor of block.predecessors) {
+        const out = this.outs.get(predecessor)!;
+        for (const [register, lanes] of live) if (addLanes(out, register, lanes)) pending.add(predecessor);
+      }
+    }
+  }
+}

@@ -1,0 +1,182 @@
+// Answers questions about one function's way through its stages.
+import { translationAdvice } from '../command/messages.ts';
+import type { MachineFunction } from '../mir/function.ts';
+import { STAGE_LABELS } from '../pipeline.ts';
+import { NotModelled } from '../rewrite/failures.ts';
+import type { Rewrite } from '../rewrite/trace.ts';
+import type { Source, SourceFunction } from '../source.ts';
+import { printBody, printInstruction, printMir } from '../syntax/print.ts';
+import type { Subtarget } from '../target/subtarget.ts';
+import { linksOf, sourceLinesOf } from './ancestry.ts';
+import type { SourceLines } from './ancestry.ts';
+import { copiesOf } from './copies.ts';
+import { divergenceChain } from './divergence.ts';
+import { historyOf } from './history.ts';
+import { irListingOf, listingOf } from './listing.ts';
+import { checkLines, litTestOf } from './lit-test.ts';
+import { replay } from './stages.ts';
+import type { Stage } from './stages.ts';
+import type { Compilation, DivergenceStep, ExplanationView, History, Link, Listing, Outcome } from './types.ts';
+import type { StageId, StageSummary, StageView } from './types.ts';
+
+export interface Origin {
+  readonly text: string;
+  readonly source: Source;
+  readonly entry: SourceFunction | undefined;
+  readonly target: Subtarget;
+}
+
+/** A snapshot, with how it descends from the stage before. */
+interface Descent {
+  readonly fn: MachineFunction;
+  readonly links: readonly Link[];
+  readonly lines: SourceLines;
+}
+
+export class Journey implements Omit<Compilation, 'result'> {
+  private readonly descents = new Map<number, Descent>();
+  private readonly listings = new Map<number, Listing>();
+
+  constructor(
+    private readonly stages: readonly Stage[],
+    private readonly origin: Origin,
+  ) {}
+
+  /** Lane masks are left out where they change nothing. */
+  summaries(): StageSummary[] {
+    return this.stages.flatMap(({ id, steps, failure }, index) =>
+      id === 'lanemasks' && steps.length === 0 && !failure ? [] : [this.summary(index)],
+    );
+  }
+
+  view(id: StageId, stepCount = Infinity): StageView {
+    const index = this.indexOf(id);
+    const stage = this.stages[index];
+    const stopAt = stage.steps[stepCount]?.step;
+    const rewrites = stage.rewrites.slice(0, stopAt);
+    const partial = stopAt === undefined ? undefined : this.descend(index, replay(stage, stopAt, this.origin.target).fn, rewrites);
+    const { fn, links } = partial ?? this.descent(index);
+    const before = this.listing(Math.max(0, index - 1));
+    const after = partial ? listingOf(fn, partial.lines, this.origin.target) : this.listing(index);
+    const copies = id === 'expand' ? copiesOf(stage.before, fn, rewrites) : [];
+    return { stage: this.summary(index), before, after, links: markChanges(links, before, after), steps: stage.steps, copies };
+  }
+
+  explain(id: StageId, step: number): ExplanationView | undefined {
+    const stage = this.stages[this.indexOf(id)];
+    if (!stage.rewrites[step]) return undefined;
+    const { fn, explanation } = replay(stage, step, this.origin.target);
+    const root = fn.instructions.find((instruction) => instruction.id === stage.rewrites[step].root);
+    return explanation && { ...explanation, root: root && printInstruction(root, this.origin.target) };
+  }
+
+  history(id: StageId, instruction: number): History {
+    const shown = new Set(this.summaries().map((summary) => summary.id));
+    const chapters = this.stages.map((stage, index) => ({ stage, links: this.descent(index).links, rows: () => this.listing(index).rows }));
+    return { stages: historyOf(chapters, this.indexOf(id), instruction).filter(({ stage }) => shown.has(stage)) };
+  }
+
+  divergence(id: StageId, register: string): DivergenceStep[] {
+    return divergenceChain(this.stages[this.indexOf(id)].after, register, this.origin.target);
+  }
+
+  mir(id: StageId): string {
+    const index = this.indexOf(id);
+    const { after, failure } = this.stages[index];
+    if (failure instanceof NotModelled) return this.mir(this.stages[index - 1].id);
+    if (index === 0 && this.origin.entry?.isLlvmIr) return this.origin.text;
+    return printMir([after], this.origin.source.module, this.origin.target);
+  }
+
+  litTest(id: StageId): string | undefined {
+    const index = this.indexOf(id);
+    const { after, passes, failure } = this.stages[index];
+    if (id === 'allocate' || failure instanceof NotModelled || after.blocks.length === 0) return undefined;
+    return litTestOf({
+      args: this.flagsFor(passes.map(({ pass }) => pass.name), id === 'translate', failure !== undefined),
+      input: this.mir(this.stages[Math.max(0, index - 1)].id),
+      isLlvmIr: id === 'translate',
+      checks: checkLines(after.name, printBody(after, this.origin.target)),
+    });
+  }
+
+  llcArguments(id: StageId): string[] | undefined {
+    const index = this.indexOf(id);
+    const names = this.stages.slice(0, index + 1).flatMap(({ passes }) => passes.map(({ pass }) => pass.name));
+    const isLlvmIr = this.origin.entry?.isLlvmIr ?? false;
+    // From LLVM IR, llc runs its combiners between the passes that we model.
+    if (names.includes('allocate') || (isLlvmIr && id !== 'translate' && id !== 'legalize')) return undefined;
+    return this.flagsFor(names, isLlvmIr, this.stages[index].failure !== undefined);
+  }
+
+  private flagsFor(passes: readonly string[], isLlvmIr: boolean, fails: boolean): string[] {
+    const { source, target } = this.origin;
+    return [
+      `-mtriple=${source.triple}`,
+      ...(target.gpu.startsWith('generic') ? [] : [`-mcpu=${target.name}`]),
+      ...(target.features ? [`-mattr=${target.features}`] : []),
+      ...(isLlvmIr ? ['-global-isel', `-stop-after=${passes.at(-1)}`] : [`-run-pass=${passes.join(',') || 'none'}`]),
+      ...(fails ? ['-global-isel-abort=0'] : []),
+    ];
+  }
+
+  private indexOf(id: StageId): number {
+    const index = this.stages.findIndex((stage) => stage.id === id);
+    if (index < 0) throw new RangeError(`This compilation has no stage '${id}'.`);
+    return index;
+  }
+
+  private summary(index: number): StageSummary {
+    const { id, passes, steps } = this.stages[index];
+    const names = passes.map(({ pass }) => pass.name);
+    return { id, label: STAGE_LABELS[id], passes: names, isLlvm: id !== 'allocate', stepCount: steps.length, outcome: this.outcome(index) };
+  }
+
+  private outcome(index: number): Outcome {
+    const { id, failure } = this.stages[index];
+    if (!failure) return { kind: 'done' };
+    const { source, target } = this.origin;
+    const instruction = failure.instruction?.isErased ? undefined : failure.instruction;
+    return {
+      kind: failure instanceof NotModelled ? 'not modelled' : 'rejected',
+      message: id === 'translate' ? `${failure.message}. ${translationAdvice(source.triple, target)}` : failure.message,
+      instruction: instruction?.id,
+      text: instruction && printInstruction(instruction, target),
+      line: instruction && this.descent(index).lines.get(instruction.id)?.[0],
+      candidates: failure.candidates,
+    };
+  }
+
+  private descent(index: number): Descent {
+    const { after, rewrites } = this.stages[index];
+    if (!this.descents.has(index)) this.descents.set(index, this.descend(index, after, rewrites));
+    return this.descents.get(index)!;
+  }
+
+  private descend(index: number, fn: MachineFunction, rewrites: readonly Rewrite[]): Descent {
+    const { id, before } = this.stages[index];
+    const links = linksOf(before, fn, rewrites);
+    const lines = sourceLinesOf(fn, links, index > 0 ? this.descent(index - 1).lines : new Map());
+    const fromIrLine = (link: Link): Link => {
+      const [line] = lines.get(link.after!) ?? [];
+      return line ? { ...link, before: -line, kind: 'rewritten' } : link;
+    };
+    return { fn, lines, links: id === 'translate' ? links.map(fromIrLine) : links };
+  }
+
+  private listing(index: number): Listing {
+    const { entry, text, target } = this.origin;
+    if (!this.listings.has(index)) {
+      const { fn, lines } = this.descent(index);
+      this.listings.set(index, index === 0 && entry?.isLlvmIr ? irListingOf(text, entry.span.line) : listingOf(fn, lines, target));
+    }
+    return this.listings.get(index)!;
+  }
+}
+
+function markChanges(links: readonly Link[], before: Listing, after: Listing): Link[] {
+  const [old, current] = [before, after].map(({ rows }) => new Map(rows.map(({ id, text }) => [id, text])));
+  return links.map((link) =>
+    link.kind === 'same' && old.get(link.before) !== current.get(link.after) ? { ...link, kind: 'changed' } : link,
+  );
+}
