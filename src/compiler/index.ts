@@ -1,4 +1,7 @@
 // The public API. It uses neither the DOM nor Node.
 export { llc } from './command/llc.ts';
 export type { LlcHooks, LlcResult } from './command/llc.ts';
+export { compile } from './views/compile.ts';
+export { GPUS } from './target/gpus.ts';
+export type { Gpu } from './target/gpus.ts';
 export type * from './views/types.ts';

@@ -28,7 +28,7 @@ const VALUE_FLAGS = new Map<string, Reader>([
   ['mtriple', (triple) => ({ triple })],
   ['march', (architecture, { triple }) => ({ triple: triple ?? architecture })],
   ['mattr', (more, { features }) => ({ features: features ? `${features},${more}` : more })],
-  ['x', (language) => ({ language: oneOf('x', language, ['mir', 'ir']) })],
+  ['x', (language) => ({ language: oneOf('x', language, ['mir', 'ir'] as const) })],
   ['run-pass', (names, { runPasses = [] }) => ({ runPasses: [...runPasses, ...names.split(',')] })],
   ['start-before', (startBefore) => ({ startBefore })],
   ['start-after', (startAfter) => ({ startAfter })],

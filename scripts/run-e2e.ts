@@ -1,0 +1,15 @@
+// Builds the site and runs the browser tests against it.
+import { spawnSync } from 'node:child_process';
+import { findBrowser } from './find-browser.ts';
+
+const browser = findBrowser();
+if (browser) {
+  const env = { ...process.env, MIRSCOPE_BROWSER: browser };
+  process.exitCode = spawnSync('npx vite build && npx playwright test', { shell: true, stdio: 'inherit', env }).status ?? 1;
+} else {
+  console.error(
+    'The e2e tests were skipped: no browser was found. Install Chromium (`apt-get install chromium`, or ' +
+      '`npx playwright install chromium`), or set MIRSCOPE_BROWSER to the path of one.',
+  );
+  process.exitCode = process.env.CI ? 1 : 0;
+}

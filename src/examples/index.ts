@@ -1,0 +1,59 @@
+// The example gallery. Its files are fixtures too: each has llc's answers beside it.
+
+export interface Example {
+  /** Its file's name, without the extension. */
+  readonly id: string;
+  readonly title: string;
+  readonly family: string;
+  readonly summary: string;
+  readonly source: string;
+}
+
+const SOURCES = import.meta.glob<string>('./sources/*.{mir,ll}', { query: '?raw', import: 'default', eager: true });
+
+type Entry = readonly [id: string, title: string, summary: string];
+
+const GALLERY: Readonly<Record<string, readonly Entry[]>> = {
+  'Start here': [['tour', 'A table lookup, through every stage', 'From generic MIR to real moves.']],
+  Legalization: [
+    ['wide-add', '64-bit and 8-bit adds', 'Narrowing and widening to the sizes that the hardware has.'],
+    ['divide', 'Integer division', 'One instruction becomes a reciprocal and two corrections.'],
+  ],
+  '16-bit image loads': [
+    ['image-packed', 'Packed and unpacked texels', 'Four halves take two registers or four, by GPU.'],
+    ['image-status', 'A texel with its status word', 'TFE adds a register, and the dmask drops one channel.'],
+  ],
+  'Register banks': [
+    ['fma-banks', 'FMA with repair copies', 'Uniform operands are copied to VGPRs.'],
+    ['mixed-banks', 'Uniform, then divergent', 'Where a chain moves from the scalar unit to the vector unit.'],
+    ['waterfall', 'A waterfall loop', 'A divergent index where the hardware needs a uniform one.'],
+    ['divergent-branch', 'A boolean across a divergent branch', 'Lane masks and the uniformity-based selector.'],
+  ],
+  'Scalar loads': [
+    ['load-offsets', 'Offsets across generations', 'An immediate, a literal, an SGPR or a 64-bit add.'],
+    ['load-uniform', 'Why is my load not scalar?', 'The memory operand decides, not the register.'],
+    ['load-rejected', 'A load that LLVM cannot select', 'What a failure leaves behind.'],
+  ],
+  'Indirect indexing': [
+    ['insert-vgpr', 'Insert into a VGPR tuple', 'GPR_IDX or MOVREL, by GPU.'],
+    ['insert-offset', 'Insert at index + 2', 'The constant folds into the sub-register.'],
+  ],
+  Selection: [['folds', 'Folds across instructions', 'Shift-and-add, source modifiers and an address offset.']],
+  'Tuple copies': [
+    ['copy-overlap', 'Overlapping VGPR tuples', 'The moves must run backwards.'],
+    ['copy-sgpr', 'SGPR pairs, then SGPRs to VGPRs', '64-bit moves where both sides are aligned.'],
+  ],
+  'Whole kernels': [
+    ['kernel-blend', 'Blend two images', 'Kernel arguments, addresses and float4 tuples.'],
+    ['kernel-collatz', 'Collatz steps', 'A loop that lanes leave at different times.'],
+    ['kernel-matrices', '4x4 matrix product', 'Register pressure that costs waves.'],
+  ],
+};
+
+/** The first is the one that the page opens with. */
+export const EXAMPLES: readonly Example[] = Object.entries(GALLERY).flatMap(([family, entries]) =>
+  entries.map(([id, title, summary]) => {
+    const source = SOURCES[`./sources/${id}.mir`] ?? SOURCES[`./sources/${id}.ll`];
+    return { id, title, family, summary, source };
+  }),
+);

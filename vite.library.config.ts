@@ -1,0 +1,15 @@
+import { defineConfig } from 'vite';
+
+// The library and the command, for Node. vite.config.ts builds the site.
+export default defineConfig({
+  publicDir: false,
+  build: {
+    ssr: true,
+    outDir: 'lib',
+    target: 'node20',
+    rollupOptions: {
+      input: { index: 'src/compiler/index.ts', cli: 'src/cli/main.ts' },
+      output: { chunkFileNames: '[name]-[hash].js' },
+    },
+  },
+});
