@@ -69,7 +69,7 @@ export function compactClasses(dump: Dump): Record<string, string[]> {
       ? classes.find(({ name }) => name === each.name.split(/_with_|_and_/)[0])!
       : each;
   return {
-    names: classes.map(({ name }) => name.toLowerCase()),
+    spellings: classes.map(({ name }) => name),
     classes: classes.map(row),
     links: [
       deltas(classes.map((each) => members.add(memberRuns(each.members)))),

@@ -95,6 +95,7 @@ static Array opcodes(const TargetRegisterInfo &registers) {
     TRAIT(isCall) TRAIT(mayLoad) TRAIT(mayStore) TRAIT(hasUnmodeledSideEffects) TRAIT(isConvergent)
     TRAIT(mayRaiseFPException) TRAIT(isCommutable) TRAIT(isPseudo) TRAIT(isMetaInstruction) TRAIT(isMoveImmediate)
     TRAIT(isCompare) TRAIT(isRematerializable) TRAIT(usesCustomInsertionHook) TRAIT(variadicOpsAreDefs)
+    TRAIT(hasExtraSrcRegAllocReq) TRAIT(hasExtraDefRegAllocReq)
     rows.push_back(Object{{"name", modes[0]->getName(opcode)}, {"defCount", description.getNumDefs()},
                           {"operands", std::move(operands)}, {"implicitDefs", std::move(defs)},
                           {"implicitUses", std::move(uses)}, {"traits", std::move(traits)},

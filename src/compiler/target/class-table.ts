@@ -1,8 +1,10 @@
 // The generated facts about each register class. register-classes.ts answers questions with them.
 import type { PhysicalRegister, RegisterClass, SubRegisterIndex } from '../mir/registers.ts';
 import { lazy, memoized, runningSums, words } from './decode.ts';
-import { byIndex, classes, links, members, names } from './generated/classes.ts';
+import { byIndex, classes, links, members, spellings } from './generated/classes.ts';
 import { findPhysicalRegister, halfOf, tuple } from './physical-registers.ts';
+
+const names: readonly string[] = spellings.map((spelling) => spelling.toLowerCase());
 
 /** Evenly spaced tuples of one width. */
 interface Run {
@@ -105,6 +107,8 @@ const idsByName = lazy(() => new Map(names.map((name, id) => [name, id])));
 export const allClasses = lazy(() => names.map((_, id) => classById(id)));
 
 export const REGISTER_CLASS_NAMES = names;
+/** As LLVM's sources and the comments in inline assembly spell them: `SReg_64_XEXEC`. By id. */
+export const REGISTER_CLASS_SPELLINGS = spellings;
 
 export function findRegisterClass(name: string): RegisterClass | undefined {
   const id = idsByName().get(name);

@@ -26,6 +26,8 @@ const PROPERTIES = [
   'isCompare',
   'isRematerializable',
   'usesCustomInsertionHook',
+  'hasExtraSrcRegAllocReq',
+  'hasExtraDefRegAllocReq',
   'isAtomicWithResult',
   'isAtomicWithoutResult',
   'isNeverUniform',

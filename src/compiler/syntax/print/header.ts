@@ -1,6 +1,7 @@
 import { Document, visit } from 'yaml';
 import type { MachineInfo } from '../../mir/function-info.ts';
 import type { MachineFunction } from '../../mir/function.ts';
+import type { VirtualRegister } from '../../mir/registers.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
 import { defaultMachineInfo } from '../machine-info.ts';
 import {
@@ -32,17 +33,28 @@ export function printHeader(fn: MachineFunction, target: Subtarget): string {
   return rest ? text + toYaml(rest) : text;
 }
 
-/** The body gives the class of every register that it has, so the list needs only those that the header mentions. */
+/** Only the registers of which the body does not say everything. */
 function listedRegisters(fn: MachineFunction): Mapping[] {
   const mentioned = new Set(fn.liveIns.map(({ virtual }) => virtual?.name));
   for (const { hints } of fn.registers) if (hints) mentioned.add(hints.preferred);
   return fn.registers
-    .filter((register) => !register.label && (register.hints || (mentioned.size > 0 && mentioned.has(register.name))))
+    .filter(
+      (register) =>
+        !register.label &&
+        (register.hints || isNeverResult(register) || (mentioned.size > 0 && mentioned.has(register.name))),
+    )
     .map(({ id, registerClass, bank, hints }) => ({
       id,
       class: registerClass?.name ?? bank ?? '_',
       ...withoutEmpty({ 'preferred-register': hints?.preferred, flags: hints?.flags }),
     }));
+}
+
+/** A class is printed to the left of `=`, or on the uses of a register with no definition. */
+function isNeverResult(register: VirtualRegister): boolean {
+  const [first] = register.definitions;
+  if (!first || (first.defCount > 0 && first.register(0) === register)) return false;
+  return !register.definitions.some((definition) => definition.results.includes(register));
 }
 
 function stackEntries(fn: MachineFunction, isFixed: boolean): Mapping[] {

@@ -2,17 +2,20 @@ import { FLAG_NAMES } from '../../mir/instruction.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import type { Operand, RegisterOperand } from '../../mir/operands.ts';
 import { opcodeInfo } from '../../target/opcodes.ts';
+import type { OpcodeInfo } from '../../target/opcodes.ts';
 import { subRegisterIndexByNumber } from '../../target/sub-registers.ts';
 import { delayText } from '../delay-text.ts';
 import { floatText } from '../float-text.ts';
-import { isSubRegisterPosition } from '../operand-roles.ts';
+import { isInlineAssembly, isSubRegisterPosition } from '../operand-roles.ts';
 import { stackSpelling } from '../read/stack.ts';
+import { assemblyComments } from './inline-assembly.ts';
 import { printMemoryOperand, printOffset } from './memory.ts';
 
 export function instructionText(instruction: Instruction): string {
   const { operands, opcode, flags, memory, defCount } = instruction;
   const info = opcodeInfo(opcode);
   const hasOwnTies = operands.some((operand) => operand.kind === 'register' && operand.tiedTo !== undefined);
+  const comments = info?.isVariadic && isInlineAssembly(opcode) ? assemblyComments(operands) : undefined;
   // Operands that must share a type show it once.
   let shownTypes = 0;
   let results = '';
@@ -23,7 +26,7 @@ export function instructionText(instruction: Instruction): string {
     let text: string;
     if (operand.kind === 'register') {
       const described = operand.isImplicit ? undefined : info?.operands[index];
-      text = registerText(operand, index < defCount);
+      text = registerText(operand, index < defCount, info);
       const tiedTo = hasOwnTies && !operand.isDef ? (operand.tiedTo ?? described?.tiedTo) : undefined;
       if (tiedTo !== undefined) text += `(tied-def ${tiedTo})`;
       const { type } = operand.register;
@@ -32,7 +35,7 @@ export function instructionText(instruction: Instruction): string {
         text += `(${type.text})`;
         shownTypes |= typeBit;
       }
-    } else text = otherText(instruction, operand, index);
+    } else text = otherText(instruction, operand, index) + (comments?.get(index) ?? '');
     if (index < defCount) results += index === 0 ? text : `, ${text}`;
     else rest += index === defCount ? ` ${text}` : `, ${text}`;
   }
@@ -46,7 +49,7 @@ function flagsText(flags: number): string {
   return FLAG_NAMES.map((name, bit) => (flags & (1 << bit) ? `${name} ` : '')).join('');
 }
 
-function registerText(operand: RegisterOperand, isResult: boolean): string {
+function registerText(operand: RegisterOperand, isResult: boolean, info: OpcodeInfo | undefined): string {
   const { register } = operand;
   let text = '';
   if (operand.isImplicit) text = operand.isDef ? 'implicit-def ' : 'implicit ';
@@ -56,7 +59,8 @@ function registerText(operand: RegisterOperand, isResult: boolean): string {
   if (operand.isKill) text += 'killed ';
   if (operand.isUndef) text += 'undef ';
   if (operand.isEarlyClobber) text += 'early-clobber ';
-  if (operand.isRenamable && !register.isVirtual) text += 'renamable ';
+  const isPinned = operand.isDef ? info?.hasExtraDefRegAllocReq : info?.hasExtraSrcRegAllocReq;
+  if (operand.isRenamable && !register.isVirtual && !isPinned) text += 'renamable ';
   text += register.name;
   if (operand.subRegister) text += `.${operand.subRegister.name}`;
   if (register.isVirtual && (isResult || register.definitions.length === 0)) {

@@ -79,7 +79,8 @@ export class Header {
       const span = { line, column: lead.length + 1, endColumn: lead.length + className.length + 1 };
       this.plainRegisters.push({ number: Number(number), className, span });
     } else if (!/^\s*(?:#|$)/.test(content)) {
-      this.lines.push(content);
+      // Unlike YAML proper, llc takes a tab for one space of indentation.
+      this.lines.push(content.replace(/^[ \t]+/, (indent) => ' '.repeat(indent.length)));
       this.lineNumbers.push(line);
     }
   }

@@ -179,6 +179,7 @@ function readFlaggedOperand(context: BodyContext, start: number): Operand {
   const operand = readOperand(context);
   if (operand.kind === 'global' || operand.kind === 'symbol') return { ...operand, targetFlags };
   if (operand.kind === 'register') throw scanner.errorFrom(start, 'a register takes no target flags');
+  if (operand.kind === 'immediate') return { kind: 'opaque', text: `target-flags(${targetFlags}) ${operand.value}` };
   if (operand.kind !== 'opaque') throw new Unmodelled('target flags on an operand that is not a symbol');
   return { kind: 'opaque', text: `target-flags(${targetFlags}) ${operand.text}` };
 }
