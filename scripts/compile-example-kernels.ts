@@ -8,9 +8,10 @@ const EXAMPLES = join(import.meta.dirname, '../src/examples');
 const TARGET = ['-mtriple=amdgcn-amd-amdhsa', '-mcpu=gfx900'];
 const CLANG_FLAGS = '-x cl -target amdgcn-amd-amdhsa -mcpu=gfx900 -nogpulib -O2 -fno-strict-aliasing -S -emit-llvm - -o -';
 
-/** Leaves out what pins the GPU, and what no pass reads. */
+/** Leaves out clang's callable twin of the kernel, what pins the GPU, and what no pass reads. */
 function trimModule(ir: string): string {
   return ir
+    .replace(/^define .*@__clang_ocl_kern_imp[^]*?^\}\n/m, '')
     .replace(/ "(target-cpu|target-features|stack-protector-buffer-size)"="[^"]*"/g, '')
     .replace(/ !kernel_arg_\w+ !\d+/g, '')
     .replace(/^!(llvm|opencl)\..*\n/gm, '');
