@@ -2,12 +2,14 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { compileCommand } from './compile.ts';
+import { serveCommand } from './serve.ts';
 
 const program = new Command('mirscope')
   .description(manifest.description)
   .version(manifest.version, '--version')
   .enablePositionalOptions()
-  .addCommand(compileCommand, { isDefault: true });
+  .addCommand(compileCommand, { isDefault: true })
+  .addCommand(serveCommand);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => process.exit());

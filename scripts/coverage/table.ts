@@ -1,0 +1,33 @@
+import { join } from 'node:path';
+import { PASSES } from '../../src/compiler/pipeline.ts';
+import { ANY_OPCODE } from '../../src/compiler/rewrite/rule.ts';
+import type { RuleSummary } from '../../src/compiler/rewrite/pass.ts';
+
+export const COVERAGE_PAGE = join(import.meta.dirname, '../../docs/coverage.md');
+
+const MARKER = '<!-- Generated from the rules by `npm run generate:coverage`. -->';
+
+/** An id is pass, family, case: `select.add.scalar`. */
+function familiesOf(rules: readonly RuleSummary[]): Map<string, RuleSummary[]> {
+  const families = new Map<string, RuleSummary[]>();
+  for (const rule of rules) {
+    const family = rule.id.split('.')[1];
+    families.set(family, [...(families.get(family) ?? []), rule]);
+  }
+  return families;
+}
+
+function rowOf([family, rules]: [string, RuleSummary[]]): string {
+  const opcodes = new Set(rules.flatMap((rule) => rule.opcodes.map((name) => name.replace('llvm.amdgcn.', ''))));
+  const named = [...opcodes].filter((name) => name !== ANY_OPCODE).sort();
+  return `| ${family} | ${new Set(rules.map(({ id }) => id)).size} | ${named.join(', ') || 'any'} |`;
+}
+
+export function withCoverageTable(page: string): string {
+  const sections = PASSES.map(({ pass }) => {
+    const rows = [...familiesOf(pass.rules)].sort(([a], [b]) => (a < b ? -1 : 1)).map(rowOf);
+    const table = ['| Family | Rules | Opcodes and intrinsics |', '| --- | --- | --- |', ...rows].join('\n');
+    return `### ${pass.name}\n\n<!-- prettier-ignore -->\n${table}\n`;
+  });
+  return `${page.split(MARKER)[0]}${MARKER}\n\n${sections.join('\n')}`;
+}
