@@ -57,7 +57,7 @@ export class ClassFacts implements RegisterClass {
   /** Itself among them, and the larger ones first. */
   get subclasses(): ReadonlySet<ClassFacts> {
     return (this.#subclasses ??= new Set(
-      runningSums(this.#subclassDistances).map((step) => classById(this.id + step)),
+      [0, ...runningSums(this.#subclassDistances)].map((step) => classById(this.id + step)),
     ));
   }
 

@@ -1,16 +1,48 @@
 import type { MachineFunction } from '../mir/function.ts';
-import { START_OF_TEXT } from '../syntax/diagnostics.ts';
+import type { Instruction } from '../mir/instruction.ts';
 import type { Diagnostic } from '../syntax/diagnostics.ts';
 import { opcodeInfo } from '../target/opcodes.ts';
 import type { Subtarget } from '../target/subtarget.ts';
+import { checkBlock } from './blocks.ts';
+import { checkCopy, sequenceFault } from './copies.ts';
+import { Findings } from './findings.ts';
+import { genericFault } from './generic.ts';
+import { operandFault } from './operands.ts';
+import { checkPhysicalLiveness } from './physical-liveness.ts';
+import { registerFault, warnOfRetiredTuples } from './registers.ts';
+import { encodingFault } from './encoding.ts';
+import { checkVirtualLiveness } from './virtual-liveness.ts';
 
-export function verifyFunction(fn: MachineFunction, _target: Subtarget): Diagnostic[] {
-  return fn.instructions
-    .filter(({ opcode, operands }) => operands.length < (opcodeInfo(opcode)?.operands.length ?? 0))
-    .map(({ opcode, span = START_OF_TEXT }) => ({
-      severity: 'error',
-      message: `${opcode} has too few operands`,
-      span,
-      functionName: fn.name,
-    }));
+/** An error is something that llc's verifier rejects. What is only suspect gets a warning. */
+export function verifyFunction(fn: MachineFunction, target: Subtarget): Diagnostic[] {
+  // A failed pass may leave anything behind, so llc does not look.
+  if (fn.properties.failedISel) return [];
+  const findings = new Findings(fn, target);
+  for (const block of fn.blocks) {
+    for (let instruction = block.first; instruction; instruction = instruction.next)
+      checkInstruction(findings, instruction);
+  }
+  // The later checks take well-formed instructions for granted.
+  if (!findings.hasErrors)
+    for (const [index, block] of fn.blocks.entries()) checkBlock(findings, block, fn.blocks[index + 1]);
+  if (!findings.hasErrors) {
+    checkVirtualLiveness(findings);
+    checkPhysicalLiveness(findings);
+  }
+  return findings.diagnostics.sort((a, b) => a.span.line - b.span.line);
+}
+
+/** Each `…Fault` function gives the first thing that llc would reject, and may rely on those before it. */
+function checkInstruction(findings: Findings, instruction: Instruction): void {
+  const info = opcodeInfo(instruction.opcode);
+  if (!info) return findings.error(instruction, `there is no opcode ${instruction.opcode}`);
+  const fault =
+    operandFault(instruction, info) ||
+    registerFault(findings, instruction, info) ||
+    (instruction.isGeneric
+      ? genericFault(findings, instruction, info)
+      : sequenceFault(instruction) || encodingFault(findings, instruction, info));
+  if (fault) return findings.error(instruction, fault);
+  if (instruction.opcode === 'COPY') checkCopy(findings, instruction);
+  warnOfRetiredTuples(findings, instruction);
 }

@@ -1,0 +1,57 @@
+// What every generic instruction must satisfy. generic-rules.ts has the rules of particular opcodes.
+import type { Instruction } from '../mir/instruction.ts';
+import type { VirtualRegister } from '../mir/registers.ts';
+import type { OpcodeInfo } from '../target/opcodes.ts';
+import { NO_REGISTER } from '../target/physical-registers.ts';
+import type { Findings } from './findings.ts';
+import { GENERIC_RULES } from './generic-rules.ts';
+import { operandName } from './operands.ts';
+import type { Fault } from './operands.ts';
+
+export function genericFault(findings: Findings, instruction: Instruction, info: OpcodeInfo): Fault {
+  const { opcode } = instruction;
+  // llc does not check the target's own generic opcodes.
+  if (opcode.startsWith('G_AMDGPU_') || opcode === 'G_SI_CALL') return undefined;
+  if (findings.fn.properties.selected) return `${opcode} is generic, but the function says 'selected: true'`;
+  const fault = typeFault(instruction, info);
+  if (fault) return fault;
+  if (info.isBranch && !info.isIndirectBranch && !instruction.operands.some(({ kind }) => kind === 'block')) {
+    return `${opcode} needs a block to go to, such as %bb.1`;
+  }
+  const rules = GENERIC_RULES.get(opcode);
+  if (!rules) return undefined;
+  if (
+    instruction.operands.some((operand) => operand.kind === 'register' && !operand.isImplicit && !operand.register.type)
+  ) {
+    return undefined;
+  }
+  for (const rule of rules) {
+    const broken = rule(instruction);
+    if (broken) return `${opcode} ${broken}`;
+  }
+  return undefined;
+}
+
+function typeFault({ operands, opcode }: Instruction, info: OpcodeInfo): Fault {
+  const firstOfType: VirtualRegister[] = [];
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
+    const typeIndex = info.operands[index]?.typeIndex;
+    if (operand.kind === 'register' && !operand.register.isVirtual && operand.register !== NO_REGISTER) {
+      return `${opcode} is generic, so it takes only virtual registers: COPY ${operand.register} to or from one`;
+    }
+    if (typeIndex === undefined) continue;
+    if (operand.kind !== 'register' || !operand.register.isVirtual) {
+      const advice =
+        operand.kind === 'immediate' || operand.kind === 'integer' ? '; G_CONSTANT puts a number in one' : '';
+      return `${operandName(info, index)} must be a virtual register${advice}`;
+    }
+    const { register } = operand;
+    if (!register.type) return `${opcode} is generic, so ${register} needs a type`;
+    const first = (firstOfType[typeIndex] ??= register);
+    if (first.type !== register.type) {
+      return `${opcode} needs ${first} and ${register} to have one type, but they are ${first.type} and ${register.type}`;
+    }
+  }
+  return undefined;
+}

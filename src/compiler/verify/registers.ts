@@ -1,0 +1,74 @@
+// Each register operand's class, bank and type.
+import type { Instruction } from '../mir/instruction.ts';
+import type { RegisterOperand } from '../mir/operands.ts';
+import type { RegisterClass, VirtualRegister } from '../mir/registers.ts';
+import { operandClass } from '../target/opcodes.ts';
+import type { OpcodeInfo } from '../target/opcodes.ts';
+import { NO_REGISTER, isRetiredTuple } from '../target/physical-registers.ts';
+import { classContains, isSubclass, matchingSuperClass, subclassWithSubRegister } from '../target/register-classes.ts';
+import type { Findings } from './findings.ts';
+import { operandName } from './operands.ts';
+import type { Fault } from './operands.ts';
+
+const WIDEST_ON_BANK = { sgpr: 1024, vgpr: 1024, agpr: 1024, vcc: 64 };
+
+export function registerFault(findings: Findings, instruction: Instruction, info: OpcodeInfo): Fault {
+  const { operands } = instruction;
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
+    if (operand.kind !== 'register' || operand.register === NO_REGISTER) continue;
+    const { register } = operand;
+    const wanted = operandClass(info, index, findings.target);
+    const fault = register.isVirtual && virtualFault(findings, instruction, operand, register);
+    if (fault) return fault;
+    const mismatch = wanted && classMismatch(operand, wanted);
+    if (mismatch) return `${operandName(info, index)} must be in the class ${wanted.name}, but ${mismatch}`;
+  }
+  return undefined;
+}
+
+function virtualFault(
+  { fn }: Findings,
+  instruction: Instruction,
+  operand: RegisterOperand,
+  register: VirtualRegister,
+): Fault {
+  const { subRegister } = operand;
+  const { registerClass, bank, type } = register;
+  if (operand.isDef && operand.isUndef && !subRegister) {
+    return "'undef' on a definition is for one that writes only a sub-register";
+  }
+  if (registerClass) {
+    const lacksPart = subRegister && subclassWithSubRegister(registerClass, subRegister) !== registerClass;
+    return lacksPart && `${register} is in the class ${registerClass.name}, which has no part ${subRegister.name}`;
+  }
+  if (instruction.isDebug && !register.definition) return undefined;
+  if (fn.properties.selected) return `${register} needs a register class, since the function says 'selected: true'`;
+  if (!type) return `${register} is a generic register, so it needs a type`;
+  if (!bank && fn.properties.regBankSelected)
+    return `${register} needs a bank, since the function says 'regBankSelected: true'`;
+  if (bank && type.bits > WIDEST_ON_BANK[bank])
+    return `${type} is too wide for the ${bank} bank, which holds ${WIDEST_ON_BANK[bank]} bits`;
+  return subRegister && `${register} has no register class, so it has no sub-registers`;
+}
+
+function classMismatch({ register, subRegister }: RegisterOperand, wanted: RegisterClass): Fault {
+  if (!register.isVirtual) {
+    if (classContains(wanted, register) || isRetiredTuple(register)) return undefined;
+    const isOdd = wanted.name.includes('align2') && register.first % 2 === 1 && register.bits === wanted.bits;
+    return `${register} ${isOdd ? 'starts at an odd register' : 'is not'}`;
+  }
+  const { registerClass } = register;
+  if (!registerClass) return `${register} has no class`;
+  if (!subRegister) return !isSubclass(registerClass, wanted) && `${register} is ${registerClass.name}`;
+  const fits = matchingSuperClass(registerClass, wanted, subRegister) === registerClass;
+  return !fits && `the part ${subRegister.name} of ${registerClass.name} is not`;
+}
+
+export function warnOfRetiredTuples(findings: Findings, instruction: Instruction): void {
+  for (const operand of instruction.operands) {
+    if (operand.kind !== 'register' || operand.register.isVirtual || !isRetiredTuple(operand.register)) continue;
+    const message = `LLVM 22 no longer has ${operand.register}: a tuple of 3 SGPRs now starts at a multiple of 4`;
+    findings.warn(instruction, message);
+  }
+}

@@ -1,0 +1,112 @@
+// Every virtual register is defined before it is read. llc looks only when the function tracks liveness.
+import { Dominators, postOrder } from '../analysis/control-flow.ts';
+import type { Block } from '../mir/block.ts';
+import type { Instruction } from '../mir/instruction.ts';
+import type { RegisterOperand } from '../mir/operands.ts';
+import type { VirtualRegister } from '../mir/registers.ts';
+import type { Findings } from './findings.ts';
+
+/** Searches for a definition give up after this many blocks in all, which keeps the check linear. */
+const SEARCH_BUDGET = 2_000_000;
+
+/** A read that its own block's earlier instructions do not supply, or a phi's read at the end of `block`. */
+interface OpenRead {
+  readonly register: VirtualRegister;
+  readonly reader: Instruction;
+  readonly block: Block;
+}
+
+/** How a block leaves the registers that it writes or kills: true if live. */
+type Exits = Map<VirtualRegister, boolean>;
+
+export function reads(operand: RegisterOperand): boolean {
+  return !operand.isUndef && !operand.isInternal && (!operand.isDef || operand.subRegister !== undefined);
+}
+
+export function checkVirtualLiveness(findings: Findings): void {
+  const { fn } = findings;
+  const openReads: OpenRead[] = [];
+  const exits = new Map(fn.blocks.map((block) => [block, scanBlock(findings, block, openReads)]));
+  for (const { definitions, type, name } of fn.registers) {
+    if (type && definitions.length > 1) {
+      findings.warn(definitions[1], `${name} is defined twice, but the passes on generic code assume one definition`);
+    }
+  }
+  if (openReads.length > 0) checkOpenReads(findings, openReads, exits);
+  if (fn.blocks.some((block) => block.first?.isPhi)) checkPhis(findings);
+}
+
+function scanBlock(findings: Findings, block: Block, openReads: OpenRead[]): Exits {
+  const isTracked = findings.fn.properties.tracksRegLiveness;
+  const state: Exits = new Map();
+  const changes: RegisterOperand[] = [];
+  for (let reader = block.first; reader; reader = reader.next) {
+    const { operands, isPhi } = reader;
+    for (let index = 0; index < operands.length && !reader.isDebug; index++) {
+      const operand = operands[index];
+      if (operand.kind !== 'register' || !operand.register.isVirtual) continue;
+      const { register } = operand;
+      if (operand.isDef) changes.push(operand);
+      else if (operand.isKill && reads(operand)) changes.unshift(operand);
+      if (!reads(operand)) continue;
+      if (!register.definition) findings.report(isTracked, reader, `${register} is used but never defined`);
+      else if (isPhi) openReads.push({ register, reader, block: reader.operand(index + 1, 'block').block });
+      else if (!state.has(register)) openReads.push({ register, reader, block });
+      else if (!state.get(register)) findings.warn(reader, `${register} is read after it is marked killed or dead`);
+    }
+    if (reader.next?.isBundledWithPrevious) continue;
+    for (const { register, isDef, isDead } of changes) state.set(register as VirtualRegister, isDef && !isDead);
+    changes.length = 0;
+  }
+  return state;
+}
+
+function checkOpenReads(findings: Findings, openReads: readonly OpenRead[], exits: ReadonlyMap<Block, Exits>): void {
+  const { fn } = findings;
+  const dominators = new Dominators(fn);
+  const searched = new Map<VirtualRegister, Set<Block>>();
+  let budget = SEARCH_BUDGET;
+
+  /** Whether some path from the function's start reaches the end of one of `pending` with no definition. */
+  const isEverUndefined = (register: VirtualRegister, pending: Block[]): boolean => {
+    const seen = searched.get(register) ?? new Set();
+    searched.set(register, seen);
+    for (let block; (block = pending.pop()) && budget-- > 0;) {
+      if (seen.has(block) || exits.get(block)!.get(register)) continue;
+      if (block === fn.blocks[0]) return true;
+      seen.add(block);
+      for (const predecessor of block.predecessors) pending.push(predecessor);
+    }
+    return false;
+  };
+
+  for (const { register, reader, block } of openReads) {
+    const home = register.definitions[0].block!;
+    if ((home !== block || reader.isPhi) && dominators.dominates(home, block)) continue;
+    const isAtStart = block === fn.blocks[0] && !reader.isPhi;
+    if (budget > 0 && (isAtStart || isEverUndefined(register, reader.isPhi ? [block] : [...block.predecessors]))) {
+      const message = `${register} is read ${home === block ? 'before its definition' : 'on a path that does not define it'}`;
+      // llc overlooks a read that comes too early in the first block.
+      findings.report(fn.properties.tracksRegLiveness && !isAtStart, reader, message);
+    }
+  }
+}
+
+function checkPhis(findings: Findings): void {
+  const { fn } = findings;
+  const reachable = new Set(postOrder(fn));
+  for (const block of reachable) {
+    for (let phi = block.first; phi?.isPhi; phi = phi.next) {
+      const sources = new Set(phi.operands.flatMap((operand) => (operand.kind === 'block' ? operand.block : [])));
+      const missing = block.predecessors.find((predecessor) => !sources.has(predecessor));
+      if (missing) findings.error(phi, `this phi has no value for the predecessor ${missing}`);
+      const readsValue = phi.operands.some(
+        (operand, index) =>
+          operand.kind === 'register' && reads(operand) && reachable.has(phi.operand(index + 1, 'block').block),
+      );
+      if (readsValue && !fn.properties.tracksRegLiveness) {
+        return findings.error(phi, "llc accepts a phi only in a function that says 'tracksRegLiveness: true'");
+      }
+    }
+  }
+}
