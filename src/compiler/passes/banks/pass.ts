@@ -1,10 +1,58 @@
-import { NotModelled } from '../../rewrite/failures.ts';
+import { reversePostOrder } from '../../analysis/control-flow.ts';
+import type { Instruction } from '../../mir/instruction.ts';
+import { Builder } from '../../rewrite/builder.ts';
 import type { Pass } from '../../rewrite/pass.ts';
+import { RuleSet } from '../../rewrite/rule-set.ts';
+import { arithmeticRules } from './rules/arithmetic.ts';
+import { bitFieldRules } from './rules/bit-fields.ts';
+import { booleanRules } from './rules/booleans.ts';
+import { bufferRules } from './rules/buffers.ts';
+import { controlRules } from './rules/control.ts';
+import { conversionRules } from './rules/conversions.ts';
+import { indexingRules } from './rules/indexing.ts';
+import { intrinsicRules } from './rules/intrinsics.ts';
+import { memoryRules } from './rules/memory.ts';
+import { movementRules } from './rules/movement.ts';
+import { multiplyRules } from './rules/multiply.ts';
+import { scalarBufferRules } from './rules/scalar-buffers.ts';
+import { unmappedRules } from './rules/unmapped.ts';
+
+const ruleSet = new RuleSet(
+  [
+    ...movementRules,
+    ...controlRules,
+    ...booleanRules,
+    ...multiplyRules,
+    ...bitFieldRules,
+    ...arithmeticRules,
+    ...conversionRules,
+    ...indexingRules,
+    ...memoryRules,
+    ...bufferRules,
+    ...scalarBufferRules,
+    ...intrinsicRules,
+    ...unmappedRules,
+  ],
+  { keepsRoots: true },
+);
+
+const COPY_LIKE = new Set(['COPY', 'PHI', 'REG_SEQUENCE']);
+
+/** Selected instructions have classes already. */
+function needsBanks(instruction: Instruction): boolean {
+  if (instruction.isGeneric) return instruction.opcode !== 'G_BR';
+  return COPY_LIKE.has(instruction.opcode);
+}
 
 export const selectBanks: Pass = {
   name: 'regbankselect',
-  rules: [],
-  run(): void {
-    throw new NotModelled('the pass regbankselect');
+  rules: ruleSet.rules,
+  run(input): void {
+    const context = { ...input, build: new Builder(input) };
+    // In this order a value has its bank before it is read, except by a phi at the head of a loop.
+    for (const block of reversePostOrder(input.fn)) {
+      for (const instruction of block.instructions) if (needsBanks(instruction)) ruleSet.apply(instruction, context);
+    }
+    input.fn.properties.regBankSelected = true;
   },
 };

@@ -1,0 +1,104 @@
+// The shape and the vocabulary of this pass's rules.
+import type { Instruction } from '../../mir/instruction.ts';
+import type { Bank, Register } from '../../mir/registers.ts';
+import type { Builder } from '../../rewrite/builder.ts';
+import type { Guard, Rule, RuleContext } from '../../rewrite/rule.ts';
+import { bankOf } from '../../target/register-classes.ts';
+import { describeRepairs, place } from './placement.ts';
+import type { Halves, Need } from './placement.ts';
+
+export type Needs = readonly Need[] | ((root: Instruction, context: RuleContext) => readonly Need[]);
+
+interface BankRule {
+  readonly id: string;
+  readonly opcodes: readonly string[];
+  readonly guards?: readonly Guard[];
+  /** One for each register operand, results first. Those left out stay as they are. */
+  readonly needs: Needs;
+  /** Edits the root once its operands are in place. */
+  adjust?(build: Builder, root: Instruction): void;
+  /** Emits what replaces the root once its operands are in place. */
+  expand?(build: Builder, root: Instruction, halves: Halves): void;
+  why(root: Instruction, context: RuleContext): string;
+}
+
+export function bankRule({ id, opcodes, guards, needs, adjust, expand, why }: BankRule): Rule {
+  const needsOf = typeof needs === 'function' ? needs : () => needs;
+  return {
+    id: `banks.${id}`,
+    opcodes,
+    guards,
+    emit(build, _match, context, root) {
+      const halves = place(build, root, needsOf(root, context));
+      adjust?.(build, root);
+      if (!expand) return;
+      expand(build, root, halves);
+      build.erase(root);
+    },
+    why: (_match, context, root) => [why(root, context), ...describeRepairs(root, needsOf(root, context))].join(' '),
+  };
+}
+
+export function generic(names: string): string[] {
+  return names
+    .trim()
+    .split(/\s+/)
+    .map((name) => `G_${name}`);
+}
+
+export function amdgcn(names: string): string[] {
+  return names
+    .trim()
+    .split(/\s+/)
+    .map((name) => `llvm.amdgcn.${name}`);
+}
+
+export function registersOf(root: Instruction): Register[] {
+  const registers: Register[] = [];
+  for (const operand of root.operands) if (operand.kind === 'register') registers.push(operand.register);
+  return registers;
+}
+
+/** A value that has no bank yet is taken to differ between lanes. */
+export function bankAt(root: Instruction, index: number): Bank {
+  return bankOf(root.register(index)) ?? 'vgpr';
+}
+
+export function allOn(bank: Bank): (root: Instruction) => Need[] {
+  return (root) => registersOf(root).map(() => bank);
+}
+
+/** VGPRs for every register operand before the last few. */
+export function endingWith(root: Instruction, last: readonly Need[]): Need[] {
+  return [...allOn('vgpr')(root).slice(last.length), ...last];
+}
+
+/** How the vector ALU takes operands: booleans as lane masks and all else in VGPRs. */
+export function vectorOperands(root: Instruction): Need[] {
+  return registersOf(root).map(({ bits }) => (bits === 1 ? 'vcc' : 'vgpr'));
+}
+
+/** The bank that can hold all of these: their own if they agree on SGPRs or AGPRs, otherwise VGPRs. */
+export function commonBank(registers: readonly Register[]): Bank {
+  const [first = 'sgpr', ...others] = registers.flatMap((register) => bankOf(register) ?? []);
+  if (others.length === 0) return first;
+  return first !== 'vcc' && others.every((bank) => bank === first) ? first : 'vgpr';
+}
+
+function firstNonScalar(root: Instruction): Register | undefined {
+  return registersOf(root).find((register) => (bankOf(register) ?? 'sgpr') !== 'sgpr');
+}
+
+export const allScalar: Guard = {
+  holds: (root) => !firstNonScalar(root),
+  whyNot: (root) => {
+    const register = firstNonScalar(root)!;
+    return `${register} is on ${bankOf(register)}, and the scalar ALU works only on SGPRs.`;
+  },
+};
+
+/** The start of a sentence on why the vector ALU is needed. */
+export function perLaneCause(root: Instruction): string | undefined {
+  const register = firstNonScalar(root);
+  return register && `${register} may differ from lane to lane`;
+}

@@ -1,0 +1,153 @@
+// Plain arithmetic runs on the scalar ALU if its operands are scalar and that ALU has the operation.
+import type { Instruction } from '../../../mir/instruction.ts';
+import { S16, S32, V2S16 } from '../../../mir/types.ts';
+import { on, partType } from '../../../rewrite/banked.ts';
+import type { Builder } from '../../../rewrite/builder.ts';
+import { sized, targetHas, typed } from '../../../rewrite/guards.ts';
+import { extensionFor, unpackHalves } from '../../../rewrite/packed-halves.ts';
+import type { Guard, Rule } from '../../../rewrite/rule.ts';
+import { allOn, allScalar, amdgcn, bankAt, bankRule, generic, perLaneCause, vectorOperands } from '../bank-rule.ts';
+import { widenResult, widenSource } from '../widening.ts';
+
+const LOGIC = generic('AND OR XOR');
+const MIN_MAX = generic('SMIN SMAX UMIN UMAX');
+const SHIFTS = generic('SHL LSHR ASHR');
+const WIDENED = [...generic('ADD SUB MUL ABS'), ...SHIFTS, ...MIN_MAX];
+
+const scalarFloat = targetHas('scalar floating-point instructions', (target) => target.has('salu-float'));
+
+const shortScalar: Guard = {
+  holds: (root) => root.type(0) === S16 || root.type(0) === S32,
+  whyNot: (root) => `${root.register(0)} is ${root.type(0)}, and the scalar form takes only s16 and s32.`,
+};
+
+const noWideOperand: Guard = {
+  holds: (root) => root.register(0).bits !== 64 && root.register(1).bits !== 64,
+  whyNot: () => 'The scalar ALU has no conversions of 64-bit floats.',
+};
+
+const noVectorOnlyWidth: Guard = {
+  holds: (root, { target }) => root.register(0).bits !== 64 || !target.has('gfx1250-insts'),
+  whyNot: () => 'Only the vector ALU has 64-bit minimum and maximum.',
+};
+
+/** What the scalar ALU can do, and on what conditions. */
+const SCALAR_FORMS: readonly { id: string; opcodes: readonly string[]; guards: readonly Guard[] }[] = [
+  {
+    id: 'integer',
+    opcodes: [...generic('ADD SUB MUL ABS PTR_ADD PTRMASK SHUFFLE_VECTOR'), ...LOGIC, ...SHIFTS],
+    guards: [],
+  },
+  { id: 'min-max', opcodes: MIN_MAX, guards: [noVectorOnlyWidth] },
+  {
+    id: 'multiply-high',
+    opcodes: generic('UMULH SMULH'),
+    guards: [targetHas('a scalar multiply-high', (target) => target.has('gfx9-insts'))],
+  },
+  {
+    id: 'float',
+    opcodes: generic(`FADD FSUB FMUL FMA FFLOOR FCEIL INTRINSIC_ROUNDEVEN INTRINSIC_TRUNC FMINNUM FMAXNUM FMINIMUM
+      FMAXIMUM FMINIMUMNUM FMAXIMUMNUM STRICT_FADD STRICT_FSUB STRICT_FMUL STRICT_FMA`),
+    guards: [scalarFloat, shortScalar],
+  },
+  {
+    id: 'float-integer',
+    opcodes: generic('FPTOSI FPTOUI SITOFP UITOFP'),
+    guards: [scalarFloat, sized(0, 32), sized(1, 32)],
+  },
+  { id: 'float-resize', opcodes: generic('FPTRUNC FPEXT'), guards: [scalarFloat, noWideOperand] },
+  { id: 'float-pack', opcodes: amdgcn('cvt.pkrtz'), guards: [scalarFloat] },
+  {
+    id: 'transcendental',
+    opcodes: [...generic('FSQRT FEXP2 FLOG2'), ...amdgcn('exp2 log rcp rsq sqrt')],
+    guards: [
+      targetHas('transcendental instructions that write an SGPR', (target) => target.has('pseudo-scalar-trans')),
+      sized(0, 16, 32),
+    ],
+  },
+];
+
+const VECTOR_ONLY = generic(`SADDSAT SSUBSAT UADDSAT USUBSAT FMAD FLDEXP STRICT_FLDEXP FMINNUM_IEEE FMAXNUM_IEEE
+  FCANONICALIZE BSWAP FSHR INTRINSIC_FPTRUNC_ROUND AMDGPU_FMIN_LEGACY AMDGPU_FMAX_LEGACY AMDGPU_RCP_IFLAG
+  AMDGPU_CVT_F32_UBYTE0 AMDGPU_CVT_F32_UBYTE1 AMDGPU_CVT_F32_UBYTE2 AMDGPU_CVT_F32_UBYTE3 AMDGPU_CVT_PK_I16_I32
+  AMDGPU_SMED3 AMDGPU_FMED3`);
+
+function widenOperation(build: Builder, root: Instruction, extension: string): void {
+  const isShift = SHIFTS.includes(root.opcode);
+  root.sources.forEach((_, index) => {
+    widenSource(build, root, index + 1, 'sgpr', isShift && index === 1 ? 'G_ZEXT' : extension);
+  });
+  widenResult(build, root, 0, 'sgpr');
+}
+
+function operateOnPackedHalves(build: Builder, root: Instruction): void {
+  const scalar = on(build, 'sgpr');
+  const inputs = root.sources.map((source) => unpackHalves(build, source, extensionFor(root.opcode)));
+  const halves = [0, 1].map((half) => scalar.value(root.opcode, S32, ...inputs.map((input) => input[half])));
+  scalar.value('G_BUILD_VECTOR_TRUNC', root.register(0), ...halves);
+}
+
+function negateAndTakeLarger(build: Builder, root: Instruction): void {
+  const vector = on(build, 'vgpr');
+  const [type, value] = [root.type(0), root.register(1)];
+  const element = vector.constant(0, type.element);
+  const zero = type.isVector ? vector.merge(type, Array(type.length).fill(element)) : element;
+  vector.value('G_SMAX', root.register(0), value, vector.value('G_SUB', type, zero, value));
+}
+
+export const arithmeticRules: Rule[] = [
+  bankRule({
+    id: 'scalar.widen',
+    opcodes: WIDENED,
+    guards: [allScalar, typed(0, S16)],
+    needs: allOn('sgpr'),
+    adjust: (build, root) => widenOperation(build, root, extensionFor(root.opcode)),
+    why: () => 'Every operand is in SGPRs, but the scalar ALU has no 16-bit arithmetic, so this is done in 32 bits.',
+  }),
+  bankRule({
+    id: 'scalar.unpack',
+    opcodes: WIDENED,
+    guards: [allScalar, typed(0, V2S16)],
+    needs: allOn('sgpr'),
+    expand: operateOnPackedHalves,
+    why: () =>
+      'Every operand is in SGPRs, but the scalar ALU has no packed arithmetic, so each half is done in 32 bits.',
+  }),
+  ...SCALAR_FORMS.map(({ id, opcodes, guards }) =>
+    bankRule({
+      id: `scalar.${id}`,
+      opcodes,
+      guards: [allScalar, ...guards],
+      needs: allOn('sgpr'),
+      why: (root) => `Every operand is in SGPRs, so ${root.register(0)} is computed once for the whole wave.`,
+    }),
+  ),
+  bankRule({
+    id: 'vector.logic-halves',
+    opcodes: LOGIC,
+    guards: [sized(0, 64)],
+    needs: ['halves'],
+    expand(build, root, [result]) {
+      const half = partType(root.type(0), 2);
+      const [left, right] = [1, 2].map((index) => on(build, bankAt(root, index)).unmerge(root.register(index), half));
+      for (const part of [0, 1])
+        build.emit(root.opcode, [result[part]], [left[part], right[part]], { flags: root.flags });
+    },
+    why: (root) => `${perLaneCause(root)}, and the vector ALU has only 32-bit logic, so each half is done apart.`,
+  }),
+  bankRule({
+    id: 'vector.absolute',
+    opcodes: ['G_ABS'],
+    needs: vectorOperands,
+    expand: negateAndTakeLarger,
+    why: (root) =>
+      `${perLaneCause(root)}, and the vector ALU has no integer abs, so it takes the larger of the value and its negation.`,
+  }),
+  bankRule({
+    id: 'vector',
+    opcodes: [...SCALAR_FORMS.flatMap(({ opcodes }) => opcodes), ...VECTOR_ONLY],
+    needs: vectorOperands,
+    why: (root, { target }) =>
+      `${perLaneCause(root) ?? `The scalar ALU of ${target.name} has no ${root.operation} for ${root.type(0)}`}, so the vector ALU computes ${root.register(0)} in VGPRs.`,
+  }),
+];

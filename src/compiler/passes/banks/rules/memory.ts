@@ -1,0 +1,193 @@
+// Loads, stores and atomics through pointers.
+import {
+  isConstantSpace,
+  isGlobalLikeSpace,
+  isUnwritten,
+  namesUniformPointer,
+} from '../../../analysis/scalar-memory.ts';
+import type { Instruction } from '../../../mir/instruction.ts';
+import { alignmentOf } from '../../../mir/memory.ts';
+import { AddressSpace, S32 } from '../../../mir/types.ts';
+import { on, partType } from '../../../rewrite/banked.ts';
+import type { Builder } from '../../../rewrite/builder.ts';
+import { onBank, sized, targetLacks, typed } from '../../../rewrite/guards.ts';
+import { loadInPieces, loadWholeDword, loadWidenedTo128, twoThirdsAndRest } from '../../../rewrite/load-pieces.ts';
+import type { Guard, Rule, RuleContext } from '../../../rewrite/rule.ts';
+import { bankAt, bankRule, generic } from '../bank-rule.ts';
+import type { Need } from '../placement.ts';
+
+type OnTarget = Pick<RuleContext, 'target'>;
+
+const LOADS = generic('LOAD ZEXTLOAD SEXTLOAD');
+const WIDEST_VECTOR_LOAD = 128;
+
+const memoryBits = (root: Instruction): number => 8 * Math.ceil((root.memory[0].type?.bits ?? 0) / 8);
+
+function isScalarSubword(root: Instruction, { target }: RuleContext): boolean {
+  const bits = memoryBits(root);
+  return target.generation >= 12 && (bits === 8 || bits === 16) && 8 * alignmentOf(root.memory[0]) >= bits;
+}
+
+const SCALAR_LOAD: readonly Guard[] = [
+  onBank(1, 'sgpr'),
+  {
+    holds: (root) => isGlobalLikeSpace(root.type(1).addressSpace!) && root.memory.length === 1,
+    whyNot: (root) => `Scalar loads reach only global and constant memory, and ${root.register(1)} is ${root.type(1)}.`,
+  },
+  {
+    holds: (root, context) => alignmentOf(root.memory[0]) >= 4 || isScalarSubword(root, context),
+    whyNot: (root) => `A scalar load needs an alignment of 4 bytes, and this has ${alignmentOf(root.memory[0])}.`,
+  },
+  {
+    holds: ({ memory: [access] }) => !access.ordering && (!access.isVolatile || isConstantSpace(access.addressSpace)),
+    whyNot: () => 'An atomic or volatile load may not go through the scalar cache.',
+  },
+  {
+    holds: (root) => isUnwritten(root.memory[0]),
+    whyNot: () =>
+      'The scalar cache does not see stores, and this memory is not constant, invariant or marked amdgpu-noclobber.',
+  },
+  {
+    holds: (root, { fn }) => namesUniformPointer(root.memory[0], fn),
+    whyNot: (root) => {
+      const { base, addressSpace } = root.memory[0];
+      const named = base
+        ? `${base.text} is not known to be one`
+        : `this one names none (try: from \`ptr addrspace(${addressSpace}) poison\`)`;
+      return `Though ${root.register(1)} is in SGPRs, a load is scalar only when its memory operand names a uniform pointer, and ${named}.`;
+    },
+  },
+];
+
+const isNarrow: Guard = {
+  holds: (root, context) => memoryBits(root) !== 32 && !isScalarSubword(root, context),
+  whyNot: (root, { target }) => `${target.name} has a scalar load of ${memoryBits(root)} bits.`,
+};
+
+const alignedTo16: Guard = {
+  holds: (root) => alignmentOf(root.memory[0]) >= 16,
+  whyNot: (root) =>
+    `Reading a fourth dword is safe only at an alignment of 16, and this has ${alignmentOf(root.memory[0])}.`,
+};
+
+const isOverWide: Guard = {
+  holds: (root) => root.register(0).bits > WIDEST_VECTOR_LOAD,
+  whyNot: (root) => `One vector load can fetch all ${root.register(0).bits} bits.`,
+};
+
+const lacksThreeDwords = targetLacks('a scalar load of three dwords', (target) => target.has('scalar-dwordx3-loads'));
+
+/** Buffer instructions, where they serve global memory, take the base address in SGPRs. */
+function pointerNeed(root: Instruction, { target }: OnTarget): Need {
+  return target.has('flat-for-global') || !isGlobalLikeSpace(root.type(1).addressSpace!) ? 'vgpr' : 'any';
+}
+
+function vectorLoadNeeds(root: Instruction, context: OnTarget): Need[] {
+  return ['vgpr', bankAt(root, 1) === 'sgpr' ? pointerNeed(root, context) : 'vgpr'];
+}
+
+function explainVectorLoad(root: Instruction, context: RuleContext): string {
+  if (bankAt(root, 1) !== 'sgpr')
+    return `Each lane has its own address in ${root.register(1)}, so each loads into VGPRs.`;
+  const obstacle = SCALAR_LOAD.find((guard) => !guard.holds(root, context, root))!;
+  return `${obstacle.whyNot(root, context, root)} So this is a vector load.`;
+}
+
+function splitVectorLoad(build: Builder, root: Instruction): void {
+  const count = Math.floor(root.type(0).bits / WIDEST_VECTOR_LOAD);
+  const pointer = root.register(1);
+  // LLVM copies the address to VGPRs where that is needed, and then does not use the copy.
+  if (vectorLoadNeeds(root, build)[1] === 'vgpr' && bankAt(root, 1) !== 'vgpr')
+    on(build, 'vgpr').value('COPY', pointer.type!, pointer);
+  const piece = partType(root.type(0), count);
+  loadInPieces(build, root, Array(count).fill(piece), { pointers: 'vgpr', values: 'vgpr' });
+}
+
+const canPrefetch: Guard = {
+  holds(root, { target }) {
+    const [isScalarSafe, hasVectorForm] = [target.has('safe-smem-prefetch'), target.has('vmem-pref-insts')];
+    const [space, isData] = [root.type(0).addressSpace!, root.immediate(3) !== 0n];
+    if (bankAt(root, 0) === 'vgpr' && !(hasVectorForm && isData)) return false;
+    return (
+      isGlobalLikeSpace(space) && (isScalarSafe || (hasVectorForm && isData && space !== AddressSpace.constant32Bit))
+    );
+  },
+  whyNot: (root, { target }) => `${target.name} has no prefetch for ${root.type(0)} on ${bankAt(root, 0)}.`,
+};
+
+export const memoryRules: Rule[] = [
+  bankRule({
+    id: 'load.scalar-dword',
+    opcodes: LOADS,
+    guards: [...SCALAR_LOAD, sized(0, 32), typed(0, S32), isNarrow],
+    needs: ['sgpr'],
+    expand: loadWholeDword,
+    why: (root) =>
+      `The load can be scalar, but scalar loads fetch whole dwords, so it reads 32 bits for the ${memoryBits(root)} that it needs.`,
+  }),
+  bankRule({
+    id: 'load.scalar-widen',
+    opcodes: ['G_LOAD'],
+    guards: [...SCALAR_LOAD, sized(0, 96), lacksThreeDwords, alignedTo16],
+    needs: ['sgpr'],
+    expand: loadWidenedTo128,
+    why: (_root, { target }) =>
+      `${target.name} has no scalar load of three dwords, but the alignment makes four safe to read.`,
+  }),
+  bankRule({
+    id: 'load.scalar-split',
+    opcodes: ['G_LOAD'],
+    guards: [...SCALAR_LOAD, sized(0, 96), lacksThreeDwords],
+    needs: ['sgpr'],
+    expand: (build, root) =>
+      loadInPieces(build, root, twoThirdsAndRest(root.type(0)), { pointers: 'sgpr', values: 'sgpr' }),
+    why: (_root, { target }) => `${target.name} has no scalar load of three dwords, so it loads two and then one.`,
+  }),
+  bankRule({
+    id: 'load.scalar',
+    opcodes: LOADS,
+    guards: SCALAR_LOAD,
+    needs: ['sgpr'],
+    why: (root) =>
+      `The address is in SGPRs, nothing writes this memory, and the memory operand names a uniform pointer (${root.memory[0].base!.text}), so one scalar load serves the wave.`,
+  }),
+  bankRule({
+    id: 'load.vector-split',
+    opcodes: ['G_LOAD'],
+    guards: [isOverWide],
+    needs: ['vgpr'],
+    expand: splitVectorLoad,
+    why: (root, context) => `${explainVectorLoad(root, context)} Vector loads fetch at most 128 bits, so it is split.`,
+  }),
+  bankRule({ id: 'load.vector', opcodes: LOADS, needs: vectorLoadNeeds, why: explainVectorLoad }),
+  bankRule({
+    id: 'store',
+    opcodes: ['G_STORE'],
+    needs: (root, context) => ['vgpr', pointerNeed(root, context)],
+    why: () => 'Stores go through the vector unit, which takes its data from VGPRs.',
+  }),
+  bankRule({
+    id: 'atomic',
+    opcodes: generic(`ATOMICRMW_XCHG ATOMICRMW_ADD ATOMICRMW_SUB ATOMICRMW_AND ATOMICRMW_OR ATOMICRMW_XOR ATOMICRMW_MAX
+      ATOMICRMW_MIN ATOMICRMW_UMAX ATOMICRMW_UMIN ATOMICRMW_FADD ATOMICRMW_FMIN ATOMICRMW_FMAX ATOMICRMW_UINC_WRAP
+      ATOMICRMW_UDEC_WRAP ATOMICRMW_USUB_COND ATOMICRMW_USUB_SAT ATOMIC_CMPXCHG AMDGPU_ATOMIC_CMPXCHG`),
+    needs: (root, context) => ['vgpr', pointerNeed(root, context), 'vgpr', 'vgpr'],
+    why: () => 'Each lane does its own atomic operation and gets its own answer, so the values are in VGPRs.',
+  }),
+  bankRule({ id: 'fence', opcodes: ['G_FENCE'], needs: [], why: () => 'A fence has no registers to place.' }),
+  bankRule({
+    id: 'prefetch',
+    opcodes: ['G_PREFETCH'],
+    guards: [canPrefetch],
+    needs: [],
+    why: (root, { target }) => `${target.name} can prefetch from an address on ${bankAt(root, 0)}.`,
+  }),
+  bankRule({
+    id: 'prefetch.drop',
+    opcodes: ['G_PREFETCH'],
+    needs: [],
+    expand: () => undefined,
+    why: (_root, { target }) =>
+      `${target.name} has no instruction for this prefetch, and it is only a hint, so it goes.`,
+  }),
+];
