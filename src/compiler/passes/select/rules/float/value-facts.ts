@@ -1,0 +1,66 @@
+// What is known of a float's value from how it was made.
+import { isGpuFloatFormat } from '../../../../mir/floats.ts';
+import type { MachineFunction } from '../../../../mir/function.ts';
+import type { Register } from '../../../../mir/registers.ts';
+import type { Subtarget } from '../../../../target/subtarget.ts';
+import { floatConstantOf } from '../../source-modifiers.ts';
+import { amdgcn } from './operations.ts';
+
+const MAX_DEPTH = 5;
+
+const generic = (names: string): string[] => names.split(' ').map((name) => `G_${name}`);
+
+/** Their results are never signalling NaNs, and are flushed as the mode asks. */
+const CANONICALIZING = new Set([
+  ...generic(
+    'FCANONICALIZE FADD FSUB FMUL FMA FMAD FDIV FREM FPOW FSQRT FLOG FLOG2 FLOG10 FPEXT FPTRUNC FCEIL FFLOOR FRINT',
+  ),
+  ...generic('FNEARBYINT INTRINSIC_TRUNC INTRINSIC_ROUNDEVEN INTRINSIC_FPTRUNC_ROUND AMDGPU_RCP_IFLAG'),
+  ...[0, 1, 2, 3].map((byte) => `G_AMDGPU_CVT_F32_UBYTE${byte}`),
+  ...'fmul.legacy fmad.ftz sqrt fmed3 sin cos log exp2 log.clamp rcp rcp.legacy rsq rsq.clamp rsq.legacy'
+    .split(' ')
+    .map(amdgcn),
+  ...'div.scale div.fmas div.fixup fract cvt.pkrtz cubeid cubema cubesc cubetc frexp.mant fdot2 trig.preop'
+    .split(' ')
+    .map(amdgcn),
+]);
+const SIGN_CHANGES = generic('FNEG FABS FCOPYSIGN');
+const MIN_MAX = generic('FMINNUM FMAXNUM FMINNUM_IEEE FMAXNUM_IEEE FMINIMUM FMAXIMUM FMINIMUMNUM FMAXIMUMNUM');
+const QUIET_BITS = { half: 0x200n, bfloat: 0x40n, float: 1n << 22n, double: 1n << 51n };
+
+export function flushesFloatDenormals({ info: { mode } }: MachineFunction): boolean {
+  return !mode.fp32InputDenormals && !mode.fp32OutputDenormals;
+}
+
+function isSignalling(register: Register): boolean {
+  const { format, pattern } = register.definition!.operand(1, 'float');
+  return isGpuFloatFormat(format) && Number.isNaN(floatConstantOf(register)) && !(pattern & QUIET_BITS[format]);
+}
+
+/** Whether canonicalizing the value would leave it as it is. */
+export function isCanonical(register: Register, target: Subtarget, depth = 0): boolean {
+  const { definition } = register;
+  if (!definition) return false;
+  const { opcode, operation, sources } = definition;
+  if (opcode === 'G_FCONSTANT') return !isSignalling(register);
+  if (depth >= MAX_DEPTH) return opcode === 'G_FCANONICALIZE';
+  if (SIGN_CHANGES.includes(opcode)) return isCanonical(sources[0], target, depth + 1);
+  if (!MIN_MAX.includes(opcode)) return CANONICALIZING.has(operation);
+  const { mode } = definition.block!.parent.info;
+  const keepsDenormals = register.type!.element.bits === 32 ? mode.fp32OutputDenormals : mode.fp64Fp16OutputDenormals;
+  return target.generation >= 9 || keepsDenormals || sources.every((source) => isCanonical(source, target, depth + 1));
+}
+
+export function isNeverNaN(register: Register, onlySignalling = false, depth = 0): boolean {
+  const { definition } = register;
+  if (!definition || depth > MAX_DEPTH) return false;
+  if (definition.has('nnan') || definition.block!.parent.ir.attributes.get('no-nans-fp-math') === 'true') return true;
+  const { opcode, sources } = definition;
+  const never = (index: number, signalling: boolean): boolean => isNeverNaN(sources[index], signalling, depth + 1);
+  if (opcode === 'G_FCONSTANT')
+    return onlySignalling ? !isSignalling(register) : !Number.isNaN(floatConstantOf(register));
+  if (opcode === 'G_FMINNUM' || opcode === 'G_FMAXNUM') return never(0, onlySignalling) || never(1, onlySignalling);
+  if (opcode.endsWith('NUM_IEEE'))
+    return onlySignalling || (never(0, false) && never(1, true)) || (never(0, true) && never(1, false));
+  return onlySignalling && generic('FADD FSUB FMUL FDIV FREM FMA FMAD FPEXT FPTRUNC FCANONICALIZE').includes(opcode);
+}

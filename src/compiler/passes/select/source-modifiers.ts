@@ -1,0 +1,76 @@
+// A vector instruction can negate a source, or take its absolute value, for free.
+import { decodeFloat, isGpuFloatFormat } from '../../mir/floats.ts';
+import { producer, producerThroughCopies } from '../../mir/look.ts';
+import type { Register } from '../../mir/registers.ts';
+import type { Source } from '../../rewrite/builder.ts';
+import { bankOf } from '../../target/register-classes.ts';
+import type { NamedSources, SelectBuilder } from './builder.ts';
+
+/** The bits of a `src0_modifiers` operand. Packed instructions use the bit of `abs` to negate the high half. */
+export const Modifier = { neg: 1, abs: 2, negHigh: 2, opSel: 4, opSelHigh: 8 } as const;
+
+export interface ModifiedSource {
+  /** What the generic instruction reads. */
+  readonly original: Register;
+  /** What the machine instruction reads. */
+  readonly register: Register;
+  readonly modifiers: number;
+}
+
+export interface ModifierOptions {
+  /** The instruction passes bits through unchanged, so it cannot stand in for the rounding of `0 - x`. */
+  readonly keepsBits?: boolean;
+  readonly lacksAbs?: boolean;
+}
+
+/** The value of a register that G_FCONSTANT defines directly. */
+export function floatConstantOf(register: Register): number | undefined {
+  const operand = producer(register, 'G_FCONSTANT')?.operand(1, 'float');
+  return operand && isGpuFloatFormat(operand.format) ? decodeFloat(operand.format, operand.pattern) : undefined;
+}
+
+export function unmodified(register: Register): ModifiedSource {
+  return { original: register, register, modifiers: 0 };
+}
+
+/** Looks through a negation, and then through an absolute value. */
+export function withModifiers(original: Register, { keepsBits, lacksAbs }: ModifierOptions = {}): ModifiedSource {
+  const subtraction = keepsBits ? undefined : producerThroughCopies(original, 'G_FSUB');
+  if (subtraction && floatConstantOf(subtraction.register(1)) === 0) {
+    return { original, register: subtraction.register(2), modifiers: Modifier.neg };
+  }
+  const negated = producerThroughCopies(original, 'G_FNEG')?.register(1);
+  const absolute = lacksAbs ? undefined : producerThroughCopies(negated ?? original, 'G_FABS')?.register(1);
+  const modifiers = (negated ? Modifier.neg : 0) | (absolute ? Modifier.abs : 0);
+  return { original, register: absolute ?? negated ?? original, modifiers };
+}
+
+/** A fold may uncover an SGPR. Reading it could pass the constant bus limit, so it is copied to where the original is. */
+export function readSource(build: SelectBuilder, { original, register, modifiers }: ModifiedSource): Register {
+  if (!modifiers || bankOf(register) === 'vgpr') return register;
+  const { type, bank, registerClass } = original;
+  return build.value('COPY', { type, bank, registerClass }, register);
+}
+
+/** The operands `src0`, `src0_modifiers`, `src1` and so on. A number stands for an inline constant. */
+export function sourceOperands(
+  build: SelectBuilder,
+  sources: readonly (ModifiedSource | number | bigint)[],
+  read: (build: SelectBuilder, source: ModifiedSource) => Register = readSource,
+): NamedSources {
+  const operands: Record<string, Source> = {};
+  sources.forEach((source, index) => {
+    operands[`src${index}`] = typeof source === 'object' ? read(build, source) : source;
+    operands[`src${index}_modifiers`] = typeof source === 'object' ? source.modifiers : 0;
+  });
+  return operands;
+}
+
+/** A clause on the modifiers that were folded in, to end a sentence with; empty if there are none. */
+export function modifierClause(sources: readonly ModifiedSource[]): string {
+  const folded = sources.flatMap(({ register, modifiers }) => {
+    const magnitude = modifiers & Modifier.abs ? `|${register}|` : `${register}`;
+    return modifiers & (Modifier.neg | Modifier.abs) ? (modifiers & Modifier.neg ? '-' : '') + magnitude : [];
+  });
+  return folded.length ? `, reading ${folded.join(' and ')} through a free source modifier` : '';
+}
