@@ -1,3 +1,18 @@
 import type { SelectRule } from '../../context.ts';
+import { noFormRule, operationsOf } from '../forms.ts';
+import { arithmeticIntrinsicRules } from './arithmetic.ts';
+import { imageRule } from './images.ts';
+import { laneRules, READ_LANE_FORMS } from './lanes.ts';
+import { maskRules } from './masks.ts';
+import { matrixRule } from './matrices.ts';
+import { programControlRules } from './program-control.ts';
 
-export const intrinsicRules: readonly SelectRule[] = [];
+export const intrinsicRules: readonly SelectRule[] = [
+  ...arithmeticIntrinsicRules,
+  ...laneRules,
+  ...maskRules,
+  ...programControlRules,
+  matrixRule,
+  imageRule,
+  noFormRule('intrinsic.unsupported', operationsOf(READ_LANE_FORMS)),
+];

@@ -2,6 +2,7 @@ import { bankOf } from '../../../../target/register-classes.ts';
 import { rule } from '../../context.ts';
 import type { SelectRule } from '../../context.ts';
 import { ACCESS_OPCODES, accessOf, hasKnownShape } from './access.ts';
+import { bufferRules } from './buffer.ts';
 import { flatRule, globalRules } from './flat.ts';
 import { globalBufferRules } from './global-buffer.ts';
 import { ldsRules } from './lds.ts';
@@ -28,5 +29,6 @@ export const memoryRules: readonly SelectRule[] = [
   flatRule,
   ...scratchRules,
   ...ldsRules,
+  ...bufferRules,
   noSuchAccess,
 ];

@@ -1,0 +1,41 @@
+// Matrix multiply-adds, whose operands are spread over the lanes of a wave.
+import type { Instruction } from '../../../../mir/instruction.ts';
+import { isAvailable, opcodeInfo } from '../../../../target/opcodes.ts';
+import { bankOf } from '../../../../target/register-classes.ts';
+import { onBank, targetHas } from '../../../../rewrite/guards.ts';
+import { rule } from '../../context.ts';
+import type { SelectRule } from '../../context.ts';
+import { argumentsOf } from './arguments.ts';
+
+const PREFIX = 'llvm.amdgcn.mfma.';
+
+/** Large results accumulate in place, and a result in VGPRs has opcodes of its own. */
+function matrixOpcode(root: Instruction): string | undefined {
+  if (!root.operation.startsWith(PREFIX)) return undefined;
+  const name = root.operation.slice(PREFIX.length).toUpperCase().replaceAll('.', '_');
+  const home = bankOf(root.register(0)) === 'vgpr' ? '_vgprcd' : '';
+  const stems = [name, name.replace(/_(I8|XF32)$/, '$1')];
+  return stems
+    .flatMap((stem) => [`V_MFMA_${stem}_mac${home}_e64`, `V_MFMA_${stem}${home}_e64`])
+    .find((opcode) => opcodeInfo(opcode));
+}
+
+export const matrixRule: SelectRule = rule({
+  id: 'select.intrinsic.matrix',
+  opcodes: ['G_INTRINSIC_CONVERGENT'],
+  shape: 'one of the llvm.amdgcn.mfma intrinsics',
+  match: matrixOpcode,
+  guards: [
+    onBank(0, 'agpr', 'vgpr'),
+    targetHas('matrix instructions', (target) => target.has('mai-insts')),
+    {
+      holds: (_root, { target }, opcode) =>
+        isAvailable(opcode.replace(/_mac|_vgprcd/g, ''), target) &&
+        (target.has('gfx90a-insts') || !opcode.includes('_vgprcd')),
+      whyNot: (_root, { target }, opcode) => `${target.name} lacks ${opcode}.`,
+    },
+  ],
+  emit: (build, opcode, _context, root) => build.machine(opcode, root.results, argumentsOf(root)),
+  why: (_opcode, _context, { sources: [left, right, sum] }) =>
+    `The whole wave multiplies the matrices ${left} and ${right} together, and adds ${sum}.`,
+});
