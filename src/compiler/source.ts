@@ -1,14 +1,18 @@
 // From text to verified functions, each with the GPU that it is for.
 import type { Flags } from './command/flags.ts';
+import { splitTriple } from './command/triples.ts';
 import { MachineFunction } from './mir/function.ts';
 import type { IrFunction } from './mir/function-info.ts';
 import type { Span } from './mir/instruction.ts';
 import { translate } from './passes/translate/pass.ts';
 import { TRANSLATOR } from './pipeline.ts';
 import type { PassEntry } from './pipeline.ts';
+import { inferStageFlags } from './stage-flags.ts';
 import type { Diagnostic } from './syntax/diagnostics.ts';
 import { readIr } from './syntax/ir/read.ts';
-import { readMir } from './syntax/read.ts';
+import { preparePaste } from './syntax/paste/paste.ts';
+import type { Paste } from './syntax/paste/paste.ts';
+import { readPastedMir } from './syntax/paste/read.ts';
 import { createSubtarget } from './target/subtarget.ts';
 import type { Subtarget } from './target/subtarget.ts';
 import { verifyFunction } from './verify/verify.ts';
@@ -33,7 +37,7 @@ export interface Source {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export interface SourceOptions extends Pick<Flags, 'cpu' | 'triple' | 'features' | 'language' | 'stopAfter'> {
+export interface SourceOptions extends Flags {
   /** llc lets a function's "target-cpu" beat `-mcpu`. A GPU picked on the page beats both. */
   readonly ignoresTargetAttributes?: boolean;
 }
@@ -42,40 +46,44 @@ export const DEFAULT_CPU = 'gfx900';
 
 /** Throws `UnknownTarget` for a GPU, feature or triple that llc does not have. */
 export function readSource(text: string, options: SourceOptions): Source {
-  const triple = options.triple ?? /^[ \t]*target triple = "([^"\n]+)"/m.exec(text)?.[1] ?? 'amdgcn';
-  const target = createSubtarget({ cpu: options.cpu, features: options.features, triple });
+  const paste = preparePaste(text);
+  const moduleTriple = /^[ \t]*target triple = "([^"\n]+)"/m.exec(paste.text)?.[1];
+  const { triple, cpu: tripleCpu } = splitTriple(options.triple ?? moduleTriple ?? 'amdgcn');
+  const fileCpu = options.cpu ?? tripleCpu ?? options.fallbackCpu;
+  const target = createSubtarget({ cpu: fileCpu, features: options.features, triple });
   const targetOf = ({ attributes }: IrFunction): Subtarget => {
     const cpu = attributes.get('target-cpu');
     const features = attributes.get('target-features');
     if (options.ignoresTargetAttributes || !(cpu || features)) return target;
     const allFeatures = [features, options.features].filter(Boolean).join(',');
-    return createSubtarget({ cpu: cpu || options.cpu, features: allFeatures, triple });
+    return createSubtarget({ cpu: cpu || fileCpu, features: allFeatures, triple });
   };
-  const read = isLlvmIr(text) ? readIrSource(text, targetOf, options) : readMirSource(text, target, targetOf);
-  return { ...read, triple, target };
+  const read =
+    paste.language === 'ir' ? readIrSource(paste, targetOf, options) : readMirSource(paste, target, targetOf, options);
+  const module = moduleTriple
+    ? read.module?.replace(`"${moduleTriple}"`, () => `"${splitTriple(moduleTriple).triple}"`)
+    : read.module;
+  return { ...read, module, triple, target };
 }
 
 type Functions = Pick<Source, 'module' | 'functions' | 'diagnostics'>;
 type TargetOf = (info: IrFunction) => Subtarget;
 
-function isLlvmIr(text: string): boolean {
-  return /^[ \t]*define\s/m.test(text) && !/^(---|body:)/m.test(text);
-}
-
-function readMirSource(text: string, fileTarget: Subtarget, targetOf: TargetOf): Functions {
-  const file = readMir(text, fileTarget);
-  let { diagnostics } = file;
+function readMirSource(paste: Paste, fileTarget: Subtarget, targetOf: TargetOf, flags: Flags): Functions {
+  const file = readPastedMir(paste, fileTarget, targetOf);
+  const { diagnostics } = file;
   const functions = file.functions.map(({ fn, ...rest }): SourceFunction => {
     if (!fn) return { ...rest, target: fileTarget };
     const target = targetOf(fn.ir);
+    diagnostics.push(...inferStageFlags(fn, paste.snippets.has(fn.name), flags));
     const findings = verifyFunction(fn, target);
-    if (findings.length > 0) diagnostics = diagnostics.concat(findings);
+    diagnostics.push(...findings);
     return { ...rest, target, fn: findings.some(isError) ? undefined : fn };
   });
   return { module: file.module, functions, diagnostics };
 }
 
-function readIrSource(text: string, targetOf: TargetOf, { stopAfter }: SourceOptions): Functions {
+function readIrSource({ text, notes }: Paste, targetOf: TargetOf, { stopAfter }: SourceOptions): Functions {
   const { functions: definitions, diagnostics } = readIr(text);
   const functions = definitions.map((definition): SourceFunction => {
     const { name, span, info, notModelled } = definition;
@@ -85,7 +93,7 @@ function readIrSource(text: string, targetOf: TargetOf, { stopAfter }: SourceOpt
     const translator: PassEntry = { pass, stage: 'translate', skipsRejected: false };
     return { name, span, target, translator, isLlvmIr: true, fn: new MachineFunction(name) };
   });
-  return { module: text, functions, diagnostics };
+  return { module: text, functions, diagnostics: [...notes, ...diagnostics] };
 }
 
 export function isError(diagnostic: Diagnostic): boolean {

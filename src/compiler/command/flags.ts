@@ -2,6 +2,8 @@
 
 export interface Flags {
   readonly cpu?: string;
+  /** The GPU to use when neither `cpu` nor the triple gives one. */
+  readonly fallbackCpu?: string;
   readonly triple?: string;
   readonly features?: string;
   readonly language?: 'mir' | 'ir';
@@ -23,6 +25,9 @@ export class UsageError extends Error {}
 
 type Reader = (value: string, flags: Flags) => Partial<Flags>;
 
+/** What `-passes` calls a pass, where `-run-pass` calls it something else. */
+const NEWER_PASS_NAMES = new Map([['post-ra-pseudos', 'postrapseudos']]);
+
 const VALUE_FLAGS = new Map<string, Reader>([
   ['mcpu', (cpu) => ({ cpu })],
   ['mtriple', (triple) => ({ triple })],
@@ -30,6 +35,7 @@ const VALUE_FLAGS = new Map<string, Reader>([
   ['mattr', (more, { features }) => ({ features: features ? `${features},${more}` : more })],
   ['x', (language) => ({ language: oneOf('x', language, ['mir', 'ir'] as const) })],
   ['run-pass', (names, { runPasses = [] }) => ({ runPasses: [...runPasses, ...names.split(',')] })],
+  ['passes', (names) => ({ runPasses: names.split(',').map((name) => NEWER_PASS_NAMES.get(name) ?? name) })],
   ['start-before', (startBefore) => ({ startBefore })],
   ['start-after', (startAfter) => ({ startAfter })],
   ['stop-before', (stopBefore) => ({ stopBefore })],
@@ -40,7 +46,7 @@ const VALUE_FLAGS = new Map<string, Reader>([
 
 /** Flags that do not change the MIR of the passes that we model. */
 const HARMLESS =
-  /^(global-isel(=1|=true)?|verify-machineinstrs(=\w+)?|simplify-mir|pass-remarks[\w-]*=.*|O[123]|debug.*)$/;
+  /^(global-isel(=1|=true)?|verify-machineinstrs(=\w+)?|simplify-mir|pass-remarks[\w-]*=.*|O[123]|debug.*|(filter-)?print-.*)$/;
 
 function oneOf<Value extends string>(flag: string, value: string, allowed: readonly Value[]): Value {
   if (allowed.includes(value as Value)) return value as Value;

@@ -11,6 +11,7 @@ import { UnknownTarget } from '../target/subtarget.ts';
 import { namesPasses, parseFlags, UsageError } from './flags.ts';
 import type { Flags } from './flags.ts';
 import { Report, translationAdvice } from './messages.ts';
+import { RENAMED_PASS, usesRenamedPass } from './renamed-pass.ts';
 import { findRunLines } from './run-lines.ts';
 
 export interface LlcResult {
@@ -46,7 +47,7 @@ function flagsFor(args: readonly string[], source: string): Flags {
   const [runLine] = findRunLines(source);
   if (runLine?.problem) throw new UsageError(`in the RUN line at line ${runLine.line}, ${runLine.problem}`);
   return {
-    ...(runLine?.flags ?? { cpu: DEFAULT_CPU }),
+    ...(runLine?.flags ?? { fallbackCpu: DEFAULT_CPU }),
     ...given,
     input: given.input,
     unknown: runLine?.flags.unknown ?? [],
@@ -63,6 +64,7 @@ function compileFile(text: string, job: Job): LlcResult {
   const { flags, report } = job;
   const source = readSource(text, flags);
   for (const flag of flags.unknown) report.add('warning', `the RUN line's flag '${flag}' is ignored`);
+  if (usesRenamedPass(flags)) report.add('note', RENAMED_PASS);
   for (const { severity, message, span } of source.diagnostics) report.add(severity, message, span);
   if (source.diagnostics.some(isError)) return { stdout: '', stderr: report.text, status: 1 };
 

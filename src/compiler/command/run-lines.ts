@@ -1,7 +1,9 @@
+import type { Diagnostic } from '../syntax/diagnostics.ts';
 import { parseFlags, UsageError } from './flags.ts';
 import type { Flags } from './flags.ts';
+import { renamedPassNote, usesRenamedPass } from './renamed-pass.ts';
 
-/** A lit `RUN:` line that calls llc. */
+/** A lit `RUN:` line that calls llc, or such a command in the text around a paste. */
 export interface RunLine {
   readonly line: number;
   /** llc's flags, without the input, the output and redirections. */
@@ -9,30 +11,60 @@ export interface RunLine {
   readonly flags: Flags;
   /** Why the flags could not be read, in which case they are empty. */
   readonly problem?: string;
+  /** Advice on a flag whose meaning has changed. */
+  readonly note?: Diagnostic;
 }
 
-const RUN = /^[ \t]*(?:#|;|\/\/)+[ \t]*RUN:(.*)$/;
+/** Both may come after the marks of a quotation or of a diff's added line. */
+const RUN = /^[>+\s]{0,40}(?:#|;|\/\/){1,9}\s{0,40}RUN:(.*)$/;
+const PROMPT =
+  /^(?:[>+\s]{0,40}(?:\S{0,200}[$%>❯]\s+|\S{1,200}#\s+|0\.\s+Program arguments: )?|[^`#;]{0,400}`(?:\$ )?)(\S{0,200}\bllc(?:-\d+|\.exe)?\s[^`]*)/;
 const WORD = /(?:'[^']*'|"[^"]*"|[^\s'"])+/g;
-const LLC = /(^|\/)(llc(-\d+)?|mirscope)$/;
+const LLC = /(^|[/\\])(llc(-\d+|\.exe)?|mirscope)$/;
+const STAGE_LIMIT = /^--?(?:start|stop)-(?:before|after)=/;
+const LONGEST_COMMAND = 10_000;
+
+interface Command {
+  readonly line: number;
+  readonly isPrompt: boolean;
+  text: string;
+}
 
 export function findRunLines(source: string): RunLine[] {
-  if (!source.includes('RUN:')) return [];
-  const runLines: RunLine[] = [];
-  let pending: { line: number; command: string } | undefined;
-  source.split(/\r\n?|\n/).forEach((text, index) => {
-    const part = RUN.exec(text.trim())?.[1];
-    if (part === undefined) return;
-    pending = { line: pending?.line ?? index + 1, command: `${pending?.command ?? ''} ${part.replace(/\\$/, '')}` };
-    if (part.endsWith('\\')) return;
-    const args = llcArgumentsIn(pending.command);
-    if (args) runLines.push(readRunLine(pending.line, args));
-    pending = undefined;
+  if (!/RUN:|llc/.test(source)) return [];
+  const lines = source.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
+  const isLlvmIr = /\bdefine\s/.test(source) && !/\bbb\.\d/.test(source);
+  return commandsIn(lines).flatMap(({ line, isPrompt, text }) => {
+    const args = llcArgumentsIn(text);
+    if (!args || (isPrompt && !args.some((word) => word.startsWith('-')))) return [];
+    // Beside MIR, a command on LLVM IR says how the MIR was made: only its target still applies.
+    const madeTheInput = isPrompt && !isLlvmIr && !args.some((word) => /\.mir$|^--?(?:run-pass|start-)/.test(word));
+    const runLine = readRunLine(line, madeTheInput ? args.filter((word) => !STAGE_LIMIT.test(word)) : args);
+    if (isPrompt && runLine.problem) return [];
+    return usesRenamedPass(runLine.flags) ? { ...runLine, note: renamedPassNote(lines, line) } : runLine;
   });
-  return runLines;
+}
+
+/** With their continuation lines joined. */
+function commandsIn(lines: readonly string[]): Command[] {
+  const commands: Command[] = [];
+  let open: Command | undefined;
+  lines.forEach((written, index) => {
+    if (written.length > LONGEST_COMMAND || !(open?.isPrompt || written.includes('RUN:') || written.includes('llc')))
+      return;
+    const text = written.trim();
+    const run = RUN.exec(text)?.[1];
+    const part = run ?? (open?.isPrompt ? text.replace(/^[>+\s]+/, '') : PROMPT.exec(text)?.[1]);
+    if (part === undefined) return;
+    if (!open) commands.push((open = { line: index + 1, isPrompt: run === undefined, text: '' }));
+    open.text += ` ${part.replace(/\\$/, '')}`;
+    if (!part.endsWith('\\') || open.text.length > LONGEST_COMMAND) open = undefined;
+  });
+  return commands;
 }
 
 /** The flags that a shell command gives to llc, if it calls llc. */
-export function llcArgumentsIn(command: string): string[] | undefined {
+function llcArgumentsIn(command: string): string[] | undefined {
   const words = command.match(WORD) ?? [];
   const start = words.findIndex((word) => LLC.test(word));
   if (start < 0) return undefined;

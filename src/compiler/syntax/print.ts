@@ -5,13 +5,16 @@ import type { Subtarget } from '../target/subtarget.ts';
 import { CERTAIN, impliedSuccessors } from './control-flow.ts';
 import { printHeader } from './print/header.ts';
 import { instructionText } from './print/instructions.ts';
+import { standInModule } from './print/stand-in-module.ts';
 
 /** A whole file, from which llc can carry on. */
 export function printMir(functions: readonly MachineFunction[], module: string | undefined, target: Subtarget): string {
+  const bodies = new Map(functions.map((fn) => [fn.name, printBody(fn)]));
   const documents = functions.map(
-    (fn) => `---\n${printHeader(fn, target)}body:             |\n${printBody(fn, target)}...\n`,
+    (fn) => `---\n${printHeader(fn, target)}body:             |\n${bodies.get(fn.name)}...\n`,
   );
-  if (module !== undefined) documents.unshift(`--- |\n${module.trimEnd().replace(/^/gm, '  ')}\n...\n`);
+  const ir = module ?? standInModule(bodies);
+  if (ir !== undefined) documents.unshift(`--- |\n${ir.trimEnd().replace(/^/gm, '  ')}\n...\n`);
   return documents.join('');
 }
 

@@ -1,3 +1,4 @@
+import type { IrFunction } from '../mir/function-info.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Span } from '../mir/instruction.ts';
 import type { Subtarget } from '../target/subtarget.ts';
@@ -30,17 +31,19 @@ export interface MirFile {
 
 const SPARE_REGISTERS = 20_000;
 
-/** Never throws, and an error in one function leaves the others readable. */
-export function readMir(text: string, target: Subtarget): MirFile {
-  if (text.length > LIMITS.text) {
-    const message = pastLimit('many characters', LIMITS.text);
-    return { module: undefined, functions: [], diagnostics: [{ severity: 'error', message, span: START_OF_TEXT }] };
-  }
+/**
+ * Bad input never throws, and an error in one function leaves the others readable. `targetOf` gives the GPU of a
+ * function whose IR attributes may name one.
+ */
+export function readMir(text: string, target: Subtarget, targetOf = (_: IrFunction): Subtarget => target): MirFile {
+  if (text.length > LIMITS.text) return refusal(pastLimit('many characters', LIMITS.text));
   const { module, functions: documents } = splitDocuments(text);
+  if (documents.length > LIMITS.functions) return refusal(pastLimit('many functions', LIMITS.functions));
   const result: MirFile = { module, functions: [], diagnostics: [] };
   const file: FileContext = {
     text,
-    target,
+    targetOf,
+    room: { instructions: LIMITS.instructions, blocks: LIMITS.blocks },
     module: module === undefined ? undefined : readIrModule(module),
     spareRegisters: SPARE_REGISTERS,
     warn(message, span) {
@@ -52,9 +55,13 @@ export function readMir(text: string, target: Subtarget): MirFile {
   let errorCount = 0;
   for (const document of documents) {
     errorCount += readDocument(file, document, names, result);
-    if (errorCount >= LIMITS.errors) break;
+    if (errorCount >= LIMITS.errors || Math.min(...Object.values(file.room)) < 0) break;
   }
   return result;
+}
+
+function refusal(message: string): MirFile {
+  return { module: undefined, functions: [], diagnostics: [{ severity: 'error', message, span: START_OF_TEXT }] };
 }
 
 /** Adds to `result`, and gives the number of errors. */

@@ -2,6 +2,7 @@
 import type { Instruction } from '../mir/instruction.ts';
 import type { Register } from '../mir/registers.ts';
 import { S1 } from '../mir/types.ts';
+import { NO_REGISTER } from '../target/physical-registers.ts';
 import { bankOf } from '../target/register-classes.ts';
 import type { Findings } from './findings.ts';
 import type { Fault } from './operands.ts';
@@ -12,6 +13,8 @@ export function checkCopy(findings: Findings, copy: Instruction): void {
     return findings.warn(copy, 'COPY reads a register: use a move or G_CONSTANT for a constant');
   }
   const [to, from] = [result.register, source.register];
+  if ((to.type ?? from.type) && (to === NO_REGISTER || from === NO_REGISTER))
+    return findings.error(copy, 'a generic register cannot be copied to or from $noreg');
   if (to.type && from.type && to.type !== from.type) {
     return findings.error(copy, `COPY cannot change a type, but ${from} is ${from.type} and ${to} is ${to.type}`);
   }

@@ -43,6 +43,8 @@ function virtualFault(
     return lacksPart && `${register} is in the class ${registerClass.name}, which has no part ${subRegister.name}`;
   }
   if (instruction.isDebug && !register.definition) return undefined;
+  if (operand.isUndef)
+    return `${register} has no register class, so it cannot be 'undef'; G_IMPLICIT_DEF makes an undefined value`;
   if (fn.properties.selected) return `${register} needs a register class, since the function says 'selected: true'`;
   if (!type) return `${register} is a generic register, so it needs a type`;
   if (!bank && fn.properties.regBankSelected)

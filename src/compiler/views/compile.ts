@@ -10,7 +10,7 @@ import { routeOf, runLineView, runLineWarning } from './settings.ts';
 import { runStages } from './stages.ts';
 import type { Compilation, CompileRequest, CompileResult, Diagnostic } from './types.ts';
 
-const NO_RUN_LINE: RunLine = { line: 1, args: [], flags: { cpu: DEFAULT_CPU, unknown: [] } };
+const NO_RUN_LINE: RunLine = { line: 1, args: [], flags: { fallbackCpu: DEFAULT_CPU, unknown: [] } };
 
 /** Compiles one function of the source through every stage that applies to it. It does not throw on bad input. */
 export function compile(request: CompileRequest): Compilation {
@@ -61,7 +61,7 @@ function readRequested(request: CompileRequest, runLine: RunLine): Source {
   } catch (error) {
     if (!(error instanceof UnknownTarget)) throw error;
     const diagnostic: Diagnostic = { ...runLineWarning(runLine, error.message), severity: 'error' };
-    return { ...readSource('', { cpu: DEFAULT_CPU }), diagnostics: [diagnostic] };
+    return { ...readSource('', NO_RUN_LINE.flags), diagnostics: [diagnostic] };
   }
 }
 
@@ -71,7 +71,7 @@ function runLineDiagnostics(runLine: RunLine, missingPasses: readonly string[]):
     ...runLine.flags.unknown.map((flag) => `The flag ${flag} is not modelled, so llc's answer may differ.`),
     ...missingPasses.map((name) => `The pass ${name} is not modelled. The stages here start from the input as it is.`),
   ];
-  return messages.map((message) => runLineWarning(runLine, message));
+  return [...messages.map((message) => runLineWarning(runLine, message)), ...(runLine.note ? [runLine.note] : [])];
 }
 
 function refusals({ functions, triple }: Source): Diagnostic[] {

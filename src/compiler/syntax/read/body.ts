@@ -1,9 +1,13 @@
 import type { Block } from '../../mir/block.ts';
+import type { Span } from '../../mir/instruction.ts';
 import { ReadError } from '../diagnostics.ts';
-import { LIMITS } from '../limits.ts';
+import { LIMITS, pastLimit } from '../limits.ts';
 import { readBlockHeader, readLiveIns } from './blocks.ts';
 import type { BodyContext } from './context.ts';
 import { readInstruction } from './instructions.ts';
+
+/** How many more the whole text may have. Negative once it has too many. */
+export type Room = Record<'instructions' | 'blocks', number>;
 
 /** Reads the lines of a body into its function. A bad line costs only that line, so that several errors show. */
 export class BodyReader {
@@ -12,7 +16,10 @@ export class BodyReader {
   /** The line of the open brace, inside a bundle. */
   private bundleLine: number | undefined;
 
-  constructor(private readonly context: BodyContext) {}
+  constructor(
+    private readonly context: BodyContext,
+    private readonly room: Room,
+  ) {}
 
   read(end: number): ReadError[] {
     const { scanner } = this.context;
@@ -23,6 +30,7 @@ export class BodyReader {
       } catch (error) {
         if (!(error instanceof ReadError)) throw error;
         this.errors.push(error);
+        if (this.room.instructions < 0 || this.room.blocks < 0) break;
       }
     }
     this.checkBundleIsClosed();
@@ -35,6 +43,7 @@ export class BodyReader {
     if (scanner.takeJoined('bb.')) {
       this.checkBundleIsClosed();
       const number = scanner.count('the number of a block');
+      this.count('blocks', scanner.span(start));
       this.block = blocks.define(number, scanner.span(start));
       readBlockHeader(this.context, this.block);
     }
@@ -69,10 +78,15 @@ export class BodyReader {
       return;
     }
     const instruction = readInstruction(this.context);
+    this.count('instructions', instruction.span!);
     instruction.isBundledWithPrevious = this.bundleLine !== undefined;
     fn.insert(instruction, block);
     if (this.bundleLine === undefined && scanner.take('{')) this.bundleLine = scanner.line;
     else if (!scanner.isAtLineEnd && scanner.next !== '}') throw scanner.expected('the end of the line');
+  }
+
+  private count(what: keyof Room, span: Span): void {
+    if (--this.room[what] < 0) throw new ReadError(pastLimit(`many ${what}`, LIMITS[what]), span);
   }
 
   private checkBundleIsClosed(): void {

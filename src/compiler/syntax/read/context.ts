@@ -1,5 +1,4 @@
 import type { MachineFunction } from '../../mir/function.ts';
-import type { Span } from '../../mir/instruction.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
 import type { BlockTable } from './blocks.ts';
 import type { IrNames } from './ir-names.ts';
@@ -16,7 +15,6 @@ export interface BodyContext {
   readonly blocks: BlockTable;
   readonly stack: StackTable;
   readonly names: IrNames;
-  warn(message: string, span: Span): void;
 }
 
 /** The text is good MIR, but needs something that this engine lacks. */

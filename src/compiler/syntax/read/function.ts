@@ -1,3 +1,4 @@
+import type { IrFunction } from '../../mir/function-info.ts';
 import { MachineFunction } from '../../mir/function.ts';
 import type { Span } from '../../mir/instruction.ts';
 import type { VirtualRegister } from '../../mir/registers.ts';
@@ -7,6 +8,7 @@ import type { IrModule } from '../ir-module.ts';
 import { LIMITS } from '../limits.ts';
 import { BlockTable } from './blocks.ts';
 import { BodyReader } from './body.ts';
+import type { Room } from './body.ts';
 import type { Stretch } from './documents.ts';
 import { COMPUTED_PROPERTIES, STATED_PROPERTIES } from './header-schema.ts';
 import type { HeaderFields } from './header-schema.ts';
@@ -21,7 +23,8 @@ import { RegisterTable } from './virtual-registers.ts';
 export interface FileContext {
   readonly text: string;
   readonly module: IrModule | undefined;
-  readonly target: Subtarget;
+  readonly targetOf: (ir: IrFunction) => Subtarget;
+  readonly room: Room;
   /** How many more unused numbers may be left between registers. Past that, registers are numbered afresh. */
   spareRegisters: number;
   warn(message: string, span: Span): void;
@@ -42,7 +45,7 @@ export function readFunction(
   header: Header,
   body: Stretch | undefined,
 ): MachineFunction | ReadError[] {
-  const { text, target, warn } = file;
+  const { text, warn } = file;
   const fields = header.fields();
   const fn = new MachineFunction(fields.name);
   fn.span = header.spanOf(['name']);
@@ -52,6 +55,7 @@ export function readFunction(
       warn(`${quote(spelling)} names a part of the LLVM IR, which llc needs but the text lacks`, span);
     isModuleMissed = true;
   });
+  const target = file.targetOf(names.ir);
   const stack = new StackTable(header, fields);
   const blocks = new BlockTable(fn);
   const registers = new RegisterTable(fn, keptNumbers(file, header, body));
@@ -63,7 +67,7 @@ export function readFunction(
 
   if (body) {
     const scanner = new Scanner(text, body.start, body.line);
-    const errors = new BodyReader({ scanner, target, fn, registers, blocks, stack, names, warn }).read(body.end);
+    const errors = new BodyReader({ scanner, target, fn, registers, blocks, stack, names }, file.room).read(body.end);
     if (errors.length > 0) return errors;
   }
   const errors: ReadError[] = [];

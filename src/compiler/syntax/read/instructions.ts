@@ -6,6 +6,7 @@ import { isEncodedOpcode, opcodeInfo, opcodeNames } from '../../target/opcodes.t
 import type { OpcodeInfo } from '../../target/opcodes.ts';
 import { quote, unknownName } from '../diagnostics.ts';
 import { LIMITS, pastLimit } from '../limits.ts';
+import { isInlineAssembly } from '../operand-roles.ts';
 import { Unmodelled } from './context.ts';
 import type { BodyContext } from './context.ts';
 import { readMemoryOperand } from './memory.ts';
@@ -35,6 +36,8 @@ export function readInstruction(context: BodyContext): Instruction {
     if (attachment) attachments.push(`${attachment} ${readAttachment(scanner)}`);
     else operands.push(readOperand(context));
     if (operands.length > LIMITS.operands) throw scanner.errorFrom(start, pastLimit('many operands', LIMITS.operands));
+    if (scanner.next === '[' && isInlineAssembly(info.name))
+      throw new Unmodelled('inline assembly as a dump writes it');
     if (!scanner.take(',') && !isAtOperandsEnd(scanner)) throw scanner.expected("','", ',');
   }
   const operandsEnd = scanner.takenEnd;

@@ -15,6 +15,7 @@ import type { Scanner } from './scanner.ts';
 
 const INTEGER_PREDICATES = 'eq ne sgt sge slt sle ugt uge ult ule'.split(' ');
 const FLOAT_PREDICATES = 'false oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une true'.split(' ');
+const OTHER_TARGETS_INTRINSIC = /^llvm\.(?:aarch64|arm|nvvm|ppc|r600|riscv|spv|wasm|x86)\./;
 const TARGET_FLAGS = 'gotprel gotprel32-lo gotprel32-hi gotprel64 rel32-lo rel32-hi rel64 abs32-lo abs32-hi abs64'
   .split(' ')
   .map((name) => `amdgpu-${name}`);
@@ -153,7 +154,7 @@ function readIntrinsic(scanner: Scanner): Operand {
     name = name.replace(/\.(?:v\d+)?(?:[ifp]|bf)\d+$/, '');
   if (intrinsicInfo(name)) return { kind: 'intrinsic', name };
   const error = unknownName('intrinsic', written, intrinsicNames(), span);
-  if (error.diagnostic.fix || !/^llvm\.(?!amdgcn\.)/.test(written)) throw error;
+  if (error.diagnostic.fix || !OTHER_TARGETS_INTRINSIC.test(written)) throw error;
   throw new Unmodelled(`the intrinsic ${quote(written)}`);
 }
 

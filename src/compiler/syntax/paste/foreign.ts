@@ -1,0 +1,57 @@
+// Names what a text is, when it is not MIR for AMD GPUs.
+import type { Diagnostic } from '../diagnostics.ts';
+import { START_OF_TEXT } from '../diagnostics.ts';
+import { spanOfMatch } from './lines.ts';
+
+const OTHER_TARGETS: readonly (readonly [name: string, sign: RegExp])[] = [
+  ['X86', /\$(?:[er](?:[abcd]x|[sd]i|[sb]p|ip)|[xyz]mm\d+|eflags)\b|:(?:gr(?:8|16|32|64)|vr(?:128|256|512)|vecr)\b/],
+  ['RISC-V', /\bPseudo(?:RET|CALL|V[A-Z])|:(?:gprb|fprb|vrb)\b/],
+  ['PowerPC', /\bBLR8?\b.*\$(?:lr|rm)|:(?:g8rc|gprc)\b/],
+  ['ARM', /\$cpsr\b|\b(?:t?BX_RET|t2[A-Z]{3})|:[tr]gpr\b/],
+  ['AArch64', /\bRET_ReallyLR\b|\$(?:nzcv|[wx]zr|[wx]\d+)\b|:(?:gpr|fpr)(?:16|32|64|128)/],
+  ['R600', /\$(?:t\d+_[xyzw]|pred_sel_off)\b|:r600_/],
+  ['another processor', /:(?:gpr|fpr)\w*\b|\$[rdqf]\d+\b/],
+];
+
+const OTHER_LANGUAGES: readonly (readonly [description: string, sign: RegExp])[] = [
+  [
+    'AMD GPU assembly, which comes after MIR',
+    /^(?:[ \t]*[\da-f]+:)?[ \t]*(?:(?:[sv]|ds|t?buffer|global|flat|scratch|image)_[a-z]\w+(?:[ \t]+[-|a-z\d]|$)|\.amd(?:gcn|hsa)_)/m,
+  ],
+  [
+    "another processor's assembly",
+    /^[ \t]*(?:\.(?:text|globl|section)\b|(?:mov|add|sub|push|ld|st)[a-z.\d]*[ \t]+[%$\w]+(?:,|$))/m,
+  ],
+  ['a SelectionDAG', /^[ \t]*t\d+: \w[^\n]* = /m],
+  ['source code in C or one of its kin', /^#include\b|\b(?:__global__|__kernel|kernel void|void main)\b/m],
+];
+
+const HOW_TO_GET_MIR = 'MIRscope reads MIR, which `llc -global-isel -stop-before=legalizer` makes from LLVM IR';
+
+function firstSign(text: string, signs: typeof OTHER_TARGETS): { name: string; span: Diagnostic['span'] } | undefined {
+  for (const [name, sign] of signs) {
+    const found = sign.exec(text);
+    if (found) return { name, span: spanOfMatch(found) };
+  }
+  return undefined;
+}
+
+/** For MIR that could not be read. */
+export function recogniseOtherTarget(text: string): Diagnostic | undefined {
+  if (/[$:][sva](?:gpr|reg)|amdgcn/.test(text)) return undefined;
+  const found = firstSign(text, OTHER_TARGETS);
+  return (
+    found && {
+      severity: 'error',
+      message: `this is MIR for ${found.name}, and MIRscope models only AMD GPUs (amdgcn)`,
+      span: found.span,
+    }
+  );
+}
+
+/** For text with neither MIR nor LLVM IR in it. */
+export function describeOtherText(text: string): Diagnostic {
+  const found = firstSign(text, OTHER_LANGUAGES);
+  const message = found ? `this is ${found.name}. ${HOW_TO_GET_MIR}` : 'there is no MIR or LLVM IR here';
+  return { severity: 'error', message, span: found?.span ?? START_OF_TEXT };
+}

@@ -1,0 +1,107 @@
+// From what people paste to clean MIR or LLVM IR, with a way back to the positions in the paste.
+import type { Span } from '../../mir/instruction.ts';
+import type { Diagnostic } from '../diagnostics.ts';
+import { LIMITS } from '../limits.ts';
+import { CleanFile } from './clean-file.ts';
+import { withoutRemark } from './code.ts';
+import { Notes, spanInPaste } from './lines.ts';
+import type { Line } from './lines.ts';
+import { HEADER_KEY, findRegions } from './regions.ts';
+import type { Region } from './regions.ts';
+import { unwrap } from './wrappers.ts';
+
+export interface Paste {
+  /** `other` is text with no code of either language in it. */
+  readonly language: 'mir' | 'ir' | 'other';
+  readonly text: string;
+  readonly notes: readonly Diagnostic[];
+  /** The functions that came with no header. */
+  readonly snippets: ReadonlySet<string>;
+  /** From a place in `text` to that in the paste. Absent when they are the same. */
+  readonly locate?: (span: Span) => Span;
+}
+
+/** Something that a file as llc reads it does not have. */
+const UNTIDY = new RegExp(
+  String.raw`^(?![ #\n]|$|---(?: *\|)? *$|\.\.\. *$|${HEADER_KEY})|^ +(?:\.\.\.|\^|body *:|\/\/|\d+B\b)|[^\t\n -~]|<[-=]| \/\/|Machine code for`,
+  'm',
+);
+const IR_FUNCTION = /^ *define /;
+/** Comments and document markers go without saying. */
+const UNREMARKABLE = /^ *(?:$|#|;|---$|\.\.\.$)/;
+
+export function preparePaste(pasted: string): Paste {
+  // The reader refuses it.
+  const isTooLong = pasted.length > LIMITS.text;
+  if (isTooLong || (/^name:/m.test(pasted) && /^body: *\|/m.test(pasted) && !UNTIDY.test(pasted))) {
+    return { language: 'mir', text: pasted, notes: [], snippets: new Set() };
+  }
+  const notes = new Notes();
+  const pieces = unwrap(plainLines(pasted), notes);
+  const regions = pieces.flatMap(findRegions);
+  const hasWhole = regions.some(isWhole);
+  const irPieces = hasWhole ? [] : pieces.filter((piece) => piece.some(({ text }) => IR_FUNCTION.test(text)));
+  if (irPieces.length > 0) {
+    const text = inPlace(irLines(irPieces, notes));
+    return { language: 'ir', text, notes: notes.diagnostics, snippets: new Set() };
+  }
+
+  const file = new CleanFile(notes);
+  for (const region of regions) {
+    if (hasWhole ? isWhole(region) : region.kind === 'code') file.add(region);
+    else setAside(region.lines, notes);
+  }
+  const hasText = regions.some(({ lines }) => lines.some(({ text }) => !UNREMARKABLE.test(text)));
+  if (file.lines.length === 0 && hasText) return finish('other', pieces.flat(), new Notes());
+  return { ...finish('mir', file.lines, notes), snippets: file.snippets };
+}
+
+/** Every replacement is one character for one, but for the byte order mark, which editors do not count. */
+function plainLines(pasted: string): Line[] {
+  const plain = pasted
+    .replace(/^\uFEFF/, '')
+    .replace(/[\t\p{Zs}\u200B\u2060\uFEFF]/gu, ' ')
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"');
+  return plain.split(/\r\n?|\n/).map((text, index) => ({ text: text.trimEnd(), number: index + 1, shift: 0 }));
+}
+
+function isWhole(region: Region): boolean {
+  if (region.kind !== 'document') return region.kind === 'dump' || region.kind === 'module';
+  return region.body.length > 0 || region.lines.some(({ text }) => /^name *:/.test(text));
+}
+
+function setAside(lines: readonly Line[], notes: Notes): void {
+  const first = lines.find(({ text }) => !UNREMARKABLE.test(text));
+  if (first) notes.add(first, 'the text around the code is set aside');
+}
+
+/** Prose before and after the IR goes. */
+function irLines(pieces: readonly (readonly Line[])[], notes: Notes): Line[] {
+  const isIr = ({ text }: Line): boolean =>
+    /^ *(?:[;}@!%]|(?:define|declare|attributes|target|source_filename) |\$\S+ = comdat)/.test(text);
+  return pieces.flatMap((lines) => {
+    const start = lines.findIndex(isIr);
+    const last = lines.findLastIndex(isIr);
+    const isClosed = /\}|^(?:[;@!]|declare|attributes)/.test(lines[last].text);
+    const end = isClosed ? last + 1 : lines.length;
+    setAside([...lines.slice(0, start), ...lines.slice(end)], notes);
+    return lines.slice(start, end).map((line) => (line.text.includes('<-') ? withoutRemark(line, notes) : line));
+  });
+}
+
+/** Each line at its line and column in the paste, which LLVM IR allows because layout means nothing to it. */
+function inPlace(lines: readonly Line[]): string {
+  const texts = new Array<string>(lines.at(-1)!.number).fill('');
+  for (const { text, number, shift = 0 } of lines) texts[number - 1] = ' '.repeat(shift) + text;
+  return `${texts.join('\n')}\n`;
+}
+
+function finish(language: Paste['language'], lines: readonly Line[], notes: Notes): Paste {
+  const locate = ({ line, column, endColumn }: Span): Span => {
+    const origin = lines[line - 1] ?? lines.at(-1);
+    return origin ? spanInPaste(origin, column, endColumn) : { line, column, endColumn };
+  };
+  const text = `${lines.map((line) => line.text).join('\n')}\n`;
+  return { language, text, notes: notes.diagnostics, snippets: new Set(), locate };
+}

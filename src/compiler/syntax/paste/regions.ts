@@ -1,0 +1,145 @@
+// Finds the MIR in a stretch of text: YAML documents, dumps, or a body alone.
+import { keysAt } from '../read/header-schema.ts';
+import { isCode } from './code.ts';
+import { BANNER, DUMP_END, DUMP_START } from './dumps.ts';
+import { indentOf, withoutPrefix } from './lines.ts';
+import type { Line } from './lines.ts';
+
+export type Region =
+  | { readonly kind: 'module' | 'code' | 'prose'; readonly lines: readonly Line[] }
+  | { readonly kind: 'dump'; readonly lines: readonly Line[]; readonly banner: Line | undefined }
+  /** `lines` are the YAML, save the `body:` key. */
+  | { readonly kind: 'document'; readonly lines: readonly Line[]; readonly body: readonly Line[] };
+
+export const HEADER_KEY = `(?:${keysAt([]).join('|')}) *:`;
+
+const KNOWN_KEY = new RegExp(`^ *${HEADER_KEY}(?! *[$%])(?: *$| +[^ ]+ *(?:$|#|<-)| +['"[{|])`);
+const ANY_KEY = /^ *\w+ *:(?: +[^ ]+)?$/;
+const BODY_KEY = /^ *body *: *(?:\|[-+\d]*)? *(?:#.*|<-.*)?$/;
+const MARKER = /^ *(?:---(?: |$)|\.\.\.$)/;
+const MODULE_START = /^ *--- *\|/;
+const IR_AT_MARGIN = /^(?:[;#}@!]|(?:define|declare|attributes|target|source_filename) |[\w.]+:(?: *;.*)?$)/;
+
+export function findRegions(lines: readonly Line[]): Region[] {
+  const regions: Region[] = [];
+  let loose: Line[] = [];
+  for (let index = 0; index < lines.length;) {
+    const [region, end] = regionAt(lines, index, loose) ?? [];
+    if (!region) {
+      loose.push(lines[index++]);
+      continue;
+    }
+    regions.push(...splitLoose(loose), region);
+    [loose, index] = [[], end!];
+  }
+  return [...regions, ...splitLoose(loose)];
+}
+
+type Found = readonly [region: Region, end: number];
+
+function regionAt(lines: readonly Line[], start: number, before: readonly Line[]): Found | undefined {
+  const { text } = lines[start];
+  if (DUMP_START.test(text))
+    return dumpAt(
+      lines,
+      start,
+      before.slice(-3).findLast((line) => BANNER.test(line.text)),
+    );
+  if (MODULE_START.test(text)) return moduleAt(lines, start);
+  const followsMarker = before.at(-1)?.text.trim() === '---' && ANY_KEY.test(text);
+  return (KNOWN_KEY.test(text) || followsMarker) && !isCode(lines[start]) ? documentAt(lines, start) : undefined;
+}
+
+function endWhere(lines: readonly Line[], start: number, isEnd: (line: Line) => boolean): number {
+  let end = start;
+  while (end < lines.length && !isEnd(lines[end])) end++;
+  return end;
+}
+
+function dumpAt(lines: readonly Line[], start: number, banner: Line | undefined): Found {
+  let end = endWhere(lines, start + 1, ({ text }) => DUMP_END.test(text) || DUMP_START.test(text) || BANNER.test(text));
+  const isComplete = end < lines.length && DUMP_END.test(lines[end].text);
+  if (!isComplete) while (end > start + 1 && !isCode(lines[end - 1])) end--;
+  return [{ kind: 'dump', lines: lines.slice(start, end), banner }, end];
+}
+
+function moduleAt(lines: readonly Line[], start: number): Found {
+  const margin = indentOf(lines[start]);
+  const isOutside = (line: Line): boolean =>
+    MARKER.test(line.text) || (line.text !== '' && indentOf(line) <= margin && !IR_AT_MARGIN.test(line.text.trim()));
+  const end = endWhere(lines, start + 1, isOutside);
+  return [{ kind: 'module', lines: lines.slice(start + 1, end).filter(({ text }) => !/^ *#/.test(text)) }, end];
+}
+
+function documentAt(lines: readonly Line[], start: number): Found {
+  // A selection often starts after the first line's indentation, so the next key gives the margin.
+  const second = lines[start + 1];
+  const margin =
+    second && KNOWN_KEY.test(second.text) && !lines[start].text.endsWith(':')
+      ? indentOf(second)
+      : indentOf(lines[start]);
+  const header: Line[] = [];
+  let body: readonly Line[] = [];
+  let hasName = false;
+  let index = start;
+  while (index < lines.length && !DUMP_START.test(lines[index].text)) {
+    const line = withoutPrefix(
+      lines[index],
+      index === start ? indentOf(lines[index]) : Math.min(margin, indentOf(lines[index])),
+    );
+    const isName = /^name *:/.test(line.text);
+    if (MARKER.test(line.text) || (isName && hasName)) break;
+    hasName ||= isName;
+    if (BODY_KEY.test(line.text) && body.length === 0) {
+      const end = bodyEnd(lines, index + 1, margin);
+      [body, index] = [lines.slice(index + 1, end), end];
+    } else if (
+      KNOWN_KEY.test(line.text) ||
+      /^(?:#|$)/.test(line.text) ||
+      (body.length === 0 ? isYaml(line) : isNested(line))
+    ) {
+      header.push(line);
+      index++;
+    } else break;
+  }
+  return [{ kind: 'document', lines: header, body }, Math.max(index, start + 1)];
+}
+
+function isYaml(line: Line): boolean {
+  return isNested(line) || /^(?:\w+ *:|\w+ *=? *(?:true|false)$)/.test(line.text);
+}
+
+function isNested({ text }: Line): boolean {
+  return /^(?: |- )/.test(text);
+}
+
+/** Prose ends a body only where no code follows it: otherwise it is an error to point at. */
+function bodyEnd(lines: readonly Line[], start: number, margin: number): number {
+  let end = start;
+  for (let index = start; index < lines.length; index++) {
+    const line = lines[index];
+    const isAtMargin = indentOf(line) <= margin;
+    const isBoundary =
+      MARKER.test(line.text) || (KNOWN_KEY.test(line.text) && !isCode(line)) || /^ *\$ /.test(line.text);
+    if ((isAtMargin && isBoundary) || DUMP_START.test(line.text)) break;
+    const followsOn = end === index && (!isAtMargin || /^ *(?:[;#]|$)/.test(line.text));
+    if (followsOn || isCode(line)) end = index + 1;
+  }
+  return end;
+}
+
+/** From the first line of code to the last is code, so that a mistake in between is an error and not a gap. */
+function splitLoose(lines: readonly Line[]): Region[] {
+  const [first, last] = [lines.findIndex(isCode), lines.findLastIndex(isCode)];
+  if (first < 0) return [{ kind: 'prose', lines }];
+  let end = last + 1;
+  // A last line that is still being typed.
+  while (end < lines.length && /^ *(?:[%$][\w-]|[a-z]_\w)/.test(lines[end].text)) end++;
+  let start = first;
+  while (start > 0 && /^ *[%$][\w-]/.test(lines[start - 1].text)) start--;
+  return [
+    { kind: 'prose', lines: lines.slice(0, start) },
+    { kind: 'code', lines: lines.slice(start, end) },
+    { kind: 'prose', lines: lines.slice(end) },
+  ];
+}
