@@ -97,6 +97,14 @@ export class SelectBuilder extends Builder {
     return this.unconstrained('REG_SEQUENCE', [result], sources);
   }
 
+  /** Constrains the result and the sources of a REG_SEQUENCE or COPY, through further copies if need be. */
+  bindClasses(instruction: Instruction, result: RegisterClass, ...sources: RegisterClass[]): Register {
+    const register = instruction.register(0);
+    this.constrainOperand(instruction, 0, result);
+    sources.forEach((wanted, position) => this.constrainOperand(instruction, 1 + 2 * position, wanted));
+    return register;
+  }
+
   /** Narrows a register to a class, if its bank or its present class allows that. */
   tryConstrain(register: Register, wanted: RegisterClass | undefined): boolean {
     if (!register.isVirtual) return true;

@@ -2,18 +2,25 @@
 import type { Block } from '../../mir/block.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import { withRegister } from '../../mir/operands.ts';
+import type { VirtualRegister } from '../../mir/registers.ts';
 import type { RuleSummary } from '../../rewrite/pass.ts';
 import { VCC, VCC_LO } from '../../target/physical-registers.ts';
+import { findRegisterClass } from '../../target/register-classes.ts';
 import type { SelectContext } from './context.ts';
 
 const DEAD_CODE = 'select.dead-code';
 const UNREACHABLE = 'select.unreachable';
 const REDUNDANT_COPY = 'select.copy.redundant';
 const NARROW_VCC = 'select.wave32-vcc';
+const ALIGN_TUPLE = 'select.align-tuple';
 
-export const housekeepingSteps: readonly RuleSummary[] = [DEAD_CODE, UNREACHABLE, REDUNDANT_COPY, NARROW_VCC].map(
-  (id) => ({ id, opcodes: [] }),
-);
+export const housekeepingSteps: readonly RuleSummary[] = [
+  DEAD_CODE,
+  UNREACHABLE,
+  REDUNDANT_COPY,
+  NARROW_VCC,
+  ALIGN_TUPLE,
+].map((id) => ({ id, opcodes: [] }));
 
 export function removeDead(root: Instruction, { build, tracer }: SelectContext): void {
   const why = (): string =>
@@ -34,8 +41,9 @@ export function removeRedundantCopies(block: Block, { build, tracer }: SelectCon
   for (const root of block.instructions) {
     if (root.opcode !== 'COPY') continue;
     const result = root.register(0);
-    const { register: source, subRegister } = root.operand(1, 'register');
-    if (!result.isVirtual || !source.isVirtual || subRegister) continue;
+    // LLVM does not look at the source's sub-register index here.
+    const source = root.register(1);
+    if (!result.isVirtual || !source.isVirtual) continue;
     if (result.registerClass !== source.registerClass || result.bank !== source.bank) continue;
     const why = (): string => `${result} and ${source} are in the same class, so one register serves for both.`;
     tracer.rewrite({ rule: REDUNDANT_COPY, root, why }, () => {
@@ -62,4 +70,12 @@ export function narrowImplicitVcc(root: Instruction, { build, tracer }: SelectCo
   );
   const why = (): string => 'A wave of 32 lanes uses only the low half of $vcc.';
   tracer.rewrite({ rule: NARROW_VCC, root, why }, () => build.edit(root, { operands }));
+}
+
+export function alignTuple(register: VirtualRegister, { build, tracer, target }: SelectContext): void {
+  const { registerClass, definition } = register;
+  const aligned = registerClass?.file !== 'av' && registerClass && findRegisterClass(`${registerClass.name}_align2`);
+  if (!aligned) return;
+  const why = (): string => `On ${target.name}, a vector tuple such as ${register} must start at an even register.`;
+  tracer.rewrite({ rule: ALIGN_TUPLE, root: definition, why }, () => build.setClass(register, aligned));
 }

@@ -7,6 +7,7 @@ import { isTriviallyDead } from '../../target/instruction-traits.ts';
 import { SelectBuilder } from './builder.ts';
 import type { SelectContext } from './context.ts';
 import {
+  alignTuple,
   emptyUnreachable,
   housekeepingSteps,
   narrowImplicitVcc,
@@ -46,6 +47,7 @@ function run(input: PassInput): void {
     else emptyUnreachable(block, context);
   }
   if (target.waveSize === 32) for (const instruction of fn.instructions) narrowImplicitVcc(instruction, context);
+  if (target.needsAlignedVgprs) for (const register of fn.registers) alignTuple(register, context);
   // Types mean nothing from here on. This is a change of the whole function's form, not a rewrite.
   for (const register of fn.registers) register.type = undefined;
   fn.properties.selected = true;

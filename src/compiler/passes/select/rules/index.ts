@@ -1,7 +1,22 @@
 import type { SelectRule } from '../context.ts';
+import { controlRules } from './control/flow.ts';
+import { stackRules } from './control/stack.ts';
+import { dataRules, packedConstantRule } from './data/index.ts';
 import { floatRules } from './float/index.ts';
+import { integerRules } from './integer/index.ts';
 import { intrinsicRules } from './intrinsics/index.ts';
 import { memoryRules } from './memory/index.ts';
+import { rejectionRules } from './rejections.ts';
 
 /** In order of priority. */
-export const selectionRules: readonly SelectRule[] = [...memoryRules, ...floatRules, ...intrinsicRules];
+export const selectionRules: readonly SelectRule[] = [
+  packedConstantRule,
+  ...memoryRules,
+  ...floatRules,
+  ...integerRules,
+  ...dataRules,
+  ...controlRules,
+  ...stackRules,
+  ...intrinsicRules,
+  ...rejectionRules,
+];

@@ -1,0 +1,76 @@
+// Rules that are written as a shape, a bank and the instructions that replace it.
+import type { Bank } from '../../mir/registers.ts';
+import type { LowLevelType } from '../../mir/types.ts';
+import { onBank, targetHas, targetLacks, typed } from '../../rewrite/guards.ts';
+import { bankOf } from '../../target/register-classes.ts';
+import type { Feature, Subtarget } from '../../target/subtarget.ts';
+import type { SelectBuilder } from './builder.ts';
+import { rule } from './context.ts';
+import type { SelectGuard, SelectRule } from './context.ts';
+import { arrangements, describeShape, findShape } from './shapes.ts';
+import type { Found, Slot, Tree } from './shapes.ts';
+
+export interface Form {
+  readonly id: string;
+  /** With several, the first that fits and passes the guards is taken. */
+  readonly shape: Tree | readonly Tree[];
+  readonly seesThroughCopies?: boolean;
+  /** The bank of the result, and the types that it may have. */
+  readonly on: readonly [Bank, ...LowLevelType[]];
+  readonly guards?: readonly SelectGuard<Found>[];
+  emit(build: SelectBuilder, found: Found, target: Subtarget): void;
+  why(found: Found, target: Subtarget): string;
+}
+
+export function form({ id, shape, seesThroughCopies = false, on, guards = [], emit, why }: Form): SelectRule {
+  const shapes = [shape].flat();
+  const choices = shapes.flatMap(arrangements);
+  const [bank, ...types] = on;
+  const conditions = [...(types.length ? [typed(0, ...types)] : []), onBank(0, bank), ...guards, NOT_SHARED];
+  return rule({
+    id,
+    opcodes: [...new Set(shapes.map(({ operation }) => operation))],
+    shape: `the shape ${describeShape(shapes[0])}${shapes.length > 1 ? ', or one of its kin' : ''}`,
+    match(root, context) {
+      const search = { target: context.target, seesThroughCopies };
+      let nearMiss: Found | undefined;
+      for (const choice of choices) {
+        const found = findShape(choice, root, search);
+        if (found && conditions.every((guard) => guard.holds(root, context, found))) return found;
+        nearMiss ??= found;
+      }
+      return nearMiss;
+    },
+    guards: conditions,
+    emit: (build, found, { target }) => emit(build, found, target),
+    why: (found, { target }) => why(found, target),
+  });
+}
+
+const sharedIn = ({ exclusive }: Found) => exclusive.find((register) => register.isVirtual && register.useCount !== 1);
+
+const NOT_SHARED: SelectGuard<Found> = {
+  holds: (_root, _context, found) => !sharedIn(found),
+  whyNot: (_root, _context, found) => `${sharedIn(found)} is not read exactly once, so the fold would not pay.`,
+};
+
+export function slotsOn(bank: Bank, ...slots: Slot[]): SelectGuard<Found> {
+  const stray = (found: Found) => slots.map((slot) => found[slot]).find((each) => each && bankOf(each) !== bank);
+  return {
+    holds: (_root, _context, found) => !stray(found),
+    whyNot: (_root, _context, found) => `${stray(found)} is on ${bankOf(stray(found)!)}; this form needs ${bank}.`,
+  };
+}
+
+/** `what` completes "gfx900 lacks …". */
+export function since(generation: number, what: string): SelectGuard {
+  return targetHas(what, (target) => target.generation >= generation);
+}
+
+export function withFeature(feature: Feature, what: string): SelectGuard {
+  return targetHas(what, (target) => target.has(feature));
+}
+
+export const HAS_16_BIT = withFeature('16-bit-insts', '16-bit instructions');
+export const HALF_REGISTERS = targetHas('16-bit registers (real-true16)', (target) => target.usesRealTrue16);
+export const WHOLE_REGISTERS = targetLacks('16-bit registers (real-true16)', (target) => target.usesRealTrue16);

@@ -1,0 +1,161 @@
+// Reading and writing the element of a vector that a register chooses.
+import { knownBits } from '../../../../analysis/known-bits.ts';
+import type { Instruction } from '../../../../mir/instruction.ts';
+import { definitionOf, directConstantOf, producer, throughCopies } from '../../../../mir/look.ts';
+import { use } from '../../../../mir/operands.ts';
+import type { Register, SubRegisterIndex } from '../../../../mir/registers.ts';
+import { NotModelled } from '../../../../rewrite/failures.ts';
+import { onBank, sized, targetHas, targetLacks } from '../../../../rewrite/guards.ts';
+import { opcodeInfo } from '../../../../target/opcodes.ts';
+import { M0 } from '../../../../target/physical-registers.ts';
+import type { Subtarget } from '../../../../target/subtarget.ts';
+import type { SelectBuilder } from '../../builder.ts';
+import { SREG_32 } from '../../classes.ts';
+import { rule } from '../../context.ts';
+import type { SelectContext, SelectGuard, SelectRule } from '../../context.ts';
+import { plainClass, spanAt } from './tuples.ts';
+
+interface Indexing {
+  readonly result: Register;
+  readonly vector: Register;
+  /** What is inserted. */
+  readonly value: Register;
+  readonly writtenIndex: Register;
+  /** What is left of the index once `offset` is taken out. */
+  readonly index: Register;
+  readonly offset: number;
+  readonly isOffsetInRange: boolean;
+}
+
+function splitIndex(index: Register, target: Subtarget): readonly [Register, bigint] {
+  const definition = definitionOf(throughCopies(index));
+  // LLVM counts a constant index twice, in the register and in the sub-register. The legalizer leaves it none.
+  if (definition?.opcode === 'G_CONSTANT') return [index, definition.immediate(1)];
+  if (definition?.opcode === 'G_ADD') {
+    const addend = definition.register(2);
+    const offset = directConstantOf(producer(addend, 'COPY')?.register(1) ?? addend);
+    if (offset !== undefined) return [definition.register(1), offset];
+  }
+  const [left, right] = producer(index, 'G_OR')?.sources ?? [];
+  for (const [base, bits] of left
+    ? [
+        [left, right],
+        [right, left],
+      ]
+    : []) {
+    const offset = directConstantOf(bits);
+    if (offset === undefined) continue;
+    return BigInt.asUintN(32, offset & ~knownBits(base, target).zeros) === 0n ? [base, offset] : [index, 0n];
+  }
+  return [index, 0n];
+}
+
+function matchIndexing(root: Instruction, { target }: SelectContext): Indexing {
+  const [vector, value] = root.sources;
+  const writtenIndex = root.sources.at(-1)!;
+  const [base, offset] = splitIndex(writtenIndex, target);
+  const isOffsetInRange = offset >= 0n && offset < BigInt(root.type(1).length);
+  const index = isOffsetInRange ? base : writtenIndex;
+  return { result: root.register(0), vector, value, writtenIndex, index, offset: Number(offset), isOffsetInRange };
+}
+
+function firstElement({ vector, offset, isOffsetInRange }: Indexing): SubRegisterIndex {
+  const { bits } = vector.type!.element;
+  return spanAt(isOffsetInRange ? offset * bits : 0, bits);
+}
+
+function offsetSentence(access: Indexing): string {
+  const { offset, isOffsetInRange, vector } = access;
+  if (offset === 0) return '';
+  return isOffsetInRange
+    ? `, and the ${offset} added to the index is folded in by counting from ${firstElement(access).name}`
+    : `; the ${offset} added to the index is outside the ${vector.type!.length} elements, so that sum stays`;
+}
+
+/** The pseudo for the shortest tuple that holds the vector. */
+function pseudoFor(stem: string, vector: Register): string {
+  const { element, length } = vector.type!;
+  for (let capacity = length; capacity <= 32; capacity++) {
+    const opcode = `${stem}_B${element.bits}_V${capacity}`;
+    if (opcodeInfo(opcode)) return opcode;
+  }
+  throw new NotModelled(`indexing into ${vector.type}`);
+}
+
+const usesIndexMode = (target: Subtarget): boolean => !target.has('movrel');
+const INDEX_MODE = targetLacks('the MOVREL instructions', (target) => !usesIndexMode(target));
+const RELATIVE_MOVES = targetHas('the vector MOVREL instructions', (target) => !usesIndexMode(target));
+
+interface Mode {
+  readonly name: string;
+  readonly guards: readonly SelectGuard[];
+  readonly how: (access: Indexing, target: Subtarget) => string;
+}
+
+const SCALAR: Mode = {
+  name: 'scalar',
+  guards: [onBank(1, 'sgpr')],
+  how: ({ vector, index }) =>
+    `${vector} is in SGPRs, so ${index} goes in $m0, which a scalar MOVREL adds to the register number`,
+};
+const RELATIVE: Mode = {
+  name: 'relative',
+  guards: [onBank(1, 'vgpr'), RELATIVE_MOVES],
+  how: ({ vector, index }) =>
+    `${vector} is in VGPRs, so ${index} goes in $m0, which a vector MOVREL adds to the register number`,
+};
+const INDEXED: Mode = {
+  name: 'index-mode',
+  guards: [onBank(1, 'vgpr'), INDEX_MODE],
+  how: ({ index }, target) =>
+    `${target.name} has no vector MOVREL, so GPR index mode adds ${index} to the register number`,
+};
+
+type Emit = (build: SelectBuilder, access: Indexing, first: SubRegisterIndex) => void;
+
+function indexing(kind: 'insert' | 'extract', mode: Mode, emit: Emit): SelectRule {
+  const [elementOperand, indexOperand] = kind === 'insert' ? [2, 3] : [0, 2];
+  const elementSize = mode === SCALAR ? sized(elementOperand, 32, 64) : sized(elementOperand, 32);
+  return rule({
+    id: `select.${kind}-element.${mode.name}`,
+    opcodes: [`G_${kind.toUpperCase()}_VECTOR_ELT`],
+    match: matchIndexing,
+    guards: [onBank(indexOperand, 'sgpr'), ...mode.guards, elementSize],
+    emit(build, access, { target }, root) {
+      for (const register of [access.result, ...root.sources.slice(0, -1)]) {
+        build.constrain(register, plainClass(register, target));
+      }
+      build.inheritNothing().constrain(access.writtenIndex, SREG_32);
+      if (mode !== INDEXED) build.copy(M0, access.index);
+      emit(build, access, firstElement(access));
+    },
+    why: (access, { target }) => `${mode.how(access, target)}${offsetSentence(access)}.`,
+  });
+}
+
+const writeRelative =
+  (stem: string): Emit =>
+  (build, { result, vector, value }, first) =>
+    build.emit(pseudoFor(stem, vector), [result], [vector, value, first.number]);
+
+function readRelative(
+  build: SelectBuilder,
+  opcode: string,
+  { result, vector }: Indexing,
+  subRegister: SubRegisterIndex,
+): void {
+  build.emit(opcode, [result], [use(vector, { subRegister })], { implicit: [use(vector, { isImplicit: true })] });
+}
+
+export const indexingRules: readonly SelectRule[] = [
+  indexing('insert', SCALAR, writeRelative('S_INDIRECT_REG_WRITE_MOVREL')),
+  indexing('insert', RELATIVE, writeRelative('V_INDIRECT_REG_WRITE_MOVREL')),
+  indexing('insert', INDEXED, (build, { result, vector, value, index }, first) =>
+    build.emit(pseudoFor('V_INDIRECT_REG_WRITE_GPR_IDX', vector), [result], [vector, value, index, first.number]),
+  ),
+  indexing('extract', SCALAR, (build, access, first) => readRelative(build, `S_MOVRELS_B${first.bits}`, access, first)),
+  indexing('extract', RELATIVE, (build, access, first) => readRelative(build, 'V_MOVRELS_B32_e32', access, first)),
+  indexing('extract', INDEXED, (build, { result, vector, index }, first) =>
+    build.emit(pseudoFor('V_INDIRECT_REG_READ_GPR_IDX', vector), [result], [vector, index, first.number]),
+  ),
+];
