@@ -68,8 +68,9 @@ export function parseSelection(text: string): Selection | undefined {
     }
     case 'instruction':
     case 'compared': {
-      const [stage, id] = [oneOf(STAGE_IDS, parts[0]), wholeNumber(parts[1])];
-      return stage && id !== undefined ? { kind, stage, id } : undefined;
+      const stage = oneOf(STAGE_IDS, parts[0]);
+      // Lines of LLVM IR have negative ids.
+      return stage && /^-?\d{1,9}$/.test(parts[1]) ? { kind, stage, id: Number(parts[1]) } : undefined;
     }
     default:
       return undefined;

@@ -1,0 +1,174 @@
+// What the one selection means for the picture on show: which rows, values and source lines light up.
+import type { Listing, ValueView } from '../compiler/views/types.ts';
+import { type Selection, type Side, SIDES } from '../link/selection.ts';
+import type { Picture, Sides } from '../worker/scene.ts';
+import { liveAtPeak } from './peak.ts';
+import { overlapsRegister } from './register-names.ts';
+
+export interface Place {
+  readonly side: Side;
+  readonly row: number;
+}
+
+export interface Focus {
+  /** The row that was picked, or that best stands for what was. */
+  readonly primary: Place | undefined;
+  readonly rows: Sides<ReadonlySet<number>>;
+  readonly values: Sides<ReadonlySet<ValueView>>;
+  readonly lines: readonly number[];
+  /** The rewrite to explain. */
+  readonly step: number | undefined;
+}
+
+const NOTHING: Focus = {
+  primary: undefined,
+  rows: { before: new Set(), after: new Set() },
+  values: { before: new Set(), after: new Set() },
+  lines: [],
+  step: undefined,
+};
+
+export function bothSides<Value>(make: (side: Side) => Value): Sides<Value> {
+  return { before: make('before'), after: make('after') };
+}
+
+export function sidesOf({ kind }: Picture): readonly Side[] {
+  return kind === 'input' ? ['after'] : SIDES;
+}
+
+export function selectionAt({ kind, panes }: Picture, { side, row }: Place): Selection | undefined {
+  const { stage, listing } = panes[side];
+  const id = listing.rows[row]?.id;
+  if (id === undefined) return undefined;
+  return { kind: kind === 'comparison' && side === 'after' ? 'compared' : 'instruction', stage: stage.id, id };
+}
+
+export function focusOf(picture: Picture | undefined, selection: Selection | undefined): Focus {
+  if (!picture) return NOTHING;
+  const listings = bothSides((side) => picture.panes[side].listing);
+  if (!selection) return unselectedFocus(picture);
+  switch (selection.kind) {
+    case 'line': {
+      const rows = bothSides((side) =>
+        rowsWhere(listings[side], ({ id, lines }) => id !== undefined && lines.includes(selection.line)),
+      );
+      return { ...rowFocus(picture, rows), lines: [selection.line] };
+    }
+    case 'register':
+      return registerFocus(picture, selection.name);
+    case 'peak': {
+      const { row } = listings[selection.side].peak[selection.file];
+      const live = [...liveAtPeak(listings[selection.side], selection.file).keys()];
+      const focus = rowFocus(
+        picture,
+        bothSides((side) => (side === selection.side ? [row] : [])),
+      );
+      return { ...focus, values: bothSides((side) => new Set(side === selection.side ? live : [])), step: undefined };
+    }
+    default: {
+      const isLocal = (side: Side): boolean =>
+        picture.panes[side].stage.id === selection.stage &&
+        (selection.kind === 'compared') === Boolean(picture.panes[side].overrides);
+      const side = sidesOf(picture).find(isLocal);
+      const ids = bothSides((each) => (side ? (each === side ? [selection.id] : []) : picture.relatives[each]));
+      return linkedFocus(picture, ids);
+    }
+  }
+}
+
+/** With nothing picked, the page points at the instruction that stopped the stage, or at its featured rewrite. */
+function unselectedFocus(picture: Picture): Focus {
+  const { featured, stage, step } = picture;
+  if (step === undefined && picture.kind === 'stage' && stage.outcome.kind !== 'done') {
+    const ids = stage.outcome.instruction === undefined ? [] : [stage.outcome.instruction];
+    return {
+      ...rowFocus(
+        picture,
+        bothSides((side) => rowsWithIds(picture.panes[side].listing, ids)),
+      ),
+      step: undefined,
+    };
+  }
+  if (!featured) return NOTHING;
+  const { root, created } = featured;
+  const ids = [...(root === undefined ? featured.removed : [root]), ...created];
+  const touched = ids.length > 0 ? ids : [...featured.changed, ...featured.retyped];
+  const rows = bothSides((side) => rowsWithIds(picture.panes[side].listing, touched));
+  // In the middle of a stage the root may itself be new, and then only the links lead back to the left.
+  const focus = rows.before.length > 0 ? rowFocus(picture, rows) : linkedFocus(picture, { before: [], after: touched });
+  if (focus.rows.after.size > 0) return { ...focus, step: featured.step };
+  return { ...linkedFocus(picture, { before: touched, after: [] }), step: featured.step };
+}
+
+function registerFocus(picture: Picture, name: string): Focus {
+  const overlaps = overlapsRegister(name);
+  const values = bothSides((side) => picture.panes[side].listing.values.filter((value) => overlaps(value.name)));
+  const rows = bothSides((side) => values[side].flatMap((value) => [...value.definitionRows, ...value.useRows]));
+  const side = values.after.length > 0 ? 'after' : 'before';
+  const row = (values[side].find((value) => value.name === name) ?? values[side][0])?.definitionRows[0];
+  const focus = rowFocus(picture, rows, row === undefined ? undefined : { side, row });
+  return { ...focus, values: bothSides((each) => new Set(values[each])) };
+}
+
+/** The instructions with these ids, and the rows across the ribbons from them. */
+function linkedFocus(picture: Picture, ids: Sides<readonly number[]>): Focus {
+  const seeds = bothSides((side) => new Set(rowsWithIds(picture.panes[side].listing, ids[side])));
+  const rows = bothSides((side) => [...seeds[side]]);
+  const primary = firstPlace(picture, rows);
+  if (seeds.before.size === 0 || seeds.after.size === 0) {
+    for (const { before, after } of picture.links) {
+      if (before === undefined || after === undefined) continue;
+      if (seeds.before.has(before)) rows.after.push(after);
+      if (seeds.after.has(after)) rows.before.push(before);
+    }
+  }
+  return rowFocus(picture, rows, primary);
+}
+
+function rowFocus(
+  picture: Picture,
+  rowLists: Sides<readonly number[]>,
+  primary = firstPlace(picture, rowLists),
+): Focus {
+  const rows = bothSides((side) => new Set(rowLists[side]));
+  const listings = bothSides((side) => picture.panes[side].listing);
+  const lineSide = primary?.side ?? 'after';
+  return {
+    primary,
+    rows,
+    values: bothSides(
+      (side) =>
+        new Set(listings[side].values.filter((value) => value.definitionRows.some((row) => rows[side].has(row)))),
+    ),
+    lines: [...new Set(rowLists[lineSide].flatMap((row) => listings[lineSide].rows[row]?.lines ?? []))],
+    step: primary && stepAt(picture, primary),
+  };
+}
+
+function firstPlace(picture: Picture, rows: Sides<readonly number[]>): Place | undefined {
+  const side = sidesOf(picture).find((each) => rows[each].length > 0);
+  return side && { side, row: rows[side][0] };
+}
+
+function stepAt({ panes, links }: Picture, { side, row }: Place): number | undefined {
+  const { origins, listing } = panes[side];
+  if (origins) return origins.get(listing.rows[row]?.id ?? -1);
+  const explained = links.filter((link) => link[side] === row && link.step !== undefined);
+  // An instruction's own rewrite says more than that of a helper made for it, or of a fold into another.
+  return (
+    explained.findLast(({ kind }) => kind === 'changed') ??
+    explained.findLast(({ kind }) => kind !== 'folded') ??
+    explained[0]
+  )?.step;
+}
+
+function rowsWithIds(listing: Listing, ids: readonly number[]): number[] {
+  const wanted = new Set<number | undefined>(ids);
+  return wanted.size === 0 ? [] : rowsWhere(listing, ({ id }) => wanted.has(id));
+}
+
+function rowsWhere({ rows }: Listing, holds: (row: Listing['rows'][number]) => boolean): number[] {
+  const found: number[] = [];
+  rows.forEach((row, index) => holds(row) && found.push(index));
+  return found;
+}

@@ -1,0 +1,25 @@
+import type { RegisterFile, TupleSlice } from '../compiler/views/types.ts';
+
+/** `s[4:7]`, or `v3` for a single register. */
+export function sliceName({ file, first, count }: TupleSlice): string {
+  return count === 1 ? `${file[0]}${first}` : `${file[0]}[${first}:${first + count - 1}]`;
+}
+
+/** Reads `$sgpr4_sgpr5`. Undefined for virtual, special and half registers. */
+export function parseSlice(name: string): TupleSlice | undefined {
+  const match = /^\$([sva]gpr)(\d+)((?:_\1\d+)*)$/.exec(name);
+  if (!match) return undefined;
+  return { file: match[1] as RegisterFile, first: Number(match[2]), count: match[3].split('_').length };
+}
+
+/** A test for the names that mean the same register as `name`, or a physical tuple that overlaps it. */
+export function overlapsRegister(name: string): (other: string) => boolean {
+  const slice = parseSlice(name);
+  return (other) => {
+    const rival = slice && parseSlice(other);
+    if (!slice || !rival) return other === name;
+    return (
+      slice.file === rival.file && slice.first < rival.first + rival.count && rival.first < slice.first + slice.count
+    );
+  };
+}

@@ -1,0 +1,114 @@
+// The input, the settings, the selection and the latest result.
+import { create } from 'zustand';
+import type { StageId } from '../compiler/views/types.ts';
+import type { ViewOptions } from '../link/permalink.ts';
+import type { Selection } from '../link/selection.ts';
+import type { Details, Scene } from '../worker/scene.ts';
+import { newDraftId } from './drafts.ts';
+
+/** Where the text on show came from. Editing anything turns it into a draft. */
+export interface Origin {
+  readonly kind: 'example' | 'link' | 'draft';
+  readonly id: string;
+  readonly title: string;
+}
+
+export type Panel = 'registers' | 'waves' | 'graph';
+
+export interface State {
+  readonly source: string;
+  readonly origin: Origin;
+  /** Counts the documents opened, so that the editor can tell a new document from an edit. */
+  readonly openCount: number;
+  readonly options: Omit<ViewOptions, 'selection'>;
+  readonly selection: Selection | undefined;
+  readonly panel: Panel;
+  readonly isEmbedded: boolean;
+  /** The latest answer, for its diagnostics and pickers. */
+  readonly latest: Scene | undefined;
+  /** The latest answer that has a picture. It stays on show while the text has an error. */
+  readonly shown: Scene | undefined;
+  readonly isCompiling: boolean;
+  /** Why the worker gave no answer. */
+  readonly failure: string | undefined;
+  readonly details: Details | undefined;
+}
+
+export const useStore = create<State>(() => ({
+  source: '',
+  origin: { kind: 'link', id: '', title: '' },
+  openCount: 0,
+  options: {},
+  selection: undefined,
+  panel: 'registers',
+  isEmbedded: false,
+  latest: undefined,
+  shown: undefined,
+  isCompiling: false,
+  failure: undefined,
+  details: undefined,
+}));
+
+/** Shows another text. The draft on show, if there is one, stays among the drafts. */
+export function openDocument(origin: Origin, source: string, { selection, ...options }: ViewOptions = {}): void {
+  useStore.setState(({ openCount }) => ({ origin, source, options, selection, openCount: openCount + 1 }));
+}
+
+export function editSource(source: string): void {
+  const { source: earlier, origin, options, selection } = useStore.getState();
+  if (source === earlier) return;
+  useStore.setState({
+    source,
+    origin: origin.kind === 'draft' ? origin : { kind: 'draft', id: newDraftId(), title: origin.title },
+    options: { ...options, step: undefined },
+    selection: withoutIds(selection),
+  });
+}
+
+/** For settings that change what is compiled. */
+export function configure(changes: Omit<ViewOptions, 'selection' | 'step'>): void {
+  useStore.setState(({ options, selection }) => ({
+    options: { ...options, ...changes, step: undefined },
+    selection: 'functionName' in changes ? undefined : withoutIds(selection),
+  }));
+}
+
+/** Instruction ids hold for one compilation only. */
+function withoutIds(selection: Selection | undefined): Selection | undefined {
+  return selection && 'id' in selection ? undefined : selection;
+}
+
+export function select(selection: Selection | undefined): void {
+  useStore.setState({ selection });
+}
+
+export function showPanel(panel: Panel): void {
+  useStore.setState({ panel });
+}
+
+export function showStage(stage: StageId): void {
+  useStore.setState(({ options }) => ({ options: { ...options, stage, step: undefined } }));
+}
+
+export function moveStage(distance: number): void {
+  const { shown, options, isCompiling } = useStore.getState();
+  const stages = shown?.result.stages ?? [];
+  // A key may repeat faster than the worker answers.
+  const current = (isCompiling && options.stage) || shown?.picture?.stage.id;
+  const next = stages[stages.findIndex(({ id }) => id === current) + distance];
+  if (next) showStage(next.id);
+}
+
+/** Undefined shows the whole stage. */
+export function showStep(step: number | undefined): void {
+  useStore.setState(({ options }) => ({ options: { ...options, step }, selection: undefined }));
+}
+
+/** From the whole stage, forward starts at the first rewrite, and back undoes the last. */
+export function moveStep(distance: 1 | -1): void {
+  const { shown, options } = useStore.getState();
+  const count = shown?.picture?.kind === 'stage' ? shown.picture.stage.stepCount : 0;
+  if (count === 0) return;
+  const step = Math.min(options.step ?? (distance > 0 ? 0 : count), count) + distance;
+  showStep(step > count ? undefined : Math.max(0, step));
+}

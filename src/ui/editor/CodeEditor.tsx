@@ -1,0 +1,70 @@
+// Monaco. This module and all that it imports load after the first diagrams show.
+import * as monaco from 'monaco-editor/editor';
+import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
+import 'monaco-editor/features/register.all';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { usePreferences } from '../../state/preferences.ts';
+import { useIsDark } from '../shell/appearance.ts';
+import { bindHighlights, bindMarkers, bindSelection, bindText } from './bindings.ts';
+import { LANGUAGE, registerLanguage } from './language.ts';
+import { adoptPageTheme } from './themes.ts';
+
+const FONT_SIZE = 12;
+
+globalThis.MonacoEnvironment = { getWorker: () => new EditorWorker() };
+registerLanguage();
+
+const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
+  language: LANGUAGE,
+  ariaLabel: 'MIR source. Press Escape to leave the editor.',
+  automaticLayout: true,
+  fixedOverflowWidgets: true,
+  fontFamily: getComputedStyle(document.documentElement).getPropertyValue('--mono'),
+  lineHeight: 1.45,
+  tabSize: 2,
+  detectIndentation: false,
+  wordWrap: 'on',
+  wrappingIndent: 'indent',
+  lineNumbersMinChars: 3,
+  lineDecorationsWidth: 0,
+  padding: { top: 6, bottom: 6 },
+  minimap: { enabled: false },
+  stickyScroll: { enabled: false },
+  guides: { indentation: false },
+  bracketPairColorization: { enabled: false },
+  scrollbar: { verticalScrollbarSize: 8, alwaysConsumeMouseWheel: false, useShadows: false },
+  scrollBeyondLastLine: false,
+  overviewRulerBorder: false,
+  renderLineHighlight: 'none',
+  wordBasedSuggestions: 'off',
+  occurrencesHighlight: 'off',
+  colorDecorators: false,
+  links: false,
+  unusualLineTerminators: 'off',
+};
+
+export default function CodeEditor(): ReactNode {
+  const host = useRef<HTMLDivElement>(null);
+  const instance = useRef<monaco.editor.IStandaloneCodeEditor>(null);
+  const isDark = useIsDark();
+  const textScale = usePreferences((preferences) => preferences.textScale);
+
+  useEffect(() => {
+    const editor = (instance.current = monaco.editor.create(host.current!, OPTIONS));
+    const bindings = [bindText, bindMarkers, bindSelection, bindHighlights].map((bind) => bind(editor));
+    // Tab indents, so the keyboard needs another way out.
+    editor.addCommand(
+      monaco.KeyCode.Escape,
+      () => (document.querySelector<HTMLElement>('.stage[aria-current]') ?? document.querySelector('select'))?.focus(),
+      'editorTextFocus && !suggestWidgetVisible && !findWidgetVisible && !editorHasSelection && !editorHasMultipleSelections && !inSnippetMode && !referenceSearchVisible && !markersNavigationVisible',
+    );
+    return () => {
+      for (const unbind of bindings) unbind();
+      editor.dispose();
+    };
+  }, []);
+  useEffect(() => adoptPageTheme(isDark), [isDark]);
+  useEffect(() => instance.current?.updateOptions({ fontSize: FONT_SIZE * textScale }), [textScale]);
+
+  return <div ref={host} className="code-editor" />;
+}

@@ -1,0 +1,110 @@
+import { FilePlus2, FolderOpen, Trash2 } from 'lucide-react';
+import { lazy, type ReactNode, Suspense, useEffect, useRef, useState } from 'react';
+import { EXAMPLES } from '../../examples/index.ts';
+import { deleteOpenDraft, openBlank, openFile } from '../../state/documents.ts';
+import { useShelf } from '../../state/draft-shelf.ts';
+import { configure, editSource, useStore } from '../../state/store.ts';
+import { IconButton } from '../controls/IconButton.tsx';
+import { Picker } from '../controls/Picker.tsx';
+import { Boundary } from '../shell/Boundary.tsx';
+import { startOffline } from '../shell/offline.ts';
+import { Problems } from './Problems.tsx';
+import './editor.css';
+
+const CodeEditor = lazy(() => import('./CodeEditor.tsx').finally(startOffline));
+
+export function EditorPane(): ReactNode {
+  const mayLoad = useIsPastFirstDiagrams();
+  return (
+    <section className="pane editor-pane" aria-label="Source">
+      <EditorHead />
+      <RunLinePicker />
+      <div className="editor-host">
+        <Boundary fallback={<PlainEditor />}>
+          <Suspense fallback={<PlainEditor />}>{mayLoad ? <CodeEditor /> : <PlainEditor />}</Suspense>
+        </Boundary>
+      </div>
+      <Problems />
+    </section>
+  );
+}
+
+/** Monaco is larger than all the rest, so it waits until the first answer has been painted. */
+function useIsPastFirstDiagrams(): boolean {
+  const hasAnswer = useStore(({ latest, failure }) => latest !== undefined || failure !== undefined);
+  const [isPast, setIsPast] = useState(false);
+  useEffect(() => {
+    if (hasAnswer) requestAnimationFrame(() => setTimeout(setIsPast, 0, true));
+  }, [hasAnswer]);
+  return isPast;
+}
+
+/** Stands in while Monaco loads, and if it cannot. */
+function PlainEditor(): ReactNode {
+  const source = useStore((state) => state.source);
+  return (
+    <textarea
+      className="plain-editor"
+      aria-label="MIR source"
+      spellCheck={false}
+      value={source}
+      onChange={({ target }) => editSource(target.value)}
+    />
+  );
+}
+
+function EditorHead(): ReactNode {
+  const origin = useStore((state) => state.origin);
+  const isUnsaved = useShelf(({ unsaved }) => unsaved.includes(origin.id));
+  const fileInput = useRef<HTMLInputElement>(null);
+  const hints = {
+    example: EXAMPLES.find(({ id }) => id === origin.id)?.summary,
+    link: 'Edits are kept as a draft.',
+    draft: isUnsaved ? 'Not saved: storage is full or blocked.' : 'Draft, saved in this browser.',
+  };
+  return (
+    <div className="pane-head">
+      <h2>Source</h2>
+      <p className="pane-hint" title={hints[origin.kind]}>
+        {hints[origin.kind]}
+      </p>
+      <div className="pane-tools">
+        {origin.kind === 'draft' && <IconButton icon={Trash2} label="Delete this draft" onClick={deleteOpenDraft} />}
+        <IconButton icon={FilePlus2} label="Start with an empty text" onClick={openBlank} />
+        <IconButton icon={FolderOpen} label="Open a .mir or .ll file" onClick={() => fileInput.current?.click()} />
+      </div>
+      <input
+        ref={fileInput}
+        type="file"
+        hidden
+        onChange={({ target }) => {
+          if (target.files?.[0]) void openFile(target.files[0]);
+          target.value = '';
+        }}
+      />
+    </div>
+  );
+}
+
+function RunLinePicker(): ReactNode {
+  const result = useStore(({ latest }) => latest?.result);
+  if (!result || result.runLines.length < 2) return null;
+  const follow = (index: string): void =>
+    configure({
+      runLine: Number(index),
+      cpu: undefined,
+      features: undefined,
+      banks: undefined,
+      from: undefined,
+      stage: undefined,
+    });
+  return (
+    <Picker label="RUN line" value={String(result.settings.runLine)} onChange={follow}>
+      {result.runLines.map(({ summary }, index) => (
+        <option key={index} value={index}>
+          {summary}
+        </option>
+      ))}
+    </Picker>
+  );
+}

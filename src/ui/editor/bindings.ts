@@ -1,0 +1,153 @@
+// Keeps Monaco and the store in step. Each binding returns its undoing; listeners on the editor go with the editor.
+import * as monaco from 'monaco-editor/editor';
+import type { Diagnostic } from '../../compiler/views/types.ts';
+import { currentFocus } from '../../state/current-focus.ts';
+import { overlapsRegister } from '../../state/register-names.ts';
+import { configure, editSource, select, type State, useStore } from '../../state/store.ts';
+import { editorHandle } from './editor-handle.ts';
+
+type Editor = monaco.editor.IStandaloneCodeEditor;
+type Unbind = () => void;
+
+const REGISTER = /[%$](?!(?:bb|ir|ir-block|subreg|stack|fixed-stack|const)\.)[\w-]+/g;
+const MOST_MARKED = 500;
+
+const SEVERITIES = {
+  error: monaco.MarkerSeverity.Error,
+  warning: monaco.MarkerSeverity.Warning,
+  note: monaco.MarkerSeverity.Info,
+};
+
+export function rangeOf({ line, column, endColumn }: Diagnostic['span']): monaco.Range {
+  return new monaco.Range(line, column, line, endColumn);
+}
+
+/** Calls `apply` now, and whenever what `watch` picks from the state changes. */
+function follow(watch: (state: State) => unknown, apply: (state: State) => void): Unbind {
+  let last = watch(useStore.getState());
+  apply(useStore.getState());
+  return useStore.subscribe((state) => {
+    if (watch(state) === last) return;
+    last = watch(state);
+    apply(state);
+  });
+}
+
+export function bindText(editor: Editor): Unbind {
+  const model = editor.getModel()!;
+  let known: Partial<Pick<State, 'source' | 'openCount'>> = {};
+  let isApplying = false;
+  const replace = (range: monaco.Range, text: string): void => {
+    editor.pushUndoStop();
+    editor.executeEdits('mirscope', [{ range, text }]);
+    editor.pushUndoStop();
+  };
+  const foldChecks = (): void => void editor.getAction('editor.foldAllBlockComments')?.run();
+  const apply = ({ source, openCount }: State): void => {
+    if (source === known.source && openCount === known.openCount) return;
+    const isNewDocument = openCount !== known.openCount;
+    known = { source, openCount };
+    isApplying = true;
+    if (isNewDocument) model.setValue(source);
+    else replace(model.getFullModelRange(), source);
+    isApplying = false;
+    if (isNewDocument) editor.setScrollTop(0);
+    foldChecks();
+  };
+  editor.onDidChangeModelContent(() => {
+    if (isApplying) return;
+    const source = model.getValue();
+    known = { ...known, source };
+    editSource(source);
+  });
+  editor.onDidPaste(({ range }) => range.endLineNumber > range.startLineNumber && foldChecks());
+  editorHandle.current = {
+    replace: (span, text) => replace(rangeOf(span), text),
+    goTo: (span) => {
+      editor.setSelection(rangeOf(span));
+      editor.revealLineInCenterIfOutsideViewport(span.line);
+      editor.focus();
+    },
+  };
+  apply(useStore.getState());
+  return useStore.subscribe(apply);
+}
+
+export function bindMarkers(editor: Editor): Unbind {
+  return follow(
+    (state) => state.latest,
+    ({ latest }) => {
+      const markers = (latest?.result.diagnostics ?? [])
+        .slice(0, MOST_MARKED)
+        .map(({ severity, message, span }) => ({ ...rangeOf(span), severity: SEVERITIES[severity], message }));
+      for (const { label, outcome } of latest?.result.stages ?? []) {
+        if (outcome.kind === 'done' || !outcome.line || outcome.line > editor.getModel()!.getLineCount()) continue;
+        const column = editor.getModel()!.getLineFirstNonWhitespaceColumn(outcome.line);
+        const range = rangeOf({
+          line: outcome.line,
+          column,
+          endColumn: editor.getModel()!.getLineMaxColumn(outcome.line),
+        });
+        markers.push({
+          ...range,
+          severity: SEVERITIES[outcome.kind === 'rejected' ? 'error' : 'warning'],
+          message: `${label}, ${outcome.kind}: ${outcome.message}`,
+        });
+      }
+      monaco.editor.setModelMarkers(editor.getModel()!, 'mirscope', markers);
+    },
+  );
+}
+
+function registersOn(editor: Editor, line: number): { name: string; range: monaco.Range }[] {
+  return [...editor.getModel()!.getLineContent(line).matchAll(REGISTER)].map(({ 0: name, index }) => ({
+    name,
+    range: new monaco.Range(line, index + 1, line, index + 1 + name.length),
+  }));
+}
+
+/** The cursor selects its line, or the register that was clicked, and brings its function on show. */
+export function bindSelection(editor: Editor): Unbind {
+  const listener = editor.onDidChangeCursorPosition(({ position, source, reason }) => {
+    if (!editor.hasTextFocus() || reason === monaco.editor.CursorChangeReason.ContentFlush) return;
+    const { latest, selection } = useStore.getState();
+    const line = position.lineNumber;
+    const isNavigating = reason === monaco.editor.CursorChangeReason.Explicit && editor.getSelection()?.isEmpty();
+    const functionName = latest?.result.functions.findLast((each) => each.line <= line)?.name;
+    if (isNavigating && functionName !== undefined && functionName !== latest?.result.settings.functionName)
+      configure({ functionName });
+    const register =
+      source === 'mouse'
+        ? registersOn(editor, line).find(
+            ({ range }) => range.containsPosition(position) && range.endColumn > position.column,
+          )
+        : undefined;
+    if (register) select({ kind: 'register', name: register.name });
+    else if (selection?.kind !== 'line' || selection.line !== line) select({ kind: 'line', line });
+  });
+  return () => listener.dispose();
+}
+
+export function bindHighlights(editor: Editor): Unbind {
+  const decorations = editor.createDecorationsCollection();
+  return follow(currentFocus, (state) => {
+    const { selection, shown, latest } = state;
+    const lineCount = shown === latest ? editor.getModel()!.getLineCount() : 0;
+    const lines = currentFocus(state)
+      .lines.filter((line) => line <= lineCount)
+      .slice(0, MOST_MARKED);
+    const overlaps = overlapsRegister(selection?.kind === 'register' ? selection.name : '');
+    decorations.set(
+      lines.flatMap((line) => [
+        {
+          range: new monaco.Range(line, 1, line, editor.getModel()!.getLineMaxColumn(line)),
+          options: { isWholeLine: true, className: 'lit-line' },
+        },
+        ...registersOn(editor, line)
+          .filter(({ name }) => overlaps(name))
+          .map(({ range }) => ({ range, options: { className: 'lit-register' } })),
+      ]),
+    );
+    if (lines.length > 0 && !editor.hasTextFocus()) editor.revealLineInCenterIfOutsideViewport(lines[0]);
+  });
+}

@@ -1,0 +1,45 @@
+// MIR for Monaco: colouring, comments and folding. LLVM IR is near enough to share it.
+import * as monaco from 'monaco-editor/editor';
+import { checkRuns } from './check-lines.ts';
+
+export const LANGUAGE = 'mir';
+
+const TOKENS: monaco.languages.IMonarchLanguageRule[] = [
+  [/([#;]\s*)(RUN:)(.*)/, ['comment', 'keyword', 'comment']],
+  [/#(?!\d).*|;.*|\/\*.*?\*\//, 'comment'],
+  [/^(---|\.\.\.)/, 'comment'],
+  [/%?bb\.\d+[\w.]*|%(subreg|ir|ir-block|stack|fixed-stack|const)\.[\w.]+|@[\w.$]+/, 'label'],
+  [/\$vcc\w*|vcc\b/, 'bank.vcc'],
+  [/\$?(sgpr|sreg)\w*/, 'bank.sgpr'],
+  [/\$?(vgpr|vreg)\w*/, 'bank.vgpr'],
+  [/\$?(agpr|areg)\w*/, 'bank.agpr'],
+  [/[%$][\w.-]+/, 'register'],
+  [/[a-z][\w-]*(?=:(\s|$))/, 'keyword'],
+  [/[A-Z][A-Z0-9]+(_\w+)?\b/, 'opcode'],
+  [/(define|declare|call|ret|extractvalue)\b/, 'opcode'],
+  [/([spif]\d+|half|float|double|ptr|void|x|_)\b/, 'type'],
+  [/(implicit-def|implicit|killed|dead|undef|renamable|early-clobber|tied-def)\b/, 'type'],
+  [/"[^"]*"|'[^']*'|`[^`]*`/, 'string'],
+  [/-?\d[\w.+-]*|(true|false)\b/, 'number'],
+  [/[\w.-]+/, ''],
+  [/[=,:()<>{}[\]|]/, 'type'],
+];
+
+export function registerLanguage(): void {
+  monaco.languages.register({ id: LANGUAGE });
+  monaco.languages.setMonarchTokensProvider(LANGUAGE, { tokenizer: { root: TOKENS } });
+  monaco.languages.setLanguageConfiguration(LANGUAGE, {
+    comments: { lineComment: ';' },
+    brackets: [
+      ['(', ')'],
+      ['{', '}'],
+      ['[', ']'],
+    ],
+    autoClosingPairs: [],
+    wordPattern: /[%$@]?[\w][\w.-]*/g,
+  });
+  monaco.languages.registerFoldingRangeProvider(LANGUAGE, {
+    provideFoldingRanges: (model) =>
+      checkRuns(model.getLinesContent()).map((run) => ({ ...run, kind: monaco.languages.FoldingRangeKind.Comment })),
+  });
+}

@@ -1,0 +1,163 @@
+// The instructions before and after, joined by ribbons. Only the rows in view are drawn.
+import { range } from 'd3-array';
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactNode,
+  type RefObject,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
+import type { Side } from '../../link/selection.ts';
+import { useFocus } from '../../state/current-focus.ts';
+import { bothSides, type Focus, selectionAt, sidesOf } from '../../state/focus.ts';
+import { usePreferences } from '../../state/preferences.ts';
+import { select, useStore } from '../../state/store.ts';
+import type { Picture } from '../../worker/scene.ts';
+import { rowsBetween } from '../diagram/align-rows.ts';
+import { Figure } from '../diagram/Figure.tsx';
+import { useSize } from '../diagram/use-size.ts';
+import { plural } from '../plural.ts';
+import { copyText } from '../share/clipboard.ts';
+import { EXPORT_HEIGHT, useExporting } from '../share/exporting.ts';
+import { characterWidth } from './character-width.ts';
+import { InstructionRow, rowElementId } from './InstructionRow.tsx';
+import { placeAfterKey } from './list-keys.ts';
+import { layOutLists, listColumns, type ListLayout } from './list-layout.ts';
+import { RibbonLayer } from './RibbonLayer.tsx';
+import { changesByRow } from './ribbons.ts';
+import './instructions.css';
+
+/** Scrolling redraws once in this distance, and this much is drawn beyond each edge. */
+const SCROLL_STRIDE = 120;
+const BOTTOM_MARGIN = 6;
+
+export function InstructionLists({ picture }: { readonly picture: Picture }): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const { width, height, scale } = useSize(scroller);
+  const [scrolled, setScrolled] = useState(0);
+  const focus = useFocus();
+  const isExact = usePreferences((preferences) => preferences.showsExactText);
+  const pickedRegister = useStore(({ selection }) => (selection?.kind === 'register' ? selection.name : undefined));
+  const isExporting = useExporting();
+  const columns = useMemo(() => listColumns(picture.kind, width, characterWidth()), [picture.kind, width]);
+  const layout = useMemo(() => layOutLists(picture, columns, isExact), [picture, columns, isExact]);
+  const changes = useMemo(
+    () => bothSides((side) => changesByRow(picture.links, side, picture.panes[side].listing.rows.length)),
+    [picture],
+  );
+  useRevealed(scroller, layout, focus, scale);
+
+  const [top, bottom] = isExporting
+    ? [0, EXPORT_HEIGHT]
+    : [scrolled - SCROLL_STRIDE, scrolled + height + 2 * SCROLL_STRIDE];
+  const visible = bothSides((side) => rowsBetween(layout.tops[side], top, bottom));
+  const { primary } = focus;
+  const isPrimaryDrawn = primary && primary.row >= visible[primary.side][0] && primary.row < visible[primary.side][1];
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (primary && event.key === 'c' && (event.ctrlKey || event.metaKey)) {
+      return void copyText(picture.panes[primary.side].listing.rows[primary.row].text, 'the instruction');
+    }
+    const place = placeAfterKey(event.key, picture, layout, primary);
+    if (!place) return;
+    event.preventDefault();
+    select(selectionAt(picture, place));
+  }
+
+  return (
+    <div className="lists">
+      <div className="lists-head">
+        {sidesOf(picture).map((side) => (
+          <h2 key={side} style={{ left: columns[side].x * scale, width: columns[side].width * scale }}>
+            {picture.panes[side].title}
+            <small>
+              {plural(layout.heights[side].length - picture.panes[side].listing.blocks.length, 'instruction')}
+            </small>
+          </h2>
+        ))}
+      </div>
+      <div
+        ref={scroller}
+        className="lists-scroller"
+        role="listbox"
+        aria-label="Instructions"
+        aria-multiselectable
+        aria-activedescendant={isPrimaryDrawn ? rowElementId(primary.side, primary.row) : undefined}
+        tabIndex={0}
+        onScroll={({ currentTarget }) =>
+          setScrolled(Math.floor(currentTarget.scrollTop / scale / SCROLL_STRIDE) * SCROLL_STRIDE)
+        }
+        onClick={(event) => pick(event, picture)}
+        onKeyDown={onKeyDown}
+      >
+        <Figure
+          name="instructions"
+          role="presentation"
+          caption={sidesOf(picture)
+            .map((side) => picture.panes[side].title)
+            .join('  →  ')}
+          size={{
+            width,
+            height: Math.min(layout.height + BOTTOM_MARGIN, isExporting ? EXPORT_HEIGHT : Infinity),
+            scale,
+          }}
+        >
+          <RibbonLayer links={picture.links} layout={layout} focus={focus} visible={visible} />
+          {sidesOf(picture).map((side) => (
+            <g key={side} role="group" aria-label={picture.panes[side].title} data-list={side}>
+              {range(...visible[side]).map((row) => (
+                <InstructionRow
+                  key={row}
+                  side={side}
+                  row={row}
+                  listing={picture.panes[side].listing}
+                  column={columns[side]}
+                  top={layout.tops[side][row]}
+                  height={layout.heights[side][row]}
+                  change={changes[side][row]}
+                  emphasis={
+                    primary?.side === side && primary.row === row
+                      ? 'primary'
+                      : focus.rows[side].has(row)
+                        ? 'related'
+                        : undefined
+                  }
+                  pickedRegister={pickedRegister}
+                />
+              ))}
+            </g>
+          ))}
+        </Figure>
+      </div>
+    </div>
+  );
+}
+
+function pick({ target }: MouseEvent, picture: Picture): void {
+  const name = (target as SVGElement).dataset.register;
+  if (name) return select({ kind: 'register', name });
+  const place = (target as Element).closest<SVGElement>('[data-row]')?.dataset;
+  select(place && selectionAt(picture, { side: place.side as Side, row: Number(place.row) }));
+}
+
+/** Scrolls to the focused row when the focus changes, unless some focused row is in view already. */
+function useRevealed(
+  scroller: RefObject<HTMLElement | null>,
+  layout: ListLayout,
+  { primary, rows }: Focus,
+  scale: number,
+): void {
+  useLayoutEffect(() => {
+    const element = scroller.current;
+    if (!element || !primary) return;
+    const { side, row } = primary;
+    const isInView = (each: number): boolean => {
+      const top = layout.tops[side][each] * scale - element.scrollTop;
+      return top >= 0 && top + layout.heights[side][each] * scale <= element.clientHeight;
+    };
+    if (![...rows[side]].some(isInView)) element.scrollTop = layout.tops[side][row] * scale - element.clientHeight / 3;
+  }, [scroller, layout, primary, rows, scale]);
+}

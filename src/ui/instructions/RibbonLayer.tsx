@@ -1,0 +1,52 @@
+import { type ReactNode, useMemo } from 'react';
+import { SIDES } from '../../link/selection.ts';
+import { bothSides, type Focus } from '../../state/focus.ts';
+import type { RowLink, Sides } from '../../worker/scene.ts';
+import { classes } from '../classes.ts';
+import { extentOf, type ListLayout } from './list-layout.ts';
+import { type Ribbon, ribbonPath, ribbonsOf, type Run } from './ribbons.ts';
+
+/** One constant can feed thousands of instructions; beyond this, more ribbons only darken the picture. */
+const MOST_RIBBONS = 1500;
+
+interface Props {
+  readonly links: readonly RowLink[];
+  readonly layout: ListLayout;
+  readonly focus: Focus;
+  /** The first row drawn, and the end, on each side. */
+  readonly visible: Sides<readonly [number, number]>;
+}
+
+export function RibbonLayer({ links, layout, focus, visible }: Props): ReactNode {
+  const ribbons = useMemo(() => ribbonsOf(links), [links]);
+  const { before, after } = layout.columns;
+  const isInView = (ribbon: Ribbon): boolean =>
+    SIDES.some(
+      (side) => ribbon[side] && ribbon[side].first < visible[side][1] && ribbon[side].last >= visible[side][0],
+    );
+  const isLit = (ribbon: Ribbon): boolean =>
+    SIDES.every((side) => !ribbon[side] || touches(ribbon[side], focus.rows[side]));
+  const drawn = ribbons.filter(isInView).slice(0, MOST_RIBBONS);
+  return (
+    <g aria-hidden>
+      {[...drawn.filter((ribbon) => !isLit(ribbon)), ...drawn.filter(isLit)].map((ribbon, index) => (
+        <path
+          key={index}
+          className={classes('ribbon', `change-${ribbon.kind}`, isLit(ribbon) && 'is-lit')}
+          data-side={ribbon.before ? 'before' : 'after'}
+          data-row={(ribbon.before ?? ribbon.after)?.first}
+          d={ribbonPath(
+            before.x + before.width,
+            after.x,
+            bothSides((side) => ribbon[side] && extentOf(layout, side, ribbon[side])),
+          )}
+        />
+      ))}
+    </g>
+  );
+}
+
+function touches({ first, last }: Run, rows: ReadonlySet<number>): boolean {
+  for (let row = first; row <= last; row++) if (rows.has(row)) return true;
+  return false;
+}

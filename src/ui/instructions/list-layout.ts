@@ -1,0 +1,58 @@
+// Where the rows of the two instruction lists go.
+import type { Side } from '../../link/selection.ts';
+import { bothSides } from '../../state/focus.ts';
+import type { Picture, Sides } from '../../worker/scene.ts';
+import { type Alignment, alignRows, anchorsOf } from '../diagram/align-rows.ts';
+import { displayText } from '../mir-text/tokens.ts';
+import { lineEnds } from '../mir-text/wrap.ts';
+import type { Extent, Run } from './ribbons.ts';
+
+export const LINE_HEIGHT = 15;
+export const ROW_PADDING = 3;
+export const TEXT_INSET = 24;
+const RIGHT_MARGIN = 6;
+const RIBBON_WIDTH = 60;
+const FEWEST_COLUMNS = 16;
+
+/** Passes mostly make instructions longer, so the right list gets more room. */
+const LEFT_SHARE = 0.45;
+
+export interface Column {
+  readonly x: number;
+  readonly width: number;
+  /** Characters to a line. */
+  readonly characters: number;
+}
+
+export interface ListLayout extends Alignment {
+  readonly columns: Sides<Column>;
+  readonly heights: Sides<readonly number[]>;
+}
+
+export function listColumns(kind: Picture['kind'], width: number, characterWidth: number): Sides<Column> {
+  const column = (x: number, columnWidth: number): Column => ({
+    x,
+    width: columnWidth,
+    characters: Math.max(FEWEST_COLUMNS, Math.floor((columnWidth - TEXT_INSET - RIGHT_MARGIN) / characterWidth)),
+  });
+  if (kind === 'input') return { before: column(0, width), after: column(0, width) };
+  const left = Math.round(Math.max(0, width - RIBBON_WIDTH) * (kind === 'comparison' ? 0.5 : LEFT_SHARE));
+  return { before: column(0, left), after: column(left + RIBBON_WIDTH, Math.max(0, width - left - RIBBON_WIDTH)) };
+}
+
+export function layOutLists(picture: Picture, columns: Sides<Column>, isExact: boolean): ListLayout {
+  const heights = bothSides((side) =>
+    picture.panes[side].listing.rows.map(({ text }) => {
+      const { characters } = columns[side];
+      const lineCount = text.length <= characters ? 1 : lineEnds(displayText(text, isExact), characters).length;
+      return lineCount * LINE_HEIGHT + 2 * ROW_PADDING;
+    }),
+  );
+  const counts = bothSides((side) => heights[side].length);
+  return { ...alignRows(anchorsOf(picture), counts, (side, row) => heights[side][row]), columns, heights };
+}
+
+/** Half a unit is left clear at each edge, which draws a hairline between neighbours. */
+export function extentOf({ tops, heights }: ListLayout, side: Side, { first, last }: Run): Extent {
+  return [tops[side][first] + 0.5, tops[side][last] + heights[side][last] - 0.5];
+}

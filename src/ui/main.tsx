@@ -1,0 +1,24 @@
+import './theme.css';
+import './controls/controls.css';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { startAutosave } from '../state/autosave.ts';
+import { startCompiling } from '../state/compiling.ts';
+import { startDocuments } from '../state/documents.ts';
+import { App } from './shell/App.tsx';
+import { startAppearance } from './shell/appearance.ts';
+import { startFileDrop } from './shell/file-drop.ts';
+import { startKeys } from './shell/keys.ts';
+
+startAppearance();
+startCompiling();
+startAutosave();
+startDocuments();
+startKeys();
+startFileDrop();
+
+createRoot(document.getElementById('root')!).render(
+  <StrictMode>
+    <App />
+  </StrictMode>,
+);

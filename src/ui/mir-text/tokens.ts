@@ -1,0 +1,61 @@
+// Splits a printed instruction for display. The text comes from our own printer, so its form is known.
+import { parseSlice, sliceName } from '../../state/register-names.ts';
+
+export interface Token {
+  readonly text: string;
+  readonly kind: 'register' | 'opcode' | 'type' | 'flag' | 'number' | 'label' | 'plain';
+  /** A register as MIR spells it, whatever `text` shows. */
+  readonly register?: string;
+  /** Implicit operands and memory operands. */
+  readonly isDimmed: boolean;
+}
+
+const PHYSICAL_TUPLE = /\$[sva]gpr\d\w*/g;
+
+const TOKEN = new RegExp(
+  [
+    String.raw`(?<label>%?bb\.\d+[\w.]*|%(?:subreg|ir|ir-block|stack|fixed-stack|const)\.[\w.]+|@[\w.$]+)`,
+    String.raw`(?<register>[%$][\w-]+)`,
+    String.raw`(?<type>:[a-z_]\w*(?:\((?:<[^>]*>|[spif]\d+)\))?|\((?:<[^>]*>|[spif]\d+)\))`,
+    String.raw`(?<opcode>\b[A-Z][A-Z0-9]+(?:_\w+)?\b)`,
+    String.raw`(?<flag>\b(?:implicit-def|implicit|killed|dead|undef|renamable|early-clobber|internal|nofpexcept)\b)`,
+    String.raw`(?<number>-?\b\d[\w.+-]*)`,
+    String.raw`(?<plain>[\w.]+|\s+|::|.)`,
+  ].join('|'),
+  'gs',
+);
+
+/** A block's header takes several lines in MIR, and one row here. */
+function oneLine(text: string): string {
+  return text.includes('\n') ? text.trim().replace(/\s*\n\s*/g, '  ') : text;
+}
+
+function shortName(register: string): string {
+  const slice = parseSlice(register);
+  return slice ? sliceName(slice) : register;
+}
+
+/** The same text as the tokens of `tokenize` make, at a fraction of the cost. */
+export function displayText(text: string, isExact: boolean): string {
+  return isExact ? oneLine(text) : oneLine(text).replace(PHYSICAL_TUPLE, shortName);
+}
+
+export function tokenize(text: string, isExact: boolean): Token[] {
+  const tokens: Token[] = [];
+  let isDimmed = false;
+  for (const { 0: word, groups = {} } of oneLine(text).matchAll(TOKEN)) {
+    const kind = Object.keys(groups).find((name) => groups[name] !== undefined) as Token['kind'];
+    isDimmed ||= !isExact && /^(implicit|implicit-def|::|successors|liveins)$/.test(word);
+    const shown = isExact ? word : word.replace(PHYSICAL_TUPLE, shortName);
+    const last = tokens.at(-1);
+    if (kind === 'plain' && last?.kind === 'plain' && last.isDimmed === isDimmed)
+      tokens[tokens.length - 1] = { ...last, text: last.text + shown };
+    else tokens.push({ text: shown, kind, isDimmed, ...(kind === 'register' && { register: word }) });
+  }
+  return tokens;
+}
+
+/** The opcode, or a header's label. */
+export function opcodeOf(text: string): string {
+  return /^bb\.\d+|\b[A-Z][A-Z0-9]+(?:_\w+)?\b/.exec(text)?.[0] ?? text.replace(/^\S+ = /, '').split(' ')[0];
+}

@@ -1,0 +1,138 @@
+// The register files before and after, side by side on the same scales.
+import { max } from 'd3-array';
+import { Maximize2, ZoomIn, ZoomOut } from 'lucide-react';
+import { type ReactNode, useMemo, useRef, useState } from 'react';
+import { createPortal } from 'react-dom';
+import { REGISTER_FILES, type Side, SIDES } from '../../link/selection.ts';
+import { useFocus } from '../../state/current-focus.ts';
+import { bothSides, sidesOf } from '../../state/focus.ts';
+import type { Picture } from '../../worker/scene.ts';
+import { IconButton } from '../controls/IconButton.tsx';
+import { alignRows, anchorsOf, rowsBetween } from '../diagram/align-rows.ts';
+import { type Size, useSize } from '../diagram/use-size.ts';
+import type { Plot } from './plot.ts';
+import { layOutRegisters } from './register-layout.ts';
+import { RegisterFigure } from './RegisterFigure.tsx';
+import { RegisterSummary } from './RegisterSummary.tsx';
+import type { Gestures } from './use-gestures.ts';
+import { confine, type Frame, greatestZoom, panBy, revealRow, scalesOf, WHOLE, zoomAbout } from './viewport.ts';
+import './registers.css';
+
+const HEADER_HEIGHT = 29;
+const BOTTOM_MARGIN = 5;
+
+interface Props {
+  readonly picture: Picture;
+  /** Where the zoom buttons go. */
+  readonly toolbar: HTMLElement | null;
+}
+
+export function RegisterDiagrams({ picture, toolbar }: Props): ReactNode {
+  const measured = useRef<HTMLDivElement>(null);
+  const size = useSize(measured);
+  const { layout, alignment } = useMemo(() => {
+    const listings = bothSides((side) => picture.panes[side].listing);
+    const counts = bothSides((side) => listings[side].rows.length);
+    return { layout: layOutRegisters(listings), alignment: alignRows(anchorsOf(picture), counts, () => 1) };
+  }, [picture]);
+  const frame = frameOf(size, layout.width, alignment.height);
+
+  const [wanted, setViewport] = useState(WHOLE);
+  const viewport = confine(frame, wanted);
+  const { primary } = useFocus();
+  const focusedSlot = primary && alignment.tops[primary.side][primary.row];
+  const [revealed, setRevealed] = useState(focusedSlot);
+  if (focusedSlot !== revealed) {
+    setRevealed(focusedSlot);
+    if (focusedSlot !== undefined) setViewport(revealRow(frame, viewport, focusedSlot));
+  }
+
+  const scales = scalesOf(frame, viewport);
+  const gestures: Gestures = {
+    isZoomed: viewport.zoom > 1,
+    zoom: (factor, [x, y]) =>
+      setViewport((now) => zoomAbout(frame, confine(frame, now), factor, [x / size.scale, y / size.scale])),
+    pan: (x, y) => setViewport((now) => panBy(frame, confine(frame, now), x / size.scale, y / size.scale)),
+  };
+  const zoomOnFocus = (factor: number): void => {
+    const y = focusedSlot === undefined ? frame.top + frame.height / 2 : scales.y(focusedSlot + 0.5);
+    setViewport(
+      zoomAbout(frame, viewport, factor, [frame.left, Math.max(frame.top, Math.min(frame.top + frame.height, y))]),
+    );
+  };
+  const plotOf = (side: Side): Plot => {
+    const [top, bottom] = scales.y.domain();
+    const slots = alignment.tops[side];
+    const { listing } = picture.panes[side];
+    return {
+      ...scales,
+      side,
+      frame,
+      slots,
+      listing,
+      layout: layout[side],
+      visible: rowsBetween(slots, top, bottom),
+      bottom: scales.y(Math.min(bottom, frame.rows)),
+    };
+  };
+  const highestPressure =
+    max(SIDES, (side) => max(REGISTER_FILES, (file) => picture.panes[side].listing.peak[file].count)) ?? 0;
+
+  return (
+    <div className="halves">
+      {toolbar &&
+        createPortal(
+          <>
+            <IconButton
+              icon={ZoomOut}
+              label="Zoom out"
+              disabled={!gestures.isZoomed}
+              onClick={() => zoomOnFocus(1 / 2)}
+            />
+            <IconButton
+              icon={ZoomIn}
+              label="Zoom in"
+              disabled={viewport.zoom >= greatestZoom(frame)}
+              onClick={() => zoomOnFocus(2)}
+            />
+            <IconButton
+              icon={Maximize2}
+              label="Fit the whole function"
+              disabled={!gestures.isZoomed}
+              onClick={() => setViewport(WHOLE)}
+            />
+          </>,
+          toolbar,
+        )}
+      {sidesOf(picture).map((side) => (
+        <div key={side} className="half">
+          <RegisterSummary side={side} pane={picture.panes[side]} />
+          <div className="figure-host" ref={side === 'after' ? measured : undefined}>
+            {size.width > 0 && (
+              <RegisterFigure
+                picture={picture}
+                plot={plotOf(side)}
+                regions={layout.regions}
+                size={size}
+                highestPressure={highestPressure}
+                gestures={gestures}
+              />
+            )}
+          </div>
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function frameOf({ width, height }: Size, columns: number, rows: number): Frame {
+  const [left, pressureWidth] = [Math.min(150, width * 0.2), Math.min(130, width * 0.15)];
+  return {
+    left,
+    top: HEADER_HEIGHT,
+    width: Math.max(1, width - left - pressureWidth),
+    height: Math.max(1, height - HEADER_HEIGHT - BOTTOM_MARGIN),
+    columns,
+    rows,
+  };
+}

@@ -1,0 +1,159 @@
+// Gives every value its columns: one for each 32-bit register. Both sides share the regions and their widths.
+import { range, sum } from 'd3-array';
+import type { Listing, RegisterFile, TupleSlice, ValueView } from '../../compiler/views/types.ts';
+import { SIDES } from '../../link/selection.ts';
+import { bothSides } from '../../state/focus.ts';
+import { fileOf } from '../../state/peak.ts';
+import type { Sides } from '../../worker/scene.ts';
+
+/** `none` holds the values that have no bank yet. */
+export type RegionName = RegisterFile | 'none';
+
+export interface Region {
+  readonly name: RegionName;
+  readonly column: number;
+  readonly width: number;
+}
+
+export interface Bar {
+  readonly value: ValueView;
+  readonly column: number;
+  /** The first and last rows at which any of it is live. */
+  readonly from: number;
+  readonly to: number;
+}
+
+/** A physical register's column. */
+export interface Cell {
+  readonly file: RegisterFile;
+  readonly number: number;
+  readonly column: number;
+  /** Below the highest register in use, and so paid for, but never used. */
+  readonly isHole: boolean;
+  /** Unused registers were left out just before it. */
+  readonly followsBreak: boolean;
+}
+
+export interface SideLayout {
+  readonly bars: readonly Bar[];
+  readonly cells: readonly Cell[];
+  /** Where virtual registers are stacked, in no particular register. */
+  readonly stacks: readonly Region[];
+}
+
+export interface RegisterLayout extends Sides<SideLayout> {
+  readonly regions: readonly Region[];
+  readonly width: number;
+}
+
+/** The widest alignment that a tuple needs. Physical registers are shown in whole groups of this many. */
+export const GROUP = 4;
+const BREAK_WIDTH = 1;
+const REGION_NAMES: readonly RegionName[] = ['sgpr', 'vgpr', 'agpr', 'none'];
+
+export function layOutRegisters(listings: Sides<Listing>): RegisterLayout {
+  const contents = REGION_NAMES.map((name) => fillRegion(name, listings)).filter(
+    ({ name, width }) => width > 0 || name === 'sgpr' || name === 'vgpr',
+  );
+  // A region keeps room for its title, however small it is beside the others.
+  const total = sum(contents, ({ width }) => width);
+  const [narrowest, gap] = [Math.max(3, total * 0.16), Math.max(0.6, total * 0.035)];
+  const regions: Region[] = [];
+  let end = -gap;
+  for (const { name, width } of contents) {
+    regions.push({ name, column: end + gap, width: Math.max(narrowest, width) });
+    end += gap + Math.max(narrowest, width);
+  }
+  const sides = bothSides((side): SideLayout => {
+    const shifted = <Item extends { column: number }>(itemsOf: (layout: SideLayout) => readonly Item[]): Item[] =>
+      contents.flatMap((content, index) =>
+        itemsOf(content[side]).map((item) => ({ ...item, column: item.column + regions[index].column })),
+      );
+    return {
+      bars: shifted(({ bars }) => bars),
+      cells: shifted(({ cells }) => cells),
+      stacks: shifted(({ stacks }) => stacks),
+    };
+  });
+  return { ...sides, regions, width: end };
+}
+
+export function columnOf({ cells }: SideLayout, { file, first }: TupleSlice): number | undefined {
+  return cells.find((cell) => cell.file === file && cell.number === first)?.column;
+}
+
+function fillRegion(
+  name: RegionName,
+  listings: Sides<Listing>,
+): Sides<SideLayout> & { name: RegionName; width: number } {
+  const values = bothSides((side) =>
+    listings[side].values.filter((value) => (fileOf(value) ?? 'none') === name && value.segments.length > 0),
+  );
+  const used = bothSides(
+    (side) =>
+      new Set(values[side].flatMap(({ first, dwords }) => (first === undefined ? [] : range(first, first + dwords)))),
+  );
+  const isAllPhysical = SIDES.every((side) => listings[side].allocated);
+  const sides = bothSides((side) => {
+    const shown = isAllPhysical ? [...used.before, ...used.after] : [...used[side]];
+    const cells = name === 'none' ? [] : cellsOf(name, shown, used[side], listings[side].allocated?.[name]);
+    const columns = new Map(cells.map(({ number, column }) => [number, column]));
+    const physical = values[side].flatMap((value) =>
+      value.first === undefined ? [] : barOf(value, columns.get(value.first) ?? 0),
+    );
+    const start = cells.length > 0 ? cells[cells.length - 1].column + 1 : 0;
+    const stackStart = start > 0 ? start + BREAK_WIDTH / 2 : 0;
+    const { bars, width } = stack(
+      values[side].filter(({ first }) => first === undefined),
+      stackStart,
+    );
+    const stacks = width > 0 ? [{ name, column: stackStart, width }] : [];
+    return { bars: [...physical, ...bars], cells, stacks, width: width > 0 ? stackStart + width : start };
+  });
+  return { ...sides, name, width: Math.max(sides.before.width, sides.after.width) };
+}
+
+function cellsOf(
+  file: RegisterFile,
+  shown: readonly number[],
+  used: ReadonlySet<number>,
+  allocated: number | undefined,
+): Cell[] {
+  const groups = [...new Set(shown.map((number) => Math.floor(number / GROUP)))].sort((a, b) => a - b);
+  // Before allocation the few physical registers are arguments and results, and get no more room than they need.
+  const isWanted = (number: number): boolean => allocated !== undefined || used.has(number);
+  const bridged = groups.flatMap((group, index) =>
+    group - (groups[index - 1] ?? -1) === 2 ? [group - 1, group] : [group],
+  );
+  const numbers = bridged.flatMap((group) => range(group * GROUP, (group + 1) * GROUP)).filter(isWanted);
+  let column = -1;
+  return numbers.map((number, index) => {
+    const followsBreak = index > 0 && number !== numbers[index - 1] + 1;
+    column += followsBreak ? 1 + BREAK_WIDTH / 2 : 1;
+    return { file, number, column, followsBreak, isHole: number < (allocated ?? 0) && !used.has(number) };
+  });
+}
+
+function barOf(value: ValueView, column: number): Bar {
+  let [from, to] = [Infinity, 0];
+  for (const segment of value.segments) [from, to] = [Math.min(from, segment.from), Math.max(to, segment.to)];
+  return { value, column, from, to };
+}
+
+/** Puts each value in the leftmost columns that are free from its first row on. */
+function stack(values: readonly ValueView[], start: number): { bars: Bar[]; width: number } {
+  const busyUntil: number[] = [];
+  const unplaced = values
+    .map((value) => barOf(value, 0))
+    .sort((a, b) => a.from - b.from || b.value.dwords - a.value.dwords);
+  const bars = unplaced.map((bar) => {
+    const width = Math.max(1, bar.value.dwords);
+    let first = 0;
+    for (let column = 0; column < first + width && column < busyUntil.length; column++) {
+      if (busyUntil[column] > bar.from) first = column + 1;
+    }
+    for (let column = first; column < first + width; column++) busyUntil[column] = Math.max(bar.to, bar.from + 1);
+    return { ...bar, column: start + first };
+  });
+  return { bars, width: busyUntil.length };
+}

@@ -1,0 +1,135 @@
+import { Copy, Download, ExternalLink } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { messageOf, notify } from '../../state/notices.ts';
+import { useStore } from '../../state/store.ts';
+import { engine } from '../../worker/engine.ts';
+import type { Picture, Scene } from '../../worker/scene.ts';
+import type { FigureName } from '../diagram/Figure.tsx';
+import { copyText, download } from './clipboard.ts';
+import { figuresNamed, pngOf, standaloneSvg } from './figure-export.ts';
+import { compilerExplorerAddress, llcCommand } from './llc-command.ts';
+
+const FIGURES: Readonly<Record<FigureName, string>> = {
+  instructions: 'Instructions',
+  registers: 'Registers',
+  moves: 'Moves',
+  waves: 'Waves per SIMD',
+  graph: 'Control flow',
+};
+
+interface Props {
+  readonly scene: Scene;
+  readonly picture: Picture;
+}
+
+function reportFailure(error: unknown): void {
+  notify({ topic: 'export', tone: 'error', message: `The export failed: ${messageOf(error)}` });
+}
+
+function isLlvmIr(scene: Scene | undefined): boolean {
+  return scene?.result.settings.from === 'translate';
+}
+
+function fileStem(scene: Scene | undefined): string {
+  return scene?.result.settings.functionName?.replace(/\W+/g, '_') || 'input';
+}
+
+function sourceFileName(scene: Scene | undefined): string {
+  return `${fileStem(scene)}.${isLlvmIr(scene) ? 'll' : 'mir'}`;
+}
+
+export function ExportMenu(): ReactNode {
+  const scene = useStore((state) => state.latest);
+  const source = useStore((state) => state.source);
+  return (
+    <>
+      {scene?.picture && <FigureExports scene={scene} picture={scene.picture} />}
+      {scene?.picture && <StageExports scene={scene} picture={scene.picture} />}
+      <section>
+        <h2>Your text</h2>
+        <div className="popover-buttons">
+          <button className="button is-outlined" onClick={() => download(sourceFileName(scene), new Blob([source]))}>
+            <Download aria-hidden />
+            Save as {sourceFileName(scene)}
+          </button>
+        </div>
+      </section>
+    </>
+  );
+}
+
+function FigureExports({ scene, picture }: Props): ReactNode {
+  const { functionName, cpu } = scene.result.settings;
+  async function save(name: FigureName, format: string): Promise<void> {
+    const svg = standaloneSvg(name, `${functionName} on ${cpu} · MIRscope`);
+    const content = format === 'svg' ? new Blob([svg], { type: 'image/svg+xml' }) : await pngOf(svg);
+    download(`${fileStem(scene)}-${picture.stage.id}-${name}.${format}`, content);
+  }
+  const names = (Object.keys(FIGURES) as FigureName[]).filter((name) => figuresNamed(name).length > 0);
+  return (
+    <section>
+      <h2>Diagrams on show</h2>
+      {names.map((name) => (
+        <div key={name} className="popover-row">
+          <span>{FIGURES[name]}</span>
+          {['SVG', 'PNG'].map((format) => (
+            <button
+              key={format}
+              className="button is-outlined"
+              aria-label={`${FIGURES[name]} as ${format}`}
+              onClick={() => save(name, format.toLowerCase()).catch(reportFailure)}
+            >
+              {format}
+            </button>
+          ))}
+        </div>
+      ))}
+    </section>
+  );
+}
+
+function StageExports({ scene, picture: { stage } }: Props): ReactNode {
+  const { request } = scene;
+  const [texts, setTexts] = useState<[mir: string, litTest: string | undefined, args: string[] | undefined]>();
+  // Fetched ahead, since some browsers allow copying only at the moment of a click.
+  useEffect(() => {
+    engine
+      .ask((api) =>
+        Promise.all([api.mir(request, stage.id), api.litTest(request, stage.id), api.llcArguments(request, stage.id)]),
+      )
+      .then(setTexts, reportFailure);
+  }, [request, stage.id]);
+  const [mir, litTest, args] = texts ?? [];
+  const copies = { MIR: mir, 'lit test': litTest, 'llc command': args && llcCommand(args, sourceFileName(scene)) };
+  return (
+    <section>
+      <h2>{stage.id === 'input' ? 'The input' : `The output of ${stage.label}`}</h2>
+      <div className="popover-buttons">
+        {Object.entries(copies).map(([what, text]) => (
+          <button
+            key={what}
+            className="button is-outlined"
+            aria-label={`Copy the ${what}`}
+            disabled={!text}
+            onClick={() => copyText(text ?? '', `the ${what}`)}
+          >
+            <Copy aria-hidden />
+            {what}
+          </button>
+        ))}
+        {args && (
+          <a
+            className="button is-outlined"
+            href={compilerExplorerAddress(request.source, isLlvmIr(scene), args)}
+            target="_blank"
+            rel="noreferrer"
+          >
+            <ExternalLink aria-hidden />
+            Open in Compiler Explorer
+          </a>
+        )}
+      </div>
+      {texts && !args && <p>llc has no command that takes your text to this stage.</p>}
+    </section>
+  );
+}

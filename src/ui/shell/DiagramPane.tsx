@@ -1,0 +1,50 @@
+import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type Panel, showPanel, useStore } from '../../state/store.ts';
+import { Segmented } from '../controls/Segmented.tsx';
+import { MoveDiagram } from '../registers/MoveDiagram.tsx';
+import { RegisterDiagrams } from '../registers/RegisterDiagrams.tsx';
+import { WavesPanel } from '../waves/WavesPanel.tsx';
+import { ShownPicture } from './ShownPicture.tsx';
+
+const GraphPanel = lazy(() => import('../graph/GraphPanel.tsx'));
+
+const PANELS = [
+  ['registers', 'Registers'],
+  ['waves', 'Waves per SIMD'],
+  ['graph', 'Control flow'],
+] as const satisfies [Panel, string][];
+
+export function DiagramPane(): ReactNode {
+  const hasGraph = useStore(({ shown }) =>
+    Object.values(shown?.picture?.panes ?? {}).some(({ listing }) => listing.blocks.length > 1),
+  );
+  const panel = useStore((state) => (state.panel === 'graph' && !hasGraph ? 'registers' : state.panel));
+  const openCount = useStore((state) => state.openCount);
+  const [toolbar, setToolbar] = useState<HTMLElement | null>(null);
+  return (
+    <section className="pane diagram-pane" aria-label="Diagrams">
+      <div className="pane-head">
+        <Segmented
+          label="Diagram"
+          value={panel}
+          choices={PANELS.filter(([name]) => name !== 'graph' || hasGraph)}
+          onChange={showPanel}
+        />
+        <p className="pane-hint">
+          {panel === 'registers' && 'Each bar is a value: as wide as its tuple, as long as it is live.'}
+        </p>
+        <div className="pane-tools" ref={setToolbar} />
+      </div>
+      <ShownPicture>
+        {(picture) => (
+          <Suspense>
+            {panel === 'registers' && <RegisterDiagrams key={openCount} picture={picture} toolbar={toolbar} />}
+            {panel === 'registers' && <MoveDiagram picture={picture} />}
+            {panel === 'waves' && <WavesPanel picture={picture} />}
+            {panel === 'graph' && <GraphPanel picture={picture} />}
+          </Suspense>
+        )}
+      </ShownPicture>
+    </section>
+  );
+}

@@ -1,0 +1,68 @@
+import { Download, ExternalLink, Share2, SlidersHorizontal } from 'lucide-react';
+import type { MouseEvent, ReactNode } from 'react';
+import { addressOf, permalinkOf } from '../../state/documents.ts';
+import { useStore } from '../../state/store.ts';
+import { Popover } from '../controls/Popover.tsx';
+import { ExportMenu } from '../share/ExportMenu.tsx';
+import { ShareMenu } from '../share/ShareMenu.tsx';
+import { ComparisonPicker, DocumentPicker, FunctionPicker, GpuPicker } from './Pickers.tsx';
+import { Settings } from './Settings.tsx';
+
+export function Header(): ReactNode {
+  const isEmbedded = useStore((state) => state.isEmbedded);
+  return (
+    <header className="header">
+      <h1>
+        <img src={`${import.meta.env.BASE_URL}icon.svg`} alt="" />
+        <span>
+          MIR<i>scope</i>
+        </span>
+      </h1>
+      <div className="header-pickers">
+        {!isEmbedded && <DocumentPicker />}
+        <FunctionPicker />
+        <GpuPicker />
+        {!isEmbedded && <ComparisonPicker />}
+      </div>
+      <div className="header-actions">
+        <span
+          className="chip"
+          title="Each stage but Allocate gives what this version’s llc -run-pass gives. A full llc run also has combiners, folding and scheduling."
+        >
+          LLVM 22.1
+        </span>
+        {isEmbedded ? (
+          <a
+            className="button"
+            href="./"
+            target="_blank"
+            rel="noopener"
+            onClick={pointAtFullPage}
+            onAuxClick={pointAtFullPage}
+            onContextMenu={pointAtFullPage}
+          >
+            <ExternalLink aria-hidden />
+            Open in full
+          </a>
+        ) : (
+          <>
+            <Popover label="Settings" icon={SlidersHorizontal}>
+              <Settings />
+            </Popover>
+            <Popover label="Export" icon={Download}>
+              <ExportMenu />
+            </Popover>
+            <Popover label="Share" icon={Share2} isPrimary>
+              <ShareMenu />
+            </Popover>
+          </>
+        )}
+      </div>
+    </header>
+  );
+}
+
+/** The link is made at the last moment, rather than at every keystroke. */
+function pointAtFullPage({ currentTarget }: MouseEvent<HTMLAnchorElement>): void {
+  currentTarget.href = addressOf(permalinkOf(useStore.getState()));
+}

@@ -1,0 +1,120 @@
+import type { ReactNode } from 'react';
+import { useShallow } from 'zustand/shallow';
+import { GPUS } from '../../compiler/target/gpus.ts';
+import { EXAMPLES } from '../../examples/index.ts';
+import { BANK_SELECTORS } from '../../link/permalink.ts';
+import { saveNow } from '../../state/autosave.ts';
+import { openDraft, openExample } from '../../state/documents.ts';
+import { useShelf } from '../../state/draft-shelf.ts';
+import { configure, useStore } from '../../state/store.ts';
+import { Picker } from '../controls/Picker.tsx';
+
+const SAVED_AT = new Intl.DateTimeFormat(undefined, {
+  month: 'short',
+  day: 'numeric',
+  hour: 'numeric',
+  minute: '2-digit',
+});
+
+function optionGroups<Item extends { family: string }>(
+  items: readonly Item[],
+  option: (item: Item) => ReactNode,
+): ReactNode {
+  return [...new Set(items.map(({ family }) => family))].map((family) => (
+    <optgroup key={family} label={family}>
+      {items.filter((item) => item.family === family).map(option)}
+    </optgroup>
+  ));
+}
+
+const EXAMPLE_OPTIONS = optionGroups(EXAMPLES, ({ id, title }) => (
+  <option key={id} value={`example:${id}`}>
+    {title}
+  </option>
+));
+
+const GPU_OPTIONS = optionGroups(GPUS, ({ name, aliases }) => (
+  <option key={name} value={name}>
+    {aliases.length > 0 ? `${name} (${aliases[0]})` : name}
+  </option>
+));
+
+export function DocumentPicker(): ReactNode {
+  const origin = useStore((state) => state.origin);
+  const drafts = useShelf((shelf) => shelf.drafts);
+  function open(value: string): void {
+    const [kind, id] = value.split(':');
+    if (kind === 'example') return openExample(id);
+    saveNow();
+    const draft = useShelf.getState().drafts.find((each) => each.id === id);
+    if (draft) openDraft(draft);
+  }
+  return (
+    <Picker label="Example" value={`${origin.kind}:${origin.id}`} onChange={open}>
+      {origin.kind === 'link' && <option value={`link:${origin.id}`}>{origin.title}</option>}
+      {drafts.length > 0 && (
+        <optgroup label="Your drafts">
+          {drafts.map(({ id, title, savedAt }) => (
+            <option key={id} value={`draft:${id}`}>
+              Draft: {title} ({SAVED_AT.format(savedAt)})
+            </option>
+          ))}
+        </optgroup>
+      )}
+      {EXAMPLE_OPTIONS}
+    </Picker>
+  );
+}
+
+export function FunctionPicker(): ReactNode {
+  const names = useStore(useShallow(({ latest }) => latest?.result.functions.map(({ name }) => name) ?? []));
+  const current = useStore(({ latest }) => latest?.result.settings.functionName);
+  if (names.length < 2) return null;
+  return (
+    <Picker label="Function" value={current ?? ''} onChange={(functionName) => configure({ functionName })}>
+      {names.map((name, index) => (
+        <option key={index} value={name}>
+          {name}
+        </option>
+      ))}
+    </Picker>
+  );
+}
+
+/** A GPU that is not in the list, such as a generic target, gets an option of its own. */
+function gpuChoice(cpu: string): { value: string; extra: ReactNode } {
+  const gpu = GPUS.find(({ name, aliases }) => name === cpu || aliases.includes(cpu));
+  return { value: gpu?.name ?? cpu, extra: !gpu && <option value={cpu}>{cpu || 'default'}</option> };
+}
+
+export function GpuPicker(): ReactNode {
+  const { value, extra } = gpuChoice(
+    useStore(({ options, latest }) => options.cpu ?? latest?.result.settings.cpu ?? ''),
+  );
+  return (
+    <Picker label="GPU" value={value} onChange={(cpu) => configure({ cpu })}>
+      {extra}
+      {GPU_OPTIONS}
+    </Picker>
+  );
+}
+
+export function ComparisonPicker(): ReactNode {
+  const compare = useStore(({ options }) => options.compare ?? '');
+  const isGpu = compare !== '' && !BANK_SELECTORS.some((name) => name === compare);
+  const { value, extra } = isGpu ? gpuChoice(compare) : { value: compare, extra: null };
+  return (
+    <Picker label="Compare with" value={value} onChange={(choice) => configure({ compare: choice || undefined })}>
+      <option value="">nothing</option>
+      {extra}
+      <optgroup label="Bank selector">
+        {BANK_SELECTORS.map((name) => (
+          <option key={name} value={name}>
+            {name} selector
+          </option>
+        ))}
+      </optgroup>
+      {GPU_OPTIONS}
+    </Picker>
+  );
+}

@@ -1,0 +1,88 @@
+// The ways in which the picture can fall short of the text. LLVM's verdicts and our own gaps are kept apart.
+import { Ban, CircleAlert, CircleDashed } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { StageSummary } from '../../compiler/views/types.ts';
+import { recompile } from '../../state/compiling.ts';
+import { select, showStage, useStore } from '../../state/store.ts';
+import type { Scene } from '../../worker/scene.ts';
+
+export function Banners(): ReactNode {
+  const latest = useStore((state) => state.latest);
+  const failure = useStore((state) => state.failure);
+  const hasPicture = useStore(({ shown }) => shown !== undefined);
+  if (failure !== undefined) {
+    return (
+      <div className="banner is-error" role="alert">
+        <CircleAlert aria-hidden />
+        <p>
+          <b>MIRscope failed on this input.</b> {failure} Your text is safe.
+        </p>
+        <button onClick={recompile}>Try again</button>
+      </div>
+    );
+  }
+  if (!latest) return <p className="empty">Starting the compiler…</p>;
+  if (!latest.picture) return <Unreadable scene={latest} hasPicture={hasPicture} />;
+  const { kind, panes, stage: current } = latest.picture;
+  if (kind === 'comparison')
+    return Object.entries(panes).map(([side, { stage, title }]) => (
+      <StopBanner key={side} stage={stage} place={title.split(',')[0]} isCurrent />
+    ));
+  return latest.result.stages.map((stage) => (
+    <StopBanner key={stage.id} stage={stage} isCurrent={stage.id === current.id} />
+  ));
+}
+
+function Unreadable({
+  scene: { result },
+  hasPicture,
+}: {
+  readonly scene: Scene;
+  readonly hasPicture: boolean;
+}): ReactNode {
+  const own = result.diagnostics.filter(
+    ({ functionName }) => functionName === undefined || functionName === result.settings.functionName,
+  );
+  const cause = own.find(({ severity }) => severity === 'error') ?? own.at(-1);
+  if (!cause && !hasPicture)
+    return <p className="empty">Type or paste MIR, drop a .mir or .ll file, or pick an example.</p>;
+  return (
+    <div className={`banner ${cause?.severity === 'error' ? 'is-error' : 'is-caution'}`} role="status">
+      <CircleAlert aria-hidden />
+      <p>
+        <b>{cause ? `Line ${cause.span.line}:` : 'There is no function in the text.'}</b> {cause?.message}
+      </p>
+      {hasPicture && <span>Showing the last version that compiled</span>}
+    </div>
+  );
+}
+
+function StopBanner({
+  stage: { id, label, outcome, isLlvm },
+  place,
+  isCurrent,
+}: {
+  readonly stage: StageSummary;
+  readonly place?: string;
+  readonly isCurrent: boolean;
+}): ReactNode {
+  if (outcome.kind === 'done') return null;
+  const isRejected = outcome.kind === 'rejected';
+  const verdict = isRejected ? (isLlvm ? 'LLVM rejects this' : 'MIRscope’s allocator gives up') : 'Not modelled here';
+  const reveal = (): void => {
+    select(undefined);
+    showStage(id);
+  };
+  return (
+    <div className={`banner ${isRejected ? 'is-error' : 'is-caution'}`} role="status">
+      {isRejected ? <Ban aria-hidden /> : <CircleDashed aria-hidden />}
+      <p title={outcome.message}>
+        <b>
+          {verdict} ({[place, label].filter(Boolean).join(', ')}):
+        </b>{' '}
+        {outcome.message}
+      </p>
+      {!isCurrent && <button onClick={reveal}>Show</button>}
+    </div>
+  );
+}

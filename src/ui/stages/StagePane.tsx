@@ -1,0 +1,50 @@
+import type { ReactNode } from 'react';
+import { prefer, usePreferences } from '../../state/preferences.ts';
+import { useStore } from '../../state/store.ts';
+import type { Picture } from '../../worker/scene.ts';
+import { InstructionLists } from '../instructions/InstructionLists.tsx';
+import { ShownPicture } from '../shell/ShownPicture.tsx';
+import { BankSelectorSwitch } from './BankSelectorSwitch.tsx';
+import { Banners } from './Banners.tsx';
+import { STAGE_PURPOSES } from './purposes.ts';
+import { StageStrip } from './StageStrip.tsx';
+import './stages.css';
+
+export function StagePane(): ReactNode {
+  const shown = useStore((state) => state.shown);
+  const isCompiling = useStore((state) => state.isCompiling);
+  return (
+    <section className="pane stage-pane" aria-label="Stages and instructions" aria-busy={isCompiling}>
+      {shown?.picture && <StageStrip stages={shown.result.stages} picture={shown.picture} />}
+      {shown?.picture && <StageBar picture={shown.picture} />}
+      <Banners />
+      <ShownPicture>{(picture) => <InstructionLists picture={picture} />}</ShownPicture>
+    </section>
+  );
+}
+
+function StageBar({ picture: { stage } }: { readonly picture: Picture }): ReactNode {
+  const { showsExactText, marksDivergence } = usePreferences();
+  return (
+    <div className="stage-bar">
+      <p title={STAGE_PURPOSES[stage.id]}>{STAGE_PURPOSES[stage.id]}</p>
+      {stage.id === 'banks' && <BankSelectorSwitch />}
+      <label className="toggle" title="Mark each value U if it is the same in all lanes, and D if it may differ">
+        <input
+          type="checkbox"
+          checked={marksDivergence}
+          onChange={({ target }) => prefer({ marksDivergence: target.checked })}
+        />
+        Uniform / divergent
+      </label>
+      <label className="toggle" title="Show instructions exactly as llc prints them">
+        <input
+          type="checkbox"
+          checked={showsExactText}
+          onChange={({ target }) => prefer({ showsExactText: target.checked })}
+        />
+        Exact text
+      </label>
+    </div>
+  );
+}

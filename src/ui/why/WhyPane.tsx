@@ -1,0 +1,140 @@
+// Why the selected instruction is as it is.
+import type { ReactNode } from 'react';
+import type { Stop } from '../../compiler/views/types.ts';
+import { useFocus } from '../../state/current-focus.ts';
+import type { Place } from '../../state/focus.ts';
+import { useStore } from '../../state/store.ts';
+import type { Picture } from '../../worker/scene.ts';
+import { MirText } from '../mir-text/MirText.tsx';
+import { ShownPicture } from '../shell/ShownPicture.tsx';
+import { Candidates } from './Candidates.tsx';
+import { DivergenceChain, HistoryTrail } from './Trails.tsx';
+import { PeakValues, ValueFacts } from './Values.tsx';
+import './why.css';
+
+export function WhyPane(): ReactNode {
+  const { step } = useFocus();
+  const rule = useStore(({ details }) => details?.explanation?.rule);
+  return (
+    <section className="pane why-pane" aria-label="Why">
+      <div className="pane-head">
+        <h2>Why</h2>
+        <span className="spacer" />
+        {step !== undefined && rule && (
+          <code className="chip rule" title="The rule that made this rewrite">
+            {rule}
+          </code>
+        )}
+      </div>
+      <ShownPicture>
+        {(picture) => (
+          <div className="why" tabIndex={0} role="group" aria-label="Explanation">
+            <Subject picture={picture} />
+          </div>
+        )}
+      </ShownPicture>
+    </section>
+  );
+}
+
+function Subject({ picture }: { readonly picture: Picture }): ReactNode {
+  const selection = useStore((state) => state.selection);
+  const { primary } = useFocus();
+  if (selection?.kind === 'peak') return <PeakValues pane={picture.panes[selection.side]} file={selection.file} />;
+  const stop = stopAt(picture, primary, selection === undefined);
+  if (stop) return <StopReport stop={stop} />;
+  return (
+    <>
+      {selection?.kind === 'register' && <ValueFacts picture={picture} name={selection.name} />}
+      {primary || !selection ? (
+        <Rewrite picture={picture} />
+      ) : (
+        selection.kind !== 'register' && (
+          <p className="why-hint">
+            Nothing in this stage comes from the selection. Pick an instruction to see why it is there.
+          </p>
+        )
+      )}
+    </>
+  );
+}
+
+/** The failure of the stage, if the selection is the instruction at which it stopped, or if there is none. */
+function stopAt(
+  { kind, stage, panes, step }: Picture,
+  place: Place | undefined,
+  isUnselected: boolean,
+): Stop | undefined {
+  const { outcome } = kind === 'comparison' && place ? panes[place.side].stage : stage;
+  if (outcome.kind === 'done' || step !== undefined) return undefined;
+  const isAtStop = place && panes[place.side].listing.rows[place.row].id === outcome.instruction;
+  return isUnselected || isAtStop ? outcome : undefined;
+}
+
+function StopReport({ stop }: { readonly stop: Stop }): ReactNode {
+  return (
+    <>
+      {stop.text && (
+        <p className="why-subject">
+          <MirText text={stop.text} />
+        </p>
+      )}
+      <p className="why-reason">
+        <b>{stop.kind === 'rejected' ? 'Rejected' : 'Not modelled here'}:</b> {stop.message}
+      </p>
+      {stop.kind === 'not modelled' && (
+        <p className="why-hint">
+          This is a gap in MIRscope, and says nothing of LLVM. Export gives the llc command for this stage.
+        </p>
+      )}
+      <Candidates candidates={stop.candidates} isOpen />
+    </>
+  );
+}
+
+function Rewrite({ picture }: { readonly picture: Picture }): ReactNode {
+  const { primary, step } = useFocus();
+  const details = useStore((state) => state.details);
+  const explanation = step === undefined ? undefined : details?.explanation;
+  if (!primary && step === undefined) return <p className="why-hint">{hintFor(picture)}</p>;
+  const listing = picture.panes[primary?.side ?? 'after'].listing;
+  const text = primary ? listing.rows[primary.row].text : explanation?.root;
+  return (
+    <>
+      {text && (
+        <p className="why-subject">
+          <MirText text={text} listing={listing} />
+        </p>
+      )}
+      <p className="why-reason" aria-live="polite">
+        {step === undefined ? (
+          <span className="why-hint">
+            {picture.kind === 'input'
+              ? 'This is the input, before any pass.'
+              : `${picture.stage.label} leaves this as it is.`}
+          </span>
+        ) : (
+          explanation?.why
+        )}
+      </p>
+      {explanation && <Candidates candidates={explanation.candidates} isOpen={false} />}
+      {details && <DivergenceChain chain={details.divergence} />}
+      {details?.history && (
+        <HistoryTrail
+          history={details.history}
+          isCompared={primary !== undefined && picture.panes[primary.side].overrides !== undefined}
+        />
+      )}
+    </>
+  );
+}
+
+function hintFor({ kind, stage, step }: Picture): string {
+  if (kind === 'comparison')
+    return 'Tinted instructions differ between the two sides. Pick one to see why it is there.';
+  if (kind === 'input')
+    return 'Pick an instruction to follow it through the stages, or a register to see where it is live.';
+  return step === 0
+    ? 'No rewrite has happened yet. Step forward to see the first.'
+    : `${stage.label} changes nothing in this function.`;
+}

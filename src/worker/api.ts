@@ -1,0 +1,26 @@
+// Everything that the page can ask of the worker. To offer more, add a function here.
+import type { CompileRequest, StageId } from '../compiler/views/types.ts';
+import { buildScene } from './build-scene.ts';
+import { compilationOf } from './compilations.ts';
+import type { Details, Question } from './scene.ts';
+
+function details({ request, rewrite, instruction, register }: Question): Details {
+  const compilation = compilationOf(request);
+  return {
+    explanation: rewrite && compilation.explain(rewrite.stage, rewrite.step),
+    history: instruction && compilation.history(instruction.stage, instruction.id),
+    divergence: register ? compilation.divergence(register.stage, register.name) : [],
+  };
+}
+
+export const api = {
+  ready: (): boolean => true,
+  scene: buildScene,
+  details,
+  mir: (request: CompileRequest, stage: StageId): string => compilationOf(request).mir(stage),
+  litTest: (request: CompileRequest, stage: StageId): string | undefined => compilationOf(request).litTest(stage),
+  llcArguments: (request: CompileRequest, stage: StageId): string[] | undefined =>
+    compilationOf(request).llcArguments(stage),
+};
+
+export type Api = typeof api;

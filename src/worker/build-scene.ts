@@ -1,0 +1,133 @@
+import type {
+  Compilation,
+  CompileRequest,
+  Listing,
+  Rewrite,
+  StageId,
+  StageSummary,
+  StageView,
+} from '../compiler/views/types.ts';
+import { BANK_SELECTORS } from '../link/permalink.ts';
+import { oneOf, type Selection, STAGE_IDS } from '../link/selection.ts';
+import { matchRows } from './comparison.ts';
+import { compilationOf } from './compilations.ts';
+import type { Pane, Picture, RowLink, Scene, SceneRequest, Sides } from './scene.ts';
+
+export function buildScene({ stage: wanted, step, compare, selection, ...request }: SceneRequest): Scene {
+  const compilation = compilationOf(request);
+  const { result } = compilation;
+  if (result.stages.length === 0) return { request, result, picture: undefined };
+  const stage = nearestStage(result.stages, wanted ?? result.suggestedStage ?? 'input');
+  if (compare === undefined) return { request, result, picture: stagePicture(compilation, stage, step, selection) };
+
+  const banks = oneOf(BANK_SELECTORS, compare);
+  const overrides = { functionName: result.settings.functionName, ...(banks ? { banks } : { cpu: compare }) };
+  const rival = compilationOf({ ...request, ...overrides });
+  if (rival.result.stages.length > 0) {
+    return {
+      request,
+      result,
+      picture: comparisonPicture({ before: compilation, after: rival }, overrides, stage, selection),
+    };
+  }
+  const reasons = rival.result.diagnostics.map((reason) => ({
+    ...reason,
+    message: `on ${compare}: ${reason.message}`,
+  }));
+  return {
+    request,
+    result: { ...result, diagnostics: [...result.diagnostics, ...reasons] },
+    picture: stagePicture(compilation, stage, step, selection),
+  };
+}
+
+/** The stage itself, or else the last one before it: the pipeline may have stopped early or joined late. */
+function nearestStage(stages: readonly StageSummary[], wanted: StageId): StageSummary {
+  return stages.findLast(({ id }) => STAGE_IDS.indexOf(id) <= STAGE_IDS.indexOf(wanted)) ?? stages[0];
+}
+
+function stagePicture(
+  compilation: Compilation,
+  stage: StageSummary,
+  wantedStep?: number,
+  selection?: Selection,
+): Picture {
+  const { stages } = compilation.result;
+  const earlier = stages[stages.indexOf(stage) - 1] as StageSummary | undefined;
+  const step = wantedStep === undefined || stage.stepCount === 0 ? undefined : Math.min(wantedStep, stage.stepCount);
+  const view = compilation.view(stage.id, step);
+  const title = step === undefined ? `After ${stage.label}` : `After ${step} of ${stage.stepCount} rewrites`;
+  const after: Pane = { title: earlier ? title : stage.label, stage, listing: view.after };
+  const before: Pane = earlier ? { title: `Before ${stage.label}`, stage: earlier, listing: view.before } : after;
+  const relatives = relativesOf(compilation, selection, 'instruction');
+  return {
+    kind: earlier ? 'stage' : 'input',
+    stage,
+    step,
+    panes: { before, after },
+    links: earlier ? linksByRow(view) : [],
+    copies: view.copies,
+    featured: step === undefined ? largest(view.steps) : view.steps[step - 1],
+    relatives: { before: relatives(before.stage.id), after: relatives(stage.id) },
+  };
+}
+
+function comparisonPicture(
+  compilations: Sides<Compilation>,
+  overrides: Partial<CompileRequest>,
+  stage: StageSummary,
+  selection?: Selection,
+): Picture {
+  const [before, after] = [compilations.before, compilations.after].map((compilation): Pane => {
+    const { settings, stages } = compilation.result;
+    const view = compilation.view(nearestStage(stages, stage.id).id);
+    const origins = new Map<number, number>();
+    for (const { after: id, step, kind } of view.links) {
+      if (id !== undefined && step !== undefined && (kind !== 'folded' || !origins.has(id))) origins.set(id, step);
+    }
+    const name = overrides.banks ? `${settings.banks} selector` : settings.cpu;
+    const title = view.stage.id === 'input' ? `${name}, input` : `${name}, after ${view.stage.label}`;
+    return { title, stage: view.stage, listing: view.after, origins };
+  });
+  return {
+    kind: 'comparison',
+    stage,
+    step: undefined,
+    panes: { before, after: { ...after, overrides } },
+    links: matchRows(before.listing, after.listing),
+    copies: [],
+    featured: undefined,
+    relatives: {
+      before: relativesOf(compilations.before, selection, 'instruction')(before.stage.id),
+      after: relativesOf(compilations.after, selection, 'compared')(after.stage.id),
+    },
+  };
+}
+
+function relativesOf(
+  compilation: Compilation,
+  selection: Selection | undefined,
+  kind: 'instruction' | 'compared',
+): (stage: StageId) => number[] {
+  if (selection?.kind !== kind || !compilation.result.stages.some(({ id }) => id === selection.stage)) return () => [];
+  const { stages } = compilation.history(selection.stage, selection.id);
+  return (wanted) => stages.find(({ stage }) => stage === wanted)?.instructions.map(({ id }) => id) ?? [];
+}
+
+function linksByRow({ before, after, links }: StageView): RowLink[] {
+  const [rowBefore, rowAfter] = [rowFinder(before), rowFinder(after)];
+  return links.map((link) => ({ ...link, before: rowBefore(link.before), after: rowAfter(link.after) }));
+}
+
+function rowFinder({ rows }: Listing): (id: number | undefined) => number | undefined {
+  const rowOf = new Map(rows.map(({ id }, row) => [id, row]));
+  return (id) => (id === undefined ? undefined : rowOf.get(id));
+}
+
+function largest(rewrites: readonly Rewrite[]): Rewrite | undefined {
+  const size = ({ created, read }: Rewrite): number => 2 * created.length + read.length;
+  return rewrites.reduce<Rewrite | undefined>(
+    (best, each) => (best && size(best) >= size(each) ? best : each),
+    undefined,
+  );
+}

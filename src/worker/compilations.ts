@@ -1,0 +1,27 @@
+import { compile } from '../compiler/index.ts';
+import type { Compilation, CompileRequest } from '../compiler/views/types.ts';
+
+/** Enough for both columns of a comparison. */
+const KEPT = 2;
+
+let source: string | undefined;
+const recent = new Map<string, Compilation>();
+
+/** Every call to the worker names its request, so that a fresh worker can take over at any time. */
+export function compilationOf(request: CompileRequest): Compilation {
+  if (request.source !== source) recent.clear();
+  source = request.source;
+  const key = JSON.stringify([
+    request.cpu,
+    request.features,
+    request.functionName,
+    request.runLine,
+    request.banks,
+    request.from,
+  ]);
+  const compilation = recent.get(key) ?? compile(request);
+  recent.delete(key);
+  recent.set(key, compilation);
+  if (recent.size > KEPT) recent.delete([...recent.keys()][0]);
+  return compilation;
+}

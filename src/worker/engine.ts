@@ -1,0 +1,71 @@
+// The page's end of the worker. It outlives any one worker: a crashed or stuck one is replaced.
+import { type Remote, wrap } from 'comlink';
+import type { Api } from './api.ts';
+
+const TIME_LIMIT_SECONDS = 60;
+
+interface Connection {
+  readonly api: Remote<Api>;
+  readonly ready: Promise<unknown>;
+  /** Rejects every call that is still waiting. */
+  close(reason: Error): void;
+  readonly waiting: Set<(reason: Error) => void>;
+  hasStarted: boolean;
+}
+
+/** The worker was replaced for the sake of newer work, so nothing went wrong. */
+export class Superseded extends Error {}
+
+export class Engine {
+  private connection: Connection | undefined;
+
+  constructor(private readonly startWorker: () => Worker) {}
+
+  ask<Answer>(question: (api: Remote<Api>) => Promise<Answer>): Promise<Answer> {
+    const connection = (this.connection ??= this.connect());
+    return new Promise<Answer>((resolve, reject) => {
+      connection.waiting.add(reject);
+      const answer = async (): Promise<Answer> => {
+        // Downloading the worker does not count against the limit.
+        await connection.ready;
+        const overdue = new Error(`The compiler was stopped after ${TIME_LIMIT_SECONDS} seconds.`);
+        const timer = setTimeout(() => connection.close(overdue), TIME_LIMIT_SECONDS * 1000);
+        return question(connection.api).finally(() => clearTimeout(timer));
+      };
+      answer()
+        .then(resolve, reject)
+        .finally(() => connection.waiting.delete(reject));
+    });
+  }
+
+  /** Drops the work in hand, unless the worker is still loading. */
+  abandon(): void {
+    if (this.connection?.hasStarted) this.connection.close(new Superseded());
+  }
+
+  private connect(): Connection {
+    const worker = this.startWorker();
+    const api = wrap<Api>(worker);
+    const connection: Connection = {
+      api,
+      ready: api.ready().then(() => (connection.hasStarted = true)),
+      waiting: new Set(),
+      hasStarted: false,
+      close: (reason) => {
+        worker.terminate();
+        if (this.connection === connection) this.connection = undefined;
+        for (const reject of connection.waiting) reject(reason);
+      },
+    };
+    worker.addEventListener('error', () => {
+      connection.close(
+        new Error(connection.hasStarted ? 'The compiler crashed.' : 'The compiler could not be loaded.'),
+      );
+    });
+    return connection;
+  }
+}
+
+export const engine = new Engine(
+  () => new Worker(new URL('./compiler.worker.ts', import.meta.url), { type: 'module' }),
+);

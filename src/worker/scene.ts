@@ -1,0 +1,70 @@
+// What the worker sends to the page for one screenful: two listings and how their rows correspond.
+import type {
+  CompileRequest,
+  CompileResult,
+  DivergenceStep,
+  ExplanationView,
+  History,
+  Link,
+  Listing,
+  Rewrite,
+  StageId,
+  StageSummary,
+  TupleCopy,
+} from '../compiler/views/types.ts';
+import type { Permalink } from '../link/permalink.ts';
+import type { Side } from '../link/selection.ts';
+
+export type SceneRequest = Omit<Permalink, 'embed'>;
+
+export type Sides<Value> = Readonly<Record<Side, Value>>;
+
+export interface Scene {
+  /** What the second column of a comparison changes, and the stage, are left out. */
+  readonly request: CompileRequest;
+  readonly result: CompileResult;
+  /** Undefined when no function could be read. */
+  readonly picture: Picture | undefined;
+}
+
+export interface Picture {
+  /** `input` has nothing to come before it, so both of its panes are the same. */
+  readonly kind: 'input' | 'stage' | 'comparison';
+  readonly stage: StageSummary;
+  /** How many of the stage's rewrites are done, when stepping. */
+  readonly step: number | undefined;
+  readonly panes: Sides<Pane>;
+  readonly links: readonly RowLink[];
+  readonly copies: readonly TupleCopy[];
+  /** The rewrite just done when stepping, and otherwise the stage's largest. */
+  readonly featured: Rewrite | undefined;
+  /** The relatives here of an instruction that was selected in another stage, by id. */
+  readonly relatives: Sides<readonly number[]>;
+}
+
+export interface Pane {
+  readonly title: string;
+  /** The stage whose output it shows. */
+  readonly stage: StageSummary;
+  readonly listing: Listing;
+  /** In a comparison: the step that made each instruction, by id. */
+  readonly origins?: ReadonlyMap<number, number>;
+  /** In the second column of a comparison: what it changes in the request. */
+  readonly overrides?: Partial<CompileRequest>;
+}
+
+/** A `Link` by row numbers instead of instruction ids. */
+export type RowLink = Link;
+
+export interface Question {
+  readonly request: CompileRequest;
+  readonly rewrite?: { readonly stage: StageId; readonly step: number };
+  readonly instruction?: { readonly stage: StageId; readonly id: number };
+  readonly register?: { readonly stage: StageId; readonly name: string };
+}
+
+export interface Details {
+  readonly explanation: ExplanationView | undefined;
+  readonly history: History | undefined;
+  readonly divergence: readonly DivergenceStep[];
+}

@@ -1,0 +1,44 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig, type Plugin } from 'vite';
+import { VitePWA } from 'vite-plugin-pwa';
+
+// Monaco needs the inline styles. Exports draw an SVG from a data URL.
+const POLICY =
+  "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'none'";
+
+/** The dev server is exempt, as it injects scripts of its own. */
+const contentSecurityPolicy: Plugin = {
+  name: 'content-security-policy',
+  apply: 'build',
+  transformIndexHtml: () => [
+    { tag: 'meta', attrs: { 'http-equiv': 'Content-Security-Policy', content: POLICY }, injectTo: 'head-prepend' },
+  ],
+};
+
+export default defineConfig({
+  base: './',
+  plugins: [
+    react(),
+    contentSecurityPolicy,
+    VitePWA({
+      injectRegister: false,
+      manifest: {
+        name: 'MIRscope',
+        short_name: 'MIRscope',
+        theme_color: '#2b2466',
+        icons: [{ src: 'icon.svg', sizes: 'any', type: 'image/svg+xml' }],
+      },
+      workbox: {
+        globPatterns: ['**/*.{html,js,css,ttf}'],
+        maximumFileSizeToCacheInBytes: 8 * 1024 * 1024,
+        clientsClaim: true,
+        // Other pages may be hosted below the playground's path.
+        navigateFallback: null,
+        ignoreURLParametersMatching: [/./],
+      },
+    }),
+  ],
+  worker: { format: 'es' },
+  optimizeDeps: { entries: ['index.html', 'src/worker/compiler.worker.ts'] },
+  build: { chunkSizeWarningLimit: 5000, reportCompressedSize: false },
+});
