@@ -1,3 +1,7 @@
 import type { LegalizeRule } from '../../context.ts';
+import { addressSpaceRules } from './address-spaces.ts';
+import { atomicRules } from './atomics.ts';
+import { loadAndStoreRules } from './loads-and-stores.ts';
+import { stackRules } from './stack.ts';
 
-export const memoryRules: LegalizeRule[] = [];
+export const memoryRules: LegalizeRule[] = [...loadAndStoreRules, ...atomicRules, ...addressSpaceRules, ...stackRules];

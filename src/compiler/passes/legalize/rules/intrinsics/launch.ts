@@ -1,0 +1,115 @@
+// Intrinsics that ask where a thread is in the grid, and how the kernel was launched.
+import type { ArgumentLocation } from '../../../../mir/function-info.ts';
+import type { Instruction } from '../../../../mir/instruction.ts';
+import { S32 } from '../../../../mir/types.ts';
+import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
+import { NotModelled } from '../../../../rewrite/failures.ts';
+import { targetHas } from '../../../../rewrite/guards.ts';
+import { tuple } from '../../../../target/physical-registers.ts';
+import { rule } from '../../context.ts';
+import type { LegalizeRule } from '../../context.ts';
+import { addressAt } from '../memory/pieces.ts';
+import { CONSTANT_POINTER, implicitArgumentsOffset, readLocation, readPreloaded } from '../memory/preloaded.ts';
+
+const AXES = ['x', 'y', 'z'];
+const LARGEST_GROUP = 1024;
+const KERNEL = /_kernel$/;
+const GRAPHICS_SHADER = /^amdgpu_(?:vs|ls|hs|es|gs|ps)$/;
+
+/** The key in `argumentInfo` of what each intrinsic reads. */
+const PRELOADED: Readonly<Record<string, string>> = {
+  'llvm.amdgcn.workgroup.id.x': 'workGroupIDX',
+  'llvm.amdgcn.workgroup.id.y': 'workGroupIDY',
+  'llvm.amdgcn.workgroup.id.z': 'workGroupIDZ',
+  'llvm.amdgcn.dispatch.ptr': 'dispatchPtr',
+  'llvm.amdgcn.dispatch.id': 'dispatchID',
+  'llvm.amdgcn.queue.ptr': 'queuePtr',
+  'llvm.amdgcn.implicit.buffer.ptr': 'implicitBufferPtr',
+  'llvm.amdgcn.kernarg.segment.ptr': 'kernargSegmentPtr',
+  'llvm.amdgcn.lds.kernel.id': 'LDSKernelId',
+};
+
+const axisOf = (root: Instruction): number => AXES.indexOf(root.operation.at(-1)!);
+
+function largestWorkItemId({ fn: { ir }, target }: CseBuilder, axis: number): number {
+  const required = ir.metadata.get(ir.attributes.get('!reqd_work_group_size') ?? '')?.match(/(?<=i32 )\d+/g);
+  if (required?.length === AXES.length) return Number(required[axis]) - 1;
+  const [least, most] = ir.attributes.get('amdgpu-flat-work-group-size')?.split(',').map(Number) ?? [];
+  if (least >= 1 && least <= most && most <= LARGEST_GROUP) return most - 1;
+  return (GRAPHICS_SHADER.test(ir.callingConvention) ? target.waveSize : LARGEST_GROUP) - 1;
+}
+
+function readWorkItemId(build: CseBuilder, root: Instruction): void {
+  const [result, axis] = [root.register(0), axisOf(root)];
+  const largest = largestWorkItemId(build, axis);
+  const name = `workItemID${AXES[axis].toUpperCase()}`;
+  const location = build.fn.info.arguments[name];
+  if (largest === 0) build.constant(result, 0);
+  else if (!location || location.mask !== undefined) readPreloaded(build, result, name);
+  else build.value('G_ASSERT_ZEXT', result, readLocation(build, build.register(S32), location), 32 - Math.clz32(largest));
+}
+
+function trapRegisterFor({ fn }: CseBuilder, axis: number): ArgumentLocation {
+  if (axis === 0) return { register: tuple('ttmp', 9, 1) };
+  // The hardware zeroes the z half where the kernel has not asked for it.
+  const isAlone = fn.info.isEntryFunction && fn.ir.attributes.has('amdgpu-no-workgroup-id-z');
+  return { register: tuple('ttmp', 7, 1), mask: axis === 2 ? 0xffff0000 : isAlone ? undefined : 0xffff };
+}
+
+function findImplicitArguments(build: CseBuilder, root: Instruction): void {
+  if (!build.fn.info.isEntryFunction) readPreloaded(build, root.register(0), 'implicitArgPtr');
+  else {
+    const base = readPreloaded(build, build.register(CONSTANT_POINTER), 'kernargSegmentPtr');
+    addressAt(build, root.register(0), base, implicitArgumentsOffset(build));
+  }
+}
+
+export const launchRules: LegalizeRule[] = [
+  rule({
+    id: 'legalize.launch.work-item',
+    opcodes: AXES.map((axis) => `llvm.amdgcn.workitem.id.${axis}`),
+    emit: readWorkItemId,
+    why: (root, { build }) =>
+      `A lane's place along ${AXES[axisOf(root)]} is at most ${largestWorkItemId(build, axisOf(root))}, and is read from the VGPR that holds it on entry, if one does.`,
+  }),
+  rule({
+    id: 'legalize.launch.work-group',
+    opcodes: AXES.map((axis) => `llvm.amdgcn.workgroup.id.${axis}`),
+    guards: [targetHas('fixed registers for the work-group', (target) => target.has('architected-sgprs'))],
+    emit(build, root) {
+      const convention = build.fn.ir.callingConvention;
+      if (GRAPHICS_SHADER.test(convention)) throw new NotModelled(`a work-group's number in ${convention}`);
+      readLocation(build, root.register(0), trapRegisterFor(build, axisOf(root)));
+    },
+    why: (_root, { target }) => `${target.name} keeps the work-group's place in the grid in trap registers.`,
+  }),
+  rule({
+    id: 'legalize.launch.preloaded',
+    opcodes: Object.keys(PRELOADED),
+    emit(build, root) {
+      const name = PRELOADED[root.operation];
+      if (name === 'kernargSegmentPtr' && !KERNEL.test(build.fn.ir.callingConvention)) build.constant(root.register(0), 0);
+      else readPreloaded(build, root.register(0), name);
+    },
+    why: (root, { fn }) => {
+      const name = PRELOADED[root.operation];
+      const register = fn.info.arguments[name]?.register;
+      return register ? `The function gets ${name} in ${register} on entry.` : `The function's argumentInfo has no ${name}, so there is nothing to read.`;
+    },
+  }),
+  rule({
+    id: 'legalize.launch.implicit-arguments',
+    opcodes: ['llvm.amdgcn.implicitarg.ptr'],
+    emit: findImplicitArguments,
+    why: (_root, { fn, build }) =>
+      fn.info.isEntryFunction
+        ? `The arguments that the runtime adds begin ${implicitArgumentsOffset(build)} bytes into the kernel's own.`
+        : 'A function that is not a kernel gets this pointer from its caller.',
+  }),
+  rule({
+    id: 'legalize.launch.wave-size',
+    opcodes: ['llvm.amdgcn.wavefrontsize'],
+    emit: (build, root) => build.constant(root.register(0), build.target.waveSize),
+    why: (_root, { target }) => `A wave has ${target.waveSize} lanes here, so this is a constant.`,
+  }),
+];
