@@ -40,16 +40,13 @@ const writesVgprs: Guard = {
   whyNot: (root) => `${shortName(physical(root, 0))} is not in VGPRs.`,
 };
 
-/** A register, an inline constant, or a 32-bit literal that `extend` widens to the value. */
-function fitsOneMove(extend: 'asIntN' | 'asUintN'): Guard {
-  return {
-    holds: (root, { target }) => {
-      const value = valueOf(root);
-      return typeof value !== 'bigint' || BigInt[extend](32, value) === value || isInlineConstant(value, 64, target);
-    },
-    whyNot: (root) => `${show(valueOf(root))} is no inline constant, and does not fit a 32-bit literal.`,
-  };
-}
+const fitsOneMove: Guard = {
+  holds: (root, { target }) => {
+    const value = valueOf(root);
+    return typeof value !== 'bigint' || BigInt.asUintN(32, value) === value || isInlineConstant(value, 64, target);
+  },
+  whyNot: (root) => `${show(valueOf(root))} is no inline constant, and does not fit an unsigned 32-bit literal.`,
+};
 
 const fitsPackedMove: Guard = {
   holds: (root, { target }) => {
@@ -70,7 +67,7 @@ export const moveRules: readonly ExpandRule[] = [
   rule({
     id: 'expand.move.scalar',
     opcodes: ['S_MOV_B64_IMM_PSEUDO'],
-    guards: [fitsOneMove('asIntN')],
+    guards: [fitsOneMove],
     emit: (build, root) => build.edit(root, { opcode: 'S_MOV_B64' }),
     why: (root) => `${show(valueOf(root))} is an inline constant or fits a 32-bit literal, so one S_MOV_B64 holds it.`,
   }),
@@ -83,7 +80,7 @@ export const moveRules: readonly ExpandRule[] = [
   rule({
     id: 'expand.move.vector',
     opcodes: VECTOR_MOVES,
-    guards: [writesVgprs, hasWideMove, fitsOneMove('asUintN')],
+    guards: [writesVgprs, hasWideMove, fitsOneMove],
     emit: (build, root) => build.edit(root, { opcode: 'V_MOV_B64_e32' }),
     why: (root, { target }) => `${target.name} has a 64-bit vector move, which can take ${show(valueOf(root))}.`,
   }),
