@@ -1,6 +1,6 @@
 // gfx908 can write an AGPR only from a VGPR or a constant. These are the ways round that, within one block.
+import { agprCopyVgpr, vgprBudget } from '../../analysis/agpr-copy-vgpr.ts';
 import type { Block } from '../../mir/block.ts';
-import type { MachineFunction } from '../../mir/function.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import type { PhysicalRegister } from '../../mir/registers.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
@@ -9,22 +9,11 @@ import { tuple } from '../../target/physical-registers.ts';
 /** Consecutive AGPRs take turns with this many VGPRs, which hides the wait between a VGPR's write and its read. */
 const TURNS = 3;
 const FILE_SIZE = 256;
-const GRANULE = 4;
-const LANES_PER_ROUND_OF_WAVES = 256;
-const GRAPHICS_SHADER = /^amdgpu_(vs|ls|hs|es|gs|ps)$/;
+const BUDGET_ATTRIBUTES = ['amdgpu-num-vgpr', 'amdgpu-agpr-alloc'];
 
-/** The VGPRs that a function may use if its largest workgroup is to fit on one compute unit. */
-function vgprBudget({ ir: { attributes, callingConvention } }: MachineFunction): number {
-  for (const name of ['amdgpu-num-vgpr', 'amdgpu-agpr-alloc']) {
-    if (attributes.has(name)) throw new NotModelled(`a copy through a spare VGPR under the attribute "${name}"`);
-  }
-  const range = (name: string): number[] => attributes.get(name)?.split(',').map(Number) ?? [];
-  const lanes = range('amdgpu-flat-work-group-size')[1] ?? (GRAPHICS_SHADER.test(callingConvention) ? 64 : 1024);
-  const waves = Math.max(Math.ceil(lanes / LANES_PER_ROUND_OF_WAVES), range('amdgpu-waves-per-eu')[0] ?? 1);
-  return Math.floor(FILE_SIZE / waves / GRANULE) * GRANULE;
-}
-
-function* registerOperands(instruction: Instruction): Generator<{ register: PhysicalRegister; isDef: boolean; isUndef: boolean }> {
+function* registerOperands(
+  instruction: Instruction,
+): Generator<{ register: PhysicalRegister; isDef: boolean; isUndef: boolean }> {
   for (const operand of instruction.operands) {
     if (operand.kind !== 'register' || operand.register.isVirtual) continue;
     yield { register: operand.register, isDef: operand.isDef, isUndef: operand.isUndef };
@@ -56,10 +45,16 @@ export class AgprRoutes {
   /** The VGPR through which `copy` passes the value for `agpr`. */
   spareFor(agpr: PhysicalRegister, copy: Instruction): PhysicalRegister {
     const fn = this.block.parent;
-    const budget = vgprBudget(fn);
-    const reserved = fn.info.vgprForAGPRCopy ?? tuple('vgpr', budget - 1);
-    this.spares ??= this.findSpares(budget, reserved);
-    return this.spares.get(copy)!.slice(0, agpr.first % TURNS).at(-1) ?? reserved;
+    const limit = BUDGET_ATTRIBUTES.find((name) => fn.ir.attributes.has(name));
+    if (limit) throw new NotModelled(`a copy through a spare VGPR under the attribute "${limit}"`);
+    const reserved = agprCopyVgpr(fn);
+    this.spares ??= this.findSpares(vgprBudget(fn), reserved);
+    return (
+      this.spares
+        .get(copy)!
+        .slice(0, agpr.first % TURNS)
+        .at(-1) ?? reserved
+    );
   }
 
   private catchUp(end: Instruction): void {
@@ -86,7 +81,8 @@ export class AgprRoutes {
         const free: PhysicalRegister[] = [];
         for (let number = 0; number < budget && free.length < TURNS - 1; number++) {
           const vgpr = tuple('vgpr', number);
-          if (!isLive[number] && vgpr !== reserved && !operands.some(({ register }) => register.overlaps(vgpr))) free.push(vgpr);
+          if (!isLive[number] && vgpr !== reserved && !operands.some(({ register }) => register.overlaps(vgpr)))
+            free.push(vgpr);
         }
         spares.set(instruction, free);
       }

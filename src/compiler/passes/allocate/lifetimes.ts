@@ -1,0 +1,96 @@
+// When each dword of each register is live, on one time line through the blocks in layout order.
+import type { Liveness } from '../../analysis/liveness.ts';
+import type { Block } from '../../mir/block.ts';
+import type { MachineFunction } from '../../mir/function.ts';
+import type { Instruction } from '../../mir/instruction.ts';
+import type { RegisterOperand } from '../../mir/operands.ts';
+import type { Register } from '../../mir/registers.ts';
+import { tiesOf } from './isolation.ts';
+import { Timeline } from './timeline.ts';
+import { Values } from './values.ts';
+
+/** For each register, a timeline for each dword that is ever live. A physical tuple appears as its single registers. */
+export type Lifetimes = ReadonlyMap<Register, readonly (Timeline | undefined)[]>;
+
+/** The moments within one instruction. Sources end just as results start, unless a result is written early. */
+const EARLY = 0;
+const WRITE = 1;
+const DONE = 2;
+const MOMENTS = 3;
+
+/** These expand to one move for each dword, with no care for overlap. */
+const WRITES_EARLY = new Set(['V_MOV_B64_PSEUDO', 'V_MOV_B64_DPP_PSEUDO']);
+
+function* dwordsIn(lanes: number): Generator<number> {
+  for (; lanes !== 0; lanes &= lanes - 1) yield 31 - Math.clz32(lanes & -lanes);
+}
+
+function writeMoment({ opcode }: Instruction, { isEarlyClobber }: RegisterOperand): number {
+  return isEarlyClobber || WRITES_EARLY.has(opcode) ? EARLY : WRITE;
+}
+
+class LifetimeBuilder {
+  readonly lifetimes = new Map<Register, (Timeline | undefined)[]>();
+  /** While walking a block backward: the time until which each live dword is needed. */
+  private readonly ends = new Map<Register, (number | undefined)[]>();
+
+  constructor(
+    private readonly liveness: Liveness,
+    private readonly values: Values,
+  ) {}
+
+  /** Returns the time at which the block ends. */
+  addBlock(block: Block, start: number): number {
+    const instructions = block.instructions;
+    const end = start + MOMENTS * (instructions.length + 1);
+    const found: [Register, number, number, number][] = [];
+    for (const [register, lanes] of this.liveness.liveOut(block)) this.need(register, lanes, end);
+    instructions.reverse().forEach((instruction, fromEnd) => this.stepBack(instruction, end - MOMENTS * (fromEnd + 1), start, found));
+    for (const [register, ends] of this.ends) {
+      ends.forEach((until, dword) => until === undefined || found.push([register, dword, start, until]));
+    }
+    this.ends.clear();
+    for (const segment of found.reverse()) this.record(...segment);
+    return end;
+  }
+
+  private stepBack(instruction: Instruction, time: number, blockStart: number, found: [Register, number, number, number][]): void {
+    const { reads, writes } = this.liveness.accesses(instruction);
+    for (const { register, lanes, ends: ended, operand } of writes) {
+      const from = instruction.isPhi ? blockStart : time + writeMoment(instruction, operand);
+      const ends = this.need(register, lanes, time + DONE);
+      ends.forEach((until, dword) => {
+        const isWritten = (lanes >> dword) & 1;
+        if (until === undefined || !(isWritten || (ended >> dword) & 1)) return;
+        found.push([register, dword, from, until]);
+        // Writing one half keeps the other, which must therefore be live before.
+        ends[dword] = (ended >> dword) & 1 ? undefined : from;
+      });
+    }
+    const ties = reads.length > 0 ? tiesOf(instruction) : [];
+    for (const { register, lanes, operand } of reads) {
+      const tie = ties.find(([useAt]) => instruction.operands[useAt] === operand);
+      const moment = tie ? writeMoment(instruction, instruction.operand(tie[1], 'register')) : WRITE;
+      this.need(register, this.liveness.meaningfulLanes(register, lanes), time + moment);
+    }
+  }
+
+  private need(register: Register, lanes: number, until: number): (number | undefined)[] {
+    const ends = this.ends.get(register) ?? [];
+    this.ends.set(register, ends);
+    for (const dword of dwordsIn(lanes)) ends[dword] = Math.max(ends[dword] ?? 0, until);
+    return ends;
+  }
+
+  private record(owner: Register, dword: number, start: number, end: number): void {
+    const timelines = this.lifetimes.get(owner) ?? [];
+    this.lifetimes.set(owner, timelines);
+    (timelines[dword] ??= new Timeline()).add({ start, end, value: this.values.of(owner, dword), owner });
+  }
+}
+
+export function findLifetimes(fn: MachineFunction, liveness: Liveness): Lifetimes {
+  const builder = new LifetimeBuilder(liveness, new Values(fn, liveness));
+  fn.blocks.reduce((time, block) => builder.addBlock(block, time), 0);
+  return builder.lifetimes;
+}

@@ -1,0 +1,42 @@
+// What the allocator declines, rather than give code that would compute something else.
+import type { MachineFunction } from '../../mir/function.ts';
+import type { Instruction } from '../../mir/instruction.ts';
+import { NotModelled } from '../../rewrite/failures.ts';
+import { opcodeInfo } from '../../target/opcodes.ts';
+
+const UNSUPPORTED: readonly (readonly [opcodes: RegExp, what: string])[] = [
+  [/^G_/, 'instructions that are not selected yet'],
+  [/^(SI_CALL|SI_TCRETURN|SI_CS_CHAIN|ADJCALLSTACK)/, 'calls'],
+  [/^INLINEASM/, 'inline assembly'],
+  [/^BUNDLE$/, 'bundles'],
+  [/WWM|WQM$|WHOLE_WAVE|^V_SET_INACTIVE|^SI_INIT_EXEC/, 'code that runs in inactive lanes'],
+  [/^SI_(KILL|DEMOTE|LIVE_MASK|PS_LIVE|EARLY_TERMINATE)/, 'discarded pixels'],
+  [/^(SI_SPILL|SI_RESTORE|SI_BLOCK_SPILL)/, 'code that has been spilled'],
+  [
+    /^(WAVE_REDUCE|SI_INDIRECT_|SI_BR_UNDEF|FPTRUNC_ROUND|GET_SHADERCYCLES|SIMULATED_TRAP|ENDPGM_TRAP|COPY_)|^S_(U\w+O|\w+_CO)_PSEUDO/,
+    'this pseudo instruction',
+  ],
+];
+
+function obstacleIn(instruction: Instruction, checked: Set<string>): string | undefined {
+  if (!checked.has(instruction.opcode)) {
+    const what = UNSUPPORTED.find(([opcodes]) => opcodes.test(instruction.opcode))?.[1];
+    if (what || !opcodeInfo(instruction.opcode)) return what ?? 'this instruction';
+    checked.add(instruction.opcode);
+  }
+  for (const operand of instruction.isDebug ? [] : instruction.operands) {
+    if (operand.kind !== 'register' || !operand.register.isVirtual) continue;
+    const { registerClass, name } = operand.register;
+    if (!registerClass) return `${name}, which has no register class`;
+    if (registerClass.bits === 1) return `${name}, a boolean that has not become a lane mask`;
+  }
+  return undefined;
+}
+
+export function declineUnsupported(fn: MachineFunction): void {
+  const checked = new Set<string>();
+  for (const instruction of fn.instructions) {
+    const obstacle = obstacleIn(instruction, checked);
+    if (obstacle) throw new NotModelled(`register allocation for ${obstacle}`, instruction);
+  }
+}

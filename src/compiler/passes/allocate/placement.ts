@@ -1,0 +1,113 @@
+// First fit: each group takes the lowest registers that are free for all of its life.
+import type { RegisterFile } from '../../analysis/pressure.ts';
+import type { PhysicalRegister, Register } from '../../mir/registers.ts';
+import { tuple } from '../../target/physical-registers.ts';
+import type { Group } from './groups.ts';
+import type { Lifetimes } from './lifetimes.ts';
+import { Timeline } from './timeline.ts';
+
+export interface FileLayout {
+  readonly file: RegisterFile;
+  readonly size: number;
+  readonly reserved: readonly PhysicalRegister[];
+  /** For the physical registers that the function names already. */
+  readonly lifetimes: Lifetimes;
+}
+
+/** Where a group went, and what kept it from going lower. */
+export interface Place {
+  readonly first: number;
+  readonly wish?: Group['wishes'][number];
+  /** The lowest start that was free but not allowed. */
+  readonly misaligned?: number;
+  /** What is in the way at the allowed start just below. */
+  readonly obstacle?: { readonly first: number; readonly register: Register; readonly isReserved: boolean };
+}
+
+export interface Placement {
+  readonly places: ReadonlyMap<Group, Place>;
+  /** The highest register used, plus one. */
+  readonly used: number;
+}
+
+const birthOf = ({ timelines }: Group): number => Math.min(...timelines.map(({ segments }) => segments[0]?.start ?? Infinity));
+
+/** Neither order always wins: going by time is best for single registers, and widest first leaves fewer holes. */
+const ORDERS: readonly ((group: Group) => number)[] = [() => 0, ({ timelines }) => -timelines.length];
+
+class FileInUse {
+  private readonly timelines: Timeline[];
+
+  constructor(private readonly layout: FileLayout) {
+    this.timelines = Array.from({ length: layout.size }, (_, number) => {
+      const timeline = new Timeline();
+      const owner = tuple(layout.file, number);
+      if (this.isReserved(owner)) timeline.add({ start: 0, end: Infinity, value: -1, owner });
+      else timeline.addAll(layout.lifetimes.get(owner)?.[0]);
+      return timeline;
+    });
+  }
+
+  wishedPlace(group: Group): Place | undefined {
+    const wish = group.wishes.find(({ first }) => this.allows(group, first) && !this.occupant(group, first));
+    return wish && { first: wish.first, wish };
+  }
+
+  lowestPlace(group: Group): Place | undefined {
+    let misaligned: number | undefined;
+    let blocked: [first: number, register: Register] | undefined;
+    for (let first = 0; first + group.timelines.length <= this.layout.size; first++) {
+      const isAllowed = this.allows(group, first);
+      if (!isAllowed && misaligned !== undefined) continue;
+      const register = this.occupant(group, first);
+      if (!isAllowed) misaligned = register ? undefined : first;
+      else if (register) blocked = [first, register];
+      else return { first, misaligned, obstacle: blocked && { first: blocked[0], register: blocked[1], isReserved: this.isReserved(blocked[1]) } };
+    }
+    return undefined;
+  }
+
+  take({ timelines }: Group, { first }: Place): void {
+    timelines.forEach((timeline, dword) => this.timelines[first + dword].addAll(timeline));
+  }
+
+  private isReserved(register: Register): boolean {
+    return !register.isVirtual && this.layout.reserved.some((reserved) => reserved.contains(register));
+  }
+
+  private allows({ starts, timelines }: Group, first: number): boolean {
+    return first + timelines.length <= this.layout.size && ((starts >> BigInt(first)) & 1n) === 1n;
+  }
+
+  private occupant({ timelines }: Group, first: number): Register | undefined {
+    for (let dword = 0; dword < timelines.length; dword++) {
+      const clash = this.timelines[first + dword].clashWith(timelines[dword]);
+      if (clash) return clash.owner;
+    }
+    return undefined;
+  }
+}
+
+function placeInOrder(groups: readonly Group[], layout: FileLayout): Placement | undefined {
+  const file = new FileInUse(layout);
+  const places = new Map<Group, Place>();
+  let used = 0;
+  for (const choose of ['wishedPlace', 'lowestPlace'] as const) {
+    for (const group of groups) {
+      const place = places.has(group) ? undefined : file[choose](group);
+      if (!place) continue;
+      file.take(group, place);
+      places.set(group, place);
+      used = Math.max(used, place.first + group.timelines.length);
+    }
+  }
+  return places.size === groups.length ? { places, used } : undefined;
+}
+
+/** The tightest placement found, or undefined if the groups do not fit. */
+export function placeGroups(groups: readonly Group[], layout: FileLayout): Placement | undefined {
+  const births = new Map(groups.map((group) => [group, Math.min(birthOf(group), Number.MAX_SAFE_INTEGER)]));
+  return ORDERS.map((rank) => groups.toSorted((a, b) => rank(a) - rank(b) || births.get(a)! - births.get(b)!))
+    .flatMap((ordered) => placeInOrder(ordered, layout) ?? [])
+    .sort((a, b) => a.used - b.used)[0];
+}

@@ -1,0 +1,65 @@
+// The words for where a value went, and for why the registers ran out.
+import { laneCount } from '../../analysis/liveness.ts';
+import type { Liveness } from '../../analysis/liveness.ts';
+import { fileOf, measurePressure } from '../../analysis/pressure.ts';
+import type { RegisterFile } from '../../analysis/pressure.ts';
+import type { PhysicalRegister, Register, VirtualRegister } from '../../mir/registers.ts';
+import { NotModelled } from '../../rewrite/failures.ts';
+import type { PassInput } from '../../rewrite/pass.ts';
+import { shortName, tuple } from '../../target/physical-registers.ts';
+import type { Group } from './groups.ts';
+import type { Place } from './placement.ts';
+import { fileSize } from './register-files.ts';
+
+const LISTED_VALUES = 8;
+
+const nameOf = (register: Register): string => (register.isVirtual ? register.name : shortName(register));
+
+/** The distance between the group's lowest two starts. */
+function alignmentOf({ starts }: Group): { step: number; lowest: number } {
+  const digits = [...starts.toString(2)].reverse();
+  const lowest = digits.indexOf('1');
+  return { step: digits.indexOf('1', lowest + 1) - lowest, lowest };
+}
+
+function whyThere(group: Group, { wish, misaligned, obstacle }: Place): string {
+  const spanAt = (first: number): string => shortName(tuple(group.file, first, group.timelines.length));
+  if (wish) return `${wish.member} is copied from or to ${shortName(wish.register)}, and staying there saves the move`;
+  if (misaligned !== undefined) {
+    const { step, lowest } = alignmentOf(group);
+    const fault = lowest === 0 && step > 1 ? `is not ${step}-aligned` : 'is not allowed by its register class';
+    return `${spanAt(misaligned)}, though free, ${fault}`;
+  }
+  if (!obstacle) return 'that is the lowest place, and it is free for as long as the value lives';
+  const { first, register, isReserved } = obstacle;
+  const holder = isReserved ? `${nameOf(register)} is reserved` : `${spanAt(first)} is needed by ${nameOf(register)}`;
+  return `no lower place is free for as long as the value lives (${holder})`;
+}
+
+export function whyPlaced(register: VirtualRegister, home: PhysicalRegister, group: Group, place: Place): string {
+  const [leader] = group.members.keys();
+  const where = `${register} goes in ${shortName(home)}`;
+  if (register === leader) return `${where}, because ${whyThere(group, place)}.`;
+  const span = shortName(tuple(group.file, place.first, group.timelines.length));
+  const relation = home.count < group.timelines.length ? `as part of ${leader} in ${span}` : `together with ${leader}`;
+  return `${where}, ${relation}, which saves a copy; they are there because ${whyThere(group, place)}.`;
+}
+
+/** Points at the instruction where most of the file is live, and names the widest values there. */
+export function outOfRegisters({ fn, target }: PassInput, file: RegisterFile, liveness: Liveness): NotModelled {
+  const { at, peak } = measurePressure(fn, target, liveness);
+  const crowded = fn.instructions.find((instruction) => at.get(instruction)![file] === peak[file])!;
+  let values: [Register, number][] = [];
+  liveness.walkBack(crowded.block!, (instruction, live) => {
+    if (instruction === crowded) values = [...live].filter(([register]) => fileOf(register) === file);
+  });
+  values.sort(([, a], [, b]) => laneCount(b) - laneCount(a));
+  const listed = values.slice(0, LISTED_VALUES).map(([register, lanes]) => `${nameOf(register)} (${laneCount(lanes)})`);
+  const others = values.length > LISTED_VALUES ? ` and ${values.length - LISTED_VALUES} more` : '';
+  const size = fileSize(file, target);
+  const shortage = peak[file] > size ? `${target.name} has ${size}` : `with alignment they do not fit the ${size} of ${target.name}`;
+  return new NotModelled(
+    `spilling: at the peak ${peak[file]} ${file.toUpperCase()}s are live, in ${listed.join(', ')}${others}, and ${shortage}`,
+    crowded,
+  );
+}

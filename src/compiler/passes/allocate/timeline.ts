@@ -1,0 +1,54 @@
+import type { Register } from '../../mir/registers.ts';
+
+/** A stretch of the function, up to but not including `end`, in which one dword holds one value. */
+export interface Segment {
+  readonly start: number;
+  readonly end: number;
+  /** Copies have the value of their source, and so may overlap it. */
+  readonly value: number;
+  readonly owner: Register;
+}
+
+/** The use of one dword over time, as ordered segments that do not overlap. */
+export class Timeline {
+  readonly segments: Segment[] = [];
+
+  /** A segment here that holds another value while one of `other` is live. */
+  clashWith(other: Timeline | undefined): Segment | undefined {
+    const { segments } = this;
+    for (const { start, end, value } of other?.segments ?? []) {
+      for (let index = this.firstEndingAfter(start); index < segments.length && segments[index].start < end; index++) {
+        if (segments[index].value !== value) return segments[index];
+      }
+    }
+    return undefined;
+  }
+
+  /** The segment must not clash. It is joined to those of the same value that it overlaps or touches. */
+  add(segment: Segment): void {
+    const { segments } = this;
+    let { start, end } = segment;
+    let first = this.firstEndingAfter(start - 1);
+    if (segments[first]?.end === start && segments[first].value !== segment.value) first++;
+    let last = first;
+    for (; last < segments.length && segments[last].start <= end && segments[last].value === segment.value; last++) {
+      start = Math.min(start, segments[last].start);
+      end = Math.max(end, segments[last].end);
+    }
+    segments.splice(first, last - first, last === first ? segment : { ...segment, start, end });
+  }
+
+  addAll(other: Timeline | undefined): void {
+    for (const segment of other?.segments ?? []) this.add(segment);
+  }
+
+  private firstEndingAfter(time: number): number {
+    let [low, high] = [0, this.segments.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.segments[middle].end > time) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  }
+}

@@ -1,0 +1,148 @@
+// Proves that an allocated function reads, at every operand and on every path, the value that it read before.
+// It tracks what each register is sure to hold, and knows nothing of liveness or of how registers were chosen.
+import { reversePostOrder } from '../analysis/control-flow.ts';
+import type { Block } from '../mir/block.ts';
+import type { MachineFunction } from '../mir/function.ts';
+import type { Instruction } from '../mir/instruction.ts';
+import type { Operand } from '../mir/operands.ts';
+import { opcodeInfo } from '../target/opcodes.ts';
+import { arrivingAt, cellsOf, madeBy, onlyRearranges, Origins } from './allocation-origins.ts';
+
+/** For each half-dword of a physical register, the origins of the values that it is sure to equal. */
+type Contents = Map<string, ReadonlySet<string>>;
+
+const cellsAt = (operand: Operand | undefined): string[] =>
+  operand?.kind === 'register' && !operand.register.isVirtual ? cellsOf(operand.register) : [];
+
+function forget(contents: Contents, stale: ReadonlySet<string>): void {
+  for (const [cell, held] of contents) {
+    const kept = [...held].filter((origin) => !stale.has(origin));
+    if (kept.length < held.size) contents.set(cell, new Set(kept));
+  }
+}
+
+/** Keeps in `contents` only what `other` holds too. Returns whether anything went. */
+function narrow(contents: Contents, other: Contents): boolean {
+  let isChanged = false;
+  for (const [cell, held] of contents) {
+    const kept = [...held].filter((origin) => other.get(cell)?.has(origin));
+    isChanged ||= kept.length < held.size;
+    contents.set(cell, new Set(kept));
+  }
+  return isChanged;
+}
+
+class AllocationCheck {
+  private readonly origins: Origins;
+  /** The instructions that do real work, by id. The allocated function has them under the same ids. */
+  private readonly originals: Map<number, Instruction>;
+  private readonly twins: Map<Block, Block>;
+  private readonly allCells: Set<string>;
+
+  constructor(
+    private readonly before: MachineFunction,
+    private readonly after: MachineFunction,
+  ) {
+    this.origins = new Origins(reversePostOrder(before));
+    this.originals = new Map(before.instructions.filter((each) => !onlyRearranges(each)).map((each) => [each.id, each]));
+    this.twins = new Map(before.blocks.map((block, index) => [block, after.blocks[index]]));
+    this.allCells = new Set(after.instructions.flatMap(({ operands }) => operands.flatMap(cellsAt)));
+  }
+
+  faults(): string[] {
+    const faults = this.before.blocks.flatMap((block) => this.faultsOfForm(block));
+    if (faults.length > 0) return faults;
+    for (const [block, contents] of this.contentsOnEntry()) this.run(block, contents, faults);
+    return faults;
+  }
+
+  private faultsOfForm(block: Block): string[] {
+    const { instructions } = this.twins.get(block)!;
+    const workIn = (list: Instruction[]): string => list.flatMap(({ id, opcode }) => (this.originals.has(id) ? `${id} ${opcode}` : [])).join();
+    const faults = workIn(instructions) === workIn(block.instructions) ? [] : [`${block} has lost or reordered instructions.`];
+    for (const instruction of instructions) {
+      const { id, opcode, operands } = instruction;
+      if (!this.originals.has(id) && !['COPY', 'KILL', 'IMPLICIT_DEF'].includes(opcode)) faults.push(`${block} has a stray ${opcode}.`);
+      if (operands.some((operand) => operand.kind === 'register' && operand.register.isVirtual)) {
+        faults.push(`${opcode} in ${block} still has a virtual register.`);
+      }
+      faults.push(...constraintFaults(instruction).map((fault) => `${opcode} in ${block} ${fault}.`));
+    }
+    return faults;
+  }
+
+  private contentsOnEntry(): Map<Block, Contents> {
+    const [entry] = this.before.blocks;
+    const states = new Map<Block, Contents>([[entry, new Map([...this.allCells].map((cell) => [cell, new Set([arrivingAt(entry, cell)])]))]]);
+    const pending = new Set([entry]);
+    for (const block of pending) {
+      pending.delete(block);
+      const atEnd = this.run(block, states.get(block)!);
+      for (const successor of block.successors) {
+        const arriving = this.alongEdge(block, successor, atEnd);
+        const known = states.get(successor);
+        if (!known) states.set(successor, arriving);
+        if (!known || narrow(known, arriving)) pending.add(successor);
+      }
+    }
+    return states;
+  }
+
+  private alongEdge(from: Block, to: Block, atEnd: Contents): Contents {
+    const renamings = this.origins.renamings(from, to);
+    const contents = new Map(atEnd);
+    forget(contents, new Set(renamings.map(([fresh]) => fresh)));
+    for (const [cell, held] of atEnd) {
+      const gained = renamings.filter(([, old]) => old === undefined || held.has(old)).map(([fresh]) => fresh);
+      contents.set(cell, new Set([...contents.get(cell)!, ...gained]));
+    }
+    return contents;
+  }
+
+  private run(block: Block, onEntry: Contents, faults?: string[]): Contents {
+    const contents = new Map(onEntry);
+    for (const instruction of this.twins.get(block)!.instructions) {
+      const original = this.originals.get(instruction.id);
+      if (original && !original.isDebug) faults?.push(...this.wrongReads(instruction, original, contents));
+      if (instruction.opcode === 'KILL' && !original) continue;
+      const copied = instruction.opcode === 'COPY' ? cellsAt(instruction.operands[1]).map((cell) => contents.get(cell)!) : [];
+      instruction.operands.forEach((operand, index) => {
+        if (operand.kind !== 'register' || !operand.isDef) return;
+        const cells = cellsAt(operand);
+        const made = original ? cells.map((_, half) => madeBy(original, index, half)) : [];
+        forget(contents, new Set(made));
+        cells.forEach((cell, half) => contents.set(cell, original ? new Set([made[half]]) : (copied[half] ?? new Set())));
+      });
+    }
+    return contents;
+  }
+
+  private wrongReads(instruction: Instruction, original: Instruction, contents: Contents): string[] {
+    return instruction.operands.flatMap((operand, index) => {
+      const cells = cellsAt(operand);
+      const isRight = this.origins.readBy(original, index).every((origin, half) => !origin || contents.get(cells[half])?.has(origin));
+      if (isRight) return [];
+      return `${instruction.opcode} in ${instruction.block} reads ${instruction.register(index)}, which may not hold ${original.register(index)}.`;
+    });
+  }
+}
+
+function constraintFaults({ opcode, operands }: Instruction): string[] {
+  const described = opcodeInfo(opcode)?.operands ?? [];
+  return operands.flatMap((operand, index) => {
+    if (operand.kind !== 'register' || operand.isDef) return [];
+    const cells = cellsAt(operand);
+    const tiedTo = operand.tiedTo ?? described[index]?.tiedTo;
+    if (tiedTo !== undefined) return cellsAt(operands[tiedTo]).join() === cells.join() ? [] : `has ${operand.register} apart from the result it is tied to`;
+    const clobbers = operands.some((other) => other.kind === 'register' && other.isEarlyClobber && cellsAt(other).some((cell) => cells.includes(cell)));
+    return clobbers && !operand.isUndef ? `writes over ${operand.register} before reading it` : [];
+  });
+}
+
+/**
+ * The faults of `after`, as sentences. `before` is the same function in SSA form, with the same blocks and
+ * instruction ids; only phis, copies and instructions that arrange tuples may have come or gone.
+ */
+export function checkAllocation(before: MachineFunction, after: MachineFunction): string[] {
+  return new AllocationCheck(before, after).faults();
+}
