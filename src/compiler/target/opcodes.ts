@@ -31,8 +31,6 @@ const PROPERTIES = [
   'isAtomicWithResult',
   'isAtomicWithoutResult',
   'isNeverUniform',
-  'hasExtraSrcRegAllocReq',
-  'hasExtraDefRegAllocReq',
 ] as const;
 
 /** Units and encodings, by the names of AMD's manuals. GLOBAL and SCRATCH are kinds of FLAT. */
