@@ -1,0 +1,71 @@
+// Minimum and maximum, which differ in what they make of a NaN.
+import { V2S16 } from '../../../../mir/types.ts';
+import { both, either, gpuHas, hasPacked, not, oneOf } from '../../conditions.ts';
+import { rule } from '../../context.ts';
+import type { LegalizeRule } from '../../context.ts';
+import { legal, lower, padSmallOddVector, piecesUpTo, scalarize, when } from '../../rows.ts';
+import { table } from '../../table.ts';
+import { isInIeeeMode, isNeverNaN } from './facts.ts';
+import { formula } from './formula.ts';
+import { isNative, towardsNative, widenFloats } from './shared-rows.ts';
+
+const hasInstruction = either(isNative, both(oneOf(0, V2S16), hasPacked));
+const towardsInstruction = [when(hasPacked, padSmallOddVector(0), piecesUpTo(0, V2S16)), towardsNative];
+
+const ieeeOpcode = (opcode: string): string => (opcode.includes('MIN') ? 'G_FMINNUM_IEEE' : 'G_FMAXNUM_IEEE');
+
+const quietFirst = formula(({ math, answer, root }, ...sources) => {
+  const quiet = sources.map((source) =>
+    root.has('nnan') || isNeverNaN(source, 'signalling') ? source : math.op('G_FCANONICALIZE', source),
+  );
+  answer.op(ieeeOpcode(root.opcode), ...quiet);
+});
+
+const propagateNaN = formula(({ math: { plain }, answer, root }, left, right) => {
+  const extreme = plain.op(ieeeOpcode(root.opcode), left, right);
+  const isSafe = root.has('nnan') || (isNeverNaN(left, 'any') && isNeverNaN(right, 'any'));
+  answer.plain.op('COPY', isSafe ? extreme : plain.select(plain.compare('ord', left, right), extreme, NaN));
+});
+
+const hasIeee2019 = gpuHas('instructions that pass a NaN on', (target) => target.has('ieee-minimum-maximum-insts'));
+
+export const extremeRules: LegalizeRule[] = [
+  ...table({
+    family: 'float.min-max',
+    opcodes: ['G_FMINNUM', 'G_FMAXNUM', 'G_FMINIMUMNUM', 'G_FMAXIMUMNUM'],
+    widen: widenFloats,
+    rows: [
+      lower('quiet', 'first quiets any input that may be a signalling NaN', quietFirst, hasInstruction, isInIeeeMode),
+      legal(hasInstruction),
+      towardsInstruction,
+    ],
+  }),
+  ...table({
+    family: 'float.min-max',
+    opcodes: ['G_FMINNUM_IEEE', 'G_FMAXNUM_IEEE'],
+    widen: widenFloats,
+    rows: [legal(hasInstruction), towardsInstruction],
+  }),
+  ...table({
+    family: 'float.minimum-maximum',
+    opcodes: ['G_FMINIMUM', 'G_FMAXIMUM'],
+    widen: widenFloats,
+    rows: [
+      when(hasIeee2019, legal(hasInstruction), piecesUpTo(0, V2S16), scalarize(0)),
+      lower(
+        'check-nan',
+        'uses the plain instruction, and selects a NaN if either input may be one',
+        propagateNaN,
+        not(hasIeee2019),
+        hasInstruction,
+      ),
+      towardsInstruction,
+    ],
+  }),
+  rule({
+    id: 'legalize.float.median',
+    opcodes: ['llvm.amdgcn.fmed3'],
+    emit: (build, root) => build.edit(root, { opcode: 'G_AMDGPU_FMED3', operands: root.operands.toSpliced(1, 1) }),
+    why: () => 'The median of three has a generic opcode of its own, which the combiners also produce.',
+  }),
+];

@@ -1,0 +1,87 @@
+// What is known of floating-point values and of the function's modes, as conditions of table rows.
+import { decodeFloat, isGpuFloatFormat } from '../../../../mir/floats.ts';
+import type { MachineFunction } from '../../../../mir/function.ts';
+import type { FlagName, Instruction } from '../../../../mir/instruction.ts';
+import { definitionOf, producer } from '../../../../mir/look.ts';
+import type { Register } from '../../../../mir/registers.ts';
+import { S16 } from '../../../../mir/types.ts';
+import { condition } from '../../conditions.ts';
+import type { Condition } from '../../conditions.ts';
+
+const QUIET_BITS = { half: 9n, bfloat: 6n, float: 22n, double: 51n } as const;
+const QUIETING =
+  /^G_(?:F(?:ADD|SUB|MUL|DIV|REM|MAD?|A?(?:SIN|COS|TAN)H?|ATAN2|(?:MIN|MAX)NUM_IEEE|CANONICALIZE)|FPEXT|FPTRUNC)$/;
+const NEVER_DENORMAL = /^(?:G_FSQRT|llvm\.amdgcn\.(?:frexp\.mant|log|log\.clamp|exp2|sqrt))$/;
+const DEEPEST_SEARCH = 16;
+
+export function floatConstantOf(register: Register): number | undefined {
+  const constant = producer(register, 'G_FCONSTANT')?.operand(1, 'float');
+  return constant && isGpuFloatFormat(constant.format) ? decodeFloat(constant.format, constant.pattern) : undefined;
+}
+
+export function isNeverNaN(value: Register, kind: 'any' | 'signalling', depth = 0): boolean {
+  const definition = definitionOf(value);
+  if (!definition || depth > DEEPEST_SEARCH) return false;
+  if (definition.has('nnan')) return true;
+  const { opcode, sources } = definition;
+  const holdsOf = (source: Register): boolean => isNeverNaN(source, kind, depth + 1);
+  if (opcode === 'G_BUILD_VECTOR') return sources.every(holdsOf);
+  if (opcode === 'G_FMINNUM' || opcode === 'G_FMAXNUM') return sources.some(holdsOf);
+  if (opcode !== 'G_FCONSTANT') {
+    if (kind === 'signalling') return QUIETING.test(opcode);
+    return (
+      opcode.endsWith('NUM_IEEE') &&
+      sources.some(holdsOf) &&
+      sources.every((source) => isNeverNaN(source, 'signalling', depth + 1))
+    );
+  }
+  const { format, pattern } = definition.operand(1, 'float');
+  if (!isGpuFloatFormat(format)) return false;
+  return (
+    !Number.isNaN(decodeFloat(format, pattern)) ||
+    (kind === 'signalling' && ((pattern >> QUIET_BITS[format]) & 1n) === 1n)
+  );
+}
+
+function functionOf(root: Instruction | undefined): MachineFunction {
+  return root!.block!.parent;
+}
+
+/** This goes by the attributes of the IR function, not by `machineFunctionInfo`. */
+export function mayBeDenormal(value: Register, { ir: { attributes } }: MachineFunction): boolean {
+  const mode = attributes.get('denormal-fp-math-f32') ?? attributes.get('denormal-fp-math') ?? '';
+  if (mode.split(',').at(-1) === 'preserve-sign') return false;
+  const definition = definitionOf(value);
+  if (definition?.opcode === 'G_FPEXT') return definition.type(1) !== S16;
+  if (definition?.opcode === 'G_FFREXP') return definition.register(0) !== value;
+  return !NEVER_DENORMAL.test(definition?.operation ?? '');
+}
+
+export const mayReadDenormal = condition(
+  ({ root }) => mayBeDenormal(root!.register(1), functionOf(root)),
+  'the input may be denormal, which the hardware instruction would flush to zero',
+  'the input is no denormal or may be flushed',
+);
+
+export const isInIeeeMode = condition(
+  ({ root }) => functionOf(root).info.mode.ieee,
+  'the function runs in IEEE mode',
+  'the function does not run in IEEE mode',
+);
+
+export const flushesDenormals = condition(
+  ({ root, types }) => {
+    const { mode } = functionOf(root).info;
+    return types[0].bits === 32
+      ? !mode.fp32InputDenormals && !mode.fp32OutputDenormals
+      : !mode.fp64Fp16InputDenormals && !mode.fp64Fp16OutputDenormals;
+  },
+  'the function flushes denormals',
+  'the function keeps denormals',
+);
+
+export function marked(flag: FlagName, meaning: string): Condition {
+  return condition(({ root }) => root!.has(flag), `the flag ${flag} allows ${meaning}`, `it has no flag ${flag}`);
+}
+
+export const mayApproximate = marked('afn', 'an approximation');

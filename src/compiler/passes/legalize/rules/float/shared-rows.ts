@@ -1,0 +1,32 @@
+// Rows and actions that most floating-point tables have.
+import { S16, S32, S64 } from '../../../../mir/types.ts';
+import { widenAll } from '../../actions/operands.ts';
+import { both, either, has16Bit, not, oneOf } from '../../conditions.ts';
+import { atLeast, scalarize, unsupported, when } from '../../rows.ts';
+import type { Expansion, Retype, Rows } from '../../table.ts';
+import { formula } from './formula.ts';
+
+export const widenFloats: Retype = widenAll('G_FPEXT', 'G_FPTRUNC');
+
+export const isHalf = oneOf(0, S16);
+export const isSingle = oneOf(0, S32);
+export const isDouble = oneOf(0, S64);
+
+/** A type that the GPU computes in. */
+export const isNative = either(oneOf(0, S32, S64), both(isHalf, has16Bit));
+
+/** Vectors go by element, small scalars become the smallest native type, and LLVM fails on what is left. */
+export const towardsNative: Rows = [
+  scalarize(0),
+  when(has16Bit, atLeast(0, S16)),
+  when(not(has16Bit), atLeast(0, S32)),
+  unsupported(),
+];
+
+/** Does a 16-bit operation with this 32-bit intrinsic. No half is a denormal in 32 bits. */
+export function viaSingle(name: string): Expansion {
+  return formula(({ math, answer }, source) => {
+    const single = math.to(S32);
+    answer.op('G_FPTRUNC', single.call(name, single.op('G_FPEXT', source)));
+  });
+}
