@@ -2,6 +2,7 @@
 import { knownBits } from '../../../../analysis/known-bits.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { def, use } from '../../../../mir/operands.ts';
+import type { RegisterOperand } from '../../../../mir/operands.ts';
 import type { Register, RegisterClass } from '../../../../mir/registers.ts';
 import { onBank, sized } from '../../../../rewrite/guards.ts';
 import { bankOf, registerClass } from '../../../../target/register-classes.ts';
@@ -18,6 +19,10 @@ const NOT_A_VECTOR: SelectGuard = {
   holds: (root) => !root.type(0).isVector,
   whyNot: (root) => `${root.register(0)} is a vector.`,
 };
+
+function unusedCarry(build: SelectBuilder): RegisterOperand {
+  return def(build.register(build.target.laneMaskClass), { isDead: true });
+}
 
 function halvesOfSources(build: SelectBuilder, root: Instruction, half: RegisterClass): Register[][] {
   build.inheritNothing();
@@ -36,8 +41,11 @@ function addVectorPair(build: SelectBuilder, root: Instruction): void {
   const [lows, highs] = halvesOfSources(build, root, VGPR_32);
   const { laneMaskClass } = build.target;
   const [low, carry] = build.unconstrained('V_ADD_CO_U32_e64', [VGPR_32, laneMaskClass], [...lows, 0]).results;
-  const lastCarry = def(build.register(laneMaskClass), { isDead: true });
-  const high = build.machine('V_ADDC_U32_e64', [VGPR_32, lastCarry], [...highs, use(carry, { isKill: true }), 0]);
+  const high = build.machine(
+    'V_ADDC_U32_e64',
+    [VGPR_32, unusedCarry(build)],
+    [...highs, use(carry, { isKill: true }), 0],
+  );
   build.regSequence(root.register(0), sideBySide([low, high.register(0)]));
   build.constrain(root.register(0), VREG_64);
 }
@@ -97,8 +105,9 @@ export const pointerRules: readonly SelectRule[] = [
     opcodes: ['G_PTR_ADD'],
     guards: [NOT_A_VECTOR, onBank(0, 'vgpr'), sized(0, 32)],
     emit(build, root, { target }) {
-      if (!target.has('add-no-carry-insts')) build.inheritNothing();
-      compute(build, carryless('ADD', target), root.register(0), root.sources);
+      const [result, opcode] = [root.register(0), carryless('ADD', target)];
+      if (target.has('add-no-carry-insts')) compute(build, opcode, result, root.sources);
+      else build.inheritNothing().machine(opcode, [result, unusedCarry(build)], [...root.sources, 0]);
     },
     why: (root) => `${root.register(0)} has 32 bits, so one vector add moves the pointer in each lane.`,
   }),

@@ -8,7 +8,7 @@ import { TEMPORARY } from '../../builder.ts';
 import type { SelectBuilder } from '../../builder.ts';
 import { SREG_64 } from '../../classes.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
-import { form, HAS_16_BIT, slotsOn } from '../../form.ts';
+import { form, HAS_16_BIT, since, slotsOn, WHOLE_REGISTERS } from '../../form.ts';
 import { subRegisterAt } from '../../../../target/sub-registers.ts';
 import {
   alignBitOpcode,
@@ -120,10 +120,13 @@ const unmaskedAmount: Leaf = {
   accepts: ({ bits, definition }, target) => bits === 32 && !(definition && isRedundantMask(definition, 32, target)),
 };
 
+const whyFunnel = ({ a, b, c }: Found): string =>
+  `V_ALIGNBIT is a funnel shift: it takes 32 bits of ${a}:${b}, starting at bit ${c}.`;
+
 const funnelRules = [
   form({
     id: 'select.funnel-shift.scalar',
-    shape: tree('G_FSHR', 'a', 'b', 'c'),
+    shape: tree('G_FSHR', 'a', 'b', ofBits('c', 32)),
     on: ['sgpr', S32],
     emit(build, { result, a, b, c }) {
       const isInRange = (directConstantOf(c) ?? 32n) < 32n;
@@ -134,6 +137,14 @@ const funnelRules = [
     why: ({ a, b }) => `The scalar unit has no funnel shift, so ${b} and ${a} are paired and shifted as 64 bits.`,
   }),
   form({
+    id: 'select.funnel-shift.half-amount',
+    shape: tree('G_FSHR', 'a', 'b', ofBits('c', 16)),
+    on: ['vgpr', S32],
+    guards: [since(11, 'a funnel shift with a 16-bit amount'), WHOLE_REGISTERS],
+    emit: (build, { result, a, b, c }, target) => computeHalf(build, alignBitOpcode(target), result, [a, b, c]),
+    why: whyFunnel,
+  }),
+  form({
     id: 'select.funnel-shift.vector',
     shape: tree('G_FSHR', 'a', 'b', 'c'),
     on: ['vgpr', S32],
@@ -142,7 +153,7 @@ const funnelRules = [
       const high = target.generation < 9 ? withoutSign(build, a) : a;
       compute(build, alignBitOpcode(target), result, [high, b, target.usesRealTrue16 ? lowHalf(build, c) : c]);
     },
-    why: ({ a, b, c }) => `V_ALIGNBIT is a funnel shift: it takes 32 bits of ${a}:${b}, starting at bit ${c}.`,
+    why: whyFunnel,
   }),
 ];
 

@@ -1,34 +1,44 @@
+// LLVM folds a floating-point negation or absolute value into some integer instructions too.
 import type { Register } from '../../../../mir/registers.ts';
-import type { Destination } from '../../../../rewrite/builder.ts';
+import { operandIndex } from '../../../../target/opcodes.ts';
 import type { SelectBuilder } from '../../builder.ts';
-import { compute } from '../../sequences.ts';
+import { readPackedSource, withPackedModifiers } from '../../packed-modifiers.ts';
+import { readSource, sourceOperands, unmodified, withModifiers } from '../../source-modifiers.ts';
 
-export function withoutSign(_build: SelectBuilder, source: Register): Register {
-  return source;
+/** For a source that has no modifiers. LLVM 22 looks through the sign change all the same, and so loses it. */
+export function withoutSign(build: SelectBuilder, source: Register): Register {
+  return readSource(build, withModifiers(source));
 }
+
 export function computeHalf(
   build: SelectBuilder,
   opcode: string,
-  result: Destination,
+  result: Register,
   sources: readonly Register[],
   clamp = 0,
 ): void {
-  compute(build, opcode, result, sources, { clamp });
+  const hasModifiers = operandIndex(opcode, 'src0_modifiers') !== undefined;
+  const modified = sources.map((source) => (hasModifiers ? withModifiers(source) : unmodified(source)));
+  build.machine(opcode, [result], { ...sourceOperands(build, modified, (_, { register }) => register), clamp });
 }
+
 export function computePacked(
   build: SelectBuilder,
   opcode: string,
-  result: Destination,
+  result: Register,
   sources: readonly Register[],
   clamp = 0,
 ): void {
-  compute(build, opcode, result, sources, { clamp, src0_modifiers: 8, src1_modifiers: 8, src2_modifiers: 8 });
+  const modified = sources.map((source) => withPackedModifiers(source));
+  build.machine(opcode, [result], { ...sourceOperands(build, modified, readPackedSource), clamp });
 }
+
 export function selectWithSigns(
   build: SelectBuilder,
   result: Register,
   sources: readonly Register[],
   mask: Register,
 ): void {
-  compute(build, 'V_CNDMASK_B32_e64', result, [...sources, mask]);
+  const modified = sources.map((source) => withModifiers(source, { keepsBits: true }));
+  build.machine('V_CNDMASK_B32_e64', [result], { ...sourceOperands(build, modified), src2: mask });
 }
