@@ -1,7 +1,7 @@
 // Conversions from integers, and those that take two steps.
 import { encodeFloat, floatFormatOf } from '../../../../mir/floats.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
-import { directConstantOf, producer } from '../../../../mir/look.ts';
+import { constantOf, producer } from '../../../../mir/look.ts';
 import { S16, S32 } from '../../../../mir/types.ts';
 import { onBank, targetHas, typed } from '../../../../rewrite/guards.ts';
 import { rule } from '../../context.ts';
@@ -31,7 +31,7 @@ export const conversionRules: readonly SelectRule[] = [
     match(root) {
       const word = producer(root.register(1), 'G_TRUNC')?.register(1);
       const shift = word?.type === S32 ? producer(word, 'G_LSHR') : undefined;
-      return shift && directConstantOf(shift.register(2)) === 16n ? shift.register(1) : undefined;
+      return shift && constantOf(shift.register(2)) === 16n ? shift.register(1) : undefined;
     },
     guards: [
       onBank(0, 'sgpr'),

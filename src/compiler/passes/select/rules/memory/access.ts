@@ -1,9 +1,9 @@
 // What a generic load, store or atomic does, apart from where.
 import type { Instruction } from '../../../../mir/instruction.ts';
-import { directConstantOf, producer } from '../../../../mir/look.ts';
+import { constantOf, producer } from '../../../../mir/look.ts';
 import type { MemoryOperand } from '../../../../mir/memory.ts';
 import type { Register } from '../../../../mir/registers.ts';
-import { S16, S32, S64 } from '../../../../mir/types.ts';
+import { AddressSpace, S16, S32, S64, V2S32, V4S32 } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import { bankOf } from '../../../../target/register-classes.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
@@ -39,9 +39,25 @@ const REGISTER_TYPES = new Set([
   ...[2, 4, 8].map((length) => `<${length} x s64>`),
 ]);
 
+/** Leaves out sizes that the legalizer never lets through, and atomics for which LLVM's patterns are at fault. */
+function isModelled(root: Instruction, { type, ordering, addressSpace }: MemoryOperand, target: Subtarget): boolean {
+  const { bits } = type!;
+  const { opcode } = root;
+  if (bits !== root.type(0).bits && (root.type(0).bits > 32 || ![1, 8, 16].includes(bits))) return false;
+  if (opcode === 'G_SEXTLOAD' && ordering && bits === 16) return target.generation >= 8 && !target.usesRealTrue16;
+  const isDoubleMinMax = bits === 64 && (opcode === 'G_ATOMICRMW_FMIN' || opcode === 'G_ATOMICRMW_FMAX');
+  return !(
+    isDoubleMinMax &&
+    target.generation === 7 &&
+    target.has('flat-for-global') &&
+    addressSpace === AddressSpace.global
+  );
+}
+
 export function accessOf(root: Instruction, target: Subtarget): Access | undefined {
   const [memory] = root.memory;
   if (root.memory.length !== 1 || !memory.type) return undefined;
+  if (!isModelled(root, memory, target)) return undefined;
   const [value, type] = [root.register(0), root.type(0)];
   const common = {
     root,
@@ -62,7 +78,10 @@ export function hasKnownShape({ root, kind, type, bits, memory }: Access): boole
   if (kind === 'atomic') return true;
   if (bits < 32) return type === S32 || (type === S16 && (bits === 8 || !root.opcode.includes('EXT')));
   if (bits !== type.bits || root.opcode.includes('EXT')) return false;
-  return memory.ordering ? type === S32 || type === S64 : REGISTER_TYPES.has(type.text);
+  if (!memory.ordering) return REGISTER_TYPES.has(type.text);
+  return (
+    type === S32 || type === S64 || ((type === V2S32 || type === V4S32) && memory.addressSpace !== AddressSpace.local)
+  );
 }
 
 export function isVectorAccess({ kind, root }: Access): boolean {
@@ -74,6 +93,6 @@ export function withHighHalf(access: Access, target: Subtarget): Access {
   const { kind, type, bits, data, memory } = access;
   if (kind !== 'store' || type !== S32 || bits > 16 || target.generation < 9 || memory.ordering) return access;
   const shift = producer(data!, 'G_LSHR');
-  if (!shift || shift.type(2) !== S32 || directConstantOf(shift.register(2)) !== 16n) return access;
+  if (!shift || shift.type(2) !== S32 || constantOf(shift.register(2)) !== 16n) return access;
   return { ...access, data: shift.register(1), isHighHalf: true };
 }

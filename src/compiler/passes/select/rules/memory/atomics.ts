@@ -2,8 +2,6 @@
 import type { LowLevelType } from '../../../../mir/types.ts';
 import type { Feature, Subtarget } from '../../../../target/subtarget.ts';
 
-export type AtomicFamily = 'FLAT' | 'GLOBAL' | 'BUFFER' | 'DS';
-
 /** By generic operation: its name in FLAT, GLOBAL and BUFFER instructions, then its name and type letter in DS. */
 const INTEGER_ATOMICS: Readonly<Record<string, readonly [string, string, string] | undefined>> = {
   XCHG: ['SWAP', 'WRXCHG', 'B'],
@@ -56,7 +54,7 @@ const isWord = ({ isScalar, bits }: LowLevelType): boolean => isScalar && (bits 
 /** The middle of the opcode: `ATOMIC_ADD_X2`. */
 export function vectorAtomicName(
   { operation, type, hasResult }: Atomic,
-  family: AtomicFamily,
+  isFlat: boolean,
   target: Subtarget,
 ): string | undefined {
   const integerName = operation === 'G_AMDGPU_ATOMIC_CMPXCHG' ? 'CMPSWAP' : INTEGER_ATOMICS[operation]?.[0];
@@ -64,10 +62,9 @@ export function vectorAtomicName(
   const row = FLOAT_ATOMICS[`${operation} ${type}`];
   if (!row) return undefined;
   const [name, flat, global, withoutResult] = row;
-  const isPresent =
-    family === 'FLAT'
-      ? target.has(flat)
-      : target.has(global) || (!hasResult && withoutResult && target.has(withoutResult));
+  const isPresent = isFlat
+    ? target.has(flat)
+    : target.has(global) || (!hasResult && withoutResult && target.has(withoutResult));
   return isPresent ? `ATOMIC_${name}` : undefined;
 }
 

@@ -38,7 +38,7 @@ function operationName(root: Instruction, hasResult: boolean, target: Subtarget)
   if (type.bits % 32 || type.bits > 128 || (type.isScalar && type.bits > 64)) return undefined;
   if (INTEGER_ATOMICS.includes(name)) return type.bits === 64 ? `${name}_X2` : name;
   if (name.startsWith('ATOMIC'))
-    return vectorAtomicName({ operation: name.slice('ATOMIC_'.length), type, hasResult }, 'BUFFER', target);
+    return vectorAtomicName({ operation: name.slice('ATOMIC_'.length), type, hasResult }, false, target);
   return `${name}_${name.endsWith('FORMAT') ? 'XYZW'.slice(0, type.bits / 32) : dwordsName(type.bits)}`;
 }
 

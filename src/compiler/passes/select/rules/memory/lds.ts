@@ -42,7 +42,9 @@ export function ldsAddress(pointer: Register, target: Subtarget, field = LDS_OFF
 
 function ldsAccess(root: Instruction, { target }: SelectContext): Access | undefined {
   const access = accessOf(root, target);
-  const isShared = access?.memory.addressSpace === AddressSpace.local || (access?.kind === 'atomic' && isGds(access));
+  const isShared =
+    access?.memory.addressSpace === AddressSpace.local ||
+    (access?.kind === 'atomic' && isGds(access) && target.has('gds'));
   return isShared && hasKnownShape(access) && isVectorAccess(access) ? withHighHalf(access, target) : undefined;
 }
 
@@ -69,7 +71,7 @@ function isAlignedEnough({ bits, memory }: Access, target: Subtarget): boolean {
   const alignment = alignmentOf(memory);
   if (bits <= 32 || memory.ordering || alignment * 8 >= bits) return true;
   // From four bytes up, a pair of halves is the faster way.
-  return target.has('unaligned-access-mode') && target.generation >= 7 && (bits === 96 || alignment < 4);
+  return target.has('unaligned-access-mode') && (bits === 96 || alignment < 4);
 }
 
 const alignedEnough: SelectGuard<Access> = {
@@ -79,7 +81,9 @@ const alignedEnough: SelectGuard<Access> = {
 };
 
 const narrowEnough: SelectGuard<Access> = {
-  holds: (_root, { target }, { bits }) => bits <= (target.generation > 6 ? 128 : 64),
+  holds: (_root, { target }, access) =>
+    access.bits <=
+    (target.generation > 6 || (alignmentOf(access.memory) < 16 && target.has('unaligned-access-mode')) ? 128 : 64),
   whyNot: (_root, { target }, { bits }) => `${target.name} cannot move ${bits} bits of LDS at once.`,
 };
 

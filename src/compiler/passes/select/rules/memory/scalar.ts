@@ -7,7 +7,7 @@ import { alignmentOf } from '../../../../mir/memory.ts';
 import type { MemoryOperand } from '../../../../mir/memory.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { AddressSpace } from '../../../../mir/types.ts';
-import { onBank, targetHas } from '../../../../rewrite/guards.ts';
+import { onBank, sized, targetHas } from '../../../../rewrite/guards.ts';
 import {
   holdsOffset,
   REGISTER_OFFSET,
@@ -60,13 +60,15 @@ function vectorPartOf(pointer: Register): Register | undefined {
   return undefined;
 }
 
-function widthName({ bits, isSigned }: Access, target: Subtarget): string | undefined {
-  if (bits < 32) return target.generation >= 12 ? `${isSigned ? 'I' : 'U'}${bits}` : undefined;
-  return bits !== 96 || target.has('scalar-dwordx3-loads') ? dwordsName(bits) : undefined;
+function widthName({ bits, isSigned, type }: Access, target: Subtarget): string | undefined {
+  if (bits < 32) return target.generation >= 12 && type.bits === 32 ? `${isSigned ? 'I' : 'U'}${bits}` : undefined;
+  return dwordsName(bits);
 }
 
 const COMMON_GUARDS: readonly SelectGuard<ScalarLoad>[] = [
   onBank(0, 'sgpr'),
+  sized(1, 64),
+  { holds: (_root, _context, { access }) => !access.memory.ordering, whyNot: () => 'A scalar load cannot be atomic.' },
   {
     holds: (_root, { target }, { access }) => hasKnownShape(access) && widthName(access, target) !== undefined,
     whyNot: (_root, { target }, { access }) =>
@@ -202,7 +204,7 @@ export const scalarLoadRules: readonly SelectRule[] = [
   rule({
     id: 'select.memory.scalar',
     ...scalarLoad((base) => ({ base, offset: 0n }), 'one memory operand'),
-    guards: COMMON_GUARDS,
+    guards: [...COMMON_GUARDS, onBank(1, 'sgpr')],
     emit: (build, load) => emitLoad(build, load, 'IMM'),
     why({ base }) {
       const offset = constantSum(base)?.offset;

@@ -74,7 +74,7 @@ const scratchDescriptor = ({ fn }: SelectBuilder): Register =>
 
 /** A constant address, or the stack pointer plus a constant. */
 function waveAddress(pointer: Register) {
-  const sum = producer(pointer, 'G_PTR_ADD');
+  const sum = producerThroughCopies(pointer, 'G_PTR_ADD');
   const stack = producerThroughCopies(sum?.register(1) ?? pointer, 'G_AMDGPU_WAVE_ADDRESS')?.register(1);
   if (!sum) return { soffset: stack, offset: stack ? 0n : directConstantOf(pointer) };
   const step = producer(sum.register(2), 'COPY')?.register(1) ?? sum.register(2);
@@ -86,7 +86,11 @@ function laneAddress(pointer: Register, target: Subtarget) {
   const constant = directConstantOf(pointer);
   if (constant === NULL_POINTER) return { base: pointer, offset: constant, wanted: constant };
   if (constant !== undefined)
-    return { base: constant & ~field.max, offset: constant & field.max, wanted: constant & field.max };
+    return {
+      base: BigInt.asUintN(32, constant & ~field.max),
+      offset: constant & field.max,
+      wanted: constant & field.max,
+    };
   const { base, offset } = displaced(pointer);
   // Before generation 9 the base alone is checked against the bounds.
   const isFolded =

@@ -1,6 +1,6 @@
 // What the FLAT, GLOBAL, SCRATCH and BUFFER instructions share: everything but the address.
 import type { Register } from '../../../../mir/registers.ts';
-import { AddressSpace } from '../../../../mir/types.ts';
+import { AddressSpace, S16, S32 } from '../../../../mir/types.ts';
 import { dwordsOf, TEMPORARY } from '../../builder.ts';
 import type { NamedSources, SelectBuilder } from '../../builder.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
@@ -39,7 +39,7 @@ function operationName(access: Access, family: Family, target: Subtarget): strin
   const { root, kind, type, bits, isSigned, isTrue16, isHighHalf, result } = access;
   if (kind === 'atomic') {
     const atomic = { operation: root.opcode.replace('G_ATOMICRMW_', ''), type, hasResult: result !== undefined };
-    return family === 'SCRATCH' ? undefined : vectorAtomicName(atomic, family, target);
+    return vectorAtomicName(atomic, family === 'FLAT', target);
   }
   if (bits > 128) return undefined;
   if (bits >= 32) return `${kind.toUpperCase()}_${dwordsName(bits)}`;
@@ -49,9 +49,21 @@ function operationName(access: Access, family: Family, target: Subtarget): strin
   return isTrue16 && family !== 'BUFFER' ? `LOAD_${bits === 8 ? sign : ''}${unit}_D16` : `LOAD_${sign}${unit}`;
 }
 
-function reaches(spaces: readonly number[], { kind, memory: { addressSpace } }: Access): boolean {
+function reaches(
+  family: Family,
+  spaces: readonly number[],
+  { kind, memory: { addressSpace, ordering } }: Access,
+): boolean {
+  if (addressSpace === AddressSpace.private && (kind === 'atomic' || ordering)) return false;
   const isReadOnly = addressSpace === AddressSpace.constant || addressSpace === AddressSpace.constant32Bit;
-  return spaces.includes(addressSpace) && (kind === 'load' || !isReadOnly);
+  return spaces.includes(addressSpace) && (kind === 'load' || family !== 'FLAT' || !isReadOnly);
+}
+
+/** LLVM has buffer patterns for fewer types than it has for the other families. */
+function suitsBuffers({ type, memory, isSigned, kind }: Access, target: Subtarget): boolean {
+  if (memory.addressSpace === AddressSpace.private) return type.bits <= 32 || type.element === S32;
+  if (type === S16) return target.has('16-bit-insts') || (memory.ordering !== undefined && !isSigned);
+  return kind === 'atomic' || !(memory.ordering && type.isVector);
 }
 
 function emitAccess(build: SelectBuilder, opcode: string, access: Access, address: NamedSources): void {
@@ -74,7 +86,9 @@ export function addressingMode<Address>(mode: AddressingMode<Address>): SelectRu
     shape: mode.shape,
     match(root, { target }) {
       const whole = accessOf(root, target);
-      if (!whole || !reaches(mode.spaces, whole) || !hasKnownShape(whole) || !isVectorAccess(whole)) return undefined;
+      if (!whole || !reaches(family, mode.spaces, whole) || !hasKnownShape(whole) || !isVectorAccess(whole))
+        return undefined;
+      if (family === 'BUFFER' && !suitsBuffers(whole, target)) return undefined;
       const access = withHighHalf(whole, target);
       const name = operationName(access, family, target);
       const address = name === undefined ? undefined : mode.match(access.pointer, target, access);
