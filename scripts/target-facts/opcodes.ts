@@ -48,9 +48,11 @@ const SUFFIX = new RegExp(
     'agpr|gfx\\d\\w*|mac|vgprcd|twoaddr|threeaddr|nsa|term|ST|SVS|[sn]a|f[468])(_.*)?$',
 );
 
-/** Pseudo opcodes, and the real encodings that selection emits because they have no pseudo. */
+/** Pseudo opcodes, and the real encodings that llc emits because they have no pseudo. */
 function appearsInMir({ name, traits }: DumpedOpcode): boolean {
-  return traits.includes('isPseudo') || /^IMAGE_|^S_(BUFFER_)?LOAD_.*_IMM_ci$/.test(name);
+  return (
+    traits.includes('isPseudo') || /^IMAGE_|^S_(BUFFER_)?LOAD_.*_IMM_ci$|^V_DUAL_.*_gfx1[12]$|^V_ILLEGAL$/.test(name)
+  );
 }
 
 function operandKind({ type, classes }: DumpedOperand): string {

@@ -26,7 +26,7 @@ export function operandFault(instruction: Instruction, info: OpcodeInfo): Fault 
     if (fault) return `${operandName(info, index)} ${fault}`;
   }
   if (instruction.has('noconvergent') && !info.isConvergent) return `${info.name} is not convergent to begin with`;
-  for (const { isLoad, isStore } of instruction.memory) {
+  for (const { isLoad, isStore } of instruction.next?.isBundledWithPrevious ? [] : instruction.memory) {
     if (isLoad && !info.mayLoad) return `${info.name} does not load, but its memory operand says 'load'`;
     if (isStore && !info.mayStore) return `${info.name} does not store, but its memory operand says 'store'`;
   }

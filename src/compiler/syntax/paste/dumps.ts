@@ -45,6 +45,7 @@ export function dumpDocument(lines: readonly Line[], name: string, notes: Notes)
     ...liveInEntries(preamble, code),
     ...frameEntries(preamble, code),
     ...frameRegisterEntries(code),
+    ...(code.includes('ADJCALLSTACK') ? ['frameInfo: { adjustsStack: true }'] : []),
     'body: |',
   ];
   return [...madeUp(start, header), ...body];
@@ -65,6 +66,8 @@ function readable(line: Line, notes: Notes): Line[] {
   if (/^ *DBG_/.test(line.text)) return [];
   if (line.text.includes('<regmask '))
     notes.add(line, "a dump cuts a call's register mask short, so csr_amdgpu is assumed");
+  // A dump puts the brace of a bundle after the comment that gives its source line.
+  if (line.text.endsWith(' {')) line = overwritten(line, /;.*(?= \{$)/);
   line = overwritten(line, /<regmask [^<>]*>/, 'csr_amdgpu');
   line = overwritten(line, /,? debug-location !\d+|, ![\w.]+ <0x[\da-f]+>/g);
   // MIR has no way to write a label with spaces in it.

@@ -7,7 +7,8 @@ const VALUE = new RegExp(String.raw`%ir\.${NAME}`, 'g');
 const BLOCK = new RegExp(String.raw`(?:%ir-block|^ {2}bb\.\d+)\.${NAME}`, 'gm');
 const ALLOCA = new RegExp(String.raw`%stack\.\d+\.${NAME}`, 'g');
 const GLOBAL = new RegExp(String.raw`(?:\(p(\d+)\) = G_GLOBAL_VALUE)?[ \x60]@${NAME}`, 'g');
-const METADATA = /(?:[s ](\d+)>?\)[^()\n]{0,999}!range )?(!\d+)/g;
+const METADATA = /!\d+/g;
+const RANGE = /s(\d+)>?\)[^()\n]{0,999}!range (!\d+)/g;
 const MOST_UNNAMED_VALUES = 100_000;
 
 /** `bodies` are printed, by function name. Undefined when llc needs no module. */
@@ -19,10 +20,9 @@ export function standInModule(bodies: ReadonlyMap<string, string>): string | und
     if (bodies.has(name) || (declarations.has(name) && !addressSpace)) continue;
     declarations.set(name, `@${name} = external addrspace(${addressSpace ?? 1}) global i8`);
   }
-  for (const [, bits, node] of code.matchAll(METADATA)) {
-    if (bits || !declarations.has(node))
-      declarations.set(node, `${node} = !{${bits ? `i${bits} 0, i${bits} -1` : ''}}`);
-  }
+  for (const [node] of code.matchAll(METADATA)) declarations.set(node, `${node} = !{}`);
+  // A range that says nothing of any bit.
+  for (const [, bits, node] of code.matchAll(RANGE)) declarations.set(node, `${node} = !{i${bits} 0, i${bits} -1}`);
   const definitions = [...bodies].map(([name, body]) => standInFunction(name, body));
   return ['; A stand-in for the LLVM IR, which the input lacked.', ...definitions, ...declarations.values()].join('\n');
 }
