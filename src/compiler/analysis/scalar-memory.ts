@@ -10,13 +10,13 @@ export function isConstantSpace(addressSpace: number | undefined): boolean {
   return addressSpace === AddressSpace.constant || addressSpace === AddressSpace.constant32Bit;
 }
 
-/** Flat, global, constant, or a number that the target gives no meaning. */
+/** Flat, global, 64-bit constant, or a number that the target gives no meaning. */
 export function isGlobalLikeSpace(addressSpace: number): boolean {
-  const { flat, global, bufferStridedPointer } = AddressSpace;
+  const { flat, global, constant, bufferStridedPointer } = AddressSpace;
   return (
     addressSpace === flat ||
     addressSpace === global ||
-    isConstantSpace(addressSpace) ||
+    addressSpace === constant ||
     addressSpace > bufferStridedPointer
   );
 }

@@ -2,6 +2,7 @@
 import type { Instruction } from '../../mir/instruction.ts';
 import type { Bank, Register } from '../../mir/registers.ts';
 import type { Builder } from '../../rewrite/builder.ts';
+import { NotModelled } from '../../rewrite/failures.ts';
 import type { Guard, Rule, RuleContext } from '../../rewrite/rule.ts';
 import { bankOf } from '../../target/register-classes.ts';
 import { describeRepairs, place } from './placement.ts';
@@ -29,9 +30,11 @@ export function bankRule({ id, opcodes, guards, needs, adjust, expand, why }: Ba
     opcodes,
     guards,
     emit(build, _match, context, root) {
+      const [first] = root.operands;
       const halves = place(build, root, needsOf(root, context));
       adjust?.(build, root);
       if (!expand) return;
+      if (root.defCount > 0 && root.operands[0] !== first) throw new NotModelled(`${root.operation} whose result already has another bank`);
       expand(build, root, halves);
       build.erase(root);
     },

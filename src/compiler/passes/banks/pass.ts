@@ -15,10 +15,9 @@ import { memoryRules } from './rules/memory.ts';
 import { movementRules } from './rules/movement.ts';
 import { multiplyRules } from './rules/multiply.ts';
 import { scalarBufferRules } from './rules/scalar-buffers.ts';
-import { unmappedRules } from './rules/unmapped.ts';
+import { rejectUnmapped, UNMAPPED_PSEUDOS } from './rules/unmapped.ts';
 
-const ruleSet = new RuleSet(
-  [
+const rules = [
     ...movementRules,
     ...controlRules,
     ...booleanRules,
@@ -31,17 +30,15 @@ const ruleSet = new RuleSet(
     ...bufferRules,
     ...scalarBufferRules,
     ...intrinsicRules,
-    ...unmappedRules,
-  ],
-  { keepsRoots: true },
-);
+    ];
+const ruleSet = new RuleSet([...rules, rejectUnmapped(rules)], { keepsRoots: true });
 
-const COPY_LIKE = new Set(['COPY', 'PHI', 'REG_SEQUENCE']);
+const COPY_LIKE = new Set(['COPY', 'PHI', 'REG_SEQUENCE', ...UNMAPPED_PSEUDOS]);
 
 /** Selected instructions have classes already. */
 function needsBanks(instruction: Instruction): boolean {
-  if (instruction.isGeneric) return instruction.opcode !== 'G_BR';
-  return COPY_LIKE.has(instruction.opcode);
+  const { isGeneric, opcode, operands } = instruction;
+  return (isGeneric || COPY_LIKE.has(opcode)) && operands.some(({ kind }) => kind === 'register');
 }
 
 export const selectBanks: Pass = {

@@ -3,6 +3,7 @@ import type { Instruction } from '../../mir/instruction.ts';
 import type { Bank, Register, VirtualRegister } from '../../mir/registers.ts';
 import { on, partType } from '../../rewrite/banked.ts';
 import type { Builder } from '../../rewrite/builder.ts';
+import { NotModelled } from '../../rewrite/failures.ts';
 import { emitWaterfall } from '../../rewrite/waterfall.ts';
 import { firstTerminator, isTerminator } from '../../target/instruction-traits.ts';
 import { bankOf } from '../../target/register-classes.ts';
@@ -21,7 +22,7 @@ interface Demand {
   readonly index: number;
   readonly register: VirtualRegister;
   readonly isResult: boolean;
-  readonly need: Need;
+  readonly need: Exclude<Need, 'any'>;
 }
 
 /** Pairs the needs with the register operands, in order. */
@@ -43,6 +44,13 @@ function isMisplaced({ register, need }: Demand): boolean {
   return bank !== (need === 'first-lane' || need === 'each-lane' ? 'sgpr' : need);
 }
 
+/** LLVM's tables have no entry for these sizes, and what it then does is arbitrary. */
+function checkSize({ register: { type, bits }, need }: Demand): void {
+  if ((bits > 1 && bits <= 8) || bits > 1024 || (need === 'agpr' && bits < 32)) {
+    throw new NotModelled(`a bank for ${type}${need === 'agpr' ? ' in AGPRs' : ''}`);
+  }
+}
+
 /** Leaves the builder before the root. */
 export function place(build: Builder, root: Instruction, needs: readonly Need[]): Halves {
   const halves: Register[][] = [];
@@ -50,6 +58,7 @@ export function place(build: Builder, root: Instruction, needs: readonly Need[])
   const divergent = new Set<Register>();
   for (const demand of demandsOf(root, needs)) {
     const { index, register, need } = demand;
+    if (!root.isPhi && root.opcode !== 'COPY') checkSize(demand);
     if (need === 'halves') halves[index] = split(build, root, demand);
     else if (need !== 'first-lane' && need !== 'each-lane') assign(build, root, demand, need);
     else if (isMisplaced(demand) && need === 'first-lane') firstLane.push(index);

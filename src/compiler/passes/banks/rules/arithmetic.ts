@@ -3,7 +3,7 @@ import type { Instruction } from '../../../mir/instruction.ts';
 import { S16, S32, V2S16 } from '../../../mir/types.ts';
 import { on, partType } from '../../../rewrite/banked.ts';
 import type { Builder } from '../../../rewrite/builder.ts';
-import { sized, targetHas, typed } from '../../../rewrite/guards.ts';
+import { onBank, sized, targetHas, typed } from '../../../rewrite/guards.ts';
 import { extensionFor, unpackHalves } from '../../../rewrite/packed-halves.ts';
 import type { Guard, Rule } from '../../../rewrite/rule.ts';
 import { allOn, allScalar, amdgcn, bankAt, bankRule, generic, perLaneCause, vectorOperands } from '../bank-rule.ts';
@@ -98,7 +98,7 @@ function negateAndTakeLarger(build: Builder, root: Instruction): void {
 export const arithmeticRules: Rule[] = [
   bankRule({
     id: 'scalar.widen',
-    opcodes: WIDENED,
+    opcodes: [...WIDENED, ...LOGIC],
     guards: [allScalar, typed(0, S16)],
     needs: allOn('sgpr'),
     adjust: (build, root) => widenOperation(build, root, extensionFor(root.opcode)),
@@ -138,6 +138,7 @@ export const arithmeticRules: Rule[] = [
   bankRule({
     id: 'vector.absolute',
     opcodes: ['G_ABS'],
+    guards: [onBank(1, 'vgpr')],
     needs: vectorOperands,
     expand: negateAndTakeLarger,
     why: (root) =>

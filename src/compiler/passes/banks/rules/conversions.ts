@@ -34,6 +34,7 @@ function selectFromMask(build: Builder, root: Instruction, result: Register): vo
   const choices = [vector.constant(root.opcode === 'G_SEXT' ? -1 : 1), vector.constant(0)];
   const chosen = vector.value('G_SELECT', result.bits === 32 ? result : S32, root.register(1), ...choices);
   if (chosen !== result) vector.value('G_TRUNC', result, chosen);
+  if (result.isVirtual) build.setBank(result, 'vgpr');
 }
 
 function signExtendHalves(build: Builder, root: Instruction, [[low, high], [source]]: Halves): void {

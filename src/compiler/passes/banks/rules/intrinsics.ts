@@ -36,13 +36,6 @@ const VECTOR_MEMORY = [
   ...amdgcn('exp exp.compr'),
 ];
 
-const NO_REGISTERS = [
-  ...matching(/^(buffer\.wbinvl1|s\.dcache\.|s\.wait|sched\.)/),
-  ...amdgcn(`endpgm iglp.opt init.exec s.barrier s.barrier.leave s.barrier.signal s.barrier.wait s.cluster.barrier
-    s.decperflevel s.incperflevel s.monitor.sleep s.nop s.sethalt s.setprio s.setprio.inc.wg s.sleep s.ttracedata.imm
-    unreachable wave.barrier`),
-];
-
 const FIRST: Need = 'first-lane';
 
 interface Family {
@@ -99,7 +92,6 @@ const FAMILIES: readonly Family[] = [
     id: 'scalar',
     why: 'runs on the scalar unit, once for the wave',
     forms: [
-      [NO_REGISTERS, []],
       [
         amdgcn(`groupstaticsize kernarg.segment.ptr pops.exiting.wave.id reloc.constant s.barrier.signal.isfirst
           s.get.waveid.in.workgroup s.getpc s.getreg s.memrealtime s.memtime s.sendmsg.rtn s.bitreplicate s.quadmask

@@ -75,6 +75,14 @@ const isOverWide: Guard = {
   whyNot: (root) => `One vector load can fetch all ${root.register(0).bits} bits.`,
 };
 
+const readsGlobalMemory: Guard = {
+  holds({ memory: [{ addressSpace }] }) {
+    const { flat, constant32Bit, bufferResource } = AddressSpace;
+    return addressSpace === constant32Bit || addressSpace === bufferResource || (addressSpace !== flat && isGlobalLikeSpace(addressSpace));
+  },
+  whyNot: () => 'Wide loads from memory other than global and constant are for the legalizer to split.',
+};
+
 const lacksThreeDwords = targetLacks('a scalar load of three dwords', (target) => target.has('scalar-dwordx3-loads'));
 
 /** Buffer instructions, where they serve global memory, take the base address in SGPRs. */
@@ -109,7 +117,7 @@ const canPrefetch: Guard = {
     const [space, isData] = [root.type(0).addressSpace!, root.immediate(3) !== 0n];
     if (bankAt(root, 0) === 'vgpr' && !(hasVectorForm && isData)) return false;
     return (
-      isGlobalLikeSpace(space) && (isScalarSafe || (hasVectorForm && isData && space !== AddressSpace.constant32Bit))
+      (isGlobalLikeSpace(space) || isConstantSpace(space)) && (isScalarSafe || (hasVectorForm && isData && !isConstantSpace(space)))
     );
   },
   whyNot: (root, { target }) => `${target.name} has no prefetch for ${root.type(0)} on ${bankAt(root, 0)}.`,
@@ -154,7 +162,7 @@ export const memoryRules: Rule[] = [
   bankRule({
     id: 'load.vector-split',
     opcodes: ['G_LOAD'],
-    guards: [isOverWide],
+    guards: [isOverWide, readsGlobalMemory],
     needs: ['vgpr'],
     expand: splitVectorLoad,
     why: (root, context) => `${explainVectorLoad(root, context)} Vector loads fetch at most 128 bits, so it is split.`,
@@ -174,7 +182,6 @@ export const memoryRules: Rule[] = [
     needs: (root, context) => ['vgpr', pointerNeed(root, context), 'vgpr', 'vgpr'],
     why: () => 'Each lane does its own atomic operation and gets its own answer, so the values are in VGPRs.',
   }),
-  bankRule({ id: 'fence', opcodes: ['G_FENCE'], needs: [], why: () => 'A fence has no registers to place.' }),
   bankRule({
     id: 'prefetch',
     opcodes: ['G_PREFETCH'],

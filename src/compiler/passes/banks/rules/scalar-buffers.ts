@@ -75,7 +75,7 @@ function loadPerLane(build: Builder, root: Instruction): void {
     const piece = count === 1 ? result : vector.register(type);
     const load = build.emit(root.opcode.replace('_S_', '_'), [piece], sources, { memory: [access] });
     // Each memory operand lags one piece behind, and the offsets pile up, as in LLVM.
-    if (part > 0) access = pieceOf(access, known + 16 * part, accessed);
+    if (part > 0) access = pieceOf(access, (known + 16 * part) >>> 0, accessed);
     return load;
   });
   if (bankOf(descriptor) !== 'sgpr') loopOverLanes(build, loads, new Set([descriptor]));
