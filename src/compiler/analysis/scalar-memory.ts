@@ -4,7 +4,7 @@ import type { MemoryOperand } from '../mir/memory.ts';
 import { AddressSpace } from '../mir/types.ts';
 
 const KERNELS = ['amdgpu_kernel', 'spir_kernel'];
-const READ_ONLY_PSEUDO = /^(%const\.|got$|stack$|jump-table$)/;
+const READ_ONLY_PSEUDO = /^(constant-pool|got|stack|jump-table)$/;
 
 export function isConstantSpace(addressSpace: number | undefined): boolean {
   return addressSpace === AddressSpace.constant || addressSpace === AddressSpace.constant32Bit;

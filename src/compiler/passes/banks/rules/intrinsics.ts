@@ -1,10 +1,16 @@
 // Intrinsics, by where their instructions take each operand.
 import type { Instruction } from '../../../mir/instruction.ts';
+import type { Bank } from '../../../mir/registers.ts';
+import { AddressSpace, pointer } from '../../../mir/types.ts';
+import { on } from '../../../rewrite/banked.ts';
+import type { Builder } from '../../../rewrite/builder.ts';
 import { NotModelled } from '../../../rewrite/failures.ts';
+import { typed } from '../../../rewrite/guards.ts';
 import type { Rule, RuleContext } from '../../../rewrite/rule.ts';
 import { intrinsicNames } from '../../../target/intrinsics.ts';
-import { allOn, amdgcn, bankRule, endingWith, vectorOperands } from '../bank-rule.ts';
+import { allOn, amdgcn, bankAt, bankRule, endingWith, vectorOperands } from '../bank-rule.ts';
 import type { Needs } from '../bank-rule.ts';
+import { place } from '../placement.ts';
 import type { Need } from '../placement.ts';
 
 const matching = (pattern: RegExp): string[] =>
@@ -13,7 +19,6 @@ const matching = (pattern: RegExp): string[] =>
 /** Intrinsics that are dealt with before this pass, or not at all. */
 export const UNMAPPED_INTRINSICS = [
   ...matching(/^(cluster\.(id|workgroup)|cooperative\.|work(group|item)\.id|image\.)/),
-  ...matching(/^(raw|struct)\.(?!.*buffer\.load\.lds$)/),
   ...amdgcn(`addrspacecast.nonnull call.whole.wave cs.chain dead dispatch.id dispatch.ptr fdiv.fast if loop
     implicit.buffer.ptr implicitarg.ptr is.private is.shared lds.kernel.id make.buffer.rsrc mfma.f32.32x32x16.bf16
     queue.ptr s.buffer.load s.buffer.prefetch.data wave.id wavefrontsize`),
@@ -62,8 +67,6 @@ const FAMILIES: readonly Family[] = [
     why: 'works on the lanes of VGPRs, and any choice of lane is scalar',
     forms: [
       [CROSS_LANE, allOn('vgpr')],
-      [amdgcn('permlane16 permlanex16'), ['vgpr', 'vgpr', 'vgpr', FIRST, FIRST]],
-      [amdgcn('permlane.bcast permlane.down permlane.up permlane.xor permlane.idx.gen'), ['vgpr', 'any', FIRST, FIRST]],
       [amdgcn('writelane'), ['vgpr', FIRST, FIRST, 'vgpr']],
     ],
   },
@@ -154,4 +157,42 @@ function familyRule({ id, why, forms }: Family): Rule {
   });
 }
 
-export const intrinsicRules: Rule[] = FAMILIES.map(familyRule);
+/** LLVM repairs these operands to these banks, and then does not use the copies. */
+function emitUnusedCopies(build: Builder, root: Instruction, banks: readonly (readonly [number, Bank])[]): void {
+  for (const [index, bank] of banks) {
+    if (bankAt(root, index) !== bank) on(build, bank).value('COPY', root.type(index), root.register(index));
+  }
+}
+
+export const intrinsicRules: Rule[] = [
+  ...FAMILIES.map(familyRule),
+  bankRule({
+    id: 'intrinsic.permute-rows',
+    opcodes: amdgcn('permlane16 permlanex16'),
+    needs: ['vgpr'],
+    adjust(build, root) {
+      const neighbours = [4, 5].map((index) => [index, bankAt(root, index - 1)] as const);
+      place(build, root, ['any', 'vgpr', 'vgpr']);
+      emitUnusedCopies(build, root, neighbours);
+      place(build, root, ['any', 'any', 'any', FIRST, FIRST]);
+    },
+    why: (root) => `${root.operation} moves values between the lanes of VGPRs, by a pattern that must be scalar.`,
+  }),
+  bankRule({
+    id: 'intrinsic.permute-groups',
+    opcodes: amdgcn('permlane.bcast permlane.down permlane.up permlane.xor permlane.idx.gen'),
+    needs: ['vgpr'],
+    adjust(build, root) {
+      emitUnusedCopies(build, root, [[2, 'vgpr']]);
+      place(build, root, ['any', 'any', FIRST, FIRST]);
+    },
+    why: (root) => `${root.operation} moves values between the lanes of a VGPR, by distances that must be scalar.`,
+  }),
+  bankRule({
+    id: 'intrinsic.prefetch',
+    opcodes: amdgcn('s.prefetch.data'),
+    guards: [typed(1, ...[AddressSpace.flat, AddressSpace.global, AddressSpace.constant].map(pointer))],
+    needs: [FIRST, FIRST],
+    why: () => 'The scalar unit does this prefetch, so its operands are scalar.',
+  }),
+];
