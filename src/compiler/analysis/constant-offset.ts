@@ -19,12 +19,12 @@ function copiedConstantOf(register: Register): bigint | undefined {
   return directConstantOf(producer(register, 'COPY')?.register(1) ?? register);
 }
 
-export function splitConstantOffset(value: Register, { needsNoWrap = false } = {}): OffsetParts {
+export function splitConstantOffset(value: Register): OffsetParts {
   const constant = producerThroughCopies(value, 'G_CONSTANT');
   if (constant) return { base: undefined, offset: signed32(constant.immediate(1)) };
 
   const sum = producerThroughCopies(value, 'G_ADD');
-  const added = sum && (sum.has('nuw') || !needsNoWrap) ? copiedConstantOf(sum.register(2)) : undefined;
+  const added = sum && copiedConstantOf(sum.register(2));
   if (added !== undefined) return { base: sum!.register(1), offset: signed32(added) };
 
   const cast = producerThroughCopies(value, 'G_PTRTOINT');

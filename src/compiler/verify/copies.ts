@@ -1,7 +1,7 @@
 // COPY, and the opcodes that assemble tuples.
 import type { Instruction } from '../mir/instruction.ts';
 import type { Register } from '../mir/registers.ts';
-import { S1 } from '../mir/types.ts';
+import { S1, S16 } from '../mir/types.ts';
 import { NO_REGISTER } from '../target/physical-registers.ts';
 import { bankOf } from '../target/register-classes.ts';
 import type { Findings } from './findings.ts';
@@ -21,7 +21,7 @@ export function checkCopy(findings: Findings, copy: Instruction): void {
   if (!result.subRegister && !source.subRegister && to.bits !== from.bits && to.bits > 0 && from.bits > 0) {
     const message = `COPY cannot change a size, but ${from} has ${from.bits} bits and ${to} has ${to.bits}`;
     const isTyped = (to.type ?? from.type) !== undefined;
-    if (isTyped && !isLaneMaskCopy(to, from) && !isLaneMaskCopy(from, to)) return findings.error(copy, message);
+    if (isTyped && !fitsInside(to, from) && !fitsInside(from, to)) return findings.error(copy, message);
     // Selected code moves between 16-bit and 32-bit registers, and holds lane masks in a class of 1 bit.
     if (!isTyped && Math.min(to.bits, from.bits) >= 32 && !isCondition(to) && !isCondition(from))
       findings.warn(copy, message);
@@ -32,9 +32,10 @@ export function checkCopy(findings: Findings, copy: Instruction): void {
   }
 }
 
-/** An s1 may stand for a whole mask, or for SCC. */
-function isLaneMaskCopy(mask: Register, other: Register): boolean {
-  return mask.type === S1 && !other.isVirtual && bankOf(other) === 'sgpr' && other.bits <= 64;
+/** An s1 may stand for a whole mask or for SCC, and an s16 may travel in a whole register. */
+function fitsInside({ type }: Register, other: Register): boolean {
+  if (other.isVirtual) return false;
+  return type === S1 ? bankOf(other) === 'sgpr' && other.bits <= 64 : type === S16 && other.bits === 32;
 }
 
 function isCondition(register: Register): boolean {

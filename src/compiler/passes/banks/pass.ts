@@ -3,6 +3,7 @@ import type { Instruction } from '../../mir/instruction.ts';
 import { Builder } from '../../rewrite/builder.ts';
 import type { Pass } from '../../rewrite/pass.ts';
 import { RuleSet } from '../../rewrite/rule-set.ts';
+import { NO_REGISTER } from '../../target/physical-registers.ts';
 import { arithmeticRules } from './rules/arithmetic.ts';
 import { bitFieldRules } from './rules/bit-fields.ts';
 import { booleanRules } from './rules/booleans.ts';
@@ -15,30 +16,34 @@ import { memoryRules } from './rules/memory.ts';
 import { movementRules } from './rules/movement.ts';
 import { multiplyRules } from './rules/multiply.ts';
 import { scalarBufferRules } from './rules/scalar-buffers.ts';
-import { rejectUnmapped, UNMAPPED_PSEUDOS } from './rules/unmapped.ts';
+import { rejectDebugValue, rejectUnmapped, UNMAPPED_PSEUDOS } from './rules/unmapped.ts';
 
 const rules = [
-    ...movementRules,
-    ...controlRules,
-    ...booleanRules,
-    ...multiplyRules,
-    ...bitFieldRules,
-    ...arithmeticRules,
-    ...conversionRules,
-    ...indexingRules,
-    ...memoryRules,
-    ...bufferRules,
-    ...scalarBufferRules,
-    ...intrinsicRules,
-    ];
+  ...movementRules,
+  ...controlRules,
+  ...booleanRules,
+  ...multiplyRules,
+  ...bitFieldRules,
+  ...arithmeticRules,
+  ...conversionRules,
+  ...indexingRules,
+  ...memoryRules,
+  ...bufferRules,
+  ...scalarBufferRules,
+  ...intrinsicRules,
+  rejectDebugValue,
+];
 const ruleSet = new RuleSet([...rules, rejectUnmapped(rules)], { keepsRoots: true });
 
-const COPY_LIKE = new Set(['COPY', 'PHI', 'REG_SEQUENCE', ...UNMAPPED_PSEUDOS]);
+const COPY_LIKE = new Set(['COPY', 'PHI', 'REG_SEQUENCE', ...UNMAPPED_PSEUDOS, ...rejectDebugValue.opcodes]);
 
 /** Selected instructions have classes already. */
 function needsBanks(instruction: Instruction): boolean {
   const { isGeneric, opcode, operands } = instruction;
-  return (isGeneric || COPY_LIKE.has(opcode)) && operands.some(({ kind }) => kind === 'register');
+  return (
+    (isGeneric || COPY_LIKE.has(opcode)) &&
+    operands.some((operand) => operand.kind === 'register' && operand.register !== NO_REGISTER)
+  );
 }
 
 export const selectBanks: Pass = {

@@ -26,19 +26,13 @@ const noWideOperand: Guard = {
   whyNot: () => 'The scalar ALU has no conversions of 64-bit floats.',
 };
 
-const noVectorOnlyWidth: Guard = {
-  holds: (root, { target }) => root.register(0).bits !== 64 || !target.has('gfx1250-insts'),
-  whyNot: () => 'Only the vector ALU has 64-bit minimum and maximum.',
-};
-
 /** What the scalar ALU can do, and on what conditions. */
 const SCALAR_FORMS: readonly { id: string; opcodes: readonly string[]; guards: readonly Guard[] }[] = [
   {
     id: 'integer',
-    opcodes: [...generic('ADD SUB MUL ABS PTR_ADD PTRMASK SHUFFLE_VECTOR'), ...LOGIC, ...SHIFTS],
+    opcodes: [...generic('ADD SUB MUL ABS PTR_ADD PTRMASK SHUFFLE_VECTOR'), ...LOGIC, ...SHIFTS, ...MIN_MAX],
     guards: [],
   },
-  { id: 'min-max', opcodes: MIN_MAX, guards: [noVectorOnlyWidth] },
   {
     id: 'multiply-high',
     opcodes: generic('UMULH SMULH'),

@@ -1,13 +1,13 @@
 // Intrinsics, by where their instructions take each operand.
 import type { Instruction } from '../../../mir/instruction.ts';
-import type { Bank } from '../../../mir/registers.ts';
-import { AddressSpace, pointer } from '../../../mir/types.ts';
+import { AddressSpace, pointer, S32, scalar } from '../../../mir/types.ts';
 import { on } from '../../../rewrite/banked.ts';
 import type { Builder } from '../../../rewrite/builder.ts';
 import { NotModelled } from '../../../rewrite/failures.ts';
 import { typed } from '../../../rewrite/guards.ts';
 import type { Rule, RuleContext } from '../../../rewrite/rule.ts';
 import { intrinsicNames } from '../../../target/intrinsics.ts';
+import { bankOf } from '../../../target/register-classes.ts';
 import { allOn, amdgcn, bankAt, bankRule, endingWith, vectorOperands } from '../bank-rule.ts';
 import type { Needs } from '../bank-rule.ts';
 import { place } from '../placement.ts';
@@ -157,36 +157,25 @@ function familyRule({ id, why, forms }: Family): Rule {
   });
 }
 
-/** LLVM repairs these operands to these banks, and then does not use the copies. */
-function emitUnusedCopies(build: Builder, root: Instruction, banks: readonly (readonly [number, Bank])[]): void {
-  for (const [index, bank] of banks) {
-    if (bankAt(root, index) !== bank) on(build, bank).value('COPY', root.type(index), root.register(index));
-  }
+/** The pattern operands of a permute are scalar. LLVM first copies each to its neighbour's bank, to no purpose. */
+function placePermute(build: Builder, root: Instruction): void {
+  const neighbours = [bankAt(root, 3), bankAt(root, 4)];
+  place(build, root, ['any', 'vgpr', 'vgpr']);
+  [scalar(root.type(0).bits), S32].forEach((type, position) => {
+    const [pattern, bank] = [root.register(4 + position), neighbours[position]];
+    if (bankOf(pattern) !== bank) on(build, bank).value('COPY', type, pattern);
+  });
+  place(build, root, ['any', 'any', 'any', FIRST, FIRST]);
 }
 
 export const intrinsicRules: Rule[] = [
   ...FAMILIES.map(familyRule),
   bankRule({
-    id: 'intrinsic.permute-rows',
+    id: 'intrinsic.permute',
     opcodes: amdgcn('permlane16 permlanex16'),
     needs: ['vgpr'],
-    adjust(build, root) {
-      const neighbours = [4, 5].map((index) => [index, bankAt(root, index - 1)] as const);
-      place(build, root, ['any', 'vgpr', 'vgpr']);
-      emitUnusedCopies(build, root, neighbours);
-      place(build, root, ['any', 'any', 'any', FIRST, FIRST]);
-    },
+    adjust: placePermute,
     why: (root) => `${root.operation} moves values between the lanes of VGPRs, by a pattern that must be scalar.`,
-  }),
-  bankRule({
-    id: 'intrinsic.permute-groups',
-    opcodes: amdgcn('permlane.bcast permlane.down permlane.up permlane.xor permlane.idx.gen'),
-    needs: ['vgpr'],
-    adjust(build, root) {
-      emitUnusedCopies(build, root, [[2, 'vgpr']]);
-      place(build, root, ['any', 'any', FIRST, FIRST]);
-    },
-    why: (root) => `${root.operation} moves values between the lanes of a VGPR, by distances that must be scalar.`,
   }),
   bankRule({
     id: 'intrinsic.prefetch',

@@ -10,7 +10,7 @@ import { alignmentOf } from '../../../mir/memory.ts';
 import { AddressSpace, S32 } from '../../../mir/types.ts';
 import { on, partType } from '../../../rewrite/banked.ts';
 import type { Builder } from '../../../rewrite/builder.ts';
-import { onBank, sized, targetLacks, typed } from '../../../rewrite/guards.ts';
+import { onBank, sized, targetHas, targetLacks, typed } from '../../../rewrite/guards.ts';
 import { loadInPieces, loadWholeDword, loadWidenedTo128, twoThirdsAndRest } from '../../../rewrite/load-pieces.ts';
 import type { Guard, Rule, RuleContext } from '../../../rewrite/rule.ts';
 import { bankAt, bankRule, generic } from '../bank-rule.ts';
@@ -78,7 +78,11 @@ const isOverWide: Guard = {
 const readsGlobalMemory: Guard = {
   holds({ memory: [{ addressSpace }] }) {
     const { flat, constant32Bit, bufferResource } = AddressSpace;
-    return addressSpace === constant32Bit || addressSpace === bufferResource || (addressSpace !== flat && isGlobalLikeSpace(addressSpace));
+    return (
+      addressSpace === constant32Bit ||
+      addressSpace === bufferResource ||
+      (addressSpace !== flat && isGlobalLikeSpace(addressSpace))
+    );
   },
   whyNot: () => 'Wide loads from memory other than global and constant are for the legalizer to split.',
 };
@@ -111,16 +115,14 @@ function splitVectorLoad(build: Builder, root: Instruction): void {
   loadInPieces(build, root, Array(count).fill(piece), { pointers: 'vgpr', values: 'vgpr' });
 }
 
-const canPrefetch: Guard = {
-  holds(root, { target }) {
-    const [isScalarSafe, hasVectorForm] = [target.has('safe-smem-prefetch'), target.has('vmem-pref-insts')];
-    const [space, isData] = [root.type(0).addressSpace!, root.immediate(3) !== 0n];
-    if (bankAt(root, 0) === 'vgpr' && !(hasVectorForm && isData)) return false;
-    return (
-      (isGlobalLikeSpace(space) || isConstantSpace(space)) && (isScalarSafe || (hasVectorForm && isData && !isConstantSpace(space)))
-    );
-  },
-  whyNot: (root, { target }) => `${target.name} has no prefetch for ${root.type(0)} on ${bankAt(root, 0)}.`,
+const isPrefetchable: Guard = {
+  holds: (root) => isGlobalLikeSpace(root.type(0).addressSpace!) || isConstantSpace(root.type(0).addressSpace),
+  whyNot: (root) => `The scalar cache does not hold what ${root.type(0)} points at.`,
+};
+
+const fitsOneLoad: Guard = {
+  holds: (root) => root.register(0).bits <= WIDEST_VECTOR_LOAD,
+  whyNot: () => `Vector loads fetch at most ${WIDEST_VECTOR_LOAD} bits.`,
 };
 
 export const memoryRules: Rule[] = [
@@ -167,7 +169,13 @@ export const memoryRules: Rule[] = [
     expand: splitVectorLoad,
     why: (root, context) => `${explainVectorLoad(root, context)} Vector loads fetch at most 128 bits, so it is split.`,
   }),
-  bankRule({ id: 'load.vector', opcodes: LOADS, needs: vectorLoadNeeds, why: explainVectorLoad }),
+  bankRule({
+    id: 'load.vector',
+    opcodes: LOADS,
+    guards: [fitsOneLoad],
+    needs: vectorLoadNeeds,
+    why: explainVectorLoad,
+  }),
   bankRule({
     id: 'store',
     opcodes: ['G_STORE'],
@@ -185,7 +193,11 @@ export const memoryRules: Rule[] = [
   bankRule({
     id: 'prefetch',
     opcodes: ['G_PREFETCH'],
-    guards: [canPrefetch],
+    guards: [
+      targetHas('a safe scalar prefetch', (target) => target.has('safe-smem-prefetch')),
+      onBank(0, 'sgpr'),
+      isPrefetchable,
+    ],
     needs: [],
     why: (root, { target }) => `${target.name} can prefetch from an address on ${bankAt(root, 0)}.`,
   }),

@@ -6,7 +6,7 @@ import type { Register } from '../../../mir/registers.ts';
 import { S1, S32, S64 } from '../../../mir/types.ts';
 import { on } from '../../../rewrite/banked.ts';
 import type { Builder } from '../../../rewrite/builder.ts';
-import { onBank, targetHas, targetLacks, typed } from '../../../rewrite/guards.ts';
+import { onBank, targetLacks, typed } from '../../../rewrite/guards.ts';
 import type { Guard, Rule } from '../../../rewrite/rule.ts';
 import { bankOf, registerClass } from '../../../target/register-classes.ts';
 import { allOn, allScalar, bankAt, bankRule, generic, perLaneCause, vectorOperands } from '../bank-rule.ts';
@@ -85,14 +85,6 @@ function multiplyLowHalves(build: Builder, root: Instruction): void {
 }
 
 export const multiplyRules: Rule[] = [
-  bankRule({
-    id: 'multiply.whole',
-    opcodes: ['G_MUL'],
-    guards: [typed(0, S64), isPerLane, targetHas('a 64-bit vector multiply', (target) => target.has('gfx1250-insts'))],
-    needs: ['vgpr'],
-    why: (root, { target }) =>
-      `${perLaneCause(root)}, and the vector ALU of ${target.name} can multiply 64-bit values.`,
-  }),
   bankRule({
     id: 'multiply.halves',
     opcodes: ['G_MUL'],

@@ -39,7 +39,7 @@ function distributeOffset(build: Builder, offset: Register, alignment: number): 
     };
   }
 
-  const { base, offset: added } = splitConstantOffset(offset, { needsNoWrap: target.has('gfx1250-insts') });
+  const { base, offset: added } = splitConstantOffset(offset);
   const parts = added > 0 ? splitBufferOffset(added, alignment, target) : undefined;
   if (base && parts) {
     const { immediate, overflow } = parts;
@@ -48,7 +48,7 @@ function distributeOffset(build: Builder, offset: Register, alignment: number): 
   }
 
   const sum = added >= 0 ? producerThroughCopies(offset, 'G_ADD') : undefined;
-  const terms = sum && (sum.has('nuw') || !target.has('gfx1250-insts')) ? sum.sources.map(throughCopies) : [];
+  const terms = sum?.sources.map(throughCopies) ?? [];
   const [perLane, uniform] = ['vgpr', 'sgpr'].map((bank) => terms.find((term) => bankOf(term) === bank));
   if (perLane && uniform) return { perLane, uniform, immediate: 0 };
   const inVgpr = bankOf(offset) === 'vgpr' ? offset : vector.value('COPY', S32, offset);

@@ -10,10 +10,18 @@ export const UNMAPPED_PSEUDOS = [
   ...['CONVERGENCECTRL_ENTRY', 'CONVERGENCECTRL_ANCHOR', 'CONVERGENCECTRL_LOOP'],
 ];
 
+export const rejectDebugValue: Rule = {
+  id: 'banks.debug-value',
+  opcodes: ['DBG_VALUE', 'DBG_VALUE_LIST'],
+  reject: () => 'This pass knows no banks for a debug value that names a register; compile without -g.',
+};
+
 /** The other rules cover every generic opcode that LLVM has banks for, so it fails on the rest. */
 export function rejectUnmapped(rules: readonly Rule[]): Rule {
   const mapped = new Set(rules.flatMap(({ opcodes }) => opcodes));
-  const others = opcodeNames().filter((name) => name.startsWith('G_') && !mapped.has(name) && !INTRINSIC_CALL.test(name));
+  const others = opcodeNames().filter(
+    (name) => name.startsWith('G_') && !mapped.has(name) && !INTRINSIC_CALL.test(name),
+  );
   return {
     id: 'banks.unmapped',
     opcodes: [...others, ...UNMAPPED_PSEUDOS, ...UNMAPPED_INTRINSICS],
