@@ -65,7 +65,7 @@ class Legalizer implements ChangeObserver {
       this.legalizeInstructions();
       for (const artifact of this.artifacts.drain()) {
         if (this.eraseIfDead(artifact)) continue;
-        if (!combineArtifact(artifact, this.context, this.artifacts)) this.instructions.add(artifact);
+        if (!combineArtifact(artifact, this.context)) this.instructions.add(artifact);
       }
     } while (!this.instructions.isEmpty);
   }

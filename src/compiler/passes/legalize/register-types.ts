@@ -32,3 +32,6 @@ const CLASS_TYPES = new Set([
 export function isClassType(type: LowLevelType, usesRealTrue16: boolean): boolean {
   return CLASS_TYPES.has(type.withElement(scalar(type.element.bits))) || (usesRealTrue16 && type === S16);
 }
+
+/** The bits of these are a descriptor rather than an address, so LLVM does no arithmetic on them. */
+export const BUFFER_POINTERS = [7, 8, 9].map(pointer);

@@ -96,3 +96,13 @@ export function piecesOfExactly(index: number, piece: LowLevelType): Row[] {
     piecesUpTo(index, piece),
   ];
 }
+
+/** Like `atLeast`, and also for the elements of a vector. */
+export function elementsAtLeast(index: number, element: LowLevelType): Row {
+  const isNarrower = typeIs(
+    index,
+    `made of values of under ${element.bits} bits`,
+    (type) => type.element.bits < element.bits,
+  );
+  return widen(index, (type) => type.withElement(element), isNarrower);
+}

@@ -1,12 +1,18 @@
 import type { LegalizeRule } from '../context.ts';
+import { branchRules } from './branches.ts';
 import { floatRules } from './float/index.ts';
 import { integerRules } from './integer/index.ts';
 import { intrinsicRules } from './intrinsics/index.ts';
 import { memoryRules } from './memory/index.ts';
+import { phiRules } from './phi.ts';
+import { valueRules } from './values.ts';
 import { vectorRules } from './vector/index.ts';
 
 /** The intrinsics come last, since they end with a rule for every intrinsic that needs no change. */
 export const rules: readonly LegalizeRule[] = [
+  ...valueRules,
+  ...phiRules,
+  ...branchRules,
   ...integerRules,
   ...vectorRules,
   ...memoryRules,

@@ -1,3 +1,7 @@
 import type { LegalizeRule } from '../../context.ts';
+import { bitRangeRules } from './bit-range.ts';
+import { buildRules } from './build.ts';
+import { elementRules } from './element.ts';
+import { mergeRules } from './merge.ts';
 
-export const vectorRules: LegalizeRule[] = [];
+export const vectorRules: LegalizeRule[] = [...mergeRules, ...buildRules, ...bitRangeRules, ...elementRules];

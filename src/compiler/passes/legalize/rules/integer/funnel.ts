@@ -1,0 +1,113 @@
+// Funnel shifts and rotations. The only one in hardware is the 32-bit funnel shift to the right.
+import { Flag } from '../../../../mir/instruction.ts';
+import type { Instruction } from '../../../../mir/instruction.ts';
+import { producerThroughCopies } from '../../../../mir/look.ts';
+import type { Register } from '../../../../mir/registers.ts';
+import { S32, V2S16 } from '../../../../mir/types.ts';
+import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
+import { Calculator } from '../../actions/calculator.ts';
+import { hasPacked, isPowerOfTwo, pairOf } from '../../conditions.ts';
+import { legal, lower, piecesOfExactly, scalarize, when } from '../../rows.ts';
+import { table } from '../../table.ts';
+import type { Expansion } from '../../table.ts';
+
+const isLeft = ({ opcode }: Instruction): boolean => opcode.endsWith('L');
+
+/** The count is undefined or a constant that is no multiple of the width, so no shift by the whole width can arise. */
+function isNeverWhole(count: Register, bits: number): boolean {
+  const elements = producerThroughCopies(count, 'G_BUILD_VECTOR')?.sources ?? [count];
+  return elements.every((element) => {
+    const value = producerThroughCopies(element, 'G_CONSTANT')?.immediate(1);
+    if (value === undefined) return producerThroughCopies(element, 'G_IMPLICIT_DEF') !== undefined;
+    return BigInt.asUintN(element.bits, value) % BigInt(bits) !== 0n;
+  });
+}
+
+const calculatorsFor = (build: CseBuilder, root: Instruction): Calculator[] =>
+  [root.type(0), root.sources.at(-1)!.type!].map((type) => new Calculator(build, type));
+
+const funnelTheOtherWay: Expansion = (build, root) => {
+  const [math, counts] = calculatorsFor(build, root);
+  const [high, low, count] = root.sources;
+  if (isNeverWhole(count, math.type.bits))
+    return void math.into(root.register(0), 'G_FSHR', high, low, counts.op('G_SUB', 0, count));
+  const one = counts.constant(1);
+  const nudgedLow = math.op('G_FSHR', high, low, one);
+  math.into(root.register(0), 'G_FSHR', math.op('G_LSHR', high, one), nudgedLow, counts.not(count));
+};
+
+/** The count modulo the width, and what that lacks of the width less one. */
+function complementaryCounts(counts: Calculator, count: Register, bits: number): Register[] {
+  const mask = counts.constant(bits - 1);
+  if (isPowerOfTwo(bits)) return [counts.op('G_AND', count, mask), counts.op('G_AND', counts.not(count), mask)];
+  const reduced = counts.op('G_UREM', count, bits);
+  return [reduced, counts.op('G_SUB', mask, reduced)];
+}
+
+const funnelByShifts: Expansion = (build, root) => {
+  const [math, counts] = calculatorsFor(build, root);
+  const [high, low, count] = root.sources;
+  const { bits } = math.type.element;
+  let forward: Register;
+  let backward: Register[];
+  if (isNeverWhole(count, bits)) {
+    forward = counts.op('G_UREM', count, bits);
+    backward = [counts.op('G_SUB', bits, forward)];
+  } else {
+    // Two steps, since one shift by the whole width would be undefined.
+    [forward, ...backward] = complementaryCounts(counts, count, bits);
+    backward.unshift(counts.constant(1));
+  }
+  const shift = (opcode: string, value: Register, steps: Register[]): Register =>
+    steps.reduce((moved, step) => math.op(opcode, moved, step), value);
+  const upper = shift('G_SHL', high, isLeft(root) ? [forward] : backward);
+  const lower = shift('G_LSHR', low, isLeft(root) ? backward : [forward]);
+  build.flagged(Flag.disjoint, 'G_OR', root.register(0), upper, lower);
+};
+
+const rotateByFunnel: Expansion = (build, root) => {
+  const math = new Calculator(build, S32);
+  const [value, count] = root.sources;
+  math.into(root.register(0), 'G_FSHR', value, value, isLeft(root) ? math.op('G_SUB', 0, count) : count);
+};
+
+const rotateByShifts: Expansion = (build, root) => {
+  const [math, counts] = calculatorsFor(build, root);
+  const [value, count] = root.sources;
+  const { bits } = math.type;
+  const [onward, back] = isLeft(root) ? ['G_SHL', 'G_LSHR'] : ['G_LSHR', 'G_SHL'];
+  const [zero, mask] = [counts.constant(0), counts.constant(bits - 1)];
+  const negated = isPowerOfTwo(bits) ? counts.op('G_SUB', zero, count) : undefined;
+  const reduced = negated ? counts.op('G_AND', count, mask) : counts.op('G_UREM', count, bits);
+  const moved = math.op(onward, value, reduced);
+  const rest = negated ? counts.op('G_AND', negated, mask) : counts.op('G_SUB', mask, reduced);
+  const wrapped = math.op(back, negated ? value : math.op(back, value, counts.constant(1)), rest);
+  build.flagged(Flag.disjoint, 'G_OR', root.register(0), moved, wrapped);
+};
+
+const isDword = pairOf([S32, S32]);
+const byShifts = lower('by-shifts', 'is put together from a left and a right shift', funnelByShifts);
+const inPairs = [when(pairOf([V2S16, V2S16]), byShifts), piecesOfExactly(0, V2S16)];
+
+export const funnelRules = [
+  ...table({ family: 'funnel', opcodes: ['G_FSHR'], rows: [legal(isDword), inPairs, scalarize(0), byShifts] }),
+  ...table({
+    family: 'funnel',
+    opcodes: ['G_FSHL'],
+    rows: [
+      when(hasPacked, inPairs),
+      scalarize(0),
+      lower('rightwards', 'becomes a funnel shift to the right, which the GPU has', funnelTheOtherWay, isDword),
+      byShifts,
+    ],
+  }),
+  ...table({
+    family: 'rotate',
+    opcodes: ['G_ROTL', 'G_ROTR'],
+    rows: [
+      scalarize(0),
+      lower('by-funnel', 'becomes a funnel shift of the value with itself', rotateByFunnel, isDword),
+      lower('by-shifts', 'is put together from a left and a right shift', rotateByShifts),
+    ],
+  }),
+];

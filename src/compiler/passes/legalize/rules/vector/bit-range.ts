@@ -1,0 +1,113 @@
+// G_EXTRACT and G_INSERT, which read or replace the bits at a fixed offset.
+import { lowMask } from '../../../../analysis/bit-facts.ts';
+import type { Instruction } from '../../../../mir/instruction.ts';
+import type { Register } from '../../../../mir/registers.ts';
+import { S16, scalar } from '../../../../mir/types.ts';
+import type { LowLevelType } from '../../../../mir/types.ts';
+import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
+import { Calculator } from '../../actions/calculator.ts';
+import { convertResult, convertSource } from '../../actions/operands.ts';
+import { both, either, isVector, oneOf, typeIs } from '../../conditions.ts';
+import type { Condition } from '../../conditions.ts';
+import { atLeast, elementsAtLeast, legal, lower, toPowerOfTwo, unsupported, when } from '../../rows.ts';
+import { giveUp, table } from '../../table.ts';
+import type { Expansion, Retype, Row, Rows } from '../../table.ts';
+import { asInteger } from './merge.ts';
+
+/** The elements of `whole` that the range covers, if it starts and ends between elements. */
+function elementRange(whole: LowLevelType, offset: number, bits: number): { first: number; count: number } | undefined {
+  const [first, count] = [offset / whole.element.bits, bits / whole.element.bits];
+  return whole.isVector && Number.isInteger(first) && Number.isInteger(count) ? { first, count } : undefined;
+}
+
+function shiftDownAndTruncate(build: CseBuilder, root: Instruction, whole: Register): void {
+  const offset = root.immediate(2);
+  build.value(
+    'G_TRUNC',
+    root.register(0),
+    offset ? new Calculator(build, whole.type!).op('G_LSHR', whole, offset) : whole,
+  );
+}
+
+const expandExtract: Expansion = (build, root) => {
+  const [result, source, whole] = [root.register(0), root.register(1), root.type(1)];
+  const range = elementRange(whole, Number(root.immediate(2)), result.bits);
+  if (range) {
+    const elements = build.unmerge(whole.element, source).slice(range.first, range.first + range.count);
+    return void (range.count === 1 ? build.value('COPY', result, elements[0]) : build.merge(result, elements));
+  }
+  if (!result.type!.isScalar || !(whole.isScalar || result.type === whole.element))
+    giveUp(root, `of ${result.type} from ${whole}`);
+  shiftDownAndTruncate(build, root, asInteger(build, root, source));
+};
+
+const widenExtract: Retype = (build, root, type, index) => {
+  if (index === 1) return convertSource(build, root, 1, type, 'G_ANYEXT');
+  if (!root.type(0).isScalar) giveUp(root, `of ${root.type(0)} from ${root.type(1)}`);
+  const whole = asInteger(build, root, root.register(1));
+  const resizes = root.immediate(2) === 0n || type.bits > whole.bits;
+  shiftDownAndTruncate(build, root, resizes ? build.resize('G_ANYEXT', type, whole) : whole);
+};
+
+const expandInsert: Expansion = (build, root) => {
+  const [result, [container, value], offset] = [root.register(0), root.sources, root.immediate(3)];
+  const [whole, part] = [result.type!, value.type!];
+  const range = part.isPointer ? undefined : elementRange(whole, Number(offset), part.bits);
+  if (range) {
+    const elements = build.unmerge(whole.element, container);
+    const inserted = range.count > 1 ? build.unmerge(whole.element, value) : [value];
+    return void build.merge(result, elements.toSpliced(range.first, range.count, ...inserted));
+  }
+  if (part.isVector || (whole.isVector && whole.element !== part)) giveUp(root, `of ${part} into ${whole}`);
+  const math = new Calculator(build, scalar(whole.bits));
+  const old = whole.isScalar ? container : build.cast(math.type, container);
+  const extended = math.op('G_ZEXT', asInteger(build, root, value));
+  const placed = offset ? math.op('G_SHL', extended, offset) : extended;
+  build.cast(result, math.op('G_OR', math.op('G_AND', old, ~(lowMask(part.bits) << offset)), placed));
+};
+
+const widenInsert: Retype = (build, root, type, index) => {
+  if (index !== 0) giveUp(root, `of ${root.type(2)}, which is under 16 bits`);
+  convertSource(build, root, 1, type, 'G_ANYEXT');
+  convertResult(build, root, 0, type);
+};
+
+function rangeRows(whole: number, part: number, expansion: Row): Rows {
+  const sizeIsMultiple = (index: number, bits: number): Condition =>
+    typeIs(index, `a multiple of ${bits} bits`, (type) => type.bits % bits === 0);
+  const isHalfOfDword = both(
+    oneOf(part, S16),
+    typeIs(whole, 'one dword', (type) => type.bits === 32),
+  );
+  return [
+    when(either(isHalfOfDword, isVector(whole)), expansion),
+    legal(sizeIsMultiple(whole, 32), sizeIsMultiple(part, 16)),
+    atLeast(whole, S16),
+    elementsAtLeast(part, S16),
+    toPowerOfTwo(whole, 32),
+    unsupported(),
+  ];
+}
+
+export const bitRangeRules = [
+  ...table({
+    family: 'extract',
+    opcodes: ['G_EXTRACT'],
+    widen: widenExtract,
+    rows: rangeRows(
+      1,
+      0,
+      lower('by-elements-or-shift', 'picks out whole elements or, failing that, shifts the bits down', expandExtract),
+    ),
+  }),
+  ...table({
+    family: 'insert',
+    opcodes: ['G_INSERT'],
+    widen: widenInsert,
+    rows: rangeRows(
+      0,
+      1,
+      lower('by-elements-or-mask', 'replaces whole elements or, failing that, masks the bits in', expandInsert),
+    ),
+  }),
+];
