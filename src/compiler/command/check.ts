@@ -1,0 +1,103 @@
+// `mirscope check`: runs functions, and compares their results.
+import type { MachineFunction } from '../mir/function.ts';
+import { STAGE_LABELS } from '../pipeline.ts';
+import { bankSelectorOf } from '../plan.ts';
+import { NotModelled } from '../rewrite/failures.ts';
+import { describeVerdict } from '../run/check.ts';
+import type { TrialOptions, Verdict } from '../run/check.ts';
+import { DEFAULT_CPU, isError, readSource } from '../source.ts';
+import type { Source, SourceFunction } from '../source.ts';
+import { UnknownTarget } from '../target/subtarget.ts';
+import { checkStages, checkVersions } from '../views/checks.ts';
+import { routeOf } from '../views/settings.ts';
+import { runStages } from '../views/stages.ts';
+import { parseFlags, UsageError } from './flags.ts';
+import type { Flags } from './flags.ts';
+import type { LlcResult } from './llc.ts';
+import { Report } from './messages.ts';
+import { findRunLines } from './run-lines.ts';
+
+export interface CheckedFile {
+  readonly name: string;
+  readonly text: string;
+}
+
+interface Finding {
+  readonly subject: string;
+  readonly verdict: Verdict | { readonly kind: 'error'; readonly reason: string };
+}
+
+const CAVEAT = 'This is testing, not proof: other inputs may give other results.';
+
+/**
+ * With one file, compares each stage of each function with the stage before. With two, compares the second's functions
+ * with the first's. The status is 0 for the same results, 1 for a difference or an error, and 2 for not modelled.
+ */
+export function check(args: readonly string[], files: readonly CheckedFile[], options: TrialOptions = {}): LlcResult {
+  try {
+    const flags = flagsFor(args, files[0].text);
+    const sources = files.map(({ text }) => readSource(text, { ...flags, ignoresTargetAttributes: parseFlags(args).cpu !== undefined }));
+    const stderr = sources.map((source, index) => errorsIn(source, files[index])).join('');
+    if (stderr) return { stdout: '', stderr, status: 1 };
+    const [original, version] = sources;
+    const findings = original.functions.flatMap((entry) =>
+      version ? compareVersions(entry, counterpartOf(entry, original, version), options) : compareStages(entry, flags, options),
+    );
+    return summarize(findings);
+  } catch (error) {
+    if (!(error instanceof UsageError || error instanceof UnknownTarget)) throw error;
+    return { stdout: '', stderr: `mirscope: error: ${error.message}\n`, status: 1 };
+  }
+}
+
+function flagsFor(args: readonly string[], text: string): Flags {
+  const given = parseFlags(args);
+  if (given.unknown.length > 0) throw new UsageError(`the flag '${given.unknown[0]}' is not one that MIRscope follows`);
+  return { cpu: DEFAULT_CPU, ...findRunLines(text)[0]?.flags, ...given };
+}
+
+function errorsIn({ diagnostics, functions }: Source, { name, text }: CheckedFile): string {
+  const report = new Report(name, text);
+  for (const { severity, message, span } of diagnostics.filter(isError)) report.add(severity, message, span);
+  if (!report.text && functions.length === 0) report.add('error', `${name} has no function`);
+  return report.text;
+}
+
+/** By name, or whatever the names when each file has one function. */
+function counterpartOf({ name }: SourceFunction, original: Source, { functions }: Source): SourceFunction | undefined {
+  return original.functions.length === 1 && functions.length === 1 ? functions[0] : functions.find((each) => each.name === name);
+}
+
+const unread = ({ name, notModelled = 'its text' }: SourceFunction): Finding => ({ subject: `'${name}'`, verdict: { kind: 'not modelled', reason: notModelled } });
+
+function compareStages(entry: SourceFunction, flags: Flags, options: TrialOptions): Finding[] {
+  if (!entry.fn) return [unread(entry)];
+  const stages = runStages(entry.fn, routeOf(entry, flags, bankSelectorOf(flags), undefined).passes, entry.target);
+  const subjectOf = (stage: keyof typeof STAGE_LABELS): string => `'${entry.name}', ${STAGE_LABELS[stage]}`;
+  const findings: Finding[] = checkStages(stages, entry.target, options).map(({ stage, verdict }) => ({ subject: subjectOf(stage), verdict }));
+  const { id, failure } = stages.at(-1)!;
+  if (failure instanceof NotModelled) findings.push({ subject: subjectOf(id), verdict: { kind: 'not modelled', reason: failure.message } });
+  else if (failure) findings.push({ subject: subjectOf(id), verdict: { kind: 'error', reason: `the stage fails. ${failure.message}` } });
+  return findings.length > 0 ? findings : [{ subject: `'${entry.name}'`, verdict: { kind: 'inconclusive', reason: 'it has no code' } }];
+}
+
+/** LLVM IR is run as the translator leaves it. */
+function runnableOf({ fn, translator, target }: SourceFunction): MachineFunction | undefined {
+  const last = fn && runStages(fn, translator ? [translator] : [], target).at(-1);
+  return last?.failure ? undefined : last?.after;
+}
+
+function compareVersions(original: SourceFunction, version: SourceFunction | undefined, options: TrialOptions): Finding {
+  const subject = `'${original.name}'`;
+  if (!version) return { subject, verdict: { kind: 'error', reason: 'the second file has no function of this name' } };
+  const [first, second] = [runnableOf(original), runnableOf(version)];
+  if (!first || !second) return unread(first ? version : original);
+  return { subject, verdict: checkVersions(first, second, original.target, options) };
+}
+
+function summarize(findings: readonly Finding[]): LlcResult {
+  const lines = findings.map(({ subject, verdict }) => `${subject}: ${verdict.kind === 'error' ? verdict.reason : describeVerdict(verdict)}\n`);
+  const kinds = new Set(findings.map(({ verdict }) => verdict.kind));
+  const fails = kinds.has('different') || kinds.has('error') || kinds.has('inconclusive');
+  return { stdout: `${lines.join('')}${CAVEAT}\n`, stderr: '', status: fails ? 1 : kinds.has('not modelled') ? 2 : 0 };
+}

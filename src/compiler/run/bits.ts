@@ -1,0 +1,66 @@
+/** An unsigned value in which each bit may be undefined. Undefined bits are 0 in `value`. */
+export interface Bits {
+  readonly value: bigint;
+  readonly unknown: bigint;
+}
+
+const masks: bigint[] = [];
+
+export function ones(width: number): bigint {
+  return (masks[width] ??= (1n << BigInt(width)) - 1n);
+}
+
+export function known(value: bigint | number | boolean, width: number): Bits {
+  return { value: BigInt(value) & ones(width), unknown: 0n };
+}
+
+export function undefinedBits(width: number): Bits {
+  return { value: 0n, unknown: ones(width) };
+}
+
+export const ZERO = known(0, 1);
+
+export function slice({ value, unknown }: Bits, offset: number, width: number): Bits {
+  const [shift, mask] = [BigInt(offset), ones(width)];
+  return { value: (value >> shift) & mask, unknown: (unknown >> shift) & mask };
+}
+
+export function spliced(whole: Bits, offset: number, width: number, part: Bits): Bits {
+  const shift = BigInt(offset);
+  const hole = ones(width) << shift;
+  return {
+    value: (whole.value & ~hole) | ((part.value << shift) & hole),
+    unknown: (whole.unknown & ~hole) | ((part.unknown << shift) & hole),
+  };
+}
+
+/** The first part is the lowest. */
+export function joined(parts: readonly Bits[], partWidth: number): Bits {
+  return parts.length === 1 ? parts[0] : parts.reduce((whole, part, index) => spliced(whole, index * partWidth, partWidth, part), ZERO);
+}
+
+export function split(whole: Bits, count: number, partWidth: number): Bits[] {
+  return Array.from({ length: count }, (_, index) => slice(whole, index * partWidth, partWidth));
+}
+
+/** Truncates, or extends with undefined bits. */
+export function resized(bits: Bits, from: number, to: number): Bits {
+  if (from === to) return bits;
+  return to < from ? slice(bits, 0, to) : { value: bits.value, unknown: bits.unknown | (ones(to) ^ ones(from)) };
+}
+
+export function signExtended({ value, unknown }: Bits, from: number, to: number): Bits {
+  return { value: BigInt.asIntN(from, value) & ones(to), unknown: BigInt.asIntN(from, unknown) & ones(to) };
+}
+
+/** One bit: whether any bit is set. */
+export function isNonZero(bits: Bits): Bits {
+  return bits.value === 0n && bits.unknown !== 0n ? undefinedBits(1) : known(bits.value !== 0n, 1);
+}
+
+/** Hexadecimal, with `?` for a digit that has an undefined bit. */
+export function formatBits(bits: Bits, width: number): string {
+  if (bits.unknown === ones(width)) return 'undefined';
+  const digits = split(bits, Math.ceil(width / 4), 4).map(({ value, unknown }) => (unknown ? '?' : value.toString(16)));
+  return `0x${digits.reverse().join('')}`;
+}

@@ -1,0 +1,140 @@
+// Takes one wave through a function.
+import { singleRegistersOf } from '../analysis/liveness.ts';
+import { fileOf } from '../analysis/pressure.ts';
+import type { Block } from '../mir/block.ts';
+import type { MachineFunction } from '../mir/function.ts';
+import { MalformedOperand } from '../mir/instruction.ts';
+import type { Instruction } from '../mir/instruction.ts';
+import type { PhysicalRegister } from '../mir/registers.ts';
+import type { Subtarget } from '../target/subtarget.ts';
+import type { Inputs } from './inputs.ts';
+import { crossEdges, followsLanes } from './phis.ts';
+import { BRANCHES, reconverge, reconvergenceOf, RETURNS } from './semantics/branches.ts';
+import { meaningOf } from './semantics/index.ts';
+import { notModelled, RunStop } from './stops.ts';
+import { Wave } from './wave.ts';
+
+export interface RunOptions {
+  readonly stepLimit: number;
+  /** Called after each instruction, and for a phi once its block is entered. */
+  onStep?(instruction: Instruction, wave: Wave): void;
+}
+
+export interface Run {
+  readonly wave: Wave;
+  readonly steps: number;
+  /** Set unless the program came to its end. */
+  readonly stop: RunStop | undefined;
+  /** The return, whose register operands are results. */
+  readonly exit: Instruction | undefined;
+  /** Physical registers that were written and then not read: results too, in a function that lists none. */
+  readonly leftInRegisters: readonly PhysicalRegister[];
+}
+
+export function execute(fn: MachineFunction, target: Subtarget, inputs: Inputs, options: RunOptions): Run {
+  const execution = new Execution(new Wave(fn, target, inputs), options);
+  let stop: RunStop | undefined;
+  try {
+    execution.run();
+  } catch (error) {
+    if (!(error instanceof RunStop || error instanceof MalformedOperand)) throw error;
+    stop = error instanceof RunStop ? error : new RunStop('not modelled', error.message);
+    stop.instruction = execution.current;
+  }
+  const { wave, steps, exit, unread } = execution;
+  return { wave, steps, stop, exit, leftInRegisters: [...unread] };
+}
+
+class Execution {
+  steps = 0;
+  current: Instruction | undefined = undefined;
+  exit: Instruction | undefined = undefined;
+  readonly unread = new Set<PhysicalRegister>();
+  /** The lanes that have reached the start of a block, and wait there for the wave. */
+  private readonly waiting = new Map<Block, bigint>();
+
+  constructor(
+    readonly wave: Wave,
+    private readonly options: RunOptions,
+  ) {}
+
+  run(): void {
+    const { blocks } = this.wave.fn;
+    this.refuseWhatIsNotModelled();
+    const following = new Map(blocks.map((block, index) => [block, blocks[index + 1]]));
+    let block: Block | undefined = blocks[0];
+    if (block) this.waiting.set(block, this.wave.exec);
+    while (block) block = this.runBlock(block, block.edges.length > 0 ? following.get(block) : undefined);
+  }
+
+  /** Even on a path that these inputs do not take, so that no check vouches for what it cannot run. */
+  private refuseWhatIsNotModelled(): void {
+    const { instructions } = this.wave.fn;
+    const branchesOnExec = instructions.some(({ opcode }) => opcode.startsWith('S_CBRANCH_EXEC'));
+    for (const instruction of instructions) {
+      const { operation, isPhi, isDebug } = (this.current = instruction);
+      if (isPhi && branchesOnExec && followsLanes(instruction)) notModelled('a phi of VGPRs after branches have been lowered');
+      if (!isPhi && !isDebug && !RETURNS.has(operation) && !BRANCHES[operation] && !meaningOf(operation)) notModelled(operation);
+    }
+  }
+
+  /** Returns the block that comes next. */
+  private runBlock(block: Block, fallThrough: Block | undefined): Block | undefined {
+    const { wave } = this;
+    let present = this.waiting.get(block) ?? 0n;
+    this.waiting.delete(block);
+    this.countStep();
+    this.current = reconvergenceOf(block);
+    if (this.current) reconverge(wave, this.current);
+
+    const departures = new Map<Block, bigint>();
+    const depart = (to: Block, lanes: bigint): void => {
+      departures.set(to, (departures.get(to) ?? 0n) | (lanes & present));
+      present &= ~lanes;
+    };
+    let next = fallThrough;
+    let isLeaving = false;
+    for (let instruction = block.first; instruction; instruction = instruction.next) {
+      const branch = BRANCHES[instruction.opcode];
+      if (isLeaving) {
+        // Lanes that left a loop are bound for the block that the wave will reach later.
+        if (branch && present) depart(branch(wave, instruction).target, present);
+        continue;
+      }
+      if (instruction.isDebug) continue;
+      this.current = instruction;
+      this.countStep();
+      const jump = branch?.(wave, instruction);
+      if (jump) depart(jump.target, jump.lanes ?? (jump.isTaken ? present : 0n));
+      else meaningOf(instruction.operation)?.(wave, instruction);
+      if (jump?.isTaken) [next, isLeaving] = [jump.target, true];
+      this.noteRegisters(instruction);
+      this.options.onStep?.(instruction, wave);
+      if (RETURNS.has(instruction.opcode)) return void (this.exit = instruction);
+    }
+    if (fallThrough && (present || !isLeaving)) depart(fallThrough, present);
+    this.leave(block, departures, next);
+    return next;
+  }
+
+  private leave(block: Block, departures: ReadonlyMap<Block, bigint>, next: Block | undefined): void {
+    const crossings = [...departures].map(([to, lanes]) => ({ to, lanes: this.wave.lanesIn(lanes), isTaken: to === next }));
+    crossEdges(this.wave, block, crossings);
+    for (const [to, lanes] of departures) this.waiting.set(to, (this.waiting.get(to) ?? 0n) | lanes);
+  }
+
+  private countStep(): void {
+    const { stepLimit } = this.options;
+    if (++this.steps > stepLimit) throw new RunStop('step limit', `no end after ${stepLimit} steps`);
+  }
+
+  private noteRegisters({ operands }: Instruction): void {
+    for (const isDef of [false, true]) {
+      for (const operand of operands) {
+        if (operand.kind !== 'register' || operand.isDef !== isDef || operand.register.isVirtual) continue;
+        if (!fileOf(operand.register) || (isDef && (operand.isImplicit || operand.isDead))) continue;
+        for (const single of singleRegistersOf(operand.register)) this.unread[isDef ? 'add' : 'delete'](single);
+      }
+    }
+  }
+}

@@ -1,0 +1,116 @@
+// The values in virtual and physical registers.
+
+import type { PhysicalRegister, Register } from '../mir/registers.ts';
+import { S1 } from '../mir/types.ts';
+import { tuple } from '../target/physical-registers.ts';
+import type { Subtarget } from '../target/subtarget.ts';
+import { joined, known, slice, spliced, undefinedBits, ZERO } from './bits.ts';
+import type { Bits } from './bits.ts';
+import type { Inputs } from './inputs.ts';
+import { notModelled } from './stops.ts';
+
+/** `mask` is a boolean that has one bit for each lane in a scalar register. A value with no bank yet has `lanes`. */
+export type Shape = 'scalar' | 'mask' | 'lanes';
+
+/** Stands for a lane when a scalar is read or written. Of a value with lanes, it reads the lane written last. */
+export const WHOLE_WAVE = -1;
+
+const MODELLED_FILES = new Set(['sgpr', 'vgpr', 'agpr', 'vcc', 'exec', 'scc', 'm0', 'noreg', 'sgpr_null']);
+
+export function shapeOf(register: Register): Shape {
+  if (!register.isVirtual) return register.file === 'vgpr' || register.file === 'agpr' ? 'lanes' : 'scalar';
+  const { bank, registerClass, type } = register;
+  if (bank === 'vcc' || registerClass?.name === 'vreg_1') return 'mask';
+  if (registerClass?.file === 'sgpr') return type === S1 ? 'mask' : 'scalar';
+  return bank === 'sgpr' ? 'scalar' : 'lanes';
+}
+
+/** A virtual register, or one physical dword. */
+class Cell {
+  private readonly values: Bits[];
+  private latest = 0;
+
+  constructor(width: number, count: number) {
+    this.values = new Array<Bits>(count).fill(undefinedBits(width));
+  }
+
+  get(lane: number): Bits {
+    return this.values[lane] ?? this.values[this.latest];
+  }
+
+  set(lane: number, bits: Bits): void {
+    this.latest = lane in this.values ? lane : 0;
+    this.values[this.latest] = bits;
+  }
+}
+
+export class Registers {
+  private readonly cells = new Map<Register, Cell>();
+
+  constructor(
+    private readonly target: Subtarget,
+    inputs: Inputs,
+  ) {
+    for (const register of inputs.signature.registers) {
+      const lanes = shapeOf(register) === 'lanes' ? target.waveSize : 1;
+      for (let lane = 0; lane < lanes; lane++) {
+        this.cell(register).set(lane, known(inputs.register(register, lane), this.widthOf(register)));
+      }
+    }
+    this.set(tuple('exec', 0, 2), WHOLE_WAVE, known((1n << BigInt(target.waveSize)) - 1n, 64));
+  }
+
+  /** The bits that it stores: a whole wave's worth for a mask. */
+  widthOf(register: Register): number {
+    if (!register.isVirtual) return register.file === 'scc' ? 1 : register.bits;
+    return shapeOf(register) === 'mask' ? this.target.waveSize : register.bits;
+  }
+
+  /** All that it stores for this lane. */
+  get(register: Register, lane: number): Bits {
+    if (register.isVirtual) return this.cell(register).get(lane);
+    if (register.file === 'noreg' || register.file === 'sgpr_null') return ZERO;
+    const whole = joined(
+      singles(register).map((single) => this.cell(single).get(lane)),
+      32,
+    );
+    return register.half ? slice(whole, register.half === 'hi16' ? 16 : 0, 16) : whole;
+  }
+
+  set(register: Register, lane: number, bits: Bits): void {
+    if (register.isVirtual) return this.cell(register).set(lane, bits);
+    singles(register).forEach((single, dword) => {
+      const cell = this.cell(single);
+      const part = slice(bits, 32 * dword, 32);
+      cell.set(lane, register.half ? spliced(cell.get(lane), register.half === 'hi16' ? 16 : 0, 16, part) : part);
+    });
+  }
+
+  /** Writes `bits`, which are `width` wide, to a part of the register; the rest stays. */
+  setPart(register: Register, lane: number, offset: number, width: number, bits: Bits): void {
+    this.set(register, lane, spliced(this.get(register, lane), offset, width, bits));
+  }
+
+  private cell(register: Register): Cell {
+    let cell = this.cells.get(register);
+    if (!cell) {
+      cell = new Cell(this.widthOf(register), shapeOf(register) === 'lanes' ? this.target.waveSize : 1);
+      this.cells.set(register, cell);
+    }
+    return cell;
+  }
+}
+
+const singlesOf = new Map<PhysicalRegister, PhysicalRegister[]>();
+
+function singles(register: PhysicalRegister): PhysicalRegister[] {
+  if (!singlesOf.has(register)) {
+    const { file, first, count, name } = register;
+    if (!MODELLED_FILES.has(file)) notModelled(`the register ${name}`);
+    singlesOf.set(
+      register,
+      Array.from({ length: count }, (_, dword) => tuple(file, first + dword)),
+    );
+  }
+  return singlesOf.get(register)!;
+}

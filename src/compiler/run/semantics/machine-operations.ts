@@ -1,0 +1,196 @@
+// What the scalar and vector units compute, by the name that their opcodes share: ADD_F32 for S_ADD_F32 and V_ADD_F32_e64.
+import * as float from '../arithmetic/floats.ts';
+import * as int from '../arithmetic/integers.ts';
+import { SIGNED, UNSIGNED } from '../arithmetic/integers.ts';
+import type { Operation } from '../arithmetic/integers.ts';
+import { joined, signExtended, slice } from '../bits.ts';
+import type { Wave } from '../wave.ts';
+import { inFloatMode } from './meaning.ts';
+
+export interface MachineOperation {
+  /** Of the sources. */
+  readonly width: number;
+  readonly resultWidth: number;
+  readonly isFloat: boolean;
+  readonly isSigned: boolean;
+  /** The name without its types: `ADD`, `CMP_LT`. */
+  readonly stem: string;
+  compute(wave: Wave): Operation;
+}
+
+const shiftLeft = int.wrapping(int.shiftLeft);
+const shiftRight = int.wrapping(int.shiftRight);
+const shiftRightSigned = int.wrapping(int.shiftRightSigned);
+
+const reversed = (operation: Operation): Operation => (width, a, b, ...rest) => operation(width, b, a, ...rest);
+const inverted = (operation: Operation): Operation => (width, ...args) => int.not(width, operation(width, ...args));
+const withSecondInverted = (operation: Operation): Operation => (width, a, b) => operation(width, a, int.not(width, b));
+/** `second(first(a, b), c)` */
+const chained = (first: Operation, second: Operation): Operation => (width, a, b, c) => second(width, first(width, a, b), c);
+const packed = (low: number, high: number): Operation => (_, a, b) => joined([slice(a, low, 16), slice(b, high, 16)], 16);
+
+const permuteBytes = int.strict((_, high, low, selectors) => {
+  const source = (high << 32n) | low;
+  const byteFor = (selector: bigint): bigint => {
+    if (selector < 8n) return (source >> (8n * selector)) & 0xffn;
+    return selector < 12n ? ((source >> (16n * (selector - 7n) - 1n)) & 1n) * 0xffn : selector === 12n ? 0n : 0xffn;
+  };
+  return [0n, 8n, 16n, 24n].reduce((word, shift) => word | (byteFor((selectors >> shift) & 0xffn) << shift), 0n);
+});
+
+const ANY_SIGN: Readonly<Record<string, Operation | undefined>> = {
+  MOV: (_, value) => value,
+  ADD: int.add,
+  ADDC: int.add,
+  ADD3: int.add,
+  SUB: int.subtract,
+  SUBB: int.subtract,
+  SUBREV: reversed(int.subtract),
+  SUBBREV: reversed(int.subtract),
+  MUL: int.multiply,
+  MUL_LO: int.multiply,
+  MAD: chained(int.multiply, int.add),
+  NOT: int.not,
+  AND: int.and,
+  OR: int.or,
+  XOR: int.xor,
+  NAND: inverted(int.and),
+  NOR: inverted(int.or),
+  XNOR: inverted(int.xor),
+  ANDN2: withSecondInverted(int.and),
+  ORN2: withSecondInverted(int.or),
+  OR3: chained(int.or, int.or),
+  XOR3: chained(int.xor, int.xor),
+  AND_OR: chained(int.and, int.or),
+  XAD: chained(int.xor, int.add),
+  LSHL: shiftLeft,
+  LSHR: shiftRight,
+  ASHR: shiftRightSigned,
+  LSHLREV: reversed(shiftLeft),
+  LSHRREV: reversed(shiftRight),
+  ASHRREV: reversed(shiftRightSigned),
+  LSHL_ADD: chained(shiftLeft, int.add),
+  LSHL_OR: chained(shiftLeft, int.or),
+  ADD_LSHL: chained(int.add, shiftLeft),
+  ...Object.fromEntries(
+    [1n, 2n, 3n, 4n].map((value): [string, Operation] => [
+      `LSHL${value}_ADD`,
+      (width, a, b) => int.add(width, shiftLeft(width, a, { value, unknown: 0n }), b),
+    ]),
+  ),
+  BFI: (width, mask, a, b) => int.or(width, int.and(width, mask, a), int.and(width, int.not(width, mask), b)),
+  BFM: int.strict((width, count, offset) => ((1n << count % BigInt(width)) - 1n) << offset % BigInt(width)),
+  ALIGNBIT: (width, high, low, amount) => slice(shiftRight(64, joined([low, high], 32), slice(amount, 0, 5)), 0, width),
+  PERM: permuteBytes,
+  ABS: int.absolute,
+  BREV: int.reverseBits,
+  BFREV: int.reverseBits,
+  BCNT: (width, value, addend) => int.add(width, int.populationCount(width, value), addend),
+  BCNT1: int.populationCount,
+  FF1: int.trailingZeros(() => -1),
+  FFBL: int.trailingZeros(() => -1),
+  PACK_LL: packed(0, 0),
+  PACK_LH: packed(0, 16),
+  PACK_HL: packed(16, 0),
+  PACK_HH: packed(16, 16),
+};
+
+function bySign(isSigned: boolean): Readonly<Record<string, Operation | undefined>> {
+  const { min, max, median, multiplyHigh } = isSigned ? SIGNED : UNSIGNED;
+  const firstOne = isSigned ? undefined : int.leadingZeros(() => -1);
+  return {
+    ...ANY_SIGN,
+    MIN: min,
+    MAX: max,
+    MIN3: min,
+    MAX3: max,
+    MED3: median,
+    MINMAX: chained(min, max),
+    MAXMIN: chained(max, min),
+    MUL_HI: multiplyHigh,
+    SAD: (width, a, b, c) => int.add(width, int.subtract(width, max(width, a, b), min(width, a, b)), c),
+    // The scalar form has the offset and the count in one operand.
+    BFE: (width, value, offset, count) =>
+      int.bitField(isSigned)(width, value, slice(offset, 0, Math.log2(width)), count ? slice(count, 0, 5) : slice(offset, 16, 7)),
+    FFBH: firstOne,
+    FLBIT: firstOne,
+  };
+}
+
+const INTEGER = { signed: bySign(true), unsigned: bySign(false) };
+
+function floatOperations(isIeee: boolean): Readonly<Record<string, Operation | undefined>> {
+  const [min, max] = [float.extreme(Math.min, isIeee), float.extreme(Math.max, isIeee)];
+  return {
+    ADD: float.add,
+    SUB: float.subtract,
+    SUBREV: reversed(float.subtract),
+    MUL: float.multiply,
+    FMA: float.fusedMultiplyAdd,
+    FMAC: float.fusedMultiplyAdd,
+    MAD: float.multiplyThenAdd,
+    MAC: float.multiplyThenAdd,
+    MIN: min,
+    MAX: max,
+    MIN3: chained(min, min),
+    MAX3: chained(max, max),
+    FLOOR: float.floor,
+    CEIL: float.ceiling,
+    TRUNC: float.truncate,
+    RNDNE: float.roundToEven,
+    RCP: float.reciprocal,
+    RCP_IFLAG: float.reciprocal,
+  };
+}
+
+const FLOAT = { ieee: floatOperations(true), plain: floatOperations(false) };
+
+const FLOAT_PREDICATES: Readonly<Record<string, string | undefined>> = {
+  ...{ EQ: 'oeq', LG: 'one', LT: 'olt', LE: 'ole', GT: 'ogt', GE: 'oge', O: 'ord', F: 'false' },
+  ...{ NEQ: 'une', NLG: 'ueq', NLT: 'uge', NLE: 'ugt', NGT: 'ule', NGE: 'ult', U: 'uno', TRU: 'true' },
+};
+
+interface DataType {
+  readonly letter: string;
+  readonly width: number;
+}
+
+function comparison(relation: string, { letter }: DataType): Operation | undefined {
+  if (letter === 'F') return FLOAT_PREDICATES[relation] ? float.compareFloats(FLOAT_PREDICATES[relation]) : undefined;
+  const order = /^(EQ|NE|L[TE]|G[TE])$/.exec(relation === 'LG' ? 'NE' : relation)?.[0].toLowerCase();
+  return order ? int.compareIntegers(`${letter === 'I' ? 's' : 'u'}${order}`) : undefined;
+}
+
+function conversion(to: DataType, from: DataType): Operation | undefined {
+  if (to.letter !== 'F') return from.letter === 'F' ? float.toInteger(to.width, to.letter === 'I', true) : undefined;
+  return from.letter === 'F' ? float.convertFloat(to.width) : float.fromInteger(to.width, from.letter === 'I');
+}
+
+/** The 24-bit multiplies read only the low bits of their two factors. */
+function narrowFactors(operation: Operation, isSigned: boolean): Operation {
+  return (width, ...args) =>
+    operation(width, ...args.map((bits, index) => (index > 1 ? bits : isSigned ? signExtended(bits, 24, width) : slice(bits, 0, 24))));
+}
+
+/** `name` has no unit prefix and no encoding suffix. */
+export function machineOperation(name: string): MachineOperation | undefined {
+  const [, stem, ...typeNames] = /^(.+?)_([BIUF]\d+)(?:_([BIUF]\d+))?$/.exec(name.replace('_CO_', '_')) ?? [];
+  if (!stem) return undefined;
+  const [to, from = to] = typeNames.filter(Boolean).map((type) => ({ letter: type[0], width: Number(type.slice(1)) }));
+  const [isFloat, isSigned] = [from.letter === 'F', from.letter === 'I'];
+  const described = (operation: Operation | undefined, width = from.width, resultWidth = to.width): MachineOperation | undefined =>
+    operation && { width, resultWidth, isFloat, isSigned, stem, compute: () => operation };
+
+  if (stem.startsWith('CMP_')) return described(comparison(stem.slice('CMP_'.length), from), from.width, 1);
+  if (stem === 'CVT') return described(conversion(to, from));
+  if (stem === 'SEXT') return described((width, value) => signExtended(value, width, to.width));
+  if (isFloat) {
+    const base = to.width === from.width ? described(FLOAT.ieee[stem]) : undefined;
+    const tableFor = ({ fn, target }: Wave): typeof FLOAT.ieee => (fn.info.mode.ieee && target.generation < 12 ? FLOAT.ieee : FLOAT.plain);
+    return base && { ...base, compute: (wave) => inFloatMode(tableFor(wave)[stem]!, wave) };
+  }
+  const operation = (isSigned ? INTEGER.signed : INTEGER.unsigned)[stem];
+  if (from.width === 24) return described(operation && narrowFactors(operation, isSigned), 32, 32);
+  if (stem.startsWith('PACK_')) return described(operation, 32);
+  return from.width === to.width || /^(BCNT1|FF1|FLBIT)$/.test(stem) ? described(operation) : undefined;
+}

@@ -1,0 +1,155 @@
+// Instructions that move bits about without computing on them, at any stage.
+import type { Instruction } from '../../mir/instruction.ts';
+import type { Operand, RegisterOperand } from '../../mir/operands.ts';
+import type { SubRegisterIndex } from '../../mir/registers.ts';
+import { subRegisterIndexByNumber } from '../../target/sub-registers.ts';
+import { and } from '../arithmetic/integers.ts';
+import { isNonZero, joined, known, slice, split, spliced, undefinedBits } from '../bits.ts';
+import type { Bits } from '../bits.ts';
+import { shapeOf } from '../registers.ts';
+import { notModelled } from '../stops.ts';
+import type { Wave } from '../wave.ts';
+import { argumentsOf, resultOf } from './meaning.ts';
+import type { Meaning, MeaningTable } from './meaning.ts';
+
+const isScc = (operand: Operand): boolean => operand.kind === 'register' && operand.register.name === '$scc';
+
+export function copy(wave: Wave, result: RegisterOperand, source: Operand): void {
+  const isMask = (operand: Operand): boolean => operand.kind === 'register' && shapeOf(operand.register) === 'mask';
+  const shape = shapeOf(result.register);
+  if (isScc(result)) wave.scc = isNonZero(wave.reader(source)(wave.firstLane));
+  else if (shape === 'mask') wave.writeScalar(result, wave.mask(source));
+  else if (shape === 'scalar' && isMask(source) && wave.widthOf(result) > 1) wave.writeScalar(result, wave.mask(source));
+  else if (isScc(source)) wave.write(result, () => wave.scc);
+  else wave.write(result, wave.reader(source, wave.widthOf(result)));
+}
+
+const move: Meaning = (wave, instruction) => copy(wave, resultOf(instruction), argumentsOf(instruction)[0]);
+
+/** One result, made from the bits of the register arguments. */
+function rearranging(arrange: (values: Bits[], width: number, instruction: Instruction) => Bits): Meaning {
+  return (wave, instruction) => {
+    const result = resultOf(instruction);
+    const readers = argumentsOf(instruction).flatMap((operand) => (operand.kind === 'register' ? wave.reader(operand) : []));
+    wave.write(result, (lane) =>
+      arrange(
+        readers.map((read) => read(lane)),
+        wave.widthOf(result),
+        instruction,
+      ),
+    );
+  };
+}
+
+const merge = rearranging((parts, width) => {
+  const partWidth = width / parts.length;
+  return joined(
+    parts.map((part) => slice(part, 0, partWidth)),
+    partWidth,
+  );
+});
+
+const unmerge: Meaning = (wave, instruction) => {
+  const read = wave.reader(instruction.operands[instruction.defCount]);
+  for (let index = 0; index < instruction.defCount; index++) {
+    const result = resultOf(instruction, index);
+    const width = wave.widthOf(result);
+    wave.write(result, (lane) => slice(read(lane), index * width, width));
+  }
+};
+
+export function subRegisterOperand(operand: Operand): SubRegisterIndex {
+  if (operand.kind === 'subRegisterIndex') return operand.index;
+  const index = operand.kind === 'immediate' ? subRegisterIndexByNumber(Number(operand.value)) : undefined;
+  return index ?? notModelled('this sub-register index');
+}
+
+/** Puts each (register, index) pair from operand `first` on into a tuple that starts as `base`, or undefined. */
+function assembling(first: number, base?: number): Meaning {
+  return (wave, instruction) => {
+    const result = resultOf(instruction);
+    const width = wave.widthOf(result);
+    const pairs = argumentsOf(instruction).slice(first);
+    const parts = Array.from({ length: pairs.length / 2 }, (_, pair) => {
+      const index = subRegisterOperand(pairs[2 * pair + 1]);
+      return { index, read: wave.reader(pairs[2 * pair], index.bits) };
+    });
+    const start = base === undefined ? () => undefinedBits(width) : wave.reader(argumentsOf(instruction)[base], width);
+    wave.write(result, (lane) =>
+      parts.reduce((whole, { index, read }) => spliced(whole, index.offset, index.bits, read(lane)), start(lane)),
+    );
+  };
+}
+
+const undefine: Meaning = (wave, instruction) => {
+  const result = resultOf(instruction);
+  wave.write(result, () => undefinedBits(wave.widthOf(result)));
+};
+
+/** The element's offset in bits, or undefined for an index that is out of range. */
+function elementAt(index: Bits, { length, element }: ReturnType<Instruction['type']>): number | undefined {
+  return index.unknown || index.value >= length ? undefined : Number(index.value) * element.bits;
+}
+
+const firstLane: Meaning = (wave, instruction) => {
+  const result = resultOf(instruction);
+  const value = wave.reader(argumentsOf(instruction)[0], wave.widthOf(result))(Math.max(wave.firstLane, 0));
+  wave.write(result, () => value);
+};
+
+const chosenLane: Meaning = (wave, instruction) => {
+  const [source, lane] = argumentsOf(instruction);
+  const result = resultOf(instruction);
+  const width = wave.widthOf(result);
+  const { value, unknown } = slice(wave.scalar(lane, 32), 0, Math.log2(wave.size));
+  wave.writeScalar(result, unknown ? undefinedBits(width) : wave.reader(source, width)(Number(value)));
+};
+
+const activeBits = (wave: Wave, instruction: Instruction): Bits =>
+  and(wave.size, wave.mask(argumentsOf(instruction)[0]), known(wave.exec, wave.size));
+
+const nothing: Meaning = () => undefined;
+
+const each = (names: string, meaning: Meaning): MeaningTable => Object.fromEntries(names.split(' ').map((name) => [name, meaning]));
+
+export const MOVES: MeaningTable = {
+  ...each('COPY G_BITCAST G_CONSTANT_FOLD_BARRIER V_ACCVGPR_READ_B32_e64 V_ACCVGPR_WRITE_B32_e64 V_ACCVGPR_MOV_B32', move),
+  ...each('V_MOV_B64_PSEUDO AV_MOV_B32_IMM_PSEUDO AV_MOV_B64_IMM_PSEUDO', move),
+  ...each('G_CONSTANT G_FCONSTANT', (wave, instruction) => {
+    const result = resultOf(instruction);
+    wave.write(result, wave.reader(instruction.operands[1], wave.widthOf(result)));
+  }),
+  ...each('G_IMPLICIT_DEF IMPLICIT_DEF', undefine),
+  ...each('G_MERGE_VALUES G_BUILD_VECTOR G_BUILD_VECTOR_TRUNC G_CONCAT_VECTORS', merge),
+  G_UNMERGE_VALUES: unmerge,
+  G_EXTRACT: rearranging(([whole], width, instruction) => slice(whole, Number(instruction.immediate(2)), width)),
+  G_INSERT: rearranging(([whole, part], _, instruction) =>
+    spliced(whole, Number(instruction.immediate(3)), instruction.type(2).bits, part),
+  ),
+  G_EXTRACT_VECTOR_ELT: rearranging(([vector, index], width, instruction) => {
+    const offset = elementAt(index, instruction.type(1));
+    return offset === undefined ? undefinedBits(width) : slice(vector, offset, width);
+  }),
+  G_INSERT_VECTOR_ELT: rearranging(([vector, element, index], width, instruction) => {
+    const offset = elementAt(index, instruction.type(1));
+    return offset === undefined ? undefinedBits(width) : spliced(vector, offset, instruction.type(1).element.bits, element);
+  }),
+  G_SHUFFLE_VECTOR: rearranging((vectors, _, instruction) => {
+    const { length, element } = instruction.type(1);
+    const elements = vectors.flatMap((vector) => split(vector, length, element.bits));
+    const { mask } = instruction.operand(3, 'shuffleMask');
+    return joined(
+      mask.map((index) => elements[index] ?? undefinedBits(element.bits)),
+      element.bits,
+    );
+  }),
+  REG_SEQUENCE: assembling(0),
+  INSERT_SUBREG: assembling(1, 0),
+  ...each('V_READFIRSTLANE_B32 G_AMDGPU_READANYLANE llvm.amdgcn.readfirstlane', firstLane),
+  ...each('V_READLANE_B32 llvm.amdgcn.readlane', chosenLane),
+  'llvm.amdgcn.ballot': (wave, instruction) => wave.writeScalar(resultOf(instruction), activeBits(wave, instruction)),
+  G_AMDGPU_COPY_SCC_VCC: (wave, instruction) => wave.writeScalar(resultOf(instruction), isNonZero(activeBits(wave, instruction))),
+  // With one wave that runs in order, these have nothing to wait for.
+  ...each('KILL BUNDLE S_NOP S_WAITCNT G_FENCE ATOMIC_FENCE WAVE_BARRIER S_BARRIER S_BARRIER_SIGNAL_IMM S_BARRIER_WAIT', nothing),
+  ...each('llvm.amdgcn.s.barrier llvm.amdgcn.s.barrier.signal llvm.amdgcn.s.barrier.wait llvm.amdgcn.wave.barrier', nothing),
+};
