@@ -1,7 +1,9 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { checkCommand } from './check.ts';
 import { compileCommand } from './compile.ts';
+import { linkCommand } from './link.ts';
 import { serveCommand } from './serve.ts';
 
 const program = new Command('mirscope')
@@ -9,6 +11,8 @@ const program = new Command('mirscope')
   .version(manifest.version, '--version')
   .enablePositionalOptions()
   .addCommand(compileCommand, { isDefault: true })
+  .addCommand(checkCommand)
+  .addCommand(linkCommand)
   .addCommand(serveCommand);
 
 // A reader such as `head` may close the pipe early.

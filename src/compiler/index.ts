@@ -1,4 +1,6 @@
 // The public API. It uses neither the DOM nor Node.
+export { check } from './command/check.ts';
+export type { CheckedFile } from './command/check.ts';
 export { llc } from './command/llc.ts';
 export type { LlcHooks, LlcResult } from './command/llc.ts';
 export { compile } from './views/compile.ts';

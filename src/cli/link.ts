@@ -1,0 +1,35 @@
+import { Command, Option } from 'commander';
+import { parseFlags } from '../compiler/command/flags.ts';
+import { STAGE_ORDER } from '../compiler/pipeline.ts';
+import { createSubtarget } from '../compiler/target/subtarget.ts';
+import { encodePermalink } from '../link/index.ts';
+import type { Permalink } from '../link/index.ts';
+import { readInput } from './files.ts';
+import { LOCAL_SITE } from './serve.ts';
+
+interface LinkOptions extends Pick<Permalink, 'stage' | 'embed'> {
+  readonly site: string;
+  readonly function?: string;
+}
+
+export const linkCommand = new Command('link')
+  .description('print a permalink that opens a file in the playground')
+  .usage('[-mcpu=GPU] [-mattr=FEATURES] [options] FILE')
+  .argument('<arguments...>')
+  .option('--site <url>', 'where the playground is hosted', LOCAL_SITE)
+  .option('--function <name>', 'the function to show')
+  .addOption(new Option('--stage <stage>', 'the stage to show').choices(STAGE_ORDER))
+  .option('--embed', 'the compact view, for an iframe')
+  .allowUnknownOption()
+  .action(async (args: string[], { site, function: functionName, stage, embed }: LinkOptions) => {
+    const { input, cpu, features, unknown, ...others } = parseFlags(args);
+    if (unknown.length > 0 || Object.keys(others).length > 0)
+      throw new Error("of llc's flags, link takes only -mcpu and -mattr");
+    if (input === undefined) throw new Error('link needs a file');
+    if (!URL.canParse(site)) throw new Error(`'${site}' is not a URL`);
+    // A misspelt GPU is better found now than by whoever opens the link.
+    createSubtarget({ cpu, features });
+    const url = new URL(site);
+    url.hash = encodePermalink({ source: await readInput(input), cpu, features, functionName, stage, embed });
+    console.log(url.href);
+  });
