@@ -31,7 +31,7 @@ export interface Accesses {
   readonly writes: readonly Write[];
 }
 
-const TRACKED_FILES = new Set(['sgpr', 'vgpr', 'agpr', 'vcc', 'scc', 'm0']);
+const TRACKED_FILES = new Set(['sgpr', 'vgpr', 'agpr', 'ttmp', 'vcc', 'scc', 'm0']);
 
 export function laneRange(first: number, count: number): number {
   return count >= 32 ? -1 : ((1 << count) - 1) << first;

@@ -14,7 +14,7 @@ export interface InputChoice {
   readonly seed: number;
   /** By the short names of single registers: `v0`, `s4`, `scc`. */
   readonly registers?: Readonly<Record<string, InputValue>>;
-  /** Also the meaning of global memory, by dword: `lane` is the dword's index. */
+  /** What global memory holds, apart from what scalar pointers point at. Here `lane` is the dword's index. */
   readonly memory?: InputValue;
 }
 
@@ -24,6 +24,7 @@ type Style = (noise: number) => number;
 
 const tiny: Style = (noise) => noise % 4;
 const small: Style = (noise) => noise % 8;
+const negative: Style = (noise) => (-1 - (noise % 8)) >>> 0;
 const modest: Style = (noise) => noise % 100;
 const float: Style = (noise) => Number(encodeFloat('float', ((noise % 200_001) - 100_000) / 1000));
 const any: Style = (noise) => noise;
@@ -41,6 +42,7 @@ const STYLES: readonly { uniform: Style; varying: Style }[] = [
   { uniform: tiny, varying: tiny },
   { uniform: small, varying: any },
   { uniform: small, varying: small },
+  { uniform: negative, varying: mixed },
 ];
 
 function scramble(word: number): number {

@@ -15,7 +15,7 @@ export type Shape = 'scalar' | 'mask' | 'lanes';
 /** Stands for a lane when a scalar is read or written. Of a value with lanes, it reads the lane written last. */
 export const WHOLE_WAVE = -1;
 
-const MODELLED_FILES = new Set(['sgpr', 'vgpr', 'agpr', 'vcc', 'exec', 'scc', 'm0', 'noreg', 'sgpr_null']);
+const MODELLED_FILES = new Set(['sgpr', 'vgpr', 'agpr', 'ttmp', 'vcc', 'exec', 'scc', 'm0', 'noreg', 'sgpr_null']);
 
 export function shapeOf(register: Register): Shape {
   if (!register.isVirtual) return register.file === 'vgpr' || register.file === 'agpr' ? 'lanes' : 'scalar';
