@@ -1,5 +1,5 @@
 import react from '@vitejs/plugin-react';
-import { defineConfig, type Plugin } from 'vite';
+import { defineConfig, type Plugin, runnerImport } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 
 // Monaco needs the inline styles. Exports draw an SVG from a data URL.
@@ -15,11 +15,24 @@ const contentSecurityPolicy: Plugin = {
   ],
 };
 
+/** Compiles the opening example during the build, so that its diagrams show before the compiler has downloaded. */
+const opening: Plugin = {
+  name: 'opening-example',
+  resolveId: (id) => (id === 'virtual:opening' ? `\0${id}` : undefined),
+  async load(id) {
+    if (id !== '\0virtual:opening') return undefined;
+    if (this.environment.mode !== 'build') return 'export default undefined;';
+    const { module } = await runnerImport<{ compileOpening(): unknown }>('./src/state/opening.ts');
+    return `export default ${JSON.stringify(module.compileOpening())};`;
+  },
+};
+
 export default defineConfig({
   base: './',
   plugins: [
     react(),
     contentSecurityPolicy,
+    opening,
     VitePWA({
       injectRegister: false,
       manifest: {

@@ -1,8 +1,11 @@
 // Keeps the result up to date with the input. One request is in flight at a time, and the newest input goes next.
 import { engine, Superseded } from '../worker/engine.ts';
-import type { Question, Scene } from '../worker/scene.ts';
+import type { Scene } from '../worker/scene.ts';
+import { afterPaint } from './after-paint.ts';
 import { currentFocus } from './current-focus.ts';
 import { messageOf } from './notices.ts';
+import type { Opening } from './opening.ts';
+import { questionOf } from './question.ts';
 import { type State, useStore } from './store.ts';
 
 /** How long newer input waits for the worker before the worker is replaced. */
@@ -11,7 +14,14 @@ const PATIENCE_MILLISECONDS = 3000;
 let impatience: ReturnType<typeof setTimeout> | undefined;
 let shownOpenCount = 0;
 
-export function startCompiling(): void {
+/** Call it once a document is open. */
+export function startCompiling(opening: Opening | undefined): void {
+  const { source, options, selection, openCount } = useStore.getState();
+  if (source === opening?.scene.request.source && Object.keys(options).length === 0 && !selection) {
+    shownOpenCount = openCount;
+    useStore.setState({ latest: opening.scene, shown: opening.scene, details: opening.details });
+    afterPaint(recompile);
+  } else recompile();
   useStore.subscribe((state, previous) => {
     if (hasNewInput(state, previous)) recompile();
     else if (!state.isCompiling && (previous.isCompiling || state.selection !== previous.selection))
@@ -55,26 +65,9 @@ function accept(scene: Scene, { openCount, shown }: State): Partial<State> {
 }
 
 async function fetchDetails(state: State): Promise<void> {
-  const question = questionOf(state);
+  const question =
+    state.shown && !state.failure ? questionOf(state.shown, state.selection, currentFocus(state)) : undefined;
   const details = question && (await engine.ask((api) => api.details(question)).catch(() => undefined));
   const now = useStore.getState();
   if (now.shown === state.shown && now.selection === state.selection) useStore.setState({ details });
-}
-
-function questionOf(state: State): Question | undefined {
-  const { shown, selection, failure } = state;
-  const { primary, step } = currentFocus(state);
-  if (!shown?.picture || failure !== undefined) return undefined;
-  const { picture } = shown;
-  const pane = picture.panes[primary?.side ?? 'after'];
-  const stage = pane.stage.id;
-  const id = primary && pane.listing.rows[primary.row]?.id;
-  const defined = primary && pane.listing.values.find(({ definitionRows }) => definitionRows.includes(primary.row));
-  const name = selection?.kind === 'register' ? selection.name : defined?.name;
-  return {
-    request: { ...shown.request, ...pane.overrides },
-    rewrite: step === undefined ? undefined : { stage: picture.kind === 'comparison' ? stage : picture.stage.id, step },
-    instruction: id === undefined ? undefined : { stage, id },
-    register: name === undefined ? undefined : { stage, name },
-  };
 }

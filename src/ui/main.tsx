@@ -2,6 +2,7 @@ import './theme.css';
 import './controls/controls.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
+import opening from 'virtual:opening';
 import { startAutosave } from '../state/autosave.ts';
 import { startCompiling } from '../state/compiling.ts';
 import { startDocuments } from '../state/documents.ts';
@@ -11,9 +12,9 @@ import { startFileDrop } from './shell/file-drop.ts';
 import { startKeys } from './shell/keys.ts';
 
 startAppearance();
-startCompiling();
 startAutosave();
 startDocuments();
+startCompiling(opening);
 startKeys();
 startFileDrop();
 

@@ -1,6 +1,7 @@
 import { FilePlus2, FolderOpen, Trash2 } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useEffect, useRef, useState } from 'react';
 import { EXAMPLES } from '../../examples/index.ts';
+import { afterPaint } from '../../state/after-paint.ts';
 import { deleteOpenDraft, openBlank, openFile } from '../../state/documents.ts';
 import { useShelf } from '../../state/draft-shelf.ts';
 import { configure, editSource, useStore } from '../../state/store.ts';
@@ -34,7 +35,7 @@ function useIsPastFirstDiagrams(): boolean {
   const hasAnswer = useStore(({ latest, failure }) => latest !== undefined || failure !== undefined);
   const [isPast, setIsPast] = useState(false);
   useEffect(() => {
-    if (hasAnswer) requestAnimationFrame(() => setTimeout(setIsPast, 0, true));
+    if (hasAnswer) afterPaint(() => setIsPast(true));
   }, [hasAnswer]);
   return isPast;
 }

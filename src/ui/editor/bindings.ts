@@ -4,6 +4,7 @@ import type { Diagnostic } from '../../compiler/views/types.ts';
 import { currentFocus } from '../../state/current-focus.ts';
 import { overlapsRegister } from '../../state/register-names.ts';
 import { configure, editSource, select, type State, useStore } from '../../state/store.ts';
+import { checkRuns } from './check-lines.ts';
 import { editorHandle } from './editor-handle.ts';
 
 type Editor = monaco.editor.IStandaloneCodeEditor;
@@ -42,7 +43,14 @@ export function bindText(editor: Editor): Unbind {
     editor.executeEdits('mirscope', [{ range, text }]);
     editor.pushUndoStop();
   };
-  const foldChecks = (): void => void editor.getAction('editor.foldAllBlockComments')?.run();
+  const foldChecks = (): void => {
+    if (checkRuns(model.getLinesContent()).length === 0) return;
+    // Folding scrolls to the cursor.
+    void editor
+      .getAction('editor.foldAllBlockComments')
+      ?.run()
+      .then(() => revealFocus(editor));
+  };
   const apply = ({ source, openCount }: State): void => {
     if (source === known.source && openCount === known.openCount) return;
     const isNewDocument = openCount !== known.openCount;
@@ -148,6 +156,12 @@ export function bindHighlights(editor: Editor): Unbind {
           .map(({ range }) => ({ range, options: { className: 'lit-register' } })),
       ]),
     );
-    if (lines.length > 0 && !editor.hasTextFocus()) editor.revealLineInCenterIfOutsideViewport(lines[0]);
+    if (lines.length > 0) revealFocus(editor);
   });
+}
+
+function revealFocus(editor: Editor): void {
+  const [line] = currentFocus(useStore.getState()).lines;
+  if (line && !editor.hasTextFocus())
+    editor.revealLineInCenterIfOutsideViewport(line, monaco.editor.ScrollType.Immediate);
 }

@@ -15,7 +15,7 @@ const TOKENS: monaco.languages.IMonarchLanguageRule[] = [
   [/\$?(agpr|areg)\w*/, 'bank.agpr'],
   [/[%$][\w.-]+/, 'register'],
   [/[a-z][\w-]*(?=:(\s|$))/, 'keyword'],
-  [/[A-Z][A-Z0-9]+(_\w+)?\b/, 'opcode'],
+  [/[A-Z][A-Z0-9_]\w*/, 'opcode'],
   [/(define|declare|call|ret|extractvalue)\b/, 'opcode'],
   [/([spif]\d+|half|float|double|ptr|void|x|_)\b/, 'type'],
   [/(implicit-def|implicit|killed|dead|undef|renamable|early-clobber|tied-def)\b/, 'type'],
@@ -36,6 +36,7 @@ export function registerLanguage(): void {
       ['[', ']'],
     ],
     autoClosingPairs: [],
+    colorizedBracketPairs: [],
     wordPattern: /[%$@]?[\w][\w.-]*/g,
   });
   monaco.languages.registerFoldingRangeProvider(LANGUAGE, {

@@ -1,10 +1,10 @@
 import { type ReactNode, useMemo } from 'react';
-import { SIDES } from '../../link/selection.ts';
+import { type Side, SIDES } from '../../link/selection.ts';
 import { bothSides, type Focus } from '../../state/focus.ts';
 import type { RowLink, Sides } from '../../worker/scene.ts';
 import { classes } from '../classes.ts';
-import { extentOf, type ListLayout } from './list-layout.ts';
-import { type Ribbon, ribbonPath, ribbonsOf, type Run } from './ribbons.ts';
+import { extentOf, LINE_HEIGHT, type ListLayout, ROW_PADDING } from './list-layout.ts';
+import { type Extent, type Ribbon, ribbonPath, ribbonsOf, type Run } from './ribbons.ts';
 
 /** One constant can feed thousands of instructions; beyond this, more ribbons only darken the picture. */
 const MOST_RIBBONS = 1500;
@@ -26,6 +26,13 @@ export function RibbonLayer({ links, layout, focus, visible }: Props): ReactNode
     );
   const isLit = (ribbon: Ribbon): boolean =>
     SIDES.every((side) => !ribbon[side] || touches(ribbon[side], focus.rows[side]));
+  const endOf = (ribbon: Ribbon, side: Side): Extent | undefined => {
+    const extent = ribbon[side] && extentOf(layout, side, ribbon[side]);
+    // An unchanged instruction gets only a thread, which leaves the eye to the changes.
+    if (!extent || ribbon.kind !== 'same' || isLit(ribbon)) return extent;
+    const middle = extent[0] + ROW_PADDING + LINE_HEIGHT / 2;
+    return [middle, middle];
+  };
   const drawn = ribbons.filter(isInView).slice(0, MOST_RIBBONS);
   return (
     <g aria-hidden>
@@ -38,7 +45,7 @@ export function RibbonLayer({ links, layout, focus, visible }: Props): ReactNode
           d={ribbonPath(
             before.x + before.width,
             after.x,
-            bothSides((side) => ribbon[side] && extentOf(layout, side, ribbon[side])),
+            bothSides((side) => endOf(ribbon, side)),
           )}
         />
       ))}

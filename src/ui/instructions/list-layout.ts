@@ -49,7 +49,14 @@ export function layOutLists(picture: Picture, columns: Sides<Column>, isExact: b
     }),
   );
   const counts = bothSides((side) => heights[side].length);
-  return { ...alignRows(anchorsOf(picture), counts, (side, row) => heights[side][row]), columns, heights };
+  const anchors = anchorsOf(picture);
+  // A row and its only counterpart get the same height, so that the ribbon between them is straight.
+  anchors.forEach(({ before, after }, index) => {
+    const next = anchors[index + 1] ?? counts;
+    if (next.before !== before + 1 || next.after !== after + 1) return;
+    heights.before[before] = heights.after[after] = Math.max(heights.before[before], heights.after[after]);
+  });
+  return { ...alignRows(anchors, counts, (side, row) => heights[side][row]), columns, heights };
 }
 
 /** Half a unit is left clear at each edge, which draws a hairline between neighbours. */

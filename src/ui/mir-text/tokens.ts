@@ -17,7 +17,7 @@ const TOKEN = new RegExp(
     String.raw`(?<label>%?bb\.\d+[\w.]*|%(?:subreg|ir|ir-block|stack|fixed-stack|const)\.[\w.]+|@[\w.$]+)`,
     String.raw`(?<register>[%$][\w-]+)`,
     String.raw`(?<type>:[a-z_]\w*(?:\((?:<[^>]*>|[spif]\d+)\))?|\((?:<[^>]*>|[spif]\d+)\))`,
-    String.raw`(?<opcode>\b[A-Z][A-Z0-9]+(?:_\w+)?\b)`,
+    String.raw`(?<opcode>\b[A-Z][A-Z0-9_]\w*)`,
     String.raw`(?<flag>\b(?:implicit-def|implicit|killed|dead|undef|renamable|early-clobber|internal|nofpexcept)\b)`,
     String.raw`(?<number>-?\b\d[\w.+-]*)`,
     String.raw`(?<plain>[\w.]+|\s+|::|.)`,
@@ -57,5 +57,5 @@ export function tokenize(text: string, isExact: boolean): Token[] {
 
 /** The opcode, or a header's label. */
 export function opcodeOf(text: string): string {
-  return /^bb\.\d+|\b[A-Z][A-Z0-9]+(?:_\w+)?\b/.exec(text)?.[0] ?? text.replace(/^\S+ = /, '').split(' ')[0];
+  return /^bb\.\d+|\b[A-Z][A-Z0-9_]\w*/.exec(text)?.[0] ?? text.replace(/^.*? = /, '').split(' ')[0];
 }

@@ -1,5 +1,5 @@
 // One bar for each value: as wide as its tuple, and as long as it is live.
-import { greatest } from 'd3-array';
+import { greatest, min, sum } from 'd3-array';
 import type { ReactNode } from 'react';
 import type { ValueView } from '../../compiler/views/types.ts';
 import { usePreferences } from '../../state/preferences.ts';
@@ -13,6 +13,7 @@ import type { Bar } from './register-layout.ts';
 
 /** With more in view than this, bars are too small to tell apart, and each bank is drawn as one shape. */
 const MOST_BARS = 300;
+const LABEL_HEIGHT = 10;
 
 interface Box {
   readonly x: number;
@@ -55,7 +56,7 @@ function ValueBar({
   const marksDivergence = usePreferences((preferences) => preferences.marksDivergence);
   const boxes = boxesOf(plot, bar);
   const capHeight = Math.min(2, plot.rowHeight / 3);
-  const main = greatest(boxes, ({ width, height }) => width * height);
+  const main = labelBox(boxes);
   const uniformity = value.isDivergent === undefined ? '' : value.isDivergent ? ', divergent' : ', uniform';
   return (
     <g
@@ -87,13 +88,26 @@ function boxesOf(plot: Plot, { value, column }: Bar): Box[] {
   });
 }
 
+/** The largest rectangle; or, of a tuple whose lanes die one by one, the part where all are live. */
+function labelBox(boxes: readonly Box[]): Box | undefined {
+  const largest = greatest(boxes, ({ width, height }) => width * height);
+  const isStaircase = boxes.every(
+    ({ x, y }, index) =>
+      index === 0 || (y === boxes[0].y && Math.abs(x - boxes[index - 1].x - boxes[index - 1].width) < 0.1),
+  );
+  const height = min(boxes, (box) => box.height) ?? 0;
+  return isStaircase && height >= LABEL_HEIGHT
+    ? { ...boxes[0], width: sum(boxes, ({ width }) => width), height }
+    : largest;
+}
+
 /** Across the bar if it fits, or else along it. */
 function BarLabel({ text, box, plot }: { readonly text: string; readonly box: Box; readonly plot: Plot }): ReactNode {
   const length = text.length * LABEL_CHARACTER_WIDTH;
   const top = Math.max(box.y, plot.frame.top);
   const height = Math.min(box.y + box.height, plot.bottom) - top;
   const x = box.x + box.width / 2;
-  if (box.width >= length && height >= 11) {
+  if (box.width >= length && height >= LABEL_HEIGHT) {
     return (
       <text className="bar-label" x={x} y={top + Math.min(9, height / 2 + 1)}>
         {text}

@@ -48,7 +48,12 @@ export function PressureLayer({ plot, left, width, highest }: Props): ReactNode 
           ...points,
           { top: Math.max(bottom, points.at(-1)?.top ?? 0), count: points.at(-1)?.count ?? 0 },
         ];
-        return <path key={file} className={`pressure bank-${file}`} d={shape(closed) ?? ''} />;
+        return (
+          <g key={file} className={`bank-${file}`}>
+            <path className="pressure-area" d={shape(closed) ?? ''} />
+            <path className="pressure" d={shape.lineX1()(closed) ?? ''} />
+          </g>
+        );
       })}
       {markers.map(({ file, ...at }) => (
         <g
