@@ -74,13 +74,15 @@ export interface IrValue {
   readonly isInRegister: boolean;
   /** An instruction with `!amdgpu.uniform`. */
   readonly isMarkedUniform: boolean;
+  /** Of a global: what follows a variable's `=`, or comes before a function's name. */
+  readonly declaration?: string;
 }
 
 /** What the embedded LLVM IR module says of a function. */
 export interface IrFunction {
   /** `amdgpu_kernel`, `amdgpu_ps` and so on; `ccc` by default. */
   readonly callingConvention: string;
-  /** String and keyword attributes, unquoted. A keyword's value is ''. */
+  /** String and keyword attributes, unquoted. A keyword's value is '', and `!kind !3` gives `!kind` the value `!3`. */
   readonly attributes: ReadonlyMap<string, string>;
   /** By their spelling in MIR: `%ir.ptr`, `%ir.13`, `@table`. */
   readonly values: ReadonlyMap<string, IrValue>;

@@ -53,11 +53,11 @@ export function readIrModule(source: string): IrModule {
     const rest = text.slice(entity.index + lead.length, entities[index + 1]?.index).trim();
     if (group) groups.set(group, rest);
     else if (name?.[0] === '!') metadata.set(name, rest);
-    else if (name) globals.set(plain(name), value('global', addressSpaceIn(rest.split(/\b(?:global|constant)\b/)[0])));
+    else if (name) globals.set(plain(name), globalValue(addressSpaceIn(rest.split(/\b(?:global|constant)\b/)[0]), rest));
     else {
       const symbol = rest.match(GLOBAL_NAME)?.[0];
       if (!symbol) return;
-      globals.set(plain(symbol), value('global', 0));
+      globals.set(plain(symbol), globalValue(0, rest.slice(0, rest.indexOf('@'))));
       functions.set(symbol.slice(1).replaceAll('"', ''), rest);
     }
   });
@@ -110,7 +110,8 @@ function readAttributes(text: string, groups: ReadonlyMap<string, string>): Map<
   const attributes = new Map<string, string>();
   const expanded = text.replace(/#\d+/g, (group) => groups.get(group)?.slice(0, LONGEST_ATTRIBUTE_LIST) ?? '');
   for (const [, key, setting, attachment, keyword, argument] of expanded.matchAll(ATTRIBUTE)) {
-    if (!attachment) attributes.set(key ?? keyword, setting ?? argument ?? '');
+    if (attachment) attributes.set(...(attachment.split(/\s+/) as [string, string]));
+    else attributes.set(key ?? keyword, setting ?? argument ?? '');
   }
   return attributes;
 }
@@ -161,4 +162,8 @@ function plain(name: string): string {
 
 function value(kind: IrValue['kind'], addressSpace: number | undefined): IrValue {
   return { kind, addressSpace, isInRegister: false, isMarkedUniform: false };
+}
+
+function globalValue(addressSpace: number, declaration: string): IrValue {
+  return { ...value('global', addressSpace), declaration };
 }

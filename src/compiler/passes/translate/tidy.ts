@@ -26,7 +26,7 @@ const removeDead = rule({
   why: (root) => `Nothing reads ${root.results.join(' or ')}, so the combiner that runs after translation removes it.`,
 });
 
-const undoSplit = rule({
+const undoSplit = rule<readonly Register[]>({
   id: 'translate.tidy.round-trip',
   opcodes: ['COPY', 'G_ANYEXT', 'G_UNMERGE_VALUES'],
   shape: 'a value that only undoes what its source did',

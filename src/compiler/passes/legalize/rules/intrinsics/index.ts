@@ -1,6 +1,7 @@
 import { rule } from '../../context.ts';
 import type { LegalizeRule } from '../../context.ts';
 import { bufferRules } from './buffers.ts';
+import { environmentRules } from './environment.ts';
 import { imageRules } from './images.ts';
 import { laneRules } from './lanes.ts';
 import { launchRules } from './launch.ts';
@@ -30,5 +31,6 @@ export const intrinsicRules: LegalizeRule[] = [
   ...launchRules,
   ...pointerIntrinsicRules,
   ...trapRules,
+  ...environmentRules,
   legalIntrinsic,
 ];

@@ -29,6 +29,8 @@ const PRELOADED: Readonly<Record<string, string>> = {
   'llvm.amdgcn.lds.kernel.id': 'LDSKernelId',
 };
 
+const hasFixedRegisters = targetHas('fixed registers for the work-group', (target) => target.has('architected-sgprs'));
+
 const axisOf = (root: Instruction): number => AXES.indexOf(root.operation.at(-1)!);
 
 function largestWorkItemId({ fn: { ir }, target }: CseBuilder, axis: number): number {
@@ -75,7 +77,7 @@ export const launchRules: LegalizeRule[] = [
   rule({
     id: 'legalize.launch.work-group',
     opcodes: AXES.map((axis) => `llvm.amdgcn.workgroup.id.${axis}`),
-    guards: [targetHas('fixed registers for the work-group', (target) => target.has('architected-sgprs'))],
+    guards: [hasFixedRegisters],
     emit(build, root) {
       const convention = build.fn.ir.callingConvention;
       if (GRAPHICS_SHADER.test(convention)) throw new NotModelled(`a work-group's number in ${convention}`);
@@ -105,6 +107,16 @@ export const launchRules: LegalizeRule[] = [
       fn.info.isEntryFunction
         ? `The arguments that the runtime adds begin ${implicitArgumentsOffset(build)} bytes into the kernel's own.`
         : 'A function that is not a kernel gets this pointer from its caller.',
+  }),
+  rule({
+    id: 'legalize.launch.wave',
+    opcodes: ['llvm.amdgcn.wave.id'],
+    guards: [hasFixedRegisters],
+    emit(build, root) {
+      const fields = build.value('COPY', S32, tuple('ttmp', 8, 1));
+      build.value('G_UBFX', root.register(0), fields, build.constant(S32, 25), build.constant(S32, 5));
+    },
+    why: () => "A wave's number in its work-group is bits 25 to 29 of ttmp8.",
   }),
   rule({
     id: 'legalize.launch.wave-size',

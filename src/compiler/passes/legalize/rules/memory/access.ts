@@ -9,7 +9,7 @@ import { isPowerOfTwo } from '../../conditions.ts';
 import type { Condition, Query } from '../../conditions.ts';
 import { isRegisterSize, isRegisterType } from '../../register-types.ts';
 import { nextPowerOfTwo } from '../../rows.ts';
-import { allowsMisaligned, hasThreeDwordAccess, toleratesAnyAlignment, widestAccess } from './limits.ts';
+import { allowsMisaligned, hasThreeDwordAccess, isFastMisaligned, toleratesAnyAlignment, widestAccess } from './limits.ts';
 
 export interface Access {
   /** Of the register. */
@@ -125,18 +125,13 @@ export const canReadMore = accessCondition(
   ({ stored: { bits }, alignment, limit, isAtomic, target, space }) => {
     if (isAtomic || isPowerOfTwo(bits) || bits >= limit || (bits === 96 && hasThreeDwordAccess(target))) return false;
     const rounded = nextPowerOfTwo(bits);
-    return 8 * alignment >= rounded && allowsMisaligned(target, space, rounded, alignment) && isFastAt(target, space, alignment);
+    return 8 * alignment >= rounded && isFastMisaligned(target, space, rounded, alignment);
   },
   ({ stored: { bits }, alignment }, holds) =>
     holds
       ? `an alignment of ${alignment} makes it safe to read past these ${bits} bits`
       : `reading more than these ${bits} bits would not help or is not safe at an alignment of ${alignment}`,
 );
-
-function isFastAt(target: Subtarget, space: number, alignment: number): boolean {
-  const mayBeScratch = space === AddressSpace.flat || space === AddressSpace.private;
-  return !mayBeScratch || alignment >= 4 || toleratesAnyAlignment(target, 'scratch');
-}
 
 export const needsPieces = accessCondition(
   ({ type, stored, limit, target }) => {

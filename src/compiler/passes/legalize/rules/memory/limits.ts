@@ -54,3 +54,9 @@ function allowsMisalignedLds(target: Subtarget, bits: number, alignment: number)
   if (bits === 96) return target.has('ci-insts') && (isTolerant || alignment >= natural);
   return bits === 128 && usesWideLds(target) && (isTolerant || alignment >= 8);
 }
+
+/** Whether it also runs at a speed that makes it worth choosing. */
+export function isFastMisaligned(target: Subtarget, space: number, bits: number, alignment: number): boolean {
+  const isLds = space === local || space === region;
+  return allowsMisaligned(target, space, bits, alignment) && !(isLds && bits <= 32 && 8 * alignment < bits);
+}

@@ -1,0 +1,158 @@
+// The address of a global. What it takes depends on its address space and on who may define it.
+import type { Instruction } from '../../../../mir/instruction.ts';
+import { memoryOperand } from '../../../../mir/memory.ts';
+import { intrinsic } from '../../../../mir/operands.ts';
+import type { Operand } from '../../../../mir/operands.ts';
+import type { Register } from '../../../../mir/registers.ts';
+import { AddressSpace, S32 } from '../../../../mir/types.ts';
+import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
+import { NotModelled } from '../../../../rewrite/failures.ts';
+import type { Guard } from '../../../../rewrite/rule.ts';
+import { registerClass } from '../../../../target/register-classes.ts';
+import { extractBits } from '../../actions/parts.ts';
+import { rule } from '../../context.ts';
+import type { LegalizeContext, LegalizeRule } from '../../context.ts';
+import { roundUp } from '../../rows.ts';
+import { naturalAlignment } from './limits.ts';
+import { load } from './pieces.ts';
+import { CONSTANT_POINTER } from './preloaded.ts';
+
+interface Global {
+  readonly root: Instruction;
+  readonly name: string;
+  readonly declaration: string;
+  readonly isInLds: boolean;
+}
+
+const ELEMENT_BITS: Readonly<Record<string, number>> = { half: 16, bfloat: 16, float: 32, double: 64, i8: 8, i16: 16, i32: 32, i64: 64 };
+const ARRAY_OF_NUMBERS = /\bglobal ((?:\[\d+ x )*)(?:<(\d+) x )?(\w+)>?\]*(?: poison| undef)?(?:, align (\d+))?$/;
+const LOCAL_LINKAGE = /^(?:\w+ )*?(?:internal|private|dso_local|hidden|protected) /;
+
+/** The LDS that one run of the pass has handed out, by the names of the globals. */
+const placements = new WeakMap<CseBuilder, Map<string, number>>();
+
+function globalOf(root: Instruction, { fn }: LegalizeContext): Global | undefined {
+  const { name } = root.operand(1, 'global');
+  const declaration = fn.ir.values.get(`@${name}`)?.declaration;
+  const space = root.type(0).addressSpace;
+  if (declaration === undefined || space === AddressSpace.private || space === AddressSpace.region) return undefined;
+  return { root, name, declaration, isInLds: space === AddressSpace.local };
+}
+
+function layoutOf({ name, declaration }: Global): { size: number; alignment: number } {
+  const [, arrays, length = 1, element, alignment] = ARRAY_OF_NUMBERS.exec(declaration) ?? [];
+  if (!Object.hasOwn(ELEMENT_BITS, element)) throw new NotModelled(`the layout in LDS of @${name}`);
+  const unit = naturalAlignment(Number(length) * ELEMENT_BITS[element]);
+  const size = (arrays.match(/\d+/g) ?? []).reduce((product, count) => product * Number(count), unit);
+  return { size, alignment: Number(alignment ?? unit) };
+}
+
+function placeInLds(build: CseBuilder, global: Global): void {
+  const { fn, target } = build;
+  const { root, name, declaration } = global;
+  const isLinked = !/^(?:internal|private) /.test(declaration) && target.os !== 'amdhsa' && target.os !== 'amdpal';
+  if (!fn.info.isEntryFunction && name !== 'llvm.amdgcn.module.lds') throw new NotModelled('LDS outside a kernel');
+  if (isLinked) {
+    build.setOperand(root, 1, { ...root.operand(1, 'global'), targetFlags: 'amdgpu-abs32-lo' });
+    return;
+  }
+  const range = fn.ir.metadata.get(/!absolute_symbol (!\d+)/.exec(declaration)?.[1] ?? '');
+  if (/^external .*\[0 x /.test(declaration)) {
+    build.value('G_INTTOPTR', root.register(0), build.value('G_INTRINSIC', S32, intrinsic('llvm.amdgcn.groupstaticsize')));
+  } else build.constant(root.register(0), range ? Number(/i32 (\d+)/.exec(range)![1]) : allocate(build, global));
+}
+
+function allocate(build: CseBuilder, global: Global): number {
+  const placed = placements.get(build) ?? new Map<string, number>();
+  if (!placed.has(global.name)) {
+    const { size, alignment } = layoutOf(global);
+    const offset = roundUp(build.fn.info.ldsSize, alignment);
+    placements.set(build, placed.set(global.name, offset));
+    build.fn.info = { ...build.fn.info, ldsSize: offset + size };
+  }
+  return placed.get(global.name)!;
+}
+
+/** The two halves of a relocation. */
+function relocations({ name }: Global, kind: string): Operand[] {
+  return ['lo', 'hi'].map((half) => ({ kind: 'global', name, offset: 0n, targetFlags: `amdgpu-${kind}32-${half}` }));
+}
+
+function inScalarRegisters(build: CseBuilder, register: Register): Register {
+  if (register.isVirtual && !register.registerClass) build.setClass(register, registerClass(`sreg_${register.bits}`));
+  return register;
+}
+
+function absoluteAddress(build: CseBuilder, global: Global): void {
+  const result = inScalarRegisters(build, global.root.register(0));
+  const halves = relocations(global, 'abs');
+  if (result.bits === 32) build.value('S_MOV_B32', result, halves[0]);
+  else build.merge(result, halves.map((half) => build.value('S_MOV_B32', inScalarRegisters(build, build.register(S32)), half)));
+}
+
+/** A 32-bit pointer is the low half of the 64-bit address that `find` puts in the register it is given. */
+function longAddress(build: CseBuilder, { root }: Global, find: (address: Register) => void): void {
+  const result = root.register(0);
+  const address = result.bits === 32 ? build.register(CONSTANT_POINTER) : result;
+  find(address);
+  if (address !== result) extractBits(build, result, address, 0);
+}
+
+function relativeAddress(build: CseBuilder, address: Register, halves: Operand[]): Register {
+  return build.value('SI_PC_ADD_REL_OFFSET', inScalarRegisters(build, address), ...halves);
+}
+
+function loadFromTable(build: CseBuilder, global: Global, address: Register): void {
+  const entry = relativeAddress(build, build.register(CONSTANT_POINTER), relocations(global, 'gotprel'));
+  const access = { type: address.type, base: { kind: 'pseudo', text: 'got' }, baseAlignment: 8, addressSpace: AddressSpace.constant } as const;
+  load(build, address, entry, memoryOperand({ isLoad: true, isDereferenceable: true, isInvariant: true, ...access }));
+}
+
+const isInLds: Guard<Global> = { holds: (_root, _context, global) => global.isInLds, whyNot: (_root, _context, { name }) => `@${name} is not in LDS.` };
+const isLoadedInPlace: Guard = {
+  holds: (_root, { target }) => target.os === 'amdpal' || target.os === 'mesa3d',
+  whyNot: () => 'Only amdpal and mesa3d patch absolute addresses into the code.',
+};
+const isLocal: Guard<Global> = {
+  holds: (_root, _context, { declaration }) => LOCAL_LINKAGE.test(declaration) && !/^extern_weak (?!dso_local)/.test(declaration),
+  whyNot: (_root, _context, { name }) => `Another code object may define @${name}.`,
+};
+
+const head = { opcodes: ['G_GLOBAL_VALUE'], match: globalOf, shape: 'a global of the IR module, outside private and region memory' };
+
+export const globalRules: LegalizeRule[] = [
+  rule({
+    id: 'legalize.global.linked',
+    opcodes: head.opcodes,
+    shape: 'an address that already has its relocation',
+    match: (root) => (root.operand(1, 'global').targetFlags ? root : undefined),
+    why: () => 'The linker will fill this address in.',
+  }),
+  rule({
+    ...head,
+    id: 'legalize.global.lds',
+    guards: [isInLds],
+    emit: placeInLds,
+    why: ({ name }) => `@${name} is in LDS, so its address is an offset into the work-group's allocation.`,
+  }),
+  rule({
+    ...head,
+    id: 'legalize.global.absolute',
+    guards: [isLoadedInPlace],
+    emit: absoluteAddress,
+    why: ({ name }, { target }) => `On ${target.os} the loader writes the address of @${name} into the moves.`,
+  }),
+  rule({
+    ...head,
+    id: 'legalize.global.relative',
+    guards: [isLocal],
+    emit: (build, global) => longAddress(build, global, (address) => relativeAddress(build, address, relocations(global, 'rel'))),
+    why: ({ name }) => `@${name} is in this code object, so it lies at a fixed distance from the program counter.`,
+  }),
+  rule({
+    ...head,
+    id: 'legalize.global.table',
+    emit: (build, global) => longAddress(build, global, (address) => loadFromTable(build, global, address)),
+    why: ({ name }) => `Another code object may define @${name}, so its address is read from the global offset table.`,
+  }),
+];
