@@ -1,73 +1,97 @@
 import type { Block } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
 
-/** The blocks that the entry reaches, each after its successors, which are visited in their listed order. */
-export function postOrder(fn: MachineFunction): Block[] {
-  const [entry] = fn.blocks;
-  if (!entry) return [];
-  const order: Block[] = [];
-  const seen = new Set([entry]);
-  const path = [{ block: entry, nextEdge: 0 }];
+type Neighbours<Node> = (node: Node) => readonly Node[];
+
+/** The nodes that `start` reaches, in the order of entering them and of leaving them. */
+export function depthFirst<Node>(start: Node, successorsOf: Neighbours<Node>): { preOrder: Node[]; postOrder: Node[] } {
+  const left: Node[] = [];
+  const seen = new Set([start]);
+  const path = [{ node: start, successors: successorsOf(start), next: 0 }];
   while (path.length > 0) {
     const top = path[path.length - 1];
-    const successor = top.block.edges[top.nextEdge++]?.block;
-    if (!successor) {
-      order.push(top.block);
+    if (top.next === top.successors.length) {
+      left.push(top.node);
       path.pop();
-    } else if (!seen.has(successor)) {
-      seen.add(successor);
-      path.push({ block: successor, nextEdge: 0 });
+      continue;
     }
+    const node = top.successors[top.next++];
+    if (seen.has(node)) continue;
+    seen.add(node);
+    path.push({ node, successors: successorsOf(node), next: 0 });
   }
-  return order;
+  return { preOrder: [...seen], postOrder: left };
+}
+
+/** The blocks that the entry reaches, each after its successors, which are visited in their listed order. */
+export function postOrder(fn: MachineFunction): Block[] {
+  return fn.blocks.length > 0 ? depthFirst(fn.blocks[0], (block) => block.successors).postOrder : [];
 }
 
 export function reversePostOrder(fn: MachineFunction): Block[] {
   return postOrder(fn).reverse();
 }
 
-/** Who dominates whom among the reachable blocks, found by iterating to a fixed point in reverse post-order. */
-export class Dominators {
-  private readonly rank = new Map<Block, number>();
-  private readonly parents = new Map<Block, Block>();
+/** Who dominates whom among the reachable nodes, found by iterating to a fixed point in reverse post-order. */
+class DominatorTree<Node> {
+  private readonly rank = new Map<Node, number>();
+  private readonly parents = new Map<Node, Node>();
 
-  constructor(fn: MachineFunction) {
-    const order = reversePostOrder(fn);
-    order.forEach((block, rank) => this.rank.set(block, rank));
+  constructor(order: readonly Node[], predecessorsOf: Neighbours<Node>) {
+    order.forEach((node, rank) => this.rank.set(node, rank));
     const [entry, ...others] = order;
     for (let isChanging = true; isChanging;) {
       isChanging = false;
-      for (const block of others) {
-        const parent = block.predecessors
+      for (const node of others) {
+        const parent = predecessorsOf(node)
           .filter((predecessor) => predecessor === entry || this.parents.has(predecessor))
           .reduce((a, b) => this.commonDominator(a, b));
-        isChanging ||= this.parents.get(block) !== parent;
-        this.parents.set(block, parent);
+        isChanging ||= this.parents.get(node) !== parent;
+        this.parents.set(node, parent);
       }
     }
   }
 
-  isReachable(block: Block): boolean {
-    return this.rank.has(block);
+  isReachable(node: Node): boolean {
+    return this.rank.has(node);
   }
 
-  /** Undefined for the entry and for unreachable blocks. */
-  immediateDominator(block: Block): Block | undefined {
-    return this.parents.get(block);
+  /** Undefined for the entry and for unreachable nodes. */
+  immediateDominator(node: Node): Node | undefined {
+    return this.parents.get(node);
   }
 
-  /** A block dominates itself, and anything dominates an unreachable block. */
-  dominates(dominator: Block, block: Block): boolean {
-    if (!this.isReachable(block)) return true;
-    return this.isReachable(dominator) && this.commonDominator(dominator, block) === dominator;
+  /** A node dominates itself, and anything dominates an unreachable node. */
+  dominates(dominator: Node, node: Node): boolean {
+    if (!this.isReachable(node)) return true;
+    return this.isReachable(dominator) && this.commonDominator(dominator, node) === dominator;
   }
 
-  /** Both blocks must be reachable. */
-  commonDominator(a: Block, b: Block): Block {
+  /** Both nodes must be reachable. */
+  commonDominator(a: Node, b: Node): Node {
     while (a !== b) {
       if (this.rank.get(a)! > this.rank.get(b)!) a = this.parents.get(a)!;
       else b = this.parents.get(b)!;
     }
     return a;
+  }
+}
+
+export class Dominators extends DominatorTree<Block> {
+  constructor(fn: MachineFunction) {
+    super(reversePostOrder(fn), (block) => block.predecessors);
+  }
+}
+
+/** Stands after every block that has no successor. */
+export const EXIT = Symbol('exit');
+export type BlockOrExit = Block | typeof EXIT;
+
+/** The dominators of the reversed graph. A block from which no path ends counts as unreachable. */
+export class PostDominators extends DominatorTree<BlockOrExit> {
+  constructor(fn: MachineFunction) {
+    const last = fn.blocks.filter(({ edges }) => edges.length === 0);
+    const walk = depthFirst<BlockOrExit>(EXIT, (node) => (node === EXIT ? last : node.predecessors));
+    super(walk.postOrder.reverse(), (node) => (node !== EXIT && node.edges.length > 0 ? node.successors : [EXIT]));
   }
 }

@@ -1,13 +1,11 @@
 import { hasVirtualRegisters } from '../analysis/pressure.ts';
+import { analyzeUniformity } from '../analysis/uniformity.ts';
+import type { Uniformity } from '../analysis/uniformity.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { VirtualRegister } from '../mir/registers.ts';
 import { printInstruction } from '../syntax/print.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import type { DivergenceStep } from './types.ts';
-
-// eslint-disable-next-line
-type Uniformity = any;
-const analyzeUniformity = (_fn: MachineFunction, _target: Subtarget): undefined => undefined;
 
 /** Undefined outside SSA form, where the analysis does not apply. */
 export function uniformityOf(fn: MachineFunction, target: Subtarget): Uniformity | undefined {
