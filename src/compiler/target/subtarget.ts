@@ -115,6 +115,11 @@ export class Subtarget {
     return this.has('vgpr-align2');
   }
 
+  /** Private memory is reached by scratch instructions, and not through a buffer descriptor. */
+  get usesFlatScratch(): boolean {
+    return this.has('architected-flat-scratch') || (this.has('enable-flat-scratch') && this.has('flat-scratch-insts'));
+  }
+
   get usesRealTrue16(): boolean {
     return this.has('true16') && this.has('real-true16');
   }

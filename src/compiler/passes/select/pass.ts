@@ -6,6 +6,7 @@ import { RuleSet } from '../../rewrite/rule-set.ts';
 import { isTriviallyDead } from '../../target/instruction-traits.ts';
 import { SelectBuilder } from './builder.ts';
 import type { SelectContext } from './context.ts';
+import { frameStep, settleFrame } from './frame.ts';
 import {
   alignTuple,
   emptyUnreachable,
@@ -46,6 +47,7 @@ function run(input: PassInput): void {
     if (reachable.has(block)) removeRedundantCopies(block, context);
     else emptyUnreachable(block, context);
   }
+  settleFrame(context);
   if (target.waveSize === 32) for (const instruction of fn.instructions) narrowImplicitVcc(instruction, context);
   if (target.needsAlignedVgprs) for (const register of fn.registers) alignTuple(register, context);
   // Types mean nothing from here on. This is a change of the whole function's form, not a rewrite.
@@ -55,6 +57,6 @@ function run(input: PassInput): void {
 
 export const selectInstructions: Pass = {
   name: 'instruction-select',
-  rules: [...selectionRules, ...housekeepingSteps],
+  rules: [...selectionRules, ...housekeepingSteps, frameStep],
   run,
 };

@@ -1,12 +1,10 @@
 // The stack pointer counts bytes for the whole wave, and a private pointer counts them for one lane.
 import { producer } from '../../../../mir/look.ts';
-import { tuple } from '../../../../target/physical-registers.ts';
 import { bankOf } from '../../../../target/register-classes.ts';
 import { SREG_32, VGPR_32 } from '../../classes.ts';
 import { rule } from '../../context.ts';
 import type { SelectRule } from '../../context.ts';
-
-const STACK_POINTER = tuple('sgpr', 32);
+import { STACK_POINTER } from '../../frame.ts';
 
 export const stackRules: readonly SelectRule[] = [
   rule({

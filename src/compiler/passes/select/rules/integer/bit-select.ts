@@ -17,8 +17,8 @@ type Input = Slot | number | readonly [Slot, Slot];
 
 interface BitSelect {
   readonly name: string;
-  readonly shape: Tree;
-  readonly inputs: readonly [mask: Input, whereSet: Input, whereClear: Input];
+  readonly shape: Tree | readonly Tree[];
+  readonly inputs: readonly [mask: Input, ifSet: Input, ifClear: Input];
   readonly types?: readonly LowLevelType[];
   readonly why: (found: Found) => string;
 }
@@ -68,9 +68,11 @@ function bitSelect(select: BitSelect): SelectRule {
 const whyBlend = ({ a, b, c }: Found): string =>
   `This takes the bits of ${b} where ${a} is set and those of ${c} elsewhere, which is one bit select.`;
 
+const whereClear = either('G_AND', not('a'), 'c');
+
 export const blendRule = bitSelect({
   name: 'blend',
-  shape: either('G_OR', either('G_AND', not('a'), 'c'), either('G_AND', 'a', 'b')),
+  shape: [tree('G_OR', whereClear, either('G_AND', 'a', 'b')), tree('G_OR', either('G_AND', 'b', 'a'), whereClear)],
   inputs: ['a', 'b', 'c'],
   why: whyBlend,
 });

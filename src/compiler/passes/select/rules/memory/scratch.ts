@@ -17,8 +17,7 @@ import { addressingMode } from './vector-access.ts';
 const NULL_POINTER = -1n;
 const spaces = [AddressSpace.private];
 
-const usesFlatScratch = (target: Subtarget): boolean =>
-  target.has('architected-flat-scratch') || (target.has('enable-flat-scratch') && target.has('flat-scratch-insts'));
+const usesFlatScratch = (target: Subtarget): boolean => target.usesFlatScratch;
 
 const flatScratch = { family: 'SCRATCH', spaces, guards: [targetHas('flat scratch', usesFlatScratch)] } as const;
 const scratchBuffer = { family: 'BUFFER', spaces, guards: [targetLacks('flat scratch', usesFlatScratch)] } as const;

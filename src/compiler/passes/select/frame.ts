@@ -1,0 +1,89 @@
+// Until selection ends, a kernel names its stack registers by placeholders. Only now is it known whether it has a stack.
+import type { MachineInfo } from '../../mir/function-info.ts';
+import type { MachineFunction } from '../../mir/function.ts';
+import type { Instruction } from '../../mir/instruction.ts';
+import type { PhysicalRegister } from '../../mir/registers.ts';
+import { NotModelled } from '../../rewrite/failures.ts';
+import type { RuleSummary } from '../../rewrite/pass.ts';
+import { opcodeInfo } from '../../target/opcodes.ts';
+import { NO_REGISTER, physicalRegister, tuple } from '../../target/physical-registers.ts';
+import type { Subtarget } from '../../target/subtarget.ts';
+import type { SelectContext } from './context.ts';
+
+export const STACK_POINTER = tuple('sgpr', 32);
+const FRAME_POINTER = tuple('sgpr', 33);
+
+/** Up to this many waves, every SGPR that can be named is there to be had. */
+const UNCROWDED_WAVES = 4;
+
+const PLACEHOLDERS = {
+  scratchRSrcReg: physicalRegister('private_rsrc_reg'),
+  stackPtrOffsetReg: physicalRegister('sp_reg'),
+  frameOffsetReg: physicalRegister('fp_reg'),
+};
+
+export const frameStep: RuleSummary = { id: 'select.stack.placeholder', opcodes: [] };
+
+function isCall({ opcode }: Instruction): boolean {
+  const info = opcodeInfo(opcode);
+  return info !== undefined && info.isCall && !info.isReturn;
+}
+
+/** The last four aligned SGPRs that the kernel may use. */
+function lastQuad({ ir }: MachineFunction, target: Subtarget): PhysicalRegister {
+  const fewestWaves = parseInt(ir.attributes.get('amdgpu-waves-per-eu') ?? '1');
+  if (ir.attributes.has('amdgpu-num-sgpr') || (fewestWaves > UNCROWDED_WAVES && target.generation < 10)) {
+    throw new NotModelled('the place of the scratch descriptor in a kernel with a budget of SGPRs');
+  }
+  return tuple('sgpr', target.has('sgpr-init-bug') ? 88 : target.generation >= 10 ? 100 : 96, 4);
+}
+
+function scratchDescriptor(fn: MachineFunction, target: Subtarget, hasCalls: boolean): PhysicalRegister | undefined {
+  if (target.usesFlatScratch) return fn.info.scratchRSrcReg;
+  const isShader = /^amdgpu_(.s|cs_chain.*)$/.test(fn.ir.callingConvention);
+  const isPreloaded = target.os === 'amdhsa' || (target.os === 'mesa3d' && !isShader);
+  if (!isPreloaded || (fn.stackObjects.length === 0 && !hasCalls)) return lastQuad(fn, target);
+  return fn.info.arguments.privateSegmentBuffer?.register ?? NO_REGISTER;
+}
+
+function needsFramePointer({ ir, header }: MachineFunction, hasCalls: boolean): boolean {
+  const policy = ir.attributes.get('frame-pointer') ?? '';
+  const objects = (header.stack || []) as readonly { type?: string }[];
+  return (
+    policy === 'all' ||
+    (hasCalls && policy.startsWith('non-leaf')) ||
+    objects.some(({ type }) => type === 'variable-sized')
+  );
+}
+
+function kernelInfo(fn: MachineFunction, target: Subtarget, hasCalls: boolean): MachineInfo {
+  const taken = new Set(fn.liveIns.map(({ register }) => register));
+  let stackPointer = taken.has(STACK_POINTER) ? tuple('sgpr', 0) : STACK_POINTER;
+  while (taken.has(stackPointer)) stackPointer = tuple('sgpr', stackPointer.first + 1);
+  return {
+    ...fn.info,
+    scratchRSrcReg: scratchDescriptor(fn, target, hasCalls),
+    stackPtrOffsetReg: stackPointer,
+    frameOffsetReg: needsFramePointer(fn, hasCalls) ? FRAME_POINTER : fn.info.frameOffsetReg,
+  };
+}
+
+export function settleFrame({ fn, target, build, tracer }: SelectContext): void {
+  const { instructions } = fn;
+  const frameInfo = (fn.header.frameInfo || {}) as Record<string, unknown>;
+  const hasCalls = String(frameInfo.hasCalls) === 'true' || instructions.some(isCall);
+  if (hasCalls) fn.header = { ...fn.header, frameInfo: { ...frameInfo, hasCalls } };
+  if (fn.info.isEntryFunction) fn.info = kernelInfo(fn, target, hasCalls);
+
+  for (const [field, placeholder] of Object.entries(PLACEHOLDERS)) {
+    const register = fn.info[field as keyof typeof PLACEHOLDERS];
+    if (!register) continue;
+    const why = (): string => `The function's stack is now known, so ${register} takes the place of ${placeholder}.`;
+    for (const root of instructions) {
+      root.operands.forEach((operand, index) => {
+        if (operand.kind !== 'register' || operand.register !== placeholder) return;
+        tracer.rewrite({ rule: frameStep.id, root, why }, () => build.setOperand(root, index, register));
+      });
+    }
+  }
+}
