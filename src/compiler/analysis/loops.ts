@@ -18,6 +18,11 @@ export class Loop {
     return [...new Set([...this.blocks].flatMap((block) => block.successors))].filter((to) => !this.blocks.has(to));
   }
 
+  /** 1 for a loop that is inside no other. */
+  get depth(): number {
+    return 1 + (this.parent?.depth ?? 0);
+  }
+
   get outermost(): Loop {
     return this.parent?.outermost ?? this;
   }

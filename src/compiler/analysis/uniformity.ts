@@ -142,7 +142,9 @@ class Propagation implements Uniformity {
     }
     for (const exit of loopExits) {
       let loop = loops.get(block)!;
-      while (loop.parent && !loop.parent.blocks.has(exit)) loop = loop.parent;
+      // LLVM goes by depth alone, even where the exit is the header of another loop.
+      const exitDepth = loops.get(exit)?.depth ?? 0;
+      while (loop.parent && loop.parent.depth > exitDepth) loop = loop.parent;
       this.spreadFromLoop(loop, from);
     }
   }

@@ -1,10 +1,22 @@
-import { NotModelled } from '../../rewrite/failures.ts';
+import { findExecMasks } from '../../analysis/exec-masks.ts';
+import { Builder } from '../../rewrite/builder.ts';
+import { exactUniformity } from '../../rewrite/exact-uniformity.ts';
 import type { Pass } from '../../rewrite/pass.ts';
+import { RuleSet } from '../../rewrite/rule-set.ts';
+import { assignmentRules } from './rules/assignment.ts';
+
+const ruleSet = new RuleSet(assignmentRules, { keepsRoots: true });
 
 export const selectUniformBanks: Pass = {
   name: 'amdgpu-regbankselect',
-  rules: [],
-  run(): void {
-    throw new NotModelled('the pass amdgpu-regbankselect');
+  rules: ruleSet.rules,
+  run(input): void {
+    const { fn } = input;
+    const uniformity = exactUniformity(input);
+    const context = { ...input, build: new Builder(input), uniformity, execMasks: findExecMasks(fn) };
+    for (const instruction of fn.instructions) {
+      if (instruction.isGeneric || instruction.opcode === 'COPY') ruleSet.tryApply(instruction, context);
+    }
+    fn.properties.regBankSelected = true;
   },
 };
