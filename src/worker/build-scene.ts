@@ -1,3 +1,4 @@
+import { greatest } from 'd3-array';
 import type {
   Compilation,
   CompileRequest,
@@ -12,6 +13,8 @@ import { oneOf, type Selection, STAGE_IDS } from '../link/selection.ts';
 import { matchRows } from './comparison.ts';
 import { compilationOf } from './compilations.ts';
 import type { Pane, Picture, RowLink, Scene, SceneRequest, Sides } from './scene.ts';
+
+const INTEREST = { same: 0, removed: 0.5, changed: 1, added: 1, rewritten: 1, folded: 2 };
 
 export function buildScene({ stage: wanted, step, compare, selection, ...request }: SceneRequest): Scene {
   const compilation = compilationOf(request);
@@ -67,7 +70,7 @@ function stagePicture(
     panes: { before, after },
     links: earlier ? linksByRow(view) : [],
     copies: view.copies,
-    featured: step === undefined ? largest(view.steps) : view.steps[step - 1],
+    featured: step === undefined ? mostTelling(view) : view.steps[step - 1],
     relatives: { before: relatives(before.stage.id), after: relatives(stage.id) },
   };
 }
@@ -124,10 +127,9 @@ function rowFinder({ rows }: Listing): (id: number | undefined) => number | unde
   return (id) => (id === undefined ? undefined : rowOf.get(id));
 }
 
-function largest(rewrites: readonly Rewrite[]): Rewrite | undefined {
-  const size = ({ created, read }: Rewrite): number => 2 * created.length + read.length;
-  return rewrites.reduce<Rewrite | undefined>(
-    (best, each) => (best && size(best) >= size(each) ? best : each),
-    undefined,
-  );
+/** The rewrite with the most to show. One that folds several instructions teaches more than one that expands. */
+function mostTelling({ links, steps }: StageView): Rewrite | undefined {
+  const scores = new Map<number | undefined, number>();
+  for (const { step, kind } of links) scores.set(step, (scores.get(step) ?? 0) + INTEREST[kind]);
+  return greatest(steps, ({ step }) => scores.get(step) ?? 0);
 }

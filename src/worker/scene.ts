@@ -20,7 +20,6 @@ export type SceneRequest = Omit<Permalink, 'embed'>;
 export type Sides<Value> = Readonly<Record<Side, Value>>;
 
 export interface Scene {
-  /** What the second column of a comparison changes, and the stage, are left out. */
   readonly request: CompileRequest;
   readonly result: CompileResult;
   /** Undefined when no function could be read. */
@@ -36,7 +35,7 @@ export interface Picture {
   readonly panes: Sides<Pane>;
   readonly links: readonly RowLink[];
   readonly copies: readonly TupleCopy[];
-  /** The rewrite just done when stepping, and otherwise the stage's largest. */
+  /** The rewrite just done when stepping, and otherwise the one with the most to show. */
   readonly featured: Rewrite | undefined;
   /** The relatives here of an instruction that was selected in another stage, by id. */
   readonly relatives: Sides<readonly number[]>;

@@ -26,7 +26,7 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   detectIndentation: false,
   wordWrap: 'on',
   wrappingIndent: 'indent',
-  lineNumbersMinChars: 3,
+  lineNumbersMinChars: 4,
   lineDecorationsWidth: 0,
   padding: { top: 6, bottom: 6 },
   minimap: { enabled: false },

@@ -57,5 +57,5 @@ export function tokenize(text: string, isExact: boolean): Token[] {
 
 /** The opcode, or a header's label. */
 export function opcodeOf(text: string): string {
-  return /^bb\.\d+|\b[A-Z][A-Z0-9_]\w*/.exec(text)?.[0] ?? text.replace(/^.*? = /, '').split(' ')[0];
+  return /^bb\.\d+|(?<![%@.])\b[A-Z][A-Z0-9_]\w*/.exec(text)?.[0] ?? text.replace(/^.*? = /, '').split(' ')[0];
 }

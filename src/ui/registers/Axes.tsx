@@ -5,8 +5,8 @@ import { classes } from '../classes.ts';
 import { opcodeOf } from '../mir-text/tokens.ts';
 import { LABEL_CHARACTER_WIDTH, middleOf, type Plot, rectanglePath } from './plot.ts';
 import { type Cell, GROUP, type Region } from './register-layout.ts';
+import { SMALLEST_LABELLED_ROW } from './viewport.ts';
 
-const SMALLEST_LABELLED_ROW = 9.5;
 const MOST_LIT_ROWS = 400;
 
 export function RegisterFileGrid({
@@ -73,8 +73,8 @@ export function RegisterFileGrid({
       ))}
       {layout.stacks.map(
         ({ name, column, width }) =>
-          width * columnWidth >= 36 && (
-            <text key={name} className="axis-note" x={x(column) + 2} y={frame.top - 4}>
+          width * columnWidth >= 46 && (
+            <text key={name} className="axis-note" x={x(column + width / 2)} textAnchor="middle" y={frame.top - 4}>
               virtual
             </text>
           ),
@@ -94,7 +94,9 @@ export function RowAxis({ plot, width, lit }: RowProps): ReactNode {
   const [first, end] = visible;
   const characters = Math.floor((frame.left - 10) / LABEL_CHARACTER_WIDTH);
   const isLabelled = rowHeight >= SMALLEST_LABELLED_ROW;
-  const rows = isLabelled ? range(first, end) : ticks(first, end - 1, frame.height / 36).filter(Number.isInteger);
+  const rows = isLabelled
+    ? range(first, end)
+    : ticks(first, end - 1, frame.height / 36).filter((row) => Number.isInteger(row) && row > first);
   const litRows = [...lit].filter((row) => row >= first && row < end).slice(0, MOST_LIT_ROWS);
   const headers = rowHeight < 1.5 ? [] : listing.blocks.filter(({ firstRow }) => firstRow > first && firstRow < end);
   return (

@@ -66,9 +66,14 @@ function ValueBar({
       onClick={() => select({ kind: 'register', name: value.name })}
     >
       <title>{`${value.shortName}: ${value.type}, ${plural(value.dwords, 'register')}${uniformity}`}</title>
-      {boxes.map((box, index) => (
-        <rect key={index} className="bar-body" rx={boxes.length === 1 ? Math.min(2.5, box.width / 4) : 0} {...box} />
-      ))}
+      {boxes.length === 1 ? (
+        <rect className="bar-body" rx={Math.min(2.5, boxes[0].width / 4)} {...boxes[0]} />
+      ) : (
+        <path
+          className="bar-body"
+          d={boxes.map(({ x, y, width, height }) => rectanglePath(x, y, width, height)).join('')}
+        />
+      )}
       <path className="bar-cap" d={boxes.map(({ x, y, width }) => rectanglePath(x, y, width, capHeight)).join('')} />
       {main && (
         <BarLabel text={value.shortName + (marksDivergence && value.isDivergent ? ' D' : '')} box={main} plot={plot} />

@@ -9,17 +9,14 @@ import { bothSides, sidesOf } from '../../state/focus.ts';
 import type { Picture } from '../../worker/scene.ts';
 import { IconButton } from '../controls/IconButton.tsx';
 import { alignRows, anchorsOf, rowsBetween } from '../diagram/align-rows.ts';
-import { type Size, useSize } from '../diagram/use-size.ts';
+import { useSize } from '../diagram/use-size.ts';
 import type { Plot } from './plot.ts';
 import { layOutRegisters } from './register-layout.ts';
 import { RegisterFigure } from './RegisterFigure.tsx';
 import { RegisterSummary } from './RegisterSummary.tsx';
 import type { Gestures } from './use-gestures.ts';
-import { confine, type Frame, greatestZoom, panBy, revealRow, scalesOf, WHOLE, zoomAbout } from './viewport.ts';
+import { confine, frameOf, greatestZoom, panBy, revealRow, scalesOf, WHOLE, zoomAbout } from './viewport.ts';
 import './registers.css';
-
-const HEADER_HEIGHT = 29;
-const BOTTOM_MARGIN = 5;
 
 interface Props {
   readonly picture: Picture;
@@ -35,9 +32,8 @@ export function RegisterDiagrams({ picture, toolbar }: Props): ReactNode {
     const counts = bothSides((side) => listings[side].rows.length);
     return { layout: layOutRegisters(listings), alignment: alignRows(anchorsOf(picture), counts, () => 1) };
   }, [picture]);
-  const frame = frameOf(size, layout.width, alignment.height);
-
   const [wanted, setViewport] = useState(WHOLE);
+  const frame = frameOf(size, layout.width, alignment.height, wanted.zoom);
   const viewport = confine(frame, wanted);
   const { primary } = useFocus();
   const focusedSlot = primary && alignment.tops[primary.side][primary.row];
@@ -123,16 +119,4 @@ export function RegisterDiagrams({ picture, toolbar }: Props): ReactNode {
       ))}
     </div>
   );
-}
-
-function frameOf({ width, height }: Size, columns: number, rows: number): Frame {
-  const [left, pressureWidth] = [Math.min(150, width * 0.2), Math.min(130, width * 0.15)];
-  return {
-    left,
-    top: HEADER_HEIGHT,
-    width: Math.max(1, width - left - pressureWidth),
-    height: Math.max(1, height - HEADER_HEIGHT - BOTTOM_MARGIN),
-    columns,
-    rows,
-  };
 }

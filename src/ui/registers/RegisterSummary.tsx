@@ -23,7 +23,7 @@ export function RegisterSummary({ side, pane }: { readonly side: Side; readonly 
       ))}
       {waves && (
         <button className="chip" title="Waves per SIMD" onClick={() => showPanel('waves')}>
-          {waves.basis === 'live' && '≤ '}
+          {waves.basis === 'live' && '≈ '}
           {plural(waves.waves, 'wave')}
         </button>
       )}

@@ -10,6 +10,11 @@ export interface Patch {
 
 const MASK_BITS = 32;
 
+/** A mask's last bit stands for all the lanes of a value wider than any tuple. */
+export function hasLane(lanes: number, lane: number): boolean {
+  return ((lanes >>> Math.min(lane, MASK_BITS - 1)) & 1) === 1;
+}
+
 /**
  * The shape of a value's bar, in as few rectangles as its lanes allow. A lane that is live out of a block and into the
  * block printed next is drawn unbroken.
@@ -21,7 +26,7 @@ export function patchesOf({ dwords, segments }: ValueView, isHeader: (row: numbe
   for (let lane = 0; lane < Math.max(1, dwords); lane++) {
     const spans: Patch[] = [];
     for (const { from, to, lanes } of ordered) {
-      if (((lanes >>> Math.min(lane, MASK_BITS - 1)) & 1) === 0) continue;
+      if (!hasLane(lanes, lane)) continue;
       const last = spans.at(-1);
       if (last && (from <= last.to || (from === last.to + 1 && isHeader(from)))) last.to = Math.max(last.to, to);
       else spans.push({ lane, lanes: 1, from, to });

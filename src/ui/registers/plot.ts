@@ -25,6 +25,6 @@ export function middleOf({ y, slots }: Plot, row: number): number {
 }
 
 export function rectanglePath(x: number, y: number, width: number, height: number): string {
-  const [left, top, across, down] = [x, y, width, height].map((length) => Math.round(length * 10) / 10);
-  return `M${left},${top}h${across}v${down}h${-across}z`;
+  const [left, top, right, bottom] = [x, y, x + width, y + height].map((edge) => Math.round(edge * 10) / 10);
+  return `M${left},${top}H${right}V${bottom}H${left}z`;
 }

@@ -5,6 +5,7 @@ import { SIDES } from '../../link/selection.ts';
 import { bothSides } from '../../state/focus.ts';
 import { fileOf } from '../../state/peak.ts';
 import type { Sides } from '../../worker/scene.ts';
+import { hasLane } from './bar-shape.ts';
 
 /** `none` holds the values that have no bank yet. */
 export type RegionName = RegisterFile | 'none';
@@ -152,7 +153,13 @@ function stack(values: readonly ValueView[], start: number): { bars: Bar[]; widt
     for (let column = 0; column < first + width && column < busyUntil.length; column++) {
       if (busyUntil[column] > bar.from) first = column + 1;
     }
-    for (let column = first; column < first + width; column++) busyUntil[column] = Math.max(bar.to, bar.from + 1);
+    for (let lane = 0; lane < width; lane++) {
+      const end = bar.value.segments.reduce(
+        (last, { to, lanes }) => (hasLane(lanes, lane) ? Math.max(last, to) : last),
+        0,
+      );
+      busyUntil[first + lane] = Math.max(end, bar.from + 1);
+    }
     return { ...bar, column: start + first };
   });
   return { bars, width: busyUntil.length };

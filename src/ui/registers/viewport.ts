@@ -30,6 +30,19 @@ export const WHOLE: Viewport = { zoom: 1, column: 0, row: 0 };
 
 const WIDEST_COLUMN = 30;
 const TALLEST_ROW = 28;
+const HEADER_HEIGHT = 29;
+const BOTTOM_MARGIN = 5;
+const ROW_NUMBERS_WIDTH = 36;
+
+/** Smaller rows are numbered here and there, rather than each labelled with its opcode. */
+export const SMALLEST_LABELLED_ROW = 9;
+
+export function frameOf(size: { width: number; height: number }, columns: number, rows: number, zoom: number): Frame {
+  const height = Math.max(1, size.height - HEADER_HEIGHT - BOTTOM_MARGIN);
+  const left = (zoom * height) / rows >= SMALLEST_LABELLED_ROW ? Math.min(150, size.width * 0.2) : ROW_NUMBERS_WIDTH;
+  const pressureWidth = Math.min(130, size.width * 0.16);
+  return { left, top: HEADER_HEIGHT, width: Math.max(1, size.width - left - pressureWidth), height, columns, rows };
+}
 
 function cellSize(frame: Frame, zoom: number): { columnWidth: number; rowHeight: number } {
   const rowHeight = Math.min(TALLEST_ROW, (zoom * frame.height) / Math.max(1, frame.rows));

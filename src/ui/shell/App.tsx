@@ -39,7 +39,7 @@ function Panes(): ReactNode {
         <Split
           first={<StagePane />}
           second={<DiagramPane />}
-          firstSize="54%"
+          firstSize="52%"
           label="Resize the instructions and the registers"
         />
       </Panel>

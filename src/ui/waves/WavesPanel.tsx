@@ -37,12 +37,12 @@ function WavesOfPane({ pane, waves }: { readonly pane: Pane; readonly waves: Wav
   const host = useRef<HTMLDivElement>(null);
   const size = useSize(host);
   const split = size.width * VGPR_SHARE;
-  const count = `${waves.basis === 'live' ? 'at most ' : ''}${waves.waves} of ${plural(waves.maxWaves, 'wave')} per SIMD`;
+  const count = `${waves.basis === 'live' ? 'about ' : ''}${waves.waves} of ${plural(waves.maxWaves, 'wave')} per SIMD`;
   return (
     <>
       <div className="waves-summary">
         <strong aria-hidden>
-          {waves.basis === 'live' && <small>≤</small>}
+          {waves.basis === 'live' && <small>≈</small>}
           {waves.waves}
         </strong>
         <div>
@@ -50,7 +50,8 @@ function WavesOfPane({ pane, waves }: { readonly pane: Pane; readonly waves: Wav
             {pane.title}: {count}
           </h3>
           <p>
-            {describeLimit(waves)} {waves.basis === 'live' && 'Counted from the peak of live registers.'}
+            {describeLimit(waves)}{' '}
+            {waves.basis === 'live' && 'An estimate from the peak of live registers; allocation decides.'}
           </p>
         </div>
       </div>
