@@ -1,6 +1,7 @@
 // The wording of what the command writes to stderr, in llc's shape.
 import type { Span } from '../mir/instruction.ts';
 import type { Diagnostic } from '../syntax/diagnostics.ts';
+import { LIMITS } from '../syntax/limits.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 
 const MAX_QUOTED_LINE = 400;
@@ -19,7 +20,7 @@ export class Report {
     const place = span ? `${this.fileName}:${span.line}:${span.column}` : 'mirscope';
     this.text += `${place}: ${severity}: ${message}\n`;
     if (!span || severity === 'not modelled') return;
-    this.lines ??= this.source.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
+    this.lines ??= this.source.replace(/^\uFEFF/, '').split(/\r\n?|\n/, LIMITS.lines);
     const line = this.lines[span.line - 1];
     if (!line || line.length > MAX_QUOTED_LINE) return;
     this.text += `${line}\n${line.slice(0, span.column - 1).replace(/[^\t]/g, ' ')}^\n`;

@@ -2,6 +2,7 @@
 export const LIMITS = {
   /** Characters of text. */
   text: 32 * 2 ** 20,
+  lines: 2_000_000,
   /** Characters of one function's YAML, not counting its body and its list of registers. */
   header: 2 ** 20,
   /** Levels of YAML collections or of brackets. */
@@ -25,4 +26,14 @@ export const LIMITS = {
 
 export function pastLimit(what: string, limit: number): string {
   return `too ${what}: the limit is ${limit.toLocaleString('en-US')}`;
+}
+
+/** Why the text is refused before anything reads it, if it is. */
+export function sizeRefusal(text: string): string | undefined {
+  if (text.length > LIMITS.text) return pastLimit('many characters', LIMITS.text);
+  if (text.length <= LIMITS.lines) return undefined;
+  const lineEnd = /\r\n?|\n/g;
+  let lines = 0;
+  while (lines <= LIMITS.lines && lineEnd.test(text)) lines++;
+  return lines > LIMITS.lines ? pastLimit('many lines', LIMITS.lines) : undefined;
 }

@@ -10,7 +10,16 @@ const GRAPHICS_SHADER = /^amdgpu_(?:vs|ls|hs|es|gs|ps)$/;
 const CHAIN = /^amdgpu_cs_chain/;
 const GRAPHICS_CALLEE = /^amdgpu_gfx/;
 
+const defaults = new WeakMap<Subtarget, WeakMap<IrFunction, MachineInfo>>();
+
+/** Always the same object, so that the printer sees at a glance that a function has nothing else. */
 export function defaultMachineInfo(ir: IrFunction, target: Subtarget): MachineInfo {
+  const known = defaults.get(target) ?? new WeakMap<IrFunction, MachineInfo>();
+  if (!known.has(ir)) defaults.set(target, known.set(ir, assumedInfo(ir, target)));
+  return known.get(ir)!;
+}
+
+function assumedInfo(ir: IrFunction, target: Subtarget): MachineInfo {
   const convention = ir.callingConvention;
   const isShader = GRAPHICS_SHADER.test(convention) || convention.startsWith('amdgpu_cs');
   return {

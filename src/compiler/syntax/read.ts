@@ -5,7 +5,7 @@ import type { Subtarget } from '../target/subtarget.ts';
 import { ReadError, START_OF_TEXT, quote } from './diagnostics.ts';
 import type { Diagnostic } from './diagnostics.ts';
 import { readIrModule } from './ir-module.ts';
-import { LIMITS, pastLimit } from './limits.ts';
+import { LIMITS, pastLimit, sizeRefusal } from './limits.ts';
 import { Unmodelled } from './read/context.ts';
 import { splitDocuments } from './read/documents.ts';
 import type { FunctionDocument } from './read/documents.ts';
@@ -36,7 +36,8 @@ const SPARE_REGISTERS = 20_000;
  * function whose IR attributes may name one.
  */
 export function readMir(text: string, target: Subtarget, targetOf = (_: IrFunction): Subtarget => target): MirFile {
-  if (text.length > LIMITS.text) return refusal(pastLimit('many characters', LIMITS.text));
+  const tooLarge = sizeRefusal(text);
+  if (tooLarge) return refusal(tooLarge);
   const { module, functions: documents } = splitDocuments(text);
   if (documents.length > LIMITS.functions) return refusal(pastLimit('many functions', LIMITS.functions));
   const result: MirFile = { module, functions: [], diagnostics: [] };
@@ -72,7 +73,7 @@ function readDocument(file: FileContext, document: FunctionDocument, names: Set<
     const header = new Header(file.text, document.header);
     const { name } = header.values;
     if (typeof name === 'string') {
-      const span = header.spanOf(['name']);
+      const span = header.nameSpan;
       if (names.has(name)) throw new ReadError(`there are two functions named ${quote(name)}`, span);
       names.add(name);
       result.functions.push((entry = { name, span }));

@@ -2,7 +2,6 @@
 import type { Block } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
-import type { RegisterOperand } from '../mir/operands.ts';
 import type { PhysicalRegister } from '../mir/registers.ts';
 import { findPhysicalRegister, tuple } from '../target/physical-registers.ts';
 import { isEnteredByOtherMeans } from './blocks.ts';
@@ -21,6 +20,7 @@ const FILES: Readonly<Record<string, { start: number; unreserved: number } | und
   vgpr: { start: 384, unreserved: 63 },
 };
 
+const MOST_SEARCHED_OPERANDS = 64;
 const BASE_POINTER = tuple('sgpr', 34);
 
 /** By unit: true when live, false once killed. */
@@ -45,13 +45,13 @@ export function checkPhysicalLiveness(findings: Findings): void {
 function checkReads(findings: Findings, block: Block, mayBeReserved: (register: PhysicalRegister) => boolean): void {
   const units: Units = new Map();
   for (const { register } of block.liveIns) mark(units, register, true);
-  const changes: RegisterOperand[] = [];
+  const [ended, defined]: PhysicalRegister[][] = [[], []];
   for (let instruction = block.first; instruction; instruction = instruction.next) {
     for (const operand of instruction.isDebug ? [] : instruction.operands) {
       if (operand.kind !== 'register' || operand.register.isVirtual || !FILES[operand.register.file]) continue;
       const { register } = operand;
-      if (operand.isDef && !operand.isDead) changes.push(operand);
-      else if (operand.isDead || (operand.isKill && reads(operand))) changes.unshift(operand);
+      if (operand.isDef && !operand.isDead) defined.push(register);
+      else if (operand.isDead || (operand.isKill && reads(operand))) ended.push(register);
       if (!reads(operand)) continue;
       const states = unitsOf(register).map((unit) => units.get(unit));
       if (states.includes(true) || mayBeReserved(register) || isInImplicitTuple(instruction, register)) continue;
@@ -64,8 +64,9 @@ function checkReads(findings: Findings, block: Block, mayBeReserved: (register: 
         );
     }
     if (instruction.next?.isBundledWithPrevious) continue;
-    for (const { register, isDef, isDead } of changes) mark(units, register as PhysicalRegister, isDef && !isDead);
-    changes.length = 0;
+    for (const register of ended) mark(units, register, false);
+    for (const register of defined) mark(units, register, true);
+    ended.length = defined.length = 0;
   }
 }
 
@@ -82,6 +83,8 @@ function mark(units: Units, register: PhysicalRegister, isLive: boolean): void {
 
 /** A move of one part of a tuple names the whole tuple too, and only that must hold something. */
 function isInImplicitTuple({ operands }: Instruction, part: PhysicalRegister): boolean {
+  // Searching a very long list for each of its entries would take quadratic time.
+  if (operands.length > MOST_SEARCHED_OPERANDS) return true;
   return operands.some(
     (operand) =>
       operand.kind === 'register' &&

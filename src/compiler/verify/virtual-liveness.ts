@@ -1,5 +1,5 @@
 // Every virtual register is defined before it is read. llc looks only when the function tracks liveness.
-import { Dominators, postOrder } from '../analysis/control-flow.ts';
+import { postOrder } from '../analysis/control-flow.ts';
 import type { Block } from '../mir/block.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import type { RegisterOperand } from '../mir/operands.ts';
@@ -7,7 +7,7 @@ import type { VirtualRegister } from '../mir/registers.ts';
 import type { Findings } from './findings.ts';
 
 /** Searches for a definition give up after this many blocks in all, which keeps the check linear. */
-const SEARCH_BUDGET = 2_000_000;
+const SEARCH_BUDGET = 500_000;
 
 /** A read that its own block's earlier instructions do not supply, or a phi's read at the end of `block`. */
 interface OpenRead {
@@ -39,15 +39,15 @@ export function checkVirtualLiveness(findings: Findings): void {
 function scanBlock(findings: Findings, block: Block, openReads: OpenRead[]): Exits {
   const isTracked = findings.fn.properties.tracksRegLiveness;
   const state: Exits = new Map();
-  const changes: RegisterOperand[] = [];
+  const [ended, defined]: VirtualRegister[][] = [[], []];
   for (let reader = block.first; reader; reader = reader.next) {
     const { operands, isPhi } = reader;
     for (let index = 0; index < operands.length && !reader.isDebug; index++) {
       const operand = operands[index];
       if (operand.kind !== 'register' || !operand.register.isVirtual) continue;
       const { register } = operand;
-      if (operand.isDef) changes.push(operand);
-      else if (operand.isKill && reads(operand)) changes.unshift(operand);
+      if (operand.isDef && !operand.isDead) defined.push(register);
+      else if (operand.isDead || (operand.isKill && reads(operand))) ended.push(register);
       if (!reads(operand)) continue;
       if (!register.definition) findings.report(isTracked, reader, `${register} is used but never defined`);
       else if (isPhi) openReads.push({ register, reader, block: reader.operand(index + 1, 'block').block });
@@ -55,15 +55,15 @@ function scanBlock(findings: Findings, block: Block, openReads: OpenRead[]): Exi
       else if (!state.get(register)) findings.warn(reader, `${register} is read after it is marked killed or dead`);
     }
     if (reader.next?.isBundledWithPrevious) continue;
-    for (const { register, isDef, isDead } of changes) state.set(register as VirtualRegister, isDef && !isDead);
-    changes.length = 0;
+    for (const register of ended) state.set(register, false);
+    for (const register of defined) state.set(register, true);
+    ended.length = defined.length = 0;
   }
   return state;
 }
 
 function checkOpenReads(findings: Findings, openReads: readonly OpenRead[], exits: ReadonlyMap<Block, Exits>): void {
   const { fn } = findings;
-  const dominators = new Dominators(fn);
   const searched = new Map<VirtualRegister, Set<Block>>();
   let budget = SEARCH_BUDGET;
 
@@ -76,14 +76,15 @@ function checkOpenReads(findings: Findings, openReads: readonly OpenRead[], exit
       if (block === fn.blocks[0]) return true;
       seen.add(block);
       for (const predecessor of block.predecessors) pending.push(predecessor);
+      budget -= block.predecessors.length;
     }
     return false;
   };
 
   for (const { register, reader, block } of openReads) {
     const home = register.definitions[0].block!;
-    if ((home !== block || reader.isPhi) && dominators.dominates(home, block)) continue;
     const isAtStart = block === fn.blocks[0] && !reader.isPhi;
+    budget -= block.predecessors.length;
     if (budget > 0 && (isAtStart || isEverUndefined(register, reader.isPhi ? [block] : [...block.predecessors]))) {
       const message = `${register} is read ${home === block ? 'before its definition' : 'on a path that does not define it'}`;
       // llc overlooks a read that comes too early in the first block.
@@ -99,7 +100,7 @@ function checkPhis(findings: Findings): void {
     for (let phi = block.first; phi?.isPhi; phi = phi.next) {
       const sources = new Set(phi.operands.flatMap((operand) => (operand.kind === 'block' ? operand.block : [])));
       const missing = block.predecessors.find((predecessor) => !sources.has(predecessor));
-      if (missing) findings.error(phi, `this phi has no value for the predecessor ${missing}`);
+      if (missing) return findings.error(phi, `this phi has no value for the predecessor ${missing}`);
       const readsValue = phi.operands.some(
         (operand, index) =>
           operand.kind === 'register' && reads(operand) && reachable.has(phi.operand(index + 1, 'block').block),

@@ -1,7 +1,7 @@
 // From what people paste to clean MIR or LLVM IR, with a way back to the positions in the paste.
 import type { Span } from '../../mir/instruction.ts';
 import type { Diagnostic } from '../diagnostics.ts';
-import { LIMITS } from '../limits.ts';
+import { sizeRefusal } from '../limits.ts';
 import { CleanFile } from './clean-file.ts';
 import { withoutRemark } from './code.ts';
 import { Notes, spanInPaste } from './lines.ts';
@@ -32,7 +32,7 @@ const UNREMARKABLE = /^ *(?:$|#|;|---$|\.\.\.$)/;
 
 export function preparePaste(pasted: string): Paste {
   // The reader refuses it.
-  const isTooLong = pasted.length > LIMITS.text;
+  const isTooLong = sizeRefusal(pasted) !== undefined;
   if (isTooLong || (/^name:/m.test(pasted) && /^body: *\|/m.test(pasted) && !UNTIDY.test(pasted))) {
     return { language: 'mir', text: pasted, notes: [], snippets: new Set() };
   }

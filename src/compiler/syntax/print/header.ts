@@ -1,7 +1,6 @@
 import { Document, visit } from 'yaml';
 import type { MachineInfo } from '../../mir/function-info.ts';
 import type { MachineFunction } from '../../mir/function.ts';
-import type { VirtualRegister } from '../../mir/registers.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
 import { defaultMachineInfo } from '../machine-info.ts';
 import {
@@ -35,26 +34,28 @@ export function printHeader(fn: MachineFunction, target: Subtarget): string {
 
 /** Only the registers of which the body does not say everything. */
 function listedRegisters(fn: MachineFunction): Mapping[] {
-  const mentioned = new Set(fn.liveIns.map(({ virtual }) => virtual?.name));
-  for (const { hints } of fn.registers) if (hints) mentioned.add(hints.preferred);
-  return fn.registers
-    .filter(
-      (register) =>
-        !register.label &&
-        (register.hints || isNeverResult(register) || (mentioned.size > 0 && mentioned.has(register.name))),
-    )
+  const listed = new Set(fn.liveIns.flatMap(({ virtual }) => virtual ?? []));
+  for (const register of fn.registers) {
+    if (!register.hints) continue;
+    listed.add(register);
+    const preferred = fn.registers[Number(/^%(\d+)$/.exec(register.hints.preferred)?.[1])];
+    if (preferred) listed.add(preferred);
+  }
+  // Of a register's definitions, only one to the left of `=` shows its class.
+  for (const { operands, defCount } of fn.instructions) {
+    for (let index = defCount; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind === 'register' && operand.isDef && operand.register.isVirtual) listed.add(operand.register);
+    }
+  }
+  return [...listed]
+    .filter(({ label }) => !label)
+    .sort((a, b) => a.id - b.id)
     .map(({ id, registerClass, bank, hints }) => ({
       id,
       class: registerClass?.name ?? bank ?? '_',
       ...withoutEmpty({ 'preferred-register': hints?.preferred, flags: hints?.flags }),
     }));
-}
-
-/** A class is printed to the left of `=`, or on the uses of a register with no definition. */
-function isNeverResult(register: VirtualRegister): boolean {
-  const [first] = register.definitions;
-  if (!first || (first.defCount > 0 && first.register(0) === register)) return false;
-  return !register.definitions.some((definition) => definition.results.includes(register));
 }
 
 function stackEntries(fn: MachineFunction, isFixed: boolean): Mapping[] {
@@ -68,7 +69,9 @@ function stackEntries(fn: MachineFunction, isFixed: boolean): Mapping[] {
 }
 
 function infoEntries(fn: MachineFunction, target: Subtarget): Mapping | undefined {
-  const changed = difference(describeInfo(fn.info), describeInfo(defaultMachineInfo(fn.ir, target)));
+  const assumed = defaultMachineInfo(fn.ir, target);
+  if (fn.info === assumed) return undefined;
+  const changed = difference(describeInfo(fn.info), describeInfo(assumed));
   const written = (fn.header.machineFunctionInfo || {}) as Mapping;
   const modelled = new Set<string>(['isEntryFunction', 'mode', 'argumentInfo', ...INFO_NUMBERS, ...INFO_REGISTERS]);
   return withoutEmpty({

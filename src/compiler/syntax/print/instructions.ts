@@ -87,14 +87,12 @@ function otherText(instruction: Instruction, operand: Exclude<Operand, RegisterO
       return isSubRegisterPosition(instruction.opcode, index)
         ? `%subreg.${operand.index.name}`
         : `${operand.index.number}`;
-    case 'frameIndex': {
-      const named = operand.isFixed ? undefined : instruction.block?.parent.stackObjects;
+    case 'frameIndex':
       return stackSpelling(
         operand.isFixed,
         operand.index,
-        named?.find(({ id, isFixed }) => id === operand.index && !isFixed)?.name,
+        operand.isFixed ? '' : stackName(instruction, operand.index),
       );
-    }
     case 'global':
     case 'symbol': {
       const flags = operand.targetFlags ? `target-flags(${operand.targetFlags}) ` : '';
@@ -111,4 +109,10 @@ function immediateText({ opcode }: Instruction, value: bigint, index: number): s
   if (opcode === 'S_DELAY_ALU') return delayText(Number(value));
   if (isSubRegisterPosition(opcode, index)) return `%subreg.${subRegisterIndexByNumber(Number(value))?.name ?? value}`;
   return String(value);
+}
+
+/** The objects that are not fixed come last, in the order of their ids. */
+function stackName({ block }: Instruction, id: number): string | undefined {
+  const objects = block?.parent.stackObjects ?? [];
+  return objects.at(id - 1 - (objects.at(-1)?.id ?? 0))?.name;
 }

@@ -144,9 +144,8 @@ function readAttribute({ scanner, names }: BodyContext, block: Block): string {
   return words === 'align 1' || words === 'call-frame-size 0' ? '' : words;
 }
 
-/** What follows `liveins:`. */
-export function readLiveIns(scanner: Scanner): LiveIn[] {
-  const liveIns: LiveIn[] = [];
+/** Adds what follows `liveins:` to those of the block's earlier lines. */
+export function readLiveIns(scanner: Scanner, liveIns: LiveIn[]): LiveIn[] {
   if (scanner.isAtLineEnd) return liveIns;
   do {
     const start = scanner.position;

@@ -1,4 +1,4 @@
-import type { Block } from '../../mir/block.ts';
+import type { Block, LiveIn } from '../../mir/block.ts';
 import type { Span } from '../../mir/instruction.ts';
 import { ReadError } from '../diagnostics.ts';
 import { LIMITS, pastLimit } from '../limits.ts';
@@ -66,7 +66,7 @@ export class BodyReader {
     if (block.first)
       throw scanner.errorFrom(start, `'${scanner.textFrom(start)}' goes before the block's instructions`);
     if (!scanner.take(':')) throw scanner.expected("':'", ':');
-    if (isLiveIns) block.liveIns = block.liveIns.concat(readLiveIns(scanner));
+    if (isLiveIns) block.liveIns = readLiveIns(scanner, block.liveIns as LiveIn[]);
     else blocks.readSuccessors(scanner, block);
     if (!scanner.isAtLineEnd) throw scanner.expected("','", ',');
   }

@@ -48,7 +48,7 @@ export function readFunction(
   const { text, warn } = file;
   const fields = header.fields();
   const fn = new MachineFunction(fields.name);
-  fn.span = header.spanOf(['name']);
+  fn.span = header.nameSpan;
   let isModuleMissed = false;
   const names = new IrNames(file.module, fn.name, fn.span, (spelling, span) => {
     if (!isModuleMissed)

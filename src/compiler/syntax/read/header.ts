@@ -3,6 +3,7 @@ import type { BaseIssue } from 'valibot';
 import { LineCounter, isMap, isNode, isScalar, parseDocument } from 'yaml';
 import type { Document } from 'yaml';
 import type { Span } from '../../mir/instruction.ts';
+import { lazy } from '../../target/decode.ts';
 import { ReadError, quote, unknownName } from '../diagnostics.ts';
 import { LIMITS, pastLimit } from '../limits.ts';
 import type { Stretch } from './documents.ts';
@@ -21,6 +22,12 @@ export interface DeclaredRegister {
 /** llc lists every register in this form. Taking these lines out first keeps large headers quick. */
 const PLAIN_REGISTER = /^( *- \{ id: (\d{1,9}), class: )(\w+)(?:, preferred-register: '')?(?:, flags: \[ *\])? \}\s*$/;
 
+/** Most hand-written headers have only such lines, and the library takes longer on them than we do on a body. */
+const PLAIN_ENTRY = /^(\w+): +(\w[\w.-]*) *$/;
+
+/** The library's messages may quote any amount of the text. */
+const LONGEST_MESSAGE = 120;
+
 /** A function's YAML, and where each part of it is. */
 export class Header {
   /** As written. */
@@ -29,33 +36,24 @@ export class Header {
   private readonly lines: string[] = [];
   private readonly lineNumbers: number[] = [];
   private readonly counter = new LineCounter();
-  private readonly yaml: Document;
+  private readonly yaml = lazy(() => this.parse());
 
   constructor(text: string, stretches: readonly Stretch[]) {
     for (const { start, end, line } of stretches) {
       for (const [index, content] of text.slice(start, end).split('\n').entries()) this.addLine(content, line + index);
     }
-    const source = this.lines.join('\n');
-    const start = this.spanAt(0, 0);
-    if (source.length > LIMITS.header) throw new ReadError(pastLimit('long a header', LIMITS.header), start);
-    if (isDeeplyNested(source)) throw new ReadError(pastLimit('many levels of nesting', LIMITS.nesting), start);
+    const entries = this.lines.map((line) => PLAIN_ENTRY.exec(line)?.slice(1) ?? []);
+    const plain = Object.fromEntries(entries.filter((entry) => entry.length > 0));
+    this.values = entries.length > 0 && Object.keys(plain).length === entries.length ? plain : this.parsedValues();
+  }
 
-    // Checking for repeated keys takes the library quadratic time.
-    const uniqueKeys = source.length < 20_000;
-    this.yaml = parseDocument(source, {
-      schema: 'failsafe',
-      lineCounter: this.counter,
-      prettyErrors: false,
-      uniqueKeys,
-    });
-    const [error] = this.yaml.errors;
-    if (error) throw new ReadError(`this is not valid YAML: ${error.message}`, this.spanAt(...error.pos));
-    if (!isMap(this.yaml.contents)) throw new ReadError("expected a function, starting with 'name:'", start);
-    try {
-      this.values = this.yaml.toJS({ maxAliasCount: 0 });
-    } catch {
-      throw new ReadError('MIR has no YAML aliases: put a value that starts with * in quotes', start);
-    }
+  /** Of the value of `name:`. */
+  get nameSpan(): Span {
+    const index = this.lines.findIndex((line) => line.startsWith('name:'));
+    const [, , name] = PLAIN_ENTRY.exec(this.lines[index] ?? '') ?? [];
+    if (!name) return this.spanOf(['name']);
+    const column = this.lines[index].lastIndexOf(name) + 1;
+    return { line: this.lineNumbers[index], column, endColumn: column + name.length };
   }
 
   /** Checked and converted. */
@@ -67,10 +65,46 @@ export class Header {
 
   /** Of the value, without its quotes. */
   spanOf(path: Path): Span {
-    const node = this.yaml.getIn(path, true);
+    const node = this.yaml().getIn(path, true);
     if (!isNode(node) || !node.range) return this.spanAt(0, 0);
     const quotes = isScalar(node) && node.type?.startsWith('QUOTE') ? 1 : 0;
     return this.spanAt(node.range[0] + quotes, node.range[1] - quotes);
+  }
+
+  private parse(): Document {
+    const source = this.lines.join('\n');
+    if (source.length > LIMITS.header) throw this.errorAtStart(pastLimit('long a header', LIMITS.header));
+    if (isDeeplyNested(source)) throw this.errorAtStart(pastLimit('many levels of nesting', LIMITS.nesting));
+    // Checking for repeated keys takes the library quadratic time.
+    const uniqueKeys = source.length < 20_000;
+    const yaml = parseDocument(source, {
+      schema: 'failsafe',
+      lineCounter: this.counter,
+      prettyErrors: false,
+      logLevel: 'silent',
+      uniqueKeys,
+    });
+    const [error] = yaml.errors;
+    if (error)
+      throw new ReadError(
+        `this is not valid YAML: ${error.message.slice(0, LONGEST_MESSAGE)}`,
+        this.spanAt(...error.pos),
+      );
+    if (!isMap(yaml.contents)) throw this.errorAtStart("expected a function, starting with 'name:'");
+    return yaml;
+  }
+
+  private parsedValues(): Record<string, unknown> {
+    const yaml = this.yaml();
+    try {
+      return yaml.toJS({ maxAliasCount: 0 });
+    } catch {
+      throw this.errorAtStart('MIR has no YAML aliases: put a value that starts with * in quotes');
+    }
+  }
+
+  private errorAtStart(message: string): ReadError {
+    return new ReadError(message, this.spanAt(0, 0));
   }
 
   private addLine(content: string, line: number): void {
@@ -92,7 +126,7 @@ export class Header {
       return new ReadError(`expected ${issue.message} for ${quote(key)}`, this.spanOf(path));
     }
     if (issue.expected !== 'never') return new ReadError(`the key '${key}' is missing`, this.spanOf(parent));
-    const map = this.yaml.getIn(parent, true);
+    const map = this.yaml().getIn(parent, true);
     const node = isMap(map) && map.items.find((pair) => isScalar(pair.key) && pair.key.value === key)?.key;
     const span = isNode(node) && node.range ? this.spanAt(node.range[0], node.range[1]) : this.spanOf(parent);
     return unknownName('key', key, keysAt(parent), span);

@@ -13,10 +13,10 @@ type Writable<Type> = { -readonly [Key in keyof Type]: Type[Key] };
 const PLACEHOLDERS = ['', '$private_rsrc_reg', '$fp_reg', '$sp_reg'];
 
 export function readMachineInfo(header: Header, fields: HeaderFields, ir: IrFunction, target: Subtarget): MachineInfo {
-  const info: Writable<MachineInfo> = defaultMachineInfo(ir, target);
   const stated = fields.machineFunctionInfo;
-  if (!stated) return info;
+  if (!stated) return defaultMachineInfo(ir, target);
 
+  const info: Writable<MachineInfo> = { ...defaultMachineInfo(ir, target) };
   info.isEntryFunction = stated.isEntryFunction ?? false;
   for (const key of INFO_NUMBERS) info[key] = stated[key] ?? 0;
   for (const key of INFO_REGISTERS) {
