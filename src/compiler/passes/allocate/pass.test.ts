@@ -5,6 +5,7 @@ import { llc } from '../../index.ts';
 import { cloneFunction } from '../../mir/clone.ts';
 import { withRegister } from '../../mir/operands.ts';
 import { ReplayStop, Tracer } from '../../rewrite/trace.ts';
+import { Trials } from '../../run/check.ts';
 import { readSource } from '../../source.ts';
 import { printBody } from '../../syntax/print.ts';
 import { tuple } from '../../target/physical-registers.ts';
@@ -33,7 +34,7 @@ function allocated(lines, cpu?) {
 function explanations(lines, cpu?) {
   const { fn: source, target } = read(fileOf(lines), cpu);
   const whys = [];
-  for (let isOver = false; !isOver; ) {
+  for (let isOver = false; !isOver;) {
     const fn = cloneFunction(source);
     try {
       allocate.run({ fn, target, tracer: new Tracer(fn, { stopAt: whys.length }) });
@@ -46,6 +47,13 @@ function explanations(lines, cpu?) {
   return whys;
 }
 
+const GPUS = ['gfx906', 'gfx90a', 'gfx1100'];
+
+const programsFor = (cpu, maxLength) =>
+  fc
+    .array(fc.nat(1000), { minLength: 20, maxLength, size: 'max' })
+    .map((choices) => selectedProgram(choices, createSubtarget({ cpu })));
+
 const ARGUMENT_AND_DESCRIPTOR = [
   'liveins: $sgpr0_sgpr1',
   '%0:sreg_64 = COPY $sgpr0_sgpr1',
@@ -54,16 +62,25 @@ const ARGUMENT_AND_DESCRIPTOR = [
 ];
 
 describe('allocate', () => {
-  it.each(['gfx906', 'gfx90a', 'gfx1100'])('keeps every value of generated programs on %s', (cpu) => {
-    const choices = fc.array(fc.nat(1000), { minLength: 20, maxLength: 250, size: 'max' });
-    const property = fc.property(choices, (numbers) => {
-      const text = selectedProgram(numbers, createSubtarget({ cpu }));
+  it.each(GPUS)('keeps every value of generated programs on %s', (cpu) => {
+    const property = fc.property(programsFor(cpu, 250), (text) => {
       const { fn, target } = read(text, cpu);
       expect(allocateAndCheck(fn, target).faults).toEqual([]);
-      // Reading the result back runs the verifier, which checks alignment and each block's live-ins.
-      read(llc([`-mcpu=${cpu}`, '-run-pass=allocate,postrapseudos'], text).stdout, cpu);
     });
     fc.assert(property, { seed: 4, numRuns: 15 });
+  });
+
+  it.each(GPUS)('gives every lane of generated programs the same results on %s', (cpu) => {
+    const property = fc.property(programsFor(cpu, 120), (text) => {
+      const { fn, target } = read(text, cpu);
+      // Reading the result back also runs the verifier, which checks alignment and each block's live-ins.
+      const expanded = read(llc([`-mcpu=${cpu}`, '-run-pass=allocate,postrapseudos'], text).stdout, cpu).fn;
+      const trials = Trials.choose(fn, target, { count: 1 });
+      expect(trials.judge(trials.repeat(expanded), { overwritten: true, leftInRegisters: false })).toMatchObject({
+        kind: 'same',
+      });
+    });
+    fc.assert(property, { seed: 5, numRuns: 8 });
   });
 
   it('builds a tuple in place and reads its parts without a move', () => {
@@ -105,7 +122,10 @@ describe('allocate', () => {
 
   it('names the peak and what is live there when registers run out', () => {
     const values = ['%0', '%1', '%2', '%3'];
-    const lines = [...values.map((value) => `${value}:sgpr_1024 = IMPLICIT_DEF`), `S_ENDPGM 0, implicit ${values.join(', implicit ')}`];
+    const lines = [
+      ...values.map((value) => `${value}:sgpr_1024 = IMPLICIT_DEF`),
+      `S_ENDPGM 0, implicit ${values.join(', implicit ')}`,
+    ];
     const { status, stderr } = llc(['-mcpu=gfx900', '-run-pass=allocate'], fileOf(lines));
     expect(status).toBe(2);
     expect(stderr).toContain('128 SGPRs are live, in %0 (32), %1 (32), %2 (32), %3 (32), and gfx900 has 102');
@@ -125,7 +145,10 @@ describe('the allocation checker', () => {
     const { lowered, allocated: fn } = allocated(ARGUMENT_AND_DESCRIPTOR);
     const [load, end] = fn.instructions;
     const move = (instruction, index) =>
-      fn.setOperands(instruction, instruction.operands.with(index, withRegister(instruction.operands[index], tuple('sgpr', 0, 4))));
+      fn.setOperands(
+        instruction,
+        instruction.operands.with(index, withRegister(instruction.operands[index], tuple('sgpr', 0, 4))),
+      );
     move(load, 0);
     move(end, 2);
     expect(checkAllocation(lowered, fn)).toEqual(['S_ENDPGM in %bb.0 reads $sgpr0_sgpr1, which may not hold %0.']);
