@@ -1,6 +1,6 @@
-import { hasVirtualRegisters } from '../analysis/pressure.ts';
 import { analyzeUniformity } from '../analysis/uniformity.ts';
 import type { Uniformity } from '../analysis/uniformity.ts';
+import { hasVirtualRegisters } from '../analysis/pressure.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { VirtualRegister } from '../mir/registers.ts';
 import { printInstruction } from '../syntax/print.ts';

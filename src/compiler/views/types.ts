@@ -157,7 +157,7 @@ export interface ValueView {
 }
 
 export interface Waves extends WaveCount {
-  /** Whether the counts are registers allocated, or a lower bound from the peak of live ones. */
+  /** Whether the counts are registers allocated, or the peak of live ones, which no allocation can beat. */
   readonly basis: 'allocated' | 'live';
 }
 
