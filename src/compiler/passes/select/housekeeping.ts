@@ -7,6 +7,7 @@ import type { RuleSummary } from '../../rewrite/pass.ts';
 import { VCC, VCC_LO } from '../../target/physical-registers.ts';
 import { findRegisterClass } from '../../target/register-classes.ts';
 import type { SelectContext } from './context.ts';
+import { redirectDebugValues } from './debug-values.ts';
 
 const DEAD_CODE = 'select.dead-code';
 const UNREACHABLE = 'select.unreachable';
@@ -25,7 +26,10 @@ export const housekeepingSteps: readonly RuleSummary[] = [
 export function removeDead(root: Instruction, { build, tracer }: SelectContext): void {
   const why = (): string =>
     `Nothing reads ${root.results.join(' or ') || 'what this computes'} any more, so the instruction goes.`;
-  tracer.rewrite({ rule: DEAD_CODE, root, why }, () => build.erase(root));
+  tracer.rewrite({ rule: DEAD_CODE, root, why }, () => {
+    redirectDebugValues(root, build);
+    build.erase(root);
+  });
 }
 
 export function emptyUnreachable(block: Block, { build, tracer }: SelectContext): void {

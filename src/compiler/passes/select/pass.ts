@@ -1,6 +1,8 @@
 import { postOrder } from '../../analysis/control-flow.ts';
 import type { Block } from '../../mir/block.ts';
+import type { MachineFunction } from '../../mir/function.ts';
 import type { Instruction } from '../../mir/instruction.ts';
+import { NotModelled } from '../../rewrite/failures.ts';
 import type { Pass, PassInput } from '../../rewrite/pass.ts';
 import { RuleSet } from '../../rewrite/rule-set.ts';
 import { isTriviallyDead } from '../../target/instruction-traits.ts';
@@ -37,8 +39,17 @@ function selectBottomUp(block: Block, context: SelectContext): void {
   context.build.observers.pop();
 }
 
+/** LLVM keeps such a flag through some rewrites and drops it in others. No pass before this one writes any. */
+function declineKillFlags({ instructions }: MachineFunction): void {
+  const flagged = instructions.find(
+    ({ isGeneric, operands }) => isGeneric && operands.some((operand) => operand.kind === 'register' && operand.isKill),
+  );
+  if (flagged) throw new NotModelled('the flag `killed` on a generic instruction', flagged);
+}
+
 function run(input: PassInput): void {
   const { fn, target } = input;
+  declineKillFlags(fn);
   const context = { ...input, build: new SelectBuilder(input) };
   const reachable = new Set(postOrder(fn));
   for (const block of reachable) selectBottomUp(block, context);

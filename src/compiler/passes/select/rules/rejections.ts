@@ -1,8 +1,8 @@
 // Opcodes for which the rules before this one are all that LLVM has.
-import type { Instruction } from '../../../mir/instruction.ts';
 import { bankOf } from '../../../target/register-classes.ts';
 import { rule } from '../context.ts';
 import type { SelectRule } from '../context.ts';
+import { noFormRule } from './forms.ts';
 
 const names = (text: string): string[] =>
   text
@@ -22,21 +22,15 @@ const NEVER_SELECTED = names(`
   SADDO SADDE SSUBO SSUBE UMULO SMULO USHLSAT SSHLSAT CTLZ CTTZ SHUFFLE_VECTOR ADDRSPACE_CAST DYN_STACKALLOC STACKSAVE
   BRINDIRECT BRJT AMDGPU_S_MUL_I64_I32 AMDGPU_S_MUL_U64_U32`);
 
-function describeOperands(root: Instruction): string {
-  const kinds = [...root.results, ...root.sources].map(
-    (register) => `${register.type} on ${bankOf(register) ?? 'no bank'}`,
-  );
-  return [...new Set(kinds)].join(' and ');
-}
-
 export const rejectionRules: readonly SelectRule[] = [
+  noFormRule('no-instruction', COMPLETE),
   rule({
-    id: 'select.no-instruction',
-    opcodes: [...COMPLETE, ...names('ADD SUB PTR_ADD')],
-    // LLVM takes a scalar add of any other width for a 64-bit one, and makes nonsense of it.
-    match: (root) => (COMPLETE.includes(root.opcode) || root.type(0).isVector ? root : undefined),
-    reject: (root, { target }) =>
-      `LLVM has no ${target.name} instruction for this ${root.opcode} with ${describeOperands(root)}.`,
+    id: 'select.add.vector-type',
+    opcodes: names('ADD SUB PTR_ADD'),
+    // LLVM takes a scalar of any other width for one of 64 bits, and makes nonsense of it. That is not modelled.
+    match: (root) => (root.type(0).isVector ? root : undefined),
+    reject: (root) =>
+      `Only pairs of 16 bits in a VGPR are added as a vector, and this is ${root.type(0)} on ${bankOf(root.register(0))}.`,
   }),
   rule({
     id: 'select.not-legal',

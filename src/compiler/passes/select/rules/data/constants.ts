@@ -7,7 +7,7 @@ import { isInlineConstant } from '../../../../target/inline-constants.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
 import { rule } from '../../context.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
-import { HALF_REGISTERS } from '../../form.ts';
+import { HALF_REGISTERS } from '../../shape-rule.ts';
 import { compute, maskOpcode } from '../../sequences.ts';
 
 const NUMBERS = ['G_CONSTANT', 'G_FCONSTANT'];

@@ -131,7 +131,8 @@ export const copyRules: readonly SelectRule[] = [
         build.copy(SCC, source);
         build.machine(maskOpcode('S_CSELECT', target), [result], [target.exec, 0]);
       } else {
-        build.unconstrained(maskOpcode('S_MOV', target), [result], [value ? target.exec : 0]);
+        if (value) build.copy(result, target.exec);
+        else build.unconstrained(maskOpcode('S_MOV', target), [result], [0]);
         build.constrain(result, target.booleanClass);
       }
     },

@@ -6,8 +6,8 @@ import { TEMPORARY } from '../../builder.ts';
 import type { SelectBuilder } from '../../builder.ts';
 import { VGPR_32 } from '../../classes.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
-import { form, HALF_REGISTERS, HAS_16_BIT } from '../../form.ts';
-import type { Form } from '../../form.ts';
+import { shapeRule, HALF_REGISTERS, HAS_16_BIT } from '../../shape-rule.ts';
+import type { ShapeRule } from '../../shape-rule.ts';
 import { compute, joinHalves, SCALAR_HIGH, scalarPair, step, undefinedValue, vectorPair } from '../../sequences.ts';
 import { ofBits, tree } from '../../shapes.ts';
 
@@ -24,12 +24,12 @@ type Widening = readonly [kind: keyof typeof KINDS, bank: Bank, from: number, to
 function widen(
   [kind, bank, from, to]: Widening,
   how: string,
-  emit: Form['emit'],
+  emit: ShapeRule['emit'],
   guards: SelectGuard[] = [],
 ): SelectRule {
   const { opcode, outcome } = KINDS[kind];
   const variant = guards.includes(HALF_REGISTERS) ? '-true16' : '';
-  return form({
+  return shapeRule({
     id: `select.extend.${kind}-${bank}-${from}-${to}${variant}`,
     shape: tree(opcode, ofBits('a', from)),
     on: [bank, scalar(to)],

@@ -1,7 +1,7 @@
 // Reading and writing the element of a vector that a register chooses.
 import { knownBits } from '../../../../analysis/known-bits.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
-import { definitionOf, directConstantOf, producer, throughCopies } from '../../../../mir/look.ts';
+import { directConstantOf, producer, producerThroughCopies, throughCopies } from '../../../../mir/look.ts';
 import { use } from '../../../../mir/operands.ts';
 import type { Register, SubRegisterIndex } from '../../../../mir/registers.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
@@ -27,27 +27,38 @@ interface Indexing {
   readonly isOffsetInRange: boolean;
 }
 
-function splitIndex(index: Register, target: Subtarget): readonly [Register, bigint] {
-  const definition = definitionOf(throughCopies(index));
+type Sum = readonly [base: Register, offset: bigint];
+
+function constantAdded(sum: Instruction | undefined): Sum | undefined {
+  if (!sum) return undefined;
+  const [base, addend] = sum.sources;
+  const offset = directConstantOf(producer(addend, 'COPY')?.register(1) ?? addend);
+  return offset === undefined ? undefined : [base, offset];
+}
+
+/** An OR adds, where the bits that it sets are known to be clear. */
+function constantJoined(index: Register, target: Subtarget): Sum | undefined {
+  const sources = producer(index, 'G_OR')?.sources ?? [];
+  const place = sources.findLastIndex((source) => directConstantOf(source) !== undefined);
+  if (place < 0) return undefined;
+  const [base, offset] = [sources[1 - place], directConstantOf(sources[place])!];
+  return BigInt.asUintN(32, offset & ~knownBits(base, target).zeros) === 0n ? [base, offset] : undefined;
+}
+
+function constantAddedToPointer(index: Register): Sum | undefined {
+  const pointer = producerThroughCopies(index, 'G_PTRTOINT')?.register(1);
+  const sum = constantAdded(pointer && producer(pointer, 'G_PTR_ADD'));
+  return sum && [producer(sum[0], 'G_INTTOPTR')?.register(1) ?? sum[0], sum[1]];
+}
+
+function splitIndex(index: Register, target: Subtarget): Sum {
   // LLVM counts a constant index twice, in the register and in the sub-register. The legalizer leaves it none.
-  if (definition?.opcode === 'G_CONSTANT') return [index, definition.immediate(1)];
-  if (definition?.opcode === 'G_ADD') {
-    const addend = definition.register(2);
-    const offset = directConstantOf(producer(addend, 'COPY')?.register(1) ?? addend);
-    if (offset !== undefined) return [definition.register(1), offset];
-  }
-  const [left, right] = producer(index, 'G_OR')?.sources ?? [];
-  for (const [base, bits] of left
-    ? [
-        [left, right],
-        [right, left],
-      ]
-    : []) {
-    const offset = directConstantOf(bits);
-    if (offset === undefined) continue;
-    return BigInt.asUintN(32, offset & ~knownBits(base, target).zeros) === 0n ? [base, offset] : [index, 0n];
-  }
-  return [index, 0n];
+  const constant = directConstantOf(throughCopies(index));
+  return (
+    constantAdded(producerThroughCopies(index, 'G_ADD')) ??
+    constantJoined(index, target) ??
+    constantAddedToPointer(index) ?? [index, constant ?? 0n]
+  );
 }
 
 function matchIndexing(root: Instruction, { target }: SelectContext): Indexing {

@@ -9,8 +9,8 @@ import type { SelectBuilder } from '../../builder.ts';
 import { SREG_32, VGPR_32 } from '../../classes.ts';
 import { rule } from '../../context.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
-import { form, HALF_REGISTERS, since, slotsOn, WHOLE_REGISTERS } from '../../form.ts';
-import type { Form } from '../../form.ts';
+import { shapeRule, HALF_REGISTERS, since, slotsOn, WHOLE_REGISTERS } from '../../shape-rule.ts';
+import type { ShapeRule } from '../../shape-rule.ts';
 import { alignBitOpcode, compute, joinHalves, lowHalf, step, undefinedValue } from '../../sequences.ts';
 import { ofBits, once, tree } from '../../shapes.ts';
 import type { Found, Shape, Slot, Tree } from '../../shapes.ts';
@@ -32,11 +32,11 @@ const homeOf = (root: Instruction) => (bankOf(root.register(0)) === 'vgpr' ? VGP
 function pack(
   name: string,
   bank: 'sgpr' | 'vgpr',
-  shape: Form['shape'],
-  rest: Pick<Form, 'guards' | 'emit' | 'why'>,
+  shape: ShapeRule['shape'],
+  rest: Pick<ShapeRule, 'guards' | 'emit' | 'why'>,
 ): SelectRule {
   const guards: SelectGuard<Found>[] = [slotsOn(bank, 'a', 'b'), ...(rest.guards ?? [])];
-  return form({ ...rest, id: `select.pack.${bank}-${name}`, shape, on: [bank, V2S16], guards });
+  return shapeRule({ ...rest, id: `select.pack.${bank}-${name}`, shape, on: [bank, V2S16], guards });
 }
 
 function scalarPack(halves: string, shape: Tree, guard: SelectGuard): SelectRule {

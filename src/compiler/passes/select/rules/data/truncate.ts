@@ -9,7 +9,7 @@ import { dwordsOf } from '../../builder.ts';
 import type { SelectBuilder } from '../../builder.ts';
 import { rule } from '../../context.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
-import { HALF_REGISTERS, withFeature } from '../../form.ts';
+import { HALF_REGISTERS, withFeature } from '../../shape-rule.ts';
 import { spanAt } from './tuples.ts';
 
 const opcodes = ['G_TRUNC'];

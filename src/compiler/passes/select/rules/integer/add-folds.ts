@@ -7,7 +7,7 @@ import { bankOf } from '../../../../target/register-classes.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
 import { TEMPORARY } from '../../builder.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
-import { form, HAS_16_BIT, since, slotsOn, withFeature } from '../../form.ts';
+import { shapeRule, HAS_16_BIT, since, slotsOn, withFeature } from '../../shape-rule.ts';
 import { compute, halfOpcode, scalarPair, step, undefinedValue, vectorDword, vectorPair } from '../../sequences.ts';
 import { either, ofBits, once, tree, valueOf } from '../../shapes.ts';
 import type { Found, Shape, Tree } from '../../shapes.ts';
@@ -37,14 +37,14 @@ const whyMad = ({ a, b, c }: Found): string => `One multiply-add computes ${a} *
 const whyBitCount = ({ a, c }: Found): string => `The instruction that counts the bits of ${a} adds ${c} for free.`;
 
 const halfFolds = [
-  form({
+  shapeRule({
     id: 'select.add.half-bit-count',
     shape: either('G_ADD', tree('G_TRUNC', bitCount), 'c'),
     on: ['vgpr', S16],
     emit: (build, { result, a, c }) => compute(build, 'V_BCNT_U32_B32_e64', result, [a, c]),
     why: whyBitCount,
   }),
-  form({
+  shapeRule({
     id: 'select.add.half-negated',
     shape: tree('G_ADD', 'a', NEGATED_INLINE),
     on: ['vgpr', S16],
@@ -53,7 +53,7 @@ const halfFolds = [
       compute(build, halfArithmetic('V_SUB_U16', target), result, [a, -valueOf(b)]),
     why: whyNegated,
   }),
-  form({
+  shapeRule({
     id: 'select.add.half-mad',
     shape: either('G_ADD', product, 'c'),
     on: ['vgpr', S16],
@@ -61,7 +61,7 @@ const halfFolds = [
     emit: (build, { result, a, b, c }, target) => compute(build, halfMadOpcode(target), result, [a, b, c]),
     why: whyMad,
   }),
-  form({
+  shapeRule({
     id: 'select.add.packed-mad',
     shape: either('G_ADD', 'c', product),
     on: ['vgpr', V2S16],
@@ -71,7 +71,7 @@ const halfFolds = [
 ];
 
 function absoluteDifference(name: string, shape: Tree): SelectRule {
-  return form({
+  return shapeRule({
     id: `select.add.${name}`,
     shape,
     on: ['vgpr', S32],
@@ -90,7 +90,7 @@ const distanceByOrder = once(tree('G_SUB', tree('G_UMAX', 'a', 'b'), either('G_U
 function narrowProductFolds({ suffix, place }: Side): SelectRule[] {
   return [
     ...['i', 'u'].map((sign) =>
-      form({
+      shapeRule({
         id: `select.add.mad24${suffix}`,
         shape: place('G_ADD', product24(sign), 'c'),
         on: ['vgpr', S32],
@@ -104,7 +104,7 @@ function narrowProductFolds({ suffix, place }: Side): SelectRule[] {
 }
 
 function scalarShiftAdd({ suffix, place }: Side): SelectRule {
-  return form({
+  return shapeRule({
     id: `select.add.scalar-shifted${suffix}`,
     shape: [1, 2, 3, 4].map((amount) => place('G_ADD', shiftBy(amount), 'c')),
     on: ['sgpr', S32],
@@ -117,7 +117,7 @@ function scalarShiftAdd({ suffix, place }: Side): SelectRule {
 
 /** There is no 32-bit multiply-add, so the 64-bit one is given an addend with an undefined top half. */
 function multiplyAdd(name: string, shape: Tree, guards: SelectGuard<Found>[] = []): SelectRule {
-  return form({
+  return shapeRule({
     id: `select.add.${name}`,
     shape,
     on: ['vgpr', S32],
@@ -137,7 +137,7 @@ function threeOperandFolds({ suffix, place }: Side): SelectRule[] {
     multiplyAdd(`mad${suffix}`, added(once(product))),
     fused(`add.shifted${suffix}`, added(shiftBy(ofBits('b', 32))), 'V_LSHL_ADD_U32', '(a << b) + c'),
     fused(`add.xor${suffix}`, added(once(tree('G_XOR', 'a', 'b'))), 'V_XAD_U32', '(a ^ b) + c'),
-    form({
+    shapeRule({
       id: `select.add.bit-count${suffix}`,
       shape: added(bitCount),
       on: ['vgpr', S32],
@@ -148,7 +148,7 @@ function threeOperandFolds({ suffix, place }: Side): SelectRule[] {
 }
 
 const negatedConstants = (['sgpr', 'vgpr'] as const).map((bank) =>
-  form({
+  shapeRule({
     id: `select.add.${bank === 'sgpr' ? 'scalar' : 'vector'}-negated`,
     shape: tree('G_ADD', 'a', NEGATED_INLINE),
     on: [bank, S32],
@@ -167,7 +167,7 @@ const wideFolds = ['G_ADD', 'G_PTR_ADD'].flatMap((operation) => {
   const name = operation === 'G_ADD' ? 'add' : 'pointer-add';
   const on = operation === 'G_ADD' ? (['vgpr', S64] as const) : (['vgpr'] as const);
   return [
-    form({
+    shapeRule({
       id: `select.${name}.mad24-64`,
       shape: either(operation, product24('u'), 'c'),
       on,
@@ -176,7 +176,7 @@ const wideFolds = ['G_ADD', 'G_PTR_ADD'].flatMap((operation) => {
         compute(build, wideMadOpcode('V_MAD_U64_U32', target), result, [a, b, c]),
       why: whyMad,
     }),
-    form({
+    shapeRule({
       id: `select.${name}.shifted-64`,
       shape: either(operation, shiftBy({ text: '0 to 4', slot: 'b', accepts: isSmallShift }), 'c'),
       on,
@@ -197,7 +197,7 @@ export const addFoldRules: readonly SelectRule[] = [
   ...SIDES.flatMap(threeOperandFolds),
   ...negatedConstants,
   ...wideFolds,
-  form({
+  shapeRule({
     id: 'select.pointer-add.add3',
     shape: tree('G_PTR_ADD', once(tree('G_PTR_ADD', 'a', 'b')), 'c'),
     on: ['vgpr'],

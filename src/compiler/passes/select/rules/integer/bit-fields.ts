@@ -3,7 +3,7 @@ import { S32 } from '../../../../mir/types.ts';
 import { onBank, sized } from '../../../../rewrite/guards.ts';
 import { rule } from '../../context.ts';
 import type { SelectRule } from '../../context.ts';
-import { form } from '../../form.ts';
+import { shapeRule } from '../../shape-rule.ts';
 import { compute } from '../../sequences.ts';
 import { constant, not, ofBits, once, tree, valueOf } from '../../shapes.ts';
 import { SIDES } from './vocabulary.ts';
@@ -21,7 +21,7 @@ const LOW_MASK = constant(
 
 export const maskRules: readonly SelectRule[] = [
   ...(['sgpr', 'vgpr'] as const).map((bank) =>
-    form({
+    shapeRule({
       id: `select.bit-field.${bank}-mask`,
       shape: [lowOnes, tree('G_SHL', lowOnes, WIDTH)],
       on: [bank, S32],
@@ -31,7 +31,7 @@ export const maskRules: readonly SelectRule[] = [
         `This is a run of ${a} ones from bit ${b ?? 0}, which the bit-field mask instruction makes at once.`,
     }),
   ),
-  form({
+  shapeRule({
     id: 'select.bit-field.low-bits',
     shape: SIDES.flatMap(({ place }) => SOLE_MASKS.map((mask) => place('G_AND', mask, 'a'))),
     on: ['vgpr', S32],
@@ -41,7 +41,7 @@ export const maskRules: readonly SelectRule[] = [
 ];
 
 export const extractRules: readonly SelectRule[] = [
-  form({
+  shapeRule({
     id: 'select.bit-field.shift-and-mask',
     shape: tree('G_AND', tree('G_LSHR', 'a', WIDTH), LOW_MASK),
     on: ['vgpr', S32],

@@ -7,7 +7,7 @@ import { TEMPORARY } from '../../builder.ts';
 import type { SelectBuilder } from '../../builder.ts';
 import { SREG_32 } from '../../classes.ts';
 import type { SelectRule } from '../../context.ts';
-import { form, since } from '../../form.ts';
+import { shapeRule, since } from '../../shape-rule.ts';
 import { byDwords, compute, lowHalf, scalarPair, step, vectorDword } from '../../sequences.ts';
 import { ofBits, tree } from '../../shapes.ts';
 import { withoutSign } from './sources.ts';
@@ -39,7 +39,7 @@ const SCANS = [
 const scanRules = SCANS.flatMap(({ name, generics, scalar, vector, does }) => {
   const shape = generics.map((generic) => tree(generic, 'a'));
   return [
-    form({
+    shapeRule({
       id: `select.bits.scalar-${name}`,
       shape,
       on: ['sgpr', S32],
@@ -47,7 +47,7 @@ const scanRules = SCANS.flatMap(({ name, generics, scalar, vector, does }) => {
       emit: (build, { result, a }) => compute(build, `${scalar}_B${a.bits}`, result, [a]),
       why: ({ a }) => `One scalar instruction ${does} ${a} for the whole wave.`,
     }),
-    form({
+    shapeRule({
       id: `select.bits.vector-${name}`,
       shape,
       on: ['vgpr', S32],
@@ -87,7 +87,7 @@ const reverse = tree('G_BITREVERSE', 'a');
 
 export const bitOrderRules: readonly SelectRule[] = [
   ...scanRules,
-  form({
+  shapeRule({
     id: 'select.bits.scalar-count-64',
     shape: tree('G_CTPOP', ofBits('a', 64)),
     on: ['sgpr', S64],
@@ -97,14 +97,14 @@ export const bitOrderRules: readonly SelectRule[] = [
     },
     why: ({ a }) => `The count of the set bits of ${a} fits one register, so the other holds 0.`,
   }),
-  form({
+  shapeRule({
     id: 'select.bits.scalar-reverse',
     shape: reverse,
     on: ['sgpr', S32, S64],
     emit: (build, { result, a }) => compute(build, `S_BREV_B${a.bits}`, result, [a]),
     why: ({ a }) => `One scalar instruction reverses all ${a.bits} bits of ${a}.`,
   }),
-  form({
+  shapeRule({
     id: 'select.bits.vector-reverse',
     shape: reverse,
     on: ['vgpr', S32, S64],
@@ -114,7 +114,7 @@ export const bitOrderRules: readonly SelectRule[] = [
     },
     why: ({ a }) => `V_BFREV_B32 reverses ${a.bits === 32 ? a : `each half of ${a}, and the halves change places`}.`,
   }),
-  form({
+  shapeRule({
     id: 'select.bytes.swap',
     shape: swap,
     on: ['vgpr', S32, S64],
@@ -127,7 +127,7 @@ export const bitOrderRules: readonly SelectRule[] = [
         ? `A byte permute puts the bytes of ${a} in the opposite order.`
         : `${name} has no byte permute, so a bit select takes alternate bytes from two rotations of ${a}.`,
   }),
-  form({
+  shapeRule({
     id: 'select.bytes.swap-half',
     shape: [swap, tree('G_ZEXT', tree('G_BSWAP', ofBits('a', 16)))],
     on: ['vgpr', S16, S32],
@@ -138,7 +138,7 @@ export const bitOrderRules: readonly SelectRule[] = [
     },
     why: ({ a }) => `A byte permute swaps the two bytes of ${a} and clears the rest of the register.`,
   }),
-  form({
+  shapeRule({
     id: 'select.bytes.swap-packed',
     shape: swap,
     on: ['vgpr', V2S16],

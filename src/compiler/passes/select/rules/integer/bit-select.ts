@@ -7,7 +7,7 @@ import { TEMPORARY } from '../../builder.ts';
 import type { SelectBuilder } from '../../builder.ts';
 import { VGPR_32 } from '../../classes.ts';
 import type { SelectRule } from '../../context.ts';
-import { form } from '../../form.ts';
+import { shapeRule } from '../../shape-rule.ts';
 import { byDwords, compute, step, vectorDword } from '../../sequences.ts';
 import { either, not, once, tree } from '../../shapes.ts';
 import type { Found, Slot, Tree } from '../../shapes.ts';
@@ -55,7 +55,7 @@ function selectBits(build: SelectBuilder, { inputs }: BitSelect, found: Found): 
 }
 
 function bitSelect(select: BitSelect): SelectRule {
-  return form({
+  return shapeRule({
     id: `select.bit-select.${select.name}`,
     shape: select.shape,
     seesThroughCopies: true,

@@ -7,7 +7,7 @@ import type { Subtarget } from '../../../../target/subtarget.ts';
 import { isLaneMask, naturalClass, SREG_32 } from '../../classes.ts';
 import { rule } from '../../context.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
-import { form, HALF_REGISTERS } from '../../form.ts';
+import { shapeRule, HALF_REGISTERS } from '../../shape-rule.ts';
 import { compute, halfOpcode } from '../../sequences.ts';
 import { ofBits, tree } from '../../shapes.ts';
 import { selectWithSigns } from './sources.ts';
@@ -76,7 +76,7 @@ export const conditionRules: readonly SelectRule[] = [
     why: (root) =>
       `Lanes may disagree, so a vector compare writes one bit for each to the lane mask ${root.register(0)}.`,
   }),
-  form({
+  shapeRule({
     id: 'select.choose.half',
     shape: CHOICE,
     on: ['vgpr', S16],
@@ -84,7 +84,7 @@ export const conditionRules: readonly SelectRule[] = [
     emit: (build, { result, a, b, c }) => compute(build, 'V_CNDMASK_B16_t16_e64', result, [b, a, c]),
     why: ({ root }) => whyPerLane(root),
   }),
-  form({
+  shapeRule({
     id: 'select.choose.vector',
     shape: CHOICE,
     on: ['vgpr', S16, S32],

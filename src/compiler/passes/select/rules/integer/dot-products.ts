@@ -2,7 +2,7 @@
 import { S32 } from '../../../../mir/types.ts';
 import type { Feature } from '../../../../target/subtarget.ts';
 import type { SelectRule } from '../../context.ts';
-import { form, withFeature } from '../../form.ts';
+import { shapeRule, withFeature } from '../../shape-rule.ts';
 import { compute } from '../../sequences.ts';
 import { either, once, tree } from '../../shapes.ts';
 import type { Shape, Slot, Tree } from '../../shapes.ts';
@@ -25,7 +25,7 @@ function dotProduct(opcode: string, feature: Feature, offsets: readonly number[]
     return once(tree(`llvm.amdgcn.mul.${isSigned ? 'i' : 'u'}24`, ...factors));
   };
   const sum = offsets.reduce<Shape>((rest, offset) => once(either('G_ADD', term(offset), rest)), 'c') as Tree;
-  return form({
+  return shapeRule({
     id: `select.add.dot${offsets.length}`,
     shape: { ...sum, isUsedOnce: bits === 8 },
     on: ['vgpr', S32],

@@ -6,7 +6,7 @@ import type { Register } from '../../../../mir/registers.ts';
 import { TEMPORARY } from '../../builder.ts';
 import type { SelectBuilder } from '../../builder.ts';
 import type { SelectRule } from '../../context.ts';
-import { form } from '../../form.ts';
+import { shapeRule } from '../../shape-rule.ts';
 import { compute, step, vectorPair } from '../../sequences.ts';
 import { either, tree, valueOf } from '../../shapes.ts';
 import type { Found, Tree } from '../../shapes.ts';
@@ -32,7 +32,7 @@ function computeInner(build: SelectBuilder, result: Destination, { folded, a, b 
 }
 
 export const freeZeroRules: readonly SelectRule[] = [
-  form({
+  shapeRule({
     id: 'select.extend.free-after-negated-add',
     shape: extended(tree('G_ADD', 'a', NEGATED_INLINE)),
     on: ['vgpr', S32],
@@ -40,7 +40,7 @@ export const freeZeroRules: readonly SelectRule[] = [
     emit: (build, { result, a, b }) => compute(build, 'V_SUB_U16_e64', result, [a, -valueOf(b)]),
     why,
   }),
-  form({
+  shapeRule({
     id: 'select.extend.free-after-mad',
     shape: extended(either('G_ADD', tree('G_MUL', 'a', 'b'), 'c')),
     on: ['vgpr', S32],
@@ -48,7 +48,7 @@ export const freeZeroRules: readonly SelectRule[] = [
     emit: (build, { result, a, b, c }) => compute(build, 'V_MAD_U16_e64', result, [a, b, c]),
     why,
   }),
-  form({
+  shapeRule({
     id: 'select.extend.free',
     shape: [
       ...PLAIN.map(({ generic }) => tree(generic, 'a', 'b')),

@@ -5,7 +5,7 @@ import { S1, S16, S32, S64, V2S16, V2S32, V4S16 } from '../../../../mir/types.ts
 import { onBank } from '../../../../rewrite/guards.ts';
 import { rule } from '../../context.ts';
 import type { SelectRule } from '../../context.ts';
-import { form, HALF_REGISTERS, since, slotsOn, withFeature } from '../../form.ts';
+import { shapeRule, HALF_REGISTERS, since, slotsOn, withFeature } from '../../shape-rule.ts';
 import { compute, joinHalves, maskOpcode, step } from '../../sequences.ts';
 import { either, not, ofBits, once, tree } from '../../shapes.ts';
 import type { Leaf, Shape, Slot, Tree } from '../../shapes.ts';
@@ -29,7 +29,7 @@ const ALL_ONES_VECTOR: Leaf = {
 
 const scalarFolds: readonly SelectRule[] = [
   ...(['AND', 'OR'] as const).map((name) =>
-    form({
+    shapeRule({
       id: `select.logic.scalar-${name.toLowerCase()}-not`,
       shape: [not('b'), tree('G_XOR', 'b', ALL_ONES_VECTOR)].map((inverted) => either(`G_${name}`, inverted, 'a')),
       on: ['sgpr', S16, S32, S64, V2S16, V2S32, V4S16],
@@ -38,7 +38,7 @@ const scalarFolds: readonly SelectRule[] = [
     }),
   ),
   ...NAMES.map((name) =>
-    form({
+    shapeRule({
       id: `select.logic.scalar-${INVERSES[name].toLowerCase()}`,
       shape: not(once(both(name))),
       on: ['sgpr', S32, S64],
@@ -47,7 +47,7 @@ const scalarFolds: readonly SelectRule[] = [
         `${exclusive[0]} is read only to be inverted, so one scalar ${INVERSES[name]} does both steps.`,
     }),
   ),
-  form({
+  shapeRule({
     id: 'select.logic.scalar-not',
     shape: not('a'),
     on: ['sgpr', S32, S64],
@@ -57,14 +57,14 @@ const scalarFolds: readonly SelectRule[] = [
 ];
 
 const maskFolds: readonly SelectRule[] = [
-  form({
+  shapeRule({
     id: 'select.logic.mask-nor',
     shape: not(once(both('OR'))),
     on: ['vcc', S1],
     emit: (build, { result, a, b }, target) => compute(build, maskOpcode('S_NOR', target), result, [a, b]),
     why: ({ a, b }) => `${a} and ${b} are lane masks, so one scalar NOR joins and inverts them for all lanes.`,
   }),
-  form({
+  shapeRule({
     id: 'select.logic.mask-bit-clear',
     shape: not(once(tree('G_TRUNC', ofBits('a', 32)))),
     on: ['vcc', S1],
@@ -74,7 +74,7 @@ const maskFolds: readonly SelectRule[] = [
 ];
 
 function xnor(name: string, shape: Tree): SelectRule {
-  return form({
+  return shapeRule({
     id: `select.logic.vector-${name}`,
     shape,
     on: ['vgpr', S32],
@@ -89,7 +89,7 @@ function packedShift(sign: 'I' | 'U'): SelectRule {
   const range = sign === 'I' ? [-128, 127] : [0, 255];
   const clamped = (slot: Slot): Tree => tree('G_AMDGPU_SMED3', tree('G_ASHR', slot, 'c'), ...range);
   const low = sign === 'I' ? tree('G_AND', clamped('a'), 255) : clamped('a');
-  return form({
+  return shapeRule({
     id: 'select.logic.shift-and-pack',
     shape: either('G_OR', low, tree('G_SHL', clamped('b'), 8)),
     on: ['vgpr', S32],
@@ -100,7 +100,7 @@ function packedShift(sign: 'I' | 'U'): SelectRule {
   });
 }
 
-const joinedHalves = form({
+const joinedHalves = shapeRule({
   id: 'select.logic.join-halves',
   shape: either('G_OR', tree('G_BITCAST', tree('G_BUILD_VECTOR', 0, ofBits('b', 16))), tree('G_ZEXT', ofBits('a', 16))),
   on: ['vgpr', S32],
@@ -131,7 +131,7 @@ const vectorFolds: readonly SelectRule[] = [
     fused(`logic.or3${suffix}`, place('G_OR', once(both('OR')), 'c'), 'V_OR3_B32', 'a | b | c'),
     fused(`logic.shifted-or${suffix}`, place('G_OR', shiftBy(ofBits('b', 32)), 'c'), 'V_LSHL_OR_B32', '(a << b) | c'),
   ]),
-  form({
+  shapeRule({
     id: 'select.logic.vector-not',
     shape: not('a'),
     on: ['vgpr', S32],
@@ -143,7 +143,7 @@ const vectorFolds: readonly SelectRule[] = [
 ];
 
 const plainRules: readonly SelectRule[] = [
-  form({
+  shapeRule({
     id: 'select.logic.half',
     shape: NAMES.map(both),
     on: ['vgpr', S16],
@@ -151,14 +151,14 @@ const plainRules: readonly SelectRule[] = [
     emit: (build, { root, result, a, b }) => computeHalf(build, `V_${nameOf(root.opcode)}_B16_t16_e64`, result, [a, b]),
     why: ({ root, result }) => `${result} is half of a VGPR, so it takes the 16-bit ${nameOf(root.opcode)}.`,
   }),
-  form({
+  shapeRule({
     id: 'select.logic.vector',
     shape: NAMES.map(both),
     on: ['vgpr', S16, S32, V2S16],
     emit: (build, { root, result, a, b }) => compute(build, `V_${nameOf(root.opcode)}_B32_e64`, result, [a, b]),
     why: ({ root, result }) => `${result} is on the vgpr bank, so a vector ${nameOf(root.opcode)} runs in each lane.`,
   }),
-  form({
+  shapeRule({
     id: 'select.logic.mask',
     shape: NAMES.map(both),
     on: ['vcc'],

@@ -3,7 +3,7 @@ import { S16, S32, S64, V2S16 } from '../../../../mir/types.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
 import type { SelectBuilder } from '../../builder.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
-import { form, HAS_16_BIT, since, slotsOn, withFeature } from '../../form.ts';
+import { shapeRule, HAS_16_BIT, since, slotsOn, withFeature } from '../../shape-rule.ts';
 import { compute, halfOpcode } from '../../sequences.ts';
 import { tree } from '../../shapes.ts';
 import type { Found } from '../../shapes.ts';
@@ -78,7 +78,7 @@ function rulesFor(operation: Operation): SelectRule[] {
   const clamp = Number(operation.saturates ?? false);
   const rules = [
     scalar &&
-      form({
+      shapeRule({
         id: `${name}.scalar`,
         shape,
         on: ['sgpr', S32],
@@ -86,7 +86,7 @@ function rulesFor(operation: Operation): SelectRule[] {
         emit: (build, { result, a, b }) => compute(build, scalar, result, [a, b]),
         why: ({ result }) => `${result} is uniform, so one scalar instruction ${does} for the whole wave.`,
       }),
-    form({
+    shapeRule({
       id: `${name}.vector`,
       shape,
       on: ['vgpr', S32],
@@ -96,7 +96,7 @@ function rulesFor(operation: Operation): SelectRule[] {
       why: ({ result }) => `${result} is on the vgpr bank, so a vector instruction ${does} in each lane.`,
     }),
     half &&
-      form({
+      shapeRule({
         id: `${name}.half`,
         shape,
         on: ['vgpr', S16],
@@ -106,7 +106,7 @@ function rulesFor(operation: Operation): SelectRule[] {
         why: ({ result }) => `${result} has 16 bits, so a 16-bit vector instruction ${does} in each lane.`,
       }),
     packed &&
-      form({
+      shapeRule({
         id: `${name}.packed`,
         shape,
         on: ['vgpr', V2S16],
@@ -121,7 +121,7 @@ function rulesFor(operation: Operation): SelectRule[] {
 
 const widePseudos = (['ADD', 'SUB'] as const).flatMap((stem) =>
   (['sgpr', 'vgpr'] as const).map((bank) =>
-    form({
+    shapeRule({
       id: `select.${stem.toLowerCase()}.${bank === 'sgpr' ? 'scalar' : 'vector'}-64`,
       shape: tree(`G_${stem}`, 'a', 'b'),
       on: [bank, S64],
@@ -134,7 +134,7 @@ const widePseudos = (['ADD', 'SUB'] as const).flatMap((stem) =>
 export const operationRules: readonly SelectRule[] = [
   ...OPERATIONS.flatMap(rulesFor),
   ...widePseudos,
-  form({
+  shapeRule({
     id: 'select.mul.scalar-64',
     shape: tree('G_MUL', 'a', 'b'),
     on: ['sgpr', S64],

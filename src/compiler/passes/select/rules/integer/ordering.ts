@@ -2,7 +2,7 @@
 import { S16, S32 } from '../../../../mir/types.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
 import type { SelectRule } from '../../context.ts';
-import { form, since } from '../../form.ts';
+import { shapeRule, since } from '../../shape-rule.ts';
 import { compute, halfOpcode, step } from '../../sequences.ts';
 import { either, once, tree } from '../../shapes.ts';
 import type { Found, Tree } from '../../shapes.ts';
@@ -23,7 +23,7 @@ function rulesFor(sign: 'S' | 'U'): SelectRule[] {
   const why = ({ a, b, c }: Found): string =>
     `This is the middle one of ${a}, ${b} and ${c}, which V_MED3 finds at once.`;
   return [
-    form({
+    shapeRule({
       id: 'select.median.vector',
       shape: [...spelledOut, combined],
       on: ['vgpr', S32],
@@ -31,7 +31,7 @@ function rulesFor(sign: 'S' | 'U'): SelectRule[] {
         compute(build, `V_MED3_${letter}32_e64`, result, [folded.length ? a : withoutSign(build, a), b, c]),
       why,
     }),
-    form({
+    shapeRule({
       id: 'select.median.half',
       shape: [...spelledOut, combined],
       on: ['vgpr', S16],
@@ -40,7 +40,7 @@ function rulesFor(sign: 'S' | 'U'): SelectRule[] {
         (folded.length ? compute : computeHalf)(build, halfMedian(target), result, [a, b, c]),
       why,
     }),
-    form({
+    shapeRule({
       id: 'select.min-max',
       shape: [either(max, once(tree(min, 'a', 'b')), 'c'), either(min, once(tree(max, 'a', 'b')), 'c')],
       on: ['vgpr', S32],
@@ -56,21 +56,21 @@ function rulesFor(sign: 'S' | 'U'): SelectRule[] {
 export const orderingRules: readonly SelectRule[] = [
   ...rulesFor('S'),
   ...rulesFor('U'),
-  form({
+  shapeRule({
     id: 'select.abs.scalar-difference',
     shape: tree('G_ABS', once(tree('G_SUB', 'a', 'b'))),
     on: ['sgpr', S32],
     emit: (build, { result, a, b }) => compute(build, 'S_ABSDIFF_I32', result, [a, b]),
     why: ({ a, b }) => `The scalar unit finds the distance between ${a} and ${b} in one instruction.`,
   }),
-  form({
+  shapeRule({
     id: 'select.abs.scalar',
     shape: [tree('G_ABS', 'a'), either('G_SMAX', tree('G_SUB', 0, 'a'), 'a')],
     on: ['sgpr', S32],
     emit: (build, { result, a }) => compute(build, 'S_ABS_I32', result, [a]),
     why: ({ a }) => `This is the absolute value of ${a}, for which the scalar unit has an instruction.`,
   }),
-  form({
+  shapeRule({
     id: 'select.abs.vector',
     shape: tree('G_ABS', 'a'),
     on: ['vgpr', S32],

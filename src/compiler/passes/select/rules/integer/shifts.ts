@@ -8,7 +8,7 @@ import { TEMPORARY } from '../../builder.ts';
 import type { SelectBuilder } from '../../builder.ts';
 import { SREG_64 } from '../../classes.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
-import { form, HAS_16_BIT, since, slotsOn, WHOLE_REGISTERS } from '../../form.ts';
+import { shapeRule, HAS_16_BIT, since, slotsOn, WHOLE_REGISTERS } from '../../shape-rule.ts';
 import { subRegisterAt } from '../../../../target/sub-registers.ts';
 import {
   alignBitOpcode,
@@ -96,7 +96,7 @@ export function shiftShapes(generic: string, bits: number): Tree[] {
 
 function shiftRule({ name, on, guards, how, emit }: Unit): SelectRule {
   const { bits } = on[1];
-  return form({
+  return shapeRule({
     id: `select.shift.${name}`,
     shape: SHIFTS.flatMap(({ generic }) => shiftShapes(generic, bits).slice(on[1].isVector ? 1 : 0)),
     on,
@@ -124,7 +124,7 @@ const whyFunnel = ({ a, b, c }: Found): string =>
   `V_ALIGNBIT is a funnel shift: it takes 32 bits of ${a}:${b}, starting at bit ${c}.`;
 
 const funnelRules = [
-  form({
+  shapeRule({
     id: 'select.funnel-shift.scalar',
     shape: tree('G_FSHR', 'a', 'b', ofBits('c', 32)),
     on: ['sgpr', S32],
@@ -136,7 +136,7 @@ const funnelRules = [
     },
     why: ({ a, b }) => `The scalar unit has no funnel shift, so ${b} and ${a} are paired and shifted as 64 bits.`,
   }),
-  form({
+  shapeRule({
     id: 'select.funnel-shift.half-amount',
     shape: tree('G_FSHR', 'a', 'b', ofBits('c', 16)),
     on: ['vgpr', S32],
@@ -144,7 +144,7 @@ const funnelRules = [
     emit: (build, { result, a, b, c }, target) => computeHalf(build, alignBitOpcode(target), result, [a, b, c]),
     why: whyFunnel,
   }),
-  form({
+  shapeRule({
     id: 'select.funnel-shift.vector',
     shape: tree('G_FSHR', 'a', 'b', 'c'),
     on: ['vgpr', S32],

@@ -7,7 +7,7 @@ import { S32 } from '../../../../mir/types.ts';
 import { bankOf } from '../../../../target/register-classes.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
-import { form, since } from '../../form.ts';
+import { shapeRule, since } from '../../shape-rule.ts';
 import { compute } from '../../sequences.ts';
 import { constant, ofBits, tree } from '../../shapes.ts';
 import type { Found, Shape, Slot, Tree } from '../../shapes.ts';
@@ -52,7 +52,7 @@ export const SIDES: readonly Side[] = [
 
 /** Two 32-bit vector operations in one instruction, whose sources are the slots in order. */
 export function fused(id: string, shape: Tree, opcode: string, does: string, available = THREE_OPERAND): SelectRule {
-  return form({
+  return shapeRule({
     id: `select.${id}`,
     shape,
     on: ['vgpr', S32],

@@ -10,7 +10,7 @@ import type { SelectGuard, SelectRule } from './context.ts';
 import { arrangements, describeShape, findShape } from './shapes.ts';
 import type { Found, Slot, Tree } from './shapes.ts';
 
-export interface Form {
+export interface ShapeRule {
   readonly id: string;
   /** With several, the first that fits and passes the guards is taken. */
   readonly shape: Tree | readonly Tree[];
@@ -22,7 +22,7 @@ export interface Form {
   why(found: Found, target: Subtarget): string;
 }
 
-export function form({ id, shape, seesThroughCopies = false, on, guards = [], emit, why }: Form): SelectRule {
+export function shapeRule({ id, shape, seesThroughCopies = false, on, guards = [], emit, why }: ShapeRule): SelectRule {
   const shapes = [shape].flat();
   const choices = shapes.flatMap(arrangements);
   const [bank, ...types] = on;
