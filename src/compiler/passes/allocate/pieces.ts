@@ -12,7 +12,7 @@ import { composeSubRegisters } from '../../target/sub-registers.ts';
 export const rule = ruleMaker<RuleContext>();
 
 /** Reads what the operand reads, without its marks, which may not hold in another place. */
-export function reread({ register, subRegister, isUndef }: RegisterOperand): RegisterOperand {
+function reread({ register, subRegister, isUndef }: RegisterOperand): RegisterOperand {
   return use(register, { subRegister, isUndef });
 }
 
@@ -35,7 +35,11 @@ function isUndefined({ register, isUndef }: RegisterOperand): boolean {
 }
 
 /** An undefined source needs no move, and no register until here. */
-export function copyInto(build: Builder, destination: VirtualRegister | RegisterOperand, source: RegisterOperand): void {
+export function copyInto(
+  build: Builder,
+  destination: VirtualRegister | RegisterOperand,
+  source: RegisterOperand,
+): void {
   if (isUndefined(source)) build.emit('IMPLICIT_DEF', [destination], []);
   else build.emit('COPY', [destination], [reread(source)]);
 }

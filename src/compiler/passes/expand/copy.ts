@@ -24,7 +24,7 @@ export interface Copy {
 export const COPY_OPCODES = ['COPY', 'SUBREG_TO_REG'];
 
 /** VCC, EXEC, M0 and their kin count as SGPRs. */
-export function kindOf(register: PhysicalRegister): Kind | undefined {
+function kindOf(register: PhysicalRegister): Kind | undefined {
   return register === SCC ? 'scc' : (baseClassOf(register)?.file as Kind | undefined);
 }
 

@@ -16,12 +16,20 @@ export interface Move {
 }
 
 /** Where the special registers that can be copied in pieces sit among the SGPRs. */
-const SCALAR_NUMBERS: Readonly<Record<string, number>> = { vcc: 106, ttmp: 108, exec: 126, flat_scr: 0, xnack_mask: 104, tba: 108, tma: 110 };
+const SCALAR_NUMBERS: Readonly<Record<string, number>> = {
+  vcc: 106,
+  ttmp: 108,
+  exec: 126,
+  flat_scr: 0,
+  xnack_mask: 104,
+  tba: 108,
+  tma: 110,
+};
 
 const numberOf = ({ file, first }: PhysicalRegister): number => (SCALAR_NUMBERS[file] ?? 0) + first;
 
 /** A copy to higher numbers starts from the top, so that an overlap is read before it is overwritten. */
-export function runsBackward({ to, from }: Copy): boolean {
+function runsBackward({ to, from }: Copy): boolean {
   return numberOf(to) > numberOf(from);
 }
 
