@@ -3,7 +3,6 @@ import type { Instruction } from '../../../../mir/instruction.ts';
 import { use } from '../../../../mir/operands.ts';
 import { S64 } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
-import { NotModelled } from '../../../../rewrite/failures.ts';
 import { targetHas, targetLacks } from '../../../../rewrite/guards.ts';
 import { M0, tuple } from '../../../../target/physical-registers.ts';
 import { registerClass } from '../../../../target/register-classes.ts';
@@ -31,21 +30,25 @@ function endsFunction(root: Instruction): boolean {
 function trapBlock(build: CseBuilder, root: Instruction): Block {
   const block = root.block!;
   if (endsFunction(root)) return block;
-  if (block.edges.length > 0 || (root.next && root.block!.instructions.some(touchesPhysicalAfter(root)))) {
-    throw new NotModelled('a trap in a block that has successors or live physical registers');
-  }
-  const rest = root.next && build.fn.createBlock(block);
-  while (rest && root.next) build.at(rest).move(root.next);
+  if (root.next) splitAfter(build, root);
   const trap = build.fn.createBlock();
-  block.setEdges([...(rest ? [{ block: rest }] : []), { block: trap }]);
+  block.setEdges([...block.edges, { block: trap }]);
   build.before(root).emit('S_CBRANCH_EXECNZ', [], [trap]);
   build.at(trap);
   return trap;
 }
 
-function touchesPhysicalAfter(root: Instruction): (instruction: Instruction) => boolean {
-  return (instruction) =>
-    root.block!.precedes(root, instruction) && instruction.sources.some((source) => !source.isVirtual);
+function splitAfter(build: CseBuilder, root: Instruction): void {
+  const block = root.block!;
+  const rest = build.fn.createBlock(block);
+  while (root.next) build.at(rest).move(root.next);
+  for (const phi of block.successors.flatMap(({ instructions }) => instructions.filter(({ isPhi }) => isPhi))) {
+    phi.operands.forEach((operand, position) => {
+      if (operand.kind === 'block' && operand.block === block) build.setOperand(phi, position, rest);
+    });
+  }
+  rest.setEdges(block.edges);
+  block.setEdges([{ block: rest }]);
 }
 
 /** Does what the trap handler would have done: tells the queue's doorbell to abort the wave, and halts. */
