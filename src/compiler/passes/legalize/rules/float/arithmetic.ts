@@ -69,14 +69,9 @@ export const arithmeticRules: LegalizeRule[] = [
   ...table({ family: 'float.constant', opcodes: ['G_FCONSTANT'], rows: [legalFor(S16, S32, S64), unsupported()] }),
   ...table({
     family: 'float.arithmetic',
-    opcodes: ['G_FADD', 'G_FMUL', 'G_FMA', 'G_FCANONICALIZE'],
+    opcodes: ['G_FADD', 'G_FMUL', 'G_FMA', 'G_FCANONICALIZE', 'G_STRICT_FADD', 'G_STRICT_FMUL', 'G_STRICT_FMA'],
     widen: widenFloats,
     rows: [legal(isNative), packedSingles, when(hasPacked, legalFor(V2S16), piecesOfExactly(0, V2S16)), towardsNative],
-  }),
-  ...table({
-    family: 'float.strict',
-    opcodes: ['G_STRICT_FADD', 'G_STRICT_FMUL', 'G_STRICT_FMA'],
-    rows: [legal(isNative), when(hasPackedSingles, legalFor(V2S32)), when(hasPacked, legalFor(V2S16))],
   }),
   ...table({
     family: 'float.subtract',

@@ -9,9 +9,10 @@ import type { LegalizeRule } from '../../context.ts';
 import { atLeast, atMost, clamp, legal, lower, scalarize, unsupported, when } from '../../rows.ts';
 import { table } from '../../table.ts';
 import { formula } from './formula.ts';
-import { isHalf } from './shared-rows.ts';
+import { isHalf, refuseStrict } from './shared-rows.ts';
 
 function widenValue(build: CseBuilder, root: Instruction, type: LowLevelType): void {
+  refuseStrict(root);
   convertSource(build, root, root.defCount, type, 'G_FPEXT');
   convertResult(build, root, 0, type, 'G_FPTRUNC');
 }

@@ -56,17 +56,18 @@ const scaledTimesFactor = formula(({ math, answer, build, root }, source) => {
 
 function multiplyPrecisely(math: Formula, value: Register, { forFma, forMultiply }: SplitConstant): Register {
   const hasFma = isFmaFast(math.build.target);
+  const exact = math.withoutContraction;
   const [head, tail] = (hasFma ? forFma : forMultiply).map((part) => math.constant(part));
   if (hasFma) {
-    const product = math.multiply(value, head);
-    return math.add(product, math.fma(value, tail, math.fma(value, head, math.negate(product))));
+    const product = exact.multiply(value, head);
+    return exact.add(product, exact.fma(value, tail, exact.fma(value, head, exact.negate(product))));
   }
   const high = highBitsOf(math, value);
   const low = math.subtract(value, high);
-  return math.multiplyAdd(
+  return exact.multiplyAdd(
     high,
     head,
-    math.multiplyAdd(low, head, math.multiplyAdd(high, tail, math.multiply(low, tail))),
+    exact.multiplyAdd(low, head, exact.multiplyAdd(high, tail, exact.multiply(low, tail))),
   );
 }
 

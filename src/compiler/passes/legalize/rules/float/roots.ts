@@ -77,6 +77,8 @@ const clampInverseRoot = formula(({ math, answer, build }, source) => {
   answer.op(`G_FMAXNUM${variant}`, math.op(`G_FMINNUM${variant}`, math.call('rsq', source), largest), -largest);
 });
 
+const lacksClamp = targetLacks('an instruction for it', (target) => target.generation < 8);
+
 export const rootRules: LegalizeRule[] = [
   ...table({
     family: 'float.sqrt',
@@ -112,9 +114,15 @@ export const rootRules: LegalizeRule[] = [
   rule({
     id: 'legalize.float.sqrt.clamped-inverse',
     opcodes: ['llvm.amdgcn.rsq.clamp'],
-    guards: [targetLacks('an instruction for it', (target) => target.generation < 8), typed(0, S32, S64)],
+    guards: [lacksClamp, typed(0, S32, S64)],
     emit: clampInverseRoot,
     why: (_root, { target }) =>
       `${target.name} has no clamping form, so a minimum and a maximum keep the result finite.`,
+  }),
+  rule({
+    id: 'legalize.float.sqrt.unsupported',
+    opcodes: ['llvm.amdgcn.rsq.clamp'],
+    guards: [lacksClamp],
+    reject: (root) => `LLVM builds the clamp only for s32 and s64, not ${root.type(0)}.`,
   }),
 ];

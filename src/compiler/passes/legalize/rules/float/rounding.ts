@@ -1,10 +1,11 @@
 import { producerThroughCopies } from '../../../../mir/look.ts';
 import { intrinsic } from '../../../../mir/operands.ts';
 import type { Register } from '../../../../mir/registers.ts';
-import { S1, S32, S64 } from '../../../../mir/types.ts';
-import { gpuHas, not } from '../../conditions.ts';
+import { S1, S16, S32, S64 } from '../../../../mir/types.ts';
+import { convertResult } from '../../actions/operands.ts';
+import { gpuHas, not, widerThan } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
-import { legal, lower, scalarize, unsupported } from '../../rows.ts';
+import { atLeast, legal, lower, scalarize, unsupported } from '../../rows.ts';
 import { table } from '../../table.ts';
 import type { Expansion } from '../../table.ts';
 import { formula } from './formula.ts';
@@ -83,8 +84,21 @@ function byElement(name: string, opcodes: string[], how: string, expand: Expansi
   return table({ family: 'float.round', opcodes, rows: [scalarize(0), lower(name, how, expand)] });
 }
 
-function thenToInteger(opcode: string): Expansion {
-  return formula(({ answer, build }, source) => answer.plain.op('G_FPTOSI', build.value(opcode, source.type!, source)));
+function toInteger(opcodes: string[], rounding: string): LegalizeRule[] {
+  const expand = formula(({ answer, build }, source) =>
+    answer.plain.op('G_FPTOSI', build.value(rounding, source.type!, source)),
+  );
+  return table({
+    family: 'float.round-to-integer',
+    opcodes,
+    widen: (build, root, type) => convertResult(build, root, 0, type),
+    rows: [
+      atLeast(0, S16),
+      unsupported(widerThan(0, 64)),
+      scalarize(0),
+      lower('two-steps', 'rounds and then converts', expand),
+    ],
+  });
 }
 
 export const roundingRules: LegalizeRule[] = [
@@ -101,13 +115,8 @@ export const roundingRules: LegalizeRule[] = [
   ...byElement('current', ['G_FRINT'], 'rounds to even, the only mode assumed', (build, root) =>
     build.edit(root, { opcode: 'G_INTRINSIC_ROUNDEVEN' }),
   ),
-  ...byElement('to-integer', ['G_LROUND', 'G_LLROUND'], 'rounds and then converts', thenToInteger('G_INTRINSIC_ROUND')),
-  ...byElement(
-    'to-integer',
-    ['G_INTRINSIC_LRINT', 'G_INTRINSIC_LLRINT'],
-    'rounds and then converts',
-    thenToInteger('G_FRINT'),
-  ),
+  ...toInteger(['G_LROUND', 'G_LLROUND'], 'G_INTRINSIC_ROUND'),
+  ...toInteger(['G_INTRINSIC_LRINT', 'G_INTRINSIC_LLRINT'], 'G_FRINT'),
   ...table({
     family: 'float.without-instruction',
     opcodes: [

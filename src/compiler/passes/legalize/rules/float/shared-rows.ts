@@ -1,12 +1,21 @@
 // Rows and actions that most floating-point tables have.
+import type { Instruction } from '../../../../mir/instruction.ts';
 import { S16, S32, S64 } from '../../../../mir/types.ts';
 import { widenAll } from '../../actions/operands.ts';
 import { both, either, has16Bit, not, oneOf } from '../../conditions.ts';
 import { atLeast, scalarize, unsupported, when } from '../../rows.ts';
+import { giveUp } from '../../table.ts';
 import type { Expansion, Retype, Rows } from '../../table.ts';
 import { formula } from './formula.ts';
 
-export const widenFloats: Retype = widenAll('G_FPEXT', 'G_FPTRUNC');
+export function refuseStrict(root: Instruction): void {
+  if (root.opcode.startsWith('G_STRICT_')) giveUp(root, 'in a wider type, which could raise other exceptions');
+}
+
+export const widenFloats: Retype = (build, root, type, index) => {
+  refuseStrict(root);
+  widenAll('G_FPEXT', 'G_FPTRUNC')(build, root, type, index);
+};
 
 export const isHalf = oneOf(0, S16);
 export const isSingle = oneOf(0, S32);

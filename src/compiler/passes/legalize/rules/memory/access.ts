@@ -9,7 +9,13 @@ import { isPowerOfTwo } from '../../conditions.ts';
 import type { Condition, Query } from '../../conditions.ts';
 import { isRegisterSize, isRegisterType } from '../../register-types.ts';
 import { nextPowerOfTwo } from '../../rows.ts';
-import { allowsMisaligned, hasThreeDwordAccess, isFastMisaligned, toleratesAnyAlignment, widestAccess } from './limits.ts';
+import {
+  allowsMisaligned,
+  hasThreeDwordAccess,
+  isFastMisaligned,
+  toleratesAnyAlignment,
+  widestAccess,
+} from './limits.ts';
 
 export interface Access {
   /** Of the register. */
@@ -44,7 +50,10 @@ function memoryName({ space }: Access): string {
   return SPACE_NAMES[space] ? `${SPACE_NAMES[space]} memory` : `address space ${space}`;
 }
 
-function accessCondition(holds: (access: Access) => boolean, state: (access: Access, holds: boolean) => string): Condition {
+function accessCondition(
+  holds: (access: Access) => boolean,
+  state: (access: Access, holds: boolean) => string,
+): Condition {
   return { holds: onAccess(holds), state: onAccess((access) => state(access, holds(access))) };
 }
 
@@ -96,7 +105,8 @@ function obstacleTo(access: Access): (() => string) | undefined {
   if (!fitsRegisters(type, target) || isBufferResource(type) || lacksPatterns(type)) {
     return () => `no memory instruction has a register of type ${type}`;
   }
-  if (bits !== type.bits && (type.isVector || type.bits !== 32)) return () => `only an s32 can stand for fewer bits in memory`;
+  if (bits !== type.bits && (type.isVector || type.bits !== 32))
+    return () => `only an s32 can stand for fewer bits in memory`;
   if (bits > limit) return () => `${target.name} moves at most ${limit} bits of ${memoryName(access)} at once`;
   if (bits === 96 ? !hasThreeDwordAccess(target) : bits < 8 || !isPowerOfTwo(bits)) {
     return () => `${target.name} has no ${bits}-bit access`;
@@ -148,8 +158,9 @@ export const needsPieces = accessCondition(
 );
 
 export const isWideAndExtending = accessCondition(
-  ({ type, stored }) => !type.isVector && type.bits > 32 && stored.bits < type.bits,
-  ({ type, stored }, holds) => `${type} is ${holds ? '' : 'not '}a scalar of over 32 bits that stands for the fewer bits of ${stored}`,
+  ({ type, stored }) => !type.isVector && type.bits > 32 && stored.bits < type.bits && isPowerOfTwo(stored.bits),
+  ({ type, stored }, holds) =>
+    `${type} is ${holds ? '' : 'not '}a scalar of over 32 bits for a smaller power of two, as ${stored} is in memory`,
 );
 
 export function scalarPiece({ type, stored, limit, alignment }: Access): LowLevelType {

@@ -9,15 +9,36 @@ import type { LegalizeRule } from '../../context.ts';
 import { atLeast, bitcast, clamp, legal, lower, narrow, pad, split, toPowerOfTwo, unsupported } from '../../rows.ts';
 import { table } from '../../table.ts';
 import type { Row, Rows } from '../../table.ts';
-import { canReadMore, dwordsOf, fitsOneInstruction, hasObstacle, isBufferResource, isWideAndExtending, needsDwords, needsPieces, onAccess, scalarPiece, vectorPiece } from './access.ts';
+import {
+  canReadMore,
+  dwordsOf,
+  fitsOneInstruction,
+  hasObstacle,
+  isBufferResource,
+  isWideAndExtending,
+  needsDwords,
+  needsPieces,
+  onAccess,
+  scalarPiece,
+  vectorPiece,
+} from './access.ts';
 import type { Access } from './access.ts';
-import { loadByElements, loadInHalves, loadWholeBytes, storeByElements, storeInHalves, storePacked, storeWholeBytes } from './irregular.ts';
+import {
+  loadByElements,
+  loadInHalves,
+  loadWholeBytes,
+  storeByElements,
+  storeInHalves,
+  storePacked,
+  storeWholeBytes,
+} from './irregular.ts';
 import { accessInPieces, bitcastValue, narrowAccess, narrowExtendingLoad, readMore, widenValue } from './pieces.ts';
 import { resourceAsDwords, yieldDwords } from './resources.ts';
 
 /** `description` completes "the s24 in memory is …". */
 function storedIs(description: string, test: (access: Access) => boolean): Condition {
-  const state = (access: Access): string => `the ${access.stored} in memory is ${test(access) ? '' : 'not '}${description}`;
+  const state = (access: Access): string =>
+    `the ${access.stored} in memory is ${test(access) ? '' : 'not '}${description}`;
   return { holds: onAccess(test), state: onAccess(state) };
 }
 
@@ -25,7 +46,10 @@ const isResource = typeIs(0, 'a buffer resource', isBufferResource);
 const isShortPointer = oneOf(1, pointer(AddressSpace.constant32Bit));
 const endsMidByte = storedIs('short of a whole number of bytes', ({ stored }) => stored.bits % 8 !== 0);
 const isStoredVector = storedIs('a vector', ({ stored }) => stored.isVector);
-const hasPartByteElements = storedIs('a vector of elements that are no whole bytes', ({ stored }) => stored.isVector && stored.element.bits % 8 !== 0);
+const hasPartByteElements = storedIs(
+  'a vector of elements that are no whole bytes',
+  ({ stored }) => stored.isVector && stored.element.bits % 8 !== 0,
+);
 const isSmallVector = typeIs(0, 'a vector of under 32 bits', (type) => type.isVector && type.bits < 32);
 
 function extendAddress(build: CseBuilder, root: Instruction): void {
@@ -39,7 +63,7 @@ const resizings: Rows = [
   narrow(0, (_, query) => onAccess(scalarPiece)(query), not(isVector(0)), needsPieces),
   split(0, (_, query) => onAccess(vectorPiece)(query), isVector(0), needsPieces),
   atLeast(0, S32),
-  narrow(0, S32, isWideAndExtending),
+  narrow(0, (_, query) => onAccess(scalarPiece)(query), isWideAndExtending),
   toPowerOfTwo(0),
 ];
 
@@ -47,7 +71,13 @@ const padToDword = pad(0, (type) => type.withLength(Math.ceil(32 / type.element.
 
 const loadLowerings: Row[] = [
   lower('whole-bytes', 'reads whole bytes', loadWholeBytes, endsMidByte),
-  lower('by-elements', 'reads one element at a time, or a longer vector where that is safe', loadByElements, isStoredVector, hasObstacle),
+  lower(
+    'by-elements',
+    'reads one element at a time, or a longer vector where that is safe',
+    loadByElements,
+    isStoredVector,
+    hasObstacle,
+  ),
   lower('by-halves', 'becomes two loads, joined by a shift and an or', loadInHalves, hasObstacle),
 ];
 
@@ -75,7 +105,14 @@ export const loadAndStoreRules: LegalizeRule[] = [
     opcodes: ['G_SEXTLOAD', 'G_ZEXTLOAD'],
     widen: widenValue,
     narrow: narrowExtendingLoad,
-    rows: [legal(fitsOneInstruction), longAddress, clamp(0, S32, S32), unsupported(isStoredVector), loadLowerings[0], loadLowerings[2]],
+    rows: [
+      legal(fitsOneInstruction),
+      longAddress,
+      clamp(0, S32, S32),
+      unsupported(isStoredVector),
+      loadLowerings[0],
+      loadLowerings[2],
+    ],
   }),
   ...table({
     family: 'store',
@@ -84,7 +121,12 @@ export const loadAndStoreRules: LegalizeRule[] = [
     pad: (build, root, { length }) => padSource(build, root, 0, length),
     rows: [
       legal(fitsOneInstruction),
-      lower('resource', 'writes its dwords', (build, root) => build.setOperand(root, 0, resourceAsDwords(build, root.register(0))), isResource),
+      lower(
+        'resource',
+        'writes its dwords',
+        (build, root) => build.setOperand(root, 0, resourceAsDwords(build, root.register(0))),
+        isResource,
+      ),
       unsupported(isShortPointer),
       asDwords,
       resizings,
