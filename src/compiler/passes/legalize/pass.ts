@@ -2,7 +2,7 @@ import { reversePostOrder } from '../../analysis/control-flow.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import type { ChangeObserver } from '../../rewrite/builder.ts';
 import { CseBuilder } from '../../rewrite/cse-builder.ts';
-import { Rejection } from '../../rewrite/failures.ts';
+import { NotModelled, Rejection } from '../../rewrite/failures.ts';
 import type { Pass, PassInput } from '../../rewrite/pass.ts';
 import { RuleSet } from '../../rewrite/rule-set.ts';
 import { isTriviallyDead } from '../../target/instruction-traits.ts';
@@ -18,6 +18,9 @@ const DEAD_CODE = { id: 'legalize.dead-code', opcodes: [] };
 /** Hints, and the target's own generic opcodes, which the legalizer does not visit. */
 const ALWAYS_LEGAL = /^G_(ASSERT|AMDGPU|SI)_/;
 
+/** No real case needs a third of this many steps. Beyond it LLVM's rules go round in circles, and llc never ends. */
+const MAX_GENERATIONS = 100;
+
 const ruleSet = new RuleSet(rules);
 
 /**
@@ -32,11 +35,15 @@ class Legalizer implements ChangeObserver {
   /** The instruction being legalized. If it is edited, it is queued after all that its rewrite makes. */
   private root: Instruction | undefined = undefined;
   private isRootEdited = false;
+  /** By instruction id: how many legalization steps led to it. */
+  private readonly generations: number[];
+  private generation = 0;
 
   constructor(input: PassInput) {
     const { target, fn } = input;
     const build = new CseBuilder(input);
     build.observers.push(this);
+    this.generations = Array(fn.nextInstructionId).fill(0);
     this.context = {
       ...input,
       build,
@@ -46,13 +53,18 @@ class Legalizer implements ChangeObserver {
   }
 
   created(instruction: Instruction): void {
+    this.generations[instruction.id] = this.generation;
+    this.enqueue(instruction);
+  }
+
+  private enqueue(instruction: Instruction): void {
     if (!instruction.isGeneric || ALWAYS_LEGAL.test(instruction.opcode)) return;
     (isArtifact(instruction) ? this.artifacts : this.instructions).add(instruction);
   }
 
   changed(instruction: Instruction): void {
     if (instruction === this.root) this.isRootEdited = true;
-    else this.created(instruction);
+    else this.enqueue(instruction);
   }
 
   erasing(instruction: Instruction): void {
@@ -65,6 +77,7 @@ class Legalizer implements ChangeObserver {
       this.legalizeInstructions();
       for (const artifact of this.artifacts.drain()) {
         if (this.eraseIfDead(artifact)) continue;
+        this.generation = this.generations[artifact.id];
         if (!combineArtifact(artifact, this.context)) this.instructions.add(artifact);
       }
     } while (!this.instructions.isEmpty);
@@ -88,6 +101,9 @@ class Legalizer implements ChangeObserver {
   }
 
   private legalize(root: Instruction): void {
+    this.generation = this.generations[root.id] + 1;
+    if (this.generation > MAX_GENERATIONS)
+      throw new NotModelled(`${root.opcode} on a type that never becomes legal`, root);
     this.root = root;
     this.isRootEdited = false;
     try {

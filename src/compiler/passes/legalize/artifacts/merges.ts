@@ -35,7 +35,9 @@ function isRun(places: readonly (Place | undefined)[], start: number): boolean {
 }
 
 function divides(part: Register, whole: Register): boolean {
-  return part.type !== whole.type && part.type!.isVector === whole.type!.isVector && whole.bits % part.bits === 0;
+  const [small, large] = [part.type!, whole.type!];
+  const isSameKind = small.isVector ? large.isVector && small.element === large.element : !large.isVector;
+  return isSameKind && small !== large && large.bits % small.bits === 0;
 }
 
 const mergeOfWhole = combine({

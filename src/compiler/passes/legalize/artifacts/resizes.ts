@@ -127,7 +127,7 @@ const anyExtendUndefined = combine({
   shape: 'an undefined value',
   match: fedBy('G_IMPLICIT_DEF'),
   guards: [makesLegal((root) => ['G_IMPLICIT_DEF', root.type(0)])],
-  emit: (build, _match, { renewed }, root) => renewed.push(build.undefined(root.register(0))),
+  emit: (build, _match, context, root) => forward(context, root.register(0), build.undefined(root.type(0))),
   why: (_match, _context, root) => `${root.register(1)} is undefined and so are the new bits, so the whole result is.`,
 });
 
@@ -137,7 +137,7 @@ const extendUndefined = combine({
   shape: 'an undefined value',
   match: fedBy('G_IMPLICIT_DEF'),
   guards: constantGuards,
-  emit: (build, _match, { renewed }, root) => renewed.push(build.constant(root.register(0), 0)),
+  emit: (build, _match, context, root) => forward(context, root.register(0), build.constant(root.type(0), 0)),
   why: (_match, _context, root) => `${root.register(1)} is undefined, so it may be taken as 0, which extends to 0.`,
 });
 

@@ -5,11 +5,13 @@ import { producerThroughCopies } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S32, V2S16 } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
+import { NotModelled } from '../../../../rewrite/failures.ts';
 import { Calculator } from '../../actions/calculator.ts';
+import { padElementwise } from '../../actions/elements.ts';
 import { hasPacked, isPowerOfTwo, pairOf } from '../../conditions.ts';
 import { legal, lower, piecesOfExactly, scalarize, when } from '../../rows.ts';
 import { table } from '../../table.ts';
-import type { Expansion } from '../../table.ts';
+import type { Expansion, Retype } from '../../table.ts';
 
 const isLeft = ({ opcode }: Instruction): boolean => opcode.endsWith('L');
 
@@ -87,15 +89,26 @@ const rotateByShifts: Expansion = (build, root) => {
 
 const isDword = pairOf([S32, S32]);
 const byShifts = lower('by-shifts', 'is put together from a left and a right shift', funnelByShifts);
-const inPairs = [when(pairOf([V2S16, V2S16]), byShifts), piecesOfExactly(0, V2S16)];
+const inPairs = when(hasPacked, when(pairOf([V2S16, V2S16]), byShifts), piecesOfExactly(0, V2S16));
+
+const padFunnel: Retype = (build, root, type) => {
+  if (root.type(3) !== root.type(0)) throw new NotModelled(`${root.opcode} on ${root.type(0)} by ${root.type(3)}`);
+  padElementwise(build, root, type);
+};
 
 export const funnelRules = [
-  ...table({ family: 'funnel', opcodes: ['G_FSHR'], rows: [legal(isDword), inPairs, scalarize(0), byShifts] }),
+  ...table({
+    family: 'funnel',
+    opcodes: ['G_FSHR'],
+    pad: padFunnel,
+    rows: [legal(isDword), inPairs, scalarize(0), byShifts],
+  }),
   ...table({
     family: 'funnel',
     opcodes: ['G_FSHL'],
+    pad: padFunnel,
     rows: [
-      when(hasPacked, inPairs),
+      inPairs,
       scalarize(0),
       lower('rightwards', 'becomes a funnel shift to the right, which the GPU has', funnelTheOtherWay, isDword),
       byShifts,

@@ -1,4 +1,5 @@
 // Making vectors: from elements, from shorter vectors, by shuffling, and from the bits of another type.
+import type { Register } from '../../../../mir/registers.ts';
 import { S16, S32, S64, V2S16, vector } from '../../../../mir/types.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
 import { chunks, trimVector } from '../../actions/elements.ts';
@@ -40,19 +41,21 @@ const packAsDword: Expansion = (build, root) => {
 const shuffleByElements: Expansion = (build, root) => {
   const [{ element, isVector }, { length }] = [root.type(0), root.type(1)];
   if (!isVector || length === 1) throw new NotModelled('G_SHUFFLE_VECTOR on scalars');
-  const elements = root
-    .operand(3, 'shuffleMask')
-    .mask.map((index) =>
-      index < 0
-        ? build.undefined(element)
-        : build.value(
-            'G_EXTRACT_VECTOR_ELT',
-            element,
-            root.register(index < length ? 1 : 2),
-            build.constant(S32, index % length),
-          ),
-    );
-  build.merge(root.register(0), elements);
+  const { mask } = root.operand(3, 'shuffleMask');
+  const pick = (index: number): Register =>
+    index < 0
+      ? build.undefined(element)
+      : build.value(
+          'G_EXTRACT_VECTOR_ELT',
+          element,
+          root.register(index < length ? 1 : 2),
+          build.constant(S32, index % length),
+        );
+  const picked = new Map([...new Set(mask)].map((index) => [index, pick(index)]));
+  build.merge(
+    root.register(0),
+    mask.map((index) => picked.get(index)!),
+  );
 };
 
 const bitcastByPieces: Expansion = (build, root) => {
