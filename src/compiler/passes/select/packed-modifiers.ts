@@ -73,11 +73,9 @@ export function withPackedModifiers(original: Register, keepsHalves = false): Mo
       const low = lows.find((view) => view.register === high.register);
       if (!low) continue;
       const selects = (low.part === 'high' ? Modifier.opSel : 0) | (high.part === 'high' ? Modifier.opSelHigh : 0);
-      return {
-        original,
-        register: high.register,
-        modifiers: (signs ^ low.signs ^ (high.signs && Modifier.negHigh)) | selects,
-      };
+      // LLVM 22 does not let two negations of a low half that stays low cancel.
+      const lowSigns = low.part === 'low' ? signs | low.signs : signs ^ low.signs;
+      return { original, register: high.register, modifiers: (lowSigns ^ (high.signs && Modifier.negHigh)) | selects };
     }
   }
   return { original, register, modifiers: signs | Modifier.opSelHigh };

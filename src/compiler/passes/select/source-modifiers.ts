@@ -3,6 +3,7 @@ import { decodeFloat, isGpuFloatFormat } from '../../mir/floats.ts';
 import { producer, producerThroughCopies } from '../../mir/look.ts';
 import type { Register } from '../../mir/registers.ts';
 import type { Source } from '../../rewrite/builder.ts';
+import { operandIndex } from '../../target/opcodes.ts';
 import { bankOf } from '../../target/register-classes.ts';
 import type { NamedSources, SelectBuilder } from './builder.ts';
 
@@ -52,11 +53,22 @@ export function readSource(build: SelectBuilder, { original, register, modifiers
   return build.value('COPY', { type, bank, registerClass }, register);
 }
 
+export type SourceReader = (build: SelectBuilder, source: ModifiedSource) => Register;
+
+export const readInPlace: SourceReader = (_build, { register }) => register;
+
+/** LLVM's patterns for arithmetic that can pick halves of registers leave an uncovered SGPR where it is. */
+export function readerFor(opcode: string): SourceReader {
+  return operandIndex(opcode, 'op_sel') === undefined || /LDEXP|MINMAX|MAXMIN|MUMM/.test(opcode)
+    ? readSource
+    : readInPlace;
+}
+
 /** The operands `src0`, `src0_modifiers`, `src1` and so on. A number stands for an inline constant. */
 export function sourceOperands(
   build: SelectBuilder,
   sources: readonly (ModifiedSource | number | bigint)[],
-  read: (build: SelectBuilder, source: ModifiedSource) => Register = readSource,
+  read: SourceReader = readSource,
 ): NamedSources {
   const operands: Record<string, Source> = {};
   sources.forEach((source, index) => {

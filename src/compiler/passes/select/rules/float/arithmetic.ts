@@ -8,7 +8,7 @@ import type { NamedSources, SelectBuilder } from '../../builder.ts';
 import { naturalClass } from '../../classes.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
 import { packedModifierClause, readPackedSource, withPackedModifiers } from '../../packed-modifiers.ts';
-import { modifierClause, sourceOperands, unmodified, withModifiers } from '../../source-modifiers.ts';
+import { modifierClause, readerFor, sourceOperands, unmodified, withModifiers } from '../../source-modifiers.ts';
 import type { ModifiedSource } from '../../source-modifiers.ts';
 import { formRule } from '../forms.ts';
 import {
@@ -56,7 +56,7 @@ export const arithmeticRules: readonly SelectRule[] = [
     forms: VECTOR_FORMS,
     emit(build, opcode, root) {
       const [result] = root.results;
-      const operands = sourceOperands(build, modifiedSources(root));
+      const operands = sourceOperands(build, modifiedSources(root), readerFor(opcode));
       if (result.bits === 16 && build.target.usesRealTrue16 && !opcode.includes('_t16'))
         emitIntoLowHalf(build, opcode, result, operands);
       else build.machine(opcode, [result], operands);

@@ -3,6 +3,7 @@ import type { Instruction } from '../../../../mir/instruction.ts';
 import { use } from '../../../../mir/operands.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S16, S32, S64 } from '../../../../mir/types.ts';
+import { NotModelled } from '../../../../rewrite/failures.ts';
 import { onBank, typed } from '../../../../rewrite/guards.ts';
 import { SCC } from '../../../../target/physical-registers.ts';
 import { registerClass } from '../../../../target/register-classes.ts';
@@ -39,8 +40,10 @@ export const FLOAT_CONDITIONS: Readonly<Record<string, string>> = {
 const predicateOf = (root: Instruction): string => root.operand(1, 'predicate').name;
 const testName = (root: Instruction): string => `CMP_${FLOAT_CONDITIONS[predicateOf(root)]}_F${root.type(2).bits}`;
 
+const dependsOnData = (root: Instruction): boolean => !['true', 'false'].includes(predicateOf(root));
+
 const dependsOnOperands: SelectGuard = {
-  holds: (root) => !['true', 'false'].includes(predicateOf(root)),
+  holds: dependsOnData,
   whyNot: (root) => `LLVM has no pattern for the predicate "${predicateOf(root)}".`,
 };
 
@@ -60,14 +63,12 @@ function classForms(operation: string, maskType: string): Form[] {
 
 function classMask(build: SelectBuilder, root: Instruction, isTrue16: boolean): Register {
   const half = registerClass('vgpr_16');
-  if (root.opcode === 'G_IS_FPCLASS') {
-    const mask = build.temporary('V_MOV_B32_e32', [root.immediate(2)]);
-    return isTrue16 ? build.copy(half, mask) : mask;
-  }
+  if (root.opcode === 'G_IS_FPCLASS') return build.temporary('V_MOV_B32_e32', [root.immediate(2)]);
   const [, mask] = root.sources;
   if (!isTrue16) return mask;
-  build.constrain(mask, registerClass('vgpr_32'));
-  return build.copy(half, use(mask, { subRegister: LO16 }));
+  const extraction = build.unconstrained('COPY', [half], [use(mask, { subRegister: LO16 })]);
+  build.constrainOperand(extraction, 1, registerClass('vgpr_32'));
+  return extraction.register(0);
 }
 
 export const compareRules: readonly SelectRule[] = [
@@ -90,13 +91,14 @@ export const compareRules: readonly SelectRule[] = [
     guards: [
       onBank(0, 'sgpr'),
       typed(2, S16, S32),
-      dependsOnOperands,
       {
         holds: (root, { target }) => root.type(2) === S32 || target.has('salu-float'),
         whyNot: (_root, { target }) => `${target.name} cannot compare halves on the scalar unit.`,
       },
     ],
     emit(build, root) {
+      if (!dependsOnData(root))
+        throw new NotModelled('a scalar G_FCMP that is always true or false, for which LLVM emits nonsense');
       build.inheritNothing().machine(`S_${testName(root)}`, [], root.sources, { dead: [] });
       build.constrain(build.copy(root.register(0), SCC), registerClass('sreg_32'));
     },

@@ -4,12 +4,15 @@ import type { Instruction } from '../../../../mir/instruction.ts';
 import { constantOf, producer } from '../../../../mir/look.ts';
 import { S16, S32 } from '../../../../mir/types.ts';
 import { onBank, targetHas, typed } from '../../../../rewrite/guards.ts';
+import { registerClass, vgprClassFor } from '../../../../target/register-classes.ts';
+import { dwordsOf } from '../../builder.ts';
+
 import { rule } from '../../context.ts';
 import type { SelectRule } from '../../context.ts';
-import { sourceOperands, withModifiers } from '../../source-modifiers.ts';
+import { readerFor, sourceOperands, withModifiers } from '../../source-modifiers.ts';
 import { formRule, vectorOpcode } from '../forms.ts';
 import type { Form } from '../forms.ts';
-import { HALVES } from './operations.ts';
+import { amdgcn, HALVES } from './operations.ts';
 
 const FROM_INTEGER = Object.entries({ G_SITOFP: 'I', G_UITOFP: 'U' });
 const TO_INTEGER = Object.entries({ G_FPTOSI: 'I', G_FPTOUI: 'U' });
@@ -51,15 +54,39 @@ export const conversionRules: readonly SelectRule[] = [
         [operation, 's32 s32', `V_CVT_F32_${letter}32`],
         [operation, 's64 s32', `V_CVT_F64_${letter}32`],
       ]),
+      [amdgcn('cvt.off.f32.i4'), 's32 s32', 'V_CVT_OFF_F32_I4'],
       ...[0, 1, 2, 3].map((byte): Form => [`G_AMDGPU_CVT_F32_UBYTE${byte}`, 's32 s32', `V_CVT_F32_UBYTE${byte}`]),
     ],
-    emit: (build, opcode, root) =>
-      build.machine(
-        opcode,
-        root.results,
-        opcode.includes('_t16') ? sourceOperands(build, [withModifiers(root.register(1))]) : { src0: root.register(1) },
-      ),
-    why: (opcode, root) => `${opcode} converts the integer ${root.register(1)} in every lane.`,
+    emit(build, opcode, root) {
+      const source = withModifiers(root.sources[0]);
+      build.machine(opcode, root.results, {
+        ...sourceOperands(build, [source], readerFor(opcode)),
+        clamp: opcode.includes('_t16') ? 0 : source.modifiers,
+      });
+    },
+    why(opcode, root) {
+      const { register, modifiers } = withModifiers(root.sources[0]);
+      const fault =
+        modifiers && !opcode.includes('_t16')
+          ? '; LLVM 22 wrongly folds the sign change too, into the clamp operand'
+          : '';
+      return `${opcode} converts the integer ${register} in every lane${fault}.`;
+    },
+  }),
+  formRule({
+    id: 'float.narrow-pair',
+    bank: 'vgpr',
+    forms: [['G_FPTRUNC', 'v2s16 v2s32', 'V_CVT_PK_F16_F32', 'cvt-pk-f16-f32-inst']],
+
+    emit(build, opcode, root) {
+      const [src1, src0] = [1, 0].map((index) => {
+        const element = build.unconstrained('COPY', [registerClass('vgpr_32')], [dwordsOf(root.register(1), index)]);
+        build.constrainOperand(element, 1, vgprClassFor(64, build.target)!);
+        return element.register(0);
+      });
+      build.machine(opcode, root.results, { src0, src1 });
+    },
+    why: (opcode, root) => `${opcode} rounds both elements of ${root.register(1)} and packs the halves.`,
   }),
   formRule({
     id: 'float.half-from-word',

@@ -1,9 +1,10 @@
 // Operations that have no instruction of their own, or that another instruction does more cheaply.
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { constantOf, producer } from '../../../../mir/look.ts';
+import type { Register } from '../../../../mir/registers.ts';
 import { S32, S64, V2S16 } from '../../../../mir/types.ts';
 import { onBank, targetHas, targetLacks, typed } from '../../../../rewrite/guards.ts';
-import type { SelectBuilder } from '../../builder.ts';
+import type { NamedSources, SelectBuilder } from '../../builder.ts';
 import { rule } from '../../context.ts';
 import type { SelectRule } from '../../context.ts';
 import { readPackedSource, withPackedModifiers } from '../../packed-modifiers.ts';
@@ -11,6 +12,7 @@ import {
   floatConstantOf,
   Modifier,
   modifierClause,
+  readInPlace,
   readSource,
   sourceOperands,
   unmodified,
@@ -32,13 +34,25 @@ const doubleMaxForms = (operation: string): Form[] => [
   [operation, 's64 s64', 'V_MAX_F64'],
 ];
 
+function floatOperands(build: SelectBuilder, sources: readonly Register[]): NamedSources {
+  if (sources[0].type!.isVector) {
+    const read = new Map(
+      [...new Set(sources)].map((source) => [source, readPackedSource(build, withPackedModifiers(source))]),
+    );
+    return sourceOperands(
+      build,
+      sources.map((source) => withPackedModifiers(source)),
+      (_build, { original }) => read.get(original)!,
+    );
+  }
+  return sourceOperands(
+    build,
+    sources.map((source) => withModifiers(source)),
+  );
+}
+
 function emitMaxWithItself(build: SelectBuilder, opcode: string, root: Instruction, clamp: number): void {
-  const isPacked = root.type(0).isVector;
-  const source = (isPacked ? withPackedModifiers : withModifiers)(root.register(1));
-  build.machine(opcode, root.results, {
-    ...sourceOperands(build, [source, source], isPacked ? readPackedSource : readSource),
-    clamp,
-  });
+  build.machine(opcode, root.results, { ...floatOperands(build, [root.register(1), root.register(1)]), clamp });
 }
 
 /** Finds a factor of ±2^n that is no inline constant. */
@@ -68,8 +82,7 @@ export const idiomRules: readonly SelectRule[] = [
     ],
     guards: [
       {
-        holds: (root, { target, fn }) =>
-          target.generation >= 9 || root.type(0).isVector || fn.info.mode.fp64Fp16OutputDenormals,
+        holds: (_root, { target, fn }) => target.generation >= 9 || fn.info.mode.fp64Fp16OutputDenormals,
         whyNot: (_root, { target }) => `This function flushes denormals, and ${target.name}'s maximum never does.`,
       },
     ],
@@ -82,6 +95,7 @@ export const idiomRules: readonly SelectRule[] = [
     bank: 'vgpr',
     forms: [
       ...[16, 32, 64].map((bits): Form => ['G_FCANONICALIZE', `s${bits} s${bits}`, `V_MUL_F${bits}`]),
+      ['G_FCANONICALIZE', 'v2s16 v2s16', 'V_PK_MUL_F16'],
       ['G_FCANONICALIZE', 'v2s32 v2s32', 'V_PK_MUL_F32', 'packed-fp32-ops'],
     ],
     emit(build, opcode, root) {
@@ -111,6 +125,20 @@ export const idiomRules: readonly SelectRule[] = [
     why: (_opcode, root) =>
       `Any float instruction can clamp its result to [0, 1]; the maximum of ${root.register(1)} and itself does nothing else.`,
   }),
+  formRule({
+    id: 'float.minimum-by-three',
+    bank: 'vgpr',
+    forms: ['MINIMUM', 'MAXIMUM'].flatMap((name): Form[] => [
+      [`G_F${name}`, 's32 s32 s32', `V_${name}3_F32`, 'gfx950-insts'],
+      [`G_F${name}`, 'v2s16 v2s16 v2s16', `V_PK_${name}3_F16`, 'gfx950-insts'],
+    ]),
+    emit(build, opcode, root) {
+      const [left, right] = root.sources;
+      build.machine(opcode, root.results, floatOperands(build, [left, right, right]));
+    },
+    why: (opcode, root, target) =>
+      `${target.name} has only the three-operand ${opcode}, so ${root.register(2)} is given twice.`,
+  }),
   rule({
     id: 'select.float.scale',
     opcodes: strict('FMUL').split(' '),
@@ -123,7 +151,7 @@ export const idiomRules: readonly SelectRule[] = [
       build.machine(
         'V_LDEXP_F64_e64',
         root.results,
-        sourceOperands(build, [source, amount], isFromFactor ? (_build, { register }) => register : readSource),
+        sourceOperands(build, [source, amount], isFromFactor ? readInPlace : readSource),
       );
     },
     why: ({ source, exponent }) =>

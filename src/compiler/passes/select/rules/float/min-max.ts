@@ -7,7 +7,7 @@ import { onBank, targetHas, typed } from '../../../../rewrite/guards.ts';
 import type { SelectBuilder } from '../../builder.ts';
 import { rule } from '../../context.ts';
 import type { SelectRule } from '../../context.ts';
-import { sourceOperands, withModifiers } from '../../source-modifiers.ts';
+import { readerFor, sourceOperands, withModifiers } from '../../source-modifiers.ts';
 import { vectorOpcode } from '../forms.ts';
 import { MAX, MIN } from './operations.ts';
 import { isNeverNaN } from './value-facts.ts';
@@ -38,8 +38,9 @@ function medianOperands(root: Instruction): Register[] | undefined {
   for (const [first, second] of bothWays(root.sources)) {
     const pair = operandsOf(first, opposite);
     for (const [again, third] of bothWays(pair && operandsOf(second, opposite))) {
-      const isSamePair = bothWays(operandsOf(again, same)).some(([a, b]) => a === pair![0] && b === pair![1]);
-      if (isSamePair) return [...pair!, third];
+      const inner = operandsOf(again, same);
+      if (bothWays(inner).some(([a, b]) => a === pair![0] && b === pair![1]))
+        return [...(first === root.register(1) ? pair! : inner!), third];
     }
   }
   return undefined;
@@ -50,7 +51,7 @@ function nestedOperands(root: Instruction): Register[] | undefined {
   const canonicalized = (register: Register): Register | undefined =>
     producer(register, 'G_FCANONICALIZE')?.register(1);
   for (const unwrap of [canonicalized, (register: Register) => register]) {
-    for (const [wrapped, third] of bothWays(root.sources)) {
+    for (const [third, wrapped] of bothWays(root.sources)) {
       const nested = unwrap(wrapped);
       const pair = nested && isReadOnce(nested) && operandsOf(nested, inner);
       if (pair) return [...pair, third];
@@ -67,6 +68,7 @@ function emitThree(build: SelectBuilder, name: string, root: Instruction, operan
     sourceOperands(
       build,
       operands.map((operand) => withModifiers(operand)),
+      readerFor(opcode),
     ),
   );
 }

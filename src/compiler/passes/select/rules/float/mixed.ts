@@ -9,7 +9,7 @@ import type { Subtarget } from '../../../../target/subtarget.ts';
 import type { NamedSources, SelectBuilder } from '../../builder.ts';
 import { rule } from '../../context.ts';
 import type { SelectContext, SelectGuard, SelectRule } from '../../context.ts';
-import { Modifier, sourceOperands, withModifiers } from '../../source-modifiers.ts';
+import { Modifier, readInPlace, sourceOperands, withModifiers } from '../../source-modifiers.ts';
 import type { ModifiedSource } from '../../source-modifiers.ts';
 import { flushesFloatDenormals } from './value-facts.ts';
 
@@ -71,7 +71,7 @@ const isAvailable: SelectGuard<Mix> = {
 };
 
 const operandsOf = (build: SelectBuilder, { sources }: Mix): NamedSources =>
-  sourceOperands(build, sources, (_build, { register }) => register);
+  sourceOperands(build, sources, readInPlace);
 
 export const mixedPrecisionRules: readonly SelectRule[] = [
   rule({
@@ -99,7 +99,7 @@ export const mixedPrecisionRules: readonly SelectRule[] = [
       else
         build.machine(`${family(target)}LO_F16`, root.results, {
           ...operandsOf(build, mix),
-          vdst_in: build.value('IMPLICIT_DEF', registerClass('vgpr_32')),
+          vdst_in: build.unconstrained('IMPLICIT_DEF', [registerClass('vgpr_32')], []).register(0),
         });
     },
     why: ({ operation }) =>

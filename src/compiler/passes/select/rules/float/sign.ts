@@ -9,7 +9,7 @@ import { bankOf, registerClass } from '../../../../target/register-classes.ts';
 import { HI16, LO16 } from '../../../../target/sub-registers.ts';
 import { dwordsOf, sideBySide } from '../../builder.ts';
 import type { SelectBuilder } from '../../builder.ts';
-import { naturalClass } from '../../classes.ts';
+
 import { rule } from '../../context.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
 import { Modifier } from '../../source-modifiers.ts';
@@ -58,13 +58,12 @@ const signRule = { opcodes: SIGN_OPCODES, match: signChange, why: explain };
 
 function widenHalf(build: SelectBuilder, half: Register): Register {
   const unused = build.value('IMPLICIT_DEF', registerClass('vgpr_16'));
-  build.tryConstrain(half, naturalClass(half, build.target));
-  return build
-    .regSequence(registerClass('vgpr_32'), [
-      [half, LO16],
-      [unused, HI16],
-    ])
-    .register(0);
+  const pair = build.regSequence(registerClass('vgpr_32'), [
+    [half, LO16],
+    [unused, HI16],
+  ]);
+  build.constrainOperand(pair, 1, registerClass('vgpr_16'));
+  return pair.register(0);
 }
 
 export const signRules: readonly SelectRule[] = [
@@ -127,6 +126,7 @@ export const signRules: readonly SelectRule[] = [
     opcodes: ['G_FNEG'],
     guards: [
       onBank(0, 'vgpr'),
+      onBank(1, 'vgpr'),
       typed(0, V2S32),
       targetHas('packed 32-bit arithmetic', (target) => target.has('packed-fp32-ops')),
     ],

@@ -1,6 +1,7 @@
 // What is known of a float's value from how it was made.
 import { isGpuFloatFormat } from '../../../../mir/floats.ts';
 import type { MachineFunction } from '../../../../mir/function.ts';
+import { producerThroughCopies, throughCopies } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
 import { floatConstantOf } from '../../source-modifiers.ts';
@@ -37,12 +38,18 @@ function isSignalling(register: Register): boolean {
   return isGpuFloatFormat(format) && Number.isNaN(floatConstantOf(register)) && !(pattern & QUIET_BITS[format]);
 }
 
+function constantBehind(register: Register): Register | undefined {
+  const origin = throughCopies(producerThroughCopies(register, 'G_TRUNC')?.register(1) ?? register);
+  return origin.definition?.opcode === 'G_FCONSTANT' ? origin : undefined;
+}
+
 /** Whether canonicalizing the value would leave it as it is. */
 export function isCanonical(register: Register, target: Subtarget, depth = 0): boolean {
   const { definition } = register;
   if (!definition) return false;
   const { opcode, operation, sources } = definition;
-  if (opcode === 'G_FCONSTANT') return !isSignalling(register);
+  const constant = constantBehind(register);
+  if (constant) return !isSignalling(constant);
   if (depth >= MAX_DEPTH) return opcode === 'G_FCANONICALIZE';
   if (SIGN_CHANGES.includes(opcode)) return isCanonical(sources[0], target, depth + 1);
   if (!MIN_MAX.includes(opcode)) return CANONICALIZING.has(operation);

@@ -8,7 +8,7 @@ import { naturalClass } from '../../classes.ts';
 import { rule } from '../../context.ts';
 import type { SelectRule } from '../../context.ts';
 import { readPackedSource, withPackedModifiers } from '../../packed-modifiers.ts';
-import { Modifier, sourceOperands, unmodified, withModifiers } from '../../source-modifiers.ts';
+import { Modifier, readerFor, readSource, sourceOperands, unmodified, withModifiers } from '../../source-modifiers.ts';
 import { modifiedSources } from '../float/arithmetic.ts';
 import { amdgcn } from '../float/operations.ts';
 import { before, formRule, since } from '../forms.ts';
@@ -25,8 +25,7 @@ const PLAIN_FORMS: readonly Form[] = [
   ]),
   [amdgcn('mbcnt.lo'), BINARY, 'V_MBCNT_LO_U32_B32'],
   [amdgcn('mbcnt.hi'), BINARY, 'V_MBCNT_HI_U32_B32'],
-  [amdgcn('sffbh'), UNARY, 'V_FFBH_I32'],
-  [amdgcn('cvt.off.f32.i4'), UNARY, 'V_CVT_OFF_F32_I4'],
+
   [`${amdgcn('cvt.pk.i16')} G_AMDGPU_CVT_PK_I16_I32`, 'v2s16 s32 s32', 'V_CVT_PK_I16_I32'],
   [amdgcn('cvt.pk.u16'), 'v2s16 s32 s32', 'V_CVT_PK_U16_U32'],
   [amdgcn('sad.u8'), TERNARY, 'V_SAD_U8', 'sad-insts'],
@@ -35,8 +34,10 @@ const PLAIN_FORMS: readonly Form[] = [
   [amdgcn('msad.u8'), TERNARY, 'V_MSAD_U8'],
 ];
 
-/** LLVM looks for source modifiers here too, and loses them where the instruction has no field for them. */
+/** LLVM folds a sign change of the first source here too, and loses it: these have no field for modifiers. */
 const BYTE_FORMS: readonly Form[] = [
+  [amdgcn('sffbh'), UNARY, 'V_FFBH_I32'],
+  [amdgcn('alignbyte'), TERNARY, 'V_ALIGNBYTE_B32', before(9)],
   [amdgcn('lerp'), TERNARY, 'V_LERP_U8', 'lerp-inst'],
   [amdgcn('perm'), TERNARY, 'V_PERM_B32', since(8)],
   [amdgcn('ubfe'), TERNARY, 'V_BFE_U32'],
@@ -70,7 +71,7 @@ const clampOf = (root: Instruction): bigint => immediatesOf(root).at(-1)!;
 function dotSources(root: Instruction, opcode: string, target: Subtarget) {
   const signs = root.operation.includes('sudot') ? immediatesOf(root) : [1n, 1n];
   return root.sources.map((source, index) => {
-    const packed = withPackedModifiers(source, target.has('gfx940-insts'));
+    const packed = withPackedModifiers(source, target.has('gfx940-insts') || target.generation >= 11);
     return opcode.includes('_IU') && index < 2 && signs[index]
       ? { ...packed, modifiers: packed.modifiers | Modifier.neg }
       : packed;
@@ -92,22 +93,22 @@ export const arithmeticIntrinsicRules: readonly SelectRule[] = [
     id: 'intrinsic.bytes-and-fields',
     bank: 'vgpr',
     forms: BYTE_FORMS,
-    emit: (build, opcode, root) => build.machine(opcode, root.results, sourceOperands(build, modifiedSources(root))),
+    emit: (build, opcode, root) =>
+      build.machine(opcode, root.results, {
+        ...sourceOperands(build, root.sources.map(unmodified)),
+        src0: readSource(build, withModifiers(root.sources[0])),
+      }),
     why: (opcode, root) => `${root.operation} stands for the instruction ${opcode}.`,
   }),
   formRule({
     id: 'intrinsic.align-bytes',
     bank: 'vgpr',
     forms: [
-      [
-        amdgcn('alignbyte'),
-        TERNARY,
-        'V_ALIGNBYTE_B32',
-        (target) => !target.usesRealTrue16 && (target.generation < 9 || target.generation > 10),
-      ],
+      [amdgcn('alignbyte'), TERNARY, 'V_ALIGNBYTE_B32', (target) => !target.usesRealTrue16 && target.generation > 10],
       [amdgcn('alignbyte'), TERNARY, 'V_ALIGNBYTE_B32_opsel', before(11)],
     ],
-    emit: (build, opcode, root) => build.machine(opcode, root.results, sourceOperands(build, modifiedSources(root))),
+    emit: (build, opcode, root) =>
+      build.machine(opcode, root.results, sourceOperands(build, modifiedSources(root), readerFor(opcode))),
     why: (opcode, root) => `${opcode} shifts the pair ${root.sources[0]}:${root.sources[1]} right by whole bytes.`,
   }),
   formRule({

@@ -5,7 +5,7 @@ import { S32 } from '../../../../mir/types.ts';
 import { onBank, typed } from '../../../../rewrite/guards.ts';
 import { isInlineConstant } from '../../../../target/inline-constants.ts';
 import { M0 } from '../../../../target/physical-registers.ts';
-import { registerClass } from '../../../../target/register-classes.ts';
+import { bankOf, registerClass } from '../../../../target/register-classes.ts';
 import type { SelectBuilder } from '../../builder.ts';
 import { naturalClass } from '../../classes.ts';
 import { rule } from '../../context.ts';
@@ -65,7 +65,12 @@ export const laneRules: readonly SelectRule[] = [
     id: 'intrinsic.read-lane',
     bank: 'sgpr',
     forms: READ_LANE_FORMS,
-    guards: [onBank(2, 'vgpr')],
+    guards: [
+      {
+        holds: (root) => root.sources.length > 1 || bankOf(root.sources[0]) === 'vgpr',
+        whyNot: (root) => `${root.sources[0]} is not in a VGPR.`,
+      },
+    ],
     emit: (build, opcode, root) => build.machine(opcode, root.results, root.sources),
     why: (_opcode, { sources: [value, lane] }) =>
       `The value of ${value} in ${lane ? `lane ${lane}` : 'the first active lane'} goes into an SGPR.`,

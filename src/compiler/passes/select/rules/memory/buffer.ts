@@ -2,6 +2,7 @@
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { constantOf, directConstantOf, producer, producerThroughCopies } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
+import { S32, S64 } from '../../../../mir/types.ts';
 import { onBank } from '../../../../rewrite/guards.ts';
 import { holdsOffset, SCALAR_LITERAL_OFFSET, scalarOffsetField } from '../../../../target/memory-offsets.ts';
 import { isAvailable } from '../../../../target/opcodes.ts';
@@ -13,7 +14,7 @@ import type { NamedSources, SelectBuilder } from '../../builder.ts';
 import { rule } from '../../context.ts';
 import type { SelectContext, SelectRule } from '../../context.ts';
 import { vectorAtomicName } from './atomics.ts';
-import { mayClobberAddress } from './scalar.ts';
+
 import { dwordsName, RETURNS_OLD_VALUE } from './vector-access.ts';
 
 const PREFIX = 'G_AMDGPU_BUFFER_';
@@ -34,9 +35,10 @@ interface BufferAccess {
 function operationName(root: Instruction, hasResult: boolean, target: Subtarget): string | undefined {
   const name = root.opcode.slice(PREFIX.length);
   const type = root.type(0);
-  if (NARROW.includes(name)) return type.bits === 32 ? name : undefined;
+  if (NARROW.includes(name)) return type === S32 ? name : undefined;
   if (type.bits % 32 || type.bits > 128 || (type.isScalar && type.bits > 64)) return undefined;
-  if (INTEGER_ATOMICS.includes(name)) return type.bits === 64 ? `${name}_X2` : name;
+  if (INTEGER_ATOMICS.includes(name)) return type === S32 ? name : type === S64 ? `${name}_X2` : undefined;
+  if (name.endsWith('FORMAT') && type.element !== S32) return undefined;
   if (name.startsWith('ATOMIC'))
     return vectorAtomicName({ operation: name.slice('ATOMIC_'.length), type, hasResult }, false, target);
   return `${name}_${name.endsWith('FORMAT') ? 'XYZW'.slice(0, type.bits / 32) : dwordsName(type.bits)}`;
@@ -127,9 +129,7 @@ export const bufferRules: readonly SelectRule[] = [
       const { bits } = root.type(0);
       const address = scalarBufferOffset(root.register(2), target);
       const opcode = `S_BUFFER_LOAD_${dwordsName(bits)}_${address.form}`;
-      const isEarlyClobber =
-        address.form !== 'IMM_ci' && root.memory.length > 0 && mayClobberAddress(root.memory[0], bits, target);
-      return isAvailable(opcode, target) ? { ...address, opcode: isEarlyClobber ? `${opcode}_ec` : opcode } : undefined;
+      return isAvailable(opcode, target) ? { ...address, opcode } : undefined;
     },
     guards: [onBank(0, 'sgpr')],
     emit: (build, { opcode, soffset, offset }, { target }, root) =>

@@ -83,7 +83,10 @@ const alignedEnough: SelectGuard<Access> = {
 const narrowEnough: SelectGuard<Access> = {
   holds: (_root, { target }, access) =>
     access.bits <=
-    (target.generation > 6 || (alignmentOf(access.memory) < 16 && target.has('unaligned-access-mode')) ? 128 : 64),
+    (target.generation > 6 ||
+    ((access.bits === 96 || alignmentOf(access.memory) < 16) && target.has('unaligned-access-mode'))
+      ? 128
+      : 64),
   whyNot: (_root, { target }, { bits }) => `${target.name} cannot move ${bits} bits of LDS at once.`,
 };
 

@@ -99,7 +99,7 @@ function describeFit(offset: bigint, { min, max, unit }: OffsetField, { name }: 
 }
 
 /** A load that may be replayed after a page fault must not overwrite its own address half way. */
-export function mayClobberAddress(memory: MemoryOperand, bits: number, target: Subtarget): boolean {
+function mayClobberAddress(memory: MemoryOperand, bits: number, target: Subtarget): boolean {
   const mayReplay = target.has('xnack-support') && !target.features.includes('-xnack');
   return mayReplay && bits > 32 && alignmentOf(memory) * 8 < bits;
 }
