@@ -90,8 +90,8 @@ export class PhiFlow {
           if (successor !== end) region.add(successor);
         }
       }
-      if (leadsBack) return region;
       if (end !== EXIT) region.add(end);
+      if (leadsBack) return region;
       start = end;
     }
     return undefined;
