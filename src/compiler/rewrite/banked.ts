@@ -2,7 +2,7 @@
 import { integer } from '../mir/operands.ts';
 import type { Bank, Register } from '../mir/registers.ts';
 import { LowLevelType, S32, scalar } from '../mir/types.ts';
-import type { Builder, Source } from './builder.ts';
+import type { Builder, Destination, Source } from './builder.ts';
 
 /** An existing register, or the type of a new one. */
 type Result = Register | LowLevelType;
@@ -19,11 +19,11 @@ export class BankBuilder {
   }
 
   value(opcode: string, result: Result, ...sources: Source[]): Register {
-    return this.build.value(opcode, this.register(result), ...sources);
+    return this.build.value(opcode, this.destination(result), ...sources);
   }
 
   flagged(flags: number, opcode: string, result: Result, ...sources: Source[]): Register {
-    return this.build.emit(opcode, [this.register(result)], sources, { flags }).register(0);
+    return this.build.emit(opcode, [this.destination(result)], sources, { flags }).register(0);
   }
 
   constant(value: number | bigint, result: Result = S32): Register {
@@ -31,22 +31,26 @@ export class BankBuilder {
   }
 
   unmerge(source: Register, partType: LowLevelType): Register[] {
-    const parts = Array.from({ length: source.bits / partType.bits }, () => this.register(partType));
-    this.build.emit('G_UNMERGE_VALUES', parts, [source]);
-    return parts;
+    const parts = Array(source.bits / partType.bits).fill(this.destination(partType));
+    return this.build.emit('G_UNMERGE_VALUES', parts, [source]).results;
   }
 
   /** Joins parts with whichever opcode their type and the result's call for. */
   merge(result: Result, parts: readonly Register[]): Register {
-    const whole = this.register(result);
+    const type = result instanceof LowLevelType ? result : result.type!;
     const vectorOpcode = parts[0].type?.isVector ? 'G_CONCAT_VECTORS' : 'G_BUILD_VECTOR';
-    return this.value(whole.type?.isVector ? vectorOpcode : 'G_MERGE_VALUES', whole, ...parts);
+    return this.value(type.isVector ? vectorOpcode : 'G_MERGE_VALUES', result, ...parts);
   }
 
   /** Extends with `extension`, truncates or copies, as the sizes require. */
   resize(extension: string, result: Result, source: Register): Register {
     if (result.bits === source.bits) return this.value('COPY', result, source);
     return this.value(result.bits > source.bits ? extension : 'G_TRUNC', result, source);
+  }
+
+  /** A recipe rather than a register, so that a builder that reuses instructions needs no copy. */
+  private destination(result: Result): Destination {
+    return result instanceof LowLevelType ? { type: result, bank: this.bank } : result;
   }
 }
 

@@ -7,6 +7,8 @@ import type { Builder } from './builder.ts';
 
 interface ExtractOperands {
   readonly isSigned: boolean;
+  /** The right shift that extends as the extract does. */
+  readonly shift: string;
   readonly value: Register;
   readonly offset: Register;
   readonly width: Register;
@@ -15,7 +17,22 @@ interface ExtractOperands {
 /** Takes apart G_SBFX, G_UBFX or the intrinsics that do the same. */
 export function extractOperands(root: Instruction): ExtractOperands {
   const [value, offset, width] = root.sources;
-  return { isSigned: root.operation === 'G_SBFX' || root.operation === 'llvm.amdgcn.sbfe', value, offset, width };
+  const isSigned = root.operation === 'G_SBFX' || root.operation === 'llvm.amdgcn.sbfe';
+  return { isSigned, shift: isSigned ? 'G_ASHR' : 'G_LSHR', value, offset, width };
+}
+
+/** Finishes a 64-bit extract in VGPRs, given the halves of the value once its field is shifted down to bit 0. */
+export function trimHalves(build: Builder, root: Instruction, [low, high]: readonly Register[], bits: bigint): void {
+  const vector = on(build, 'vgpr');
+  const { isSigned, width } = extractOperands(root);
+  const extract = isSigned ? 'G_SBFX' : 'G_UBFX';
+  const zero = vector.constant(0);
+  if (bits < 0n || bits > 32n) {
+    vector.merge(root.register(0), [low, vector.value(extract, S32, high, zero, vector.constant(bits - 32n))]);
+    return;
+  }
+  const field = vector.value(extract, S32, low, zero, width);
+  vector.merge(root.register(0), [field, isSigned ? vector.value('G_ASHR', S32, field, vector.constant(31)) : zero]);
 }
 
 /** S_BFE takes the offset in bits 0 to 5 of one operand, and the width from bit 16. */

@@ -10,7 +10,7 @@ import type { Builder } from './builder.ts';
 import { NotModelled } from './failures.ts';
 
 /** `type` cut or stretched to this size, keeping its elements. */
-export function resized(type: LowLevelType, bits: number): LowLevelType {
+function resized(type: LowLevelType, bits: number): LowLevelType {
   if (!type.isVector) return scalarOf(bits);
   if (bits % type.element.bits !== 0) throw new NotModelled(`a part of ${bits} bits of ${type}`);
   return type.withLength(bits / type.element.bits);
@@ -35,19 +35,21 @@ export function loadWholeDword(build: Builder, root: Instruction): void {
   if (root.opcode === 'G_ZEXTLOAD') scalar.value('G_AND', result, word, scalar.constant(2 ** bits - 1));
 }
 
-export function loadWidenedTo128(build: Builder, root: Instruction): void {
+/** A vector is rebuilt from parts of the type `unit`. */
+export function loadWidenedTo128(build: Builder, root: Instruction, unit: LowLevelType): void {
   const scalar = on(build, 'sgpr');
   const [result, type] = [root.register(0), root.type(0)];
   const wide = loadPiece(build, root, scalar.register(resized(type, 128)), root.register(1), 0);
-  if (type.isVector) scalar.merge(result, scalar.unmerge(wide, type.element).slice(0, type.length));
+  if (type.isVector) scalar.merge(result, scalar.unmerge(wide, unit).slice(0, type.bits / unit.bits));
   else scalar.value('G_TRUNC', result, wide);
 }
 
+/** The pieces are cut into parts of the type `unit`, from which the result is rebuilt. */
 export function loadInPieces(
   build: Builder,
   root: Instruction,
   types: readonly LowLevelType[],
-  banks: { pointers: Bank; values: Bank },
+  { unit, ...banks }: { pointers: Bank; values: Bank; unit: LowLevelType },
 ): void {
   const [pointers, values] = [on(build, banks.pointers), on(build, banks.values)];
   const base = root.register(1);
@@ -59,8 +61,6 @@ export function loadInPieces(
     offset += type.bits / 8;
     return piece;
   });
-  const smallest = types[types.length - 1];
-  const unit = types[0] === smallest ? smallest : root.type(0).isVector ? smallest.element : smallest;
   values.merge(
     root.register(0),
     pieces.flatMap((piece) => (piece.type === unit ? [piece] : values.unmerge(piece, unit))),

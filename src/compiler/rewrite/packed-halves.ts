@@ -1,4 +1,5 @@
 // The scalar ALU does 16-bit arithmetic in 32 bits.
+import type { Instruction } from '../mir/instruction.ts';
 import type { Register } from '../mir/registers.ts';
 import { S32 } from '../mir/types.ts';
 import { on } from './banked.ts';
@@ -14,12 +15,28 @@ export function extensionFor(opcode: string): string {
 }
 
 /** The low and the high half of a <2 x s16> in an SGPR, each extended to 32 bits. */
-export function unpackHalves(build: Builder, packed: Register, extension: string): Register[] {
+export function unpackHalves(build: Builder, packed: Register, extension: string, masksFirst = false): Register[] {
   const scalar = on(build, 'sgpr');
   const word = scalar.value('G_BITCAST', S32, packed);
   if (extension === 'G_SEXT') {
     return [scalar.value('G_SEXT_INREG', S32, word, 16), scalar.value('G_ASHR', S32, word, scalar.constant(16))];
   }
-  const high = scalar.value('G_LSHR', S32, word, scalar.constant(16));
-  return [extension === 'G_ZEXT' ? scalar.value('G_AND', S32, word, scalar.constant(0xffff)) : word, high];
+  const takeLow = (): Register =>
+    extension === 'G_ZEXT' ? scalar.value('G_AND', S32, word, scalar.constant(0xffff)) : word;
+  const takeHigh = (): Register => scalar.value('G_LSHR', S32, word, scalar.constant(16));
+  return masksFirst ? [takeLow(), takeHigh()] : [takeHigh(), takeLow()].reverse();
+}
+
+interface Unpacking {
+  readonly flags: number;
+  /** The two bank selectors differ in which half of an unsigned input they make first. */
+  readonly masksFirst: boolean;
+}
+
+/** Replaces an operation on <2 x s16> in SGPRs by a 32-bit one for each half. */
+export function operateOnPackedHalves(build: Builder, root: Instruction, { flags, masksFirst }: Unpacking): void {
+  const scalar = on(build, 'sgpr');
+  const inputs = root.sources.map((source) => unpackHalves(build, source, extensionFor(root.opcode), masksFirst));
+  const halves = [0, 1].map((half) => scalar.flagged(flags, root.opcode, S32, ...inputs.map((input) => input[half])));
+  scalar.value('G_BUILD_VECTOR_TRUNC', root.register(0), ...halves);
 }

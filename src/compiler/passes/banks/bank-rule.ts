@@ -34,26 +34,13 @@ export function bankRule({ id, opcodes, guards, needs, adjust, expand, why }: Ba
       const halves = place(build, root, needsOf(root, context));
       adjust?.(build, root);
       if (!expand) return;
-      if (root.defCount > 0 && root.operands[0] !== first) throw new NotModelled(`${root.operation} whose result already has another bank`);
+      if (root.defCount > 0 && root.operands[0] !== first)
+        throw new NotModelled(`${root.operation} whose result already has another bank`);
       expand(build, root, halves);
       build.erase(root);
     },
     why: (_match, context, root) => [why(root, context), ...describeRepairs(root, needsOf(root, context))].join(' '),
   };
-}
-
-export function generic(names: string): string[] {
-  return names
-    .trim()
-    .split(/\s+/)
-    .map((name) => `G_${name}`);
-}
-
-export function amdgcn(names: string): string[] {
-  return names
-    .trim()
-    .split(/\s+/)
-    .map((name) => `llvm.amdgcn.${name}`);
 }
 
 export function registersOf(root: Instruction): Register[] {

@@ -4,9 +4,10 @@ import { S16, S32, V2S16 } from '../../../mir/types.ts';
 import { on, partType } from '../../../rewrite/banked.ts';
 import type { Builder } from '../../../rewrite/builder.ts';
 import { onBank, sized, targetHas, typed } from '../../../rewrite/guards.ts';
-import { extensionFor, unpackHalves } from '../../../rewrite/packed-halves.ts';
+import { extensionFor, operateOnPackedHalves } from '../../../rewrite/packed-halves.ts';
+import { amdgcn, generic } from '../../../rewrite/operation-names.ts';
 import type { Guard, Rule } from '../../../rewrite/rule.ts';
-import { allOn, allScalar, amdgcn, bankAt, bankRule, generic, perLaneCause, vectorOperands } from '../bank-rule.ts';
+import { allOn, allScalar, bankAt, bankRule, perLaneCause, vectorOperands } from '../bank-rule.ts';
 import { widenResult, widenSource } from '../widening.ts';
 
 const LOGIC = generic('AND OR XOR');
@@ -74,13 +75,6 @@ function widenOperation(build: Builder, root: Instruction, extension: string): v
   widenResult(build, root, 0, 'sgpr');
 }
 
-function operateOnPackedHalves(build: Builder, root: Instruction): void {
-  const scalar = on(build, 'sgpr');
-  const inputs = root.sources.map((source) => unpackHalves(build, source, extensionFor(root.opcode)));
-  const halves = [0, 1].map((half) => scalar.value(root.opcode, S32, ...inputs.map((input) => input[half])));
-  scalar.value('G_BUILD_VECTOR_TRUNC', root.register(0), ...halves);
-}
-
 function negateAndTakeLarger(build: Builder, root: Instruction): void {
   const vector = on(build, 'vgpr');
   const [type, value] = [root.type(0), root.register(1)];
@@ -103,7 +97,7 @@ export const arithmeticRules: Rule[] = [
     opcodes: WIDENED,
     guards: [allScalar, typed(0, V2S16)],
     needs: allOn('sgpr'),
-    expand: operateOnPackedHalves,
+    expand: (build, root) => operateOnPackedHalves(build, root, { flags: 0, masksFirst: false }),
     why: () =>
       'Every operand is in SGPRs, but the scalar ALU has no packed arithmetic, so each half is done in 32 bits.',
   }),

@@ -3,11 +3,12 @@ import type { Instruction } from '../../../mir/instruction.ts';
 import { constantOf } from '../../../mir/look.ts';
 import { S32, S64 } from '../../../mir/types.ts';
 import { on } from '../../../rewrite/banked.ts';
-import { emitScalarExtract, extractOperands } from '../../../rewrite/bit-field-extract.ts';
+import { emitScalarExtract, extractOperands, trimHalves } from '../../../rewrite/bit-field-extract.ts';
 import type { Builder } from '../../../rewrite/builder.ts';
 import { onBank, typed } from '../../../rewrite/guards.ts';
+import { amdgcn, generic } from '../../../rewrite/operation-names.ts';
 import type { Guard, Rule } from '../../../rewrite/rule.ts';
-import { allOn, allScalar, amdgcn, bankAt, bankRule, generic, perLaneCause, vectorOperands } from '../bank-rule.ts';
+import { allOn, allScalar, bankAt, bankRule, perLaneCause, vectorOperands } from '../bank-rule.ts';
 import type { Halves } from '../placement.ts';
 
 const EXTRACTS = [...generic('SBFX UBFX'), ...amdgcn('sbfe ubfe')];
@@ -31,24 +32,14 @@ function findInHalves(build: Builder, root: Instruction, [, [low, high]]: Halves
 
 function extractFromHalves(build: Builder, root: Instruction): void {
   const vector = on(build, 'vgpr');
-  const { isSigned, value, offset, width } = extractOperands(root);
-  const [shift, extract] = isSigned ? ['G_ASHR', 'G_SBFX'] : ['G_LSHR', 'G_UBFX'];
+  const { shift, value, offset, width } = extractOperands(root);
   const shifted = vector.value(shift, S64, value, offset);
-  const [low, high] = vector.unmerge(shifted, S32);
+  const halves = vector.unmerge(shifted, S32);
   const knownWidth = constantOf(width);
-  if (knownWidth === undefined) {
-    const spare = vector.value('G_SUB', S32, vector.constant(64), width);
-    // LLVM leaves the root's result undefined here.
-    vector.value(shift, S64, vector.value('G_SHL', S64, shifted, spare), spare);
-    return;
-  }
-  const zero = vector.constant(0);
-  if (knownWidth < 0n || knownWidth > 32n) {
-    vector.merge(root.register(0), [low, vector.value(extract, S32, high, zero, vector.constant(knownWidth - 32n))]);
-    return;
-  }
-  const field = vector.value(extract, S32, low, zero, width);
-  vector.merge(root.register(0), [field, isSigned ? vector.value('G_ASHR', S32, field, vector.constant(31)) : zero]);
+  if (knownWidth !== undefined) return trimHalves(build, root, halves, knownWidth);
+  const spare = vector.value('G_SUB', S32, vector.constant(64), width);
+  // LLVM leaves the root's result undefined here.
+  vector.value(shift, S64, vector.value('G_SHL', S64, shifted, spare), spare);
 }
 
 export const bitFieldRules: Rule[] = [

@@ -3,9 +3,10 @@ import type { Instruction } from '../../../mir/instruction.ts';
 import type { Bank } from '../../../mir/registers.ts';
 import type { Builder } from '../../../rewrite/builder.ts';
 import { sized } from '../../../rewrite/guards.ts';
+import { generic } from '../../../rewrite/operation-names.ts';
 import type { Guard, Rule } from '../../../rewrite/rule.ts';
 import { bankOf } from '../../../target/register-classes.ts';
-import { allOn, allScalar, bankAt, bankRule, generic, perLaneCause, vectorOperands } from '../bank-rule.ts';
+import { allOn, allScalar, bankAt, bankRule, perLaneCause, vectorOperands } from '../bank-rule.ts';
 import type { Need } from '../placement.ts';
 import { widenResult, widenSource } from '../widening.ts';
 

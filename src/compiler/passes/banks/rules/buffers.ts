@@ -1,7 +1,8 @@
 // Buffer and image instructions read their descriptors from SGPRs, and all else from VGPRs.
+import { generic } from '../../../rewrite/operation-names.ts';
 import type { Rule } from '../../../rewrite/rule.ts';
 import { opcodeNames } from '../../../target/opcodes.ts';
-import { bankRule, endingWith, generic } from '../bank-rule.ts';
+import { bankRule, endingWith } from '../bank-rule.ts';
 
 const SAMPLES = /\.image\.(sample|gather4|getlod)/;
 

@@ -6,8 +6,9 @@ import { on } from '../../../rewrite/banked.ts';
 import type { BankBuilder } from '../../../rewrite/banked.ts';
 import type { Builder } from '../../../rewrite/builder.ts';
 import { onBank, typed } from '../../../rewrite/guards.ts';
+import { generic } from '../../../rewrite/operation-names.ts';
 import type { Guard, Rule } from '../../../rewrite/rule.ts';
-import { bankAt, bankRule, generic } from '../bank-rule.ts';
+import { bankAt, bankRule } from '../bank-rule.ts';
 import type { Halves } from '../placement.ts';
 
 const EXTENSIONS = generic('ZEXT SEXT ANYEXT');

@@ -1,19 +1,15 @@
 // Loads, stores and atomics through pointers.
-import {
-  isConstantSpace,
-  isGlobalLikeSpace,
-  isUnwritten,
-  namesUniformPointer,
-} from '../../../analysis/scalar-memory.ts';
+import { isConstantSpace, isGlobalLikeSpace } from '../../../analysis/scalar-memory.ts';
 import type { Instruction } from '../../../mir/instruction.ts';
-import { alignmentOf } from '../../../mir/memory.ts';
 import { AddressSpace, S32 } from '../../../mir/types.ts';
 import { on, partType } from '../../../rewrite/banked.ts';
 import type { Builder } from '../../../rewrite/builder.ts';
-import { onBank, sized, targetHas, targetLacks, typed } from '../../../rewrite/guards.ts';
+import { onBank, sized, targetHas, typed } from '../../../rewrite/guards.ts';
 import { loadInPieces, loadWholeDword, loadWidenedTo128, twoThirdsAndRest } from '../../../rewrite/load-pieces.ts';
+import { generic } from '../../../rewrite/operation-names.ts';
 import type { Guard, Rule, RuleContext } from '../../../rewrite/rule.ts';
-import { bankAt, bankRule, generic } from '../bank-rule.ts';
+import { alignedTo16, lacksThreeDwords, needsWholeDword, SCALAR_ACCESS } from '../../../rewrite/scalar-load-guards.ts';
+import { bankAt, bankRule } from '../bank-rule.ts';
 import type { Need } from '../placement.ts';
 
 type OnTarget = Pick<RuleContext, 'target'>;
@@ -21,54 +17,14 @@ type OnTarget = Pick<RuleContext, 'target'>;
 const LOADS = generic('LOAD ZEXTLOAD SEXTLOAD');
 const WIDEST_VECTOR_LOAD = 128;
 
-const memoryBits = (root: Instruction): number => 8 * Math.ceil((root.memory[0].type?.bits ?? 0) / 8);
-
-function isScalarSubword(root: Instruction, { target }: RuleContext): boolean {
-  const bits = memoryBits(root);
-  return target.generation >= 12 && (bits === 8 || bits === 16) && 8 * alignmentOf(root.memory[0]) >= bits;
-}
-
 const SCALAR_LOAD: readonly Guard[] = [
   onBank(1, 'sgpr'),
   {
-    holds: (root) => isGlobalLikeSpace(root.type(1).addressSpace!) && root.memory.length === 1,
+    holds: (root) => isGlobalLikeSpace(root.type(1).addressSpace!),
     whyNot: (root) => `Scalar loads reach only global and constant memory, and ${root.register(1)} is ${root.type(1)}.`,
   },
-  {
-    holds: (root, context) => alignmentOf(root.memory[0]) >= 4 || isScalarSubword(root, context),
-    whyNot: (root) => `A scalar load needs an alignment of 4 bytes, and this has ${alignmentOf(root.memory[0])}.`,
-  },
-  {
-    holds: ({ memory: [access] }) => !access.ordering && (!access.isVolatile || isConstantSpace(access.addressSpace)),
-    whyNot: () => 'An atomic or volatile load may not go through the scalar cache.',
-  },
-  {
-    holds: (root) => isUnwritten(root.memory[0]),
-    whyNot: () =>
-      'The scalar cache does not see stores, and this memory is not constant, invariant or marked amdgpu-noclobber.',
-  },
-  {
-    holds: (root, { fn }) => namesUniformPointer(root.memory[0], fn),
-    whyNot: (root) => {
-      const { base, addressSpace } = root.memory[0];
-      const named = base
-        ? `${base.text} is not known to be one`
-        : `this one names none (try: from \`ptr addrspace(${addressSpace}) poison\`)`;
-      return `Though ${root.register(1)} is in SGPRs, a load is scalar only when its memory operand names a uniform pointer, and ${named}.`;
-    },
-  },
+  ...SCALAR_ACCESS,
 ];
-
-const isNarrow: Guard = {
-  holds: (root, context) => memoryBits(root) !== 32 && !isScalarSubword(root, context),
-  whyNot: (root, { target }) => `${target.name} has a scalar load of ${memoryBits(root)} bits.`,
-};
-
-const alignedTo16: Guard = {
-  holds: (root) => alignmentOf(root.memory[0]) >= 16,
-  whyNot: (root) =>
-    `Reading a fourth dword is safe only at an alignment of 16, and this has ${alignmentOf(root.memory[0])}.`,
-};
 
 const isOverWide: Guard = {
   holds: (root) => root.register(0).bits > WIDEST_VECTOR_LOAD,
@@ -86,8 +42,6 @@ const readsGlobalMemory: Guard = {
   },
   whyNot: () => 'Wide loads from memory other than global and constant are for the legalizer to split.',
 };
-
-const lacksThreeDwords = targetLacks('a scalar load of three dwords', (target) => target.has('scalar-dwordx3-loads'));
 
 /** Buffer instructions, where they serve global memory, take the base address in SGPRs. */
 function pointerNeed(root: Instruction, { target }: OnTarget): Need {
@@ -112,7 +66,7 @@ function splitVectorLoad(build: Builder, root: Instruction): void {
   if (vectorLoadNeeds(root, build)[1] === 'vgpr' && bankAt(root, 1) !== 'vgpr')
     on(build, 'vgpr').value('COPY', pointer.type!, pointer);
   const piece = partType(root.type(0), count);
-  loadInPieces(build, root, Array(count).fill(piece), { pointers: 'vgpr', values: 'vgpr' });
+  loadInPieces(build, root, Array(count).fill(piece), { pointers: 'vgpr', values: 'vgpr', unit: piece });
 }
 
 const isPrefetchable: Guard = {
@@ -129,18 +83,18 @@ export const memoryRules: Rule[] = [
   bankRule({
     id: 'load.scalar-dword',
     opcodes: LOADS,
-    guards: [...SCALAR_LOAD, sized(0, 32), typed(0, S32), isNarrow],
+    guards: [...SCALAR_LOAD, typed(0, S32), needsWholeDword],
     needs: ['sgpr'],
     expand: loadWholeDword,
     why: (root) =>
-      `The load can be scalar, but scalar loads fetch whole dwords, so it reads 32 bits for the ${memoryBits(root)} that it needs.`,
+      `The load can be scalar, but scalar loads fetch whole dwords, so it reads 32 bits for the ${root.memory[0].type!.bits} that it needs.`,
   }),
   bankRule({
     id: 'load.scalar-widen',
     opcodes: ['G_LOAD'],
     guards: [...SCALAR_LOAD, sized(0, 96), lacksThreeDwords, alignedTo16],
     needs: ['sgpr'],
-    expand: loadWidenedTo128,
+    expand: (build, root) => loadWidenedTo128(build, root, root.type(0).element),
     why: (_root, { target }) =>
       `${target.name} has no scalar load of three dwords, but the alignment makes four safe to read.`,
   }),
@@ -150,7 +104,11 @@ export const memoryRules: Rule[] = [
     guards: [...SCALAR_LOAD, sized(0, 96), lacksThreeDwords],
     needs: ['sgpr'],
     expand: (build, root) =>
-      loadInPieces(build, root, twoThirdsAndRest(root.type(0)), { pointers: 'sgpr', values: 'sgpr' }),
+      loadInPieces(build, root, twoThirdsAndRest(root.type(0)), {
+        pointers: 'sgpr',
+        values: 'sgpr',
+        unit: root.type(0).isVector ? root.type(0).element : S32,
+      }),
     why: (_root, { target }) => `${target.name} has no scalar load of three dwords, so it loads two and then one.`,
   }),
   bankRule({

@@ -4,9 +4,10 @@ import { integer } from '../../../mir/operands.ts';
 import type { Bank } from '../../../mir/registers.ts';
 import { S1, V2S16 } from '../../../mir/types.ts';
 import { typed } from '../../../rewrite/guards.ts';
+import { generic } from '../../../rewrite/operation-names.ts';
 import type { Guard, Rule } from '../../../rewrite/rule.ts';
 import { bankOf } from '../../../target/register-classes.ts';
-import { allOn, bankAt, bankRule, commonBank, generic, registersOf } from '../bank-rule.ts';
+import { allOn, bankAt, bankRule, commonBank, registersOf } from '../bank-rule.ts';
 import { widenResult } from '../widening.ts';
 
 /** A boolean that enters or leaves in a physical register is taken for a lane mask. */

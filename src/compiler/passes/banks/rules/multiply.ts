@@ -7,9 +7,10 @@ import { S1, S32, S64 } from '../../../mir/types.ts';
 import { on } from '../../../rewrite/banked.ts';
 import type { Builder } from '../../../rewrite/builder.ts';
 import { onBank, targetLacks, typed } from '../../../rewrite/guards.ts';
+import { generic } from '../../../rewrite/operation-names.ts';
 import type { Guard, Rule } from '../../../rewrite/rule.ts';
 import { bankOf, registerClass } from '../../../target/register-classes.ts';
-import { allOn, allScalar, bankAt, bankRule, generic, perLaneCause, vectorOperands } from '../bank-rule.ts';
+import { allOn, allScalar, bankAt, bankRule, perLaneCause, vectorOperands } from '../bank-rule.ts';
 import { readFirstLane } from '../first-lane.ts';
 import type { Halves } from '../placement.ts';
 

@@ -8,9 +8,10 @@ import { S32, scalar as scalarOf } from '../../../mir/types.ts';
 import { on, partType } from '../../../rewrite/banked.ts';
 import type { Builder } from '../../../rewrite/builder.ts';
 import { onBank } from '../../../rewrite/guards.ts';
+import { generic } from '../../../rewrite/operation-names.ts';
 import type { Rule } from '../../../rewrite/rule.ts';
 import { bankOf } from '../../../target/register-classes.ts';
-import { bankRule, commonBank, generic, perLaneCause } from '../bank-rule.ts';
+import { bankRule, commonBank, perLaneCause } from '../bank-rule.ts';
 import { loopOverLanes } from '../placement.ts';
 
 const LOADS = generic(`AMDGPU_S_BUFFER_LOAD AMDGPU_S_BUFFER_LOAD_UBYTE AMDGPU_S_BUFFER_LOAD_SBYTE

@@ -1,0 +1,55 @@
+// The ways in which an instruction can be made to work on its banks, and the rule for each.
+import type { Uniformity } from '../../analysis/uniformity.ts';
+import type { Instruction } from '../../mir/instruction.ts';
+import type { Builder } from '../../rewrite/builder.ts';
+import type { Guard, Rule, RuleContext } from '../../rewrite/rule.ts';
+import { isUniform, methodFor, opcodesUsing } from './table.ts';
+import type { Method } from './table.ts';
+
+export interface BankContext extends RuleContext {
+  readonly uniformity: Uniformity;
+}
+
+export type BankRule = Rule<BankContext>;
+
+interface MethodSteps {
+  /** Puts the operands on the banks that the method needs. */
+  place?(build: Builder, root: Instruction): void;
+  /** Emits what replaces the root. */
+  expand?(build: Builder, root: Instruction): void;
+  why(root: Instruction, context: BankContext): string;
+}
+
+/** "a uniform G_ADD of s32" */
+export function describeCase(root: Instruction, context: BankContext): string {
+  const types = new Set([...root.results, ...root.sources].flatMap(({ type }) => type ?? []));
+  const kind = `${isUniform(root, context.uniformity) ? 'uniform' : 'divergent'} ${root.operation}`;
+  return types.size > 0 ? `a ${kind} of ${[...types].join(' and ')}` : root.operation;
+}
+
+function isChosen(method: Method): Guard<unknown, BankContext> {
+  return {
+    holds: (root, context) => methodFor(root, context) === method,
+    whyNot: (root, context) => `On ${context.target.name}, this is not the way for ${describeCase(root, context)}.`,
+  };
+}
+
+export function emitter({ place, expand }: Omit<MethodSteps, 'why'>): (build: Builder, root: Instruction) => void {
+  return (build, root) => {
+    place?.(build, root);
+    if (!expand) return;
+    expand(build.before(root), root);
+    build.erase(root);
+  };
+}
+
+export function methodRule(method: Method, steps: MethodSteps): BankRule {
+  const emit = emitter(steps);
+  return {
+    id: `bank-legalize.${method}`,
+    opcodes: opcodesUsing(method),
+    guards: [isChosen(method)],
+    emit: (build, _match, _context, root) => emit(build, root),
+    why: (_match, context, root) => steps.why(root, context),
+  };
+}
