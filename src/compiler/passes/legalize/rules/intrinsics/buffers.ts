@@ -134,6 +134,7 @@ function standInFor(build: CseBuilder, root: Instruction, wanted: Register): Reg
 
 function takeStatus(build: CseBuilder, written: Register, result: Register, status: Register, isSmall: boolean): void {
   const count = written.type!.length - 1;
+  if (result.type!.isVector && result.type!.element !== S32) throw new NotModelled(`a status beside ${result.type}`);
   const dwords = count === 1 && !isSmall ? [result] : Array.from({ length: count }, () => build.register(S32));
   build.emit('G_UNMERGE_VALUES', [...dwords, status], [written]);
   if (isSmall) build.value('G_TRUNC', result, dwords[0]);

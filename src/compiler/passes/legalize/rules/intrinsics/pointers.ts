@@ -11,10 +11,11 @@ const STRIDE_SHIFT = 16;
 
 function makeResource(build: CseBuilder, root: Instruction): void {
   const [address, stride, size, flags] = root.sources;
+  const wideStride = build.value('G_ANYEXT', S32, stride);
   const records = build.value('G_TRUNC', S32, size);
   const [low, high] = build.unmerge(S32, address);
   const masked = build.value('G_AND', S32, high, build.constant(S32, 2 ** STRIDE_SHIFT - 1));
-  const shifted = build.value('G_SHL', S32, build.value('G_ANYEXT', S32, stride), build.constant(S32, STRIDE_SHIFT));
+  const shifted = build.value('G_SHL', S32, wideStride, build.constant(S32, STRIDE_SHIFT));
   build.merge(root.register(0), [low, build.value('G_OR', S32, masked, shifted), records, flags]);
 }
 

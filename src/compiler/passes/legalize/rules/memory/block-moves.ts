@@ -120,7 +120,7 @@ export const blockMoveRules: LegalizeRule[] = [
   ),
   rule({
     id: 'legalize.block.unsupported',
-    opcodes: Object.values(OPERATIONS).flatMap(({ opcodes }) => opcodes),
+    opcodes: ['G_MEMCPY', 'G_MEMMOVE', 'G_MEMSET'],
     reject: () => 'The length is not a constant. LLVM turns such a call into a loop before it reaches MIR, and cannot do so here.',
   }),
 ];
