@@ -5,6 +5,7 @@ import { S1, S16 } from '../mir/types.ts';
 import { NO_REGISTER } from '../target/physical-registers.ts';
 import { bankOf } from '../target/register-classes.ts';
 import type { Findings } from './findings.ts';
+import { counted } from './operands.ts';
 import type { Fault } from './operands.ts';
 
 export function checkCopy(findings: Findings, copy: Instruction): void {
@@ -13,28 +14,34 @@ export function checkCopy(findings: Findings, copy: Instruction): void {
     return findings.warn(copy, 'COPY reads a register: use a move or G_CONSTANT for a constant');
   }
   const [to, from] = [result.register, source.register];
-  if ((to.type ?? from.type) && (to === NO_REGISTER || from === NO_REGISTER))
+  if ((to.type ?? from.type) && (to === NO_REGISTER || from === NO_REGISTER)) {
     return findings.error(copy, 'a generic register cannot be copied to or from $noreg');
+  }
   if (to.type && from.type && to.type !== from.type) {
     return findings.error(copy, `COPY cannot change a type, but ${from} is ${from.type} and ${to} is ${to.type}`);
   }
-  if (!result.subRegister && !source.subRegister && to.bits !== from.bits && to.bits > 0 && from.bits > 0) {
-    const message = `COPY cannot change a size, but ${from} has ${from.bits} bits and ${to} has ${to.bits}`;
-    const isTyped = (to.type ?? from.type) !== undefined;
-    if (isTyped && !fitsInside(to, from) && !fitsInside(from, to)) return findings.error(copy, message);
-    // Selected code moves between 16-bit and 32-bit registers, and holds lane masks in a class of 1 bit.
-    if (!isTyped && Math.min(to.bits, from.bits) >= 32 && !isCondition(to) && !isCondition(from))
-      findings.warn(copy, message);
-  }
+  if (!result.subRegister && !source.subRegister) checkSizes(findings, copy, to, from);
   if (isVector(from) && isScalar(to)) {
     const message = `${from} has a value for each lane, so it cannot be copied to the scalar register ${to}; V_READFIRSTLANE_B32 reads one lane`;
     findings.report(!findings.fn.properties.isSSA && !from.bank && !to.bank, copy, message);
   }
 }
 
-/** An s1 may stand for a whole mask or for SCC, and an s16 may travel in a whole register. */
+function checkSizes(findings: Findings, copy: Instruction, to: Register, from: Register): void {
+  const [toBits, fromBits] = [to, from].map((register) => (isCondition(register) ? 1 : register.bits));
+  if (toBits === fromBits || toBits === 0 || fromBits === 0) return;
+  const message = `COPY cannot change a size, but ${from} has ${counted(fromBits, 'bit')} and ${to} has ${toBits}`;
+  if (to.type ?? from.type) {
+    if (!fitsInside(to, from) && !fitsInside(from, to)) findings.error(copy, message);
+  } else if (Math.min(toBits, fromBits) >= 32) {
+    // Below that, selected code moves between halves and whole registers, and holds lane masks in a class of 1 bit.
+    findings.warn(copy, message);
+  }
+}
+
+/** An s1 may stand for a whole mask, and an s16 may travel in a whole register. */
 function fitsInside({ type }: Register, other: Register): boolean {
-  if (other.isVirtual) return false;
+  if (other.isVirtual || isCondition(other)) return false;
   return type === S1 ? bankOf(other) === 'sgpr' && other.bits <= 64 : type === S16 && other.bits === 32;
 }
 

@@ -143,6 +143,26 @@ const bitRange =
     return start + BigInt(inner.bits) > outer.bits && `reaches past the end of ${outer} with ${inner} at bit ${start}`;
   };
 
+const subvector =
+  (whole: number, part: number, index: number): Rule =>
+  (instruction) => {
+    const [outer, inner, start] = [
+      instruction.type(whole),
+      instruction.type(part),
+      Number(instruction.immediate(index)),
+    ];
+    const fits = inner.element === outer.element && start % inner.length === 0 && start + inner.length <= outer.length;
+    return !fits && `finds no aligned ${inner} at element ${start} of ${outer}`;
+  };
+
+const keepsBank: Rule = (instruction) => {
+  const [to, from] = [instruction.register(0), instruction.register(1)];
+  const isMoved = to.registerClass
+    ? to.registerClass !== from.registerClass
+    : from.bank && to.bank && from.bank !== to.bank;
+  return Boolean(isMoved) && 'cannot change the bank or the class of a register';
+};
+
 const widthInRegister: Rule = (instruction) => {
   const [width, { bits }] = [instruction.immediate(2), instruction.type(1).element];
   return (width < 1 || width >= bits) && `needs a width from 1 to ${bits - 1}, not ${width}`;
@@ -234,10 +254,12 @@ const TABLE: Readonly<Record<string, readonly Rule[]>> = {
   ],
   G_EXTRACT: [operandIs(2, 'immediate'), bitRange(1, 0, 2)],
   G_INSERT: [operandIs(3, 'immediate'), bitRange(0, 2, 3)],
-  'G_SEXT_INREG G_ASSERT_SEXT G_ASSERT_ZEXT': [operandIs(2, 'immediate'), widthInRegister],
+  G_SEXT_INREG: [operandIs(2, 'immediate'), widthInRegister],
+  'G_ASSERT_SEXT G_ASSERT_ZEXT': [operandIs(2, 'immediate'), widthInRegister, keepsBank],
   G_BSWAP: [(instruction) => instruction.type(0).element.bits % 16 !== 0 && 'needs a whole number of pairs of bytes'],
   G_SHUFFLE_VECTOR: [
     operandIs(3, 'shuffleMask'),
+    is('a vector', 0, 1),
     between(0, 1, 'keeps the type of the elements', (to, from) => to.element === from.element),
     shuffleMask,
   ],
@@ -250,7 +272,15 @@ const TABLE: Readonly<Record<string, readonly Rule[]>> = {
   'G_SHL G_LSHR G_ASHR G_ROTL G_ROTR': [
     between(1, 2, 'takes two scalars or two vectors', (value, amount) => value.isVector === amount.isVector),
   ],
-  'G_LROUND G_LLROUND': integers,
+  'G_LROUND G_LLROUND': [sameLength(0, 1)],
+  'G_SMIN G_SMAX G_UMIN G_UMAX': [is('a scalar or a vector of scalars', 0)],
+  G_EXTRACT_SUBVECTOR: [is('a vector', 0, 1), operandIs(2, 'immediate'), subvector(1, 0, 2)],
+  G_INSERT_SUBVECTOR: [is('a vector', 0, 2), operandIs(3, 'immediate'), subvector(0, 2, 3)],
+  G_ASSERT_ALIGN: [
+    operandIs(2, 'immediate'),
+    (instruction) => instruction.immediate(2) < 1 && 'needs an alignment of at least 1',
+  ],
+  G_PREFETCH: [is('a pointer', 0)],
   G_IS_FPCLASS: [...integers, operandIs(2, 'immediate')],
   'G_INTRINSIC G_INTRINSIC_W_SIDE_EFFECTS G_INTRINSIC_CONVERGENT G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS': [
     intrinsicForm,

@@ -4,6 +4,7 @@ import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import type { PhysicalRegister } from '../mir/registers.ts';
 import { findPhysicalRegister, tuple } from '../target/physical-registers.ts';
+import type { Subtarget } from '../target/subtarget.ts';
 import { isEnteredByOtherMeans } from './blocks.ts';
 import type { Findings } from './findings.ts';
 import { reads } from './virtual-liveness.ts';
@@ -16,7 +17,7 @@ const FILES: Readonly<Record<string, { start: number; unreserved: number } | und
   scc: { start: 0, unreserved: 1 },
   vcc: { start: 1, unreserved: 2 },
   sgpr: { start: 3, unreserved: 80 },
-  agpr: { start: 128, unreserved: 0 },
+  agpr: { start: 128, unreserved: 32 },
   vgpr: { start: 384, unreserved: 63 },
 };
 
@@ -29,7 +30,7 @@ type Units = Map<number, boolean>;
 export function checkPhysicalLiveness(findings: Findings): void {
   const { fn } = findings;
   if (!fn.properties.tracksRegLiveness) return;
-  const mayBeReserved = reservationTest(fn);
+  const mayBeReserved = reservationTest(fn, findings.target);
   for (const block of fn.blocks) {
     const allocatable = block.liveIns.find(({ register }) => register.file !== 'scc' && !mayBeReserved(register));
     if (allocatable && !fn.properties.noPhis && block !== fn.blocks[0] && !isEnteredByOtherMeans(block)) {
@@ -96,13 +97,17 @@ function isInImplicitTuple({ operands }: Instruction, part: PhysicalRegister): b
 }
 
 /** Errs towards yes: what is reserved depends on budgets and frame layouts that are not modelled. */
-function reservationTest({ info, ir, header }: MachineFunction): (register: PhysicalRegister) => boolean {
+function reservationTest(
+  { info, ir, header }: MachineFunction,
+  target: Subtarget,
+): (register: PhysicalRegister) => boolean {
   const hasBudget = ['amdgpu-num-sgpr', 'amdgpu-num-vgpr', 'amdgpu-waves-per-eu'].some((name) =>
     ir.attributes.has(name),
   );
   const savesCalleeRegisters = /"isCalleeSavedInfoValid":"true"|"callee-saved-register":"\$/.test(
     JSON.stringify([header.frameInfo, header.stack, header.fixedStack]),
   );
+  const hasAgprs = target.has('mai-insts') && !ir.attributes.has('amdgpu-agpr-alloc');
   const hasFrame = header.stack !== undefined || header.fixedStack !== undefined;
   const setAside = [info.scratchRSrcReg, info.stackPtrOffsetReg, info.frameOffsetReg, info.vgprForAGPRCopy];
   const { wwmReservedRegs, spillPhysVGPRs, sgprForEXECCopy, longBranchReservedReg } = (header.machineFunctionInfo ||
@@ -112,6 +117,7 @@ function reservationTest({ info, ir, header }: MachineFunction): (register: Phys
   if (hasFrame) setAside.push(BASE_POINTER);
 
   return (register) => {
+    if (register.file === 'agpr' && !hasAgprs) return true;
     const isNumbered = register.file.endsWith('gpr');
     if (register.first + register.count > (FILES[register.file]?.unreserved ?? -1)) return true;
     return isNumbered && (hasBudget || savesCalleeRegisters || setAside.some((other) => other?.overlaps(register)));

@@ -10,6 +10,7 @@ import type { Findings } from './findings.ts';
 import { operandName } from './operands.ts';
 import type { Fault } from './operands.ts';
 
+const FIXED_FILES = new Set(['exec', 'mode', 'flat_scr', 'sgpr_null']);
 const WIDEST_ON_BANK = { sgpr: 1024, vgpr: 1024, agpr: 1024, vcc: 64 };
 
 export function registerFault(findings: Findings, instruction: Instruction, info: OpcodeInfo): Fault {
@@ -18,6 +19,9 @@ export function registerFault(findings: Findings, instruction: Instruction, info
     const operand = operands[index];
     if (operand.kind !== 'register' || operand.register === NO_REGISTER) continue;
     const { register } = operand;
+    const isPinned = operand.isDef ? info.hasExtraDefRegAllocReq : info.hasExtraSrcRegAllocReq;
+    if (operand.isRenamable && !isPinned && !register.isVirtual && FIXED_FILES.has(register.file))
+      return `${register} is reserved, so it cannot be renamable`;
     const wanted = operandClass(info, index, findings.target);
     const fault = register.isVirtual && virtualFault(findings, instruction, operand, register);
     if (fault) return fault;

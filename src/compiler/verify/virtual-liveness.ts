@@ -16,8 +16,8 @@ interface OpenRead {
   readonly block: Block;
 }
 
-/** How a block leaves the registers that it writes or kills: true if live. */
-type Exits = Map<VirtualRegister, boolean>;
+/** How a block leaves the registers that it writes or kills. */
+type Exits = Map<VirtualRegister, 'live' | 'killed' | 'dead'>;
 
 export function reads(operand: RegisterOperand): boolean {
   return !operand.isUndef && !operand.isInternal && (!operand.isDef || operand.subRegister !== undefined);
@@ -39,25 +39,29 @@ export function checkVirtualLiveness(findings: Findings): void {
 function scanBlock(findings: Findings, block: Block, openReads: OpenRead[]): Exits {
   const isTracked = findings.fn.properties.tracksRegLiveness;
   const state: Exits = new Map();
-  const [ended, defined]: VirtualRegister[][] = [[], []];
+  const [killed, dead, defined]: VirtualRegister[][] = [[], [], []];
   for (let reader = block.first; reader; reader = reader.next) {
     const { operands, isPhi } = reader;
     for (let index = 0; index < operands.length && !reader.isDebug; index++) {
       const operand = operands[index];
       if (operand.kind !== 'register' || !operand.register.isVirtual) continue;
       const { register } = operand;
-      if (operand.isDef && !operand.isDead) defined.push(register);
-      else if (operand.isDead || (operand.isKill && reads(operand))) ended.push(register);
+      if (operand.isDef) (operand.isDead ? dead : defined).push(register);
+      else if (operand.isKill && reads(operand)) killed.push(register);
       if (!reads(operand)) continue;
       if (!register.definition) findings.report(isTracked, reader, `${register} is used but never defined`);
       else if (isPhi) openReads.push({ register, reader, block: reader.operand(index + 1, 'block').block });
       else if (!state.has(register)) openReads.push({ register, reader, block });
-      else if (!state.get(register)) findings.warn(reader, `${register} is read after it is marked killed or dead`);
+      else if (state.get(register) !== 'live') {
+        const mark = state.get(register);
+        findings.report(isTracked && mark === 'killed', reader, `${register} is read after it is marked ${mark}`);
+      }
     }
     if (reader.next?.isBundledWithPrevious) continue;
-    for (const register of ended) state.set(register, false);
-    for (const register of defined) state.set(register, true);
-    ended.length = defined.length = 0;
+    for (const register of dead) state.set(register, 'dead');
+    for (const register of killed) state.set(register, 'killed');
+    for (const register of defined) state.set(register, 'live');
+    killed.length = dead.length = defined.length = 0;
   }
   return state;
 }
@@ -72,7 +76,7 @@ function checkOpenReads(findings: Findings, openReads: readonly OpenRead[], exit
     const seen = searched.get(register) ?? new Set();
     searched.set(register, seen);
     for (let block; (block = pending.pop()) && budget-- > 0;) {
-      if (seen.has(block) || exits.get(block)!.get(register)) continue;
+      if (seen.has(block) || exits.get(block)!.get(register) === 'live') continue;
       if (block === fn.blocks[0]) return true;
       seen.add(block);
       for (const predecessor of block.predecessors) pending.push(predecessor);

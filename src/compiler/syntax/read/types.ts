@@ -1,7 +1,7 @@
-import { pointer, scalar, vector } from '../../mir/types.ts';
+import { pointer, scalar, scalarOrVector } from '../../mir/types.ts';
 import type { LowLevelType } from '../../mir/types.ts';
-import { ReadError } from '../diagnostics.ts';
 import { LIMITS, pastLimit } from '../limits.ts';
+import { Unmodelled } from './context.ts';
 import type { Scanner } from './scanner.ts';
 
 const LARGEST_ADDRESS_SPACE = 2 ** 24 - 1;
@@ -14,14 +14,11 @@ export function readType(scanner: Scanner): LowLevelType {
   scanner.expect('x');
   const element = readElement(scanner);
   scanner.expect('>');
-  if (length < 2) {
-    const fix = { title: `Change to ${element.text}`, span: scanner.span(start), text: element.text };
-    throw new ReadError('a vector has at least 2 elements', fix.span, fix);
-  }
+  if (length === 0) throw scanner.errorFrom(start, 'a vector has at least one element');
   if (length * element.bits > LIMITS.typeBits) {
     throw scanner.errorFrom(start, pastLimit('many bits in a type', LIMITS.typeBits));
   }
-  return vector(length, element);
+  return scalarOrVector(length, element);
 }
 
 function readElement(scanner: Scanner): LowLevelType {
@@ -29,8 +26,8 @@ function readElement(scanner: Scanner): LowLevelType {
   const letter = scanner.next;
   if (scanner.takeJoined('bf') || ('spif'.includes(letter) && scanner.takeJoined(letter))) {
     if (scanner.isAtDigit && letter === 'p') return pointer(readAddressSpace(scanner));
-    const bits = scanner.isAtDigit ? scanner.count('the bits of a type', LIMITS.typeBits) : 0;
-    if (bits > 0) return scalar(bits);
+    if (scanner.isAt('0')) throw new Unmodelled('the type s0, of tokens');
+    if (scanner.isAtDigit) return scalar(scanner.count('the bits of a type', LIMITS.typeBits));
   }
   scanner.position = start;
   throw scanner.expected('a type such as s32, p1 or <2 x s16>');
