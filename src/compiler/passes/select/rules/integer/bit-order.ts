@@ -10,7 +10,7 @@ import type { SelectRule } from '../../context.ts';
 import { shapeRule, since } from '../../shape-rule.ts';
 import { byDwords, compute, lowHalf, scalarPair, step, vectorDword } from '../../sequences.ts';
 import { ofBits, tree } from '../../shapes.ts';
-import { withoutSign } from './sources.ts';
+import { lostSignClause, withoutSign } from './sources.ts';
 
 const SCANS = [
   {
@@ -54,7 +54,7 @@ const scanRules = SCANS.flatMap(({ name, generics, scalar, vector, does }) => {
       guards: [sized(1, 32)],
       emit: (build, { result, a }) =>
         compute(build, `${vector}_e64`, result, [name === 'count' ? a : withoutSign(build, a)]),
-      why: ({ a }) => `One vector instruction ${does} ${a} in each lane.`,
+      why: ({ a }) => `One vector instruction ${does} ${a} in each lane${name === 'count' ? '' : lostSignClause(a)}.`,
     }),
   ];
 });

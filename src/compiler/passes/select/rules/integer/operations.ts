@@ -7,7 +7,7 @@ import { shapeRule, HAS_16_BIT, since, slotsOn, withFeature } from '../../shape-
 import { compute, halfOpcode } from '../../sequences.ts';
 import { tree } from '../../shapes.ts';
 import type { Found } from '../../shapes.ts';
-import { computeHalf, computePacked, withoutSign } from './sources.ts';
+import { computeHalf, computePacked, lostSignClause, withoutSign } from './sources.ts';
 
 interface Operation {
   readonly generic: string;
@@ -66,8 +66,10 @@ export function halfArithmetic(stem: string, target: Subtarget): string {
   return halfOpcode(target.generation >= 10 ? stem.replace(/(ADD|SUB)_U16/, '$1_NC_U16') : stem, target);
 }
 
-function emitVector(build: SelectBuilder, opcode: string, { result, a, b }: Found, clamp: number): void {
-  const first = opcode.startsWith('V_MUL_') ? withoutSign(build, a) : a;
+const losesSign = (generic: string): boolean => generic.includes('MUL');
+
+function emitVector(build: SelectBuilder, opcode: string, { root, result, a, b }: Found, clamp: number): void {
+  const first = losesSign(root.opcode) ? withoutSign(build, a) : a;
   compute(build, opcode, result, [first, b], { clamp });
 }
 
@@ -93,7 +95,8 @@ function rulesFor(operation: Operation): SelectRule[] {
       guards: needs,
       emit: (build, found, target) =>
         emitVector(build, typeof vector === 'string' ? vector : vector(target), found, clamp),
-      why: ({ result }) => `${result} is on the vgpr bank, so a vector instruction ${does} in each lane.`,
+      why: ({ result, a }) =>
+        `${result} is on the vgpr bank, so a vector instruction ${does} in each lane${losesSign(generic) ? lostSignClause(a) : ''}.`,
     }),
     half &&
       shapeRule({

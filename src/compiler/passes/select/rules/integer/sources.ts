@@ -10,6 +10,12 @@ export function withoutSign(build: SelectBuilder, source: Register): Register {
   return readSource(build, withModifiers(source));
 }
 
+/** A clause on a sign change that `withoutSign` loses, to end a sentence with; empty if there is none. */
+export function lostSignClause(source: Register): string {
+  const { register } = withModifiers(source);
+  return register === source ? '' : `; LLVM 22 reads ${register} for ${source} here, and so loses a change of sign`;
+}
+
 export function computeHalf(
   build: SelectBuilder,
   opcode: string,

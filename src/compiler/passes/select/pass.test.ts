@@ -1,0 +1,59 @@
+import { describe, expect, it } from 'vitest';
+import { llc } from '../../index.ts';
+
+function select(lines: string[], { cpu = 'gfx900', header = '', module = '' } = {}) {
+  const body = lines.map((line) => `    ${line}\n`).join('');
+  const source = `${module}---\nname: f\nlegalized: true\nregBankSelected: true\n${header}body: |\n  bb.0:\n${body}...\n`;
+  return llc(['-mtriple=amdgcn', `-mcpu=${cpu}`, '-run-pass=instruction-select', '-o', '-'], source);
+}
+
+const KERNEL = 'machineFunctionInfo:\n  isEntryFunction: true\n';
+
+describe('instruction selection', () => {
+  it('points debug values of a dead copy or truncation at its source', () => {
+    const module = [
+      '--- |',
+      'define void @f() !dbg !2 { ret void }',
+      '!llvm.dbg.cu = !{!0}',
+      '!0 = distinct !DICompileUnit(language: DW_LANG_C99, file: !1)',
+      '!1 = !DIFile(filename: "f.c", directory: "")',
+      '!2 = distinct !DISubprogram(name: "f", unit: !0, spFlags: DISPFlagDefinition)',
+      '!3 = !DILocalVariable(name: "x", scope: !2)',
+      '!4 = !DILocation(line: 1, scope: !2)\n...\n',
+    ].join('\n  ');
+    const { stdout } = select(
+      [
+        '%0:sgpr(s32) = COPY $sgpr0',
+        '%1:vgpr(s32) = COPY %0',
+        'DBG_VALUE %1, $noreg, !3, !DIExpression(), debug-location !4',
+        '%2:sgpr(s16) = G_TRUNC %0',
+        'DBG_VALUE %2, $noreg, !3, !DIExpression(DW_OP_LLVM_fragment, 0, 16), debug-location !4',
+        'S_ENDPGM 0, implicit %0',
+      ],
+      { module },
+    );
+    expect(stdout).toContain('DBG_VALUE %0, $noreg, !3, !DIExpression(),');
+    expect(stdout).toContain(
+      'DBG_VALUE %0, $noreg, !3, !DIExpression(DW_OP_LLVM_convert, 32, DW_ATE_unsigned, DW_OP_LLVM_convert, 16, DW_ATE_unsigned, DW_OP_stack_value, DW_OP_LLVM_fragment, 0, 16)',
+    );
+  });
+
+  it.each([
+    ['tonga', '$sgpr88_sgpr89_sgpr90_sgpr91'],
+    ['gfx900', '$sgpr96_sgpr97_sgpr98_sgpr99'],
+    ['gfx1030', '$sgpr100_sgpr101_sgpr102_sgpr103'],
+  ])("records a kernel's stack registers on %s, so that llc can carry on", (cpu, descriptor) => {
+    const { stdout } = select(['S_ENDPGM 0'], { cpu, header: KERNEL });
+    expect(stdout).toContain(`scratchRSrcReg: '${descriptor}'`);
+    expect(stdout).toContain("stackPtrOffsetReg: '$sgpr32'");
+  });
+
+  it.each([
+    ['a kill flag', ['%0:vgpr(s32) = COPY $vgpr0', '%1:vgpr(s32) = G_CTPOP killed %0']],
+    ['a scalar add of 16 bits', ['%0:sgpr(s16) = G_IMPLICIT_DEF', '%1:sgpr(s16) = G_ADD %0, %0']],
+  ])('declines %s rather than guess', (_, lines) => {
+    const { status, stderr } = select([...lines, 'S_ENDPGM 0, implicit %1']);
+    expect(status).toBe(2);
+    expect(stderr).toContain('not modelled');
+  });
+});
