@@ -1,6 +1,6 @@
 // Merges that put back together what an unmerge took apart, and extractions from merges.
 import type { Instruction } from '../../../mir/instruction.ts';
-import { definitionOf, throughCopies } from '../../../mir/look.ts';
+import { definitionOf, producerThroughCopies, throughCopies } from '../../../mir/look.ts';
 import type { Register } from '../../../mir/registers.ts';
 import { chunks } from '../actions/elements.ts';
 import { extractBits } from '../actions/parts.ts';
@@ -107,4 +107,14 @@ const extractFromMerge = combine({
   why: ({ part, offset }) => `The bits are all in ${part}, from bit ${offset}, so the merge is not needed.`,
 });
 
-export const mergeCombines = [mergeOfWhole, mergeOfStretch, mergeOfWholes, extractFromMerge];
+const extractFromUndefined = combine({
+  name: 'extract-of-undefined',
+  opcodes: ['G_EXTRACT'],
+  shape: 'an undefined value',
+  match: (root) => producerThroughCopies(root.register(1), 'G_IMPLICIT_DEF'),
+
+  emit: (build, _match, { renewed }, root) => renewed.push(build.undefined(root.register(0))),
+  why: (_match, _context, root) => `${root.register(1)} is undefined, and so is any part of it.`,
+});
+
+export const mergeCombines = [extractFromUndefined, mergeOfWhole, mergeOfStretch, mergeOfWholes, extractFromMerge];

@@ -6,10 +6,10 @@ import type { LowLevelType } from '../../../mir/types.ts';
 import type { CseBuilder } from '../../../rewrite/cse-builder.ts';
 import type { LegalizeContext } from '../context.ts';
 
-/** Neighbouring elements of a G_BUILD_VECTOR, which a shorter one could hold. */
+/** A value that could be made beside `definition`: some elements of a G_BUILD_VECTOR, or part of a G_IMPLICIT_DEF. */
 interface Slice {
   readonly type: LowLevelType;
-  readonly vector: Instruction;
+  readonly definition: Instruction;
   readonly elements: readonly Register[];
 }
 
@@ -26,7 +26,9 @@ interface Lead {
 const MAX_STEPS = 1000;
 
 export function materialize(build: CseBuilder, origin: Origin): Register {
-  return 'elements' in origin ? build.before(origin.vector).merge(origin.type, origin.elements) : origin;
+  if (!('elements' in origin)) return origin;
+  const { type, definition, elements } = origin;
+  return build.before(definition).emit(definition.opcode, [type], elements).register(0);
 }
 
 export function sourceOf(unmerge: Instruction): Register {
@@ -46,6 +48,8 @@ export class OriginSearch {
   find(start: Register): Origin | undefined {
     const { bits } = start;
     let lead: Lead | undefined = { register: start, offset: 0 };
+    // Only an unmerge passes on the type that is wanted of an undefined value. Other steps ask for their whole input.
+    let wanted = start.type!;
     let unmerged: Register | undefined;
     let isLastUnmergeExact: boolean | undefined;
     for (let step = 0; lead && step < MAX_STEPS; step++) {
@@ -53,6 +57,11 @@ export class OriginSearch {
       const register = throughCopies(lead.register);
       const { definition } = register;
       if (!definition) break;
+      if (definition.opcode === 'G_IMPLICIT_DEF') {
+        return register.type === wanted
+          ? register
+          : { type: wanted, definition: definitionOf(register)!, elements: [] };
+      }
       if (definition.opcode === 'G_BUILD_VECTOR') {
         return this.amongElements(definitionOf(register)!, lead.offset, bits) ?? this.best ?? unmerged;
       }
@@ -61,6 +70,7 @@ export class OriginSearch {
         if (isLastUnmergeExact) unmerged = register;
       }
       lead = follow(definition, register, lead.offset, bits);
+      if (lead && definition.opcode !== 'G_UNMERGE_VALUES') wanted = lead.register.type!;
       if (lead) definitionOf(register);
       // Bits that straddle the edge of an insertion end the search at the last unmerge, or with nothing.
       else if (definition.opcode === 'G_INSERT' && isLastUnmergeExact !== false) return unmerged;
@@ -76,7 +86,7 @@ export class OriginSearch {
     if (count === vector.type(0).length) return vector.register(0);
     const type = element.withLength(count);
     if (this.context.verdictOn('G_BUILD_VECTOR', type, element).action !== 'legal') return undefined;
-    return { type, vector, elements: vector.sources.slice(first, first + count) };
+    return { type, definition: vector, elements: vector.sources.slice(first, first + count) };
   }
 }
 

@@ -37,21 +37,7 @@ export const forwardKnownParts = combine({
     if (!root.results.some(isRead)) eraseWithInputs(build, root);
   },
   why: (known, _context, root) =>
-    `${sourceOf(root)} was put together from values that already hold ${known.map(({ result }) => result).join(', ')}.`,
-});
-
-const unmergeUndefined = combine({
-  name: 'unmerge-of-undefined',
-  opcodes,
-  shape: 'an undefined value',
-  match: (root) => producerThroughCopies(sourceOf(root), 'G_IMPLICIT_DEF'),
-  emit(build, whole, context, root) {
-    const part = build.before(whole).undefined(root.type(0));
-    build.before(root);
-    for (const result of root.results) forward(context, result, part);
-  },
-  why: (_match, _context, root) =>
-    `${sourceOf(root)} is undefined, so one undefined ${root.type(0)} stands for every part.`,
+    `${sourceOf(root)} was made from values that already hold ${known.map(({ result }) => result).join(', ')}, or that are undefined there.`,
 });
 
 const outerUnmergeWouldNotLast: Guard<Instruction, CombineContext> = {
@@ -195,7 +181,6 @@ const unmergeTruncatedScalar = combine({
 });
 
 export const unmergeCombines = [
-  unmergeUndefined,
   unmergeTwice,
   unmergeFiner,
   unmergeCoarser,

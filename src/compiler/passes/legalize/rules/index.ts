@@ -1,6 +1,7 @@
 import type { LegalizeRule } from '../context.ts';
 import { branchRules } from './branches.ts';
 import { floatRules } from './float/index.ts';
+import { foreignOpcode } from './foreign.ts';
 import { integerRules } from './integer/index.ts';
 import { intrinsicRules } from './intrinsics/index.ts';
 import { memoryRules } from './memory/index.ts';
@@ -17,6 +18,7 @@ export const rules: readonly LegalizeRule[] = [
   ...vectorRules,
   ...memoryRules,
   ...floatRules,
+  foreignOpcode,
   ...intrinsicRules,
 ];
 

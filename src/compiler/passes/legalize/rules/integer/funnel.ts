@@ -8,7 +8,7 @@ import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
 import { Calculator } from '../../actions/calculator.ts';
 import { padElementwise } from '../../actions/elements.ts';
-import { hasPacked, isPowerOfTwo, pairOf } from '../../conditions.ts';
+import { both, hasPacked, isPowerOfTwo, pairOf } from '../../conditions.ts';
 import { legal, lower, piecesOfExactly, scalarize, when } from '../../rows.ts';
 import { table } from '../../table.ts';
 import type { Expansion, Retype } from '../../table.ts';
@@ -89,7 +89,7 @@ const rotateByShifts: Expansion = (build, root) => {
 
 const isDword = pairOf([S32, S32]);
 const byShifts = lower('by-shifts', 'is put together from a left and a right shift', funnelByShifts);
-const inPairs = when(hasPacked, when(pairOf([V2S16, V2S16]), byShifts), piecesOfExactly(0, V2S16));
+const inPairs = [when(both(hasPacked, pairOf([V2S16, V2S16])), byShifts), piecesOfExactly(0, V2S16)];
 
 const padFunnel: Retype = (build, root, type) => {
   if (root.type(3) !== root.type(0)) throw new NotModelled(`${root.opcode} on ${root.type(0)} by ${root.type(3)}`);
@@ -108,7 +108,7 @@ export const funnelRules = [
     opcodes: ['G_FSHL'],
     pad: padFunnel,
     rows: [
-      inPairs,
+      when(hasPacked, inPairs),
       scalarize(0),
       lower('rightwards', 'becomes a funnel shift to the right, which the GPU has', funnelTheOtherWay, isDword),
       byShifts,

@@ -5,7 +5,7 @@ import { convertResult, convertSource } from '../../actions/operands.ts';
 import { condition, isPointer, oneOf, typeIs } from '../../conditions.ts';
 import type { Condition, Query } from '../../conditions.ts';
 import { BUFFER_POINTERS } from '../../register-types.ts';
-import { legal, narrow, scalarize, unsupported, widen } from '../../rows.ts';
+import { legal, narrow, scalarize, unsupported, when, widen } from '../../rows.ts';
 import { table } from '../../table.ts';
 import type { Retype, Rows, Table } from '../../table.ts';
 
@@ -50,7 +50,8 @@ export const pointerRules = [
     family: 'pointer-mask',
     opcodes: ['G_PTRMASK'],
     ...resizingLastSource('G_ZEXT'),
-    rows: [legal(sameSize, oneOf(1, S32, S64)), toPointerSize(1), unsupported()],
+    // llc never ends on a vector of pointers.
+    rows: when(isPointer(0), legal(sameSize, oneOf(1, S32, S64)), toPointerSize(1), unsupported()),
   }),
   ...table({
     family: 'to-pointer',

@@ -30,7 +30,7 @@ const extendByParts: Retype = (build, root, part) => {
 
 const extendInRegisterByParts: Retype = (build, root, part) => {
   const keptBits = Number(root.immediate(2));
-  if (keptBits <= part.bits) {
+  if (keptBits < part.bits) {
     convertSource(build, root, 1, part, 'G_TRUNC');
     return convertResult(build, root, 0, part, 'G_SEXT');
   }

@@ -2,13 +2,13 @@
 import { constantOf } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S16, S32, S64, scalar, V2S16 } from '../../../../mir/types.ts';
-import { NotModelled } from '../../../../rewrite/failures.ts';
 import { Calculator } from '../../actions/calculator.ts';
 import { convertResult, convertSource, sourcePositions } from '../../actions/operands.ts';
 import { either, has16Bit, hasPacked, isVector, narrowerThan, oneOf, pairOf, widerThan } from '../../conditions.ts';
 import { atLeast, atMost, clamp, legal, piecesUpTo, scalarize, toPowerOfTwo, unsupported, when } from '../../rows.ts';
 import { table } from '../../table.ts';
 import type { Retype } from '../../table.ts';
+import { shiftManyParts } from './long-shift.ts';
 import { atLeastNarrowestNative } from './widths.ts';
 
 const EXTENSIONS: Record<string, string> = { G_ASHR: 'G_SEXT', G_LSHR: 'G_ZEXT' };
@@ -107,7 +107,7 @@ const MANY_PARTS = 8;
 const narrowShift: Retype = (build, root, part, index) => {
   if (index === 1) return convertSource(build, root, 2, part, 'G_TRUNC');
   const [value, count] = root.sources;
-  if (value.bits >= MANY_PARTS * part.bits) throw new NotModelled(`${root.opcode} on ${value.type}`);
+  if (value.bits >= MANY_PARTS * part.bits) return shiftManyParts(build, root, part);
   const [math, counts] = [new Calculator(build, scalar(value.bits / 2)), new Calculator(build, count.type!)];
   const halved = (): HalvedShift => new HalvedShift(math, counts, root.opcode, build.unmergeAfresh(math.type, value));
   const known = constantOf(count);
