@@ -72,9 +72,9 @@ test('a long function draws only what is in view, and zooms until it is legible'
   await expect(playground.rows('before', 'S_ENDPGM')).toBeInViewport();
   expect(await page.locator('svg[data-figure] *').count()).toBeLessThan(3000);
 
-  await expect(playground.bar('after', '%2999')).toHaveCount(0);
+  await expect(playground.bar('after', '%3000')).toHaveCount(0);
   for (let count = 0; count < 8; count++) await playground.button('Zoom in').click();
-  await expect(playground.bar('after', '%2999')).toBeInViewport();
+  await expect(playground.bar('after', '%3000')).toBeInViewport();
   await expect(playground.registers('after').locator('.row-label').last()).toHaveText('S_ENDPGM');
   await playground.button('Fit the whole function').click();
   await expect(playground.registers('after').locator('.crowd').first()).toBeVisible();

@@ -1,5 +1,6 @@
 // Keeps the result up to date with the input. One request is in flight at a time, and the newest input goes next.
 import { engine, Superseded } from '../worker/engine.ts';
+import { assemble } from '../worker/pieces.ts';
 import type { Scene } from '../worker/scene.ts';
 import { afterPaint } from './after-paint.ts';
 import { currentFocus } from './current-focus.ts';
@@ -49,7 +50,7 @@ async function compileLatest(): Promise<void> {
     const asked = useStore.getState();
     const { source, options, selection } = asked;
     const outcome = await engine
-      .ask((api) => api.scene({ source, ...options, selection }))
+      .ask(async (api) => assemble(await api.outline({ source, ...options, selection }), api.piece))
       .then((scene) => accept(scene, asked))
       .catch((error: unknown): Partial<State> => (error instanceof Superseded ? {} : { failure: messageOf(error) }));
     clearTimeout(impatience);

@@ -1,6 +1,7 @@
 // Run by the build, never by the page: it imports the whole compiler.
 import { EXAMPLES } from '../examples/index.ts';
 import { api } from '../worker/api.ts';
+import { buildScene } from '../worker/build-scene.ts';
 import type { Details, Scene } from '../worker/scene.ts';
 import { focusOf } from './focus.ts';
 import { questionOf } from './question.ts';
@@ -12,7 +13,7 @@ export interface Opening {
 }
 
 export function compileOpening(): Opening {
-  const scene = api.scene({ source: EXAMPLES[0].source });
+  const scene = buildScene({ source: EXAMPLES[0].source });
   const question = questionOf(scene, undefined, focusOf(scene.picture, undefined));
   return { scene, details: question && api.details(question) };
 }

@@ -2,7 +2,10 @@
 import type { CompileRequest, StageId } from '../compiler/views/types.ts';
 import { buildScene } from './build-scene.ts';
 import { compilationOf } from './compilations.ts';
-import type { Details, Question } from './scene.ts';
+import { type Outline, outlineOf, pieceOf } from './pieces.ts';
+import type { Details, Question, Scene, SceneRequest } from './scene.ts';
+
+let outlined: Scene;
 
 function details({ request, rewrite, instruction, register }: Question): Details {
   const compilation = compilationOf(request);
@@ -15,7 +18,9 @@ function details({ request, rewrite, instruction, register }: Question): Details
 
 export const api = {
   ready: (): boolean => true,
-  scene: buildScene,
+  outline: (request: SceneRequest): Outline => outlineOf((outlined = buildScene(request))),
+  /** Of the scene last outlined. */
+  piece: (list: number, start: number): unknown[] => pieceOf(outlined, list, start),
   details,
   mir: (request: CompileRequest, stage: StageId): string => compilationOf(request).mir(stage),
   litTest: (request: CompileRequest, stage: StageId): string | undefined => compilationOf(request).litTest(stage),

@@ -24,6 +24,7 @@ const EDITOR_COLOURS = {
   'editor.foreground': '--text',
   'editor.foldBackground': '--sunken',
   'editorLineNumber.foreground': '--muted',
+  'editorLineNumber.dimmedForeground': '--muted',
   'editorLineNumber.activeForeground': '--accent',
   'editorCursor.foreground': '--accent',
   'editorWidget.background': '--surface',

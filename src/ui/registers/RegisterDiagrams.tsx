@@ -52,9 +52,8 @@ export function RegisterDiagrams({ picture, toolbar }: Props): ReactNode {
   };
   const zoomOnFocus = (factor: number): void => {
     const y = focusedSlot === undefined ? frame.top + frame.height / 2 : scales.y(focusedSlot + 0.5);
-    setViewport(
-      zoomAbout(frame, viewport, factor, [frame.left, Math.max(frame.top, Math.min(frame.top + frame.height, y))]),
-    );
+    const zoomed = zoomAbout(frame, viewport, factor, [frame.left, y]);
+    setViewport(focusedSlot === undefined ? zoomed : revealRow(frame, zoomed, focusedSlot));
   };
   const plotOf = (side: Side): Plot => {
     const [top, bottom] = scales.y.domain();
