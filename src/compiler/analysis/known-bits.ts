@@ -20,6 +20,7 @@ interface Step {
   readonly definition: Instruction;
   readonly width: number;
   readonly target: Subtarget;
+  readonly depth: number;
   /** The elements that matter, one bit each. */
   readonly lanes: bigint;
   /** The facts of operand `index`, for the same elements unless others are given. */
@@ -130,7 +131,11 @@ const TRANSFERS: Readonly<Record<string, Transfer | undefined>> = {
   G_SHL: binary(bits.shiftLeft),
   G_LSHR: binary(bits.shiftRight),
   G_ASHR: binary((value, amount) => bits.shiftRight(value, amount, bits.signExtend)),
-  G_ABS: ({ of }) => bits.absolute(of(1)),
+  G_ABS: ({ of, definition, width, target, depth }) =>
+    bits.both(
+      bits.absolute(of(1)),
+      bits.fittingIn(width, width + 1 - signBitCount(definition.register(1), target, depth + 1)),
+    ),
   G_SELECT: ({ of }) => bits.either(of(2), of(3)),
   ...each('G_ICMP G_FCMP', scalarOnly(fits(1))),
   ...each('G_UADDO G_UADDE G_SADDO G_SADDE G_USUBO G_USUBE G_SSUBO G_SSUBE G_UMULO G_SMULO', (step) =>
@@ -185,6 +190,7 @@ function search(register: Register, target: Subtarget, depth: number, lanes: big
     definition,
     width: type.element.bits,
     target,
+    depth,
     lanes,
     of,
   });

@@ -32,9 +32,11 @@ export function emitIntoLowHalf(build: SelectBuilder, opcode: string, result: Re
   build.constrain(result, naturalClass(result, build.target));
 }
 
+export const isSignChange = (source: Register): boolean =>
+  ['G_FNEG', 'G_FABS'].some((opcode) => producerThroughCopies(source, opcode));
+
 const needsNoModifiers: SelectGuard = {
-  holds: (root) =>
-    !root.sources.some((source) => producerThroughCopies(source, 'G_FNEG') ?? producerThroughCopies(source, 'G_FABS')),
+  holds: (root) => !root.sources.some(isSignChange),
   whyNot: () =>
     'A source is negated or an absolute value, and the short encoding that this form hopes for has no modifiers.',
 };

@@ -1,7 +1,7 @@
 // Conversions from integers, and those that take two steps.
 import { encodeFloat, floatFormatOf } from '../../../../mir/floats.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
-import { constantOf, producer } from '../../../../mir/look.ts';
+
 import { S16, S32 } from '../../../../mir/types.ts';
 import { onBank, targetHas, typed } from '../../../../rewrite/guards.ts';
 import { registerClass, vgprClassFor } from '../../../../target/register-classes.ts';
@@ -12,6 +12,7 @@ import type { SelectRule } from '../../context.ts';
 import { readerFor, sourceOperands, withModifiers } from '../../source-modifiers.ts';
 import { formRule, vectorOpcode } from '../forms.ts';
 import type { Form } from '../forms.ts';
+import { wordWithHighHalf } from './mixed.ts';
 import { amdgcn, HALVES } from './operations.ts';
 
 const FROM_INTEGER = Object.entries({ G_SITOFP: 'I', G_UITOFP: 'U' });
@@ -31,18 +32,14 @@ export const conversionRules: readonly SelectRule[] = [
     id: 'select.float.extend-high-half',
     opcodes: ['G_FPEXT'],
     shape: 'the top half of a word as its source',
-    match(root) {
-      const word = producer(root.register(1), 'G_TRUNC')?.register(1);
-      const shift = word?.type === S32 ? producer(word, 'G_LSHR') : undefined;
-      return shift && constantOf(shift.register(2)) === 16n ? shift.register(1) : undefined;
-    },
+    match: (root) => wordWithHighHalf(root.register(1)),
     guards: [
       onBank(0, 'sgpr'),
       typed(0, S32),
       typed(1, S16),
       targetHas('scalar floating point', (target) => target.has('salu-float')),
     ],
-    emit: (build, word, _context, root) => build.machine('S_CVT_HI_F32_F16', root.results, [word]),
+    emit: (build, word, _context, root) => build.inheritNothing().machine('S_CVT_HI_F32_F16', root.results, [word]),
     why: (word) => `The conversion can read the top half of ${word} itself, so the shift is not needed.`,
   }),
   formRule({

@@ -21,10 +21,10 @@ import {
 import type { ModifiedSource } from '../../source-modifiers.ts';
 import { formRule, since, vectorOpcode } from '../forms.ts';
 import type { Form } from '../forms.ts';
-import { modifiedSources } from './arithmetic.ts';
+import { isSignChange, modifiedSources } from './arithmetic.ts';
 import { floatBits } from './conversions.ts';
-import { HALVES, strict } from './operations.ts';
-import { isCanonical } from './value-facts.ts';
+import { amdgcn, HALVES, hasFloatMad, strict } from './operations.ts';
+import { flushesFloatDenormals, isCanonical } from './value-facts.ts';
 
 const ANY_NAN = 3;
 const JUST_BELOW_ONE = 0x3fefffffffffffffn;
@@ -66,6 +66,14 @@ function scaling(root: Instruction): { source: ModifiedSource; exponent: number 
     const absolute = producer(value, 'G_FABS')?.register(1);
     const modifiers = Modifier.neg | (absolute ? Modifier.abs : 0);
     return { source: { original: value, register: absolute ?? value, modifiers }, exponent };
+  }
+  return undefined;
+}
+
+function legacyProductAndAddend({ sources }: Instruction): Register[] | undefined {
+  for (const [addend, product] of [sources, sources.toReversed()]) {
+    const factors = producer(product, amdgcn('fmul.legacy'))?.sources;
+    if (factors) return [...factors, addend];
   }
   return undefined;
 }
@@ -156,6 +164,28 @@ export const idiomRules: readonly SelectRule[] = [
     },
     why: ({ source, exponent }) =>
       `Adding ${exponent} to the exponent of ${source.register} multiplies it without a 64-bit constant.`,
+  }),
+  rule({
+    id: 'select.float.legacy-multiply-add',
+    opcodes: ['G_FADD'],
+    shape: 'llvm.amdgcn.fmul.legacy as an operand',
+    match: legacyProductAndAddend,
+    guards: [
+      onBank(0, 'vgpr'),
+      typed(0, S32),
+      targetHas('unfused multiply-adds', hasFloatMad),
+      {
+        holds: (_root, { fn }) => flushesFloatDenormals(fn),
+        whyNot: () => 'The multiply-add flushes denormals, and this function keeps them.',
+      },
+    ],
+    emit(build, sources, { target }, root) {
+      const accumulates = (target.generation < 8 || target.generation === 10) && !sources.some(isSignChange);
+      const operands = accumulates ? sourceOperands(build, sources.map(unmodified)) : floatOperands(build, sources);
+      build.machine(`V_${accumulates ? 'MAC' : 'MAD'}_LEGACY_F32_e64`, root.results, operands);
+    },
+    why: ([left, right, addend]) =>
+      `With denormals flushed, one multiply-add gives exactly ${left} × ${right} + ${addend}.`,
   }),
   rule({
     id: 'select.float.power',

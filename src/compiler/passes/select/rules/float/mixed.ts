@@ -28,7 +28,7 @@ function moreModifiers(source: ModifiedSource): ModifiedSource {
   return { ...source, register, modifiers: source.modifiers ^ modifiers };
 }
 
-function wordWithHighHalf(half: Register): Register | undefined {
+export function wordWithHighHalf(half: Register): Register | undefined {
   const word = producer(half, 'G_TRUNC')?.register(1);
   const shift = word && producer(word, 'G_LSHR');
   if (!shift) return undefined;

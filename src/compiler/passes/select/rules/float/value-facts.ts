@@ -61,7 +61,7 @@ export function isCanonical(register: Register, target: Subtarget, depth = 0): b
 export function isNeverNaN(register: Register, onlySignalling = false, depth = 0): boolean {
   const { definition } = register;
   if (!definition || depth > MAX_DEPTH) return false;
-  if (definition.has('nnan') || definition.block!.parent.ir.attributes.get('no-nans-fp-math') === 'true') return true;
+  if (definition.has('nnan')) return true;
   const { opcode, sources } = definition;
   const never = (index: number, signalling: boolean): boolean => isNeverNaN(sources[index], signalling, depth + 1);
   if (opcode === 'G_FCONSTANT')

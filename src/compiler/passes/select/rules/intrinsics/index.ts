@@ -4,7 +4,7 @@ import { arithmeticIntrinsicRules } from './arithmetic.ts';
 import { imageRule } from './images.ts';
 import { laneRules, READ_LANE_FORMS } from './lanes.ts';
 import { maskRules } from './masks.ts';
-import { matrixRule } from './matrices.ts';
+import { matrixRules } from './matrices.ts';
 import { programControlRules } from './program-control.ts';
 
 export const intrinsicRules: readonly SelectRule[] = [
@@ -12,7 +12,7 @@ export const intrinsicRules: readonly SelectRule[] = [
   ...laneRules,
   ...maskRules,
   ...programControlRules,
-  matrixRule,
+  ...matrixRules,
   imageRule,
   noFormRule('intrinsic.unsupported', operationsOf(READ_LANE_FORMS)),
 ];

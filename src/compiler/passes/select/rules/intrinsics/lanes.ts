@@ -1,6 +1,6 @@
 // Intrinsics that move values between the lanes of a wave.
 import type { Instruction } from '../../../../mir/instruction.ts';
-import { constantOf } from '../../../../mir/look.ts';
+import { constantOf, directConstantOf } from '../../../../mir/look.ts';
 import { S32 } from '../../../../mir/types.ts';
 import { onBank, typed } from '../../../../rewrite/guards.ts';
 import { isInlineConstant } from '../../../../target/inline-constants.ts';
@@ -61,6 +61,15 @@ export const READ_LANE_FORMS: readonly Form[] = [
 ];
 
 export const laneRules: readonly SelectRule[] = [
+  rule({
+    id: 'select.intrinsic.read-lane.constant',
+    opcodes: [amdgcn('readfirstlane')],
+    shape: 'a constant as its source',
+    match: (root) => directConstantOf(root.sources[0]),
+    guards: [onBank(0, 'sgpr'), typed(0, S32)],
+    emit: (build, _value, _context, root) => build.machine('S_MOV_B32', root.results, root.sources),
+    why: (value) => `Every lane holds ${value}, so a scalar move will do.`,
+  }),
   formRule({
     id: 'intrinsic.read-lane',
     bank: 'sgpr',

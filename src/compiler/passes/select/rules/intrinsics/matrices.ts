@@ -1,11 +1,17 @@
 // Matrix multiply-adds, whose operands are spread over the lanes of a wave.
 import type { Instruction } from '../../../../mir/instruction.ts';
+import { throughCopies } from '../../../../mir/look.ts';
 import { isAvailable, opcodeInfo } from '../../../../target/opcodes.ts';
 import { bankOf } from '../../../../target/register-classes.ts';
 import { onBank, targetHas } from '../../../../rewrite/guards.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
 import { rule } from '../../context.ts';
 import type { SelectRule } from '../../context.ts';
+import { withPackedModifiers } from '../../packed-modifiers.ts';
+import { readInPlace, sourceOperands } from '../../source-modifiers.ts';
+import { amdgcn } from '../float/operations.ts';
+import { formRule } from '../forms.ts';
+import type { Form } from '../forms.ts';
 import { argumentsOf } from './arguments.ts';
 
 const PREFIX = 'llvm.amdgcn.mfma.';
@@ -21,6 +27,10 @@ function matrixOpcode(root: Instruction): string | undefined {
     .find((opcode) => opcodeInfo(opcode));
 }
 
+function explain({ sources: [left, right, sum] }: Instruction): string {
+  return `The whole wave multiplies the matrices ${left} and ${right} together, and adds ${sum}.`;
+}
+
 /** Some shapes came with one GPU and went with the next, within one encoding. */
 function hasShape(opcode: string, target: Subtarget): boolean {
   if (opcode.includes('XF32')) return target.has('xf32-insts');
@@ -29,7 +39,51 @@ function hasShape(opcode: string, target: Subtarget): boolean {
   return isAvailable(opcode.replace(/_mac|_vgprcd/g, ''), target);
 }
 
-export const matrixRule: SelectRule = rule({
+/** From generation 12 these have source modifiers, and inline constants, which are not modelled. */
+const FOLDABLE = /^G_(FNEG|FABS|BUILD_VECTOR|CONCAT_VECTORS|BITCAST)$/;
+
+const waveMatrixRule = formRule({
+  id: 'intrinsic.wave-matrix',
+  bank: 'vgpr',
+  forms: ['f16', 'bf16'].flatMap((type): Form[] => {
+    const [name, stem] = [amdgcn(`wmma.f32.16x16x16.${type}`), `V_WMMA_F32_16X16X16_${type.toUpperCase()}`];
+    return [
+      [
+        name,
+        'v8s32 v16s16 v16s16 v8s32',
+        `${stem}_twoaddr_w32`,
+        (target) => target.generation === 11 && target.waveSize === 32,
+      ],
+      [
+        name,
+        'v8s32 v8s16 v8s16 v8s32',
+        `${stem}_w32_twoaddr`,
+        (target) => target.generation === 12 && target.waveSize === 32,
+      ],
+    ];
+  }),
+  guards: [
+    {
+      holds: (root, { target }) =>
+        target.generation < 12 ||
+        !root.sources.some((source) => FOLDABLE.test(throughCopies(source).definition?.opcode ?? '')),
+      whyNot: () => 'A source may fold into a modifier or an inline constant.',
+    },
+  ],
+  emit: (build, opcode, root) =>
+    build.machine(
+      opcode,
+      root.results,
+      sourceOperands(
+        build,
+        root.sources.map((source) => withPackedModifiers(source)),
+        readInPlace,
+      ),
+    ),
+  why: (_opcode, root) => explain(root),
+});
+
+const fusedMatrixRule = rule({
   id: 'select.intrinsic.matrix',
   opcodes: ['G_INTRINSIC_CONVERGENT'],
   shape: 'one of the llvm.amdgcn.mfma intrinsics',
@@ -44,6 +98,7 @@ export const matrixRule: SelectRule = rule({
     },
   ],
   emit: (build, opcode, _context, root) => build.machine(opcode, root.results, argumentsOf(root)),
-  why: (_opcode, _context, { sources: [left, right, sum] }) =>
-    `The whole wave multiplies the matrices ${left} and ${right} together, and adds ${sum}.`,
+  why: (_opcode, _context, root) => explain(root),
 });
+
+export const matrixRules: readonly SelectRule[] = [waveMatrixRule, fusedMatrixRule];

@@ -62,6 +62,23 @@ export const programControlRules: readonly SelectRule[] = [
     why: (_opcode, root) => `The message reads its payload ${root.sources[0]} from $m0.`,
   }),
   formRule({
+    id: 'intrinsic.interpolate',
+    bank: 'vgpr',
+    forms: [
+      [amdgcn('interp.p1'), 's32 s32 s32', 'V_INTERP_P1_F32', (target) => target.has('ldsbankcount32')],
+      [amdgcn('interp.p2'), 's32 s32 s32 s32', 'V_INTERP_P2_F32'],
+      [amdgcn('interp.mov'), 's32 s32', 'V_INTERP_MOV_F32'],
+    ],
+    emit(build, opcode, root) {
+      const values = argumentsOf(root).slice(0, -3);
+      const [channel, attribute] = immediatesOf(root).slice(-2);
+      build.copy(M0, root.sources.at(-1)!);
+      build.machine(opcode.replace('_e64', ''), root.results, [...values, attribute, channel]);
+    },
+    why: (_opcode, root) =>
+      `Interpolation finds attribute ${immediatesOf(root).at(-1)} in LDS, at the place that $m0 gives.`,
+  }),
+  formRule({
     id: 'intrinsic.export',
     forms: [
       [amdgcn('exp'), 's32 s32 s32 s32', 'EXP'],

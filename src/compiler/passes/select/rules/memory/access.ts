@@ -5,8 +5,10 @@ import type { MemoryOperand } from '../../../../mir/memory.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { AddressSpace, S16, S32, S64, V2S32, V4S32 } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
+import { M0 } from '../../../../target/physical-registers.ts';
 import { bankOf } from '../../../../target/register-classes.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
+import type { SelectBuilder } from '../../builder.ts';
 import { ATOMIC_OPCODES } from './atomics.ts';
 
 export const LOAD_OPCODES = ['G_LOAD', 'G_ZEXTLOAD', 'G_SEXTLOAD'];
@@ -82,6 +84,15 @@ export function hasKnownShape({ root, kind, type, bits, memory }: Access): boole
   return (
     type === S32 || type === S64 || ((type === V2S32 || type === V4S32) && memory.addressSpace !== AddressSpace.local)
   );
+}
+
+export const isBoundedByM0 = ({ generation }: Subtarget): boolean => generation < 9;
+
+/** LLVM goes by the pointer's type here, even where the memory operand names another address space. */
+export function liftLdsBound(build: SelectBuilder, { pointer }: Access): void {
+  const space = pointer.type?.addressSpace;
+  const isShared = space === AddressSpace.local || space === AddressSpace.region;
+  if (isShared && isBoundedByM0(build.target)) build.value('S_MOV_B32', M0, -1);
 }
 
 export function isVectorAccess({ kind, root }: Access): boolean {

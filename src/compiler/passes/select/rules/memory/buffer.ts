@@ -126,10 +126,10 @@ export const bufferRules: readonly SelectRule[] = [
     opcodes: ['G_AMDGPU_S_BUFFER_LOAD'],
     shape: 'a size that this GPU can load into SGPRs',
     match(root, { target }) {
-      const { bits } = root.type(0);
+      const { bits, element } = root.type(0);
       const address = scalarBufferOffset(root.register(2), target);
       const opcode = `S_BUFFER_LOAD_${dwordsName(bits)}_${address.form}`;
-      return isAvailable(opcode, target) ? { ...address, opcode } : undefined;
+      return element === S32 && isAvailable(opcode, target) ? { ...address, opcode } : undefined;
     },
     guards: [onBank(0, 'sgpr')],
     emit: (build, { opcode, soffset, offset }, { target }, root) =>

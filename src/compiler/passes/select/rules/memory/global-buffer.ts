@@ -76,6 +76,8 @@ export const globalBufferRules: readonly SelectRule[] = [
     suffix: '_OFFSET',
     shape: 'a vector access to global memory at a uniform address',
     guards: [prefersBuffers],
-    match: (pointer) => [bufferAddress(pointer)].find(({ vaddr }) => !vaddr),
+    // LLVM has no pattern for an atomic store in this mode.
+    match: (pointer, _target, { kind, memory }) =>
+      kind === 'store' && memory.ordering ? undefined : [bufferAddress(pointer)].find(({ vaddr }) => !vaddr),
   }),
 ];

@@ -8,14 +8,22 @@ import { targetHas } from '../../../../rewrite/guards.ts';
 import { holdsOffset, LDS_OFFSET, pairedLdsOffsetField } from '../../../../target/memory-offsets.ts';
 import type { OffsetField } from '../../../../target/memory-offsets.ts';
 import { opcodeInfo } from '../../../../target/opcodes.ts';
-import { M0 } from '../../../../target/physical-registers.ts';
+
 import { vgprClassFor } from '../../../../target/register-classes.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
 import { dwordsOf } from '../../builder.ts';
 import type { NamedSources, SelectBuilder } from '../../builder.ts';
 import { rule } from '../../context.ts';
 import type { SelectContext, SelectGuard, SelectRule } from '../../context.ts';
-import { accessOf, hasKnownShape, isVectorAccess, LOAD_OPCODES, withHighHalf } from './access.ts';
+import {
+  accessOf,
+  hasKnownShape,
+  isBoundedByM0,
+  isVectorAccess,
+  liftLdsBound,
+  LOAD_OPCODES,
+  withHighHalf,
+} from './access.ts';
 import type { Access } from './access.ts';
 import { displaced, offsetClause } from './addresses.ts';
 import { ATOMIC_OPCODES, ldsAtomicName } from './atomics.ts';
@@ -27,7 +35,6 @@ interface LdsAddress {
 
 const TRANSFER_OPCODES = [...LOAD_OPCODES, 'G_STORE'];
 
-const isBoundedByM0 = ({ generation }: Subtarget): boolean => generation < 9;
 const isGds = ({ memory }: Access): boolean => memory.addressSpace === AddressSpace.region;
 
 export function ldsAddress(pointer: Register, target: Subtarget, field = LDS_OFFSET): LdsAddress {
@@ -50,7 +57,7 @@ function ldsAccess(root: Instruction, { target }: SelectContext): Access | undef
 
 function emitLds(build: SelectBuilder, name: string, access: Access, operands: () => NamedSources): void {
   const readsM0 = isBoundedByM0(build.target) || isGds(access);
-  if (isBoundedByM0(build.target)) build.value('S_MOV_B32', M0, -1);
+  liftLdsBound(build, access);
   const ending = access.isTrue16 ? '_t16' : readsM0 ? '' : '_gfx9';
   const opcode = opcodeInfo(`DS_${name}${ending}`) ? `DS_${name}${ending}` : `DS_${name}`;
   const results = opcodeInfo(opcode)!.defCount ? [access.root.register(0)] : [];

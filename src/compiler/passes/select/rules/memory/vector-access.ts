@@ -7,7 +7,7 @@ import type { Subtarget } from '../../../../target/subtarget.ts';
 import { naturalClass } from '../../classes.ts';
 import { rule } from '../../context.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
-import { ACCESS_OPCODES, accessOf, hasKnownShape, isVectorAccess, withHighHalf } from './access.ts';
+import { ACCESS_OPCODES, accessOf, hasKnownShape, isVectorAccess, liftLdsBound, withHighHalf } from './access.ts';
 import type { Access } from './access.ts';
 import { vectorAtomicName } from './atomics.ts';
 
@@ -98,7 +98,10 @@ export function addressingMode<Address>(mode: AddressingMode<Address>): SelectRu
       return { access, address, opcode: `${family}_${name}${mode.suffix}${ending}` };
     },
     guards: mode.guards,
-    emit: (build, { access, address, opcode }) => emitAccess(build, opcode, access, mode.operands(address, build)),
+    emit: (build, { access, address, opcode }) => {
+      liftLdsBound(build, access);
+      emitAccess(build, opcode, access, mode.operands(address, build));
+    },
     why: ({ access, address }, { target }) => mode.why(address, target, access),
   });
 }
