@@ -102,14 +102,7 @@ export const arithmeticRules: LegalizeRule[] = [
     family: 'float.sign',
     opcodes: ['G_FNEG', 'G_FABS'],
     widen: widenFloats,
-    rows: [
-      legalFor(S16, S32, S64, V2S16),
-      packedSingles,
-      piecesOfExactly(0, V2S16),
-      scalarize(0),
-      atLeast(0, S16),
-      unsupported(),
-    ],
+    rows: [legalFor(S16, S32, S64, V2S16), piecesOfExactly(0, V2S16), scalarize(0), atLeast(0, S16), unsupported()],
   }),
   ...table({
     family: 'float.copysign',

@@ -1,7 +1,7 @@
 // The hardware has a power of two that flushes denormal results. The other exponentials are built on that.
 import type { Register } from '../../../../mir/registers.ts';
-import { S32 } from '../../../../mir/types.ts';
-import { both, either, has16Bit, not } from '../../conditions.ts';
+import { S32, S64 } from '../../../../mir/types.ts';
+import { both, either, has16Bit, not, oneOf } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
 import { atLeast, legal, lower, scalarize, unsupported, when } from '../../rows.ts';
 import { table } from '../../table.ts';
@@ -190,6 +190,7 @@ export const exponentialRules: LegalizeRule[] = [
     rows: [
       when(not(has16Bit), atLeast(0, S32)),
       lower('by-pow', 'converts its exponent and becomes a G_FPOW', integerPower, either(isSingle, isHalf)),
+      unsupported(oneOf(0, S64)),
     ],
   }),
 ];

@@ -1,9 +1,19 @@
 // Minimum and maximum, which differ in what they make of a NaN.
-import { V2S16 } from '../../../../mir/types.ts';
-import { both, either, gpuHas, hasPacked, not, oneOf } from '../../conditions.ts';
+import { S16, S32, S64, V2S16 } from '../../../../mir/types.ts';
+import { both, either, gpuHas, hasPacked, oneOf } from '../../conditions.ts';
 import { rule } from '../../context.ts';
 import type { LegalizeRule } from '../../context.ts';
-import { legal, lower, padSmallOddVector, piecesUpTo, scalarize, when } from '../../rows.ts';
+import {
+  atLeast,
+  legal,
+  lower,
+  padSmallOddVector,
+  piecesOfExactly,
+  piecesUpTo,
+  scalarize,
+  unsupported,
+  when,
+} from '../../rows.ts';
 import { table } from '../../table.ts';
 import { isInIeeeMode, isNeverNaN } from './facts.ts';
 import { formula } from './formula.ts';
@@ -18,12 +28,13 @@ const quietFirst = formula(({ math, answer, root }, ...sources) => {
   const quiet = sources.map((source) =>
     root.has('nnan') || isNeverNaN(source, 'signalling') ? source : math.op('G_FCANONICALIZE', source),
   );
-  answer.op(ieeeOpcode(root.opcode), ...quiet);
+  answer.op(root.opcode.includes('IMUM') ? root.opcode.replace('IMUM', '') : ieeeOpcode(root.opcode), ...quiet);
 });
 
 const propagateNaN = formula(({ math: { plain }, answer, root }, left, right) => {
   const extreme = plain.op(ieeeOpcode(root.opcode), left, right);
-  const isSafe = root.has('nnan') || (isNeverNaN(left, 'any') && isNeverNaN(right, 'any'));
+  // LLVM 22 skips the check when only the first input is known to be no NaN.
+  const isSafe = root.has('nnan') || (isNeverNaN(left, 'any') && !isNeverNaN(right, 'any'));
   answer.plain.op('COPY', isSafe ? extreme : plain.select(plain.compare('ord', left, right), extreme, NaN));
 });
 
@@ -56,10 +67,12 @@ export const extremeRules: LegalizeRule[] = [
         'check-nan',
         'uses the plain instruction, and selects a NaN if either input may be one',
         propagateNaN,
-        not(hasIeee2019),
-        hasInstruction,
+        either(oneOf(0, S32, S64), both(oneOf(0, S16, V2S16), hasPacked)),
       ),
-      towardsInstruction,
+      when(hasPacked, piecesOfExactly(0, V2S16)),
+      scalarize(0),
+      atLeast(0, S32),
+      unsupported(),
     ],
   }),
   rule({

@@ -9,7 +9,13 @@ import { registerClass } from '../../../../target/register-classes.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
 import { rule } from '../../context.ts';
 import type { LegalizeRule } from '../../context.ts';
-import { CONSTANT_POINTER, implicitArgumentsOffset, loadField, readPreloaded, readsFromQueue } from '../memory/preloaded.ts';
+import {
+  CONSTANT_POINTER,
+  implicitArgumentsOffset,
+  loadField,
+  readPreloaded,
+  readsFromQueue,
+} from '../memory/preloaded.ts';
 
 const TRAP = 2;
 const DEBUG_TRAP = 3;
@@ -41,6 +47,8 @@ function trapBlock(build: CseBuilder, root: Instruction): Block {
 function splitAfter(build: CseBuilder, root: Instruction): void {
   const block = root.block!;
   const rest = build.fn.createBlock(block);
+  rest.label = block.label;
+  rest.attributes = block.attributes.filter((text) => text.startsWith('%ir-block'));
   while (root.next) build.at(rest).move(root.next);
   for (const phi of block.successors.flatMap(({ instructions }) => instructions.filter(({ isPhi }) => isPhi))) {
     phi.operands.forEach((operand, position) => {
@@ -98,7 +106,9 @@ export const trapRules: LegalizeRule[] = [
   rule({
     id: 'legalize.trap.simulated',
     opcodes: ['G_TRAP'],
-    guards: [targetHas('the bug that ignores a trap in privileged mode', (target) => target.has('priv-enabled-trap2-nop-bug'))],
+    guards: [
+      targetHas('the bug that ignores a trap in privileged mode', (target) => target.has('priv-enabled-trap2-nop-bug')),
+    ],
     emit: simulateTrap,
     why: (_root, { target }) => `${target.name} may ignore S_TRAP, so the wave also reports its own abort and halts.`,
   }),
@@ -113,6 +123,8 @@ export const trapRules: LegalizeRule[] = [
     opcodes: ['G_DEBUGTRAP'],
     emit: (build) => hasHandler(build.target) && build.emit('S_TRAP', [], [DEBUG_TRAP]),
     why: (_root, { target }) =>
-      hasHandler(target) ? 'S_TRAP hands the wave to the debugger.' : 'With no trap handler, a debug trap does nothing.',
+      hasHandler(target)
+        ? 'S_TRAP hands the wave to the debugger.'
+        : 'With no trap handler, a debug trap does nothing.',
   }),
 ];

@@ -17,10 +17,13 @@ function pointsInto(index: number, ...spaces: number[]): Condition {
   return typeIs(index, description, (type) => type.isPointer && spaces.includes(type.addressSpace!));
 }
 
+function hasInstruction(...features: Feature[]): Condition {
+  return gpuHas('an instruction for it', (target) => features.some((feature) => target.has(feature)));
+}
+
 /** Legal for this type in these address spaces, on a GPU with any of the features. */
 function instruction(type: LowLevelType, spaces: number[], ...features: Feature[]): Row {
-  const exists = gpuHas('an instruction for it', (target) => features.some((feature) => target.has(feature)));
-  return legal(oneOf(0, type), pointsInto(1, ...spaces), exists);
+  return legal(oneOf(0, type), pointsInto(1, ...spaces), hasInstruction(...features));
 }
 
 function atomics(family: string, operations: string, rows: Rows): LegalizeRule[] {
@@ -60,7 +63,12 @@ export const atomicRules: LegalizeRule[] = [
     instruction(S32, [global], 'atomic-fadd-rtn-insts', 'atomic-fadd-no-rtn-insts'),
     instruction(S32, [flat], 'flat-atomic-fadd-f32-inst'),
     instruction(S64, [global, flat], 'gfx90a-insts'),
-    instruction(V2S16, [global, AddressSpace.bufferFatPointer], 'atomic-buffer-global-pk-add-f16-insts', 'atomic-buffer-global-pk-add-f16-no-rtn-insts'),
+    instruction(
+      V2S16,
+      [global, AddressSpace.bufferFatPointer],
+      'atomic-buffer-global-pk-add-f16-insts',
+      'atomic-buffer-global-pk-add-f16-no-rtn-insts',
+    ),
     instruction(V2S16, [global], 'atomic-global-pk-add-bf16-inst'),
     instruction(V2S16, [flat], 'atomic-flat-pk-add-16-insts'),
   ]),
@@ -68,15 +76,22 @@ export const atomicRules: LegalizeRule[] = [
     legal(isWord, pointsInto(1, local)),
     instruction(S32, [global, AddressSpace.bufferFatPointer], 'atomic-fmin-fmax-global-f32'),
     instruction(S64, [global, AddressSpace.bufferFatPointer], 'atomic-fmin-fmax-global-f64'),
-    instruction(S32, [flat], 'atomic-fmin-fmax-flat-f32'),
-    instruction(S64, [flat], 'atomic-fmin-fmax-flat-f64'),
+    // Where there is a flat instruction, LLVM lets every address space through.
+    legal(oneOf(0, S32), hasInstruction('atomic-fmin-fmax-flat-f32')),
+    legal(oneOf(0, S64), hasInstruction('atomic-fmin-fmax-flat-f64')),
   ]),
   ...atomics('other', 'NAND FSUB FMAXIMUM FMINIMUM', []),
   ...table({
     family: 'atomic.compare-exchange',
     opcodes: ['G_ATOMIC_CMPXCHG'],
     rows: [
-      lower('pack', 'takes the new and the expected value as one register tuple', packOperands, isWord, pointsInto(1, global, flat)),
+      lower(
+        'pack',
+        'takes the new and the expected value as one register tuple',
+        packOperands,
+        isWord,
+        pointsInto(1, global, flat),
+      ),
       legal(isWord, pointsInto(1, local, region)),
       unsupported(),
     ],
@@ -84,6 +99,11 @@ export const atomicRules: LegalizeRule[] = [
   ...table({
     family: 'atomic.compare-exchange',
     opcodes: ['G_ATOMIC_CMPXCHG_WITH_SUCCESS'],
-    rows: lower('success', 'learns whether it succeeded by comparing the old value itself', compareAfterwards, oneOf(1, S1)),
+    rows: lower(
+      'success',
+      'learns whether it succeeded by comparing the old value itself',
+      compareAfterwards,
+      oneOf(1, S1),
+    ),
   }),
 ];

@@ -24,7 +24,16 @@ interface Global {
   readonly isInLds: boolean;
 }
 
-const ELEMENT_BITS: Readonly<Record<string, number>> = { half: 16, bfloat: 16, float: 32, double: 64, i8: 8, i16: 16, i32: 32, i64: 64 };
+const ELEMENT_BITS: Readonly<Record<string, number>> = {
+  half: 16,
+  bfloat: 16,
+  float: 32,
+  double: 64,
+  i8: 8,
+  i16: 16,
+  i32: 32,
+  i64: 64,
+};
 const ARRAY_OF_NUMBERS = /\bglobal ((?:\[\d+ x )*)(?:<(\d+) x )?(\w+)>?\]*(?: poison| undef)?(?:, align (\d+))?$/;
 const LOCAL_LINKAGE = /^(?:\w+ )*?(?:internal|private|dso_local|hidden|protected) /;
 
@@ -49,16 +58,20 @@ function layoutOf({ name, declaration }: Global): { size: number; alignment: num
 
 function placeInLds(build: CseBuilder, global: Global): void {
   const { fn, target } = build;
-  const { root, name, declaration } = global;
+  const { root, declaration } = global;
   const isLinked = !/^(?:internal|private) /.test(declaration) && target.os !== 'amdhsa' && target.os !== 'amdpal';
-  if (!fn.info.isEntryFunction && name !== 'llvm.amdgcn.module.lds') throw new NotModelled('LDS outside a kernel');
+
   if (isLinked) {
     build.setOperand(root, 1, { ...root.operand(1, 'global'), targetFlags: 'amdgpu-abs32-lo' });
     return;
   }
   const range = fn.ir.metadata.get(/!absolute_symbol (!\d+)/.exec(declaration)?.[1] ?? '');
   if (/^external .*\[0 x /.test(declaration)) {
-    build.value('G_INTTOPTR', root.register(0), build.value('G_INTRINSIC', S32, intrinsic('llvm.amdgcn.groupstaticsize')));
+    build.value(
+      'G_INTTOPTR',
+      root.register(0),
+      build.value('G_INTRINSIC', S32, intrinsic('llvm.amdgcn.groupstaticsize')),
+    );
   } else build.constant(root.register(0), range ? Number(/i32 (\d+)/.exec(range)![1]) : allocate(build, global));
 }
 
@@ -87,7 +100,11 @@ function absoluteAddress(build: CseBuilder, global: Global): void {
   const result = inScalarRegisters(build, global.root.register(0));
   const halves = relocations(global, 'abs');
   if (result.bits === 32) build.value('S_MOV_B32', result, halves[0]);
-  else build.merge(result, halves.map((half) => build.value('S_MOV_B32', inScalarRegisters(build, build.register(S32)), half)));
+  else
+    build.merge(
+      result,
+      halves.map((half) => build.value('S_MOV_B32', inScalarRegisters(build, build.register(S32)), half)),
+    );
 }
 
 /** A 32-bit pointer is the low half of the 64-bit address that `find` puts in the register it is given. */
@@ -104,21 +121,41 @@ function relativeAddress(build: CseBuilder, address: Register, halves: Operand[]
 
 function loadFromTable(build: CseBuilder, global: Global, address: Register): void {
   const entry = relativeAddress(build, build.register(CONSTANT_POINTER), relocations(global, 'gotprel'));
-  const access = { type: address.type, base: { kind: 'pseudo', text: 'got' }, baseAlignment: 8, addressSpace: AddressSpace.constant } as const;
+  const access = {
+    type: address.type,
+    base: { kind: 'pseudo', text: 'got' },
+    baseAlignment: 8,
+    addressSpace: AddressSpace.constant,
+  } as const;
   load(build, address, entry, memoryOperand({ isLoad: true, isDereferenceable: true, isInvariant: true, ...access }));
 }
 
-const isInLds: Guard<Global> = { holds: (_root, _context, global) => global.isInLds, whyNot: (_root, _context, { name }) => `@${name} is not in LDS.` };
+const isInLds: Guard<Global> = {
+  holds: (_root, _context, global) => global.isInLds,
+  whyNot: (_root, _context, { name }) => `@${name} is not in LDS.`,
+};
+const isOutsideKernel: Guard<Global> = {
+  holds: (_root, { fn }, { name }) =>
+    !fn.info.isEntryFunction &&
+    !/^amdgpu_(?:gfx|cs_chain)/.test(fn.ir.callingConvention) &&
+    name !== 'llvm.amdgcn.module.lds',
+  whyNot: (_root, _context, { name }) => `This function has a place for @${name}.`,
+};
 const isLoadedInPlace: Guard = {
   holds: (_root, { target }) => target.os === 'amdpal' || target.os === 'mesa3d',
   whyNot: () => 'Only amdpal and mesa3d patch absolute addresses into the code.',
 };
 const isLocal: Guard<Global> = {
-  holds: (_root, _context, { declaration }) => LOCAL_LINKAGE.test(declaration) && !/^extern_weak (?!dso_local)/.test(declaration),
+  holds: (_root, _context, { declaration }) =>
+    LOCAL_LINKAGE.test(declaration) && !/^extern_weak (?!dso_local)/.test(declaration),
   whyNot: (_root, _context, { name }) => `Another code object may define @${name}.`,
 };
 
-const head = { opcodes: ['G_GLOBAL_VALUE'], match: globalOf, shape: 'a global of the IR module, outside private and region memory' };
+const head = {
+  opcodes: ['G_GLOBAL_VALUE'],
+  match: globalOf,
+  shape: 'a global of the IR module, outside private and region memory',
+};
 
 export const globalRules: LegalizeRule[] = [
   rule({
@@ -127,6 +164,16 @@ export const globalRules: LegalizeRule[] = [
     shape: 'an address that already has its relocation',
     match: (root) => (root.operand(1, 'global').targetFlags ? root : undefined),
     why: () => 'The linker will fill this address in.',
+  }),
+  rule({
+    ...head,
+    id: 'legalize.global.lds-outside-kernel',
+    guards: [isInLds, isOutsideKernel],
+    emit(build, { root }) {
+      build.emit('G_TRAP', [], []);
+      build.undefined(root.register(0));
+    },
+    why: ({ name }) => `Only a kernel can allocate LDS, so a function that names @${name} traps if it is ever reached.`,
   }),
   rule({
     ...head,
@@ -146,7 +193,8 @@ export const globalRules: LegalizeRule[] = [
     ...head,
     id: 'legalize.global.relative',
     guards: [isLocal],
-    emit: (build, global) => longAddress(build, global, (address) => relativeAddress(build, address, relocations(global, 'rel'))),
+    emit: (build, global) =>
+      longAddress(build, global, (address) => relativeAddress(build, address, relocations(global, 'rel'))),
     why: ({ name }) => `@${name} is in this code object, so it lies at a fixed distance from the program counter.`,
   }),
   rule({

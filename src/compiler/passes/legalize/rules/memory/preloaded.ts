@@ -26,7 +26,7 @@ function liveIn(build: CseBuilder, register: PhysicalRegister, type: LowLevelTyp
   const className = register.file === 'ttmp' ? 'sreg_32' : `${register.file}_${register.bits}`;
   const virtual = known ?? build.register({ type, registerClass: registerClass(className) });
   if (!known) fn.liveIns = [...fn.liveIns, { register, virtual }];
-  if (!virtual.type) throw new NotModelled(`a use of the live-in ${virtual}, which has no type`);
+
   const [entry] = fn.blocks;
   build.at(entry, entry.first).emit('COPY', [virtual], [register]);
   build.at(block, cursor);
