@@ -4,10 +4,11 @@ import type { Instruction } from '../../../../mir/instruction.ts';
 import { directConstantOf, producer, producerThroughCopies, throughCopies } from '../../../../mir/look.ts';
 import { use } from '../../../../mir/operands.ts';
 import type { Register, SubRegisterIndex } from '../../../../mir/registers.ts';
-import { NotModelled } from '../../../../rewrite/failures.ts';
+import { NotModelled, Rejection } from '../../../../rewrite/failures.ts';
 import { onBank, sized, targetHas, targetLacks } from '../../../../rewrite/guards.ts';
 import { opcodeInfo } from '../../../../target/opcodes.ts';
 import { M0 } from '../../../../target/physical-registers.ts';
+import { bankOf } from '../../../../target/register-classes.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
 import type { SelectBuilder } from '../../builder.ts';
 import { SREG_32 } from '../../classes.ts';
@@ -20,7 +21,6 @@ interface Indexing {
   readonly vector: Register;
   /** What is inserted. */
   readonly value: Register;
-  readonly writtenIndex: Register;
   /** What is left of the index once `offset` is taken out. */
   readonly index: Register;
   readonly offset: number;
@@ -67,7 +67,7 @@ function matchIndexing(root: Instruction, { target }: SelectContext): Indexing {
   const [base, offset] = splitIndex(writtenIndex, target);
   const isOffsetInRange = offset >= 0n && offset < BigInt(root.type(1).length);
   const index = isOffsetInRange ? base : writtenIndex;
-  return { result: root.register(0), vector, value, writtenIndex, index, offset: Number(offset), isOffsetInRange };
+  return { result: root.register(0), vector, value, index, offset: Number(offset), isOffsetInRange };
 }
 
 function firstElement({ vector, offset, isOffsetInRange }: Indexing): SubRegisterIndex {
@@ -122,6 +122,30 @@ const INDEXED: Mode = {
     `${target.name} has no vector MOVREL, so GPR index mode adds ${index} to the register number`,
 };
 
+function constrainOperands(build: SelectBuilder, root: Instruction): void {
+  for (const register of [root.register(0), ...root.sources.slice(0, -1)]) {
+    build.constrain(register, plainClass(register, build.target));
+  }
+  build.inheritNothing().constrain(root.sources.at(-1)!, SREG_32);
+}
+
+const whyNoMove = (root: Instruction): string =>
+  `An indexed move takes 32 bits, or 64 from SGPRs, and ${root.register(1)} is ${root.type(1)} on ${bankOf(root.register(1))}.`;
+
+/** LLVM has given the registers their classes by the time that it gives up. */
+function withoutMove(kind: 'insert' | 'extract', indexOperand: number): SelectRule {
+  return rule({
+    id: `select.${kind}-element.no-move`,
+    opcodes: [`G_${kind.toUpperCase()}_VECTOR_ELT`],
+    guards: [onBank(indexOperand, 'sgpr'), onBank(1, 'vgpr')],
+    emit(build, root) {
+      constrainOperands(build, root);
+      throw new Rejection(whyNoMove(root));
+    },
+    why: whyNoMove,
+  });
+}
+
 type Emit = (build: SelectBuilder, access: Indexing, first: SubRegisterIndex) => void;
 
 function indexing(kind: 'insert' | 'extract', mode: Mode, emit: Emit): SelectRule {
@@ -132,11 +156,8 @@ function indexing(kind: 'insert' | 'extract', mode: Mode, emit: Emit): SelectRul
     opcodes: [`G_${kind.toUpperCase()}_VECTOR_ELT`],
     match: matchIndexing,
     guards: [onBank(indexOperand, 'sgpr'), ...mode.guards, elementSize],
-    emit(build, access, { target }, root) {
-      for (const register of [access.result, ...root.sources.slice(0, -1)]) {
-        build.constrain(register, plainClass(register, target));
-      }
-      build.inheritNothing().constrain(access.writtenIndex, SREG_32);
+    emit(build, access, _context, root) {
+      constrainOperands(build, root);
       if (mode !== INDEXED) build.copy(M0, access.index);
       emit(build, access, firstElement(access));
     },
@@ -169,4 +190,6 @@ export const indexingRules: readonly SelectRule[] = [
   indexing('extract', INDEXED, (build, { result, vector, index }, first) =>
     build.emit(pseudoFor('V_INDIRECT_REG_READ_GPR_IDX', vector), [result], [vector, index, first.number]),
   ),
+  withoutMove('insert', 3),
+  withoutMove('extract', 2),
 ];

@@ -107,8 +107,8 @@ export const tupleRules: readonly SelectRule[] = [
     emit(build, root, { target }) {
       const [result, whole, value] = [root.register(0), root.register(1), root.register(2)];
       const index = spanAt(Number(root.immediate(3)), value.bits);
-      build.inheritNothing().constrain(result, plainClass(result, target));
-      build.constrain(whole, classWithPart(whole, index, target));
+      build.inheritNothing().constrain(whole, classWithPart(whole, index, target));
+      build.constrain(result, plainClass(result, target));
       build.constrain(value, plainClass(value, target));
       build.unconstrained('INSERT_SUBREG', [result], [whole, value, { kind: 'subRegisterIndex', index }]);
     },
