@@ -103,7 +103,7 @@ function compileFunction(entry: SourceFunction, triple: string, job: Job): Outco
     );
     if (failure instanceof NotModelled) {
       if (pass === translator) fn.blocks = [];
-      return decline(`${failure.message} (${passName})${quote(failure, entry)}`, failure.instruction?.span);
+      return decline(`${failure.message} (${passName})${quote(failure)}`, failure.instruction?.span);
     }
     if (failure && reportRejection(failure, passName, entry, job) === 'error') return 'error';
   }
@@ -118,11 +118,11 @@ function reportRejection(
 ): Outcome {
   const abort = failure instanceof FatalError ? 1 : (flags.abort ?? 1);
   if (abort === 0) return 'done';
-  const message = `LLVM's ${passName} fails in function '${entry.name}'${quote(failure, entry)}\n  ${failure.message}`;
+  const message = `LLVM's ${passName} fails in function '${entry.name}'${quote(failure)}\n  ${failure.message}`;
   report.add(abort === 1 ? 'error' : 'warning', message, failure.instruction?.span ?? entry.span);
   return abort === 1 ? 'error' : 'done';
 }
 
-function quote({ instruction }: PassFailure, { target }: SourceFunction): string {
-  return instruction && !instruction.isErased ? `: ${printInstruction(instruction, target)}` : '';
+function quote({ instruction }: PassFailure): string {
+  return instruction && !instruction.isErased ? `: ${printInstruction(instruction)}` : '';
 }

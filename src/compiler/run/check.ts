@@ -61,7 +61,11 @@ export class Trials {
   ) {}
 
   /** Picks inputs on which `fn` ends, and gives as few undefined results as can be found. */
-  static choose(fn: MachineFunction, target: Subtarget, { count = DEFAULT_INPUT_COUNT, given = {} }: TrialOptions = {}): Trials {
+  static choose(
+    fn: MachineFunction,
+    target: Subtarget,
+    { count = DEFAULT_INPUT_COUNT, given = {} }: TrialOptions = {},
+  ): Trials {
     const signature = new Signature(fn, target);
     const tried: { inputs: Inputs; run: Run; share: number }[] = [];
     const attempt = (offset: number, limit: number): void => {
@@ -70,7 +74,8 @@ export class Trials {
       tried.push({ inputs, run, share: run.stop ? -1 : definedShare(run) });
     };
     const good = (): typeof tried => tried.filter(({ share }) => share >= WANTED_DEFINED_SHARE);
-    for (let offset = 0; offset < count * SEEDS_PER_INPUT && good().length < count; offset++) attempt(offset, STEP_LIMITS[0]);
+    for (let offset = 0; offset < count * SEEDS_PER_INPUT && good().length < count; offset++)
+      attempt(offset, STEP_LIMITS[0]);
     if (tried.every(({ share }) => share < 0)) attempt(0, STEP_LIMITS[1]);
 
     const ended = tried.filter(({ share }) => share >= 0).sort((a, b) => b.share - a.share);
@@ -105,11 +110,26 @@ export class Trials {
     for (const [index, run] of this.runs.entries()) {
       if (run.stop) continue;
       const [other, input] = [later.runs[index], this.inputs[index].choice];
-      if (other.stop) return { kind: 'different', input, place: 'the run', lane: undefined, expected: 'an end', actual: this.describeStop(other) };
+      if (other.stop)
+        return {
+          kind: 'different',
+          input,
+          place: 'the run',
+          lane: undefined,
+          expected: 'an end',
+          actual: this.describeStop(other),
+        };
       tally.inputs++;
       for (const { place, lane, width, expected, actual } of resultPairs(run, other, scope)) {
         if (((expected.value ^ actual.value) | actual.unknown) & ~expected.unknown) {
-          return { kind: 'different', input, place: place(), lane, expected: formatBits(expected, width), actual: formatBits(actual, width) };
+          return {
+            kind: 'different',
+            input,
+            place: place(),
+            lane,
+            expected: formatBits(expected, width),
+            actual: formatBits(actual, width),
+          };
         }
         tally.compared++;
         if (expected.unknown !== ones(width)) tally.defined++;
@@ -125,7 +145,7 @@ export class Trials {
   }
 
   private describeStop({ stop }: Run): string {
-    const text = stop?.instruction && stop.kind !== 'step limit' ? `: ${printInstruction(stop.instruction, this.target)}` : '';
+    const text = stop?.instruction && stop.kind !== 'step limit' ? `: ${printInstruction(stop.instruction)}` : '';
     return `${stop?.message}${text}`;
   }
 }

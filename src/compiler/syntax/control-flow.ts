@@ -15,7 +15,7 @@ export function impliedSuccessors(block: Block, next: Block | undefined): Block[
   return [...successors];
 }
 
-export function endsInBarrier(block: Block): boolean {
+function endsInBarrier(block: Block): boolean {
   let last = block.last;
   while (last?.isDebug && !last.isBundledWithPrevious) last = last.previous;
   for (; last; last = last.isBundledWithPrevious ? last.previous : undefined) {

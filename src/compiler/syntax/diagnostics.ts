@@ -31,7 +31,7 @@ export function quote(text: string): string {
 }
 
 /** The known name that `written` most likely stands for, if any is near enough. */
-export function nearestName(written: string, known: Iterable<string>): string | undefined {
+function nearestName(written: string, known: Iterable<string>): string | undefined {
   const folded = written.toLowerCase();
   let bound = Math.min(4, Math.max(1, Math.floor(written.length / 3))) + 1;
   let nearest: string | undefined;

@@ -1,11 +1,12 @@
 import type { Block } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
-import type { Instruction } from '../mir/instruction.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { CERTAIN, impliedSuccessors } from './control-flow.ts';
 import { printHeader } from './print/header.ts';
-import { instructionText } from './print/instructions.ts';
+import { printInstruction } from './print/instructions.ts';
 import { standInModule } from './print/stand-in-module.ts';
+
+export { printInstruction };
 
 /** A whole file, from which llc can carry on. */
 export function printMir(functions: readonly MachineFunction[], module: string | undefined, target: Subtarget): string {
@@ -19,7 +20,7 @@ export function printMir(functions: readonly MachineFunction[], module: string |
 }
 
 /** Indented as it is under `body: |`. */
-export function printBody(fn: MachineFunction, _target?: Subtarget): string {
+export function printBody(fn: MachineFunction): string {
   const lines: string[] = [];
   fn.blocks.forEach((block, index) => {
     const [name, ...lists] = headerLines(block, () => fn.blocks[index + 1]);
@@ -28,19 +29,16 @@ export function printBody(fn: MachineFunction, _target?: Subtarget): string {
     if (lists.length > 0 && block.first) lines.push('');
     for (let instruction = block.first; instruction; instruction = instruction.next) {
       const continues = instruction.next?.isBundledWithPrevious;
-      if (!instruction.isBundledWithPrevious) lines.push(`    ${instructionText(instruction)}${continues ? ' {' : ''}`);
-      else lines.push(`      ${instructionText(instruction)}${continues ? '' : '\n    }'}`);
+      if (!instruction.isBundledWithPrevious)
+        lines.push(`    ${printInstruction(instruction)}${continues ? ' {' : ''}`);
+      else lines.push(`      ${printInstruction(instruction)}${continues ? '' : '\n    }'}`);
     }
   });
   return `${lines.join('\n')}\n`;
 }
 
-export function printInstruction(instruction: Instruction, _target?: Subtarget): string {
-  return instructionText(instruction);
-}
-
 /** The block's name, then its successors and live-ins if it has any, none of them indented. */
-export function printBlockHeader(block: Block, _target?: Subtarget): string[] {
+export function printBlockHeader(block: Block): string[] {
   const { blocks } = block.parent;
   return headerLines(block, () => blocks[(blocks[block.number] === block ? block.number : blocks.indexOf(block)) + 1]);
 }

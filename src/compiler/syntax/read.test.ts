@@ -33,7 +33,6 @@ describe('an instruction is printed as llc prints it', () => {
   test.each([
     ['%0:_(s32) = G_CONSTANT i32 4294967295', '%0:_(s32) = G_CONSTANT i32 -1'],
     ['%0:_(s1) = G_CONSTANT i1 1', '%0:_(s1) = G_CONSTANT i1 true'],
-    ['%0:_(<1 x s32>) = G_IMPLICIT_DEF', '%0:_(s32) = G_IMPLICIT_DEF'],
     ['%0:_(s32) = G_FCONSTANT float 0x3FF8000000000000', '%0:_(s32) = G_FCONSTANT float 1.500000e+00'],
     ['%0:_(s32) = G_FCONSTANT float -0.0', '%0:_(s32) = G_FCONSTANT float -0.000000e+00'],
     ['%0:_(s32) = G_FCONSTANT float 16777216.0', '%0:_(s32) = G_FCONSTANT float 0x4170000000000000'],
@@ -223,3 +222,13 @@ test.each([
 ])('too %s is refused', (what, make) => {
   expect(firstError(make()).message).toContain(`too ${what}: the limit is`);
 });
+
+test.each(['%0:_(<1 x s32>) = G_IMPLICIT_DEF', '$vgpr0 = V_MOV_B32_e32_gfx10 0, implicit $exec'])(
+  '%s is not modelled',
+  (line) => {
+    expect(readMir(block(line), gfx900)).toMatchObject({
+      functions: [{ notModelled: expect.any(String) }],
+      diagnostics: [],
+    });
+  },
+);

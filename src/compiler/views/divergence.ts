@@ -21,7 +21,7 @@ export function divergenceChain(fn: MachineFunction, name: string, target: Subta
     const cause = uniformity?.causeOf(register);
     if (!cause) break;
     const { instruction, reason, from } = cause;
-    chain.set(register, { instruction: instruction.id, text: printInstruction(instruction, target), reason });
+    chain.set(register, { instruction: instruction.id, text: printInstruction(instruction), reason });
     register = from;
   }
   return [...chain.values()];

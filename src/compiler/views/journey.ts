@@ -54,12 +54,20 @@ export class Journey implements Omit<Compilation, 'result'> {
     const stage = this.stages[index];
     const stopAt = stage.steps[stepCount]?.step;
     const rewrites = stage.rewrites.slice(0, stopAt);
-    const partial = stopAt === undefined ? undefined : this.descend(index, replay(stage, stopAt, this.origin.target).fn, rewrites);
+    const partial =
+      stopAt === undefined ? undefined : this.descend(index, replay(stage, stopAt, this.origin.target).fn, rewrites);
     const { fn, links } = partial ?? this.descent(index);
     const before = this.listing(Math.max(0, index - 1));
     const after = partial ? listingOf(fn, partial.lines, this.origin.target) : this.listing(index);
     const copies = id === 'expand' ? copiesOf(stage.before, fn, rewrites) : [];
-    return { stage: this.summary(index), before, after, links: markChanges(links, before, after), steps: stage.steps, copies };
+    return {
+      stage: this.summary(index),
+      before,
+      after,
+      links: markChanges(links, before, after),
+      steps: stage.steps,
+      copies,
+    };
   }
 
   explain(id: StageId, step: number): ExplanationView | undefined {
@@ -67,12 +75,16 @@ export class Journey implements Omit<Compilation, 'result'> {
     if (!stage.rewrites[step]) return undefined;
     const { fn, explanation } = replay(stage, step, this.origin.target);
     const root = fn.instructions.find((instruction) => instruction.id === stage.rewrites[step].root);
-    return explanation && { ...explanation, root: root && printInstruction(root, this.origin.target) };
+    return explanation && { ...explanation, root: root && printInstruction(root) };
   }
 
   history(id: StageId, instruction: number): History {
     const shown = new Set(this.summaries().map((summary) => summary.id));
-    const chapters = this.stages.map((stage, index) => ({ stage, links: this.descent(index).links, rows: () => this.listing(index).rows }));
+    const chapters = this.stages.map((stage, index) => ({
+      stage,
+      links: this.descent(index).links,
+      rows: () => this.listing(index).rows,
+    }));
     return { stages: historyOf(chapters, this.indexOf(id), instruction).filter(({ stage }) => shown.has(stage)) };
   }
 
@@ -93,10 +105,14 @@ export class Journey implements Omit<Compilation, 'result'> {
     const { after, passes, failure } = this.stages[index];
     if (id === 'allocate' || failure instanceof NotModelled || after.blocks.length === 0) return undefined;
     return litTestOf({
-      args: this.flagsFor(passes.map(({ pass }) => pass.name), id === 'translate', failure !== undefined),
+      args: this.flagsFor(
+        passes.map(({ pass }) => pass.name),
+        id === 'translate',
+        failure !== undefined,
+      ),
       input: this.mir(this.stages[Math.max(0, index - 1)].id),
       isLlvmIr: id === 'translate',
-      checks: checkLines(after.name, printBody(after, this.origin.target)),
+      checks: checkLines(after.name, printBody(after)),
     });
   }
 
@@ -129,7 +145,14 @@ export class Journey implements Omit<Compilation, 'result'> {
   private summary(index: number): StageSummary {
     const { id, passes, steps } = this.stages[index];
     const names = passes.map(({ pass }) => pass.name);
-    return { id, label: STAGE_LABELS[id], passes: names, isLlvm: id !== 'allocate', stepCount: steps.length, outcome: this.outcome(index) };
+    return {
+      id,
+      label: STAGE_LABELS[id],
+      passes: names,
+      isLlvm: id !== 'allocate',
+      stepCount: steps.length,
+      outcome: this.outcome(index),
+    };
   }
 
   private outcome(index: number): Outcome {
@@ -141,7 +164,7 @@ export class Journey implements Omit<Compilation, 'result'> {
       kind: failure instanceof NotModelled ? 'not modelled' : 'rejected',
       message: id === 'translate' ? `${failure.message}. ${translationAdvice(source.triple, target)}` : failure.message,
       instruction: instruction?.id,
-      text: instruction && printInstruction(instruction, target),
+      text: instruction && printInstruction(instruction),
       line: instruction && this.descent(index).lines.get(instruction.id)?.[0],
       candidates: failure.candidates,
     };
@@ -168,7 +191,10 @@ export class Journey implements Omit<Compilation, 'result'> {
     const { entry, text, target } = this.origin;
     if (!this.listings.has(index)) {
       const { fn, lines } = this.descent(index);
-      this.listings.set(index, index === 0 && entry?.isLlvmIr ? irListingOf(text, entry.span.line) : listingOf(fn, lines, target));
+      this.listings.set(
+        index,
+        index === 0 && entry?.isLlvmIr ? irListingOf(text, entry.span.line) : listingOf(fn, lines, target),
+      );
     }
     return this.listings.get(index)!;
   }

@@ -1,6 +1,12 @@
 // One snapshot of a function as rows, values, pressure and waves.
 import { Liveness } from '../analysis/liveness.ts';
-import { allocatedRegisters, hasVirtualRegisters, measurePressure, noRegisters, REGISTER_FILES } from '../analysis/pressure.ts';
+import {
+  allocatedRegisters,
+  hasVirtualRegisters,
+  measurePressure,
+  noRegisters,
+  REGISTER_FILES,
+} from '../analysis/pressure.ts';
 import type { RegisterCounts, RegisterFile } from '../analysis/pressure.ts';
 import { usageOf, wavesFor } from '../analysis/waves.ts';
 import type { Block } from '../mir/block.ts';
@@ -34,12 +40,17 @@ export function listingOf(fn: MachineFunction, lines: SourceLines, target: Subta
   const counts: RegisterCounts[] = [];
   const blocks = fn.blocks.map((block) => {
     const firstRow = rows.length;
-    const header = printBlockHeader(block, target).map((line) => line.trim());
-    rows.push({ id: undefined, block: block.number, text: header.join('\n'), lines: block.span ? [block.span.line] : [] });
+    const header = printBlockHeader(block).map((line) => line.trim());
+    rows.push({
+      id: undefined,
+      block: block.number,
+      text: header.join('\n'),
+      lines: block.span ? [block.span.line] : [],
+    });
     counts.push(measured.onEntry.get(block)!);
     for (let instruction = block.first; instruction; instruction = instruction.next) {
       const { id } = instruction;
-      rows.push({ id, block: block.number, text: printInstruction(instruction, target), lines: lines.get(id) ?? [] });
+      rows.push({ id, block: block.number, text: printInstruction(instruction), lines: lines.get(id) ?? [] });
       counts.push(measured.at.get(instruction)!);
     }
     return { block, firstRow, lastRow: rows.length - 1 };
@@ -72,7 +83,10 @@ function branchesOnExec(block: Block): boolean {
 /** The lines of an LLVM IR function. Each row's id is its negated line number, which no instruction has. */
 export function irListingOf(source: string, firstLine: number): Listing {
   const rows: Row[] = [];
-  for (const [offset, text] of source.split(/\r\n?|\n/).slice(firstLine - 1).entries()) {
+  for (const [offset, text] of source
+    .split(/\r\n?|\n/)
+    .slice(firstLine - 1)
+    .entries()) {
     const line = firstLine + offset;
     if (text.trim() === '}') break;
     if (!/^\s*(;|$)/.test(text)) rows.push({ id: -line, block: 0, text: text.trim(), lines: [line] });

@@ -11,7 +11,7 @@ import { stackSpelling } from '../read/stack.ts';
 import { assemblyComments } from './inline-assembly.ts';
 import { printMemoryOperand, printOffset } from './memory.ts';
 
-export function instructionText(instruction: Instruction): string {
+export function printInstruction(instruction: Instruction): string {
   const { operands, opcode, flags, memory, defCount } = instruction;
   const info = opcodeInfo(opcode);
   const hasOwnTies = operands.some((operand) => operand.kind === 'register' && operand.tiedTo !== undefined);

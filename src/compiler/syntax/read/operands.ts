@@ -192,7 +192,7 @@ function readOpaqueCall({ scanner }: BodyContext, start: number): Operand {
 }
 
 /** Gives the spelling, with its `@`. */
-export function readGlobal({ scanner, names }: BodyContext): string {
+function readGlobal({ scanner, names }: BodyContext): string {
   const start = scanner.position++;
   const spelling = `@${scanner.symbol()}`;
   names.value(spelling, scanner.span(start));

@@ -1,4 +1,4 @@
-import { pointer, scalar, scalarOrVector } from '../../mir/types.ts';
+import { pointer, scalar, vector } from '../../mir/types.ts';
 import type { LowLevelType } from '../../mir/types.ts';
 import { LIMITS, pastLimit } from '../limits.ts';
 import { Unmodelled } from './context.ts';
@@ -15,10 +15,11 @@ export function readType(scanner: Scanner): LowLevelType {
   const element = readElement(scanner);
   scanner.expect('>');
   if (length === 0) throw scanner.errorFrom(start, 'a vector has at least one element');
+  if (length === 1) throw new Unmodelled('a vector of one element');
   if (length * element.bits > LIMITS.typeBits) {
     throw scanner.errorFrom(start, pastLimit('many bits in a type', LIMITS.typeBits));
   }
-  return scalarOrVector(length, element);
+  return vector(length, element);
 }
 
 function readElement(scanner: Scanner): LowLevelType {
