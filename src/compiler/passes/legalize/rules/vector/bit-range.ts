@@ -5,6 +5,7 @@ import type { Register } from '../../../../mir/registers.ts';
 import { S16, scalar } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
+import { NotModelled } from '../../../../rewrite/failures.ts';
 import { Calculator } from '../../actions/calculator.ts';
 import { convertResult, convertSource } from '../../actions/operands.ts';
 import { both, either, isVector, oneOf, typeIs } from '../../conditions.ts';
@@ -14,9 +15,15 @@ import { giveUp, table } from '../../table.ts';
 import type { Expansion, Retype, Row, Rows } from '../../table.ts';
 import { asInteger } from './merge.ts';
 
-/** The elements of `whole` that the range covers, if it starts and ends between elements. */
-function elementRange(whole: LowLevelType, offset: number, bits: number): { first: number; count: number } | undefined {
-  const [first, count] = [offset / whole.element.bits, bits / whole.element.bits];
+/** The elements of `whole` that `part` covers, if it starts and ends between elements. */
+function elementRange(
+  whole: LowLevelType,
+  offset: number,
+  part: LowLevelType,
+): { first: number; count: number } | undefined {
+  if (whole.isVector && part.isVector && whole.element !== part.element)
+    throw new NotModelled(`${part} as a range of ${whole}`);
+  const [first, count] = [offset / whole.element.bits, part.bits / whole.element.bits];
   return whole.isVector && Number.isInteger(first) && Number.isInteger(count) ? { first, count } : undefined;
 }
 
@@ -31,7 +38,7 @@ function shiftDownAndTruncate(build: CseBuilder, root: Instruction, whole: Regis
 
 const expandExtract: Expansion = (build, root) => {
   const [result, source, whole] = [root.register(0), root.register(1), root.type(1)];
-  const range = elementRange(whole, Number(root.immediate(2)), result.bits);
+  const range = elementRange(whole, Number(root.immediate(2)), root.type(0));
   if (range) {
     const elements = build.unmerge(whole.element, source).slice(range.first, range.first + range.count);
     return void (range.count === 1 ? build.value('COPY', result, elements[0]) : build.merge(result, elements));
@@ -52,7 +59,7 @@ const widenExtract: Retype = (build, root, type, index) => {
 const expandInsert: Expansion = (build, root) => {
   const [result, [container, value], offset] = [root.register(0), root.sources, root.immediate(3)];
   const [whole, part] = [result.type!, value.type!];
-  const range = part.isPointer ? undefined : elementRange(whole, Number(offset), part.bits);
+  const range = part.isPointer ? undefined : elementRange(whole, Number(offset), part);
   if (range) {
     const elements = build.unmerge(whole.element, container);
     const inserted = range.count > 1 ? build.unmerge(whole.element, value) : [value];
