@@ -14,8 +14,17 @@ export interface Alignment {
 /** An instruction sits at the middle of its expansion, but no further down than this many rows. */
 const DEEPEST_ANCHOR = 4;
 
+const knownAnchors = new WeakMap<Picture, readonly Anchor[]>();
+
+/** Worked out once for the lists and the register diagrams. */
+export function anchorsOf(picture: Picture): readonly Anchor[] {
+  const anchors = knownAnchors.get(picture) ?? findAnchors(picture);
+  knownAnchors.set(picture, anchors);
+  return anchors;
+}
+
 /** As many pairs of related rows as can be level at once. They ascend on both sides. */
-export function anchorsOf({ kind, panes, links }: Pick<Picture, 'kind' | 'panes' | 'links'>): Anchor[] {
+function findAnchors({ kind, panes, links }: Picture): Anchor[] {
   if (kind === 'input') return [];
   const targets = panes.before.listing.rows.map((): number[] | undefined => undefined);
   for (const link of links) {

@@ -2,6 +2,7 @@
 import { range } from 'd3-array';
 import {
   type KeyboardEvent,
+  memo,
   type MouseEvent,
   type ReactNode,
   type RefObject,
@@ -34,7 +35,7 @@ import './instructions.css';
 const SCROLL_STRIDE = 120;
 const BOTTOM_MARGIN = 6;
 
-export function InstructionLists({ picture }: { readonly picture: Picture }): ReactNode {
+export const InstructionLists = memo(function InstructionLists({ picture }: { readonly picture: Picture }): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const { width, height, scale } = useSize(scroller);
   const [scrolled, setScrolled] = useState(0);
@@ -134,7 +135,7 @@ export function InstructionLists({ picture }: { readonly picture: Picture }): Re
       </div>
     </div>
   );
-}
+});
 
 function pick({ target }: MouseEvent, picture: Picture): void {
   const name = (target as SVGElement).dataset.register;

@@ -72,12 +72,24 @@ export const InstructionRow = memo(function InstructionRow(props: Props): ReactN
   );
 });
 
-function RowText({
-  text,
-  listing,
-  characters,
-  pickedRegister,
-}: Pick<Props, 'listing' | 'pickedRegister'> & { text: string; characters: number }): ReactNode {
+interface TextProps extends Pick<Props, 'listing' | 'pickedRegister'> {
+  readonly text: string;
+  readonly characters: number;
+}
+
+/** Every edit makes a new listing, but leaves most rows looking as they did. */
+function looksTheSame(a: TextProps, b: TextProps): boolean {
+  const hasSameBank = (name: string): boolean =>
+    valueNamed(a.listing, name)?.bank === valueNamed(b.listing, name)?.bank;
+  return (
+    a.text === b.text &&
+    a.characters === b.characters &&
+    a.pickedRegister === b.pickedRegister &&
+    (a.text.match(/%[\w-]+/g) ?? []).every(hasSameBank)
+  );
+}
+
+const RowText = memo(function RowText({ text, listing, characters, pickedRegister }: TextProps): ReactNode {
   const isExact = usePreferences((preferences) => preferences.showsExactText);
   const lines = splitTokens(tokenize(text, isExact), lineEnds(displayText(text, isExact), characters));
   const overlaps = overlapsRegister(pickedRegister ?? '');
@@ -100,4 +112,4 @@ function RowText({
       ))}
     </text>
   ));
-}
+}, looksTheSame);

@@ -4,21 +4,13 @@ import type { ReactNode } from 'react';
 import { classes } from '../classes.ts';
 import { opcodeOf } from '../mir-text/tokens.ts';
 import { LABEL_CHARACTER_WIDTH, middleOf, type Plot, rectanglePath } from './plot.ts';
-import { type Cell, GROUP, type Region } from './register-layout.ts';
+import { type Cell, GROUP } from './register-layout.ts';
 import { SMALLEST_LABELLED_ROW } from './viewport.ts';
 
 const MOST_LIT_ROWS = 400;
 
-export function RegisterFileGrid({
-  plot,
-  regions,
-  hatching,
-}: {
-  readonly plot: Plot;
-  readonly regions: readonly Region[];
-  readonly hatching: string;
-}): ReactNode {
-  const { x, columnWidth, frame, layout, bottom } = plot;
+export function RegisterFileGrid({ plot, hatching }: { readonly plot: Plot; readonly hatching: string }): ReactNode {
+  const { x, columnWidth, frame, layout, regions, bottom } = plot;
   const lines = (cells: readonly Cell[]): string =>
     cells.map(({ column }) => `M${x(column)},${frame.top - 3}V${bottom}`).join('');
   const labelStep = [1, 2, 4, 8, 16, 32].find((step) => step * columnWidth >= (step === 1 ? 15 : 22)) ?? 64;

@@ -1,22 +1,23 @@
 // The register files before and after, side by side on the same scales.
 import { max } from 'd3-array';
 import { Maximize2, ZoomIn, ZoomOut } from 'lucide-react';
-import { type ReactNode, useMemo, useRef, useState } from 'react';
+import { type ReactNode, useDeferredValue, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
-import { REGISTER_FILES, type Side, SIDES } from '../../link/selection.ts';
+import { REGISTER_FILES, SIDES } from '../../link/selection.ts';
 import { useFocus } from '../../state/current-focus.ts';
-import { bothSides, sidesOf } from '../../state/focus.ts';
+import { sidesOf } from '../../state/focus.ts';
 import type { Picture } from '../../worker/scene.ts';
 import { IconButton } from '../controls/IconButton.tsx';
-import { alignRows, anchorsOf, rowsBetween } from '../diagram/align-rows.ts';
 import { useSize } from '../diagram/use-size.ts';
-import type { Plot } from './plot.ts';
-import { layOutRegisters } from './register-layout.ts';
 import { RegisterFigure } from './RegisterFigure.tsx';
 import { RegisterSummary } from './RegisterSummary.tsx';
 import type { Gestures } from './use-gestures.ts';
-import { confine, frameOf, greatestZoom, panBy, revealRow, scalesOf, WHOLE, zoomAbout } from './viewport.ts';
+import { usePlots } from './use-plots.ts';
+import { confine, greatestZoom, panBy, revealRow, WHOLE, zoomAbout } from './viewport.ts';
 import './registers.css';
+
+/** With more rows than this, the diagrams follow the lists in a later task, so that typing is not held up. */
+const LONG_LISTING = 500;
 
 interface Props {
   readonly picture: Picture;
@@ -24,26 +25,24 @@ interface Props {
   readonly toolbar: HTMLElement | null;
 }
 
-export function RegisterDiagrams({ picture, toolbar }: Props): ReactNode {
+export function RegisterDiagrams({ picture: newest, toolbar }: Props): ReactNode {
+  const isLong = SIDES.some((side) => newest.panes[side].listing.rows.length > LONG_LISTING);
+  const deferred = useDeferredValue(isLong ? newest : undefined);
+  const picture = (isLong && deferred) || newest;
   const measured = useRef<HTMLDivElement>(null);
   const size = useSize(measured);
-  const { layout, alignment } = useMemo(() => {
-    const listings = bothSides((side) => picture.panes[side].listing);
-    const counts = bothSides((side) => listings[side].rows.length);
-    return { layout: layOutRegisters(listings), alignment: alignRows(anchorsOf(picture), counts, () => 1) };
-  }, [picture]);
   const [wanted, setViewport] = useState(WHOLE);
-  const frame = frameOf(size, layout.width, alignment.height, wanted.zoom);
+  const plots = usePlots(picture, size, wanted);
+  const { frame } = plots.after;
   const viewport = confine(frame, wanted);
   const { primary } = useFocus();
-  const focusedSlot = primary && alignment.tops[primary.side][primary.row];
+  const focusedSlot = primary && plots[primary.side].slots[primary.row];
   const [revealed, setRevealed] = useState(focusedSlot);
   if (focusedSlot !== revealed) {
     setRevealed(focusedSlot);
     if (focusedSlot !== undefined) setViewport(revealRow(frame, viewport, focusedSlot));
   }
 
-  const scales = scalesOf(frame, viewport);
   const gestures: Gestures = {
     isZoomed: viewport.zoom > 1,
     zoom: (factor, [x, y]) =>
@@ -51,24 +50,9 @@ export function RegisterDiagrams({ picture, toolbar }: Props): ReactNode {
     pan: (x, y) => setViewport((now) => panBy(frame, confine(frame, now), x / size.scale, y / size.scale)),
   };
   const zoomOnFocus = (factor: number): void => {
-    const y = focusedSlot === undefined ? frame.top + frame.height / 2 : scales.y(focusedSlot + 0.5);
+    const y = focusedSlot === undefined ? frame.top + frame.height / 2 : plots.after.y(focusedSlot + 0.5);
     const zoomed = zoomAbout(frame, viewport, factor, [frame.left, y]);
     setViewport(focusedSlot === undefined ? zoomed : revealRow(frame, zoomed, focusedSlot));
-  };
-  const plotOf = (side: Side): Plot => {
-    const [top, bottom] = scales.y.domain();
-    const slots = alignment.tops[side];
-    const { listing } = picture.panes[side];
-    return {
-      ...scales,
-      side,
-      frame,
-      slots,
-      listing,
-      layout: layout[side],
-      visible: rowsBetween(slots, top, bottom),
-      bottom: scales.y(Math.min(bottom, frame.rows)),
-    };
   };
   const highestPressure =
     max(SIDES, (side) => max(REGISTER_FILES, (file) => picture.panes[side].listing.peak[file].count)) ?? 0;
@@ -106,8 +90,7 @@ export function RegisterDiagrams({ picture, toolbar }: Props): ReactNode {
             {size.width > 0 && (
               <RegisterFigure
                 picture={picture}
-                plot={plotOf(side)}
-                regions={layout.regions}
+                plot={plots[side]}
                 size={size}
                 highestPressure={highestPressure}
                 gestures={gestures}

@@ -12,7 +12,6 @@ import { BarLayer } from './BarLayer.tsx';
 import { MoveLayer } from './MoveLayer.tsx';
 import type { Plot } from './plot.ts';
 import { PressureLayer } from './PressureLayer.tsx';
-import type { Region } from './register-layout.ts';
 import { type Gestures, useGestures } from './use-gestures.ts';
 
 const PRESSURE_GAP = 10;
@@ -20,13 +19,12 @@ const PRESSURE_GAP = 10;
 interface Props {
   readonly picture: Picture;
   readonly plot: Plot;
-  readonly regions: readonly Region[];
   readonly size: Size;
   readonly highestPressure: number;
   readonly gestures: Gestures;
 }
 
-export function RegisterFigure({ picture, plot, regions, size, highestPressure, gestures }: Props): ReactNode {
+export function RegisterFigure({ picture, plot, size, highestPressure, gestures }: Props): ReactNode {
   const { side, frame } = plot;
   const host = useRef<HTMLDivElement>(null);
   const focus = useFocus();
@@ -63,7 +61,7 @@ export function RegisterFigure({ picture, plot, regions, size, highestPressure, 
           </clipPath>
         </defs>
         <g clipPath={`url(#${columnsClip})`}>
-          <RegisterFileGrid plot={plot} regions={regions} hatching={hatching} />
+          <RegisterFileGrid plot={plot} hatching={hatching} />
         </g>
         <text className="region-title" x={pressureLeft} y={10}>
           LIVE

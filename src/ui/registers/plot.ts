@@ -1,6 +1,6 @@
 import type { Listing } from '../../compiler/views/types.ts';
 import type { Side } from '../../link/selection.ts';
-import type { SideLayout } from './register-layout.ts';
+import type { Region, SideLayout } from './register-layout.ts';
 import type { Frame, Scales } from './viewport.ts';
 
 /** What every layer of one side's register diagram draws from. */
@@ -8,6 +8,7 @@ export interface Plot extends Scales {
   readonly side: Side;
   readonly listing: Listing;
   readonly layout: SideLayout;
+  readonly regions: readonly Region[];
   readonly frame: Frame;
   /** Each row's place on the vertical axis that the two sides share. */
   readonly slots: Float64Array;
