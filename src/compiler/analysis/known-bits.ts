@@ -99,6 +99,15 @@ const signedBitField: Transfer = (step) => {
   return bits.shiftRight(bits.shiftLeft(bitField(step), spare), spare, bits.signExtend);
 };
 
+const sumOrCarry: Transfer = (step) => {
+  const { register, definition, of } = step;
+  if (register === definition.register(1)) return fits(1)(step);
+  const carryIn = definition.opcode.endsWith('E') ? of(4) : bits.exactly(1, 0n);
+  const possible = [carryIn.ones & 1n, ~carryIn.zeros & 1n];
+  const [left, right] = [of(2), of(3)];
+  return possible.map((carry) => bits.add(left, right, carry)).reduce(bits.either);
+};
+
 const laneCount =
   (countBits: (target: Subtarget) => number): Transfer =>
   ({ of, width, target }) =>
@@ -138,7 +147,8 @@ const TRANSFERS: Readonly<Record<string, Transfer | undefined>> = {
     ),
   G_SELECT: ({ of }) => bits.either(of(2), of(3)),
   ...each('G_ICMP G_FCMP', scalarOnly(fits(1))),
-  ...each('G_UADDO G_UADDE G_SADDO G_SADDE G_USUBO G_USUBE G_SSUBO G_SSUBE G_UMULO G_SMULO', (step) =>
+  ...each('G_UADDO G_UADDE G_SADDO G_SADDE', sumOrCarry),
+  ...each('G_USUBO G_USUBE G_SSUBO G_SSUBE G_UMULO G_SMULO', (step) =>
     step.register === step.definition.register(1) ? fits(1)(step) : undefined,
   ),
 

@@ -21,8 +21,6 @@ function elementRange(
   offset: number,
   part: LowLevelType,
 ): { first: number; count: number } | undefined {
-  if (whole.isVector && part.isVector && whole.element !== part.element)
-    throw new NotModelled(`${part} as a range of ${whole}`);
   const [first, count] = [offset / whole.element.bits, part.bits / whole.element.bits];
   return whole.isVector && Number.isInteger(first) && Number.isInteger(count) ? { first, count } : undefined;
 }
@@ -40,6 +38,8 @@ const expandExtract: Expansion = (build, root) => {
   const [result, source, whole] = [root.register(0), root.register(1), root.type(1)];
   const range = elementRange(whole, Number(root.immediate(2)), root.type(0));
   if (range) {
+    if (root.type(0).isVector && root.type(0).element.bits > whole.element.bits)
+      throw new NotModelled(`G_EXTRACT of ${result.type} from ${whole}`);
     const elements = build.unmerge(whole.element, source).slice(range.first, range.first + range.count);
     return void (range.count === 1 ? build.value('COPY', result, elements[0]) : build.merge(result, elements));
   }
