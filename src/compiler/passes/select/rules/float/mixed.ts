@@ -67,7 +67,9 @@ function hasMix({ operation: { opcode } }: Mix, { target, fn }: SelectContext): 
 const isAvailable: SelectGuard<Mix> = {
   holds: (_root, context, mix) => hasMix(mix, context),
   whyNot: (_root, { target }, { operation }) =>
-    `${target.name} has no mixed-precision ${operation.opcode} for this function's denormal mode.`,
+    target.has('mad-mix-insts') && operation.opcode !== 'G_FMA'
+      ? `${target.name}'s mixed-precision form flushes denormals, and this function keeps them.`
+      : `${target.name} lacks a mixed-precision ${operation.opcode}.`,
 };
 
 const operandsOf = (build: SelectBuilder, { sources }: Mix): NamedSources =>

@@ -98,7 +98,12 @@ export const arithmeticIntrinsicRules: readonly SelectRule[] = [
         ...sourceOperands(build, root.sources.map(unmodified)),
         src0: readSource(build, withModifiers(root.sources[0])),
       }),
-    why: (opcode, root) => `${root.operation} stands for the instruction ${opcode}.`,
+    why(opcode, root) {
+      const fault = withModifiers(root.sources[0]).modifiers
+        ? `; LLVM 22 wrongly drops the sign change in ${root.sources[0]}`
+        : '';
+      return `${root.operation} stands for the instruction ${opcode}${fault}.`;
+    },
   }),
   formRule({
     id: 'intrinsic.align-bytes',

@@ -19,7 +19,7 @@ import { immediatesOf } from './arguments.ts';
 
 const FIRST_INTEGER_PREDICATE = 32;
 const INTEGER_TESTS = ['EQ_U', 'NE_U', 'GT_U', 'GE_U', 'LT_U', 'LE_U', 'GT_I', 'GE_I', 'LT_I', 'LE_I'];
-const MAX_LOGIC_DEPTH = 16;
+const COMPARES = ['G_ICMP', 'G_FCMP', 'G_AMDGPU_COPY_VCC_SCC'];
 
 function testOf(root: Instruction): string | undefined {
   const predicate = Number(immediatesOf(root)[0]);
@@ -28,13 +28,15 @@ function testOf(root: Instruction): string | undefined {
 }
 
 /** A compare leaves the bits of inactive lanes clear. A uniform boolean becomes a mask by a compare too. */
-function isClearWhenInactive(mask: Register, block: Instruction['block'], depth = 0): boolean {
-  const { definition } = mask;
-  if (!definition || definition.block !== block || depth > MAX_LOGIC_DEPTH) return false;
-  const { opcode, sources } = definition;
-  if (opcode === 'G_AND') return sources.some((source) => isClearWhenInactive(source, block, depth + 1));
-  if (opcode === 'COPY') return mask.bank === 'vcc' && sources[0].bank === 'sgpr';
-  return ['G_ICMP', 'G_FCMP', 'G_AMDGPU_COPY_VCC_SCC'].includes(opcode);
+function isClearWhenInactive(mask: Register, block: Instruction['block']): boolean {
+  const factors = new Set([mask]);
+  for (const { definition, bank } of factors) {
+    if (!definition || definition.block !== block) continue;
+    const { opcode, sources } = definition;
+    if (opcode === 'G_AND') sources.forEach((source) => factors.add(source));
+    if (COMPARES.includes(opcode) || (opcode === 'COPY' && bank === 'vcc' && sources[0].bank === 'sgpr')) return true;
+  }
+  return false;
 }
 
 function emitBallot(build: SelectBuilder, root: Instruction, mask: Register): void {

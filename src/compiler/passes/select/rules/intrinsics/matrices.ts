@@ -1,6 +1,7 @@
 // Matrix multiply-adds, whose operands are spread over the lanes of a wave.
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { throughCopies } from '../../../../mir/look.ts';
+import { intrinsicNames } from '../../../../target/intrinsics.ts';
 import { isAvailable, opcodeInfo } from '../../../../target/opcodes.ts';
 import { bankOf } from '../../../../target/register-classes.ts';
 import { onBank, targetHas } from '../../../../rewrite/guards.ts';
@@ -18,7 +19,6 @@ const PREFIX = 'llvm.amdgcn.mfma.';
 
 /** Large results accumulate in place, and a result in VGPRs has opcodes of its own. */
 function matrixOpcode(root: Instruction): string | undefined {
-  if (!root.operation.startsWith(PREFIX) || root.operation.includes('.scale.')) return undefined;
   const name = root.operation.slice(PREFIX.length).toUpperCase().replaceAll('.', '_');
   const home = bankOf(root.register(0)) === 'vgpr' ? '_vgprcd' : '';
   const stems = [name, name.replace(/_(I8|XF32)$/, '$1')];
@@ -85,8 +85,8 @@ const waveMatrixRule = formRule({
 
 const fusedMatrixRule = rule({
   id: 'select.intrinsic.matrix',
-  opcodes: ['G_INTRINSIC_CONVERGENT'],
-  shape: 'one of the llvm.amdgcn.mfma intrinsics',
+  opcodes: intrinsicNames().filter((name) => name.startsWith(PREFIX) && !name.includes('.scale.')),
+  shape: 'an opcode of the same name',
   match: matrixOpcode,
   guards: [
     onBank(0, 'agpr', 'vgpr'),

@@ -25,6 +25,9 @@ import type { Access } from './access.ts';
 import { isScalar, narrowOffset } from './addresses.ts';
 import { dwordsName } from './vector-access.ts';
 
+// A walking pointer is a chain of sums as long as the program.
+const MAX_SUMS = 16;
+
 interface ScalarAddress {
   readonly base: Register;
   readonly index?: Register;
@@ -53,7 +56,8 @@ function namesUniformPointer({ base, addressSpace }: MemoryOperand, fn: MachineF
 }
 
 function vectorPartOf(pointer: Register): Register | undefined {
-  for (let sum = pointer.definition; sum?.opcode === 'G_PTR_ADD'; sum = sum.register(1).definition) {
+  let sum = pointer.definition;
+  for (let depth = 0; depth < MAX_SUMS && sum?.opcode === 'G_PTR_ADD'; depth++, sum = sum.register(1).definition) {
     const part = sum.sources.find((source) => !isScalar(source));
     if (part) return part;
   }
