@@ -2,6 +2,7 @@
 import type { CompileRequest, StageId } from '../compiler/views/types.ts';
 import { buildScene } from './build-scene.ts';
 import { compilationOf } from './compilations.ts';
+import { completion, hover } from './language.ts';
 import { type Outline, outlineOf, pieceOf } from './pieces.ts';
 import type { Details, Question, Scene, SceneRequest } from './scene.ts';
 
@@ -22,6 +23,8 @@ export const api = {
   /** Of the scene last outlined. */
   piece: (list: number, start: number): unknown[] => pieceOf(outlined, list, start),
   details,
+  hover,
+  completion,
   mir: (request: CompileRequest, stage: StageId): string => compilationOf(request).mir(stage),
   litTest: (request: CompileRequest, stage: StageId): string | undefined => compilationOf(request).litTest(stage),
   llcArguments: (request: CompileRequest, stage: StageId): string[] | undefined =>

@@ -5,14 +5,18 @@ import 'monaco-editor/features/register.all';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { usePreferences } from '../../state/preferences.ts';
 import { useIsDark } from '../shell/appearance.ts';
+import { registerAssistance } from './assistance.ts';
 import { bindHighlights, bindMarkers, bindSelection, bindText } from './bindings.ts';
 import { LANGUAGE, registerLanguage } from './language.ts';
+import { registerNavigation } from './navigation.ts';
 import { adoptPageTheme } from './themes.ts';
 
 const FONT_SIZE = 12;
 
 globalThis.MonacoEnvironment = { getWorker: () => new EditorWorker() };
 registerLanguage();
+registerAssistance();
+registerNavigation();
 
 const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   language: LANGUAGE,

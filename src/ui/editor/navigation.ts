@@ -1,17 +1,34 @@
 // Go to definition, find uses, rename and the outline in Monaco.
 import * as monaco from 'monaco-editor/editor';
-import { blocksIn, functionsIn, type Occurrence, occurrenceAt, referencesAt, renameAt, type Section } from '../../compiler/language/symbols.ts';
+import {
+  blocksIn,
+  functionsIn,
+  type Occurrence,
+  occurrenceAt,
+  referencesAt,
+  renameAt,
+  type Section,
+} from '../../compiler/language/symbols.ts';
+import { notify } from '../../state/notices.ts';
 import { rangeOf } from './bindings.ts';
 import { LANGUAGE } from './language.ts';
 
 type Model = monaco.editor.ITextModel;
 
-function locations(model: Model, { lineNumber, column }: monaco.Position, isWanted: (each: Occurrence) => boolean): monaco.languages.Location[] {
+function locations(
+  model: Model,
+  { lineNumber, column }: monaco.Position,
+  isWanted: (each: Occurrence) => boolean,
+): monaco.languages.Location[] {
   const references = referencesAt(model.getLinesContent(), lineNumber, column);
   return references.filter(isWanted).map(({ span }) => ({ uri: model.uri, range: rangeOf(span) }));
 }
 
-function symbolOf(model: Model, { name, firstLine, lastLine }: Section, kind: monaco.languages.SymbolKind): monaco.languages.DocumentSymbol {
+function symbolOf(
+  model: Model,
+  { name, firstLine, lastLine }: Section,
+  kind: monaco.languages.SymbolKind,
+): monaco.languages.DocumentSymbol {
   const range = new monaco.Range(firstLine, 1, lastLine, model.getLineMaxColumn(lastLine));
   return { name, kind, range, selectionRange: range.collapseToStart(), detail: '', tags: [] };
 }
@@ -20,17 +37,27 @@ const renaming: monaco.languages.RenameProvider = {
   resolveRenameLocation(model, position) {
     const found = occurrenceAt(model.getLinesContent(), position.lineNumber, position.column);
     if (found) return { range: rangeOf(found.span), text: found.name };
-    return { range: monaco.Range.fromPositions(position), text: '', rejectReason: 'Only a virtual register can be renamed.' };
+    return {
+      range: monaco.Range.fromPositions(position),
+      text: '',
+      rejectReason: 'Only a virtual register can be renamed.',
+    };
   },
   provideRenameEdits(model, { lineNumber, column }, name) {
     const edits = renameAt(model.getLinesContent(), lineNumber, column, name);
     if (typeof edits === 'string') {
       // Monaco has nowhere of its own to show this.
-      notify('error', edits);
+      notify({ topic: 'rename', tone: 'error', message: edits });
       return { edits: [] };
     }
     const versionId = model.getVersionId();
-    return { edits: edits.map(({ span, text }) => ({ resource: model.uri, versionId, textEdit: { range: rangeOf(span), text } })) };
+    return {
+      edits: edits.map(({ span, text }) => ({
+        resource: model.uri,
+        versionId,
+        textEdit: { range: rangeOf(span), text },
+      })),
+    };
   },
 };
 
@@ -40,7 +67,8 @@ export function registerNavigation(): void {
     provideDefinition: (model, position) => locations(model, position, ({ role }) => role === 'definition'),
   });
   languages.registerReferenceProvider(LANGUAGE, {
-    provideReferences: (model, position, { includeDeclaration }) => locations(model, position, ({ role }) => includeDeclaration || role === 'use'),
+    provideReferences: (model, position, { includeDeclaration }) =>
+      locations(model, position, ({ role }) => includeDeclaration || role === 'use'),
   });
   languages.registerRenameProvider(LANGUAGE, renaming);
   languages.registerDocumentSymbolProvider(LANGUAGE, {

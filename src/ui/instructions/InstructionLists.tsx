@@ -27,6 +27,7 @@ import { characterWidth } from './character-width.ts';
 import { InstructionRow, rowElementId } from './InstructionRow.tsx';
 import { placeAfterKey } from './list-keys.ts';
 import { layOutLists, listColumns, type ListLayout } from './list-layout.ts';
+import { ListHover } from './ListHover.tsx';
 import { RibbonLayer } from './RibbonLayer.tsx';
 import { changesByRow } from './ribbons.ts';
 import './instructions.css';
@@ -133,6 +134,7 @@ export const InstructionLists = memo(function InstructionLists({ picture }: { re
           ))}
         </Figure>
       </div>
+      <ListHover within={scroller} picture={picture} />
     </div>
   );
 });

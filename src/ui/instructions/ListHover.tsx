@@ -1,6 +1,7 @@
 // The glossary's note on the word under the pointer, in either list.
 import { type ReactNode, type RefObject, useEffect, useState } from 'react';
 import type { Note } from '../../compiler/language/hover.ts';
+import type { Side } from '../../link/selection.ts';
 import { askHover } from '../../state/language.ts';
 import { usePreferences } from '../../state/preferences.ts';
 import type { Picture } from '../../worker/scene.ts';
@@ -22,10 +23,20 @@ function placeOf({ target, clientX }: PointerEvent): { text: string; offset: num
   const texts = lines.map(({ textContent }) => textContent);
   const { left, width } = line.getBoundingClientRect();
   const earlier = texts.slice(0, lines.indexOf(line)).join('').length;
-  return { text: texts.join(''), offset: earlier + Math.floor(((clientX - left) / width) * line.textContent.length), side: row.dataset.side! };
+  return {
+    text: texts.join(''),
+    offset: earlier + Math.floor(((clientX - left) / width) * line.textContent.length),
+    side: row.dataset.side!,
+  };
 }
 
-export function ListHover({ within, picture }: { readonly within: RefObject<HTMLElement | null>; readonly picture: Picture }): ReactNode {
+export function ListHover({
+  within,
+  picture,
+}: {
+  readonly within: RefObject<HTMLElement | null>;
+  readonly picture: Picture;
+}): ReactNode {
   const [shown, setShown] = useState<Shown>();
   const isExact = usePreferences((preferences) => preferences.showsExactText);
   useEffect(() => {
@@ -41,13 +52,19 @@ export function ListHover({ within, picture }: { readonly within: RefObject<HTML
       const place = placeOf(event);
       if (!place) return;
       const own = (timer = window.setTimeout(async () => {
-        const hover = await askHover(place.text, place.offset, !isExact, picture.panes[place.side as Side].cpu);
+        const hover = await askHover(
+          place.text,
+          place.offset,
+          !isExact,
+          picture.panes[place.side as Side].overrides?.cpu,
+        );
         if (hover && timer === own) setShown({ notes: hover.notes, x: event.clientX, y: event.clientY });
       }, DELAY_MS));
     };
     const { signal } = listening;
     within.current?.addEventListener('pointermove', follow, { signal });
-    for (const type of ['pointerleave', 'pointerdown', 'scroll', 'keydown']) within.current?.addEventListener(type, hide, { signal });
+    for (const type of ['pointerleave', 'pointerdown', 'scroll', 'keydown'])
+      within.current?.addEventListener(type, hide, { signal });
     return () => {
       listening.abort();
       hide();

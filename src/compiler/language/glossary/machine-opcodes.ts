@@ -27,11 +27,11 @@ const OPERATIONS = byName({
   ACCVGPR_WRITE: 'Copies a value to an AGPR',
   MOVRELS: 'Reads the register that lies M0 beyond the one named',
   MOVRELD: 'Writes the register that lies M0 beyond the one named',
-  ADD: 'Adds',
+  'ADD ADD_NC': 'Adds',
   ADD_CO: 'Adds, with a carry out',
   ADDC: 'Adds, with a carry in and out',
   ADD3: 'Adds three values',
-  SUB: 'Subtracts',
+  'SUB SUB_NC': 'Subtracts',
   SUB_CO: 'Subtracts, with a borrow out',
   SUBB: 'Subtracts, with a borrow in and out',
   SUBREV: 'Subtracts the first source from the second',
@@ -113,7 +113,7 @@ const RELATIONS = byName({
 const TYPE_KINDS = byName({ B: 'bits', I: 'signed', U: 'unsigned', F: 'float' });
 
 const MEMORIES = byName({
-  S: "constant memory through the scalar cache, once for the whole wave",
+  S: 'constant memory through the scalar cache, once for the whole wave',
   GLOBAL: 'global memory, for each lane',
   FLAT: 'whichever memory each lane points into',
   SCRATCH: "each lane's private memory",
@@ -138,15 +138,21 @@ const SUFFIXES: readonly (readonly [RegExp, string])[] = [
 ];
 
 function comparison(relation: string, isScalar: boolean): string | undefined {
-  const words = RELATIONS.get(relation) ?? (RELATIONS.has(relation.slice(1)) && `not ${RELATIONS.get(relation.slice(1))}`);
-  return words ? `Sets ${isScalar ? 'SCC' : "each lane's bit in a mask"} if the first source is ${words} the second` : undefined;
+  const words =
+    RELATIONS.get(relation) ?? (RELATIONS.has(relation.slice(1)) && `not ${RELATIONS.get(relation.slice(1))}`);
+  return words
+    ? `Sets ${isScalar ? 'SCC' : "each lane's bit in a mask"} if the first source is ${words} the second`
+    : undefined;
 }
 
 function arithmetic(name: string): string | undefined {
   const [, unit, stem, types] = /^(S|V|AV)_(?:PK_)?(.+?)((?:_[BIUF]\d+)+)(?:_|$)/.exec(name) ?? [];
   const action = stem?.startsWith('CMP_') ? comparison(stem.slice('CMP_'.length), unit === 'S') : OPERATIONS.get(stem);
   if (!action) return undefined;
-  const kinds = types.slice(1).split('_').map((type) => `${type.slice(1)}${type[0] === 'B' ? '' : '-bit'} ${TYPE_KINDS.get(type[0])}`);
+  const kinds = types
+    .slice(1)
+    .split('_')
+    .map((type) => `${type.slice(1)}${type[0] === 'B' ? '' : '-bit'} ${TYPE_KINDS.get(type[0])}`);
   return `${action} (${kinds.join(', ')}), ${unit === 'S' ? 'once for the wave, on the scalar unit' : 'in each active lane'}.`;
 }
 
@@ -159,12 +165,19 @@ function indirect(name: string): string | undefined {
 
 function amountOf(size: string): string {
   const [isDwords, count = '1'] = /^DWORD(?:X(\d+))?/.exec(size) ?? [];
-  const bits = isDwords ? 32 * Number(count) : /BYTE/.test(size) ? 8 : /SHORT/.test(size) ? 16 : /^[BIU](\d+)/.exec(size)?.[1];
+  const bits = isDwords
+    ? 32 * Number(count)
+    : /BYTE/.test(size)
+      ? 8
+      : /SHORT/.test(size)
+        ? 16
+        : /^[BIU](\d+)/.exec(size)?.[1];
   return bits ? `${bits} bits` : 'data';
 }
 
 function access(name: string): string | undefined {
-  const [, unit, kind, isPair, rest] = /^([A-Z]+)_(?:BUFFER_)?(LOAD|READ|STORE|WRITE|ATOMIC)(2)?_(\w+)/.exec(name) ?? [];
+  const [, unit, kind, isPair, rest] =
+    /^([A-Z]+)_(?:BUFFER_)?(LOAD|READ|STORE|WRITE|ATOMIC)(2)?_(\w+)/.exec(name) ?? [];
   const memory = MEMORIES.get(unit);
   if (!memory) return undefined;
   if (kind === 'ATOMIC') return `Applies ${rest.split('_')[0].toLowerCase()}, as one step, to ${memory}.`;
