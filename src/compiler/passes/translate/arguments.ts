@@ -7,9 +7,10 @@ import { NotModelled } from '../../rewrite/failures.ts';
 import type { IrArgument, IrDefinition, IrInstruction } from '../../syntax/ir/tree.ts';
 import { shortName, tuple } from '../../target/physical-registers.ts';
 import { registerClass } from '../../target/register-classes.ts';
-import type { Subtarget } from '../../target/subtarget.ts';
+
 import { lowLevelTypeOf } from './context.ts';
 import type { Translation } from './context.ts';
+import { namesReadBy } from './ir-passes.ts';
 import { joinParts, registerCount } from './register-parts.ts';
 
 /** A pixel shader's first VGPR arguments stand for hardware inputs, each of which can be switched off. */
@@ -17,6 +18,8 @@ const PIXEL_INPUTS = 16;
 const PERSPECTIVE_INPUTS = 0xf;
 const INTERPOLATION_INPUTS = 0x7f;
 const POSITION_W_INPUT = 1 << 11;
+/** Hull and geometry shaders get their scratch offset here, whatever their arguments. */
+const MERGED_SHADER_SCRATCH_SGPR = 5;
 const REGISTER_LIMITS = { sgpr: 32, vgpr: 128 } as const;
 
 /** Hands out the SGPRs and the VGPRs in order. */
@@ -66,12 +69,15 @@ export function translateArguments(translation: Translation, definition: IrDefin
       psInputEnable: inputs,
     },
   };
-  if (needsScratchOffset(target)) hidden.privateSegmentWaveByteOffset = tuple('sgpr', queue.taken.sgpr, 1);
+  if (!target.has('architected-flat-scratch')) {
+    const isMerged = target.generation >= 9 && ['amdgpu_hs', 'amdgpu_gs'].includes(definition.info.callingConvention);
+    hidden.privateSegmentWaveByteOffset = tuple('sgpr', isMerged ? MERGED_SHADER_SCRATCH_SGPR : queue.taken.sgpr, 1);
+  }
   recordHiddenArguments(translation, hidden);
 }
 
 function pixelInputs(definition: IrDefinition, body: readonly IrInstruction[]): { unused: IrArgument[]; enabled: number } {
-  const used = new Set(body.flatMap(({ operands }) => operands.map(({ text }) => text)));
+  const used = namesReadBy(body);
   const inputs = definition.arguments.filter(({ isInRegister }) => !isInRegister).slice(0, PIXEL_INPUTS);
   return {
     unused: inputs.filter(({ name }) => !used.has(name)),
@@ -94,9 +100,7 @@ function skip(translation: Translation, { name, span }: IrArgument, value: Regis
   translation.step('translate.argument.unused', span, why, () => translation.share('G_IMPLICIT_DEF', value, '', []));
 }
 
-function needsScratchOffset(target: Subtarget): boolean {
-  return !target.has('architected-flat-scratch');
-}
+
 
 function recordHiddenArguments({ build }: Translation, hidden: Readonly<Record<string, PhysicalRegister>>): void {
   const locations: Record<string, ArgumentLocation> = {};

@@ -1,4 +1,5 @@
 // The state of one translation: which registers hold which IR values, and where new instructions go.
+import { Flag } from '../../mir/instruction.ts';
 import type { Instruction, Span } from '../../mir/instruction.ts';
 import { integer } from '../../mir/operands.ts';
 import type { Register } from '../../mir/registers.ts';
@@ -8,16 +9,19 @@ import { Builder } from '../../rewrite/builder.ts';
 import type { Source } from '../../rewrite/builder.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
 import type { PassInput } from '../../rewrite/pass.ts';
-import type { IrOperand, IrType } from '../../syntax/ir/tree.ts';
+import type { IrInstruction, IrOperand, IrType } from '../../syntax/ir/tree.ts';
+import { bitsOf } from '../../syntax/ir/types.ts';
 
-export type TranslateRuleId = `translate.${string}`;
+export interface InstructionRule {
+  readonly id: string;
+  emit(translation: Translation, instruction: IrInstruction): void;
+  why(instruction: IrInstruction): string;
+}
 
-const FLOAT_BITS = { half: 16, bfloat: 16, float: 32, double: 64 } as const;
 const LAST_PLAIN_ADDRESS_SPACE = 6;
 
 export function lowLevelTypeOf(type: IrType): LowLevelType {
-  if (type.kind === 'integer') return scalar(type.bits);
-  if (type.kind === 'float') return scalar(FLOAT_BITS[type.format]);
+  if (type.kind === 'integer' || type.kind === 'float') return scalar(bitsOf(type));
   if (type.kind === 'vector') return vector(type.length, lowLevelTypeOf(type.element));
   if (type.kind === 'pointer' && type.addressSpace <= LAST_PLAIN_ADDRESS_SPACE) return pointer(type.addressSpace);
   throw new NotModelled(`a value of type ${type.text} in this place`);
@@ -27,6 +31,10 @@ export function lowLevelTypeOf(type: IrType): LowLevelType {
 export function fieldsOf(type: IrType): readonly IrType[] {
   if (type.kind === 'void') return [];
   return type.kind === 'struct' ? type.fields : [type];
+}
+
+export function flagsOf({ flags = [] }: IrInstruction): number {
+  return flags.reduce((all, flag) => all | Flag[flag], 0);
 }
 
 export class Translation {
@@ -51,7 +59,7 @@ export class Translation {
   }
 
   /** One traced rewrite, for the argument or instruction at `span`. */
-  step(rule: TranslateRuleId, span: Span, why: () => string, change: () => void): void {
+  step(rule: string, span: Span, why: () => string, change: () => void): void {
     this.span = span;
     this.input.tracer.rewrite({ rule, why }, change);
   }

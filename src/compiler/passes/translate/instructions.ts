@@ -1,5 +1,5 @@
 // One rule for each kind of IR instruction.
-import { Flag } from '../../mir/instruction.ts';
+
 import { memoryOperand } from '../../mir/memory.ts';
 import type { MemoryBase, MemoryOperand } from '../../mir/memory.ts';
 import { intrinsic, use } from '../../mir/operands.ts';
@@ -8,25 +8,21 @@ import { AddressSpace, S16, S32 } from '../../mir/types.ts';
 import type { LowLevelType } from '../../mir/types.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
 import type { IrInstruction, IrOperand, IrType } from '../../syntax/ir/tree.ts';
+import { elementOf } from '../../syntax/ir/types.ts';
 import { channelCount, imageIntrinsic } from '../../target/image-intrinsics.ts';
 import { intrinsicInfo } from '../../target/intrinsics.ts';
 import { RegisterQueue } from './arguments.ts';
-import { fieldsOf, lowLevelTypeOf } from './context.ts';
-import type { TranslateRuleId, Translation } from './context.ts';
+import { fieldsOf, flagsOf, lowLevelTypeOf } from './context.ts';
+import type { InstructionRule, Translation } from './context.ts';
+import { OPERATION_RULES } from './operations.ts';
 import { splitIntoParts } from './register-parts.ts';
-
-export interface InstructionRule {
-  readonly id: TranslateRuleId;
-  emit(translation: Translation, instruction: IrInstruction): void;
-  why(instruction: IrInstruction): string;
-}
 
 const STORABLE_SPACES: readonly number[] = [AddressSpace.flat, AddressSpace.global, AddressSpace.local, AddressSpace.private];
 
 const call: InstructionRule = {
   id: 'translate.call',
   emit(translation, instruction) {
-    const { callee, name, type, operands, flags = [] } = instruction;
+    const { callee, name, type, operands } = instruction;
     const { build } = translation;
     const { isConvergent, hasSideEffects, immediateArguments } = intrinsicInfo(callee!)!;
     const results = fieldsOf(type).map((field) => build.register(lowLevelTypeOf(field)));
@@ -35,7 +31,7 @@ const call: InstructionRule = {
     );
     const opcode = `G_INTRINSIC${isConvergent ? '_CONVERGENT' : ''}${hasSideEffects ? '_W_SIDE_EFFECTS' : ''}`;
     build.emit(opcode, results, [intrinsic(callee!), ...sources], {
-      flags: flags.reduce((all, flag) => all | Flag[flag], 0),
+      flags: flagsOf(instruction),
       memory: hasSideEffects ? [imageAccess(instruction)] : [],
     });
     if (name) translation.define(name, results);
@@ -96,7 +92,7 @@ const ret: InstructionRule = {
       : 'A shader that returns nothing ends its wave.',
 };
 
-export const INSTRUCTION_RULES: Readonly<Record<string, InstructionRule>> = { call, extractvalue: extractValue, store, ret };
+export const INSTRUCTION_RULES: Readonly<Record<string, InstructionRule>> = { call, extractvalue: extractValue, ...OPERATION_RULES, store, ret };
 
 function valueOf(operand: IrOperand): bigint {
   return operand.kind === 'number' ? operand.value : 0n;
@@ -134,7 +130,7 @@ function imageAccess({ callee, type, operands }: IrInstruction): MemoryOperand {
 }
 
 function returnFile(type: IrType): 'sgpr' | 'vgpr' {
-  const { text, kind } = type.kind === 'vector' ? type.element : type;
+  const { text, kind } = elementOf(type);
   if (text === 'half' || text === 'float') return 'vgpr';
   if (text === 'i32' || (type.kind !== 'vector' && (text === 'i64' || kind === 'float'))) return 'sgpr';
   throw new NotModelled(`a result of type ${type.text}`);

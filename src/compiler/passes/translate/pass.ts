@@ -1,16 +1,17 @@
 import type { MachineFunction } from '../../mir/function.ts';
+import { CseBuilder } from '../../rewrite/cse-builder.ts';
 import type { Pass, RuleSummary } from '../../rewrite/pass.ts';
 import type { IrDefinition } from '../../syntax/ir/tree.ts';
 import { translateArguments } from './arguments.ts';
 import { Translation } from './context.ts';
 import { INSTRUCTION_RULES } from './instructions.ts';
-import { checkFunction, checkNothingFolds, liveInstructions } from './ir-passes.ts';
+import { checkFunction, checkNothingFolds, sweepDeadCode } from './ir-passes.ts';
 import { tidy, TIDY_RULES } from './tidy.ts';
 
 export const TRANSLATE_RULES: RuleSummary[] = [
   { id: 'translate.argument', opcodes: [] },
   { id: 'translate.argument.unused', opcodes: [] },
-  ...Object.entries(INSTRUCTION_RULES).map(([opcode, { id }]) => ({ id, opcodes: [opcode] })),
+  ...[...new Set(Object.values(INSTRUCTION_RULES))].map((rule) => ({ id: rule.id, opcodes: Object.keys(INSTRUCTION_RULES).filter((opcode) => INSTRUCTION_RULES[opcode] === rule) })),
   ...TIDY_RULES.map(({ id }) => ({ id, opcodes: [] })),
 ];
 
@@ -21,7 +22,7 @@ export function translate(definition: IrDefinition, stopsHere = false): Pass {
     rules: TRANSLATE_RULES,
     run(input): void {
       checkFunction(definition, input.target);
-      const body = liveInstructions(definition.body);
+      const body = sweepDeadCode(definition.body);
       checkNothingFolds(body);
 
       const memoryNames = startFunction(input.fn, definition);
@@ -32,7 +33,7 @@ export function translate(definition: IrDefinition, stopsHere = false): Pass {
         const { id, why, emit } = INSTRUCTION_RULES[instruction.opcode];
         translation.step(id, instruction.span, () => why(instruction), () => emit(translation, instruction));
       }
-      if (!stopsHere) tidy({ ...input, build: translation.build });
+      if (!stopsHere) tidy({ ...input, build: new CseBuilder(input) });
     },
   };
 }

@@ -1,7 +1,7 @@
 // Between the translator and the legalizer, llc runs a combiner and moves constants to their users.
 // This does what those do to the little that the translator emits, and declines whatever else they might touch.
 import type { Instruction } from '../../mir/instruction.ts';
-import { producer } from '../../mir/look.ts';
+import { constantOf, producer } from '../../mir/look.ts';
 import type { Register } from '../../mir/registers.ts';
 import type { Builder } from '../../rewrite/builder.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
@@ -43,6 +43,50 @@ const undoSplit = rule<readonly Register[]>({
     `${root.results.join(', ')} only repeats ${values.join(', ')}, so the combiner that runs after translation uses that directly.`,
 });
 
+const pickElement = rule<readonly Register[]>({
+  id: 'translate.tidy.known-element',
+  opcodes: ['G_EXTRACT_VECTOR_ELT'],
+  shape: 'a vector that was built from its elements',
+  match(root) {
+    const index = Number(constantOf(root.register(2)));
+    return producer(root.register(1), 'G_BUILD_VECTOR')?.sources.slice(index, index + 1);
+  },
+  emit: forward,
+  why: ([element], _context, root) => `${root.register(1)} was built from ${element}, so that is used directly.`,
+});
+
+/** The elements after a chain of insertions, if all of them are known. */
+function insertedElements(last: Instruction): Register[] | undefined {
+  const result = last.virtual(0);
+  if (result.useCount === 1 && [...result.users][0].opcode === last.opcode) return undefined;
+  const elements = Array<Register | undefined>(last.type(0).length).fill(undefined);
+  let vector: Register = result;
+  for (let step = producer(vector, last.opcode); step; step = producer(vector, last.opcode)) {
+    elements[Number(constantOf(step.register(3)))] ??= step.register(2);
+    vector = step.register(1);
+  }
+  const known = elements.map((element, at) => element ?? producer(vector, 'G_BUILD_VECTOR')?.sources[at]);
+  return known.every((element) => element !== undefined) ? known : undefined;
+}
+
+const buildAtOnce = rule({
+  id: 'translate.tidy.build-vector',
+  opcodes: ['G_INSERT_VECTOR_ELT'],
+  shape: 'the last of a chain of insertions that leaves no element unknown',
+  match: insertedElements,
+  emit: (build, elements, _context, root) => build.replaceUses(root.virtual(0), build.value('G_BUILD_VECTOR', root.type(0), ...elements)),
+  why: (_elements, _context, root) => `Every element of ${root.register(0)} is known, so it is built in one step.`,
+});
+
+const constantToRight = rule({
+  id: 'translate.tidy.commute',
+  opcodes: ['G_FADD', 'G_FMUL'],
+  shape: 'a constant on the left',
+  match: (root) => producer(root.register(1), 'G_FCONSTANT') && root,
+  emit: (build, root) => build.edit(root, { operands: [0, 2, 1].map((position) => root.operands[position]) }),
+  why: (root) => `The constant ${root.register(1)} moves to the right, where later rules look for it.`,
+});
+
 const localize = rule({
   id: 'translate.tidy.localize',
   opcodes: CONSTANTS,
@@ -53,24 +97,31 @@ const localize = rule({
   why: (root) => `The constant ${root.register(0)} moves down to its first user, to hold a register for less time.`,
 });
 
-export const TIDY_RULES = [removeDead, undoSplit, localize];
+const COMBINES = [undoSplit, pickElement, buildAtOnce, constantToRight];
+export const TIDY_RULES = [removeDead, ...COMBINES, localize];
 
 const cleanups = new RuleSet([removeDead]);
-const combines = new RuleSet([undoSplit]);
+const combines = new RuleSet(COMBINES);
 const moves = new RuleSet([localize]);
 
 /** For each opcode that the combiner looks at, the producers of its sources that it is known to leave alone. */
-const OPAQUE = ['COPY', 'G_INTRINSIC'];
+const OPAQUE = ['COPY', 'G_INTRINSIC', 'G_FADD', 'G_FSUB', 'G_FMUL', 'G_FP', 'G_EXTRACT_VECTOR_ELT'];
 const LEFT_ALONE: Readonly<Record<string, readonly string[]>> = {
   G_ANYEXT: [...OPAQUE, 'G_UNMERGE_VALUES'],
   G_TRUNC: OPAQUE,
-  G_UNMERGE_VALUES: [...OPAQUE, 'G_BUILD_VECTOR', 'G_CONCAT_VECTORS'],
+ G_EXTRACT_VECTOR_ELT: OPAQUE, G_INSERT_VECTOR_ELT: [...OPAQUE, 'G_INSERT_VECTOR_ELT'], 
+  G_UNMERGE_VALUES: [...OPAQUE, 'G_INSERT_VECTOR_ELT', 'G_BUILD_VECTOR', 'G_CONCAT_VECTORS'],
 };
+
+function isConstant({ definition }: Register): boolean {
+  return definition?.opcode === 'G_BUILD_VECTOR' ? definition.sources.every(isConstant) : CONSTANTS.includes(definition?.opcode ?? '');
+}
 
 function mayCombine(instruction: Instruction): boolean {
   const producers = instruction.sources.map(({ definition }) => definition?.opcode ?? 'COPY');
   if (instruction.opcode === 'G_STORE') return producers[0] === 'G_IMPLICIT_DEF';
   if (instruction.opcode === 'G_BUILD_VECTOR') return producers.every((opcode) => opcode === 'G_IMPLICIT_DEF');
+  if (instruction.opcode.startsWith('G_F') && instruction.sources.length > 0) return isConstant(instruction.sources[0]) && instruction.opcode !== 'G_FSUB';
   const known = LEFT_ALONE[instruction.opcode];
   return known !== undefined && !known.some((opcode) => producers[0].startsWith(opcode));
 }

@@ -2,6 +2,8 @@
 import { ReadError, quote, unknownName } from '../diagnostics.ts';
 import { LIMITS, pastLimit } from '../limits.ts';
 import { readCall } from './calls.ts';
+import { readBitcast, readExtension, readExtractElement, readExtractValue, readFloatArithmetic, readInsertElement, readOperandThat, readTruncation } from './operations.ts';
+import type { Parts } from './operations.ts';
 import { UnmodelledIr } from './tokens.ts';
 import type { Tokens } from './tokens.ts';
 import type { IrInstruction, IrType } from './tree.ts';
@@ -9,19 +11,17 @@ import { readType, VOID } from './types.ts';
 import { readOperand, readTypedOperand } from './values.ts';
 import type { Scope } from './values.ts';
 
-type Parts = Omit<IrInstruction, 'opcode' | 'name' | 'span'>;
 type Reader = (tokens: Tokens, scope: Scope, returnType: IrType) => Parts;
 
 const OTHER_OPCODES = `br switch indirectbr invoke callbr resume catchswitch catchret cleanupret unreachable fneg add
-  fadd sub fsub mul fmul udiv sdiv fdiv urem srem frem shl lshr ashr and or xor extractelement insertelement
-  shufflevector insertvalue alloca load fence cmpxchg atomicrmw getelementptr trunc zext sext fptrunc fpext fptoui
-  fptosi uitofp sitofp ptrtoint ptrtoaddr inttoptr bitcast addrspacecast icmp fcmp phi select freeze va_arg landingpad
-  catchpad cleanuppad musttail notail`.split(/\s+/);
+  sub mul udiv sdiv fdiv urem srem frem shl lshr ashr and or xor shufflevector insertvalue alloca load fence cmpxchg
+  atomicrmw getelementptr trunc zext sext fptoui fptosi uitofp sitofp ptrtoint ptrtoaddr inttoptr addrspacecast icmp
+  fcmp phi select freeze va_arg landingpad catchpad cleanuppad musttail notail`.split(/\s+/);
 
 const READERS = new Map<string, Reader>([
   ['call', readCall],
   ['extractvalue', readExtractValue],
-  ['store', readStore],
+  ['extractelement', readExtractElement], ['insertelement', readInsertElement], ['fadd', readFloatArithmetic], ['fsub', readFloatArithmetic], ['fmul', readFloatArithmetic], ['fpext', readExtension], ['fptrunc', readTruncation], ['bitcast', readBitcast], ['store', readStore],
   ['ret', readReturn],
 ]);
 
@@ -73,27 +73,12 @@ function refuseExtras(tokens: Tokens): never {
   throw tokens.unexpected('the end of the instruction');
 }
 
-function readExtractValue(tokens: Tokens, scope: Scope): Parts {
-  const first = tokens.next;
-  const source = readTypedOperand(tokens, scope);
-  const { type } = source;
-  if (type.kind !== 'struct') throw new ReadError(`extractvalue needs a struct, not ${type.text}`, tokens.spanFrom(first));
-  tokens.expect(',');
-  const field = tokens.expectCount('the number of a field');
-  if (field >= type.fields.length) throw new ReadError(`${type.text} has no field ${field}`, tokens.previous.span);
-  return { type: type.fields[field], operands: [source], field };
-}
-
 function readStore(tokens: Tokens, scope: Scope): Parts {
   if (tokens.take('atomic')) throw new UnmodelledIr('an atomic store');
   const isVolatile = tokens.take('volatile');
   const value = readTypedOperand(tokens, scope);
   tokens.expect(',');
-  const first = tokens.next;
-  const address = readTypedOperand(tokens, scope);
-  if (address.type.kind !== 'pointer') {
-    throw new ReadError(`a store needs a pointer, not ${address.type.text}`, tokens.spanFrom(first));
-  }
+  const address = readOperandThat(tokens, scope, 'a pointer', ({ kind }) => kind === 'pointer');
   const alignment = tokens.take(',') ? readAlignment(tokens) : undefined;
   return { type: VOID, operands: [value, address], isVolatile, alignment };
 }

@@ -39,7 +39,7 @@ export function readCall(tokens: Tokens, scope: Scope): Pick<IrInstruction, 'typ
   return { type, operands, callee, flags };
 }
 
-function readFastMath(tokens: Tokens): FlagName[] {
+export function readFastMath(tokens: Tokens): FlagName[] {
   const flags: FlagName[] = [];
   for (;;) {
     const flag = FAST_MATH.find((name) => tokens.take(name));

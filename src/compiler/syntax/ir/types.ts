@@ -5,6 +5,7 @@ import type { IrType } from './tree.ts';
 
 export const VOID: IrType = { kind: 'void', text: 'void' };
 
+const FLOAT_BITS = { half: 16, bfloat: 16, float: 32, double: 64 } as const;
 const LONGEST_VECTOR = 1024;
 const COMMON_TYPES = ['void', 'half', 'float', 'double', 'ptr', 'i1', 'i8', 'i16', 'i32', 'i64'];
 const OTHER_TYPES = /^(?:bfloat|fp128|x86_\w+|ppc_fp128|label|token|metadata|target|\[|\{|<|%.+)$/;
@@ -53,8 +54,13 @@ function readTypeName(tokens: Tokens): IrType {
   return { kind: 'pointer', addressSpace, text: addressSpace ? `ptr addrspace(${addressSpace})` : text };
 }
 
-/** The elements of a vector or the fields of a struct. */
-export function membersOf(type: IrType): readonly IrType[] | undefined {
-  if (type.kind === 'vector') return Array<IrType>(type.length).fill(type.element);
-  return type.kind === 'struct' ? type.fields : undefined;
+export function elementOf(type: IrType): IrType {
+  return type.kind === 'vector' ? type.element : type;
+}
+
+/** NaN unless the type is made of numbers alone. */
+export function bitsOf(type: IrType): number {
+  if (type.kind === 'vector') return type.length * bitsOf(type.element);
+  if (type.kind === 'float') return FLOAT_BITS[type.format];
+  return type.kind === 'integer' ? type.bits : NaN;
 }

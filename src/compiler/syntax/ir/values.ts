@@ -4,7 +4,7 @@ import { parseFloatText } from '../float-text.ts';
 import { UnmodelledIr } from './tokens.ts';
 import type { Token, Tokens } from './tokens.ts';
 import type { IrOperand, IrType } from './tree.ts';
-import { membersOf, readType } from './types.ts';
+import { readType } from './types.ts';
 
 const OTHER_CONSTANTS = /^(?:@.+|[su]0x\w+|splat|getelementptr|inttoptr|ptrtoint|bitcast|addrspacecast|trunc|add|sub|xor)$/;
 
@@ -84,8 +84,7 @@ function readVector(tokens: Tokens, type: IrType & { kind: 'vector' }): IrOperan
 }
 
 function zeroOf(type: IrType): IrOperand {
-  const members = membersOf(type);
-  return members ? aggregate(type, members.map(zeroOf)) : numberOperand(type, 0n);
+  return type.kind === 'vector' ? aggregate(type, Array(type.length).fill(zeroOf(type.element))) : numberOperand(type, 0n);
 }
 
 function numberOperand(type: IrType, value: bigint): IrOperand {
