@@ -37,8 +37,8 @@ const ELEMENT_BITS: Readonly<Record<string, number>> = {
 const ARRAY_OF_NUMBERS = /\bglobal ((?:\[\d+ x )*)(?:<(\d+) x )?(\w+)>?\]*(?: poison| undef)?(?:, align (\d+))?$/;
 const LOCAL_LINKAGE = /^(?:\w+ )*?(?:internal|private|dso_local|hidden|protected) /;
 
-/** The LDS that one run of the pass has handed out, by the names of the globals. */
-const placements = new WeakMap<CseBuilder, Map<string, number>>();
+/** The LDS that each run of the pass has handed out. */
+const layouts = new WeakMap<CseBuilder, { offsets: Map<string, number>; end: number; endAlignment: number }>();
 
 function globalOf(root: Instruction, { fn }: LegalizeContext): Global | undefined {
   const { name } = root.operand(1, 'global');
@@ -66,24 +66,35 @@ function placeInLds(build: CseBuilder, global: Global): void {
     return;
   }
   const range = fn.ir.metadata.get(/!absolute_symbol (!\d+)/.exec(declaration)?.[1] ?? '');
-  if (/^external .*\[0 x /.test(declaration)) {
+  const offset = range ? Number(/i32 (\d+)/.exec(range)![1]) : allocate(build, global);
+  if (!isDynamic(global)) build.constant(root.register(0), offset);
+  else
     build.value(
       'G_INTTOPTR',
       root.register(0),
       build.value('G_INTRINSIC', S32, intrinsic('llvm.amdgcn.groupstaticsize')),
     );
-  } else build.constant(root.register(0), range ? Number(/i32 (\d+)/.exec(range)![1]) : allocate(build, global));
 }
 
+/** Places a global after those before it. One of unknown size comes last, so only its alignment counts. */
 function allocate(build: CseBuilder, global: Global): number {
-  const placed = placements.get(build) ?? new Map<string, number>();
-  if (!placed.has(global.name)) {
+  const { fn } = build;
+  const reserved = parseInt(fn.ir.attributes.get('amdgpu-lds-size') ?? '0');
+  const lds = layouts.get(build) ?? { offsets: new Map<string, number>(), end: reserved, endAlignment: 1 };
+  layouts.set(build, lds);
+  if (!lds.offsets.has(global.name)) {
     const { size, alignment } = layoutOf(global);
-    const offset = roundUp(build.fn.info.ldsSize, alignment);
-    placements.set(build, placed.set(global.name, offset));
-    build.fn.info = { ...build.fn.info, ldsSize: offset + size };
+    const offset = roundUp(lds.end, alignment);
+    lds.offsets.set(global.name, offset);
+    if (isDynamic(global)) lds.endAlignment = Math.max(lds.endAlignment, alignment);
+    else lds.end = offset + size;
+    fn.info = { ...fn.info, ldsSize: roundUp(lds.end, lds.endAlignment) };
   }
-  return placed.get(global.name)!;
+  return lds.offsets.get(global.name)!;
+}
+
+function isDynamic({ declaration }: Global): boolean {
+  return /^external .*\[0 x /.test(declaration);
 }
 
 /** The two halves of a relocation. */

@@ -2,7 +2,7 @@
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { pieceOf } from '../../../../mir/memory.ts';
 import type { MemoryOperand } from '../../../../mir/memory.ts';
-import { S32, scalar } from '../../../../mir/types.ts';
+import { scalar } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { trimVector } from '../../actions/elements.ts';
@@ -93,18 +93,4 @@ export function storeByElements(build: CseBuilder, root: Instruction): void {
   const { type, stored } = accessOf(root, build.target);
   if (stored !== type) giveUp(root, `that truncates each element of ${type}`);
   accessInPieces(build, root, type.element);
-}
-
-/** Elements that are no whole bytes lie in memory without gaps, so they are gathered into one integer. */
-export function storePacked(build: CseBuilder, root: Instruction): void {
-  const { type, stored } = accessOf(root, build.target);
-  const whole = scalar(stored.bits);
-  let packed = build.constant(whole, 0);
-  for (let index = 0; index < stored.length; index++) {
-    const element = build.value('G_EXTRACT_VECTOR_ELT', type.element, root.register(0), build.constant(S32, index));
-    const extended = build.value('G_ZEXT', whole, build.value('G_TRUNC', stored.element, element));
-    const shifted = build.value('G_SHL', whole, extended, build.constant(whole, index * stored.element.bits));
-    packed = build.value('G_OR', whole, packed, shifted);
-  }
-  store(build, packed, root.register(1), resized(root.memory[0], whole));
 }

@@ -1,12 +1,11 @@
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { AddressSpace, pointer, S32 } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
-import { padResult, padSource } from '../../actions/elements.ts';
 import { convertSource } from '../../actions/operands.ts';
 import { isVector, not, oneOf, typeIs } from '../../conditions.ts';
 import type { Condition } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
-import { atLeast, bitcast, clamp, legal, lower, narrow, pad, split, toPowerOfTwo, unsupported } from '../../rows.ts';
+import { atLeast, bitcast, clamp, legal, lower, narrow, split, toPowerOfTwo, unsupported } from '../../rows.ts';
 import { table } from '../../table.ts';
 import type { Row, Rows } from '../../table.ts';
 import {
@@ -29,7 +28,6 @@ import {
   loadWholeBytes,
   storeByElements,
   storeInHalves,
-  storePacked,
   storeWholeBytes,
 } from './irregular.ts';
 import { accessInPieces, bitcastValue, narrowAccess, narrowExtendingLoad, readMore, widenValue } from './pieces.ts';
@@ -46,11 +44,6 @@ const isResource = typeIs(0, 'a buffer resource', isBufferResource);
 const isShortPointer = oneOf(1, pointer(AddressSpace.constant32Bit));
 const endsMidByte = storedIs('short of a whole number of bytes', ({ stored }) => stored.bits % 8 !== 0);
 const isStoredVector = storedIs('a vector', ({ stored }) => stored.isVector);
-const hasPartByteElements = storedIs(
-  'a vector of elements that are no whole bytes',
-  ({ stored }) => stored.isVector && stored.element.bits % 8 !== 0,
-);
-const isSmallVector = typeIs(0, 'a vector of under 32 bits', (type) => type.isVector && type.bits < 32);
 
 function extendAddress(build: CseBuilder, root: Instruction): void {
   convertSource(build, root, 1, pointer(AddressSpace.constant), 'G_ADDRSPACE_CAST');
@@ -66,8 +59,6 @@ const resizings: Rows = [
   narrow(0, (_, query) => onAccess(scalarPiece)(query), isWideAndExtending),
   toPowerOfTwo(0),
 ];
-
-const padToDword = pad(0, (type) => type.withLength(Math.ceil(32 / type.element.bits)), isSmallVector);
 
 const loadLowerings: Row[] = [
   lower('whole-bytes', 'reads whole bytes', loadWholeBytes, endsMidByte),
@@ -88,7 +79,6 @@ export const loadAndStoreRules: LegalizeRule[] = [
     family: 'load',
     opcodes: ['G_LOAD'],
     ...actions,
-    pad: (build, root, { length }) => padResult(build, root, 0, length),
     rows: [
       legal(fitsOneInstruction),
       longAddress,
@@ -96,7 +86,6 @@ export const loadAndStoreRules: LegalizeRule[] = [
       asDwords,
       lower('read-more', 'reads up to the next power of two', readMore, canReadMore),
       resizings,
-      padToDword,
       loadLowerings,
     ],
   }),
@@ -118,7 +107,6 @@ export const loadAndStoreRules: LegalizeRule[] = [
     family: 'store',
     opcodes: ['G_STORE'],
     ...actions,
-    pad: (build, root, { length }) => padSource(build, root, 0, length),
     rows: [
       legal(fitsOneInstruction),
       lower(
@@ -130,9 +118,7 @@ export const loadAndStoreRules: LegalizeRule[] = [
       unsupported(isShortPointer),
       asDwords,
       resizings,
-      padToDword,
       lower('whole-bytes', 'fills the last byte with zeros', storeWholeBytes, endsMidByte, not(isVector(0))),
-      lower('packed', 'gathers the elements into one integer', storePacked, hasPartByteElements),
       lower('by-elements', 'writes one element at a time', storeByElements, isStoredVector, hasObstacle),
       lower('by-halves', 'becomes two stores, the second of the value shifted down', storeInHalves, hasObstacle),
     ],
