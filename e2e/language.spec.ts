@@ -48,7 +48,7 @@ test("completion offers opcodes, and the function's own registers", async ({ pag
 
   await page.keyboard.press('End');
   await page.keyboard.type(', %');
-  await expect(page.locator('.suggest-widget .monaco-list-row')).toHaveText([/^%x/, /^%y/]);
+  await expect(page.locator('.suggest-widget .monaco-list-row')).toHaveText([/^%bb/, /^%x/, /^%y/]);
 });
 
 test('a register leads to its definition and its uses', async ({ page, playground }) => {
@@ -85,7 +85,7 @@ test('a quick fix mends a misspelt opcode', async ({ page, playground }) => {
   await playground.write(SOURCE.replace('G_FMUL', 'G_FMULL'));
   await word(playground, 'G_FMULL', 'G_FMULL').click();
   await page.keyboard.press('ControlOrMeta+.');
-  await expect(page.locator('.action-widget')).toContainText('G_FMUL');
+  await expect(page.locator('.action-widget').first()).toContainText('G_FMUL');
   await page.keyboard.press('Enter');
   await expect(playground.rows('after', /V_MUL_F32/)).toBeVisible();
 });
