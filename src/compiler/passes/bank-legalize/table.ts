@@ -130,7 +130,7 @@ const ROWS: readonly Row[] = [
   [generic('STORE'), STORED.join(' '), 'store', 'store'],
   [generic('STORE'), 's16,p0 s16,p1 s16,p:32', shortStore, shortStore],
   [generic('AMDGPU_BUFFER_STORE'), 's32', 'store', 'store'],
-  [BUFFER_LOADS, `${DWORD} ${QWORD} s96 v3s32 v6s16 s128 v4s32 v2s64 v8s16 p:128`, 'buffer-load', 'buffer-load'],
+  [BUFFER_LOADS, `${DWORD} ${QWORD} v3s32 v4s32 p:128`, 'buffer-load', 'buffer-load'],
   [NARROW_BUFFER_LOADS, 's32', 'buffer-load', 'buffer-load'],
 ];
 

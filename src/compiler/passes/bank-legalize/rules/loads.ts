@@ -4,6 +4,7 @@ import { AddressSpace, S16, S32, V2S16 } from '../../../mir/types.ts';
 import type { LowLevelType } from '../../../mir/types.ts';
 import { partType } from '../../../rewrite/banked.ts';
 import type { Builder } from '../../../rewrite/builder.ts';
+import { NotModelled } from '../../../rewrite/failures.ts';
 import { sized } from '../../../rewrite/guards.ts';
 import { loadInPieces, loadWholeDword, loadWidenedTo128, twoThirdsAndRest } from '../../../rewrite/load-pieces.ts';
 import { generic } from '../../../rewrite/operation-names.ts';
@@ -50,7 +51,9 @@ const dwordOf = (type: LowLevelType): LowLevelType => (type.element === S16 ? V2
 function placeVectorLoad(build: Builder, root: Instruction): void {
   const isReadBack = bankOf(root.register(0)) === 'sgpr';
   if (isReadBack) readResultBack(build, root);
-  if (!isReadBack || !isFromGlobal(root)) sourcesToVector(build, root);
+  // LLVM's rule for a uniform 16-bit LDS load leaves the address in an SGPR too.
+  const keepsAddress = isReadBack && (isFromGlobal(root) || root.type(0) === S16);
+  if (!keepsAddress) sourcesToVector(build, root);
 }
 
 function explainVectorLoad(root: Instruction, context: BankContext): string {
@@ -120,6 +123,7 @@ export const loadRules: BankRule[] = [
     {
       place: placeVectorLoad,
       expand(build, root) {
+        if (root.type(0).isVector && root.type(0).element.bits > 64) throw new NotModelled(`a load of ${root.type(0)}`);
         const count = root.type(0).bits / 128;
         const unit = partType(root.type(0), count);
         loadInPieces(build, root, Array(count).fill(unit), {

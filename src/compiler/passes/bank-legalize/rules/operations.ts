@@ -24,7 +24,13 @@ import {
 
 const SHIFT = /^G_(SHL|LSHR|ASHR)$/;
 
+function refuseRegroupedBooleans(root: Instruction): void {
+  const isRegrouping = /^G_(BUILD_VECTOR|(UN)?MERGE_VALUES)$/.test(root.opcode);
+  if (isRegrouping && (root.type(0) === S1 || root.type(1) === S1)) throw new NotModelled(`${root.opcode} of booleans`);
+}
+
 function widenBooleans(build: Builder, root: Instruction): void {
+  refuseRegroupedBooleans(root);
   root.results.forEach(({ type }, index) => type === S1 && widenResult(build, root, index));
   convertSources(build, root, (source) => (source.type === S1 ? toCondition(build, source) : source));
 }
@@ -90,10 +96,11 @@ export const operationRules: BankRule[] = [
       `${root.register(0)} is uniform, but the scalar ALU has no ${root.type(0)} form, so it works in 32 bits.`,
   }),
   methodRule('scalar.boolean-constant', {
-    place: (build, root) => widenResult(build, root, 0),
-    expand(build, root) {
-      if (root.opcode === 'G_CONSTANT') on(build, 'sgpr').constant(root.immediate(1) & 1n, root.register(0));
-      else build.insert(root.opcode, root.operands);
+    place(build, root) {
+      widenResult(build, root, 0);
+      if (root.opcode !== 'G_CONSTANT') return;
+      on(build.before(root), 'sgpr').constant(root.immediate(1) & 1n, root.register(0));
+      build.erase(root);
     },
     why: (root) => `${root.register(0)} is a uniform boolean, which is held as 32 bits in an SGPR.`,
   }),
@@ -102,7 +109,10 @@ export const operationRules: BankRule[] = [
     why: (phi) => `${phi.register(0)} is a uniform boolean, so the phi and its inputs are held as 32 bits in SGPRs.`,
   }),
   methodRule('vector', {
-    place: sourcesToVector,
+    place(build, root) {
+      refuseRegroupedBooleans(root);
+      sourcesToVector(build, root);
+    },
     why: (root, context) =>
       `The vector ALU does ${describeCase(root, context)}, so scalar inputs are copied to VGPRs or made into lane masks.`,
   }),
