@@ -36,6 +36,7 @@ const EDITS: Record<string, (text: string) => string> = {
   pointer: (text) => text.replace(/G_STORE.*/, '$&\n    ^~~~'),
   tabs: (text) => text.replace(/^(?: {2})+/gm, (indent) => '\t'.repeat(indent.length / 2)),
   bytes: (text) => text.replace('(load (s32)', '(load 4'),
+  address: (text) => text.replace(', addrspace', ', !tbaa <0x55a5ab93bf70>, addrspace'),
   newerTypes: (text) => text.replaceAll('(s32)', '(i32)'),
 };
 
@@ -108,6 +109,12 @@ test.each([
     `@@ -1,9 +1,9 @@\n${FILE.replace(/^/gm, ' ').replace(/ (.*G_ADD.*)/, '-    KILL %1\n+$1')}`,
   ],
 ])('a file that has %s', (_, text) => expect(bodyOf(text)).toBe(bodyOf(FILE)));
+
+test('no part of a header is lost', () => {
+  const odd = FILE.replace('name: f', "liveins:\n  - { reg: '$vgpr0' }\nname: two words");
+  expect(run(SAVES.windows(odd)).stdout).toBe(run(odd).stdout);
+  expect(run(FILE.replace('body:', 'stray words\nbody:')).stderr).toMatch(/:4:1: error/);
+});
 
 test('bare instructions are a function called snippet, with the flags that its first pass needs', () => {
   const { stdout } = run(CODE.slice(2).join('\n'), 'regbankselect');

@@ -3,7 +3,7 @@ import type { Block } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import type { PhysicalRegister } from '../mir/registers.ts';
-import { findPhysicalRegister, tuple } from '../target/physical-registers.ts';
+import { NO_REGISTER, findPhysicalRegister, tuple } from '../target/physical-registers.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { isEnteredByOtherMeans } from './blocks.ts';
 import type { Findings } from './findings.ts';
@@ -39,6 +39,7 @@ export function checkPhysicalLiveness(findings: Findings): void {
         `${allocatable.register} is live into ${block}, but with phis only the first block may have live-ins`,
       );
     }
+    if (block.liveIns.some(({ register }) => register === NO_REGISTER)) findings.error(block, '$noreg cannot be live');
     checkReads(findings, block, mayBeReserved);
   }
 }

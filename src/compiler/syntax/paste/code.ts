@@ -1,8 +1,9 @@
 // Tells lines of a MIR body from the prose around them, and clears them of remarks.
-import { indented } from './lines.ts';
+import { indented, overwritten } from './lines.ts';
 import type { Line, Notes } from './lines.ts';
 
 const SLOT_INDEX = /^ *\d+B(?= )/;
+const METADATA_ADDRESS = /, ![\w.]{1,20} <0x[\da-f]+>/g;
 const STRUCTURE = /^(?:bb\.\d+\b|(?:liveins|successors):(?: *$| *[$%])|\}$)/;
 const DEFINITION = /^(?:[a-z-]+ ){0,4}[%$][\w-][^=]*= *(?:[a-z-]+ ){0,12}[A-Z]/;
 const NO_DEFINITION =
@@ -41,7 +42,8 @@ export function bodyLines(lines: readonly Line[], notes: Notes): Line[] {
       notes.add(line, 'lines that only point at code, or stand for more of it, are set aside');
       return [];
     }
-    const text = line.text.replace(SLOT_INDEX, (index) => ' '.repeat(index.length));
-    return indented(withoutRemark(text === line.text ? line : { ...line, text }, notes));
+    const numbered = overwritten(line, METADATA_ADDRESS);
+    if (numbered !== line) notes.add(line, 'metadata that llc printed as an address is set aside');
+    return indented(withoutRemark(overwritten(numbered, SLOT_INDEX), notes));
   });
 }

@@ -69,7 +69,7 @@ function readable(line: Line, notes: Notes): Line[] {
   // A dump puts the brace of a bundle after the comment that gives its source line.
   if (line.text.endsWith(' {')) line = overwritten(line, /;.*(?= \{$)/);
   line = overwritten(line, /<regmask [^<>]*>/, 'csr_amdgpu');
-  line = overwritten(line, /,? debug-location !\d+|, ![\w.]+ <0x[\da-f]+>/g);
+  line = overwritten(line, /,? debug-location !\d+/);
   // MIR has no way to write a label with spaces in it.
   return [
     /^ *bb\.\d+\.[\w.$-]*(?:[^\w.$ :-]| [^(])/.test(line.text) ? overwritten(line, /(?<=bb\.\d+)\..*(?=:$)/) : line,

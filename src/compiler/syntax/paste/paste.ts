@@ -23,7 +23,7 @@ export interface Paste {
 
 /** Something that a file as llc reads it does not have. */
 const UNTIDY = new RegExp(
-  String.raw`^(?![ #\n]|$|---(?: *\|)? *$|\.\.\. *$|${HEADER_KEY})|^ +(?:\.\.\.|\^|body *:|\/\/|\d+B\b)|[^\t\n -~]|<[-=]| \/\/|Machine code for`,
+  String.raw`^(?![ #\n]|$|---(?: *\|)? *$|\.\.\. *$|${HEADER_KEY})|^ +(?:\.\.\.|\^|body *:|\/\/|\d+B\b)|[^\t\n -~]|<[-=0]| \/\/|Machine code for`,
   'm',
 );
 const IR_FUNCTION = /^ *define /;

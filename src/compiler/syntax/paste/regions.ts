@@ -20,6 +20,8 @@ const MARKER = /^ *(?:---(?: |$)|\.\.\.$)/;
 const MODULE_START = /^ *--- *\|/;
 const IR_AT_MARGIN = /^(?:[;#}@!]|(?:define|declare|attributes|target|source_filename) |[\w.]+:(?: *;.*)?$)/;
 
+const LINES_TO_BODY = 100;
+
 export function findRegions(lines: readonly Line[]): Region[] {
   const regions: Region[] = [];
   let loose: Line[] = [];
@@ -39,15 +41,27 @@ type Found = readonly [region: Region, end: number];
 
 function regionAt(lines: readonly Line[], start: number, before: readonly Line[]): Found | undefined {
   const { text } = lines[start];
-  if (DUMP_START.test(text))
-    return dumpAt(
-      lines,
-      start,
-      before.slice(-3).findLast((line) => BANNER.test(line.text)),
-    );
+  if (DUMP_START.test(text)) {
+    const banner = before.slice(-3).findLast((line) => BANNER.test(line.text));
+    return dumpAt(lines, start, banner);
+  }
   if (MODULE_START.test(text)) return moduleAt(lines, start);
-  const followsMarker = before.at(-1)?.text.trim() === '---' && ANY_KEY.test(text);
-  return (KNOWN_KEY.test(text) || followsMarker) && !isCode(lines[start]) ? documentAt(lines, start) : undefined;
+  return startsDocument(lines, start) ? documentAt(lines, start) : undefined;
+}
+
+/** Prose and bodies have lines that look like keys, so a doubtful one needs the support of its neighbours. */
+function startsDocument(lines: readonly Line[], start: number): boolean {
+  const [previous, text, next] = [-1, 0, 1].map((step) => lines[start + step]?.text ?? '');
+  if (/^ *liveins:/.test(text)) return /^ *liveins: *\[/.test(text) || /^ *- \{/.test(next);
+  if (/^ *name *:/.test(text) && (KNOWN_KEY.test(next) || MARKER.test(previous))) return true;
+  return KNOWN_KEY.test(text) || (previous.trim() === '---' && ANY_KEY.test(text));
+}
+
+/** If so, the line at `index` is a mistake in a header, and not prose after one. */
+function isBeforeBody(lines: readonly Line[], index: number): boolean {
+  const ahead = lines.slice(index, index + LINES_TO_BODY);
+  const next = ahead.find(({ text }) => BODY_KEY.test(text) || MARKER.test(text) || /^ *name *:/.test(text));
+  return next !== undefined && BODY_KEY.test(next.text);
 }
 
 function endWhere(lines: readonly Line[], start: number, isEnd: (line: Line) => boolean): number {
@@ -96,7 +110,7 @@ function documentAt(lines: readonly Line[], start: number): Found {
     } else if (
       KNOWN_KEY.test(line.text) ||
       /^(?:#|$)/.test(line.text) ||
-      (body.length === 0 ? isYaml(line) : isNested(line))
+      (body.length === 0 ? isYaml(line) || isBeforeBody(lines, index) : isNested(line))
     ) {
       header.push(line);
       index++;
@@ -106,7 +120,7 @@ function documentAt(lines: readonly Line[], start: number): Found {
 }
 
 function isYaml(line: Line): boolean {
-  return isNested(line) || /^(?:\w+ *:|\w+ *=? *(?:true|false)$)/.test(line.text);
+  return isNested(line) || /^\w+ *:/.test(line.text);
 }
 
 function isNested({ text }: Line): boolean {

@@ -2,7 +2,6 @@ import { Block } from '../../mir/block.ts';
 import type { Edge, LiveIn } from '../../mir/block.ts';
 import type { MachineFunction } from '../../mir/function.ts';
 import type { Span } from '../../mir/instruction.ts';
-import { NO_REGISTER } from '../../target/physical-registers.ts';
 import { CERTAIN, impliedSuccessors } from '../control-flow.ts';
 import { ReadError, unknownName } from '../diagnostics.ts';
 import type { BodyContext } from './context.ts';
@@ -151,7 +150,6 @@ export function readLiveIns(scanner: Scanner, liveIns: LiveIn[]): LiveIn[] {
     const start = scanner.position;
     if (!scanner.takeJoined('$')) throw scanner.expected('a physical register, such as $vgpr0');
     const register = physicalRegisterNamed(scanner.name(), () => scanner.span(start));
-    if (register === NO_REGISTER) throw scanner.errorFrom(start, '$noreg is no register, so it cannot be live');
     const laneMask = scanner.take(':') ? BigInt(scanner.match(/0x[\da-f]{1,16}/iy) ?? scanner.integer()) : undefined;
     liveIns.push(laneMask === undefined || laneMask === ALL_LANES ? { register } : { register, laneMask });
   } while (scanner.take(','));
