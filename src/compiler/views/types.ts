@@ -157,7 +157,7 @@ export interface ValueView {
 }
 
 export interface Waves extends WaveCount {
-  /** Whether the counts are registers allocated, or the peak of live ones, which no allocation can beat. */
+  /** Whether the counts are registers allocated, or the peak of live ones, as an estimate. */
   readonly basis: 'allocated' | 'live';
 }
 
