@@ -22,7 +22,7 @@ export function facts(width: number, zeros = 0n, ones = 0n): KnownBits {
 
 export const exactly = (width: number, value: bigint): KnownBits => facts(width, ~value, value);
 export const fittingIn = (width: number, bits: number): KnownBits => facts(width, ~lowMask(bits));
-export const complement = ({ zeros, ones, width }: KnownBits): KnownBits => ({ zeros: ones, ones: zeros, width });
+const complement = ({ zeros, ones, width }: KnownBits): KnownBits => ({ zeros: ones, ones: zeros, width });
 export const either = (a: KnownBits, b: KnownBits): KnownBits => facts(a.width, a.zeros & b.zeros, a.ones & b.ones);
 export const both = (a: KnownBits, b: KnownBits): KnownBits => facts(a.width, a.zeros | b.zeros, a.ones | b.ones);
 export const and = (a: KnownBits, b: KnownBits): KnownBits => facts(a.width, a.zeros | b.zeros, a.ones & b.ones);

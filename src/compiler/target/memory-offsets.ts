@@ -8,7 +8,7 @@ export interface OffsetField {
   readonly unit: bigint;
 }
 
-export type FlatSegment = 'flat' | 'global' | 'scratch';
+type FlatSegment = 'flat' | 'global' | 'scratch';
 
 const unsigned = (bits: number, unit = 1n): OffsetField => ({ min: 0n, max: ((1n << BigInt(bits)) - 1n) * unit, unit });
 const signed = (bits: number): OffsetField => ({ ...unsigned(bits - 1), min: -(1n << BigInt(bits - 1)) });

@@ -18,10 +18,9 @@ export interface ModifiedSource {
   readonly modifiers: number;
 }
 
-export interface ModifierOptions {
+interface ModifierOptions {
   /** The instruction passes bits through unchanged, so it cannot stand in for the rounding of `0 - x`. */
   readonly keepsBits?: boolean;
-  readonly lacksAbs?: boolean;
 }
 
 /** The value of a register that G_FCONSTANT defines directly. */
@@ -35,13 +34,13 @@ export function unmodified(register: Register): ModifiedSource {
 }
 
 /** Looks through a negation, and then through an absolute value. */
-export function withModifiers(original: Register, { keepsBits, lacksAbs }: ModifierOptions = {}): ModifiedSource {
+export function withModifiers(original: Register, { keepsBits }: ModifierOptions = {}): ModifiedSource {
   const subtraction = keepsBits ? undefined : producerThroughCopies(original, 'G_FSUB');
   if (subtraction && floatConstantOf(subtraction.register(1)) === 0) {
     return { original, register: subtraction.register(2), modifiers: Modifier.neg };
   }
   const negated = producerThroughCopies(original, 'G_FNEG')?.register(1);
-  const absolute = lacksAbs ? undefined : producerThroughCopies(negated ?? original, 'G_FABS')?.register(1);
+  const absolute = producerThroughCopies(negated ?? original, 'G_FABS')?.register(1);
   const modifiers = (negated ? Modifier.neg : 0) | (absolute ? Modifier.abs : 0);
   return { original, register: absolute ?? negated ?? original, modifiers };
 }
@@ -53,7 +52,7 @@ export function readSource(build: SelectBuilder, { original, register, modifiers
   return build.value('COPY', { type, bank, registerClass }, register);
 }
 
-export type SourceReader = (build: SelectBuilder, source: ModifiedSource) => Register;
+type SourceReader = (build: SelectBuilder, source: ModifiedSource) => Register;
 
 export const readInPlace: SourceReader = (_build, { register }) => register;
 

@@ -15,7 +15,7 @@ export type Requirement = Feature | ((target: Subtarget) => boolean);
 /** The signature is the types of the result and then of the register sources: `s32 s64`. */
 export type Form = readonly [operations: string, signature: string, stem: string, needs?: Requirement];
 
-export interface FormMatch {
+interface FormMatch {
   readonly root: Instruction;
   readonly opcode: string;
   readonly isAvailable: boolean;
@@ -41,7 +41,7 @@ export function vectorOpcode(stem: string, target: Subtarget): string {
   return opcodeInfo(`${stem}_e64`) ? `${stem}_e64` : stem;
 }
 
-export function signatureOf(root: Instruction): string {
+function signatureOf(root: Instruction): string {
   return [...root.results, ...root.sources].map(({ type }) => type?.text.replace(/<(\d+) x (\w+)>/, 'v$1$2')).join(' ');
 }
 
@@ -55,7 +55,7 @@ export function operationsOf(forms: readonly Form[]): string[] {
 }
 
 /** Looks an instruction up. Of several forms for one signature, the first that the GPU has wins. */
-export function formFinder(forms: readonly Form[]): (root: Instruction, target: Subtarget) => FormMatch | undefined {
+function formFinder(forms: readonly Form[]): (root: Instruction, target: Subtarget) => FormMatch | undefined {
   const index = new Map<string, Form[]>();
   for (const form of forms) {
     for (const key of form[0].split(' ').map((operation) => `${operation} ${form[1]}`)) {
@@ -79,7 +79,7 @@ const formIsAvailable: SelectGuard<FormMatch> = {
   whyNot: (_root, { target }, { opcode }) => `${target.name} lacks ${opcode}.`,
 };
 
-export interface FormTable {
+interface FormTable {
   readonly id: string;
   /** Where the result must be. */
   readonly bank?: Bank;

@@ -26,7 +26,7 @@ const packedSources = (root: Instruction): ModifiedSource[] =>
   root.sources.map((source) => withPackedModifiers(source));
 
 /** For an instruction that writes 32 bits where the result is a 16-bit VGPR. */
-export function emitIntoLowHalf(build: SelectBuilder, opcode: string, result: Register, operands: NamedSources): void {
+function emitIntoLowHalf(build: SelectBuilder, opcode: string, result: Register, operands: NamedSources): void {
   const word = build.temporary(opcode, operands);
   build.copy(result, use(word, { subRegister: LO16 }));
   build.constrain(result, naturalClass(result, build.target));

@@ -12,7 +12,7 @@ export const MAD = `G_FMAD ${amdgcn('fmad.ftz')}`;
 export const HALVES = '16-bit-insts';
 const IEEE_MIN_MAX = 'ieee-minimum-maximum-insts';
 
-export const hasHalfMad = (target: Subtarget): boolean => target.has(HALVES) && !target.usesRealTrue16;
+const hasHalfMad = (target: Subtarget): boolean => target.has(HALVES) && !target.usesRealTrue16;
 export const hasFloatMad = (target: Subtarget): boolean => target.has('mad-mac-f32-insts');
 
 /** The same operation in each of these widths. */

@@ -8,7 +8,7 @@ import type { OffsetField } from '../../../../target/memory-offsets.ts';
 import { bankOf } from '../../../../target/register-classes.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
 
-export interface Displaced {
+interface Displaced {
   readonly base: Register;
   readonly offset: bigint;
   /** The G_PTR_ADD, if there is one. */

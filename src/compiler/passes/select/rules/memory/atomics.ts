@@ -42,7 +42,7 @@ const FLOAT_ATOMICS: Readonly<Record<string, FloatAtomic | undefined>> = {
   'FMAX s64': ['MAX_F64', 'atomic-fmin-fmax-flat-f64', 'atomic-fmin-fmax-global-f64'],
 };
 
-export interface Atomic {
+interface Atomic {
   /** As in `G_ATOMICRMW_FADD`, without the prefix. */
   readonly operation: string;
   readonly type: LowLevelType;

@@ -13,7 +13,7 @@ import { vectorAtomicName } from './atomics.ts';
 
 type Family = 'FLAT' | 'GLOBAL' | 'SCRATCH' | 'BUFFER';
 
-export interface AddressingMode<Address> {
+interface AddressingMode<Address> {
   readonly id: string;
   readonly family: Family;
   /** What the mode adds to the opcode: `_SADDR`. */
