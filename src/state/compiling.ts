@@ -13,14 +13,17 @@ import { type State, useStore } from './store.ts';
 const PATIENCE_MILLISECONDS = 3000;
 
 let impatience: ReturnType<typeof setTimeout> | undefined;
-let shownOpenCount = 0;
 
 /** Call it once a document is open. */
 export function startCompiling(opening: Opening | undefined): void {
   const { source, options, selection, openCount } = useStore.getState();
   if (source === opening?.scene.request.source && Object.keys(options).length === 0 && !selection) {
-    shownOpenCount = openCount;
-    useStore.setState({ latest: opening.scene, shown: opening.scene, details: opening.details });
+    useStore.setState({
+      latest: opening.scene,
+      shown: opening.scene,
+      shownOpenCount: openCount,
+      details: opening.details,
+    });
     afterPaint(recompile);
   } else recompile();
   useStore.subscribe((state, previous) => {
@@ -59,10 +62,14 @@ async function compileLatest(): Promise<void> {
   }
 }
 
-function accept(scene: Scene, { openCount, shown }: State): Partial<State> {
+function accept(scene: Scene, { openCount, shownOpenCount, shown }: State): Partial<State> {
   const keepsPicture = !scene.picture && openCount === shownOpenCount;
-  if (scene.picture) shownOpenCount = openCount;
-  return { latest: scene, shown: keepsPicture ? shown : scene.picture && scene, failure: undefined };
+  return {
+    latest: scene,
+    shown: keepsPicture ? shown : scene.picture && scene,
+    shownOpenCount: openCount,
+    failure: undefined,
+  };
 }
 
 async function fetchDetails(state: State): Promise<void> {

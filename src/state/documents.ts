@@ -4,7 +4,7 @@ import { MAX_UNPACKED_BYTES } from '../link/packed-text.ts';
 import { decodeOptions, decodePermalink, encodeOptions, encodePermalink, type Permalink } from '../link/permalink.ts';
 import { saveNow, TAB_DRAFT_KEY } from './autosave.ts';
 import { unshelve, useShelf } from './draft-shelf.ts';
-import { type Draft, newDraftId } from './drafts.ts';
+import { type Draft, draftName, newDraftId } from './drafts.ts';
 import { messageOf, notify } from './notices.ts';
 import { readStored } from './storage.ts';
 import { openDocument, type State, useStore } from './store.ts';
@@ -44,7 +44,7 @@ export function deleteOpenDraft(): void {
   openExample(EXAMPLES[0].id);
   unshelve(draft.id);
   const action = { label: 'Undo', run: () => openDraft(draft) };
-  notify({ topic: 'delete', tone: 'info', message: `Deleted the draft “${draft.title}”.`, action });
+  notify({ topic: 'delete', tone: 'info', message: `Deleted the draft “${draftName(draft)}”.`, action });
 }
 
 /** The link to exactly what is on show. */

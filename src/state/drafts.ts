@@ -6,11 +6,15 @@ const PREFIX = 'mirscope.draft.';
 
 const StoredDraft = v.object({
   version: v.literal(1),
+  /** The name of the file that it came from, or empty. */
   title: v.string(),
   source: v.string(),
   /** The parameters of a permalink, other than `v` and `src`. */
   options: v.string(),
-  savedAt: v.number(),
+  savedAt: v.pipe(
+    v.number(),
+    v.check((time) => !Number.isNaN(new Date(time).valueOf())),
+  ),
 });
 
 export type Draft = Omit<v.InferOutput<typeof StoredDraft>, 'version'> & { readonly id: string };
@@ -45,4 +49,8 @@ export function writeDraft({ id, ...draft }: Draft): boolean {
 
 export function removeDraft(id: string): void {
   removeStored(PREFIX + id);
+}
+
+export function draftName({ title, source }: Draft): string {
+  return title || (/^(?:name: *|define [^@\n]*@)["']?([\w.$-]{1,40})/m.exec(source)?.[1] ?? 'untitled');
 }

@@ -89,6 +89,7 @@ function unselectedFocus(picture: Picture): Focus {
       step: undefined,
     };
   }
+  if (picture.kind === 'comparison') return firstDifference(picture);
   if (!featured) return NOTHING;
   const { root, created } = featured;
   const ids = [...(root === undefined ? featured.removed : [root]), ...created];
@@ -98,6 +99,16 @@ function unselectedFocus(picture: Picture): Focus {
   const focus = rows.before.length > 0 ? rowFocus(picture, rows) : linkedFocus(picture, { before: [], after: touched });
   if (focus.rows.after.size > 0) return { ...focus, step: featured.step };
   return { ...linkedFocus(picture, { before: touched, after: [] }), step: featured.step };
+}
+
+function firstDifference(picture: Picture): Focus {
+  const link = picture.links.find(({ kind }) => kind !== 'same');
+  return link
+    ? rowFocus(
+        picture,
+        bothSides((side) => (link[side] === undefined ? [] : [link[side]])),
+      )
+    : NOTHING;
 }
 
 function registerFocus(picture: Picture, name: string): Focus {

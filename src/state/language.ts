@@ -13,9 +13,16 @@ function currentTarget(): TargetOptions {
   return { cpu, features };
 }
 
-export function askHover(line: string, offset: number, hasShortNames = false, cpu?: string): Promise<Hover | undefined> {
+export function askHover(
+  line: string,
+  offset: number,
+  hasShortNames = false,
+  cpu?: string,
+): Promise<Hover | undefined> {
   const target = cpu ? { cpu } : currentTarget();
-  return engine.ask((api) => api.hover(line.slice(0, LONGEST_LINE), offset, target, hasShortNames)).catch(() => undefined);
+  return engine
+    .ask((api) => api.hover(line.slice(0, LONGEST_LINE), offset, target, hasShortNames))
+    .catch(() => undefined);
 }
 
 export async function askCompletion(lineStart: string): Promise<Completion | undefined> {

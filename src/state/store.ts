@@ -28,6 +28,8 @@ export interface State {
   readonly latest: Scene | undefined;
   /** The latest answer that has a picture. It stays on show while the text has an error. */
   readonly shown: Scene | undefined;
+  /** The `openCount` of the document that `shown` comes from. */
+  readonly shownOpenCount: number;
   readonly isCompiling: boolean;
   /** Why the worker gave no answer. */
   readonly failure: string | undefined;
@@ -44,6 +46,7 @@ export const useStore = create<State>(() => ({
   isEmbedded: false,
   latest: undefined,
   shown: undefined,
+  shownOpenCount: 0,
   isCompiling: false,
   failure: undefined,
   details: undefined,
@@ -59,7 +62,7 @@ export function editSource(source: string): void {
   if (source === earlier) return;
   useStore.setState({
     source,
-    origin: origin.kind === 'draft' ? origin : { kind: 'draft', id: newDraftId(), title: origin.title },
+    origin: origin.kind === 'draft' ? origin : { kind: 'draft', id: newDraftId(), title: '' },
     options: { ...options, step: undefined },
     selection: withoutIds(selection),
   });

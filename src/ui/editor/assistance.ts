@@ -27,8 +27,14 @@ const hovers: monaco.languages.HoverProvider = {
 /** The registers and blocks that the function defines, each with the line that does so. */
 function ownNames(model: monaco.editor.ITextModel, line: number): { text: string; detail: string }[] {
   const lines = model.getLinesContent();
-  const definitions = occurrencesAround(lines, line).filter(({ role, span }) => role === 'definition' && span.line !== line);
-  return [...new Map(definitions.map(({ name, span }) => [name, { text: name, detail: lines[span.line - 1].trim() }])).values()];
+  const definitions = occurrencesAround(lines, line).filter(
+    ({ role, span }) => role === 'definition' && span.line !== line,
+  );
+  return [
+    ...new Map(
+      definitions.map(({ name, span }) => [name, { text: name, detail: lines[span.line - 1].trim() }]),
+    ).values(),
+  ];
 }
 
 const completions: monaco.languages.CompletionItemProvider = {
@@ -41,7 +47,14 @@ const completions: monaco.languages.CompletionItemProvider = {
     const range = new monaco.Range(lineNumber, completion.from + 1, lineNumber, column);
     const kind = isOwnName ? CompletionItemKind.Variable : CompletionItemKind.Keyword;
     const choices = isOwnName ? ownNames(model, lineNumber) : completion.suggestions;
-    const suggestions = choices.map(({ text, detail }, rank) => ({ label: text, insertText: text, sortText: String(rank).padStart(6, '0'), detail, kind, range }));
+    const suggestions = choices.map(({ text, detail }, rank) => ({
+      label: text,
+      insertText: text,
+      sortText: String(rank).padStart(6, '0'),
+      detail,
+      kind,
+      range,
+    }));
     return { suggestions, incomplete: !isOwnName };
   },
 };
@@ -52,7 +65,12 @@ const quickFixes: monaco.languages.CodeActionProvider = {
     const actions = diagnostics.flatMap(({ span, fix }) => {
       if (!fix || span.line < range.startLineNumber || span.line > range.endLineNumber) return [];
       const textEdit = { range: rangeOf(fix.span), text: fix.text };
-      return { title: fix.title, kind: 'quickfix', isPreferred: true, edit: { edits: [{ resource: model.uri, versionId: model.getVersionId(), textEdit }] } };
+      return {
+        title: fix.title,
+        kind: 'quickfix',
+        isPreferred: true,
+        edit: { edits: [{ resource: model.uri, versionId: model.getVersionId(), textEdit }] },
+      };
     });
     return { actions, dispose: () => undefined };
   },

@@ -1,6 +1,6 @@
 // The control-flow graph. Loaded on demand, with its layout library.
 import { curveBasis, line } from 'd3-shape';
-import { type ReactNode, useMemo, useRef } from 'react';
+import { type ReactNode, useEffect, useMemo, useRef } from 'react';
 import type { BlockView } from '../../compiler/views/types.ts';
 import type { Side } from '../../link/selection.ts';
 import { useFocus } from '../../state/current-focus.ts';
@@ -17,7 +17,7 @@ import './graph.css';
 const MOST_BLOCKS = 300;
 
 /** Rather than shrink further to fit, the graph scrolls. */
-const SMALLEST_FIT = 0.75;
+const SMALLEST_FIT = 0.85;
 
 const edgePath = line<{ x: number; y: number }>(
   ({ x }) => x,
@@ -53,9 +53,16 @@ function BlockGraph({ picture, side }: { readonly picture: Picture; readonly sid
   // Most edits leave the blocks as they were, and laying them out is slow.
   const shape = JSON.stringify(listing.blocks.map(({ number, successors }) => ({ number, successors })));
   const { width, height, centres, edges } = useMemo(() => layOutGraph(JSON.parse(shape)), [shape]);
-  const litBlocks = new Set([...useFocus().rows[side]].map((row) => listing.rows[row]?.block));
+  const { rows } = useFocus();
+  const litBlocks = new Set([...rows[side]].map((row) => listing.rows[row]?.block));
   const divergent = new Set(listing.blocks.filter((block) => block.hasDivergentBranch).map(({ number }) => number));
   const fit = Math.max(SMALLEST_FIT, Math.min(1.15, (size.width - 2) / width, (size.height - 2) / height));
+  const [firstLit] = litBlocks;
+  const litTop = (centres.get(firstLit)?.y ?? NaN) * size.scale * fit;
+  useEffect(() => {
+    const { scrollTop, clientHeight } = host.current!;
+    if (litTop < scrollTop || litTop > scrollTop + clientHeight) host.current!.scrollTop = litTop - clientHeight / 2;
+  }, [litTop]);
   // The branch is what a graph is about, so a block stands for its last instruction.
   const pick = ({ lastRow }: BlockView): void => select(selectionAt(picture, { side, row: lastRow }));
   return (

@@ -26,7 +26,7 @@ import { EXPORT_HEIGHT, useExporting } from '../share/exporting.ts';
 import { characterWidth } from './character-width.ts';
 import { InstructionRow, rowElementId } from './InstructionRow.tsx';
 import { placeAfterKey } from './list-keys.ts';
-import { layOutLists, listColumns, type ListLayout } from './list-layout.ts';
+import { fitToPhone, layOutLists, listColumns, type ListLayout } from './list-layout.ts';
 import { ListHover } from './ListHover.tsx';
 import { RibbonLayer } from './RibbonLayer.tsx';
 import { changesByRow } from './ribbons.ts';
@@ -38,7 +38,7 @@ const BOTTOM_MARGIN = 6;
 
 export const InstructionLists = memo(function InstructionLists({ picture }: { readonly picture: Picture }): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
-  const { width, height, scale } = useSize(scroller);
+  const { width, height, scale } = fitToPhone(useSize(scroller));
   const [scrolled, setScrolled] = useState(0);
   const focus = useFocus();
   const isExact = usePreferences((preferences) => preferences.showsExactText);
@@ -155,7 +155,7 @@ function useRevealed(
 ): void {
   useLayoutEffect(() => {
     const element = scroller.current;
-    if (!element || !primary) return;
+    if (!element || !primary || layout.columns.after.width === 0) return;
     const { side, row } = primary;
     const isInView = (each: number): boolean => {
       const top = layout.tops[side][each] * scale - element.scrollTop;

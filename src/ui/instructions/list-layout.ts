@@ -3,6 +3,7 @@ import type { Side } from '../../link/selection.ts';
 import { bothSides } from '../../state/focus.ts';
 import type { Picture, Sides } from '../../worker/scene.ts';
 import { type Alignment, alignRows, anchorsOf } from '../diagram/align-rows.ts';
+import type { Size } from '../diagram/use-size.ts';
 import { displayText } from '../mir-text/tokens.ts';
 import { lineEnds } from '../mir-text/wrap.ts';
 import type { Extent, Run } from './ribbons.ts';
@@ -12,7 +13,10 @@ export const ROW_PADDING = 3;
 export const TEXT_INSET = 24;
 const RIGHT_MARGIN = 6;
 const RIBBON_WIDTH = 60;
-const FEWEST_COLUMNS = 16;
+const FEWEST_COLUMNS = 12;
+const NARROW_WIDTH = 560;
+const PHONE_PIXELS = 450;
+const PHONE_SCALE = 0.85;
 
 /** Passes mostly make instructions longer, so the right list gets more room. */
 const LEFT_SHARE = 0.45;
@@ -36,8 +40,16 @@ export function listColumns(kind: Picture['kind'], width: number, characterWidth
     characters: Math.max(FEWEST_COLUMNS, Math.floor((columnWidth - TEXT_INSET - RIGHT_MARGIN) / characterWidth)),
   });
   if (kind === 'input') return { before: column(0, width), after: column(0, width) };
-  const left = Math.round(Math.max(0, width - RIBBON_WIDTH) * (kind === 'comparison' ? 0.5 : LEFT_SHARE));
-  return { before: column(0, left), after: column(left + RIBBON_WIDTH, Math.max(0, width - left - RIBBON_WIDTH)) };
+  const isNarrow = width < NARROW_WIDTH;
+  const ribbonWidth = isNarrow ? RIBBON_WIDTH / 3 : RIBBON_WIDTH;
+  const left = Math.round(Math.max(0, width - ribbonWidth) * (isNarrow || kind === 'comparison' ? 0.5 : LEFT_SHARE));
+  return { before: column(0, left), after: column(left + ribbonWidth, Math.max(0, width - left - ribbonWidth)) };
+}
+
+/** On a phone the text shrinks a little, so that both lists fit. */
+export function fitToPhone(size: Size): Size {
+  const shrink = size.width * size.scale < PHONE_PIXELS ? PHONE_SCALE : 1;
+  return { width: size.width / shrink, height: size.height / shrink, scale: size.scale * shrink };
 }
 
 export function layOutLists(picture: Picture, columns: Sides<Column>, isExact: boolean): ListLayout {

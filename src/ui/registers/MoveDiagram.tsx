@@ -108,7 +108,6 @@ function MoveFigure({ copy, title, lit, onPick }: Props): ReactNode {
             <g
               key={index}
               className={classes('move', lit.has(instruction) && 'is-lit')}
-              data-to={sliceName(copy.moves[index].to)}
               onClick={() => onPick(instruction)}
             >
               <path
@@ -116,18 +115,22 @@ function MoveFigure({ copy, title, lit, onPick }: Props): ReactNode {
                 d={`${curve({ source: [start, top + 2], target: [end, bottom - 7] })}${bracket(from, top + 2)}${bracket(to, bottom - 2)}`}
               />
               <path className="move-head" d={`M${end},${bottom - 1.5}l-3.5,-6.5h7z`} />
-              <circle
-                className="move-badge"
-                cx={(start + end) / 2}
-                cy={(top + bottom) / 2 - 2}
-                r={Math.min(7.5, (cellWidth * width) / 2)}
-              />
-              <text className="move-number" x={(start + end) / 2} y={(top + bottom) / 2 - 2}>
-                {index + 1}
-              </text>
             </g>
           );
         })}
+        {/* The numbers come last, so that no arrow crosses one. */}
+        {arrows.map(({ instruction, from, to, width }, index) => (
+          <g
+            key={index}
+            className={classes('move', lit.has(instruction) && 'is-lit')}
+            data-to={sliceName(copy.moves[index].to)}
+            transform={`translate(${x((from + to + width) / 2)},${(top + bottom) / 2 - 2})`}
+            onClick={() => onPick(instruction)}
+          >
+            <circle className="move-badge" r={Math.min(7.5, (cellWidth * width) / 2)} />
+            <text className="move-number">{index + 1}</text>
+          </g>
+        ))}
       </Figure>
     </div>
   );

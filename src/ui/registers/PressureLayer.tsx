@@ -31,7 +31,7 @@ export function PressureLayer({ plot, left, width, highest }: Props): ReactNode 
   const markers = files.map((file) => ({
     file,
     x: x(listing.peak[file].count),
-    y: Math.max(middleOf(plot, listing.peak[file].row), plot.y(0) + MARKER_RADIUS),
+    y: Math.max(middleOf(plot, listing.peak[file].row), plot.y(0) + MARKER_RADIUS + 2),
   }));
   markers.forEach((marker, index) => {
     while (

@@ -58,7 +58,7 @@ export function RegisterDiagrams({ picture: newest, toolbar }: Props): ReactNode
     max(SIDES, (side) => max(REGISTER_FILES, (file) => picture.panes[side].listing.peak[file].count)) ?? 0;
 
   return (
-    <div className="halves">
+    <div className="halves is-level">
       {toolbar &&
         createPortal(
           <>

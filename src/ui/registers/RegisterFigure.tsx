@@ -66,6 +66,16 @@ export function RegisterFigure({ picture, plot, size, highestPressure, gestures 
         <text className="region-title" x={pressureLeft} y={10}>
           LIVE
         </text>
+        {plot.listing.blocks.length === 0 && (
+          <text
+            className="axis-note"
+            x={frame.left + frame.width / 2}
+            y={frame.top + frame.height / 2}
+            textAnchor="middle"
+          >
+            LLVM IR has no registers yet
+          </text>
+        )}
         <g clipPath={`url(#${rowsClip})`}>
           <RowAxis plot={plot} width={size.width} lit={focus.rows[side]} />
           <g clipPath={`url(#${columnsClip})`}>

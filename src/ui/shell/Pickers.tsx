@@ -6,6 +6,7 @@ import { BANK_SELECTORS } from '../../link/permalink.ts';
 import { saveNow } from '../../state/autosave.ts';
 import { openDraft, openExample } from '../../state/documents.ts';
 import { useShelf } from '../../state/draft-shelf.ts';
+import { draftName } from '../../state/drafts.ts';
 import { configure, useStore } from '../../state/store.ts';
 import { Picker } from '../controls/Picker.tsx';
 
@@ -54,9 +55,9 @@ export function DocumentPicker(): ReactNode {
       {origin.kind === 'link' && <option value={`link:${origin.id}`}>{origin.title}</option>}
       {drafts.length > 0 && (
         <optgroup label="Your drafts">
-          {drafts.map(({ id, title, savedAt }) => (
-            <option key={id} value={`draft:${id}`}>
-              Draft: {title} ({SAVED_AT.format(savedAt)})
+          {drafts.map((draft) => (
+            <option key={draft.id} value={`draft:${draft.id}`}>
+              Draft: {draftName(draft)} ({SAVED_AT.format(draft.savedAt)})
             </option>
           ))}
         </optgroup>

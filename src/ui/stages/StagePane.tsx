@@ -12,13 +12,14 @@ import './stages.css';
 
 export function StagePane(): ReactNode {
   const shown = useStore((state) => state.shown);
+  const openCount = useStore((state) => state.shownOpenCount);
   const isCompiling = useStore((state) => state.isCompiling);
   return (
     <section className="pane stage-pane" aria-label="Stages and instructions" aria-busy={isCompiling}>
       {shown?.picture && <StageStrip stages={shown.result.stages} picture={shown.picture} />}
       {shown?.picture && <StageBar picture={shown.picture} />}
       <Banners />
-      <ShownPicture>{(picture) => <InstructionLists picture={picture} />}</ShownPicture>
+      <ShownPicture>{(picture) => <InstructionLists key={openCount} picture={picture} />}</ShownPicture>
     </section>
   );
 }

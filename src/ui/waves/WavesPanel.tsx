@@ -106,7 +106,7 @@ function StepChart({ waves, file, left, right, height }: ChartProps): ReactNode 
         </text>
       ))}
       <text className="region-title" x={(x(0) + right - MARGIN.right) / 2} y={y(0) + 27} textAnchor="middle">
-        {file.toUpperCase()}s
+        {file === 'sgpr' ? 'SGPRs, with reserved' : 'VGPRs'}
       </text>
       <path
         className="steps-area"
@@ -125,7 +125,7 @@ function StepChart({ waves, file, left, right, height }: ChartProps): ReactNode 
         y={hereY - 10}
         textAnchor={isOnTheRight ? 'end' : 'start'}
       >
-        {count} counted
+        {plural(count, file.toUpperCase())}
       </text>
     </g>
   );

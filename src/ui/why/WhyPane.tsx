@@ -130,8 +130,7 @@ function Rewrite({ picture }: { readonly picture: Picture }): ReactNode {
 }
 
 function hintFor({ kind, stage, step }: Picture): string {
-  if (kind === 'comparison')
-    return 'Tinted instructions differ between the two sides. Pick one to see why it is there.';
+  if (kind === 'comparison') return 'At this stage, both sides have the same instructions.';
   if (kind === 'input')
     return 'Pick an instruction to follow it through the stages, or a register to see where it is live.';
   return step === 0
