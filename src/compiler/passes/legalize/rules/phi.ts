@@ -9,7 +9,7 @@ import { joinVectorPieces, padResult, padSource, vectorPieces } from '../actions
 import { convertResult, convertSource, sourcePositions } from '../actions/operands.ts';
 import { either, isPointer, oneOf, typeIs } from '../conditions.ts';
 import { isClassType } from '../register-types.ts';
-import { clamp, legal, padSmallOddVector, piecesUpTo, scalarize, toPowerOfTwo, unsupported } from '../rows.ts';
+import { clamp, legal, padSmallOddVector, piecesUpTo, scalarize, toPowerOfTwo } from '../rows.ts';
 import { giveUp, table } from '../table.ts';
 
 /** Calls `convert` for each input, with the builder at the end of the block that it comes from. */
@@ -75,6 +75,5 @@ export const phiRules = table({
     piecesUpTo(0, vector(16, S32)),
     padSmallOddVector(0),
     scalarize(0),
-    unsupported(),
   ],
 });

@@ -56,12 +56,7 @@ export const valueRules = [
     opcodes: ['G_CONSTANT'],
     widen: widenConstant,
     narrow: constantByParts,
-    rows: [
-      legal(either(oneOf(0, S1, S16, S32, S64), isPointer(0))),
-      clamp(0, S32, S64),
-      toPowerOfTwo(0),
-      unsupported(),
-    ],
+    rows: [legal(either(oneOf(0, S1, S16, S32, S64), isPointer(0))), clamp(0, S32, S64), toPowerOfTwo(0)],
   }),
   ...table({
     family: 'undefined',

@@ -7,7 +7,7 @@ import type { Condition, Query } from '../../conditions.ts';
 import { BUFFER_POINTERS } from '../../register-types.ts';
 import { legal, narrow, scalarize, unsupported, when, widen } from '../../rows.ts';
 import { table } from '../../table.ts';
-import type { Retype, Rows, Table } from '../../table.ts';
+import type { Rows, Table } from '../../table.ts';
 
 const sameSize = condition(
   ({ types }) => types[0].bits === types[1].bits,
@@ -24,46 +24,39 @@ function toPointerSize(index: number): Rows {
       `${word} than the pointer`,
       (type, { types }) => Math.sign(type.bits - types[1 - index].bits) === sign,
     );
-  return [
-    scalarize(0),
-    widen(index, sizeOfPointer, differs('narrower', -1)),
-    narrow(index, sizeOfPointer, differs('wider', 1)),
-  ];
+  return [widen(index, sizeOfPointer, differs('narrower', -1)), narrow(index, sizeOfPointer, differs('wider', 1))];
 }
 
-function resizingLastSource(extension: string): Pick<Table, 'widen' | 'narrow'> {
-  const by =
-    (opcode: string): Retype =>
-    (build, root, type) =>
-      convertSource(build, root, root.operands.length - 1, type, opcode);
-  return { widen: by(extension), narrow: by('G_TRUNC') };
-}
+const resizingLastSource: Pick<Table, 'widen' | 'narrow'> = {
+  widen: (build, root, type) => convertSource(build, root, root.operands.length - 1, type, 'G_ZEXT'),
+  narrow: (build, root, type) => convertSource(build, root, root.operands.length - 1, type, 'G_TRUNC'),
+};
 
 export const pointerRules = [
   ...table({
     family: 'pointer-add',
     opcodes: ['G_PTR_ADD'],
-    ...resizingLastSource('G_SEXT'),
-    rows: [unsupported(oneOf(0, ...BUFFER_POINTERS)), legal(isPointer(0), sameSize), toPointerSize(1)],
+
+    rows: [unsupported(oneOf(0, ...BUFFER_POINTERS)), scalarize(0), legal(sameSize)],
   }),
   ...table({
     family: 'pointer-mask',
     opcodes: ['G_PTRMASK'],
-    ...resizingLastSource('G_ZEXT'),
+    ...resizingLastSource,
     // llc never ends on a vector of pointers.
     rows: when(isPointer(0), legal(sameSize, oneOf(1, S32, S64)), toPointerSize(1), unsupported()),
   }),
   ...table({
     family: 'to-pointer',
     opcodes: ['G_INTTOPTR'],
-    ...resizingLastSource('G_ZEXT'),
-    rows: [legal(isPointer(0), sameSize), toPointerSize(1)],
+    ...resizingLastSource,
+    rows: [scalarize(0), legal(sameSize), toPointerSize(1)],
   }),
   ...table({
     family: 'from-pointer',
     opcodes: ['G_PTRTOINT'],
     widen: (build, root, type) => convertResult(build, root, 0, type),
     narrow: (build, root, type) => convertResult(build, root, 0, type, 'G_ZEXT'),
-    rows: [legal(isPointer(1), sameSize), toPointerSize(0)],
+    rows: [scalarize(0), legal(sameSize), toPointerSize(0)],
   }),
 ];

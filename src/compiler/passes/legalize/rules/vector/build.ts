@@ -128,7 +128,6 @@ export const buildRules = [
         bitcastByPieces,
         either(isVector(0), isVector(1)),
       ),
-      unsupported(),
     ],
   }),
 ];

@@ -12,10 +12,10 @@ import { commonPart, commonWhole } from '../../actions/common-types.ts';
 import { padResult, padSource } from '../../actions/elements.ts';
 import { convertResult, convertSource, sourcePositions } from '../../actions/operands.ts';
 import { cutInto, mergeLeading, regroup } from '../../actions/parts.ts';
-import { both, condition, either, oneOf, typeIs, widerThan } from '../../conditions.ts';
+import { condition, either, typeIs, widerThan } from '../../conditions.ts';
 import type { Condition } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
-import { atLeast, bitcast, clamp, legal, lower, piecesUpTo, unsupported, when } from '../../rows.ts';
+import { atLeast, bitcast, legal, lower, piecesUpTo, unsupported, when } from '../../rows.ts';
 import { giveUp, table } from '../../table.ts';
 import type { Expansion, Retype } from '../../table.ts';
 import { accessThroughStack } from './stack-access.ts';
@@ -137,10 +137,7 @@ const accessAsOtherElements: Retype = (build, root, type) => {
   (ratio > 1 ? readRun : accessWithinDword)(build, access, build.value('G_BITCAST', type, access.vector));
 };
 
-const INDEX = 2;
-
-const widenAccess: Retype = (build, root, type, index) => {
-  if (index === INDEX) return convertSource(build, root, root.operands.length - 1, type, 'G_ZEXT');
+const widenAccess: Retype = (build, root, type) => {
   for (const position of sourcePositions(root).slice(0, -1))
     convertSource(build, root, position, root.type(position).withElement(type), 'G_ANYEXT');
   convertResult(build, root, 0, root.type(0).withElement(type));
@@ -159,13 +156,10 @@ const hasKnownIndex = condition(
 
 /** `whole` and `element` are the type indices of the vector and of its element. */
 function accessTable(opcode: string, whole: number, element: number): LegalizeRule[] {
-  const isIndexable = both(
-    typeIs(
-      whole,
-      'a tuple of 32- or 64-bit elements',
-      (type) => [32, 64].includes(type.element.bits) && hasTupleSize(type),
-    ),
-    oneOf(INDEX, S32),
+  const isIndexable = typeIs(
+    whole,
+    'a tuple of 32- or 64-bit elements',
+    (type) => [32, 64].includes(type.element.bits) && hasTupleSize(type),
   );
   const dwordsOf = (size: string, test: (bits: number) => boolean): Condition =>
     typeIs(whole, `whole dwords, with elements of ${size}`, (type) => type.bits % 32 === 0 && test(type.element.bits));
@@ -175,7 +169,7 @@ function accessTable(opcode: string, whole: number, element: number): LegalizeRu
     family: 'element',
     opcodes: [opcode],
     widen: widenAccess,
-    narrow: (build, root, type) => convertSource(build, root, root.operands.length - 1, type, 'G_TRUNC'),
+
     split: accessInPiece,
     pad: padAccess,
     bitcast: accessAsOtherElements,
@@ -197,7 +191,7 @@ function accessTable(opcode: string, whole: number, element: number): LegalizeRu
       ),
       atLeast(element, S32),
       unsupported(widerThan(element, 64)),
-      clamp(INDEX, S32, S32),
+
       piecesUpTo(whole, vector(32, S32)),
       padToTuple(whole),
       lower(

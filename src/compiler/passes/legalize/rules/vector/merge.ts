@@ -15,6 +15,7 @@ import { BUFFER_POINTERS, MAX_REGISTER_BITS } from '../../register-types.ts';
 import {
   atLeast,
   atMost,
+  clamp,
   legal,
   lower,
   padSmallOddVector,
@@ -22,7 +23,6 @@ import {
   scalarize,
   split,
   toPowerOfTwo,
-  unsupported,
   when,
 } from '../../rows.ts';
 import { giveUp, table } from '../../table.ts';
@@ -69,23 +69,22 @@ function unmergeInto(build: CseBuilder, results: readonly Register[], source: Re
   build.insert('G_UNMERGE_VALUES', [...results.map((result) => def(result)), use(source)]);
 }
 
-const mergeWiderParts: Retype = (build, root, wide, index) => {
+const mergeWiderParts: Retype = (build, root, wide) => {
   const result = root.register(0);
-  if (index !== 1) giveUp(root, `into ${result.type}`);
+
   if (wide.bits >= result.bits) return packInto(build, root, wide);
   const unit = commonPart(root.type(1), wide);
   const units = root.sources.flatMap((part) => cutInto(build, unit, part));
   const whole = scalar(roundUp(result.bits, wide.bits));
-  if (units.length !== whole.bits)
-    units.push(...Array(whole.bits / unit.bits - units.length).fill(build.undefined(unit)));
+  units.push(...Array(whole.bits / unit.bits - units.length).fill(build.undefined(unit)));
   const parts = chunks(units, wide.bits / unit.bits).map((group) => build.merge(wide, group));
   if (whole.bits === result.bits) build.merge(result, parts);
   else build.value('G_TRUNC', result, build.merge(whole, parts));
 };
 
-const unmergeWiderParts: Retype = (build, root, wide, index) => {
+const unmergeWiderParts: Retype = (build, root, wide) => {
   const [part, [source], { results }] = [root.type(0), root.sources, root];
-  if (index !== 0 || source.type!.isVector) giveUp(root, `of ${source.type} into ${part}`);
+  if (source.type!.isVector) giveUp(root, `of ${source.type} into ${part}`);
   const extended = (value: Register, type: LowLevelType): Register =>
     type.bits > value.bits ? build.value('G_ANYEXT', type, value) : value;
   if (wide.bits >= source.bits) return unpackFrom(build, root, extended(asInteger(build, root, source), wide));
@@ -131,7 +130,7 @@ const hasIrregularElements = (index: number): Condition =>
     ({ isVector, element: { bits } }) => isVector && (bits < 8 || bits > 512 || !isPowerOfTwo(bits)),
   );
 
-function commonRows(whole: number, part: number, byShifts: Row): Rows {
+function smallPartRows(whole: number, part: number, byShifts: Row): Rows {
   return [
     legal(fillsRegisters(0), fillsRegisters(1)),
     when(
@@ -140,15 +139,11 @@ function commonRows(whole: number, part: number, byShifts: Row): Rows {
     ),
     atLeast(part, S16),
     toPowerOfTwo(part, 16),
-    padSmallOddVector(whole),
-    split(1, V2S16, oneOf(0, S16), vectorOf(1, S16)),
-    atLeast(part, S32),
-    atMost(part, scalar(512)),
-    when(hasIrregularElements(part), scalarize(0)),
-    when(hasIrregularElements(whole), scalarize(1)),
-    atMost(whole, scalar(MAX_REGISTER_BITS)),
   ];
 }
+
+const WIDEST_PART = scalar(512);
+const WIDEST_WHOLE = scalar(MAX_REGISTER_BITS);
 
 export const mergeRules = [
   ...table({
@@ -157,12 +152,13 @@ export const mergeRules = [
     widen: mergeWiderParts,
     narrow: beyondLlvm,
     rows: [
-      commonRows(
+      smallPartRows(
         0,
         1,
         lower('by-shifts', 'shifts its parts into place and ORs them', (build, root) => packInto(build, root, S32)),
       ),
-      unsupported(),
+      clamp(1, S32, WIDEST_PART),
+      atMost(0, WIDEST_WHOLE),
     ],
   }),
   ...table({
@@ -173,10 +169,14 @@ export const mergeRules = [
     narrow: beyondLlvm,
     pad: beyondLlvm,
     rows: [
-      commonRows(1, 0, lower('by-shifts', 'shifts each part down and truncates it', unmergeByShifts)),
+      smallPartRows(1, 0, lower('by-shifts', 'shifts each part down and truncates it', unmergeByShifts)),
+      padSmallOddVector(1),
+      split(1, V2S16, oneOf(0, S16), vectorOf(1, S16)),
+      clamp(0, S32, WIDEST_PART),
+      [0, 1].map((index) => when(hasIrregularElements(index), scalarize(index))),
+      atMost(1, WIDEST_WHOLE),
       scalarize(0),
       scalarize(1),
-      unsupported(),
     ],
   }),
 ];
