@@ -15,7 +15,7 @@ export function checkFunction({ info, notModelled }: IrDefinition, target: Subta
   if (notModelled) throw new NotModelled(notModelled);
   const { callingConvention, attributes } = info;
   if (!SHADERS.test(callingConvention)) throw new NotModelled(`the calling convention ${callingConvention}`);
-  if (target.os === 'amdhsa') throw new NotModelled('a graphics shader on amdhsa');
+  
   if (target.has('enable-flat-scratch') && !target.has('architected-flat-scratch')) {
     throw new NotModelled('a shader that must set up flat scratch');
   }

@@ -22,8 +22,8 @@ export function translate(definition: IrDefinition, stopsHere = false): Pass {
     rules: TRANSLATE_RULES,
     run(input): void {
       checkFunction(definition, input.target);
-      const body = sweepDeadCode(definition.body);
-      checkNothingFolds(body);
+      checkNothingFolds(definition.body);
+ const body = sweepDeadCode(definition.body);
 
       const memoryNames = startFunction(input.fn, definition);
       const translation = new Translation(input, memoryNames);

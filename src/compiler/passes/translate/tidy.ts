@@ -12,6 +12,7 @@ import { isTriviallyDead } from '../../target/instruction-traits.ts';
 
 const rule = ruleMaker<RuleContext>();
 const JOINS = ['G_BUILD_VECTOR', 'G_CONCAT_VECTORS', 'G_MERGE_VALUES'];
+const LONGEST_CHAIN = 256;
 const CONSTANTS = ['G_CONSTANT', 'G_FCONSTANT'];
 
 function forward(build: Builder, values: readonly Register[], _context: RuleContext, root: Instruction): void {
@@ -61,7 +62,9 @@ function insertedElements(last: Instruction): Register[] | undefined {
   if (result.useCount === 1 && [...result.users][0].opcode === last.opcode) return undefined;
   const elements = Array<Register | undefined>(last.type(0).length).fill(undefined);
   let vector: Register = result;
-  for (let step = producer(vector, last.opcode); step; step = producer(vector, last.opcode)) {
+ let steps = 0;
+ for (let step = producer(vector, last.opcode); step; step = producer(vector, last.opcode)) {
+ if (++steps > LONGEST_CHAIN) throw new NotModelled(`a chain of more than ${LONGEST_CHAIN} insertions`, last);
     elements[Number(constantOf(step.register(3)))] ??= step.register(2);
     vector = step.register(1);
   }

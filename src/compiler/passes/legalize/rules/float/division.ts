@@ -5,12 +5,12 @@ import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { both, condition, either } from '../../conditions.ts';
 import { rule } from '../../context.ts';
 import type { LegalizeRule } from '../../context.ts';
-import { lower, when } from '../../rows.ts';
+import { lower } from '../../rows.ts';
 import { table } from '../../table.ts';
 import { floatConstantOf, marked, mayApproximate } from './facts.ts';
 import { formula } from './formula.ts';
 import type { Formula } from './formula.ts';
-import { isDouble, isHalf, isNative, isSingle, towardsNative, widenFloats } from './shared-rows.ts';
+import { isDouble, isNative, isNativeHalf, isSingle, towardsNative, widenFloats } from './shared-rows.ts';
 
 /** Bits 4 and 5 of the MODE register, as S_SETREG names them. */
 const SINGLE_DENORMAL_FIELD = 2305;
@@ -22,6 +22,8 @@ const dividesOne = condition(
   'the dividend is 1 or -1',
   'the dividend is not 1 or -1',
 );
+
+const isApproximateSingle = both(isSingle, mayApproximate);
 
 const reciprocal = formula(({ math, answer }, one, divisor) =>
   answer.call('rcp', floatConstantOf(one) === 1 ? divisor : math.negate(divisor)),
@@ -124,23 +126,20 @@ export const divisionRules: LegalizeRule[] = [
     opcodes: ['G_FDIV'],
     widen: widenFloats,
     rows: [
-      when(
-        isNative,
-        lower(
-          'refined',
+      lower('refined',
           'multiplies by a reciprocal that is refined twice',
           refinedReciprocal,
           isDouble,
           mayApproximate,
         ),
-        lower('reciprocal', 'is one reciprocal instruction', reciprocal, dividesOne, either(isHalf, mayApproximate)),
+        lower('reciprocal', 'is one reciprocal instruction', reciprocal, dividesOne, either(isNativeHalf, isApproximateSingle)),
         lower(
           'approximate',
           'multiplies by the reciprocal',
           timesReciprocal,
-          either(mayApproximate, both(isHalf, marked('arcp', 'a reciprocal'))),
+          either(isApproximateSingle, both(isNativeHalf, either(mayApproximate, marked('arcp', 'a reciprocal')))),
         ),
-        lower('half', 'is worked out in 32 bits and corrected before it is rounded', divideHalves, isHalf),
+        lower('half', 'is worked out in 32 bits and corrected before it is rounded', divideHalves, isNativeHalf),
         lower(
           'single',
           'scales its inputs, refines a reciprocal with denormals on, and fixes up the special cases',
@@ -150,11 +149,7 @@ export const divisionRules: LegalizeRule[] = [
         lower(
           'double',
           'scales its inputs, refines a reciprocal, and fixes up the special cases',
-          divideDoubles,
-          isDouble,
-        ),
-      ),
-      towardsNative,
+          divideDoubles, isDouble), towardsNative,
     ],
   }),
   ...table({

@@ -1,7 +1,7 @@
 // The hardware has a power of two that flushes denormal results. The other exponentials are built on that.
 import type { Register } from '../../../../mir/registers.ts';
 import { S32, S64 } from '../../../../mir/types.ts';
-import { both, either, has16Bit, not, oneOf } from '../../conditions.ts';
+import { either, has16Bit, not, oneOf } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
 import { atLeast, legal, lower, scalarize, unsupported, when } from '../../rows.ts';
 import { table } from '../../table.ts';
@@ -9,7 +9,7 @@ import { convertResult, convertSource } from '../../actions/operands.ts';
 import { mayApproximate, mayReadDenormal } from './facts.ts';
 import { formula } from './formula.ts';
 import type { Formula } from './formula.ts';
-import { isHalf, isSingle, towardsNative, viaSingle, widenFloats } from './shared-rows.ts';
+import { isHalf, isNativeHalf, isSingle, towardsNative, viaSingle, widenFloats } from './shared-rows.ts';
 import { highBitsOf, isFmaFast } from './split-constants.ts';
 import type { SplitConstant } from './split-constants.ts';
 
@@ -175,7 +175,7 @@ export const exponentialRules: LegalizeRule[] = [
         'by-logarithm',
         'is 2 to the power of the exponent times the logarithm of the base',
         power,
-        either(isSingle, both(isHalf, has16Bit)),
+        either(isSingle, isNativeHalf),
       ),
       towardsNative,
     ],

@@ -1,4 +1,5 @@
 // Minimum and maximum, which differ in what they make of a NaN.
+import { isNeverNaN } from '../../../../analysis/nan.ts';
 import { S16, S32, S64, V2S16 } from '../../../../mir/types.ts';
 import { both, either, gpuHas, hasPacked, oneOf } from '../../conditions.ts';
 import { rule } from '../../context.ts';
@@ -15,7 +16,7 @@ import {
   when,
 } from '../../rows.ts';
 import { table } from '../../table.ts';
-import { isInIeeeMode, isNeverNaN } from './facts.ts';
+import { isInIeeeMode } from './facts.ts';
 import { formula } from './formula.ts';
 import { isNative, towardsNative, widenFloats } from './shared-rows.ts';
 

@@ -1,7 +1,7 @@
 import type { Register } from '../../../../mir/registers.ts';
 import { S1, S32, S64 } from '../../../../mir/types.ts';
 import { targetLacks, typed } from '../../../../rewrite/guards.ts';
-import { has16Bit } from '../../conditions.ts';
+import { has16Bit, not } from '../../conditions.ts';
 import { rule } from '../../context.ts';
 import type { LegalizeRule } from '../../context.ts';
 import { legal, lower, scalarize, unsupported } from '../../rows.ts';
@@ -103,8 +103,7 @@ export const rootRules: LegalizeRule[] = [
       lower(
         'single',
         'scales small inputs up, and refines a reciprocal square root',
-        singleRoot(fromInverseRoot),
-        isSingle,
+        singleRoot(fromInverseRoot), isSingle, not(mayReadDenormal),
       ),
       lower('double', 'scales small inputs up, and refines a reciprocal square root three times', doubleRoot, isDouble),
       scalarize(0),

@@ -21,8 +21,10 @@ export const isHalf = oneOf(0, S16);
 export const isSingle = oneOf(0, S32);
 export const isDouble = oneOf(0, S64);
 
+export const isNativeHalf = both(isHalf, has16Bit);
+
 /** A type that the GPU computes in. */
-export const isNative = either(oneOf(0, S32, S64), both(isHalf, has16Bit));
+export const isNative = either(oneOf(0, S32, S64), isNativeHalf);
 
 /** Vectors go by element, small scalars become the smallest native type, and LLVM fails on what is left. */
 export const towardsNative: Rows = [

@@ -1,4 +1,5 @@
 // Nests of minimums and maximums that are one instruction.
+import { isNeverNaN } from '../../../../analysis/nan.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { producer } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
@@ -10,7 +11,6 @@ import type { SelectRule } from '../../context.ts';
 import { readerFor, sourceOperands, withModifiers } from '../../source-modifiers.ts';
 import { vectorOpcode } from '../forms.ts';
 import { MAX, MIN } from './operations.ts';
-import { isNeverNaN } from './value-facts.ts';
 
 const [MINS, MAXES] = [MIN.split(' '), MAX.split(' ')];
 
@@ -87,7 +87,7 @@ export const minMaxRules: readonly SelectRule[] = [
         whyNot: (_root, { target }) => `${target.name} lacks a median of halves.`,
       },
       {
-        holds: (root) => isNeverNaN(root.register(0)),
+        holds: (root) => isNeverNaN(root.register(0), 'any'),
         whyNot: (root) => `${root.register(0)} may be a NaN, which the median instruction treats differently.`,
       },
     ],

@@ -57,17 +57,3 @@ export function isCanonical(register: Register, target: Subtarget, depth = 0): b
   const keepsDenormals = register.type!.element.bits === 32 ? mode.fp32OutputDenormals : mode.fp64Fp16OutputDenormals;
   return target.generation >= 9 || keepsDenormals || sources.every((source) => isCanonical(source, target, depth + 1));
 }
-
-export function isNeverNaN(register: Register, onlySignalling = false, depth = 0): boolean {
-  const { definition } = register;
-  if (!definition || depth > MAX_DEPTH) return false;
-  if (definition.has('nnan')) return true;
-  const { opcode, sources } = definition;
-  const never = (index: number, signalling: boolean): boolean => isNeverNaN(sources[index], signalling, depth + 1);
-  if (opcode === 'G_FCONSTANT')
-    return onlySignalling ? !isSignalling(register) : !Number.isNaN(floatConstantOf(register));
-  if (opcode === 'G_FMINNUM' || opcode === 'G_FMAXNUM') return never(0, onlySignalling) || never(1, onlySignalling);
-  if (opcode.endsWith('NUM_IEEE'))
-    return onlySignalling || (never(0, false) && never(1, true)) || (never(0, true) && never(1, false));
-  return onlySignalling && generic('FADD FSUB FMUL FDIV FREM FMA FMAD FPEXT FPTRUNC FCANONICALIZE').includes(opcode);
-}
