@@ -5,7 +5,7 @@ import { STAGE_LABELS } from '../pipeline.ts';
 import { NotModelled } from '../rewrite/failures.ts';
 import type { Rewrite } from '../rewrite/trace.ts';
 import type { Source, SourceFunction } from '../source.ts';
-import { printBody, printInstruction, printMir } from '../syntax/print.ts';
+import { printInstruction, printMir } from '../syntax/print.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { linksOf, sourceLinesOf } from './ancestry.ts';
 import type { SourceLines } from './ancestry.ts';
@@ -13,7 +13,7 @@ import { copiesOf } from './copies.ts';
 import { divergenceChain } from './divergence.ts';
 import { historyOf } from './history.ts';
 import { irListingOf, listingOf } from './listing.ts';
-import { checkLines, litTestOf } from './lit-test.ts';
+import { litTestOf } from './lit-test.ts';
 import { replay } from './stages.ts';
 import type { Stage } from './stages.ts';
 import type { Compilation, DivergenceStep, ExplanationView, History, Link, Listing, Outcome } from './types.ts';
@@ -112,7 +112,7 @@ export class Journey implements Omit<Compilation, 'result'> {
       ),
       input: this.mir(this.stages[Math.max(0, index - 1)].id),
       isLlvmIr: id === 'translate',
-      checks: checkLines(after.name, printBody(after)),
+      functionName: after.name,
     });
   }
 

@@ -1,4 +1,8 @@
 // A stage's output as the CHECK lines of a lit test.
+import { llc } from '../command/llc.ts';
+
+const NAME = /^name: +'?(.*?)'?$/m;
+const BODY = /^body:.*\n([^]*?)^\.\.\.$/m;
 
 /** FileCheck reads `[[` and `{{` as patterns. */
 function literal(text: string): string {
@@ -6,7 +10,7 @@ function literal(text: string): string {
 }
 
 /** Numbered virtual registers become FileCheck variables, since llc need not number them as we do. */
-export function checkLines(functionName: string, body: string): string[] {
+function checkLines(functionName: string, body: string): string[] {
   const variables = new Map<string, string>();
   const capture = (register: string): string => {
     const known = variables.get(register);
@@ -19,7 +23,10 @@ export function checkLines(functionName: string, body: string): string[] {
       .replace(/%\d+\b/g, capture)
       .replace(/!\d+/g, '!{{[0-9]+}}');
   const lines = body.split('\n').filter((line) => line.trim() !== '');
-  return [`CHECK-LABEL: name: {{'?}}${literal(functionName)}{{'?$}}`, ...lines.map((line) => `CHECK: ${pattern(line)}`)];
+  return [
+    `CHECK-LABEL: name: {{'?}}${literal(functionName)}{{'?$}}`,
+    ...lines.map((line) => `CHECK: ${pattern(line)}`),
+  ];
 }
 
 const SAFE_WORD = /^[\w=+,.:/@-]+$/;
@@ -32,12 +39,17 @@ export interface LitTest {
   readonly args: readonly string[];
   readonly input: string;
   readonly isLlvmIr: boolean;
-  readonly checks: readonly string[];
+  readonly functionName: string;
 }
 
-export function litTestOf({ args, input, isLlvmIr, checks }: LitTest): string {
+export function litTestOf({ args, input, isLlvmIr, functionName }: LitTest): string {
   const comment = (line: string): string => `${isLlvmIr ? ';' : '#'} ${line}\n`;
   const withoutDirectives = input.replace(/^[ \t]*[#;].*\b(RUN|CHECK(-[A-Z]+)?):.*\n?/gm, '');
+  // Reading renumbers blocks, so the answer is worked out afresh from the text that llc will be given.
+  const output = llc(args, input)
+    .stdout.split(/^---\n/m)
+    .find((yaml) => NAME.exec(yaml)?.[1] === functionName);
+  const checks = checkLines(functionName, BODY.exec(output ?? '')?.[1] ?? '');
   const run = comment(`RUN: llc ${args.map(shellWord).join(' ')} %s -o - | FileCheck %s`);
   return `${run}\n${checks.map(comment).join('')}\n${withoutDirectives}`;
 }
