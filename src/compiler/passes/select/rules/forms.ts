@@ -91,7 +91,7 @@ interface FormTable {
 
 export function formRule({ id, bank, forms, guards = [], emit, why }: FormTable): SelectRule {
   const find = formFinder(forms);
-  return rule({
+  return rule<FormMatch>({
     id: `select.${id}`,
     opcodes: operationsOf(forms),
     shape: 'operands of other types',

@@ -1,5 +1,6 @@
 // Barriers, fences, messages, counters and exports.
 import type { Operand } from '../../../../mir/operands.ts';
+import { targetHas } from '../../../../rewrite/guards.ts';
 import { M0 } from '../../../../target/physical-registers.ts';
 import { bankOf, registerClass } from '../../../../target/register-classes.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
@@ -69,6 +70,7 @@ export const programControlRules: readonly SelectRule[] = [
       [amdgcn('interp.p2'), 's32 s32 s32 s32', 'V_INTERP_P2_F32'],
       [amdgcn('interp.mov'), 's32 s32', 'V_INTERP_MOV_F32'],
     ],
+    guards: [targetHas('interpolation instructions', (target) => !target.has('gfx90a-insts'))],
     emit(build, opcode, root) {
       const values = argumentsOf(root).slice(0, -3);
       const [channel, attribute] = immediatesOf(root).slice(-2);

@@ -95,7 +95,7 @@ function scalarBufferOffset(soffset: Register, target: Subtarget): ScalarBufferO
   const signedConstant = directConstantOf(soffset);
   const constant = signedConstant === undefined ? undefined : BigInt.asUintN(32, signedConstant);
   if (constant !== undefined && holdsOffset(field, constant)) return { form: 'IMM', offset: constant / field.unit };
-  if (constant !== undefined && target.generation === 7 && holdsOffset(SCALAR_LITERAL_OFFSET, constant)) {
+  if (constant !== undefined && target.has('sea-islands') && holdsOffset(SCALAR_LITERAL_OFFSET, constant)) {
     return { form: 'IMM_ci', offset: constant / SCALAR_LITERAL_OFFSET.unit };
   }
   if (target.generation < 9) return { form: 'SGPR', soffset };

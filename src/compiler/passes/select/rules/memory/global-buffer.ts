@@ -76,8 +76,8 @@ export const globalBufferRules: readonly SelectRule[] = [
     suffix: '_OFFSET',
     shape: 'a vector access to global memory at a uniform address',
     guards: [prefersBuffers],
-    // LLVM has no pattern for an atomic store in this mode.
+    // LLVM has no pattern for an atomic load or store in this mode.
     match: (pointer, _target, { kind, memory }) =>
-      kind === 'store' && memory.ordering ? undefined : [bufferAddress(pointer)].find(({ vaddr }) => !vaddr),
+      kind !== 'atomic' && memory.ordering ? undefined : [bufferAddress(pointer)].find(({ vaddr }) => !vaddr),
   }),
 ];

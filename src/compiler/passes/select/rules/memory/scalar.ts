@@ -176,7 +176,7 @@ export const scalarLoadRules: readonly SelectRule[] = [
     ...atConstantOffset,
     guards: [
       ...COMMON_GUARDS,
-      targetHas('the literal offset of generation 7', ({ generation }) => generation === 7),
+      targetHas('the literal offset of generation 7', (target) => target.has('sea-islands')),
       fits(() => SCALAR_LITERAL_OFFSET),
     ],
     emit: (build, load) => emitLoad(build, load, 'IMM_ci', load.offset / SCALAR_LITERAL_OFFSET.unit),
