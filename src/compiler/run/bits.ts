@@ -20,9 +20,12 @@ export function undefinedBits(width: number): Bits {
 
 export const ZERO = known(0, 1);
 
-export function slice({ value, unknown }: Bits, offset: number, width: number): Bits {
-  const [shift, mask] = [BigInt(offset), ones(width)];
-  return { value: (value >> shift) & mask, unknown: (unknown >> shift) & mask };
+export function slice(bits: Bits, offset: number, width: number): Bits {
+  const { value, unknown } = bits;
+  const mask = ones(width);
+  if (offset === 0 && value <= mask && unknown <= mask) return bits;
+  const shift = BigInt(offset);
+  return { value: (value >> shift) & mask, unknown: unknown && (unknown >> shift) & mask };
 }
 
 export function spliced(whole: Bits, offset: number, width: number, part: Bits): Bits {
@@ -36,7 +39,15 @@ export function spliced(whole: Bits, offset: number, width: number, part: Bits):
 
 /** The first part is the lowest. */
 export function joined(parts: readonly Bits[], partWidth: number): Bits {
-  return parts.length === 1 ? parts[0] : parts.reduce((whole, part, index) => spliced(whole, index * partWidth, partWidth, part), ZERO);
+  if (parts.length === 1) return parts[0];
+  const shift = BigInt(partWidth);
+  let [value, unknown] = [0n, 0n];
+  for (let index = parts.length - 1; index >= 0; index--) {
+    const part = slice(parts[index], 0, partWidth);
+    value = (value << shift) | part.value;
+    if (unknown || part.unknown) unknown = (unknown << shift) | part.unknown;
+  }
+  return { value, unknown };
 }
 
 export function split(whole: Bits, count: number, partWidth: number): Bits[] {

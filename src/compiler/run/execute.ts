@@ -73,8 +73,10 @@ class Execution {
     const branchesOnExec = instructions.some(({ opcode }) => opcode.startsWith('S_CBRANCH_EXEC'));
     for (const instruction of instructions) {
       const { operation, isPhi, isDebug } = (this.current = instruction);
-      if (isPhi && branchesOnExec && followsLanes(instruction)) notModelled('a phi of VGPRs after branches have been lowered');
-      if (!isPhi && !isDebug && !RETURNS.has(operation) && !BRANCHES[operation] && !meaningOf(operation)) notModelled(operation);
+      if (isPhi && branchesOnExec && followsLanes(instruction))
+        notModelled('a phi of VGPRs after branches have been lowered');
+      if (!isPhi && !isDebug && !RETURNS.has(operation) && !BRANCHES[operation] && !meaningOf(operation))
+        notModelled(operation);
     }
   }
 
@@ -118,7 +120,11 @@ class Execution {
   }
 
   private leave(block: Block, departures: ReadonlyMap<Block, bigint>, next: Block | undefined): void {
-    const crossings = [...departures].map(([to, lanes]) => ({ to, lanes: this.wave.lanesIn(lanes), isTaken: to === next }));
+    const crossings = [...departures].map(([to, lanes]) => ({
+      to,
+      lanes: this.wave.lanesIn(lanes),
+      isTaken: to === next,
+    }));
     crossEdges(this.wave, block, crossings);
     for (const [to, lanes] of departures) this.waiting.set(to, (this.waiting.get(to) ?? 0n) | lanes);
   }

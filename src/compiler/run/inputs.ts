@@ -70,7 +70,8 @@ function pointerRoles(register: PhysicalRegister): Role[] {
   const base = 0x10_0000 * (register.first + 1);
   if (register.count === 1) return [(lane) => 0x100 * register.first + 16 * lane];
   // The low word is near its top, so that offsets carry into the high one.
-  if (register.file === 'vgpr') return [(lane) => (BYTES_PER_LANE * (lane - 32)) >>> 0, (lane) => base + Number(lane >= 32)];
+  if (register.file === 'vgpr')
+    return [(lane) => (BYTES_PER_LANE * (lane - 32)) >>> 0, (lane) => base + Number(lane >= 32)];
   return [(_, noise) => (noise % 2 ? base : 2 ** 32 - 16), () => UNIFORM_REGION + 2 * register.first];
 }
 

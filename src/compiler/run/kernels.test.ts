@@ -21,7 +21,8 @@ const KERNELS = {
   blend: {
     scalars: [bitsOf(WEIGHT)],
     input: (array, index) => bitsOf(floatAt(array, index)),
-    expected: (item) => range(4).map((part) => bitsOf(floatAt(1, 4 * item + part) * WEIGHT + floatAt(2, 4 * item + part) * (1 - WEIGHT))),
+    expected: (item) =>
+      range(4).map((part) => bitsOf(floatAt(1, 4 * item + part) * WEIGHT + floatAt(2, 4 * item + part) * (1 - WEIGHT))),
   },
   collatz: {
     scalars: [],
@@ -37,7 +38,9 @@ const KERNELS = {
     input: (array, index) => bitsOf(floatAt(array, index)),
     expected: (item) =>
       range(16).map((cell) => {
-        const terms = range(4).map((k) => floatAt(1, 16 * item + (cell & 12) + k) * floatAt(2, 16 * item + 4 * k + (cell & 3)));
+        const terms = range(4).map(
+          (k) => floatAt(1, 16 * item + (cell & 12) + k) * floatAt(2, 16 * item + 4 * k + (cell & 3)),
+        );
         return bitsOf(terms.reduce((a, b) => a + b));
       }),
   },

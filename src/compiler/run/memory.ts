@@ -33,6 +33,9 @@ export class Memory {
   /** Every value that each written byte has had, oldest first. */
   readonly histories: Record<Space, Map<bigint, Bits[]>> = { global: new Map(), lds: new Map() };
 
+  /** In either space. Any other dword is read whole, which is much quicker. */
+  private readonly writtenDwords = new Set<bigint>();
+
   constructor(private readonly inputs: Inputs) {}
 
   byte(space: Space, address: bigint): Bits {
@@ -42,6 +45,12 @@ export class Memory {
 
   load(space: Space, address: Bits, bytes: number): Bits {
     if (address.unknown) return undefinedBits(8 * bytes);
+    if (bytes % 4 === 0 && address.value % 4n === 0n) {
+      const dwords = Array.from({ length: bytes / 4 }, (_, index) => byteAddress(space, address.value, 4 * index));
+      if (!dwords.some((dword) => this.writtenDwords.has(dword >> 2n))) {
+        return joined(dwords.map((dword) => known(this.inputs.memory(space, dword >> 2n), 32)), 32);
+      }
+    }
     return joined(
       Array.from({ length: bytes }, (_, offset) => this.byte(space, byteAddress(space, address.value, offset))),
       8,
@@ -57,6 +66,7 @@ export class Memory {
       history.push(rival && (rival.value !== byte.value || rival.unknown) ? undefinedBits(8) : byte);
       this.histories[space].set(address, history);
       touched.add(address);
+      if (history.length === 1) this.writtenDwords.add(address >> 2n);
       return history.length - 1;
     };
     for (const { lane, address, data } of stores) {
@@ -65,7 +75,14 @@ export class Memory {
         const turns = Array.from({ length: Math.min(4, bytes - start) }, (_, offset) =>
           writeByte(byteAddress(space, address.value, start + offset), slice(data, 8 * (start + offset), 8)),
         );
-        this.writes.push({ space, address: byteAddress(space, address.value, start), bytes: turns.length, lane, turns, instruction });
+        this.writes.push({
+          space,
+          address: byteAddress(space, address.value, start),
+          bytes: turns.length,
+          lane,
+          turns,
+          instruction,
+        });
       }
     }
   }

@@ -38,7 +38,11 @@ export function crossEdges(wave: Wave, from: Block, crossings: readonly Crossing
         writes.push(() => wave.write(result, (lane) => values.get(lane)!, lanes));
       } else if (isTaken) {
         const isMask = shapeOf(result.register) === 'mask';
-        const value = !source ? undefinedBits(width) : isMask ? wave.mask(source) : wave.reader(source, width)(wave.firstLane);
+        const value = !source
+          ? undefinedBits(width)
+          : isMask
+            ? wave.mask(source)
+            : wave.reader(source, width)(wave.firstLane);
         writes.push(() => wave.writeScalar(result, value));
       }
     }

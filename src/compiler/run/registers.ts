@@ -70,10 +70,8 @@ export class Registers {
   get(register: Register, lane: number): Bits {
     if (register.isVirtual) return this.cell(register).get(lane);
     if (register.file === 'noreg' || register.file === 'sgpr_null') return ZERO;
-    const whole = joined(
-      singles(register).map((single) => this.cell(single).get(lane)),
-      32,
-    );
+    const parts = singles(register);
+    const whole = parts.length === 1 ? this.cell(parts[0]).get(lane) : joined(parts.map((single) => this.cell(single).get(lane)), 32);
     return register.half ? slice(whole, register.half === 'hi16' ? 16 : 0, 16) : whole;
   }
 

@@ -36,7 +36,8 @@ export function* resultPairs(expected: Run, actual: Run, scope: Scope): Generato
     yield* registerPairs(expected, operand, actual, operand.register.isVirtual ? given[index] : operand);
   }
   if (scope.leftInRegisters && (wanted.length === 0 || scope.overwritten)) {
-    for (const register of expected.leftInRegisters) yield* registerPairs(expected, use(register), actual, use(register));
+    for (const register of expected.leftInRegisters)
+      yield* registerPairs(expected, use(register), actual, use(register));
   }
   yield* memoryPairs(expected, actual, scope);
 }
@@ -46,12 +47,19 @@ function returnedBy({ exit }: Run): RegisterOperand[] {
   return operands.filter(({ register }) => register.isVirtual || fileOf(register) || register.file === 'vcc');
 }
 
-function* registerPairs({ wave }: Run, operand: RegisterOperand, other: Run, counterpart?: RegisterOperand): Generator<ResultPair> {
+function* registerPairs(
+  { wave }: Run,
+  operand: RegisterOperand,
+  other: Run,
+  counterpart?: RegisterOperand,
+): Generator<ResultPair> {
   const { register } = operand;
   const width = wave.widthOf(operand);
   const readExpected = wave.reader(operand);
   let readActual: Reader = () => undefinedBits(width);
-  if (counterpart) readActual = shapeOf(register) === 'mask' ? other.wave.maskReader(counterpart) : other.wave.reader(counterpart, width);
+  if (counterpart)
+    readActual =
+      shapeOf(register) === 'mask' ? other.wave.maskReader(counterpart) : other.wave.reader(counterpart, width);
 
   const isScalar = shapeOf(register) === 'scalar';
   const name = register.isVirtual ? register.name : shortName(register);
@@ -72,19 +80,38 @@ function* registerPairs({ wave }: Run, operand: RegisterOperand, other: Run, cou
 
 const SPACE_NAMES: Readonly<Record<Space, string>> = { global: 'global memory', lds: 'LDS' };
 
-function* memoryPairs({ wave: { memory: wanted } }: Run, { wave: { memory: given } }: Run, scope: Scope): Generator<ResultPair> {
+function* memoryPairs(
+  { wave: { memory: wanted } }: Run,
+  { wave: { memory: given } }: Run,
+  scope: Scope,
+): Generator<ResultPair> {
   const pairAt = ({ space, address, lane, turns }: MemoryWrite, usesTurns: boolean): ResultPair => {
     const bytes = turns.map((turn, offset): [Bits, Bits] => {
       const at = byteAddress(space, address, offset);
       const [ours, theirs] = [wanted.histories[space].get(at), given.histories[space].get(at)];
-      return usesTurns && ours && ours.length === theirs?.length ? [ours[turn], theirs[turn]] : [wanted.byte(space, at), given.byte(space, at)];
+      return usesTurns && ours && ours.length === theirs?.length
+        ? [ours[turn], theirs[turn]]
+        : [wanted.byte(space, at), given.byte(space, at)];
     });
-    const [expected, actual] = [0, 1].map((side) => joined(bytes.map((pair) => pair[side]), 8));
-    return { place: () => `${SPACE_NAMES[space]} at 0x${address.toString(16)}`, lane, width: 8 * turns.length, expected, actual };
+    const [expected, actual] = [0, 1].map((side) =>
+      joined(
+        bytes.map((pair) => pair[side]),
+        8,
+      ),
+    );
+    return {
+      place: () => `${SPACE_NAMES[space]} at 0x${address.toString(16)}`,
+      lane,
+      width: 8 * turns.length,
+      expected,
+      actual,
+    };
   };
   for (const write of wanted.writes) yield pairAt(write, scope.overwritten);
   for (const write of given.writes) {
-    const isStray = write.turns.some((_, offset) => !wanted.histories[write.space].has(byteAddress(write.space, write.address, offset)));
+    const isStray = write.turns.some(
+      (_, offset) => !wanted.histories[write.space].has(byteAddress(write.space, write.address, offset)),
+    );
     if (isStray) yield pairAt(write, false);
   }
 }

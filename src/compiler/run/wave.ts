@@ -81,7 +81,8 @@ export class Wave {
     const wanted = width ?? own;
     if (isUndef) return () => undefinedBits(wanted);
     const shape = shapeOf(register);
-    if (shape === 'mask') return (lane) => resized(slice(this.registers.get(register, lane), Math.max(lane, 0), 1), 1, wanted);
+    if (shape === 'mask')
+      return (lane) => resized(slice(this.registers.get(register, lane), Math.max(lane, 0), 1), 1, wanted);
     const read: Reader = (lane) => {
       const whole = this.registers.get(register, lane);
       return resized(subRegister ? slice(whole, subRegister.offset, own) : whole, own || wanted, wanted);
@@ -93,7 +94,8 @@ export class Wave {
 
   /** An operand as the scalar unit sees it: a typed boolean is a whole mask there. */
   scalar(operand: Operand, width?: number): Bits {
-    const isBoolean = operand.kind === 'register' && (operand.register.type === S1 || shapeOf(operand.register) === 'mask');
+    const isBoolean =
+      operand.kind === 'register' && (operand.register.type === S1 || shapeOf(operand.register) === 'mask');
     return isBoolean ? this.mask(operand) : this.reader(operand, width)(this.firstLane);
   }
 

@@ -24,7 +24,12 @@ export function checkStages(stages: readonly Stage[], target: Subtarget, options
   });
 }
 
-export function checkVersions(original: MachineFunction, version: MachineFunction, target: Subtarget, options?: TrialOptions): Verdict {
+export function checkVersions(
+  original: MachineFunction,
+  version: MachineFunction,
+  target: Subtarget,
+  options?: TrialOptions,
+): Verdict {
   const trials = Trials.choose(original, target, options);
   return trials.judge(trials.repeat(version), { overwritten: false, leftInRegisters: true });
 }

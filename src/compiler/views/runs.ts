@@ -24,7 +24,12 @@ export interface RunStep {
   /** After the step, as a string of 0 and 1 with lane 0 first. */
   readonly exec: string;
   readonly written: readonly RegisterState[];
-  readonly stores: readonly { readonly space: string; readonly address: string; readonly lane: number; readonly value: string }[];
+  readonly stores: readonly {
+    readonly space: string;
+    readonly address: string;
+    readonly lane: number;
+    readonly value: string;
+  }[];
 }
 
 export interface RunView {
@@ -32,7 +37,8 @@ export interface RunView {
   readonly inputs: readonly RegisterState[];
   readonly steps: readonly RunStep[];
   /** Why it ended early, if it did. */
-  readonly stop: { readonly kind: string; readonly message: string; readonly instruction: number | undefined } | undefined;
+  readonly stop:
+    { readonly kind: string; readonly message: string; readonly instruction: number | undefined } | undefined;
 }
 
 /** Enough to watch a loop; every step's values are kept. */
@@ -42,13 +48,21 @@ function stateOf(wave: Wave, register: Register): RegisterState {
   const width = wave.registers.widthOf(register);
   const lanes = shapeOf(register) === 'lanes' ? wave.lanesIn(-1n) : [WHOLE_WAVE];
   const values = lanes.map((lane) => split(wave.registers.get(register, lane), Math.ceil(width / 32), 32));
-  const dwords = values[0].map((_, dword) => values.map((parts) => formatBits(parts[dword], Math.min(32, width - 32 * dword))));
+  const dwords = values[0].map((_, dword) =>
+    values.map((parts) => formatBits(parts[dword], Math.min(32, width - 32 * dword))),
+  );
   return { name: register.isVirtual ? register.name : shortName(register), dwords };
 }
 
 function writtenBy({ operands }: Instruction): Register[] {
-  const written = operands.flatMap((operand) => (operand.kind === 'register' && operand.isDef && !operand.isDead ? operand.register : []));
-  return [...new Set(written.flatMap((register): Register[] => (register.isVirtual ? [register] : singleRegistersOf(register))))];
+  const written = operands.flatMap((operand) =>
+    operand.kind === 'register' && operand.isDef && !operand.isDead ? operand.register : [],
+  );
+  return [
+    ...new Set(
+      written.flatMap((register): Register[] => (register.isVirtual ? [register] : singleRegistersOf(register))),
+    ),
+  ];
 }
 
 /** `first` is the earliest version of the function, which says what its inputs are. */
@@ -66,7 +80,12 @@ export function runView(fn: MachineFunction, first: MachineFunction, target: Sub
     }));
     seenWrites += stores.length;
     const exec = [...wave.exec.toString(2).padStart(wave.size, '0')].reverse().join('');
-    steps.push({ instruction: instruction.id, exec, written: writtenBy(instruction).map((register) => stateOf(wave, register)), stores });
+    steps.push({
+      instruction: instruction.id,
+      exec,
+      written: writtenBy(instruction).map((register) => stateOf(wave, register)),
+      stores,
+    });
   };
   const { stop } = execute(fn, target, inputs, { stepLimit: STEP_LIMIT, onStep });
   return {

@@ -12,17 +12,26 @@ const double = (value) => known(encodeFloat('double', value), 64);
 describe('floats', () => {
   it('encode as Math.fround rounds', () => {
     fc.assert(
-      fc.property(fc.double(), (value) => Object.is(decodeFloat('float', encodeFloat('float', value)), Math.fround(value))),
+      fc.property(fc.double(), (value) =>
+        Object.is(decodeFloat('float', encodeFloat('float', value)), Math.fround(value)),
+      ),
       SEEDED,
     );
-    expect([65519, 65520, 2 ** -25, 1.0009765625].map((value) => encodeFloat('half', value))).toEqual([0x7bffn, 0x7c00n, 0n, 0x3c01n]);
+    expect([65519, 65520, 2 ** -25, 1.0009765625].map((value) => encodeFloat('half', value))).toEqual([
+      0x7bffn,
+      0x7c00n,
+      0n,
+      0x3c01n,
+    ]);
   });
 
   it('round a fused multiply-add once', () => {
     const [a, b] = [1 + 2 ** -23, 1 - 2 ** -23];
     expect(float.fusedMultiplyAdd(32, single(a), single(b), single(-1))).toEqual(single(-(2 ** -46)));
     expect(float.multiplyThenAdd(32, single(a), single(b), single(-1))).toEqual(single(0));
-    expect(float.fusedMultiplyAdd(64, double(1 + 2 ** -52), double(1 - 2 ** -52), double(-1))).toEqual(double(-(2 ** -104)));
+    expect(float.fusedMultiplyAdd(64, double(1 + 2 ** -52), double(1 - 2 ** -52), double(-1))).toEqual(
+      double(-(2 ** -104)),
+    );
     // Through a double, the tiny addend would be lost and the tie would round down.
     const tie = [1 + 2 ** -12, 1 + 2 ** -12, 2 ** -80].map(single);
     expect(float.fusedMultiplyAdd(32, ...tie)).toEqual(single(1 + 2 ** -11 + 2 ** -23));

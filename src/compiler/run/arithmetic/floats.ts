@@ -62,7 +62,9 @@ export const canonicalize = rounded((value) => value);
 export const floor = rounded(Math.floor);
 export const ceiling = rounded(Math.ceil);
 export const truncate = rounded(Math.trunc);
-export const roundToEven = rounded((value) => (Math.abs(value % 1) === 0.5 ? 2 * Math.round(value / 2) : Math.round(value)));
+export const roundToEven = rounded((value) =>
+  Math.abs(value % 1) === 0.5 ? 2 * Math.round(value / 2) : Math.round(value),
+);
 export const clamp = rounded((value) => (value > 0 ? Math.min(value, 1) : 0));
 export const multiplyThenAdd: Operation = (width, a, b, c) => add(width, multiply(width, a, b), c);
 

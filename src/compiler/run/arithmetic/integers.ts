@@ -39,7 +39,10 @@ export const and: Operation = (_, a, b) => {
   const value = a.value & b.value;
   return { value, unknown: (a.value | a.unknown) & (b.value | b.unknown) & ~value };
 };
-export const or: Operation = (_, a, b) => ({ value: a.value | b.value, unknown: (a.unknown | b.unknown) & ~(a.value | b.value) });
+export const or: Operation = (_, a, b) => ({
+  value: a.value | b.value,
+  unknown: (a.unknown | b.unknown) & ~(a.value | b.value),
+});
 export const xor: Operation = (_, a, b) => {
   const unknown = a.unknown | b.unknown;
   return { value: (a.value ^ b.value) & ~unknown, unknown };
@@ -54,7 +57,10 @@ export const select: Operation = (width, condition, ifTrue, ifFalse) => {
 function shift(move: (pattern: bigint, amount: bigint, width: number) => bigint): Operation {
   return (width, { value, unknown }, amount) => {
     if (amount.unknown || amount.value >= width) return undefinedBits(width);
-    return { value: move(value, amount.value, width) & ones(width), unknown: move(unknown, amount.value, width) & ones(width) };
+    return {
+      value: move(value, amount.value, width) & ones(width),
+      unknown: move(unknown, amount.value, width) & ones(width),
+    };
   };
 }
 
@@ -76,8 +82,12 @@ export function bitField(isSigned: boolean): Operation {
   };
 }
 
-export const funnelRight = strict((width, high, low, amount) => ((high << BigInt(width)) | low) >> amount % BigInt(width));
-export const funnelLeft = strict((width, high, low, amount) => (((high << BigInt(width)) | low) << amount % BigInt(width)) >> BigInt(width));
+export const funnelRight = strict(
+  (width, high, low, amount) => ((high << BigInt(width)) | low) >> (amount % BigInt(width)),
+);
+export const funnelLeft = strict(
+  (width, high, low, amount) => (((high << BigInt(width)) | low) << (amount % BigInt(width))) >> BigInt(width),
+);
 
 const least = (...values: bigint[]): bigint => values.reduce((a, b) => (b < a ? b : a));
 const greatest = (...values: bigint[]): bigint => values.reduce((a, b) => (b > a ? b : a));
@@ -129,7 +139,9 @@ const digitsOf = (width: number, value: bigint): string => value.toString(2).pad
 export const absolute = signed((value) => (value < 0n ? -value : value));
 export const populationCount = unsigned((value) => value.toString(2).replaceAll('0', '').length);
 export const reverseBits = strict((width, value) => BigInt(`0b${[...digitsOf(width, value)].reverse().join('')}`));
-export const reverseBytes = strict((width, value) => BigInt(`0b${digitsOf(width, value).match(/.{8}/g)!.reverse().join('')}`));
+export const reverseBytes = strict((width, value) =>
+  BigInt(`0b${digitsOf(width, value).match(/.{8}/g)!.reverse().join('')}`),
+);
 
 /** `ifZero` gives the result for an input of 0. */
 export function leadingZeros(ifZero: (width: number) => number | undefined): Operation {

@@ -28,7 +28,11 @@ function load(wave: Wave, instruction: Instruction, accesses: readonly Access[],
   wave.write(result, (lane) => {
     const parts = accesses.map(({ space, address, bytes }) => wave.memory.load(space, address(lane), bytes));
     const data = joined(parts, from / accesses.length);
-    return extension === 'sign' ? signExtended(data, from, to) : extension === 'zero' ? slice(data, 0, to) : resized(data, from, to);
+    return extension === 'sign'
+      ? signExtended(data, from, to)
+      : extension === 'zero'
+        ? slice(data, 0, to)
+        : resized(data, from, to);
   });
 }
 
@@ -39,12 +43,23 @@ function store(wave: Wave, instruction: Instruction, { space, address, bytes }: 
 }
 
 /** Lanes take their turns in order. */
-function atomic(wave: Wave, instruction: Instruction, { space, address, bytes }: Access, combine: Operation, source: Operand): void {
+function atomic(
+  wave: Wave,
+  instruction: Instruction,
+  { space, address, bytes }: Access,
+  combine: Operation,
+  source: Operand,
+): void {
   const data = wave.reader(source, 8 * bytes);
   const previous: Bits[] = [];
   for (const lane of wave.activeLanes) {
     previous[lane] = wave.memory.load(space, address(lane), bytes);
-    wave.memory.store(space, [{ lane, address: address(lane), data: combine(8 * bytes, previous[lane], data(lane)) }], bytes, instruction.id);
+    wave.memory.store(
+      space,
+      [{ lane, address: address(lane), data: combine(8 * bytes, previous[lane], data(lane)) }],
+      bytes,
+      instruction.id,
+    );
   }
   if (instruction.defCount > 0) wave.write(resultOf(instruction), (lane) => previous[lane], wave.activeLanes);
 }
@@ -57,8 +72,16 @@ function genericAccess(wave: Wave, instruction: Instruction): Access {
   if (bits === 0 || bits % 8 !== 0) notModelled('an access that is not of whole bytes');
   const { type } = instruction.register(0);
   if (type?.isVector && type.bits !== bits) notModelled('an extending or truncating access to a vector');
-  const space = GLOBAL_SPACES.includes(addressSpace) ? 'global' : addressSpace === AddressSpace.local ? 'lds' : undefined;
-  return { space: space ?? notModelled(`memory in address space ${addressSpace}`), address: wave.reader(instruction.operands[1]), bytes: bits / 8 };
+  const space = GLOBAL_SPACES.includes(addressSpace)
+    ? 'global'
+    : addressSpace === AddressSpace.local
+      ? 'lds'
+      : undefined;
+  return {
+    space: space ?? notModelled(`memory in address space ${addressSpace}`),
+    address: wave.reader(instruction.operands[1]),
+    bytes: bits / 8,
+  };
 }
 
 const swap: Operation = (_, __, data) => data;
@@ -78,7 +101,10 @@ const ATOMICS: readonly (readonly [Operation, string, string, RegExp])[] = [
   [swap, 'XCHG', 'SWAP', /^WRXCHG_B/],
 ];
 
-const genericLoad = (extension: Extension): Meaning => (wave, instruction) => load(wave, instruction, [genericAccess(wave, instruction)], extension);
+const genericLoad =
+  (extension: Extension): Meaning =>
+  (wave, instruction) =>
+    load(wave, instruction, [genericAccess(wave, instruction)], extension);
 
 export const GENERIC_ACCESSES: MeaningTable = {
   G_LOAD: genericLoad('any'),
@@ -88,7 +114,8 @@ export const GENERIC_ACCESSES: MeaningTable = {
   ...Object.fromEntries(
     ATOMICS.map(([combine, name]): [string, Meaning] => [
       `G_ATOMICRMW_${name}`,
-      (wave, instruction) => atomic(wave, instruction, genericAccess(wave, instruction), combine, instruction.operands[2]),
+      (wave, instruction) =>
+        atomic(wave, instruction, genericAccess(wave, instruction), combine, instruction.operands[2]),
     ]),
   ),
 };
@@ -107,7 +134,13 @@ function addressOf(wave: Wave, instruction: Instruction, names: readonly string[
 
 function sizeOf(name: string): { bytes: number; extension: Extension } | undefined {
   const [isDwords, count = '1'] = /^DWORD(?:X(\d+))?$/.exec(name) ?? [];
-  const bits = isDwords ? 32 * Number(count) : name.endsWith('BYTE') ? 8 : name.endsWith('SHORT') ? 16 : Number(/^[BIU](\d+)$/.exec(name)?.[1]);
+  const bits = isDwords
+    ? 32 * Number(count)
+    : name.endsWith('BYTE')
+      ? 8
+      : name.endsWith('SHORT')
+        ? 16
+        : Number(/^[BIU](\d+)$/.exec(name)?.[1]);
   return bits ? { bytes: bits / 8, extension: /^(I|S(BYTE|SHORT))/.test(name) ? 'sign' : 'zero' } : undefined;
 }
 
@@ -117,7 +150,12 @@ function scalarLoad(size: string): Meaning | undefined {
   return (wave, instruction) => {
     // Before gfx8, the immediate counts dwords.
     const offset = namedNumber(instruction, 'offset') * (wave.target.generation < 8 ? 4 : 1);
-    load(wave, instruction, [{ space: 'global', address: addressOf(wave, instruction, ['sbase', 'soffset'], offset), bytes }], extension);
+    load(
+      wave,
+      instruction,
+      [{ space: 'global', address: addressOf(wave, instruction, ['sbase', 'soffset'], offset), bytes }],
+      extension,
+    );
   };
 }
 
@@ -126,7 +164,8 @@ function vectorAccess(space: Space, kind: string | Operation, size: string): Mea
   const { bytes = 0, extension = 'zero' } = sizeOf(size) ?? {};
   if (!bytes) return undefined;
   return (wave, instruction) => {
-    if (namedNumber(instruction, 'gds') || instruction.memory[0]?.addressSpace === AddressSpace.private) notModelled('GDS and scratch memory');
+    if (namedNumber(instruction, 'gds') || instruction.memory[0]?.addressSpace === AddressSpace.private)
+      notModelled('GDS and scratch memory');
     const names = ['addr', 'vaddr', 'saddr', 'srsrc', 'soffset'];
     const access = { space, address: addressOf(wave, instruction, names, namedNumber(instruction, 'offset')), bytes };
     const data = named(instruction, 'vdata_in') ?? named(instruction, 'vdata') ?? named(instruction, 'data0');
@@ -159,7 +198,11 @@ export function accessMeaning(opcode: string): Meaning | undefined {
   const scalarSize = /^S_LOAD_([A-Z\d]+)_(IMM|SGPR)/.exec(opcode)?.[1];
   if (scalarSize) return scalarLoad(scalarSize);
   if (opcode.startsWith('DS_')) return localMeaning(opcode.slice('DS_'.length).replace(/_(gfx9|t16)$/, ''));
-  const name = /^(?:(?:GLOBAL|FLAT)_(.+?)(?:_SADDR)?|BUFFER_(.+?)_(?:ADDR64|OFFSET))(?:_RTN|_t16)?$/.exec(opcode)?.slice(1).join('') ?? '';
+  const name =
+    /^(?:(?:GLOBAL|FLAT)_(.+?)(?:_SADDR)?|BUFFER_(.+?)_(?:ADDR64|OFFSET))(?:_RTN|_t16)?$/
+      .exec(opcode)
+      ?.slice(1)
+      .join('') ?? '';
   const [, kind, size] = /^(LOAD|STORE)_(\w+)$/.exec(name) ?? [];
   if (kind) return vectorAccess('global', kind, size);
   const combine = ATOMICS.find(([, , flatName]) => name.replace(/_X2$/, '') === `ATOMIC_${flatName}`)?.[0];

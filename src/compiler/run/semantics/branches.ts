@@ -26,15 +26,20 @@ function decided(bits: Bits): bigint {
 }
 
 function targetOf(instruction: Instruction): Block {
-  return instruction.operands.find((operand) => operand.kind === 'block')?.block ?? notModelled('a branch without a block');
+  return (
+    instruction.operands.find((operand) => operand.kind === 'block')?.block ?? notModelled('a branch without a block')
+  );
 }
 
-const activeIn = (wave: Wave, operand: Operand): Bits => and(wave.size, wave.mask(operand), known(wave.exec, wave.size));
+const activeIn = (wave: Wave, operand: Operand): Bits =>
+  and(wave.size, wave.mask(operand), known(wave.exec, wave.size));
 
-const when = (holds: (wave: Wave, instruction: Instruction) => boolean): Branch => (wave, instruction) => ({
-  target: targetOf(instruction),
-  isTaken: holds(wave, instruction),
-});
+const when =
+  (holds: (wave: Wave, instruction: Instruction) => boolean): Branch =>
+  (wave, instruction) => ({
+    target: targetOf(instruction),
+    isTaken: holds(wave, instruction),
+  });
 
 function uniformCondition(wave: Wave, instruction: Instruction): boolean {
   const read = wave.reader(instruction.operands[0]);
@@ -93,9 +98,16 @@ export const MASK_STEERING: MeaningTable = {
 
 /** The instruction whose lanes are switched back on at the very start of the block, as LLVM lowers it. */
 export function reconvergenceOf(block: Block): Instruction | undefined {
-  const first = block.instructions.find(({ operation }) => operation === 'SI_ELSE' || MASK_STEERING[operation] === reconverge);
+  const first = block.instructions.find(
+    ({ operation }) => operation === 'SI_ELSE' || MASK_STEERING[operation] === reconverge,
+  );
   const definition = first?.sources[0]?.definition;
   return definition?.block === block && !definition.isPhi ? undefined : first;
 }
 
-export const RETURNS: ReadonlySet<string> = new Set(['S_ENDPGM', 'SI_RETURN', 'SI_RETURN_TO_EPILOG', 'S_SETPC_B64_return']);
+export const RETURNS: ReadonlySet<string> = new Set([
+  'S_ENDPGM',
+  'SI_RETURN',
+  'SI_RETURN_TO_EPILOG',
+  'S_SETPC_B64_return',
+]);

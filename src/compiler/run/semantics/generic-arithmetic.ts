@@ -30,6 +30,7 @@ function elementwise(make: Maker, leading = 0): Meaning {
       const [length, width] = [result.register.type?.length ?? 1, elementWidth(wave, result)];
       wave.write(result, (lane) => {
         const values = readers.map((read) => read(lane));
+        if (length === 1) return slice(operation(widths[leading], ...values), 0, width);
         const element = (_: unknown, position: number): ReturnType<Operation> => {
           const args = values.map((value, source) => slice(value, position * strides[source], widths[source]));
           return slice(operation(widths[leading], ...args), 0, width);
@@ -77,7 +78,8 @@ const INTEGER: Readonly<Record<string, Operation | Operation[]>> = {
   G_PTRMASK: int.and,
   G_FNEG: float.negate,
   G_FABS: float.absolute,
-  G_FCOPYSIGN: (width, value, sign) => int.or(width, float.absolute(width, value), int.xor(width, sign, float.absolute(width, sign))),
+  G_FCOPYSIGN: (width, value, sign) =>
+    int.or(width, float.absolute(width, value), int.xor(width, sign, float.absolute(width, sign))),
   ...Object.fromEntries(['ZEXT', 'TRUNC', 'INTTOPTR', 'PTRTOINT', 'ASSERT_ALIGN'].map((name) => [`G_${name}`, same])),
   // A frozen undefined value stays undefined here: any value may stand for it.
   G_FREEZE: same,
@@ -128,10 +130,13 @@ const FLOAT: Readonly<Record<string, Operation>> = {
 
 /** A 32-bit product and a 64-bit addend, with the carry out. */
 export function wideMultiplyAdd(isSigned: boolean): Operation[] {
-  const product: Operation = (_, ...factors) => int.multiply(64, ...factors.map((bits) => (isSigned ? signExtended(bits, 32, 64) : bits)));
+  const product: Operation = (_, ...factors) =>
+    int.multiply(64, ...factors.map((bits) => (isSigned ? signExtended(bits, 32, 64) : bits)));
   const sum: Operation = (_, a, b, c) => int.add(64, product(32, a, b), c);
   const top: Operation = (_, a, b, c) =>
-    isSigned ? slice(int.add(65, signExtended(product(32, a, b), 64, 65), signExtended(c, 64, 65)), 64, 1) : UNSIGNED.addOverflows(64, product(32, a, b), c);
+    isSigned
+      ? slice(int.add(65, signExtended(product(32, a, b), 64, 65), signExtended(c, 64, 65)), 64, 1)
+      : UNSIGNED.addOverflows(64, product(32, a, b), c);
   return [sum, top];
 }
 

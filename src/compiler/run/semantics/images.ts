@@ -21,12 +21,16 @@ interface Request {
 
 /** For each lane, the channels that the dmask asks for. */
 function channelReader(wave: Wave, { dmask, coordinates, channelWidth }: Request): (lane: number) => Bits[] {
-  const sources = coordinates.filter((operand) => operand.kind === 'register').filter(({ register }) => register.bits > 0);
+  const sources = coordinates
+    .filter((operand) => operand.kind === 'register')
+    .filter(({ register }) => register.bits > 0);
   if (sources.some((source) => wave.widthOf(source) < 32)) notModelled('an image load with 16-bit coordinates');
   return (lane) => {
     const [x, y = x] = sources.flatMap((source) => split(wave.reader(source)(lane), wave.widthOf(source) / 32, 32));
     const texel = (channel: number): Bits =>
-      x.unknown || y.unknown ? undefinedBits(channelWidth) : known(noiseOf(Number(x.value), Number(y.value), channel), channelWidth);
+      x.unknown || y.unknown
+        ? undefinedBits(channelWidth)
+        : known(noiseOf(Number(x.value), Number(y.value), channel), channelWidth);
     return [0, 1, 2, 3].filter((channel) => dmask & (1 << channel)).map(texel);
   };
 }
@@ -53,15 +57,25 @@ const numberAt = (operands: readonly Operand[], index: number): number => {
 const intrinsicLoad: Meaning = (wave, instruction) => {
   const args = argumentsOf(instruction);
   const { element, bits } = instruction.type(0);
-  const read = channelReader(wave, { dmask: numberAt(args, 0), coordinates: args.slice(1, 3), channelWidth: element.bits });
-  wave.write(resultOf(instruction), (lane) => resized(joined(read(lane), element.bits), read(lane).length * element.bits, bits));
+  const read = channelReader(wave, {
+    dmask: numberAt(args, 0),
+    coordinates: args.slice(1, 3),
+    channelWidth: element.bits,
+  });
+  wave.write(resultOf(instruction), (lane) =>
+    resized(joined(read(lane), element.bits), read(lane).length * element.bits, bits),
+  );
   if (instruction.defCount > 1) wave.write(resultOf(instruction, 1), () => ZERO);
 };
 
 const legalizedLoad: Meaning = (wave, instruction) => {
   if (instruction.intrinsic !== IMAGE_LOAD) notModelled(instruction.intrinsic ?? instruction.opcode);
   const args = argumentsOf(instruction);
-  const request = { dmask: numberAt(args, 0), coordinates: args.slice(1, 3), channelWidth: instruction.opcode.endsWith('D16') ? 16 : 32 };
+  const request = {
+    dmask: numberAt(args, 0),
+    coordinates: args.slice(1, 3),
+    channelWidth: instruction.opcode.endsWith('D16') ? 16 : 32,
+  };
   loadIntoRegisters(wave, instruction, request, numberAt(args, 4) !== 0);
 };
 
@@ -72,7 +86,12 @@ const selectedLoad: Meaning = (wave, instruction) => {
     coordinates: instruction.operands.filter((_, index) => operands[index]?.name?.startsWith('vaddr')),
     channelWidth: namedNumber(instruction, 'd16') ? 16 : 32,
   };
-  loadIntoRegisters(wave, instruction, request, namedNumber(instruction, 'tfe') + namedNumber(instruction, 'lwe') !== 0);
+  loadIntoRegisters(
+    wave,
+    instruction,
+    request,
+    namedNumber(instruction, 'tfe') + namedNumber(instruction, 'lwe') !== 0,
+  );
 };
 
 export function imageMeaning(operation: string): Meaning | undefined {

@@ -28,13 +28,21 @@ function offsetOf(wave: Wave, { tuple, start, index, width }: Element): number |
 
 function readElement(wave: Wave, result: RegisterOperand, element: Element): void {
   const [offset, read] = [offsetOf(wave, element), wave.reader(element.tuple)];
-  wave.write(result, (lane) => (offset === undefined ? undefinedBits(element.width) : slice(read(lane), offset, element.width)));
+  wave.write(result, (lane) =>
+    offset === undefined ? undefinedBits(element.width) : slice(read(lane), offset, element.width),
+  );
 }
 
 function writeElement(wave: Wave, result: RegisterOperand, element: Element, source: Operand): void {
-  const [offset, read, value] = [offsetOf(wave, element), wave.reader(element.tuple), wave.reader(source, element.width)];
+  const [offset, read, value] = [
+    offsetOf(wave, element),
+    wave.reader(element.tuple),
+    wave.reader(source, element.width),
+  ];
   wave.write(result, (lane) =>
-    offset === undefined ? undefinedBits(wave.widthOf(result)) : spliced(read(lane), offset, element.width, value(lane)),
+    offset === undefined
+      ? undefinedBits(wave.widthOf(result))
+      : spliced(read(lane), offset, element.width, value(lane)),
   );
 }
 
@@ -42,19 +50,30 @@ function pseudoMeaning(isWrite: boolean, usesM0: boolean, width: number): Meanin
   return (wave, instruction) => {
     const args = argumentsOf(instruction);
     const index = usesM0 ? wave.read(M0) : wave.scalar(args.at(-2)!, 32);
-    const element = { tuple: instruction.operand(1, 'register'), start: subRegisterOperand(args.at(-1)!).offset, index, width };
+    const element = {
+      tuple: instruction.operand(1, 'register'),
+      start: subRegisterOperand(args.at(-1)!).offset,
+      index,
+      width,
+    };
     if (isWrite) writeElement(wave, resultOf(instruction), element, args[1]);
     else readElement(wave, resultOf(instruction), element);
   };
 }
 
 /** A real relative move names its first register, and has the whole tuple as an implicit operand. */
-function elementFrom(instruction: Instruction, { register, subRegister }: RegisterOperand, index: Bits, width: number): Element {
+function elementFrom(
+  instruction: Instruction,
+  { register, subRegister }: RegisterOperand,
+  index: Bits,
+  width: number,
+): Element {
   if (register.isVirtual) return { tuple: use(register), start: subRegister?.offset ?? 0, index, width };
   const wholes = instruction.operands.flatMap((operand) =>
     operand.kind === 'register' && operand.isImplicit && !operand.register.isVirtual ? operand.register : [],
   );
-  const whole = wholes.find((each) => each.contains(register)) ?? notModelled('a relative move that does not name its tuple');
+  const whole =
+    wholes.find((each) => each.contains(register)) ?? notModelled('a relative move that does not name its tuple');
   return { tuple: use(whole), start: 32 * (register.first - whole.first), index, width };
 }
 
@@ -69,7 +88,8 @@ function relativeMove(isWrite: boolean, usesM0: boolean, width: number): Meaning
 
 export function indirectMeaning(opcode: string): Meaning | undefined {
   const width = opcode.includes('_B64') ? 64 : 32;
-  if (opcode.includes('_INDIRECT_REG_')) return pseudoMeaning(opcode.includes('WRITE'), opcode.includes('MOVREL'), width);
+  if (opcode.includes('_INDIRECT_REG_'))
+    return pseudoMeaning(opcode.includes('WRITE'), opcode.includes('MOVREL'), width);
   if (/^[SV]_MOVREL[SD]_B(32|64)(_e32)?$/.test(opcode)) return relativeMove(opcode.includes('MOVRELD'), true, width);
   if (opcode.startsWith('V_MOV_B32_indirect_')) return relativeMove(opcode.endsWith('write'), false, width);
   if (opcode !== 'S_SET_GPR_IDX_ON' && opcode !== 'S_SET_GPR_IDX_OFF') return undefined;

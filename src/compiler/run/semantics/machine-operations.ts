@@ -22,12 +22,27 @@ const shiftLeft = int.wrapping(int.shiftLeft);
 const shiftRight = int.wrapping(int.shiftRight);
 const shiftRightSigned = int.wrapping(int.shiftRightSigned);
 
-const reversed = (operation: Operation): Operation => (width, a, b, ...rest) => operation(width, b, a, ...rest);
-const inverted = (operation: Operation): Operation => (width, ...args) => int.not(width, operation(width, ...args));
-const withSecondInverted = (operation: Operation): Operation => (width, a, b) => operation(width, a, int.not(width, b));
+const reversed =
+  (operation: Operation): Operation =>
+  (width, a, b, ...rest) =>
+    operation(width, b, a, ...rest);
+const inverted =
+  (operation: Operation): Operation =>
+  (width, ...args) =>
+    int.not(width, operation(width, ...args));
+const withSecondInverted =
+  (operation: Operation): Operation =>
+  (width, a, b) =>
+    operation(width, a, int.not(width, b));
 /** `second(first(a, b), c)` */
-const chained = (first: Operation, second: Operation): Operation => (width, a, b, c) => second(width, first(width, a, b), c);
-const packed = (low: number, high: number): Operation => (_, a, b) => joined([slice(a, low, 16), slice(b, high, 16)], 16);
+const chained =
+  (first: Operation, second: Operation): Operation =>
+  (width, a, b, c) =>
+    second(width, first(width, a, b), c);
+const packed =
+  (low: number, high: number): Operation =>
+  (_, a, b) =>
+    joined([slice(a, low, 16), slice(b, high, 16)], 16);
 
 const permuteBytes = int.strict((_, high, low, selectors) => {
   const source = (high << 32n) | low;
@@ -79,7 +94,7 @@ const ANY_SIGN: Readonly<Record<string, Operation | undefined>> = {
     ]),
   ),
   BFI: (width, mask, a, b) => int.or(width, int.and(width, mask, a), int.and(width, int.not(width, mask), b)),
-  BFM: int.strict((width, count, offset) => ((1n << count % BigInt(width)) - 1n) << offset % BigInt(width)),
+  BFM: int.strict((width, count, offset) => ((1n << (count % BigInt(width))) - 1n) << (offset % BigInt(width))),
   ALIGNBIT: (width, high, low, amount) => slice(shiftRight(64, joined([low, high], 32), slice(amount, 0, 5)), 0, width),
   PERM: permuteBytes,
   ABS: int.absolute,
@@ -111,7 +126,12 @@ function bySign(isSigned: boolean): Readonly<Record<string, Operation | undefine
     SAD: (width, a, b, c) => int.add(width, int.subtract(width, max(width, a, b), min(width, a, b)), c),
     // The scalar form has the offset and the count in one operand.
     BFE: (width, value, offset, count) =>
-      int.bitField(isSigned)(width, value, slice(offset, 0, Math.log2(width)), count ? slice(count, 0, 5) : slice(offset, 16, 7)),
+      int.bitField(isSigned)(
+        width,
+        value,
+        slice(offset, 0, Math.log2(width)),
+        count ? slice(count, 0, 5) : slice(offset, 16, 7),
+      ),
     FFBH: firstOne,
     FLBIT: firstOne,
   };
@@ -169,7 +189,10 @@ function conversion(to: DataType, from: DataType): Operation | undefined {
 /** The 24-bit multiplies read only the low bits of their two factors. */
 function narrowFactors(operation: Operation, isSigned: boolean): Operation {
   return (width, ...args) =>
-    operation(width, ...args.map((bits, index) => (index > 1 ? bits : isSigned ? signExtended(bits, 24, width) : slice(bits, 0, 24))));
+    operation(
+      width,
+      ...args.map((bits, index) => (index > 1 ? bits : isSigned ? signExtended(bits, 24, width) : slice(bits, 0, 24))),
+    );
 }
 
 /** `name` has no unit prefix and no encoding suffix. */
@@ -178,7 +201,11 @@ export function machineOperation(name: string): MachineOperation | undefined {
   if (!stem) return undefined;
   const [to, from = to] = typeNames.filter(Boolean).map((type) => ({ letter: type[0], width: Number(type.slice(1)) }));
   const [isFloat, isSigned] = [from.letter === 'F', from.letter === 'I'];
-  const described = (operation: Operation | undefined, width = from.width, resultWidth = to.width): MachineOperation | undefined =>
+  const described = (
+    operation: Operation | undefined,
+    width = from.width,
+    resultWidth = to.width,
+  ): MachineOperation | undefined =>
     operation && { width, resultWidth, isFloat, isSigned, stem, compute: () => operation };
 
   if (stem.startsWith('CMP_')) return described(comparison(stem.slice('CMP_'.length), from), from.width, 1);
@@ -186,7 +213,8 @@ export function machineOperation(name: string): MachineOperation | undefined {
   if (stem === 'SEXT') return described((width, value) => signExtended(value, width, to.width));
   if (isFloat) {
     const base = to.width === from.width ? described(FLOAT.ieee[stem]) : undefined;
-    const tableFor = ({ fn, target }: Wave): typeof FLOAT.ieee => (fn.info.mode.ieee && target.generation < 12 ? FLOAT.ieee : FLOAT.plain);
+    const tableFor = ({ fn, target }: Wave): typeof FLOAT.ieee =>
+      fn.info.mode.ieee && target.generation < 12 ? FLOAT.ieee : FLOAT.plain;
     return base && { ...base, compute: (wave) => inFloatMode(tableFor(wave)[stem]!, wave) };
   }
   const operation = (isSigned ? INTEGER.signed : INTEGER.unsigned)[stem];

@@ -33,7 +33,10 @@ export function namedNumber(instruction: Instruction, name: string): number {
   return Number(operand?.value ?? 0);
 }
 
-export function mapValues<From, To>(table: Readonly<Record<string, From>>, convert: (value: From) => To): Record<string, To> {
+export function mapValues<From, To>(
+  table: Readonly<Record<string, From>>,
+  convert: (value: From) => To,
+): Record<string, To> {
   return Object.fromEntries(Object.entries(table).map(([key, value]) => [key, convert(value)]));
 }
 

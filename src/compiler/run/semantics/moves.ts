@@ -19,7 +19,8 @@ export function copy(wave: Wave, result: RegisterOperand, source: Operand): void
   const shape = shapeOf(result.register);
   if (isScc(result)) wave.scc = isNonZero(wave.reader(source)(wave.firstLane));
   else if (shape === 'mask') wave.writeScalar(result, wave.mask(source));
-  else if (shape === 'scalar' && isMask(source) && wave.widthOf(result) > 1) wave.writeScalar(result, wave.mask(source));
+  else if (shape === 'scalar' && isMask(source) && wave.widthOf(result) > 1)
+    wave.writeScalar(result, wave.mask(source));
   else if (isScc(source)) wave.write(result, () => wave.scc);
   else wave.write(result, wave.reader(source, wave.widthOf(result)));
 }
@@ -30,7 +31,9 @@ const move: Meaning = (wave, instruction) => copy(wave, resultOf(instruction), a
 function rearranging(arrange: (values: Bits[], width: number, instruction: Instruction) => Bits): Meaning {
   return (wave, instruction) => {
     const result = resultOf(instruction);
-    const readers = argumentsOf(instruction).flatMap((operand) => (operand.kind === 'register' ? wave.reader(operand) : []));
+    const readers = argumentsOf(instruction).flatMap((operand) =>
+      operand.kind === 'register' ? wave.reader(operand) : [],
+    );
     wave.write(result, (lane) =>
       arrange(
         readers.map((read) => read(lane)),
@@ -110,10 +113,14 @@ const activeBits = (wave: Wave, instruction: Instruction): Bits =>
 
 const nothing: Meaning = () => undefined;
 
-const each = (names: string, meaning: Meaning): MeaningTable => Object.fromEntries(names.split(' ').map((name) => [name, meaning]));
+const each = (names: string, meaning: Meaning): MeaningTable =>
+  Object.fromEntries(names.split(' ').map((name) => [name, meaning]));
 
 export const MOVES: MeaningTable = {
-  ...each('COPY G_BITCAST G_CONSTANT_FOLD_BARRIER V_ACCVGPR_READ_B32_e64 V_ACCVGPR_WRITE_B32_e64 V_ACCVGPR_MOV_B32', move),
+  ...each(
+    'COPY G_BITCAST G_CONSTANT_FOLD_BARRIER V_ACCVGPR_READ_B32_e64 V_ACCVGPR_WRITE_B32_e64 V_ACCVGPR_MOV_B32',
+    move,
+  ),
   ...each('V_MOV_B64_PSEUDO AV_MOV_B32_IMM_PSEUDO AV_MOV_B64_IMM_PSEUDO', move),
   ...each('G_CONSTANT G_FCONSTANT', (wave, instruction) => {
     const result = resultOf(instruction);
@@ -132,7 +139,9 @@ export const MOVES: MeaningTable = {
   }),
   G_INSERT_VECTOR_ELT: rearranging(([vector, element, index], width, instruction) => {
     const offset = elementAt(index, instruction.type(1));
-    return offset === undefined ? undefinedBits(width) : spliced(vector, offset, instruction.type(1).element.bits, element);
+    return offset === undefined
+      ? undefinedBits(width)
+      : spliced(vector, offset, instruction.type(1).element.bits, element);
   }),
   G_SHUFFLE_VECTOR: rearranging((vectors, _, instruction) => {
     const { length, element } = instruction.type(1);
@@ -148,8 +157,15 @@ export const MOVES: MeaningTable = {
   ...each('V_READFIRSTLANE_B32 G_AMDGPU_READANYLANE llvm.amdgcn.readfirstlane', firstLane),
   ...each('V_READLANE_B32 llvm.amdgcn.readlane', chosenLane),
   'llvm.amdgcn.ballot': (wave, instruction) => wave.writeScalar(resultOf(instruction), activeBits(wave, instruction)),
-  G_AMDGPU_COPY_SCC_VCC: (wave, instruction) => wave.writeScalar(resultOf(instruction), isNonZero(activeBits(wave, instruction))),
+  G_AMDGPU_COPY_SCC_VCC: (wave, instruction) =>
+    wave.writeScalar(resultOf(instruction), isNonZero(activeBits(wave, instruction))),
   // With one wave that runs in order, these have nothing to wait for.
-  ...each('KILL BUNDLE S_NOP S_WAITCNT G_FENCE ATOMIC_FENCE WAVE_BARRIER S_BARRIER S_BARRIER_SIGNAL_IMM S_BARRIER_WAIT', nothing),
-  ...each('llvm.amdgcn.s.barrier llvm.amdgcn.s.barrier.signal llvm.amdgcn.s.barrier.wait llvm.amdgcn.wave.barrier', nothing),
+  ...each(
+    'KILL BUNDLE S_NOP S_WAITCNT G_FENCE ATOMIC_FENCE WAVE_BARRIER S_BARRIER S_BARRIER_SIGNAL_IMM S_BARRIER_WAIT',
+    nothing,
+  ),
+  ...each(
+    'llvm.amdgcn.s.barrier llvm.amdgcn.s.barrier.signal llvm.amdgcn.s.barrier.wait llvm.amdgcn.wave.barrier',
+    nothing,
+  ),
 };

@@ -16,8 +16,10 @@ function conditionAfter({ stem, width, isSigned }: MachineOperation, args: Bits[
   if (width === 64 && /^(ADD|SUB)$/.test(stem)) return undefinedBits(1);
   if (/^ADDC?$/.test(stem)) return family.addOverflows(width, ...args);
   if (/^SUBB?$/.test(stem)) return family.subtractOverflows(width, ...args);
-  if (/^LSHL\d_ADD$/.test(stem)) return isNonZero(slice(int.add(64, { ...args[0], value: args[0].value << BigInt(stem[4]) }, args[1]), 32, 32));
-  if (/^M(IN|AX)$/.test(stem)) return int.compareIntegers(`${isSigned ? 's' : 'u'}${stem === 'MIN' ? 'lt' : 'gt'}`)(width, ...args);
+  if (/^LSHL\d_ADD$/.test(stem))
+    return isNonZero(slice(int.add(64, { ...args[0], value: args[0].value << BigInt(stem[4]) }, args[1]), 32, 32));
+  if (/^M(IN|AX)$/.test(stem))
+    return int.compareIntegers(`${isSigned ? 's' : 'u'}${stem === 'MIN' ? 'lt' : 'gt'}`)(width, ...args);
   return isNonZero(result);
 }
 

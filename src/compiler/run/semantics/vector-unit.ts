@@ -52,7 +52,9 @@ const at = (readers: readonly Reader[], lane: number): Bits[] => readers.map((re
 function maskResultOf(wave: Wave, instruction: Instruction): RegisterOperand | undefined {
   const explicit = named(instruction, 'sdst');
   if (explicit?.kind === 'register') return explicit;
-  const writesVcc = instruction.operands.some((each) => each.kind === 'register' && each.isDef && each.isImplicit && each.register.name.startsWith('$vcc'));
+  const writesVcc = instruction.operands.some(
+    (each) => each.kind === 'register' && each.isDef && each.isImplicit && each.register.name.startsWith('$vcc'),
+  );
   return writesVcc ? def(wave.target.vcc) : undefined;
 }
 
@@ -68,7 +70,11 @@ function finished(operation: MachineOperation, wave: Wave, instruction: Instruct
   if (!namedNumber(instruction, 'clamp')) return compute;
   if (operation.isFloat && stem !== 'CVT') return (width, ...args) => float.clamp(resultWidth, compute(width, ...args));
   const family = isSigned ? SIGNED : UNSIGNED;
-  return stem === 'ADD' ? family.addSaturating : stem === 'SUB' ? family.subtractSaturating : notModelled(`clamp on ${instruction.opcode}`);
+  return stem === 'ADD'
+    ? family.addSaturating
+    : stem === 'SUB'
+      ? family.subtractSaturating
+      : notModelled(`clamp on ${instruction.opcode}`);
 }
 
 function carryOf(stem: string): Operation {
@@ -97,7 +103,12 @@ function arithmetic(operation: MachineOperation): Meaning {
     // Until gfx10, a 16-bit result clears the other half of its register.
     const registerWidth = wave.target.generation < 10 ? resultWidth : wave.widthOf(resultOf(instruction));
     const carry = carryOf(stem);
-    writeResults(wave, instruction, (lane) => resized(valueOf(lane), resultWidth, registerWidth), (lane) => carry(width, ...at(readers, lane)));
+    writeResults(
+      wave,
+      instruction,
+      (lane) => resized(valueOf(lane), resultWidth, registerWidth),
+      (lane) => carry(width, ...at(readers, lane)),
+    );
   };
 }
 
@@ -137,7 +148,12 @@ function wideMultiply(isSigned: boolean): Meaning {
   return (wave, instruction) => {
     if (namedNumber(instruction, 'clamp')) notModelled(`clamp on ${instruction.opcode}`);
     const readers = sourcesOf(instruction).map(({ operand }, index) => wave.reader(operand, index === 2 ? 64 : 32));
-    writeResults(wave, instruction, (lane) => sum(32, ...at(readers, lane)), (lane) => carry(32, ...at(readers, lane)));
+    writeResults(
+      wave,
+      instruction,
+      (lane) => sum(32, ...at(readers, lane)),
+      (lane) => carry(32, ...at(readers, lane)),
+    );
   };
 }
 
@@ -147,9 +163,13 @@ function truthTable(width: number): Meaning {
     const table = namedNumber(instruction, 'bitop3');
     const readers = sourcesOf(instruction).map((source) => modifiedReader(wave, source, width));
     const term = (args: Bits[], row: number): Bits =>
-      args.map((bits, index) => (row & (4 >> index) ? bits : int.not(width, bits))).reduce((a, b) => int.and(width, a, b));
+      args
+        .map((bits, index) => (row & (4 >> index) ? bits : int.not(width, bits)))
+        .reduce((a, b) => int.and(width, a, b));
     const rows = [0, 1, 2, 3, 4, 5, 6, 7].filter((row) => table & (1 << row));
-    wave.write(resultOf(instruction), (lane) => rows.reduce((all, row) => int.or(width, all, term(at(readers, lane), row)), ZERO));
+    wave.write(resultOf(instruction), (lane) =>
+      rows.reduce((all, row) => int.or(width, all, term(at(readers, lane), row)), ZERO),
+    );
   };
 }
 
