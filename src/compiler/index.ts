@@ -6,4 +6,5 @@ export type { LlcHooks, LlcResult } from './command/llc.ts';
 export { compile } from './views/compile.ts';
 export { GPUS } from './target/gpus.ts';
 export type { Gpu } from './target/gpus.ts';
+export type * from './views/run-types.ts';
 export type * from './views/types.ts';

@@ -1,4 +1,5 @@
 // Everything that the page can ask of the worker. To offer more, add a function here.
+import type { Playback, PlaybackRequest, Verdict, VersionReport } from '../compiler/views/run-types.ts';
 import type { CompileRequest, StageId } from '../compiler/views/types.ts';
 import { buildScene } from './build-scene.ts';
 import { compilationOf } from './compilations.ts';
@@ -26,6 +27,11 @@ export const api = {
   hover,
   completion,
   mir: (request: CompileRequest, stage: StageId): string => compilationOf(request).mir(stage),
+  verdict: (request: CompileRequest, stage: StageId): Verdict | undefined => compilationOf(request).runs.verdict(stage),
+  playback: (request: CompileRequest, stage: StageId, wanted: PlaybackRequest): Playback | string =>
+    compilationOf(request).runs.playback(stage, wanted),
+  compareVersion: (request: CompileRequest, text: string): VersionReport => compilationOf(request).runs.compareVersion(text),
+  startingPoint: (request: CompileRequest, stage: StageId): string => compilationOf(request).runs.startingPoint(stage),
   litTest: (request: CompileRequest, stage: StageId): string | undefined => compilationOf(request).litTest(stage),
   llcArguments: (request: CompileRequest, stage: StageId): string[] | undefined =>
     compilationOf(request).llcArguments(stage),

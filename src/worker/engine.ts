@@ -43,6 +43,10 @@ export class Engine {
     if (this.connection?.hasStarted) this.connection.close(new Superseded());
   }
 
+  get isBusy(): boolean {
+    return Boolean(this.connection?.waiting.size);
+  }
+
   private connect(): Connection {
     const worker = this.startWorker();
     const api = wrap<Api>(worker);
@@ -66,6 +70,9 @@ export class Engine {
   }
 }
 
-export const engine = new Engine(
-  () => new Worker(new URL('./compiler.worker.ts', import.meta.url), { type: 'module' }),
-);
+const startWorker = (): Worker => new Worker(new URL('./compiler.worker.ts', import.meta.url), { type: 'module' });
+
+export const engine = new Engine(startWorker);
+
+/** Running code can take seconds, so it has a worker of its own, and compiling never waits for it. */
+export const runner = new Engine(startWorker);

@@ -1,5 +1,4 @@
 // `mirscope check`: runs functions, and compares their results.
-import type { MachineFunction } from '../mir/function.ts';
 import { STAGE_LABELS } from '../pipeline.ts';
 import { bankSelectorOf } from '../plan.ts';
 import { NotModelled } from '../rewrite/failures.ts';
@@ -8,7 +7,7 @@ import type { TrialOptions, Verdict } from '../run/check.ts';
 import { DEFAULT_CPU, isError, readSource } from '../source.ts';
 import type { Source, SourceFunction } from '../source.ts';
 import { UnknownTarget } from '../target/subtarget.ts';
-import { checkStages, checkVersions } from '../views/checks.ts';
+import { checkVersions, runnableOf, stageVerdicts } from '../views/checks.ts';
 import { routeOf } from '../views/settings.ts';
 import { runStages } from '../views/stages.ts';
 import { parseFlags, UsageError } from './flags.ts';
@@ -74,17 +73,11 @@ function compareStages(entry: SourceFunction, flags: Flags, options: TrialOption
   if (!entry.fn) return [unread(entry)];
   const stages = runStages(entry.fn, routeOf(entry, flags, bankSelectorOf(flags), undefined).passes, entry.target);
   const subjectOf = (stage: keyof typeof STAGE_LABELS): string => `'${entry.name}', ${STAGE_LABELS[stage]}`;
-  const findings: Finding[] = checkStages(stages, entry.target, options).map(({ stage, verdict }) => ({ subject: subjectOf(stage), verdict }));
+  const findings: Finding[] = [...stageVerdicts(stages, entry.target, options)].map(({ stage, verdict }) => ({ subject: subjectOf(stage), verdict }));
   const { id, failure } = stages.at(-1)!;
   if (failure instanceof NotModelled) findings.push({ subject: subjectOf(id), verdict: { kind: 'not modelled', reason: failure.message } });
   else if (failure) findings.push({ subject: subjectOf(id), verdict: { kind: 'error', reason: `the stage fails. ${failure.message}` } });
   return findings.length > 0 ? findings : [{ subject: `'${entry.name}'`, verdict: { kind: 'inconclusive', reason: 'it has no code' } }];
-}
-
-/** LLVM IR is run as the translator leaves it. */
-function runnableOf({ fn, translator, target }: SourceFunction): MachineFunction | undefined {
-  const last = fn && runStages(fn, translator ? [translator] : [], target).at(-1);
-  return last?.failure ? undefined : last?.after;
 }
 
 function compareVersions(original: SourceFunction, version: SourceFunction | undefined, options: TrialOptions): Finding {

@@ -72,6 +72,7 @@ export function isNonZero(bits: Bits): Bits {
 /** Hexadecimal, with `?` for a digit that has an undefined bit. */
 export function formatBits(bits: Bits, width: number): string {
   if (bits.unknown === ones(width)) return 'undefined';
+  if (!bits.unknown) return `0x${bits.value.toString(16).padStart(Math.ceil(width / 4), '0')}`;
   const digits = split(bits, Math.ceil(width / 4), 4).map(({ value, unknown }) => (unknown ? '?' : value.toString(16)));
   return `0x${digits.reverse().join('')}`;
 }

@@ -88,6 +88,13 @@ export class Trials {
     );
   }
 
+  /** On exactly this input. `first` is the earliest version of the function, which says what its inputs are. */
+  static given(fn: MachineFunction, first: MachineFunction, target: Subtarget, choice: InputChoice): Trials {
+    const inputs = new Inputs(new Signature(first, target), choice);
+    const stepLimit = STEP_LIMITS[1] + 2 * fn.nextInstructionId;
+    return new Trials(target, [inputs], [execute(fn, target, inputs, { stepLimit })]);
+  }
+
   get choices(): InputChoice[] {
     return this.inputs.map(({ choice }) => choice);
   }

@@ -2,7 +2,10 @@
 import type { MachineFunction } from '../mir/function.ts';
 import { Trials } from '../run/check.ts';
 import type { TrialOptions, Verdict } from '../run/check.ts';
+import type { Scope } from '../run/results.ts';
+import type { SourceFunction } from '../source.ts';
 import type { Subtarget } from '../target/subtarget.ts';
+import { runStages } from './stages.ts';
 import type { Stage } from './stages.ts';
 import type { StageId } from './types.ts';
 
@@ -11,17 +14,33 @@ export interface StageVerdict {
   readonly verdict: Verdict;
 }
 
-/** Each finished stage against the one before it. LLVM IR is not run, so there the first is Translate's output. */
-export function checkStages(stages: readonly Stage[], target: Subtarget, options?: TrialOptions): StageVerdict[] {
-  const [first, ...rest] = stages.filter(({ after, failure }) => after.blocks.length > 0 && !failure);
-  if (!first) return [];
+export const VERSION_SCOPE: Scope = { overwritten: false, leftInRegisters: true };
+
+export function scopeOf(stage: StageId): Scope {
+  return { overwritten: true, leftInRegisters: stage !== 'allocate' };
+}
+
+/** LLVM IR is not run, so there the first is Translate's output. */
+export function runnableStages(stages: readonly Stage[]): Stage[] {
+  return stages.filter(({ after, failure }) => after.blocks.length > 0 && !failure);
+}
+
+/** LLVM IR is run as the translator leaves it. */
+export function runnableOf({ fn, translator, target }: SourceFunction): MachineFunction | undefined {
+  const last = fn && runStages(fn, translator ? [translator] : [], target).at(-1);
+  return last?.failure ? undefined : last?.after;
+}
+
+/** Each finished stage against the one before it, worked out as it is asked for. */
+export function* stageVerdicts(stages: readonly Stage[], target: Subtarget, options?: TrialOptions): Generator<StageVerdict, void> {
+  const [first, ...rest] = runnableStages(stages);
+  if (rest.length === 0) return;
   let earlier = Trials.choose(first.after, target, options);
-  return rest.map(({ id, after, steps }) => {
+  for (const { id, after, steps } of rest) {
     const later = steps.length > 0 ? earlier.repeat(after) : earlier;
-    const verdict = earlier.judge(later, { overwritten: true, leftInRegisters: id !== 'allocate' });
+    yield { stage: id, verdict: earlier.judge(later, scopeOf(id)) };
     earlier = later;
-    return { stage: id, verdict };
-  });
+  }
 }
 
 export function checkVersions(
@@ -31,5 +50,5 @@ export function checkVersions(
   options?: TrialOptions,
 ): Verdict {
   const trials = Trials.choose(original, target, options);
-  return trials.judge(trials.repeat(version), { overwritten: false, leftInRegisters: true });
+  return trials.judge(trials.repeat(version), VERSION_SCOPE);
 }

@@ -7,6 +7,7 @@ import type { Source, SourceFunction } from '../source.ts';
 import { UnknownTarget } from '../target/subtarget.ts';
 import { Journey } from './journey.ts';
 import { routeOf, runLineView, runLineWarning } from './settings.ts';
+import { StageRuns } from './stage-runs.ts';
 import { runStages } from './stages.ts';
 import type { Compilation, CompileRequest, CompileResult, Diagnostic } from './types.ts';
 
@@ -25,7 +26,8 @@ export function compile(request: CompileRequest): Compilation {
 
   const route = entry?.fn && routeOf(entry, flags, banks, request.from);
   const stages = route ? runStages(entry.fn!, route.passes, target) : [];
-  const journey = new Journey(stages, { source, entry, target, text: request.source });
+  const origin = { source, entry, target, text: request.source };
+  const journey = new Journey(stages, origin);
   const summaries = journey.summaries();
   const stop = summaries.find(({ outcome }) => outcome.kind !== 'done');
   const focus = summaries.find(({ id }) => id === route?.focus);
@@ -46,7 +48,7 @@ export function compile(request: CompileRequest): Compilation {
     stages: summaries,
     suggestedStage: (focus ?? stop ?? summaries.find(({ stepCount }) => stepCount > 0) ?? summaries[0])?.id,
   };
-  return Object.assign(journey, { result });
+  return Object.assign(journey, { result, runs: new StageRuns(stages, origin) });
 }
 
 function readRequested(request: CompileRequest, runLine: RunLine): Source {

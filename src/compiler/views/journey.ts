@@ -33,7 +33,7 @@ interface Descent {
   readonly lines: SourceLines;
 }
 
-export class Journey implements Omit<Compilation, 'result'> {
+export class Journey implements Omit<Compilation, 'result' | 'runs'> {
   private readonly descents = new Map<number, Descent>();
   private readonly listings = new Map<number, Listing>();
 

@@ -5,6 +5,7 @@ import type { Bank } from '../mir/registers.ts';
 import type { Candidate } from '../rewrite/explanation.ts';
 import type { Rewrite } from '../rewrite/trace.ts';
 import type { Diagnostic } from '../syntax/diagnostics.ts';
+import type { Runs } from './run-types.ts';
 
 export type { Candidate, Diagnostic, RegisterFile, Rewrite };
 
@@ -202,6 +203,7 @@ export interface DivergenceStep {
 /** A compiled function. Its methods work from snapshots, or replay a stage, and change nothing. */
 export interface Compilation {
   readonly result: CompileResult;
+  readonly runs: Runs;
   /** With `stepCount`, `after` shows the function once that many of `steps` are done. */
   view(stage: StageId, stepCount?: number): StageView;
   explain(stage: StageId, step: number): ExplanationView | undefined;

@@ -1,0 +1,67 @@
+// Register values as people read and type them.
+import type { InputValue } from '../../compiler/views/run-types.ts';
+
+export type Notation = 'auto' | 'hex' | 'integer' | 'float';
+
+const scratch = new DataView(new ArrayBuffer(4));
+
+/** Below this, a dword is taken for an integer. */
+const SMALL = 1 << 20;
+
+function floatOf(word: number): number {
+  scratch.setUint32(0, word);
+  return scratch.getFloat32(0);
+}
+
+function bitsOf(value: number): number {
+  scratch.setFloat32(0, value);
+  return scratch.getUint32(0);
+}
+
+/** Always with a point or an exponent, which tells it from an integer. */
+function floatText(value: number, digits: number): string {
+  const text = Object.is(value, -0) ? '-0' : String(Number(value.toPrecision(digits)));
+  return /^-?\d+$/.test(text) ? `${text}.0` : text;
+}
+
+export function isDefined(hex: string): boolean {
+  return /^0x[\da-f]+$/.test(hex);
+}
+
+/** `hex` is at most a dword, as the interpreter spells it. Only a whole dword is read as signed or as a float. */
+export function formatValue(hex: string, notation: Notation): string {
+  if (hex === 'undefined') return 'undef';
+  if (!isDefined(hex) || notation === 'hex') return hex;
+  const word = Number(hex);
+  if (hex.length < '0x00000000'.length) return String(word);
+  const [integer, float] = [word | 0, floatOf(word)];
+  if (notation === 'float') return floatText(float, 9);
+  if (notation === 'integer' || Math.abs(integer) < SMALL) return String(integer);
+  return Math.abs(float) >= 1e-3 && Math.abs(float) < 1e6 ? floatText(float, 5) : hex;
+}
+
+/** Every reading of the value, for a tooltip or a counterexample. */
+export function describeValue(hex: string): string {
+  if (!isDefined(hex)) return hex === 'undefined' ? hex : `${hex}, partly undefined`;
+  const readings = new Set([hex, formatValue(hex, 'integer')]);
+  if (formatValue(hex, 'auto').includes('.')) readings.add(formatValue(hex, 'float'));
+  return [...readings].join(' = ');
+}
+
+function parseWord(text: string): number {
+  if (/^[+-]?(\d+\.\d*|\.\d+|\d+(?=e))(e[+-]?\d+)?$/.test(text)) return bitsOf(Number(text));
+  const [, sign, digits] = /^([+-]?)(0x[\da-f]+|0b[01]+|\d+)$/.exec(text) ?? [];
+  if (!digits) throw new Error(`“${text}” is not a number. Try 7, -1, 0xff, 1.5, lane, or a list.`);
+  const value = sign === '-' ? -Number(digits) : Number(digits);
+  if (value < -(2 ** 31) || value >= 2 ** 32) throw new Error(`${text} does not fit in 32 bits.`);
+  return value >>> 0;
+}
+
+/** Undefined for a blank field. Throws an error that is fit to show. */
+export function parseInput(typed: string, isScalar: boolean): InputValue | undefined {
+  const words = typed.toLowerCase().replaceAll('−', '-').split(/[\s,;[\]]+/).filter(Boolean);
+  if (words.length === 0) return undefined;
+  if (isScalar && (words.length > 1 || words[0] === 'lane')) throw new Error('A scalar register holds one number for the whole wave.');
+  if (words.length > 1) return words.map(parseWord);
+  return words[0] === 'lane' ? 'lane' : parseWord(words[0]);
+}
