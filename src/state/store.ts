@@ -13,7 +13,7 @@ export interface Origin {
   readonly title: string;
 }
 
-export type Panel = 'registers' | 'waves' | 'graph';
+export type Panel = 'registers' | 'waves' | 'graph' | 'run' | 'version';
 
 export interface State {
   readonly source: string;

@@ -41,7 +41,7 @@ async function check({ request, result }: Scene): Promise<void> {
   for (const { id } of result.stages.slice(1)) {
     let hasFailed = false;
     const verdict = await runner
-      .ask((api) => api.verdict(request, id))
+      .ask<Verdict | undefined>((api) => api.verdict(request, id))
       .catch((error: unknown): Verdict | undefined => {
         hasFailed = true;
         return error instanceof Superseded ? undefined : { kind: 'inconclusive', reason: messageOf(error) };

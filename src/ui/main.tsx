@@ -6,6 +6,7 @@ import opening from 'virtual:opening';
 import { startAutosave } from '../state/autosave.ts';
 import { startCompiling } from '../state/compiling.ts';
 import { startDocuments } from '../state/documents.ts';
+import { startChecking } from '../state/verdicts.ts';
 import { App } from './shell/App.tsx';
 import { startAppearance } from './shell/appearance.ts';
 import { startFileDrop } from './shell/file-drop.ts';
@@ -15,6 +16,7 @@ startAppearance();
 startAutosave();
 startDocuments();
 startCompiling(opening);
+startChecking();
 startKeys();
 startFileDrop();
 

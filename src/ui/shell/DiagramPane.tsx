@@ -7,11 +7,15 @@ import { WavesPanel } from '../waves/WavesPanel.tsx';
 import { ShownPicture } from './ShownPicture.tsx';
 
 const GraphPanel = lazy(() => import('../graph/GraphPanel.tsx'));
+const RunPanel = lazy(() => import('../run/RunPanel.tsx'));
+const VersionPanel = lazy(() => import('../run/VersionPanel.tsx'));
 
 const PANELS = [
   ['registers', 'Registers'],
   ['waves', 'Waves per SIMD'],
   ['graph', 'Control flow'],
+  ['run', 'Run'],
+  ['version', 'My version'],
 ] as const satisfies [Panel, string][];
 
 export function DiagramPane(): ReactNode {
@@ -42,6 +46,8 @@ export function DiagramPane(): ReactNode {
             {panel === 'registers' && <MoveDiagram picture={picture} />}
             {panel === 'waves' && <WavesPanel picture={picture} />}
             {panel === 'graph' && <GraphPanel picture={picture} />}
+            {panel === 'run' && <RunPanel key={openCount} picture={picture} toolbar={toolbar} />}
+            {panel === 'version' && <VersionPanel picture={picture} toolbar={toolbar} />}
           </Suspense>
         )}
       </ShownPicture>

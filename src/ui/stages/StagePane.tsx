@@ -3,6 +3,7 @@ import { prefer, usePreferences } from '../../state/preferences.ts';
 import { useStore } from '../../state/store.ts';
 import type { Picture } from '../../worker/scene.ts';
 import { InstructionLists } from '../instructions/InstructionLists.tsx';
+import { StageVerdict } from '../run/Marks.tsx';
 import { ShownPicture } from '../shell/ShownPicture.tsx';
 import { BankSelectorSwitch } from './BankSelectorSwitch.tsx';
 import { Banners } from './Banners.tsx';
@@ -29,6 +30,7 @@ function StageBar({ picture: { stage } }: { readonly picture: Picture }): ReactN
   return (
     <div className="stage-bar">
       <p title={STAGE_PURPOSES[stage.id]}>{STAGE_PURPOSES[stage.id]}</p>
+      <StageVerdict stage={stage.id} />
       {stage.id === 'banks' && <BankSelectorSwitch />}
       <label className="toggle" title="Mark each value U if it is the same in all lanes, and D if it may differ">
         <input

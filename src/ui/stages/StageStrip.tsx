@@ -6,6 +6,7 @@ import type { Picture } from '../../worker/scene.ts';
 import { classes } from '../classes.ts';
 import { IconButton } from '../controls/IconButton.tsx';
 import { plural } from '../plural.ts';
+import { StageMark } from '../run/Marks.tsx';
 
 export function StageStrip({
   stages,
@@ -47,6 +48,7 @@ function StageButton({ stage, isCurrent }: { readonly stage: StageSummary; reado
       {label}
       {isPass && !isLlvm && <em> ours</em>}
       {isPass && outcome.kind === 'done' && <small> {stepCount}</small>}
+      {isPass && outcome.kind === 'done' && <StageMark stage={id} />}
       {outcome.kind === 'rejected' && <Ban role="img" aria-label="LLVM rejects this" />}
       {outcome.kind === 'not modelled' && <CircleDashed role="img" aria-label="not modelled" />}
     </button>
