@@ -23,6 +23,7 @@ for (const colorScheme of ['light', 'dark']) {
     await playground.button('Settings').click();
     await check('the first screen and the settings');
 
+    await page.keyboard.press('Escape');
     await playground.open('example=divergent-branch&stage=banks');
     await playground.button('Control flow').click();
     await playground.button('Export').click();

@@ -12,6 +12,7 @@ import { type State, useStore } from './store.ts';
 /** How long newer input waits for the worker before the worker is replaced. */
 const PATIENCE_MILLISECONDS = 3000;
 
+let isExplaining = false;
 let impatience: ReturnType<typeof setTimeout> | undefined;
 
 /** Call it once a document is open. */
@@ -24,12 +25,12 @@ export function startCompiling(opening: Opening | undefined): void {
       shownOpenCount: openCount,
       details: opening.details,
     });
+    useStore.setState((state) => ({ explained: currentFocus(state) }));
     afterPaint(recompile);
   } else recompile();
   useStore.subscribe((state, previous) => {
     if (hasNewInput(state, previous)) recompile();
-    else if (!state.isCompiling && (previous.isCompiling || state.selection !== previous.selection))
-      void fetchDetails(state);
+    else void explainLatest();
   });
 }
 
@@ -72,10 +73,19 @@ function accept(scene: Scene, { openCount, shownOpenCount, shown }: State): Part
   };
 }
 
-async function fetchDetails(state: State): Promise<void> {
-  const question =
-    state.shown && !state.failure ? questionOf(state.shown, state.selection, currentFocus(state)) : undefined;
-  const details = question && (await engine.ask((api) => api.details(question)).catch(() => undefined));
-  const now = useStore.getState();
-  if (now.shown === state.shown && now.selection === state.selection) useStore.setState({ details });
+/** Explaining replays a stage, so a run of selections is answered only for its first and its last. */
+async function explainLatest(): Promise<void> {
+  if (isExplaining) return;
+  isExplaining = true;
+  for (let state = useStore.getState(); !state.isCompiling && !isExplained(state); state = useStore.getState()) {
+    const focus = currentFocus(state);
+    const question = state.shown && !state.failure ? questionOf(state.shown, state.selection, focus) : undefined;
+    const details = question && (await engine.ask((api) => api.details(question)).catch(() => undefined));
+    if (currentFocus(useStore.getState()) === focus) useStore.setState({ details, explained: focus });
+  }
+  isExplaining = false;
+}
+
+export function isExplained(state: State): boolean {
+  return state.explained === currentFocus(state);
 }

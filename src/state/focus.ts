@@ -95,6 +95,9 @@ function unselectedFocus(picture: Picture): Focus {
   const ids = [...(root === undefined ? featured.removed : [root]), ...created];
   const touched = ids.length > 0 ? ids : [...featured.changed, ...featured.retyped];
   const rows = bothSides((side) => rowsWithIds(picture.panes[side].listing, touched));
+  for (const { before, kind, step: cause } of picture.links) {
+    if (kind === 'folded' && cause === featured.step && before !== undefined) rows.before.push(before);
+  }
   // In the middle of a stage the root may itself be new, and then only the links lead back to the left.
   const focus = rows.before.length > 0 ? rowFocus(picture, rows) : linkedFocus(picture, { before: [], after: touched });
   if (focus.rows.after.size > 0) return { ...focus, step: featured.step };

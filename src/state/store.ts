@@ -5,6 +5,7 @@ import type { ViewOptions } from '../link/permalink.ts';
 import type { Selection } from '../link/selection.ts';
 import type { Details, Scene } from '../worker/scene.ts';
 import { newDraftId } from './drafts.ts';
+import type { Focus } from './focus.ts';
 
 /** Where the text on show came from. Editing anything turns it into a draft. */
 export interface Origin {
@@ -34,6 +35,8 @@ export interface State {
   /** Why the worker gave no answer. */
   readonly failure: string | undefined;
   readonly details: Details | undefined;
+  /** The focus that `details` are about. They stay until the next ones come, so that the page does not flicker. */
+  readonly explained: Focus | undefined;
 }
 
 export const useStore = create<State>(() => ({
@@ -50,6 +53,7 @@ export const useStore = create<State>(() => ({
   isCompiling: false,
   failure: undefined,
   details: undefined,
+  explained: undefined,
 }));
 
 /** Shows another text. The draft on show, if there is one, stays among the drafts. */

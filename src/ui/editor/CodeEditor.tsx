@@ -24,7 +24,6 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   automaticLayout: true,
   fixedOverflowWidgets: true,
   fontFamily: getComputedStyle(document.documentElement).getPropertyValue('--mono'),
-  fontSize: FONT_SIZE,
   lineHeight: 1.45,
   tabSize: 2,
   detectIndentation: false,
@@ -55,7 +54,10 @@ export default function CodeEditor(): ReactNode {
   const textScale = usePreferences((preferences) => preferences.textScale);
 
   useEffect(() => {
-    const editor = (instance.current = monaco.editor.create(host.current!, OPTIONS));
+    const editor = (instance.current = monaco.editor.create(host.current!, {
+      ...OPTIONS,
+      fontSize: FONT_SIZE * usePreferences.getState().textScale,
+    }));
     const bindings = [bindText, bindMarkers, bindSelection, bindHighlights].map((bind) => bind(editor));
     // Tab indents, so the keyboard needs another way out.
     editor.addCommand(

@@ -162,6 +162,8 @@ export function bindHighlights(editor: Editor): Unbind {
 
 function revealFocus(editor: Editor): void {
   const [line] = currentFocus(useStore.getState()).lines;
-  if (line && !editor.hasTextFocus())
-    editor.revealLineInCenterIfOutsideViewport(line, monaco.editor.ScrollType.Immediate);
+  const model = editor.getModel()!;
+  if (!line || line > model.getLineCount() || editor.hasTextFocus()) return;
+  const range = new monaco.Range(line, 1, line, model.getLineMaxColumn(line));
+  editor.revealRangeInCenterIfOutsideViewport(range, monaco.editor.ScrollType.Immediate);
 }

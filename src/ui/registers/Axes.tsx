@@ -30,7 +30,7 @@ export function RegisterFileGrid({ plot, hatching }: { readonly plot: Plot; read
             height={bottom - frame.top}
           />
           <rect className="region-rule" x={x(column)} y={13} width={width * columnWidth} height={1.5} />
-          {x(column + width) > frame.left + 30 && (
+          {(x(column) >= frame.left || x(column + width) > frame.left + 30) && (
             <text className="region-title" x={Math.max(frame.left, x(column))} y={10}>
               {name === 'none' ? 'NO BANK' : name.toUpperCase()}
             </text>

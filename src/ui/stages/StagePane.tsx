@@ -14,11 +14,13 @@ import './stages.css';
 export function StagePane(): ReactNode {
   const shown = useStore((state) => state.shown);
   const openCount = useStore((state) => state.shownOpenCount);
+  const isCurrent = useStore((state) => state.shown === state.latest);
   const isCompiling = useStore((state) => state.isCompiling);
   return (
     <section className="pane stage-pane" aria-label="Stages and instructions" aria-busy={isCompiling}>
       {shown?.picture && <StageStrip stages={shown.result.stages} picture={shown.picture} />}
-      {shown?.picture && <StageBar picture={shown.picture} />}
+      {/* An error takes this bar's place, so that the lists hold still as one types. */}
+      {shown?.picture && isCurrent && <StageBar picture={shown.picture} />}
       <Banners />
       <ShownPicture>{(picture) => <InstructionLists key={openCount} picture={picture} />}</ShownPicture>
     </section>

@@ -1,6 +1,7 @@
 // Why the selected instruction is as it is.
 import type { ReactNode } from 'react';
 import type { Stop } from '../../compiler/views/types.ts';
+import { isExplained } from '../../state/compiling.ts';
 import { useFocus } from '../../state/current-focus.ts';
 import type { Place } from '../../state/focus.ts';
 import { useStore } from '../../state/store.ts';
@@ -14,9 +15,10 @@ import './why.css';
 
 export function WhyPane(): ReactNode {
   const { step } = useFocus();
+  const isCurrent = useStore(isExplained);
   const rule = useStore(({ details }) => details?.explanation?.rule);
   return (
-    <section className="pane why-pane" aria-label="Why">
+    <section className="pane why-pane" aria-label="Why" aria-busy={!isCurrent}>
       <div className="pane-head">
         <h2>Why</h2>
         <span className="spacer" />
