@@ -1,5 +1,6 @@
 // A stage's output as the CHECK lines of a lit test.
 import { llc } from '../command/llc.ts';
+import { shellWord } from '../command/shell-word.ts';
 
 const NAME = /^name: +'?(.*?)'?$/m;
 const BODY = /^body:.*\n([^]*?)^\.\.\.$/m;
@@ -27,12 +28,6 @@ function checkLines(functionName: string, body: string): string[] {
     `CHECK-LABEL: name: {{'?}}${literal(functionName)}{{'?$}}`,
     ...lines.map((line) => `CHECK: ${pattern(line)}`),
   ];
-}
-
-const SAFE_WORD = /^[\w=+,.:/@-]+$/;
-
-export function shellWord(word: string): string {
-  return SAFE_WORD.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 export interface LitTest {

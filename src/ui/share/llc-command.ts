@@ -1,8 +1,5 @@
 // The same compilation elsewhere: in a shell, and in Compiler Explorer.
-
-function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
-}
+import { shellWord } from '../../compiler/command/shell-word.ts';
 
 export function llcCommand(args: readonly string[], fileName: string): string {
   return ['llc', ...args, fileName, '-o', '-'].map(shellWord).join(' ');
