@@ -2,9 +2,11 @@ import { Command, Option } from 'commander';
 import { parseFlags } from '../compiler/command/flags.ts';
 import { STAGE_ORDER } from '../compiler/pipeline.ts';
 import { createSubtarget } from '../compiler/target/subtarget.ts';
+import { readLesson } from '../lessons/read-lesson.ts';
 import { encodePermalink } from '../link/index.ts';
 import type { Permalink } from '../link/index.ts';
-import { readInput } from './files.ts';
+import { encodeLessonLink, isLessonText } from '../link/lesson-link.ts';
+import { readAs } from './files.ts';
 import { LOCAL_SITE } from './serve.ts';
 
 interface LinkOptions extends Pick<Permalink, 'stage' | 'embed'> {
@@ -13,7 +15,7 @@ interface LinkOptions extends Pick<Permalink, 'stage' | 'embed'> {
 }
 
 export const linkCommand = new Command('link')
-  .description('print a permalink that opens a file in the playground')
+  .description('print a permalink that opens a file of code, or a lesson, in the playground')
   .usage('[-mcpu=GPU] [-mattr=FEATURES] [options] FILE')
   .argument('<arguments...>')
   .option('--site <url>', 'where the playground is hosted', LOCAL_SITE)
@@ -30,6 +32,13 @@ export const linkCommand = new Command('link')
     // A misspelt GPU is better found now than by whoever opens the link.
     createSubtarget({ cpu, features });
     const url = new URL(site);
-    url.hash = encodePermalink({ source: await readInput(input), cpu, features, functionName, stage, embed });
+    url.hash = await readAs(input, (source) => fragmentFor(source, { cpu, features, functionName, stage, embed }));
     console.log(url.href);
   });
+
+function fragmentFor(source: string, options: Omit<Permalink, 'source'>): string {
+  if (!isLessonText(source)) return encodePermalink({ source, ...options });
+  if (Object.values(options).some(Boolean)) throw new Error('a lesson chooses its own views, so it takes only --site');
+  readLesson(source);
+  return encodeLessonLink({ text: source });
+}

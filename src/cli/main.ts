@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { checkCommand } from './check.ts';
 import { compileCommand } from './compile.ts';
+import { gradeCommand } from './grade.ts';
 import { linkCommand } from './link.ts';
 import { serveCommand } from './serve.ts';
 
@@ -12,6 +13,7 @@ const program = new Command('mirscope')
   .enablePositionalOptions()
   .addCommand(compileCommand, { isDefault: true })
   .addCommand(checkCommand)
+  .addCommand(gradeCommand)
   .addCommand(linkCommand)
   .addCommand(serveCommand);
 

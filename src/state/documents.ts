@@ -1,10 +1,12 @@
 // Opening things: examples, drafts, files and whatever the address names.
 import { EXAMPLES } from '../examples/index.ts';
+import { decodeLessonLink, encodeLessonLink, isLessonText } from '../link/lesson-link.ts';
 import { MAX_UNPACKED_BYTES } from '../link/packed-text.ts';
 import { decodeOptions, decodePermalink, encodeOptions, encodePermalink, type Permalink } from '../link/permalink.ts';
 import { saveNow, TAB_DRAFT_KEY } from './autosave.ts';
 import { unshelve, useShelf } from './draft-shelf.ts';
 import { type Draft, draftName, newDraftId } from './drafts.ts';
+import { goToLesson, useLessonPlace } from './lesson-place.ts';
 import { messageOf, notify } from './notices.ts';
 import { readStored } from './storage.ts';
 import { openDocument, type State, useStore } from './store.ts';
@@ -31,7 +33,8 @@ export async function openFile(file: File): Promise<void> {
     const source = await file.text();
     if (source.includes('\0'))
       throw new Error('it is not UTF-8 text (bitcode, or a file saved as UTF-16, must be converted first)');
-    openDocument({ kind: 'draft', id: newDraftId(), title: file.name }, source);
+    if (isLessonText(source)) goToLesson({ text: source });
+    else openDocument({ kind: 'draft', id: newDraftId(), title: file.name }, source);
   } catch (error) {
     notify({ topic: 'open', tone: 'error', message: `${file.name} was not opened: ${messageOf(error)}.` });
   }
@@ -74,6 +77,8 @@ export function startDocuments(): void {
     else openExample(EXAMPLES[0].id);
   }
   addEventListener('hashchange', openAddress);
+  // Later, once the lessons have opened their step or given the editor back.
+  useLessonPlace.subscribe(() => queueMicrotask(updateAddress));
 
   let timer: ReturnType<typeof setTimeout> | undefined;
   useStore.subscribe((state, previous) => {
@@ -85,13 +90,20 @@ export function startDocuments(): void {
   });
 }
 
-/** False if the address names nothing that can be opened. */
+/** False if that opened no document. A lesson opens its own, once it has loaded. */
 function openAddress(): boolean {
   const query = location.hash.slice(1);
   try {
+    const lesson = decodeLessonLink(query);
+    if (lesson) {
+      useStore.setState({ isEmbedded: false });
+      goToLesson(lesson);
+      return false;
+    }
     const parameters = new URLSearchParams(query);
     const [link, example] = [decodePermalink(query), parameters.get('example')];
     if (!link && example === null) return false;
+    goToLesson(undefined);
     useStore.setState({ isEmbedded: parameters.get('embed') === '1' });
     if (link) {
       const { source, embed, ...options } = link;
@@ -110,10 +122,12 @@ function updateAddress(): void {
   if (isEmbedded) return;
   const fragments = {
     draft: () => '',
+    lesson: () => '',
     link: () => encodePermalink({ source, ...options, selection }),
     example: () => [new URLSearchParams({ example: origin.id }), encodeOptions(options)].filter(Boolean).join('&'),
   };
   const address = new URL(location.href);
-  address.hash = fragments[origin.kind]();
+  const { place } = useLessonPlace.getState();
+  address.hash = place ? encodeLessonLink(place) : fragments[origin.kind]();
   if (address.href !== location.href) history.replaceState(null, '', address);
 }

@@ -7,9 +7,9 @@ import type { Details, Scene } from '../worker/scene.ts';
 import { newDraftId } from './drafts.ts';
 import type { Focus } from './focus.ts';
 
-/** Where the text on show came from. Editing anything turns it into a draft. */
+/** Where the text on show came from. Editing turns it into a draft, unless it is a lesson's. */
 export interface Origin {
-  readonly kind: 'example' | 'link' | 'draft';
+  readonly kind: 'example' | 'link' | 'draft' | 'lesson';
   readonly id: string;
   readonly title: string;
 }
@@ -66,7 +66,8 @@ export function editSource(source: string): void {
   if (source === earlier) return;
   useStore.setState({
     source,
-    origin: origin.kind === 'draft' ? origin : { kind: 'draft', id: newDraftId(), title: '' },
+    origin:
+      origin.kind === 'draft' || origin.kind === 'lesson' ? origin : { kind: 'draft', id: newDraftId(), title: '' },
     options: { ...options, step: undefined },
     selection: withoutIds(selection),
   });

@@ -1,6 +1,7 @@
 // Everything that the page can ask of the worker. To offer more, add a function here.
 import type { Playback, PlaybackRequest, Verdict, VersionReport } from '../compiler/views/run-types.ts';
 import type { CompileRequest, StageId } from '../compiler/views/types.ts';
+import { markAnswer } from '../lessons/marking.ts';
 import { buildScene } from './build-scene.ts';
 import { compilationOf } from './compilations.ts';
 import { completion, hover } from './language.ts';
@@ -26,6 +27,7 @@ export const api = {
   details,
   hover,
   completion,
+  markAnswer,
   mir: (request: CompileRequest, stage: StageId): string => compilationOf(request).mir(stage),
   verdict: (request: CompileRequest, stage: StageId): Verdict | undefined => compilationOf(request).runs.verdict(stage),
   playback: (request: CompileRequest, stage: StageId, wanted: PlaybackRequest): Playback | string =>

@@ -76,3 +76,6 @@ export const engine = new Engine(startWorker);
 
 /** Running code can take seconds, so it has a worker of its own, and compiling never waits for it. */
 export const runner = new Engine(startWorker);
+
+/** Marks the answers to exercises. Unlike the runner's, its work is never abandoned for newer text. */
+export const marker = new Engine(startWorker);

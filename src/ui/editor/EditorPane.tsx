@@ -60,6 +60,7 @@ function EditorHead(): ReactNode {
   const fileInput = useRef<HTMLInputElement>(null);
   const hints = {
     example: EXAMPLES.find(({ id }) => id === origin.id)?.summary,
+    lesson: 'Edits are kept with this step of the lesson.',
     link: 'Edits are kept as a draft.',
     draft: isUnsaved ? 'Not saved: storage is full or blocked.' : 'Draft, saved in this browser.',
   };

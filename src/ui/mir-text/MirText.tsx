@@ -9,13 +9,15 @@ interface Props {
   readonly text: string;
   /** With the listing that it comes from, its registers have their banks' colours and can be picked. */
   readonly listing?: Listing;
+  /** For text that is to be typed or copied, whatever the preference. */
+  readonly isExact?: boolean;
 }
 
-export function MirText({ text, listing }: Props): ReactNode {
-  const isExact = usePreferences((preferences) => preferences.showsExactText);
+export function MirText({ text, listing, isExact = false }: Props): ReactNode {
+  const prefersExact = usePreferences((preferences) => preferences.showsExactText);
   return (
     <code className="mir-text">
-      {tokenize(text, isExact).map((token, index) => {
+      {tokenize(text, isExact || prefersExact).map((token, index) => {
         const { register: name } = token;
         return listing && name ? (
           <button

@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
+import { useLessonPlace } from '../../state/lesson-place.ts';
 import { useStore } from '../../state/store.ts';
 import { classes } from '../classes.ts';
 import { EditorPane } from '../editor/EditorPane.tsx';
+import { Lessons } from '../lessons/Lessons.tsx';
 import { StagePane } from '../stages/StagePane.tsx';
 import { WhyPane } from '../why/WhyPane.tsx';
 import { useMedia } from './appearance.ts';
@@ -23,10 +25,23 @@ export function App(): ReactNode {
   );
 }
 
+function useHasLessons(): boolean {
+  return useLessonPlace(({ place }) => place !== undefined);
+}
+
 function Panes(): ReactNode {
+  const hasLessons = useHasLessons();
   return (
     <Group>
-      <Panel defaultSize="30%" minSize="15%">
+      {hasLessons && (
+        <>
+          <Panel id="lessons" defaultSize="26%" minSize="15%">
+            <Lessons />
+          </Panel>
+          <Separator className="separator" aria-label="Resize the lesson" />
+        </>
+      )}
+      <Panel id="source" defaultSize="30%" minSize="15%">
         <Split
           first={<EditorPane />}
           second={<WhyPane />}
@@ -35,7 +50,7 @@ function Panes(): ReactNode {
         />
       </Panel>
       <Separator className="separator" aria-label="Resize the editor and the diagrams" />
-      <Panel minSize="35%">
+      <Panel id="results" minSize="35%">
         <Split
           first={<StagePane />}
           second={<DiagramPane />}
@@ -70,8 +85,10 @@ function Split({
 }
 
 function Stacked(): ReactNode {
+  const hasLessons = useHasLessons();
   return (
     <>
+      {hasLessons && <Lessons />}
       <EditorPane />
       <StagePane />
       <WhyPane />

@@ -52,7 +52,9 @@ export function DocumentPicker(): ReactNode {
   }
   return (
     <Picker label="Example" value={`${origin.kind}:${origin.id}`} onChange={open}>
-      {origin.kind === 'link' && <option value={`link:${origin.id}`}>{origin.title}</option>}
+      {(origin.kind === 'link' || origin.kind === 'lesson') && (
+        <option value={`${origin.kind}:${origin.id}`}>{origin.title}</option>
+      )}
       {drafts.length > 0 && (
         <optgroup label="Your drafts">
           {drafts.map((draft) => (

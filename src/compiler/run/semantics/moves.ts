@@ -27,6 +27,13 @@ export function copy(wave: Wave, result: RegisterOperand, source: Operand): void
 
 const move: Meaning = (wave, instruction) => copy(wave, resultOf(instruction), argumentsOf(instruction)[0]);
 
+const swap: Meaning = (wave, instruction) => {
+  const values = argumentsOf(instruction)
+    .slice(0, 2)
+    .map((source) => new Map(wave.activeLanes.map((lane) => [lane, wave.reader(source)(lane)])));
+  values.forEach((byLane, index) => wave.write(resultOf(instruction, index), (lane) => byLane.get(lane)!));
+};
+
 /** One result, made from the bits of the register arguments. */
 function rearranging(arrange: (values: Bits[], width: number, instruction: Instruction) => Bits): Meaning {
   return (wave, instruction) => {
@@ -128,6 +135,7 @@ export const MOVES: MeaningTable = {
   }),
   ...each('G_IMPLICIT_DEF IMPLICIT_DEF', undefine),
   ...each('G_MERGE_VALUES G_BUILD_VECTOR G_BUILD_VECTOR_TRUNC G_CONCAT_VECTORS', merge),
+  V_SWAP_B32: swap,
   G_UNMERGE_VALUES: unmerge,
   G_EXTRACT: rearranging(([whole], width, instruction) => slice(whole, Number(instruction.immediate(2)), width)),
   G_INSERT: rearranging(([whole, part], _, instruction) =>

@@ -1,0 +1,124 @@
+// Marks an answer to an exercise, by compiling it and by running it. The page and `mirscope grade` share this.
+import type { MachineFunction } from '../compiler/mir/function.ts';
+import { Trials, type Verdict } from '../compiler/run/check.ts';
+import { VERSION_SCOPE } from '../compiler/views/checks.ts';
+import { runView } from '../compiler/views/runs.ts';
+import type { StageId } from '../compiler/views/types.ts';
+import { Attempt, lastOf, Obstacle, type Route } from './attempt.ts';
+import { goalsOf, gpuOf, STAGE_PHRASES } from './goals.ts';
+import { type Finding, measure } from './measure.ts';
+import type { Check, ExerciseStep } from './schema.ts';
+
+/** `undecided`: MIRscope cannot tell, so a person must look. */
+export type Status = 'passed' | 'failed' | 'undecided';
+
+export interface Counterexample {
+  /** What the registers held at the start, in the lane at fault. */
+  readonly inputs: readonly { readonly name: string; readonly value: string }[];
+  readonly expected: string;
+  readonly actual: string;
+}
+
+export interface GoalMark {
+  readonly goal: string;
+  readonly status: Status;
+  readonly detail: string;
+  readonly counterexample?: Counterexample;
+}
+
+export interface Mark {
+  readonly status: Status;
+  /** Why no goal could be judged. */
+  readonly problem?: string;
+  readonly goals: readonly GoalMark[];
+}
+
+type Judgement = Finding & Pick<GoalMark, 'counterexample'>;
+
+export function markAnswer(step: ExerciseStep, answer: string): Mark {
+  try {
+    const marker = new Marker(step, answer);
+    const judges = [() => marker.compareResults(), ...step.exercise.checks.map((check) => () => marker.measure(check))];
+    const goals = goalsOf(step).map((goal, index) => ({ goal, ...settle(judges[index]) }));
+    const worst = (['failed', 'undecided'] as const).find((status) => goals.some((goal) => goal.status === status));
+    return { status: worst ?? 'passed', goals };
+  } catch (error) {
+    const { status, detail } = blockedBy(error);
+    return { status, problem: detail, goals: [] };
+  }
+}
+
+function settle(judge: () => Judgement): Omit<GoalMark, 'goal'> {
+  try {
+    const { isMet, ...rest } = judge();
+    return { status: isMet ? 'passed' : 'failed', ...rest };
+  } catch (error) {
+    return blockedBy(error);
+  }
+}
+
+function blockedBy(error: unknown): Pick<GoalMark, 'status' | 'detail'> {
+  if (!(error instanceof Obstacle)) throw error;
+  return { status: error.isUndecided ? 'undecided' : 'failed', detail: error.message };
+}
+
+class Marker {
+  private readonly attempt: Attempt;
+  private readonly reference: MachineFunction;
+  private readonly route: Omit<Route, 'to'>;
+
+  constructor(
+    private readonly step: ExerciseStep,
+    private readonly answer: string,
+  ) {
+    const { source, view, exercise } = step;
+    try {
+      const solution = Attempt.read(exercise.solution, gpuOf(step));
+      this.route = { from: solution.firstStage, banks: view.banks ?? 'classic' };
+      const reference = exercise.sameResultsAs === 'start' ? Attempt.read(source, gpuOf(step)) : solution;
+      this.reference = reference.after({ ...this.route, to: 'input' });
+    } catch (error) {
+      throw new Obstacle(`The lesson’s own code is at fault. ${blockedBy(error).detail}`, true);
+    }
+    this.attempt = Attempt.read(answer, gpuOf(step));
+  }
+
+  measure(check: Check): Finding {
+    const attempt = check.cpu ? Attempt.read(this.answer, check.cpu) : this.attempt;
+    return measure(check, attempt.after({ ...this.route, to: check.after }), attempt.target);
+  }
+
+  /** Also runs the last stage that is measured, so that the code which is counted is code that works. */
+  compareResults(): Judgement {
+    const { trials: count, inputs, checks } = this.step.exercise;
+    const trials = Trials.choose(this.reference, this.attempt.target, { count, given: { registers: inputs } });
+    const written = this.compareAfter('input', trials);
+    const last = lastOf(checks.flatMap(({ cpu, after }) => (cpu ? [] : after)));
+    return written.isMet && last !== 'input' ? this.compareAfter(last, trials) : written;
+  }
+
+  private compareAfter(to: StageId, trials: Trials): Judgement {
+    const verdict = trials.judge(trials.repeat(this.attempt.after({ ...this.route, to })), VERSION_SCOPE);
+    if (verdict.kind === 'same') return { isMet: true, detail: `All ${verdict.defined} values agree.` };
+    if (verdict.kind === 'different') return this.describeDifference(verdict, to);
+    const cause = verdict.kind === 'inconclusive' ? 'Nothing could be compared' : 'The interpreter does not model this';
+    throw new Obstacle(`${cause}: ${verdict.reason}.`, true);
+  }
+
+  private describeDifference(
+    { input, place, lane, expected, actual }: Verdict & { kind: 'different' },
+    stage: StageId,
+  ): Judgement {
+    const { inputs } = runView(this.reference, this.reference, this.attempt.target, input);
+    const where = [lane !== undefined && ` in lane ${lane}`, stage !== 'input' && `, ${STAGE_PHRASES[stage]}`];
+    return {
+      isMet: false,
+      detail: `It goes wrong at ${place}${where.filter(Boolean).join('')}.`,
+      counterexample: {
+        inputs: inputs.map(({ name, dwords: [lanes] }) => ({ name, value: lanes[lane ?? 0] ?? lanes[0] })),
+        expected,
+        actual,
+      },
+    };
+  }
+}

@@ -1,0 +1,109 @@
+// Lessons and answers as files.
+import { Download, FolderOpen, type LucideIcon, Upload } from 'lucide-react';
+import { type ReactNode, useRef, useState } from 'react';
+import { writeHandIn } from '../../lessons/answers.ts';
+import { LIMITS } from '../../lessons/limits.ts';
+import { restoreAnswers } from '../../state/lesson-marks.ts';
+import { goToLesson } from '../../state/lesson-place.ts';
+import { answersSoFar, useProgress } from '../../state/lesson-progress.ts';
+import { messageOf, notify } from '../../state/notices.ts';
+import { plural } from '../plural.ts';
+import { download } from '../share/clipboard.ts';
+
+export function OpenLesson(): ReactNode {
+  return (
+    <FileButton
+      icon={FolderOpen}
+      label="Open a lesson file"
+      limit={LIMITS.lessonCharacters}
+      onText={(text) => goToLesson({ text })}
+    />
+  );
+}
+
+export function HandIn(): ReactNode {
+  const [student, setStudent] = useState('');
+  const hasWork = useProgress(({ work }) => Object.keys(work).length > 0);
+  return (
+    <section className="lesson-section" aria-label="Hand in">
+      <h3>Hand in</h3>
+      <p>Your answers to all lessons go in one file. It can also carry your work to another computer.</p>
+      <label>
+        Your name
+        <input
+          className="field"
+          autoComplete="name"
+          maxLength={LIMITS.lineCharacters}
+          value={student}
+          onChange={({ target }) => setStudent(target.value)}
+        />
+      </label>
+      <div className="lesson-buttons">
+        <button className="button is-primary" disabled={!hasWork} onClick={() => exportAnswers(student.trim())}>
+          <Download aria-hidden />
+          Export answers
+        </button>
+        <FileButton icon={Upload} label="Restore answers" limit={LIMITS.handInCharacters} onText={restore} />
+      </div>
+    </section>
+  );
+}
+
+/** Well within what file systems allow, even at four bytes to a letter. */
+const MOST_NAME_LETTERS = 40;
+
+function exportAnswers(student: string): void {
+  const text = writeHandIn({ student, exportedAt: new Date().toISOString(), answers: answersSoFar() });
+  const words = student.slice(0, MOST_NAME_LETTERS).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  download(`${['mirscope-answers', ...words].join('-')}.json`, new Blob([text], { type: 'application/json' }));
+}
+
+function restore(text: string): void {
+  const { restored, kept } = restoreAnswers(text);
+  const rest = kept > 0 ? ` This browser already had work on ${plural(kept, 'step')}, and keeps it.` : '';
+  notify({
+    topic: 'open',
+    tone: kept > 0 ? 'info' : 'done',
+    message: `Restored ${plural(restored, 'answer')}.${rest}`,
+  });
+}
+
+interface FileButtonProps {
+  readonly icon: LucideIcon;
+  readonly label: string;
+  /** In characters. */
+  readonly limit: number;
+  onText(text: string): void;
+}
+
+const MOST_BYTES_PER_CHARACTER = 3;
+
+function FileButton({ icon: Icon, label, limit, onText }: FileButtonProps): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  async function read(file: File): Promise<void> {
+    try {
+      if (file.size > limit * MOST_BYTES_PER_CHARACTER)
+        throw new Error(`it is longer than the limit of ${limit} characters`);
+      onText(await file.text());
+    } catch (error) {
+      notify({ topic: 'open', tone: 'error', message: `${file.name} was not opened: ${messageOf(error)}.` });
+    }
+  }
+  return (
+    <>
+      <button className="button is-outlined" onClick={() => input.current?.click()}>
+        <Icon aria-hidden />
+        {label}
+      </button>
+      <input
+        ref={input}
+        type="file"
+        hidden
+        onChange={({ target }) => {
+          if (target.files?.[0]) void read(target.files[0]);
+          target.value = '';
+        }}
+      />
+    </>
+  );
+}
