@@ -63,7 +63,8 @@ export function oneOf(index: number, ...types: LowLevelType[]): Condition {
   const holds = (query: Query): boolean => types.includes(query.types[index]);
   return {
     holds,
-    state: (query) => `the type is ${query.types[index]}${holds(query) ? '' : `, not ${types.join(' or ')}`}`,
+    state: (query) =>
+      `the ${index === 0 ? '' : 'second '}type is ${query.types[index]}${holds(query) ? '' : `, not ${types.join(' or ')}`}`,
   };
 }
 
@@ -74,7 +75,7 @@ export function pairOf(...pairs: (readonly [LowLevelType, LowLevelType])[]): Con
   const others = (): string => `, not ${pairs.map((pair) => pair.join(' with ')).join(' or ')}`;
   return {
     holds,
-    state: (query) => `the types are ${query.types[0]} with ${query.types[1]}${holds(query) ? '' : others()}`,
+    state: (query) => `the types are ${query.types[0]} and ${query.types[1]}${holds(query) ? '' : others()}`,
   };
 }
 

@@ -18,8 +18,8 @@ const DEAD_CODE = { id: 'legalize.dead-code', opcodes: [] };
 /** Hints, and the target's own generic opcodes, which the legalizer does not visit. */
 const ALWAYS_LEGAL = /^G_(ASSERT|AMDGPU|SI)_/;
 
-/** No real case needs a third of this many steps. Beyond it LLVM's rules go round in circles, and llc never ends. */
-const MAX_GENERATIONS = 100;
+/** No real case needs half this many steps. Beyond it LLVM's rules go round in circles, and llc never ends. */
+const MAX_GENERATIONS = 60;
 
 const ruleSet = new RuleSet(rules);
 

@@ -41,6 +41,8 @@ export interface Table extends Partial<Record<RetypeAction, Retype>> {
   readonly family: string;
   readonly opcodes: readonly string[];
   readonly rows: Rows;
+  /** What an action comes to for these opcodes, as a phrase to end its sentence: "with a carry between the parts". */
+  readonly notes?: Partial<Record<RetypeAction, string>>;
 }
 
 /** A rule that comes from a row, and so can also answer for an instruction that does not exist. */
@@ -48,7 +50,7 @@ type RowRule = LegalizeRule & { readonly row?: Row };
 
 const OUTCOMES: Record<RetypeAction, (from: LowLevelType, to: LowLevelType) => string> = {
   widen: (from, to) => `has its ${from} widened to ${to}`,
-  narrow: (from, to) => `has its ${from} narrowed to parts of ${to}`,
+  narrow: (from, to) => `has its ${from} narrowed to ${to}`,
   split: (from, to) => `has its ${from} split into pieces of ${to}`,
   pad: (from, to) => `has its ${from} padded to ${to}`,
   bitcast: (from, to) => `treats its ${from} as ${to}`,
@@ -90,10 +92,7 @@ function ruleFor(row: Row, definition: Table): LegalizeRule {
       whyNot: (_root: Instruction, _context: unknown, query: Query) => `Here ${each.state(query)}.`,
     })),
   };
-  const why = (query: Query): string => {
-    const reason = stateAll(row.conditions, query) || `no earlier row covers ${query.types.join(' with ')}`;
-    return `Since ${reason}, ${query.opcode} ${outcome(row, query)}.`;
-  };
+  const why = (query: Query): string => explain(row, query, definition);
   if (row.action === 'unsupported') return rule({ ...head, reject: why });
   if (row.action === 'lower') {
     return rule({ ...head, why, emit: (build, _query, context, root) => row.expand(build, root, context) });
@@ -110,10 +109,20 @@ function ruleFor(row: Row, definition: Table): LegalizeRule {
   });
 }
 
+function explain(row: Row, query: Query, { notes }: Table): string {
+  const { opcode, types, target } = query;
+  const note = 'to' in row && notes?.[row.action];
+  const fate = `${outcome(row, query)}${note ? `, ${note}` : ''}`;
+  if (row.conditions.length > 0) return `Since ${stateAll(row.conditions, query)}, ${opcode} ${fate}.`;
+  const subject = types.length > 0 ? `${opcode} on ${[...new Set(types)].join(' and ')}` : opcode;
+  if (row.action === 'legal' || row.action === 'unsupported') return `${subject} ${fate}.`;
+  return `${subject} is not legal on ${target.name}, so it ${fate}.`;
+}
+
 function outcome(row: Row, query: Query): string {
   if (row.action === 'lower') return row.how;
   if ('to' in row) return OUTCOMES[row.action](query.types[row.index], row.to(query));
-  return row.action === 'legal' ? 'is legal as it stands' : 'is one that LLVM cannot legalize';
+  return row.action === 'legal' ? 'is legal as it stands' : 'cannot be legalized by LLVM';
 }
 
 function typesOf(root: Instruction): LowLevelType[] {

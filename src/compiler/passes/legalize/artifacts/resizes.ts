@@ -55,7 +55,7 @@ const zeroExtendByMask = combine({
     else build.value('G_AND', root.register(0), wide, build.constant(root.type(0), mask));
   },
   why: (inner, _context, root) =>
-    `Rather than go through ${root.type(1)}, keep the low ${root.type(1).element.bits} bits of ${inner.register(1)} with a mask, which is left out if the rest are known to be zero.`,
+    `Rather than go through ${root.type(1)}, clear the bits of ${inner.register(1)} from bit ${root.type(1).element.bits} up with a mask, unless they are known to be clear already.`,
 });
 
 const signExtendInRegister = combine({
@@ -72,7 +72,7 @@ const signExtendInRegister = combine({
     else build.value('G_SEXT_INREG', root.register(0), wide, bits);
   },
   why: (truncate, _context, root) =>
-    `Rather than go through ${root.type(1)}, extend the low ${root.type(1).element.bits} bits of ${truncate.register(1)} in place, unless they are known to be extended already.`,
+    `Rather than go through ${root.type(1)}, copy bit ${root.type(1).element.bits - 1} of ${truncate.register(1)} into the bits above it, unless they are known to equal it already.`,
 });
 
 const whyOnce = (inner: Instruction, _context: unknown, root: Instruction): string =>

@@ -36,8 +36,8 @@ export const forwardKnownParts = combine({
     }
     if (!root.results.some(isRead)) eraseWithInputs(build, root);
   },
-  why: (known, _context, root) =>
-    `${sourceOf(root)} was made from values that already hold ${known.map(({ result }) => result).join(', ')}, or that are undefined there.`,
+  why: ([{ result }, ...others], _context, root) =>
+    `${result}${others.length > 0 ? ' and other parts' : ''} can be had straight from what ${sourceOf(root)} was made of.`,
 });
 
 const outerUnmergeWouldNotLast: Guard<Instruction, CombineContext> = {

@@ -17,7 +17,7 @@ import {
   toPowerOfTwo,
   unsupported,
 } from '../rows.ts';
-import { table } from '../table.ts';
+import { giveUp, table } from '../table.ts';
 import type { Retype } from '../table.ts';
 import { dwordVectorLengths, fitsClass } from './vector/tuples.ts';
 
@@ -37,8 +37,8 @@ const constantByParts: Retype = (build, root, part) => {
 
 const placeholderByParts: Retype = (build, root, part) => {
   const [result, [source]] = [root.register(0), root.sources];
-  if (part.isVector || (source && result.bits % part.bits !== 0))
-    throw new NotModelled(`${root.opcode} of ${result.type}`);
+  if (part.isVector) throw new NotModelled(`${root.opcode} of ${result.type}`);
+  if (source && result.bits % part.bits !== 0) giveUp(root, `of ${result.type}, which is no multiple of ${part}`);
   if (source)
     build.merge(
       result,

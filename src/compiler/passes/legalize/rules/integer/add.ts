@@ -64,6 +64,10 @@ export const addRules = [
     opcodes: ['G_ADD', 'G_SUB'],
     widen: widenAll('G_ANYEXT'),
     narrow: addByParts,
+    notes: {
+      widen: 'and the extra high bits of the result are ignored',
+      narrow: 'with a carry from each part to the next',
+    },
     rows: [
       when(
         gpuHas('64-bit scalar addition', (target) => target.generation >= 12),
@@ -78,6 +82,7 @@ export const addRules = [
     family: 'carry',
     opcodes: ['G_UADDO', 'G_USUBO', 'G_UADDE', 'G_USUBE', 'G_SADDE', 'G_SSUBE'],
     widen: addWithRoomToSpare,
+    notes: { widen: 'where an overflow shows in the extra bits', narrow: 'with a carry from each part to the next' },
     narrow: addByParts,
     rows: [legal(pairOf([S32, S1], [S32, S32])), clamp(0, S32, S32), scalarize(0), unsupported()],
   }),

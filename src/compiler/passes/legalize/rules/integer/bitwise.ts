@@ -72,6 +72,7 @@ export const bitwiseRules = [
     opcodes: ['G_AND', 'G_OR', 'G_XOR'],
     widen: widenAll('G_ANYEXT'),
     narrow: narrowPartwise,
+    notes: { narrow: 'one part at a time' },
     rows: [
       legalFor(S1, S16, S32, S64, V2S16, V4S16, V2S32),
       clamp(0, S32, S64),

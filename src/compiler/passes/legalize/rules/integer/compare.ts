@@ -99,6 +99,7 @@ export const compareRules = [
     opcodes: ['G_ICMP'],
     widen: widenComparison,
     narrow: compareByParts,
+    notes: { widen: 'with an extension that keeps the order', narrow: 'and the highest part that differs decides' },
     rows: [
       legal(either(oneOf(1, S32, S64), isPointer(1)), oneOf(0, S1, S32)),
       when(has16Bit, legal(pairOf([S1, S16]))),

@@ -88,6 +88,7 @@ export const multiplyRules = [
     family: 'multiply',
     opcodes: ['G_MUL'],
     widen: widenAll('G_ANYEXT'),
+    notes: { narrow: 'by long multiplication' },
     narrow: multiplyByColumns,
     rows: [
       when(

@@ -2,7 +2,7 @@
 import { S32, S64, scalar } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import { convertResult, convertSource } from '../../actions/operands.ts';
-import { condition, isPointer, oneOf, typeIs } from '../../conditions.ts';
+import { condition, isPointer, oneOf, typeIs, widerThan } from '../../conditions.ts';
 import type { Condition, Query } from '../../conditions.ts';
 import { BUFFER_POINTERS } from '../../register-types.ts';
 import { legal, narrow, scalarize, unsupported, when, widen } from '../../rows.ts';
@@ -44,7 +44,7 @@ export const pointerRules = [
     opcodes: ['G_PTRMASK'],
     ...resizingLastSource,
     // llc never ends on a vector of pointers.
-    rows: when(isPointer(0), legal(sameSize, oneOf(1, S32, S64)), toPointerSize(1), unsupported()),
+    rows: when(isPointer(0), legal(sameSize, oneOf(1, S32, S64)), toPointerSize(1), unsupported(widerThan(1, 64))),
   }),
   ...table({
     family: 'to-pointer',

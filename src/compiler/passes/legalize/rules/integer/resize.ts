@@ -64,6 +64,7 @@ export const resizeRules = [
     family: 'extend',
     opcodes: ['G_ANYEXT', 'G_ZEXT', 'G_SEXT'],
     narrow: extendByParts,
+    notes: { narrow: 'and the high parts are filled in separately' },
     rows: [legal(oneOf(0, S16, S32, S64), oneOf(1, S1, S16, S32)), scalarize(0), atMost(0, S64), unsupported()],
   }),
   ...table({

@@ -76,6 +76,7 @@ export const saturateRules = [
     family: 'saturate',
     opcodes: ['G_UADDSAT', 'G_USUBSAT', 'G_SADDSAT', 'G_SSUBSAT'],
     widen: saturateInTopBits,
+    notes: { widen: 'with the values in the top bits so that it saturates at the same point' },
     rows: [
       when(
         hasPacked,

@@ -176,7 +176,7 @@ function accessTable(opcode: string, whole: number, element: number): LegalizeRu
     rows: [
       lower(
         'as-integers',
-        'works on them as integers',
+        'works on the elements as integers',
         accessAsIntegers,
         typeIs(element, 'a pointer of over 64 bits', (type) => type.isPointer && type.bits > 64),
       ),
