@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { refreshShelf, shelve, useShelf } from './draft-shelf.ts';
 import { readDrafts } from './drafts.ts';
+import { readOwnVersion } from './own-version.ts';
 import { readPreferences } from './preferences.ts';
 
 const FROZEN_DRAFT_V1 =
@@ -78,5 +79,12 @@ describe('preferences', () => {
   it('falls back one value at a time', () => {
     stored.set('mirscope.preferences', '{"version":1,"theme":"mauve","textScale":1.3}');
     expect(readPreferences()).toMatchObject({ theme: 'system', textScale: 1.3 });
+  });
+});
+
+describe('my version', () => {
+  it('reads version 1', () => {
+    stored.set('mirscope.version', '{"version":1,"source":"S_ENDPGM 0\\n"}');
+    expect(readOwnVersion()).toBe('S_ENDPGM 0\n');
   });
 });

@@ -27,13 +27,14 @@ const small: Style = (noise) => noise % 8;
 const negative: Style = (noise) => (-1 - (noise % 8)) >>> 0;
 const modest: Style = (noise) => noise % 100;
 const float: Style = (noise) => Number(encodeFloat('float', ((noise % 200_001) - 100_000) / 1000));
+const roundFloat: Style = (noise) => Number(encodeFloat('float', ((noise % 41) - 20) / 2));
 const any: Style = (noise) => noise;
 const EDGES = [0, 1, 0x7fffffff, 0x80000000, 0xffffffff, 0xfffffffe, 31, 0xffff];
 const edge: Style = (noise) => EDGES[noise % EDGES.length];
 const mixed: Style = (noise) => [small, float, any, edge][noise % 4](scramble(noise));
 
 /** The seed picks one. Uniform values are often loop counts and indices, so several keep them small. */
-const STYLES: readonly { uniform: Style; varying: Style }[] = [
+const STYLES: readonly { uniform: Style; varying: Style; table?: Style }[] = [
   { uniform: small, varying: modest },
   { uniform: float, varying: float },
   { uniform: mixed, varying: mixed },
@@ -43,7 +44,11 @@ const STYLES: readonly { uniform: Style; varying: Style }[] = [
   { uniform: small, varying: any },
   { uniform: small, varying: small },
   { uniform: negative, varying: mixed },
+  { uniform: tiny, varying: roundFloat, table: roundFloat },
 ];
+
+/** Its floats are easy to follow by eye, and its scalar registers can index a table. */
+export const READABLE_FLOAT_SEED = STYLES.length - 1;
 
 function scramble(word: number): number {
   word = Math.imul(word ^ (word >>> 16), 0x45d9f3b);
@@ -126,6 +131,8 @@ export class Inputs {
     const [low, high] = [Number(dword & 0x3fff_ffffn), Number(dword >> 30n)];
     const isUniform = high >= UNIFORM_REGION && high < UNIFORM_REGION + 0x100;
     if (this.choice.memory !== undefined && space === 'global' && !isUniform) return pick(this.choice.memory, low);
-    return (isUniform ? this.style.uniform : this.style.varying)(noiseOf(this.choice.seed, space.length, low, high));
+    return (isUniform ? (this.style.table ?? this.style.uniform) : this.style.varying)(
+      noiseOf(this.choice.seed, space.length, low, high),
+    );
   }
 }

@@ -4,8 +4,9 @@ import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import type { Register } from '../mir/registers.ts';
 import { formatBits, slice, split } from '../run/bits.ts';
+import { Trials } from '../run/check.ts';
 import { execute } from '../run/execute.ts';
-import { Inputs, Signature } from '../run/inputs.ts';
+import { Inputs, READABLE_FLOAT_SEED, Signature } from '../run/inputs.ts';
 import { shapeOf, WHOLE_WAVE } from '../run/registers.ts';
 import { Wave } from '../run/wave.ts';
 import { shortName } from '../target/physical-registers.ts';
@@ -63,6 +64,22 @@ export function runView(fn: MachineFunction, first: MachineFunction, target: Sub
     waveSize: target.waveSize,
     inputs: inputs.signature.registers.map((register) => stateOf(start, register)),
     steps,
-    stop: stop && (stop.kind === 'step limit' ? `only the first ${STEP_LIMIT} steps are shown` : `${stop.kind}: ${stop.message}`),
+    stop:
+      stop &&
+      (stop.kind === 'step limit' ? `only the first ${STEP_LIMIT} steps are shown` : `${stop.kind}: ${stop.message}`),
   };
+}
+
+/** Inputs that are worth watching: floats for float arithmetic, and lanes that part ways at a branch. */
+export function instructiveInputs(fn: MachineFunction, target: Subtarget, given: Partial<InputChoice>): InputChoice {
+  const hasFloats = fn.instructions.some(({ opcode }) =>
+    /^G_F(ADD|SUB|MUL|MA|DIV)|_(ADD|SUB|MUL|FMAC?)_F32/.test(opcode),
+  );
+  const { choices } = Trials.choose(fn, target, {
+    count: fn.blocks.length > 1 ? 4 : 1,
+    given: { ...given, seed: hasFloats ? READABLE_FLOAT_SEED : 0 },
+  });
+  const diverges = (choice: InputChoice): boolean =>
+    runView(fn, fn, target, choice).steps.some(({ exec }) => exec.includes('0') && exec.includes('1'));
+  return (choices.length > 1 ? choices.find(diverges) : undefined) ?? choices[0];
 }

@@ -12,7 +12,7 @@ import type { Origin } from './journey.ts';
 import { listingOf } from './listing.ts';
 import { momentsOf } from './moments.ts';
 import type { InputChoice, Playback, PlaybackRequest, Runs, Track, Verdict, VersionReport } from './run-types.ts';
-import { runView } from './runs.ts';
+import { instructiveInputs, runView } from './runs.ts';
 import type { Stage } from './stages.ts';
 import type { Diagnostic, Link, StageId } from './types.ts';
 import { dependsOnOrder, markSpoilt, withMovesReversed } from './wrong-order.ts';
@@ -65,7 +65,10 @@ export class StageRuns implements Runs {
     const fn = isInWrongOrder && copies.length > 0 ? withMovesReversed(after, copies) : after;
     const choice = this.choose(inputs);
     const played = this.play(earlier, { fn, stage: id }, choice, linksOf(before, after, rewrites), scopeOf(id));
-    const steps = fn === after ? played.after.steps : markSpoilt(played.after.steps, this.track({ fn: after, stage: id }, choice).steps);
+    const steps =
+      fn === after
+        ? played.after.steps
+        : markSpoilt(played.after.steps, this.track({ fn: after, stage: id }, choice).steps);
     return { ...played, after: { ...played.after, steps }, hasOverlappingCopy: copies.length > 0 };
   }
 
@@ -98,7 +101,10 @@ export class StageRuns implements Runs {
   }
 
   private readVersion(text: string): { fn?: MachineFunction; errors: Diagnostic[]; refusal?: Verdict } {
-    const refuse = (kind: 'not modelled' | 'inconclusive', reason: string) => ({ errors: [], refusal: { kind, reason } });
+    const refuse = (kind: 'not modelled' | 'inconclusive', reason: string) => ({
+      errors: [],
+      refusal: { kind, reason },
+    });
     const { source, target, entry } = this.origin;
     if (this.runnable.length === 0) return refuse('inconclusive', 'the source has no function that can be run');
     const { functions, diagnostics } = readSource(text, {
@@ -114,7 +120,9 @@ export class StageRuns implements Runs {
     if (!version) return refuse('inconclusive', `this version has no function named ${entry?.name}`);
     const fn = runnableOf(version);
     if (!fn) return refuse('not modelled', version.notModelled ?? 'the text of this version');
-    return this.isTooLong || fn.instructions.length > LONGEST_FUNCTION ? refuse('not modelled', TOO_LONG) : { fn, errors };
+    return this.isTooLong || fn.instructions.length > LONGEST_FUNCTION
+      ? refuse('not modelled', TOO_LONG)
+      : { fn, errors };
   }
 
   private versionPlayback(text: string, inputs: Partial<InputChoice>): Playback | string {
@@ -126,7 +134,7 @@ export class StageRuns implements Runs {
 
   private choose({ seed, ...given }: Partial<InputChoice>): InputChoice {
     if (seed !== undefined) return { ...given, seed };
-    return Trials.choose(this.runnable[0].after, this.origin.target, { count: 1, given }).choices[0];
+    return instructiveInputs(this.runnable[0].after, this.origin.target, given);
   }
 
   private track({ fn, stage }: Side, choice: InputChoice): Track {
@@ -134,7 +142,13 @@ export class StageRuns implements Runs {
     return { ...runView(fn, this.runnable[0].after, target, choice), listing: listingOf(fn, new Map(), target), stage };
   }
 
-  private play(earlier: Side | undefined, later: Side, choice: InputChoice, links: readonly Link[], scope: Scope): Playback {
+  private play(
+    earlier: Side | undefined,
+    later: Side,
+    choice: InputChoice,
+    links: readonly Link[],
+    scope: Scope,
+  ): Playback {
     const [before, after] = [earlier && this.track(earlier, choice), this.track(later, choice)];
     const ids = (track: Track | undefined): number[] => track?.steps.map(({ instruction }) => instruction) ?? [];
     const trials = earlier && Trials.given(earlier.fn, this.runnable[0].after, this.origin.target, choice);

@@ -35,7 +35,13 @@ async function startFrom({ id }: StageSummary): Promise<void> {
   }
 }
 
-export default function VersionPanel({ picture: { stage }, toolbar }: { readonly picture: Picture; readonly toolbar: HTMLElement | null }): ReactNode {
+export default function VersionPanel({
+  picture: { stage },
+  toolbar,
+}: {
+  readonly picture: Picture;
+  readonly toolbar: HTMLElement | null;
+}): ReactNode {
   const { text, isSaved } = useOwnVersion();
   const field = useRef<HTMLTextAreaElement>(null);
   const question = useCallback<RunQuestion<VersionReport | undefined>>(
@@ -68,9 +74,19 @@ export default function VersionPanel({ picture: { stage }, toolbar }: { readonly
         value={text}
         onChange={({ target }) => editOwnVersion(target.value)}
       />
-      <div className={classes('version-report', !isCurrent && 'is-waiting')} role="status" aria-label="Check of my version" aria-busy={!isCurrent} tabIndex={0}>
+      <div
+        className={classes('version-report', !isCurrent && 'is-waiting')}
+        role="status"
+        aria-label="Check of my version"
+        aria-busy={!isCurrent}
+        tabIndex={0}
+      >
         {!isSaved && <p className="version-error">Not saved: storage is full or blocked.</p>}
-        {typeof answer === 'object' ? <Report report={answer} onPickLine={showLine} /> : <p>{answer ?? (text.trim() ? 'Running…' : INTRODUCTION)}</p>}
+        {typeof answer === 'object' ? (
+          <Report report={answer} onPickLine={showLine} />
+        ) : (
+          <p>{answer ?? (text.trim() ? 'Running…' : INTRODUCTION)}</p>
+        )}
       </div>
     </div>
   );
@@ -79,7 +95,13 @@ export default function VersionPanel({ picture: { stage }, toolbar }: { readonly
 const INTRODUCTION =
   'Your version and the source run on the same inputs. If what they store or return differs, you get the inputs that show it. Your text is saved in this browser.';
 
-function Report({ report: { errors, verdict, inputs }, onPickLine }: { readonly report: VersionReport; onPickLine(line: number): void }): ReactNode {
+function Report({
+  report: { errors, verdict, inputs },
+  onPickLine,
+}: {
+  readonly report: VersionReport;
+  onPickLine(line: number): void;
+}): ReactNode {
   if (!verdict) {
     return errors.slice(0, 5).map(({ span, message }, index) => (
       <button key={index} className="version-error" onClick={() => onPickLine(span.line)}>
@@ -104,16 +126,18 @@ function Report({ report: { errors, verdict, inputs }, onPickLine }: { readonly 
   );
 }
 
-function Counterexample({ verdict, inputs }: Pick<VersionReport, 'inputs'> & { readonly verdict: Verdict & { kind: 'different' } }): ReactNode {
-  const spelt = (value: string): string => (value.startsWith('0x') ? describeValue(value) : value);
+function Counterexample({
+  verdict,
+  inputs,
+}: Pick<VersionReport, 'inputs'> & { readonly verdict: Verdict & { kind: 'different' } }): ReactNode {
   return (
     <dl>
       <dt>In</dt>
       <dd>{verdict.place}</dd>
       <dt>Source</dt>
-      <dd>{spelt(verdict.expected)}</dd>
+      <dd>{describeValue(verdict.expected)}</dd>
       <dt>Mine</dt>
-      <dd className="is-wrong">{spelt(verdict.actual)}</dd>
+      <dd className="is-wrong">{describeValue(verdict.actual)}</dd>
       <dt>Given</dt>
       <dd className="version-inputs">
         {inputs.map(({ name, value }) => (

@@ -42,14 +42,19 @@ export function formatValue(hex: string, notation: Notation): string {
 
 /** Every reading of the value, for a tooltip or a counterexample. */
 export function describeValue(hex: string): string {
-  if (!isDefined(hex)) return hex === 'undefined' ? hex : `${hex}, partly undefined`;
-  const readings = new Set([hex, formatValue(hex, 'integer')]);
-  if (formatValue(hex, 'auto').includes('.')) readings.add(formatValue(hex, 'float'));
-  return [...readings].join(' = ');
+  if (!isDefined(hex)) return hex.startsWith('0x') ? `${hex} (partly undefined)` : hex;
+  const readings = [
+    formatValue(hex, 'integer'),
+    ...(formatValue(hex, 'auto').includes('.') ? [formatValue(hex, 'float')] : []),
+  ];
+  return `${hex} (${readings.join(' or ')})`;
 }
 
 function parseWord(text: string): number {
-  if (/^[+-]?(\d+\.\d*|\.\d+|\d+(?=e))(e[+-]?\d+)?$/.test(text)) return bitsOf(Number(text));
+  if (/^[+-]?(\d+\.\d*|\.\d+|\d+(?=e))(e[+-]?\d+)?$/.test(text)) {
+    if (!Number.isFinite(Math.fround(Number(text)))) throw new Error(`${text} does not fit in a 32-bit float.`);
+    return bitsOf(Number(text));
+  }
   const [, sign, digits] = /^([+-]?)(0x[\da-f]+|0b[01]+|\d+)$/.exec(text) ?? [];
   if (!digits) throw new Error(`“${text}” is not a number. Try 7, -1, 0xff, 1.5, lane, or a list.`);
   const value = sign === '-' ? -Number(digits) : Number(digits);
@@ -59,9 +64,14 @@ function parseWord(text: string): number {
 
 /** Undefined for a blank field. Throws an error that is fit to show. */
 export function parseInput(typed: string, isScalar: boolean): InputValue | undefined {
-  const words = typed.toLowerCase().replaceAll('−', '-').split(/[\s,;[\]]+/).filter(Boolean);
+  const words = typed
+    .toLowerCase()
+    .replaceAll('−', '-')
+    .split(/[\s,;[\]]+/)
+    .filter(Boolean);
   if (words.length === 0) return undefined;
-  if (isScalar && (words.length > 1 || words[0] === 'lane')) throw new Error('A scalar register holds one number for the whole wave.');
+  if (isScalar && (words.length > 1 || words[0] === 'lane'))
+    throw new Error('A scalar register holds one number for the whole wave.');
   if (words.length > 1) return words.map(parseWord);
   return words[0] === 'lane' ? 'lane' : parseWord(words[0]);
 }

@@ -1,7 +1,8 @@
 import type { Verdict } from '../../compiler/views/run-types.ts';
 import { plural } from '../plural.ts';
+import { describeValue } from './numbers.ts';
 
-export const CAVEAT = 'This is testing, not proof.';
+const CAVEAT = 'This is testing, not proof.';
 
 export function headlineOf(verdict: Verdict): string {
   switch (verdict.kind) {
@@ -24,7 +25,7 @@ export function detailOf(verdict: Verdict): string {
       return `${plural(verdict.compared, 'value')} compared, ${share}% defined. ${CAVEAT}`;
     }
     case 'different':
-      return `${verdict.place} should have ${verdict.expected}, and has ${verdict.actual}.`;
+      return `${verdict.place} should have ${describeValue(verdict.expected)}, and has ${describeValue(verdict.actual)}.`;
     default:
       return verdict.reason.replace(/\.?$/, '.');
   }

@@ -36,6 +36,7 @@ export function DiagramPane(): ReactNode {
         />
         <p className="pane-hint">
           {panel === 'registers' && 'Each bar is a value: as wide as its tuple, as long as it is live.'}
+          {panel === 'version' && 'Write it your way, and see whether the results stay the same.'}
         </p>
         <div className="pane-tools" ref={setToolbar} />
       </div>

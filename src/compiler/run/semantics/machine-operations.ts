@@ -11,7 +11,7 @@ export interface MachineOperation {
   /** Of the sources. */
   readonly width: number;
   readonly resultWidth: number;
-  readonly isFloat: boolean;
+  readonly hasFloatResult: boolean;
   readonly isSigned: boolean;
   /** The name without its types: `ADD`, `CMP_LT`. */
   readonly stem: string;
@@ -206,7 +206,14 @@ export function machineOperation(name: string): MachineOperation | undefined {
     width = from.width,
     resultWidth = to.width,
   ): MachineOperation | undefined =>
-    operation && { width, resultWidth, isFloat, isSigned, stem, compute: () => operation };
+    operation && {
+      width,
+      resultWidth,
+      hasFloatResult: to.letter === 'F' && resultWidth > 1,
+      isSigned,
+      stem,
+      compute: () => operation,
+    };
 
   if (stem.startsWith('CMP_')) return described(comparison(stem.slice('CMP_'.length), from), from.width, 1);
   if (stem === 'CVT') return described(conversion(to, from));

@@ -67,8 +67,9 @@ function finished(operation: MachineOperation, wave: Wave, instruction: Instruct
   const { stem, resultWidth, isSigned } = operation;
   const compute = operation.compute(wave);
   if (namedNumber(instruction, 'omod')) notModelled('an output modifier');
-  if (!namedNumber(instruction, 'clamp')) return compute;
-  if (operation.isFloat && stem !== 'CVT') return (width, ...args) => float.clamp(resultWidth, compute(width, ...args));
+  // Only the lowest bit of the operand reaches the encoding.
+  if (!(namedNumber(instruction, 'clamp') & 1)) return compute;
+  if (operation.hasFloatResult) return (width, ...args) => float.clamp(resultWidth, compute(width, ...args));
   const family = isSigned ? SIGNED : UNSIGNED;
   return stem === 'ADD'
     ? family.addSaturating
@@ -179,6 +180,6 @@ export function vectorMeaning(opcode: string): Meaning | undefined {
   if (/^CNDMASK_B\d+$/.test(name)) return conditionalMove(Number(name.slice(-2)));
   if (/^BITOP3_B\d+$/.test(name)) return truthTable(Number(name.slice(-2)));
   if (name === 'MAD_U64_U32' || name === 'MAD_I64_I32') return wideMultiply(name === 'MAD_I64_I32');
-  const operation = machineOperation(name.replace(/^PK_/, '').replace('_NUM_', '_'));
+  const operation = machineOperation(name.replace(/^PK_/, '').replace(/_(NUM|NC)_/, '_'));
   return operation && (name.startsWith('PK_') ? packedArithmetic(operation) : arithmetic(operation));
 }
