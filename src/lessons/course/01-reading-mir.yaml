@@ -8,7 +8,7 @@ steps:
     title: A function, line by line
     text: |
       Between LLVM IR and assembly, a program is in **Machine IR**, or MIR. The function in the editor returns
-      `w * h + 1`. Each line is one instruction:
+      `w * h - 1`. Each line is one instruction:
 
       ```
       %area:_(s32) = G_MUL %w, %h
@@ -23,7 +23,7 @@ steps:
 
       Click [%area](#sel=register.%25area) here or anywhere else, and it lights up wherever it appears.
     source: &area |
-      name: area_plus_one
+      name: last_pixel
       body: |
         bb.0:
           liveins: $vgpr0, $vgpr1
@@ -31,7 +31,7 @@ steps:
           %h:_(s32) = COPY $vgpr1
           %area:_(s32) = G_MUL %w, %h
           %one:_(s32) = G_CONSTANT i32 1
-          %result:_(s32) = G_ADD %area, %one
+          %result:_(s32) = G_SUB %area, %one
           $vgpr0 = COPY %result
           SI_RETURN implicit $vgpr0
     view: { stage: input }
@@ -89,19 +89,19 @@ steps:
   - id: mend
     title: Mend a function
     text: |
-      This function should return `3 * x + y`, but it breaks two of MIR's rules. The editor reports them one at a time.
+      This function should return `3 * x - y`, but it breaks two of MIR's rules. The editor reports them one at a time.
       Mend both.
 
       Your code is checked as you type: MIRscope compiles it, and runs it on test inputs.
     source: |
-      name: three_x_plus_y
+      name: three_x_minus_y
       body: |
         bb.0:
           liveins: $vgpr0, $vgpr1
           %x:_(s32) = COPY $vgpr0
           %y:_(s32) = COPY $vgpr1
           %t:_(s32) = G_MUL %x, 3
-          %t:_(s32) = G_ADD %t, %y
+          %t:_(s32) = G_SUB %t, %y
           $vgpr0 = COPY %t
           SI_RETURN implicit $vgpr0
     view: { stage: select }
@@ -114,9 +114,9 @@ steps:
           ```
           %three:_(s32) = G_CONSTANT i32 3
           ```
-        - A virtual register is assigned only once. Give the sum a name of its own, and return that.
+        - A virtual register is assigned only once. Give the difference a name of its own, and return that.
       solution: |
-        name: three_x_plus_y
+        name: three_x_minus_y
         body: |
           bb.0:
             liveins: $vgpr0, $vgpr1
@@ -124,8 +124,8 @@ steps:
             %y:_(s32) = COPY $vgpr1
             %three:_(s32) = G_CONSTANT i32 3
             %t:_(s32) = G_MUL %x, %three
-            %sum:_(s32) = G_ADD %t, %y
-            $vgpr0 = COPY %sum
+            %result:_(s32) = G_SUB %t, %y
+            $vgpr0 = COPY %result
             SI_RETURN implicit $vgpr0
       explanation: With one definition for each name, a pass can go from any operand straight to the instruction that made it.
 
