@@ -27,16 +27,17 @@ export function unpackHalves(build: Builder, packed: Register, extension: string
   return masksFirst ? [takeLow(), takeHigh()] : [takeHigh(), takeLow()].reverse();
 }
 
-interface Unpacking {
-  readonly flags: number;
-  /** The two bank selectors differ in which half of an unsigned input they make first. */
-  readonly masksFirst: boolean;
-}
-
-/** Replaces an operation on <2 x s16> in SGPRs by a 32-bit one for each half. */
-export function operateOnPackedHalves(build: Builder, root: Instruction, { flags, masksFirst }: Unpacking): void {
+/**
+ * Replaces an operation on <2 x s16> in SGPRs by a 32-bit one for each half.
+ * The two bank selectors differ in whether they mask the low half of an unsigned input before they shift the high.
+ */
+export function operateOnPackedHalves(
+  build: Builder,
+  root: Instruction,
+  { masksFirst }: { masksFirst: boolean },
+): void {
   const scalar = on(build, 'sgpr');
   const inputs = root.sources.map((source) => unpackHalves(build, source, extensionFor(root.opcode), masksFirst));
-  const halves = [0, 1].map((half) => scalar.flagged(flags, root.opcode, S32, ...inputs.map((input) => input[half])));
+  const halves = [0, 1].map((half) => scalar.value(root.opcode, S32, ...inputs.map((input) => input[half])));
   scalar.value('G_BUILD_VECTOR_TRUNC', root.register(0), ...halves);
 }

@@ -12,6 +12,14 @@ function isScalarSubword(root: Instruction, { target }: RuleContext): boolean {
   return target.generation >= 12 && (bits === 8 || bits === 16) && 8 * alignmentOf(root.memory[0]) >= bits;
 }
 
+function explainUnnamedPointer(root: Instruction): string {
+  const { base, addressSpace } = root.memory[0];
+  const named = base
+    ? `${base.text} is not known to be one`
+    : `this one names none (try: from \`ptr addrspace(${addressSpace}) poison\`)`;
+  return `Though ${root.register(1)} is in SGPRs, a load is scalar only when its memory operand names a uniform pointer, and ${named}.`;
+}
+
 export const SCALAR_ACCESS: readonly Guard[] = [
   {
     holds: (root) => root.memory.length === 1,
@@ -32,13 +40,7 @@ export const SCALAR_ACCESS: readonly Guard[] = [
   },
   {
     holds: (root, { fn }) => namesUniformPointer(root.memory[0], fn),
-    whyNot: (root) => {
-      const { base, addressSpace } = root.memory[0];
-      const named = base
-        ? `${base.text} is not known to be one`
-        : `this one names none (try: from \`ptr addrspace(${addressSpace}) poison\`)`;
-      return `Though ${root.register(1)} is in SGPRs, a load is scalar only when its memory operand names a uniform pointer, and ${named}.`;
-    },
+    whyNot: explainUnnamedPointer,
   },
 ];
 

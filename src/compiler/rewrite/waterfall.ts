@@ -7,6 +7,7 @@ import { S1, S32, S64, scalar } from '../mir/types.ts';
 import { bankOf } from '../target/register-classes.ts';
 import { on } from './banked.ts';
 import type { Builder } from './builder.ts';
+import { NotModelled } from './failures.ts';
 
 export interface Waterfall {
   /** Consecutive instructions. */
@@ -18,9 +19,14 @@ export interface Waterfall {
   readonly hasMaskPhi: boolean;
 }
 
+/** Each loop moves the rest of its block into a new one, which would be slow without a limit. */
+const MAX_BLOCKS = 8000;
+
 /** Leaves the builder at the start of the block that follows the loop. */
 export function emitWaterfall(build: Builder, waterfall: Waterfall): void {
   const { body, hasMaskPhi } = waterfall;
+  if (build.fn.blocks.length > MAX_BLOCKS)
+    throw new NotModelled(`a waterfall loop in a function of more than ${MAX_BLOCKS} blocks`);
   const { laneMaskClass, waveSize, exec } = build.target;
   const entry = body[0].block!;
   const initialMask = build.before(body[0]).value('IMPLICIT_DEF', laneMaskClass);

@@ -1,9 +1,7 @@
-import type { Instruction } from '../../mir/instruction.ts';
-import type { Edit } from '../../rewrite/builder.ts';
-import { CseBuilder } from '../../rewrite/cse-builder.ts';
 import { exactUniformity } from '../../rewrite/exact-uniformity.ts';
 import type { Pass } from '../../rewrite/pass.ts';
 import { RuleSet } from '../../rewrite/rule-set.ts';
+import { BankLegalizeBuilder } from './builder.ts';
 import { cleanUpRules } from './rules/clean-up.ts';
 import { conversionRules } from './rules/conversions.ts';
 import { loadRules } from './rules/loads.ts';
@@ -19,20 +17,12 @@ const legalizing = new RuleSet(
 );
 const cleaning = new RuleSet(cleanUpRules, { keepsRoots: true });
 
-/** In this pass LLVM edits instructions without telling its table of values, so an edited one is never reused. */
-class UnwatchedEditsBuilder extends CseBuilder {
-  override edit(instruction: Instruction, edit: Edit): void {
-    super.edit(instruction, edit);
-    for (const observer of this.observers) observer.erasing?.(instruction);
-  }
-}
-
 export const legalizeBanks: Pass = {
   name: 'amdgpu-regbanklegalize',
   rules: [...legalizing.rules, ...cleaning.rules],
   run(input): void {
     const { fn } = input;
-    const context = { ...input, build: new UnwatchedEditsBuilder(input), uniformity: exactUniformity(input) };
+    const context = { ...input, build: new BankLegalizeBuilder(input), uniformity: exactUniformity(input) };
     for (const instruction of fn.instructions) {
       if (instruction.isGeneric && instruction.opcode !== 'G_BR') legalizing.apply(instruction, context);
     }

@@ -8,6 +8,7 @@ import { arithmeticRules } from './rules/arithmetic.ts';
 import { bitFieldRules } from './rules/bit-fields.ts';
 import { booleanRules } from './rules/booleans.ts';
 import { bufferRules } from './rules/buffers.ts';
+import { callRules } from './rules/calls.ts';
 import { controlRules } from './rules/control.ts';
 import { conversionRules } from './rules/conversions.ts';
 import { indexingRules } from './rules/indexing.ts';
@@ -21,6 +22,7 @@ import { rejectDebugValue, rejectUnmapped, UNMAPPED_PSEUDOS } from './rules/unma
 const rules = [
   ...movementRules,
   ...controlRules,
+  ...callRules,
   ...booleanRules,
   ...multiplyRules,
   ...bitFieldRules,

@@ -29,16 +29,19 @@ function mergeOf(register: Register): Instruction | undefined {
   return MERGES.map((opcode) => producerThroughCopies(register, opcode)).find(Boolean);
 }
 
-const laneRead = (register: Register | undefined): Register | undefined =>
-  register && producer(register, READ_ANY_LANE)?.register(1);
+function inputOf(register: Register | undefined, opcode: string): Register | undefined {
+  return register && producer(register, opcode)?.register(1);
+}
+
+const laneRead = (register: Register | undefined): Register | undefined => inputOf(register, READ_ANY_LANE);
 
 /** The VGPR value from which `scalar` was read, whole or dword by dword. */
 function vectorOrigin(scalar: Register): Register | undefined {
-  const direct = laneRead(scalar);
+  const direct =
+    laneRead(scalar) ??
+    laneRead(inputOf(inputOf(scalar, 'G_ANYEXT'), 'G_TRUNC')) ??
+    inputOf(laneRead(inputOf(scalar, 'G_TRUNC')), 'G_ANYEXT');
   if (direct) return direct;
-  const truncation = producer(producer(scalar, 'G_ANYEXT')?.register(1) ?? scalar, 'G_TRUNC');
-  const viaShort = scalar.definition?.opcode === 'G_ANYEXT' ? laneRead(truncation?.register(1)) : undefined;
-  if (viaShort) return viaShort;
 
   const parts = mergeOf(scalar)?.sources.map(laneRead);
   if (parts) {
@@ -94,7 +97,7 @@ export const cleanUpRules: Rule[] = [
     match: (copy) => (bankOf(copy.register(0)) === 'vcc' && copy.register(1).bank === 'sgpr' ? copy : undefined),
     emit(build, copy) {
       const scalar = on(build, 'sgpr');
-      const word = producer(copy.register(1), 'G_TRUNC')?.register(1);
+      const word = inputOf(copy.register(1), 'G_TRUNC');
       if (!word) throw new NotModelled('a copy to a lane mask of a scalar boolean that is no truncation');
       build.value('G_AMDGPU_COPY_VCC_SCC', copy.register(0), scalar.value('G_AND', S32, word, scalar.constant(1)));
       eraseWithInputs(build, copy);
@@ -105,7 +108,7 @@ export const cleanUpRules: Rule[] = [
     id: 'bank-legalize.clean.boolean',
     opcodes: ['G_ANYEXT'],
     shape: 'an extension of a boolean that was truncated',
-    match: (root) => (root.type(1) === S1 ? producer(root.register(1), 'G_TRUNC')?.register(1) : undefined),
+    match: (root) => (root.type(1) === S1 ? inputOf(root.register(1), 'G_TRUNC') : undefined),
     emit(build, wide, _context, root) {
       resizeDirectly(build, root, wide);
       eraseWithInputs(build, root);

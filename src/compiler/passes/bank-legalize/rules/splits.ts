@@ -61,7 +61,7 @@ const explainHalves = (root: Instruction): string =>
 
 export const splitRules: BankRule[] = [
   methodRule('scalar.unpack', {
-    expand: (build, root) => operateOnPackedHalves(build, root, { flags: root.flags, masksFirst: true }),
+    expand: (build, root) => operateOnPackedHalves(build, root, { masksFirst: true }),
     why: explainUnpacking,
   }),
   methodRule('scalar.unpack-floats', { expand: operateOnFloatHalves, why: explainUnpacking }),

@@ -1,9 +1,10 @@
 // Plain arithmetic runs on the scalar ALU if its operands are scalar and that ALU has the operation.
 import type { Instruction } from '../../../mir/instruction.ts';
+import { directConstantOf } from '../../../mir/look.ts';
 import { S16, S32, V2S16 } from '../../../mir/types.ts';
 import { on, partType } from '../../../rewrite/banked.ts';
 import type { Builder } from '../../../rewrite/builder.ts';
-import { onBank, sized, targetHas, typed } from '../../../rewrite/guards.ts';
+import { sized, targetHas, typed } from '../../../rewrite/guards.ts';
 import { extensionFor, operateOnPackedHalves } from '../../../rewrite/packed-halves.ts';
 import { amdgcn, generic } from '../../../rewrite/operation-names.ts';
 import type { Guard, Rule } from '../../../rewrite/rule.ts';
@@ -25,6 +26,11 @@ const shortScalar: Guard = {
 const noWideOperand: Guard = {
   holds: (root) => root.register(0).bits !== 64 && root.register(1).bits !== 64,
   whyNot: () => 'The scalar ALU has no conversions of 64-bit floats.',
+};
+
+const hasVectorBank: Guard = {
+  holds: (root) => root.register(1).bank === 'vgpr',
+  whyNot: (root) => `${root.register(1)} is not on the vgpr bank; a register class does not count.`,
 };
 
 /** What the scalar ALU can do, and on what conditions. */
@@ -67,11 +73,16 @@ const VECTOR_ONLY = generic(`SADDSAT SSUBSAT UADDSAT USUBSAT FMAD FLDEXP STRICT_
   AMDGPU_CVT_F32_UBYTE0 AMDGPU_CVT_F32_UBYTE1 AMDGPU_CVT_F32_UBYTE2 AMDGPU_CVT_F32_UBYTE3 AMDGPU_CVT_PK_I16_I32
   AMDGPU_SMED3 AMDGPU_FMED3`);
 
-function widenOperation(build: Builder, root: Instruction, extension: string): void {
-  const isShift = SHIFTS.includes(root.opcode);
-  root.sources.forEach((_, index) => {
-    widenSource(build, root, index + 1, 'sgpr', isShift && index === 1 ? 'G_ZEXT' : extension);
-  });
+/** A shift amount must keep its value, and the -1 of a bitwise not must stay recognisable. */
+function secondExtension(root: Instruction): string {
+  if (SHIFTS.includes(root.opcode)) return 'G_ZEXT';
+  const isNot = root.opcode === 'G_XOR' && directConstantOf(root.register(2)) === -1n;
+  return isNot ? 'G_SEXT' : extensionFor(root.opcode);
+}
+
+function widenOperation(build: Builder, root: Instruction): void {
+  widenSource(build, root, 1, 'sgpr', extensionFor(root.opcode));
+  if (root.operands.length > 2) widenSource(build, root, 2, 'sgpr', secondExtension(root));
   widenResult(build, root, 0, 'sgpr');
 }
 
@@ -89,7 +100,7 @@ export const arithmeticRules: Rule[] = [
     opcodes: [...WIDENED, ...LOGIC],
     guards: [allScalar, typed(0, S16)],
     needs: allOn('sgpr'),
-    adjust: (build, root) => widenOperation(build, root, extensionFor(root.opcode)),
+    adjust: widenOperation,
     why: () => 'Every operand is in SGPRs, but the scalar ALU has no 16-bit arithmetic, so this is done in 32 bits.',
   }),
   bankRule({
@@ -97,7 +108,7 @@ export const arithmeticRules: Rule[] = [
     opcodes: WIDENED,
     guards: [allScalar, typed(0, V2S16)],
     needs: allOn('sgpr'),
-    expand: (build, root) => operateOnPackedHalves(build, root, { flags: 0, masksFirst: false }),
+    expand: (build, root) => operateOnPackedHalves(build, root, { masksFirst: false }),
     why: () =>
       'Every operand is in SGPRs, but the scalar ALU has no packed arithmetic, so each half is done in 32 bits.',
   }),
@@ -126,7 +137,7 @@ export const arithmeticRules: Rule[] = [
   bankRule({
     id: 'vector.absolute',
     opcodes: ['G_ABS'],
-    guards: [onBank(1, 'vgpr')],
+    guards: [hasVectorBank],
     needs: vectorOperands,
     expand: negateAndTakeLarger,
     why: (root) =>

@@ -1,4 +1,4 @@
-// Phis, branches, calls and the stack.
+// Phis, branches and the stack.
 import type { Instruction } from '../../../mir/instruction.ts';
 import { intrinsic } from '../../../mir/operands.ts';
 import type { Bank, Register } from '../../../mir/registers.ts';
@@ -115,13 +115,6 @@ export const controlRules: Rule[] = [
     opcodes: ['G_BRCOND'],
     needs: ['vcc'],
     why: (root) => `${root.register(0)} comes from the vector ALU, so the branch tests it as a lane mask in VCC.`,
-  }),
-  bankRule({
-    id: 'call',
-    opcodes: ['G_SI_CALL'],
-    guards: [onBank(1, 'sgpr')],
-    needs: ['sgpr'],
-    why: (root) => `The whole wave calls the one address in ${root.register(1)}.`,
   }),
   bankRule({
     id: 'stack.allocate',

@@ -73,6 +73,8 @@ function extractByChain(build: Builder, root: Instruction, halves: Halves): void
 function insertByChain(build: Builder, root: Instruction, inserted: readonly Register[]): void {
   const here = on(build, bankAt(root, 0));
   const isAt = positionTests(build, root);
+  // LLVM gives a value that has a class the vector's bank, rather than copying it there.
+  for (const part of inserted) if (part.isVirtual && part.registerClass) build.setBank(part, here.bank);
   const type = inserted[0].type!;
   const parts = here.unmerge(root.register(1), type);
   const elements: Register[] = [];

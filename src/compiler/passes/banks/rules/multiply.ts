@@ -24,6 +24,14 @@ const isPerLane: Guard = {
   whyNot: () => 'Every operand is in SGPRs.',
 };
 
+/** LLVM takes a VGPR that has a class for a scalar here, and emits code that makes no sense. */
+function hasNoVectorClass(index: number): Guard {
+  return {
+    holds: (root) => !root.register(index).registerClass || bankAt(root, index) === 'sgpr',
+    whyNot: (root) => `${root.register(index)} has a vector register class rather than a bank.`,
+  };
+}
+
 function multiplyHalves(build: Builder, root: Instruction, [[low, high]]: Halves): void {
   const vector = on(build, 'vgpr');
   const [a, b] = [1, 2].map((index) => on(build, bankAt(root, index)).unmerge(root.register(index), S32));
@@ -126,6 +134,7 @@ export const multiplyRules: Rule[] = [
     guards: [
       onBank(2, 'sgpr'),
       onBank(3, 'sgpr'),
+      hasNoVectorClass(4),
       targetLacks('full-rate 64-bit arithmetic', (target) => target.has('full-rate-64-ops')),
     ],
     needs: ['vgpr', 'vcc', 'sgpr', 'sgpr', 'vgpr'],
@@ -135,6 +144,7 @@ export const multiplyRules: Rule[] = [
   bankRule({
     id: 'multiply-add.vector',
     opcodes: MULTIPLY_ADDS,
+    guards: [hasNoVectorClass(2), hasNoVectorClass(4)],
     needs: vectorOperands,
     why: (root) => `${perLaneCause(root)}, so the vector ALU does the whole multiply-add.`,
   }),
