@@ -17,10 +17,21 @@ function familiesOf(rules: readonly RuleSummary[]): Map<string, RuleSummary[]> {
   return families;
 }
 
+const MOST_LISTED_KIN = 3;
+
+/** Many intrinsics that start with the same word become one entry: `image.* (40)`. */
+function condensed(names: readonly string[]): string[] {
+  const stemOf = (name: string): string => (name.startsWith('llvm.') ? name : name.split('.')[0]);
+  return [...new Set(names.map(stemOf))].flatMap((stem) => {
+    const kin = names.filter((name) => stemOf(name) === stem);
+    return kin.length > MOST_LISTED_KIN ? `${stem}.\\* (${kin.length})` : kin;
+  });
+}
+
 function rowOf([family, rules]: [string, RuleSummary[]]): string {
   const opcodes = new Set(rules.flatMap((rule) => rule.opcodes.map((name) => name.replace('llvm.amdgcn.', ''))));
   const named = [...opcodes].filter((name) => name !== ANY_OPCODE).sort();
-  return `| ${family} | ${new Set(rules.map(({ id }) => id)).size} | ${named.join(', ') || 'any'} |`;
+  return `| ${family} | ${new Set(rules.map(({ id }) => id)).size} | ${condensed(named).join(', ') || 'any'} |`;
 }
 
 export function withCoverageTable(page: string): string {
