@@ -93,9 +93,6 @@ export const narrowerThan = (index: number, bits: number): Condition =>
 export const widerThan = (index: number, bits: number): Condition =>
   typeIs(index, `a scalar of over ${bits} bits`, (type) => type.isScalar && type.bits > bits);
 
-export const vectorWiderThan = (index: number, bits: number): Condition =>
-  typeIs(index, `a vector of over ${bits} bits`, (type) => type.isVector && type.bits > bits);
-
 export const vectorOf = (index: number, element: LowLevelType): Condition =>
   typeIs(index, `a vector of ${element}`, (type) => type.isVector && type.element === element);
 

@@ -7,9 +7,6 @@ export const MAX_REGISTER_BITS = 1024;
 /** The numbers of dwords for which there is a register class. */
 export const TUPLE_DWORDS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 16, 32];
 
-export const POINTERS_64 = [0, 1, 4].map(pointer);
-export const POINTERS_32 = [2, 3, 5, 6].map(pointer);
-
 export function isRegisterSize(bits: number): boolean {
   return bits % 32 === 0 && bits <= MAX_REGISTER_BITS;
 }
