@@ -30,7 +30,12 @@ export function codeOf(line: string): string {
   return /^\s*#/.test(line) ? '' : line.split(';', 1)[0];
 }
 
-function sectionsOf(lines: readonly string[], first: number, last: number, nameOf: (line: string) => string | undefined): Section[] {
+function sectionsOf(
+  lines: readonly string[],
+  first: number,
+  last: number,
+  nameOf: (line: string) => string | undefined,
+): Section[] {
   const starts = lines.slice(first - 1, last).flatMap((line, index) => {
     const name = nameOf(line);
     return name ? [{ name, firstLine: first + index }] : [];
@@ -59,15 +64,20 @@ function occurrencesInLine(text: string, line: number): Occurrence[] {
   const lastResult = /^\s*define /.test(code) ? code.length : code.indexOf(' = ');
   return [...code.matchAll(REFERENCE)].map(({ 0: name, index }) => {
     const isWritten = index < lastResult || /implicit-def [a-z -]*$/.test(code.slice(Math.max(0, index - 40), index));
-    return { name, span: at(index, name.length), role: code[index - 1] === "'" ? 'declaration' : isWritten ? 'definition' : 'use' };
+    return {
+      name,
+      span: at(index, name.length),
+      role: code[index - 1] === "'" ? 'declaration' : isWritten ? 'definition' : 'use',
+    };
   });
 }
 
 /** Every register and block that is mentioned in the function around `line`. */
-export function occurrencesAround(lines: readonly string[], line: number): Occurrence[] {
+export function occurrencesAround(lines: readonly string[], line: number, reach = Infinity): Occurrence[] {
   const scope = functionsIn(lines).find(({ firstLine, lastLine }) => firstLine <= line && line <= lastLine);
   if (!scope) return [];
-  return lines.slice(scope.firstLine - 1, scope.lastLine).flatMap((text, index) => occurrencesInLine(text, scope.firstLine + index));
+  const [first, last] = [Math.max(scope.firstLine, line - reach), Math.min(scope.lastLine, line + reach)];
+  return lines.slice(first - 1, last).flatMap((text, index) => occurrencesInLine(text, first + index));
 }
 
 export function occurrenceAt(lines: readonly string[], line: number, column: number): Occurrence | undefined {
@@ -83,13 +93,18 @@ export function referencesAt(lines: readonly string[], line: number, column: num
 export function renameAt(lines: readonly string[], line: number, column: number, wanted: string): Edit[] | string {
   const references = referencesAt(lines, line, column);
   const name = wanted.trim().replace(/^%/, '');
-  if (references.length === 0 || references[0].name.startsWith('%bb.')) return 'Only a virtual register can be renamed.';
-  if (!/^(0|[1-9]\d*|[A-Za-z_]\w*)$/.test(name)) return 'A name is a number, or a letter followed by letters, digits and underscores.';
+  if (references.length === 0 || references[0].name.startsWith('%bb.'))
+    return 'Only a virtual register can be renamed.';
+  if (!/^(0|[1-9]\d*|[A-Za-z_]\w*)$/.test(name))
+    return 'A name is a number, or a letter followed by letters, digits and underscores.';
   if (references[0].name !== `%${name}` && occurrencesAround(lines, line).some((each) => each.name === `%${name}`)) {
     return `This function already has a %${name}.`;
   }
   if (!/^\d/.test(name) && references.some(({ role }) => role === 'declaration')) {
     return `${references[0].name} is listed in the function's header, where registers must be numbers.`;
   }
-  return references.map(({ span }) => ({ span, text: lines[span.line - 1][span.column - 1] === '%' ? `%${name}` : name }));
+  return references.map(({ span }) => ({
+    span,
+    text: lines[span.line - 1][span.column - 1] === '%' ? `%${name}` : name,
+  }));
 }

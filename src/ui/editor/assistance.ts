@@ -6,6 +6,9 @@ import { useStore } from '../../state/store.ts';
 import { rangeOf } from './bindings.ts';
 import { LANGUAGE } from './language.ts';
 
+/** Completion runs on the main thread as one types, so in a very long function it offers only the names nearby. */
+const NEARBY_LINES = 1000;
+
 const { CompletionItemKind } = monaco.languages;
 
 /** Monaco renders Markdown, and a title is the user's own text. */
@@ -27,7 +30,7 @@ const hovers: monaco.languages.HoverProvider = {
 /** The registers and blocks that the function defines, each with the line that does so. */
 function ownNames(model: monaco.editor.ITextModel, line: number): { text: string; detail: string }[] {
   const lines = model.getLinesContent();
-  const definitions = occurrencesAround(lines, line).filter(
+  const definitions = occurrencesAround(lines, line, NEARBY_LINES).filter(
     ({ role, span }) => role === 'definition' && span.line !== line,
   );
   return [

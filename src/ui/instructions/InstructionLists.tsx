@@ -19,6 +19,7 @@ import { select, useStore } from '../../state/store.ts';
 import type { Picture } from '../../worker/scene.ts';
 import { rowsBetween } from '../diagram/align-rows.ts';
 import { Figure } from '../diagram/Figure.tsx';
+import { useDrawnPicture } from '../diagram/use-drawn-picture.ts';
 import { useSize } from '../diagram/use-size.ts';
 import { plural } from '../plural.ts';
 import { copyText } from '../share/clipboard.ts';
@@ -36,7 +37,12 @@ import './instructions.css';
 const SCROLL_STRIDE = 120;
 const BOTTOM_MARGIN = 6;
 
-export const InstructionLists = memo(function InstructionLists({ picture }: { readonly picture: Picture }): ReactNode {
+export const InstructionLists = memo(function InstructionLists({
+  picture: newest,
+}: {
+  readonly picture: Picture;
+}): ReactNode {
+  const picture = useDrawnPicture(newest);
   const scroller = useRef<HTMLDivElement>(null);
   const { width, height, scale } = fitToPhone(useSize(scroller));
   const [scrolled, setScrolled] = useState(0);
@@ -50,7 +56,7 @@ export const InstructionLists = memo(function InstructionLists({ picture }: { re
     () => bothSides((side) => changesByRow(picture.links, side, picture.panes[side].listing.rows.length)),
     [picture],
   );
-  useRevealed(scroller, layout, focus, scale);
+  useRevealed(scroller, layout, picture === newest ? focus : undefined, scale);
 
   const [top, bottom] = isExporting
     ? [0, EXPORT_HEIGHT]
@@ -61,7 +67,7 @@ export const InstructionLists = memo(function InstructionLists({ picture }: { re
 
   function onKeyDown(event: KeyboardEvent): void {
     if (primary && event.key === 'c' && (event.ctrlKey || event.metaKey)) {
-      return void copyText(picture.panes[primary.side].listing.rows[primary.row].text, 'the instruction');
+      return void copyText(newest.panes[primary.side].listing.rows[primary.row].text, 'the instruction');
     }
     const place = placeAfterKey(event.key, picture, layout, primary);
     if (!place) return;
@@ -150,17 +156,18 @@ function pick({ target }: MouseEvent, picture: Picture): void {
 function useRevealed(
   scroller: RefObject<HTMLElement | null>,
   layout: ListLayout,
-  { primary, rows }: Focus,
+  focus: Focus | undefined,
   scale: number,
 ): void {
   useLayoutEffect(() => {
     const element = scroller.current;
-    if (!element || !primary || layout.columns.after.width === 0) return;
-    const { side, row } = primary;
+    if (!element || !focus?.primary || layout.columns.after.width === 0) return;
+    const { side, row } = focus.primary;
     const isInView = (each: number): boolean => {
       const top = layout.tops[side][each] * scale - element.scrollTop;
       return top >= 0 && top + layout.heights[side][each] * scale <= element.clientHeight;
     };
-    if (![...rows[side]].some(isInView)) element.scrollTop = layout.tops[side][row] * scale - element.clientHeight / 3;
-  }, [scroller, layout, primary, rows, scale]);
+    if (![...focus.rows[side]].some(isInView))
+      element.scrollTop = layout.tops[side][row] * scale - element.clientHeight / 3;
+  }, [scroller, layout, focus, scale]);
 }

@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo } from 'react';
+import type { ReactNode } from 'react';
 import { type Side, SIDES } from '../../link/selection.ts';
 import { bothSides, type Focus } from '../../state/focus.ts';
 import type { RowLink, Sides } from '../../worker/scene.ts';
@@ -18,12 +18,8 @@ interface Props {
 }
 
 export function RibbonLayer({ links, layout, focus, visible }: Props): ReactNode {
-  const ribbons = useMemo(() => ribbonsOf(links), [links]);
   const { before, after } = layout.columns;
-  const isInView = (ribbon: Ribbon): boolean =>
-    SIDES.some(
-      (side) => ribbon[side] && ribbon[side].first < visible[side][1] && ribbon[side].last >= visible[side][0],
-    );
+  const isInView = (side: Side, row = -1): boolean => row >= visible[side][0] && row < visible[side][1];
   const isLit = (ribbon: Ribbon): boolean =>
     SIDES.every((side) => !ribbon[side] || touches(ribbon[side], focus.rows[side]));
   const endOf = (ribbon: Ribbon, side: Side): Extent | undefined => {
@@ -33,7 +29,9 @@ export function RibbonLayer({ links, layout, focus, visible }: Props): ReactNode
     const middle = extent[0] + ROW_PADDING + LINE_HEIGHT / 2;
     return [middle, middle];
   };
-  const drawn = ribbons.filter(isInView).slice(0, MOST_RIBBONS);
+  const drawn = ribbonsOf(
+    links.filter((link) => isInView('before', link.before) || isInView('after', link.after)),
+  ).slice(0, MOST_RIBBONS);
   return (
     <g aria-hidden>
       {[...drawn.filter((ribbon) => !isLit(ribbon)), ...drawn.filter(isLit)].map((ribbon, index) => (

@@ -1,13 +1,14 @@
 // The register files before and after, side by side on the same scales.
 import { max } from 'd3-array';
 import { Maximize2, ZoomIn, ZoomOut } from 'lucide-react';
-import { type ReactNode, useDeferredValue, useRef, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
 import { REGISTER_FILES, SIDES } from '../../link/selection.ts';
 import { useFocus } from '../../state/current-focus.ts';
 import { sidesOf } from '../../state/focus.ts';
 import type { Picture } from '../../worker/scene.ts';
 import { IconButton } from '../controls/IconButton.tsx';
+import { useDrawnPicture } from '../diagram/use-drawn-picture.ts';
 import { useSize } from '../diagram/use-size.ts';
 import { RegisterFigure } from './RegisterFigure.tsx';
 import { RegisterSummary } from './RegisterSummary.tsx';
@@ -16,9 +17,6 @@ import { usePlots } from './use-plots.ts';
 import { confine, greatestZoom, panBy, revealRow, WHOLE, zoomAbout } from './viewport.ts';
 import './registers.css';
 
-/** With more rows than this, the diagrams follow the lists in a later task, so that typing is not held up. */
-const LONG_LISTING = 500;
-
 interface Props {
   readonly picture: Picture;
   /** Where the zoom buttons go. */
@@ -26,9 +24,7 @@ interface Props {
 }
 
 export function RegisterDiagrams({ picture: newest, toolbar }: Props): ReactNode {
-  const isLong = SIDES.some((side) => newest.panes[side].listing.rows.length > LONG_LISTING);
-  const deferred = useDeferredValue(isLong ? newest : undefined);
-  const picture = (isLong && deferred) || newest;
+  const picture = useDrawnPicture(newest);
   const measured = useRef<HTMLDivElement>(null);
   const size = useSize(measured);
   const [wanted, setViewport] = useState(WHOLE);
