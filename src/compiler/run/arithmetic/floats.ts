@@ -14,11 +14,11 @@ const LIMITS: Readonly<Record<number, { precision: number; leastExponent: number
 };
 
 const formatOf = (width: number): GpuFloatFormat => floatFormatOf(width) ?? notModelled(`floats of ${width} bits`);
-const decode = (width: number, pattern: bigint): number => decodeFloat(formatOf(width), pattern);
-const encode = (width: number, value: number): bigint => encodeFloat(formatOf(width), value);
+export const decode = (width: number, pattern: bigint): number => decodeFloat(formatOf(width), pattern);
+export const encode = (width: number, value: number): bigint => encodeFloat(formatOf(width), value);
 
 /** A double has over twice the precision of the narrower formats, so rounding twice is harmless for these. */
-function rounded(exact: (...values: number[]) => number): Operation {
+export function rounded(exact: (...values: number[]) => number): Operation {
   return strict((width, ...patterns) => encode(width, exact(...patterns.map((pattern) => decode(width, pattern)))));
 }
 
@@ -72,12 +72,17 @@ const signBit = (width: number): Bits => known(1n << BigInt(width - 1), width);
 export const negate: Operation = (width, value) => xor(width, value, signBit(width));
 export const absolute: Operation = (width, value) => and(width, value, not(width, signBit(width)));
 
-/** A NaN loses to a number, except that in IEEE mode a signalling one wins. */
-export function extreme(choose: (a: number, b: number) => number, isIeee: boolean): Operation {
+export function isSignalling(width: number, pattern: bigint): boolean {
+  const quietBit = 1n << BigInt((LIMITS[width] ?? formatOf(width)).precision - 2);
+  return Number.isNaN(decode(width, pattern)) && !(pattern & quietBit);
+}
+
+/** A NaN loses to a number, except that in IEEE mode a signalling one wins. Where the mode is left open, either may. */
+export function extreme(choose: (a: number, b: number) => number, isIeee: boolean | 'open'): Operation {
   return strict((width, ...patterns) => {
-    const quietBit = 1n << BigInt((LIMITS[width] ?? formatOf(width)).precision - 2);
-    const signals = patterns.some((pattern) => Number.isNaN(decode(width, pattern)) && !(pattern & quietBit));
-    const numbers = patterns.map((pattern) => decode(width, pattern)).filter((value) => !Number.isNaN(value));
+    const signals = patterns.some((pattern) => isSignalling(width, pattern));
+    if (signals && isIeee === 'open') return undefined;
+const numbers = patterns.map((pattern) => decode(width, pattern)).filter((value) => !Number.isNaN(value));
     return encode(width, (isIeee && signals) || numbers.length === 0 ? NaN : numbers.reduce((a, b) => choose(a, b)));
   });
 }
@@ -87,8 +92,9 @@ export function flushDenormal(width: number, bits: Bits): Bits {
   return exponent === 0n && !bits.unknown ? and(width, bits, signBit(width)) : bits;
 }
 
+/** Even a NaN keeps its sign. */
 export function convertFloat(to: number): Operation {
-  return strict((from, pattern) => encode(to, decode(from, pattern)), to);
+ return strict((from, pattern) => encode(to, decode(from, pattern)) | ((pattern >> BigInt(from - 1)) << BigInt(to - 1)), to);
 }
 
 export function fromInteger(to: number, isSigned: boolean): Operation {

@@ -47,10 +47,7 @@ function atomic(
   wave: Wave,
   instruction: Instruction,
   { space, address, bytes }: Access,
-  combine: Operation,
-  source: Operand,
-): void {
-  const data = wave.reader(source, 8 * bytes);
+  combine: Operation, data: Reader): void {
   const previous: Bits[] = [];
   for (const lane of wave.activeLanes) {
     previous[lane] = wave.memory.load(space, address(lane), bytes);
@@ -86,6 +83,10 @@ function genericAccess(wave: Wave, instruction: Instruction): Access {
 
 const swap: Operation = (_, __, data) => data;
 
+/** `pair` has the new value below the one that is expected. */
+const compareAndSwap: Operation = (width, old, pair) =>
+  int.select(width, int.compareIntegers('eq')(width, old, slice(pair, width, width)), slice(pair, 0, width), old);
+
 /** By the generic, the FLAT and the DS name. */
 const ATOMICS: readonly (readonly [Operation, string, string, RegExp])[] = [
   [int.add, 'ADD', 'ADD', /^ADD_U/],
@@ -111,11 +112,12 @@ export const GENERIC_ACCESSES: MeaningTable = {
   G_ZEXTLOAD: genericLoad('zero'),
   G_SEXTLOAD: genericLoad('sign'),
   G_STORE: (wave, instruction) => store(wave, instruction, genericAccess(wave, instruction), instruction.operands[0]),
-  ...Object.fromEntries(
-    ATOMICS.map(([combine, name]): [string, Meaning] => [
+  G_AMDGPU_ATOMIC_CMPXCHG: (wave, instruction) =>
+  atomic(wave, instruction, genericAccess(wave, instruction), compareAndSwap, wave.reader(instruction.operands[2])),
+...Object.fromEntries( ATOMICS.map(([combine, name]): [string, Meaning] => [
       `G_ATOMICRMW_${name}`,
       (wave, instruction) =>
-        atomic(wave, instruction, genericAccess(wave, instruction), combine, instruction.operands[2]),
+        atomic(wave, instruction, genericAccess(wave, instruction), combine, wave.reader(instruction.operands[2])),
     ]),
   ),
 };
@@ -171,7 +173,7 @@ function vectorAccess(space: Space, kind: string | Operation, size: string): Mea
     const data = named(instruction, 'vdata_in') ?? named(instruction, 'vdata') ?? named(instruction, 'data0');
     if (kind === 'LOAD' || kind === 'READ') load(wave, instruction, [access], extension);
     else if (typeof kind === 'string') store(wave, instruction, access, data!);
-    else atomic(wave, instruction, access, kind, data!);
+    else atomic(wave, instruction, access, kind, wave.reader(data!, (kind === compareAndSwap ? 16 : 8) * bytes));
   };
 }
 
@@ -194,7 +196,9 @@ function localMeaning(name: string): Meaning | undefined {
   return combine && vectorAccess('lds', combine, `B${name.slice(-2)}`);
 }
 
-export function accessMeaning(opcode: string): Meaning | undefined {
+export function accessMeaning(spelling: string): Meaning | undefined {
+// A D16 access to a 16-bit register has no other half to keep.
+const opcode = spelling.replace(/_D16(?=(_SADDR)?_t16$)/, '');
   const scalarSize = /^S_LOAD_([A-Z\d]+)_(IMM|SGPR)/.exec(opcode)?.[1];
   if (scalarSize) return scalarLoad(scalarSize);
   if (opcode.startsWith('DS_')) return localMeaning(opcode.slice('DS_'.length).replace(/_(gfx9|t16)$/, ''));
@@ -205,6 +209,7 @@ export function accessMeaning(opcode: string): Meaning | undefined {
       .join('') ?? '';
   const [, kind, size] = /^(LOAD|STORE)_(\w+)$/.exec(name) ?? [];
   if (kind) return vectorAccess('global', kind, size);
-  const combine = ATOMICS.find(([, , flatName]) => name.replace(/_X2$/, '') === `ATOMIC_${flatName}`)?.[0];
+  const stem = name.replace(/_X2$/, '');
+const combine = stem === 'ATOMIC_CMPSWAP' ? compareAndSwap : ATOMICS.find(([, , flatName]) => stem === `ATOMIC_${flatName}`)?.[0];
   return combine && vectorAccess('global', combine, name.endsWith('_X2') ? 'B64' : 'B32');
 }

@@ -1,13 +1,16 @@
 // Generic opcodes that work on each element of a vector by itself.
+
 import type { Instruction } from '../../mir/instruction.ts';
 import type { RegisterOperand } from '../../mir/operands.ts';
+import * as special from '../arithmetic/float-functions.ts';
 import * as float from '../arithmetic/floats.ts';
 import * as int from '../arithmetic/integers.ts';
 import { SIGNED, UNSIGNED } from '../arithmetic/integers.ts';
 import type { Operation } from '../arithmetic/integers.ts';
-import { joined, known, resized, signExtended, slice, undefinedBits } from '../bits.ts';
+import { joined, known, resized, signExtended, slice, spliced, undefinedBits } from '../bits.ts';
+import { notModelled } from '../stops.ts';
 import type { Wave } from '../wave.ts';
-import { argumentsOf, inFloatMode, mapValues, resultOf } from './meaning.ts';
+import { argumentsOf, conversionInFloatMode, inFloatMode, mapValues, resultOf } from './meaning.ts';
 import type { Meaning, MeaningTable } from './meaning.ts';
 
 /** Gives an operation for each result. `to` is the width of an element of the first. */
@@ -18,7 +21,7 @@ function elementWidth(wave: Wave, operand: RegisterOperand): number {
 }
 
 /** The operation's width is that of source `leading`. */
-function elementwise(make: Maker, leading = 0): Meaning {
+export function elementwise(make: Maker, leading = 0): Meaning {
   return (wave, instruction) => {
     const sources = argumentsOf(instruction).filter((operand) => operand.kind === 'register');
     const readers = sources.map((source) => wave.reader(source));
@@ -78,8 +81,7 @@ const INTEGER: Readonly<Record<string, Operation | Operation[]>> = {
   G_PTRMASK: int.and,
   G_FNEG: float.negate,
   G_FABS: float.absolute,
-  G_FCOPYSIGN: (width, value, sign) =>
-    int.or(width, float.absolute(width, value), int.xor(width, sign, float.absolute(width, sign))),
+  
   ...Object.fromEntries(['ZEXT', 'TRUNC', 'INTTOPTR', 'PTRTOINT', 'ASSERT_ALIGN'].map((name) => [`G_${name}`, same])),
   // A frozen undefined value stays undefined here: any value may stand for it.
   G_FREEZE: same,
@@ -111,17 +113,20 @@ const FLOAT: Readonly<Record<string, Operation>> = {
   G_FADD: float.add,
   G_FSUB: float.subtract,
   G_FMUL: float.multiply,
-  G_FDIV: float.divide,
+  
   G_FMA: float.fusedMultiplyAdd,
   G_FMAD: float.multiplyThenAdd,
-  G_FSQRT: float.squareRoot,
+  
   G_FCANONICALIZE: float.canonicalize,
   G_FFLOOR: float.floor,
   G_FCEIL: float.ceiling,
   G_INTRINSIC_TRUNC: float.truncate,
   G_INTRINSIC_ROUNDEVEN: float.roundToEven,
-  G_FMINNUM: float.extreme(Math.min, false),
-  G_FMAXNUM: float.extreme(Math.max, false),
+G_FRINT: float.roundToEven,
+G_FNEARBYINT: float.roundToEven,
+G_INTRINSIC_ROUND: special.roundAwayFromZero,
+  G_FMINNUM: float.extreme(Math.min, 'open'),
+  G_FMAXNUM: float.extreme(Math.max, 'open'),
   G_FMINNUM_IEEE: float.extreme(Math.min, true),
   G_FMAXNUM_IEEE: float.extreme(Math.max, true),
   G_AMDGPU_RCP_IFLAG: float.reciprocal,
@@ -148,7 +153,19 @@ function asserting(extend: (bits: ReturnType<Operation>, from: number, to: numbe
   };
 }
 
+/** Fast-math flags allow any nearby result, so there is no one result to compare. */
+function unlessApproximate(operation: Operation): Maker {
+  return (_, instruction, wave) =>
+    instruction.has('afn') || instruction.has('arcp') ? notModelled(`an approximate ${instruction.opcode}`) : inFloatMode(operation, wave);
+}
+
 const MADE: Readonly<Record<string, Maker>> = {
+  G_FDIV: unlessApproximate(float.divide),
+  G_FSQRT: unlessApproximate(float.squareRoot),
+  G_FCOPYSIGN: (_, instruction) => (width, value, sign) => spliced(value, width - 1, 1, slice(sign, instruction.type(2).element.bits - 1, 1)),
+G_FLDEXP: (_, instruction, wave) => inFloatMode(special.scale(instruction.type(2).element.bits), wave, 1),
+  G_FFREXP: (_, instruction) => [special.mantissa, special.exponent(instruction.type(1).element.bits)],
+  G_IS_FPCLASS: (_, instruction) => (width, value) => special.isInClasses(width, value, known(instruction.immediate(2), 32)),
   G_SEXT: (to) => (from, value) => signExtended(value, from, to),
   G_ANYEXT: (to) => (from, value) => resized(value, from, to),
   G_SEXT_INREG: (to, instruction) => (_, value) => signExtended(value, Number(instruction.immediate(2)), to),
@@ -156,8 +173,8 @@ const MADE: Readonly<Record<string, Maker>> = {
   G_ASSERT_SEXT: asserting(signExtended),
   G_ICMP: (_, instruction) => int.compareIntegers(instruction.operand(1, 'predicate').name),
   G_FCMP: (_, instruction) => float.compareFloats(instruction.operand(1, 'predicate').name),
-  G_FPEXT: float.convertFloat,
-  G_FPTRUNC: float.convertFloat,
+  G_FPEXT: (to, _, wave) => conversionInFloatMode(to, wave),
+G_FPTRUNC: (to, _, wave) => conversionInFloatMode(to, wave),
   G_SITOFP: (to) => float.fromInteger(to, true),
   G_UITOFP: (to) => float.fromInteger(to, false),
   G_FPTOSI: (to) => float.toInteger(to, true, false),

@@ -1,11 +1,12 @@
 // What the scalar and vector units compute, by the name that their opcodes share: ADD_F32 for S_ADD_F32 and V_ADD_F32_e64.
+import * as special from '../arithmetic/float-functions.ts';
 import * as float from '../arithmetic/floats.ts';
 import * as int from '../arithmetic/integers.ts';
 import { SIGNED, UNSIGNED } from '../arithmetic/integers.ts';
 import type { Operation } from '../arithmetic/integers.ts';
 import { joined, signExtended, slice } from '../bits.ts';
 import type { Wave } from '../wave.ts';
-import { inFloatMode } from './meaning.ts';
+import { conversionInFloatMode, inFloatMode } from './meaning.ts';
 
 export interface MachineOperation {
   /** Of the sources. */
@@ -112,7 +113,9 @@ const ANY_SIGN: Readonly<Record<string, Operation | undefined>> = {
 
 function bySign(isSigned: boolean): Readonly<Record<string, Operation | undefined>> {
   const { min, max, median, multiplyHigh } = isSigned ? SIGNED : UNSIGNED;
-  const firstOne = isSigned ? undefined : int.leadingZeros(() => -1);
+  const firstOne = int.leadingZeros(() => -1);
+// The signed scan finds the first bit that differs from the sign.
+const firstChange: Operation = (width, value) => firstOne(width, int.xor(width, value, signExtended(slice(value, width - 1, 1), 1, width)));
   return {
     ...ANY_SIGN,
     MIN: min,
@@ -132,8 +135,8 @@ function bySign(isSigned: boolean): Readonly<Record<string, Operation | undefine
         slice(offset, 0, Math.log2(width)),
         count ? slice(count, 0, 5) : slice(offset, 16, 7),
       ),
-    FFBH: firstOne,
-    FLBIT: firstOne,
+    FFBH: isSigned ? firstChange : firstOne,
+FLBIT: isSigned ? firstChange : firstOne,
   };
 }
 
@@ -154,12 +157,25 @@ function floatOperations(isIeee: boolean): Readonly<Record<string, Operation | u
     MAX: max,
     MIN3: chained(min, min),
     MAX3: chained(max, max),
+MINMAX: chained(min, max),
+MAXMIN: chained(max, min),
     FLOOR: float.floor,
     CEIL: float.ceiling,
     TRUNC: float.truncate,
     RNDNE: float.roundToEven,
     RCP: float.reciprocal,
     RCP_IFLAG: float.reciprocal,
+SQRT: float.squareRoot,
+RSQ: special.reciprocalRoot,
+EXP: special.powerOfTwo,
+LOG: special.logarithm,
+SIN: special.sine,
+COS: special.cosine,
+FRACT: special.fraction,
+FREXP_MANT: special.mantissa,
+DIV_SCALE: special.scaleForDivision[0],
+DIV_FMAS: float.fusedMultiplyAdd,
+DIV_FIXUP: special.finishDivision,
   };
 }
 
@@ -176,7 +192,8 @@ interface DataType {
 }
 
 function comparison(relation: string, { letter }: DataType): Operation | undefined {
-  if (letter === 'F') return FLOAT_PREDICATES[relation] ? float.compareFloats(FLOAT_PREDICATES[relation]) : undefined;
+  if (relation === 'CLASS') return special.isInClasses;
+if (letter === 'F') return FLOAT_PREDICATES[relation] ? float.compareFloats(FLOAT_PREDICATES[relation]) : undefined;
   const order = /^(EQ|NE|L[TE]|G[TE])$/.exec(relation === 'LG' ? 'NE' : relation)?.[0].toLowerCase();
   return order ? int.compareIntegers(`${letter === 'I' ? 's' : 'u'}${order}`) : undefined;
 }
@@ -195,8 +212,15 @@ function narrowFactors(operation: Operation, isSigned: boolean): Operation {
     );
 }
 
+function byteConversion(byte: number): MachineOperation {
+  const convert: Operation = (_, word) => float.fromInteger(32, false)(8, slice(word, 8 * byte, 8));
+  return { ...machineOperation('CVT_F32_U32')!, compute: () => convert };
+}
+
 /** `name` has no unit prefix and no encoding suffix. */
 export function machineOperation(name: string): MachineOperation | undefined {
+  const byte = /^CVT_F32_UBYTE(\d)$/.exec(name)?.[1];
+  if (byte) return byteConversion(Number(byte));
   const [, stem, ...typeNames] = /^(.+?)_([BIUF]\d+)(?:_([BIUF]\d+))?$/.exec(name.replace('_CO_', '_')) ?? [];
   if (!stem) return undefined;
   const [to, from = to] = typeNames.filter(Boolean).map((type) => ({ letter: type[0], width: Number(type.slice(1)) }));
@@ -216,9 +240,15 @@ export function machineOperation(name: string): MachineOperation | undefined {
     };
 
   if (stem.startsWith('CMP_')) return described(comparison(stem.slice('CMP_'.length), from), from.width, 1);
-  if (stem === 'CVT') return described(conversion(to, from));
+  if (stem === 'CVT' && isFloat && to.letter === 'F') return { ...described(conversion(to, from))!, compute: (wave) => conversionInFloatMode(to.width, wave) };
+if (stem === 'CVT') return described(conversion(to, from));
   if (stem === 'SEXT') return described((width, value) => signExtended(value, width, to.width));
-  if (isFloat) {
+  if (stem === 'FREXP_EXP') return described(special.exponent(to.width));
+if (stem === 'LDEXP') {
+  const scale = special.scale(Math.min(from.width, 32));
+  return { ...described(scale)!, compute: (wave) => inFloatMode(scale, wave, 1) };
+}
+if (isFloat) {
     const base = to.width === from.width ? described(FLOAT.ieee[stem]) : undefined;
     const tableFor = ({ fn, target }: Wave): typeof FLOAT.ieee =>
       fn.info.mode.ieee && target.generation < 12 ? FLOAT.ieee : FLOAT.plain;

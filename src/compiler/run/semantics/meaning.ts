@@ -1,8 +1,9 @@
 import type { Instruction } from '../../mir/instruction.ts';
 import type { Operand, RegisterOperand } from '../../mir/operands.ts';
 import { operandIndex } from '../../target/opcodes.ts';
-import { flushDenormal } from '../arithmetic/floats.ts';
+import { convertFloat, flushDenormal } from '../arithmetic/floats.ts';
 import type { Operation } from '../arithmetic/integers.ts';
+import type { Bits } from '../bits.ts';
 import { notModelled } from '../stops.ts';
 import type { Wave } from '../wave.ts';
 
@@ -40,13 +41,26 @@ export function mapValues<From, To>(
   return Object.fromEntries(Object.entries(table).map(([key, value]) => [key, convert(value)]));
 }
 
-/** A float operation under the function's denormal mode. */
-export function inFloatMode(operation: Operation, { fn }: Wave): Operation {
-  const { mode } = fn.info;
+function asInput({ fn }: Wave, width: number, bits: Bits): Bits {
+  const { fp32InputDenormals, fp64Fp16InputDenormals } = fn.info.mode;
+  return (width === 32 ? fp32InputDenormals : fp64Fp16InputDenormals) ? bits : flushDenormal(width, bits);
+}
+
+function asResult({ fn }: Wave, width: number, bits: Bits): Bits {
+  const { fp32OutputDenormals, fp64Fp16OutputDenormals } = fn.info.mode;
+  return (width === 32 ? fp32OutputDenormals : fp64Fp16OutputDenormals) ? bits : flushDenormal(width, bits);
+}
+
+/** A float operation under the function's denormal mode. Only the first `floatCount` arguments are floats. */
+export function inFloatMode(operation: Operation, wave: Wave, floatCount = Infinity): Operation {
   return (width, ...args) => {
-    const keepsInputs = width === 32 ? mode.fp32InputDenormals : mode.fp64Fp16InputDenormals;
-    const keepsResult = width === 32 ? mode.fp32OutputDenormals : mode.fp64Fp16OutputDenormals;
-    const result = operation(width, ...(keepsInputs ? args : args.map((bits) => flushDenormal(width, bits))));
-    return keepsResult ? result : flushDenormal(width, result);
+    const inputs = args.map((bits, index) => (index < floatCount ? asInput(wave, width, bits) : bits));
+    return asResult(wave, width, operation(width, ...inputs));
   };
+}
+
+/** From one float format to another, under the denormal mode of each. */
+export function conversionInFloatMode(to: number, wave: Wave): Operation {
+  const convert = convertFloat(to);
+  return (from, value) => asResult(wave, to, convert(from, asInput(wave, from, value)));
 }

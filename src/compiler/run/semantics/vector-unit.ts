@@ -2,6 +2,7 @@
 import type { Instruction } from '../../mir/instruction.ts';
 import { def, use } from '../../mir/operands.ts';
 import type { Operand, RegisterOperand } from '../../mir/operands.ts';
+import { scaleForDivision } from '../arithmetic/float-functions.ts';
 import * as float from '../arithmetic/floats.ts';
 import * as int from '../arithmetic/integers.ts';
 import { SIGNED, UNSIGNED } from '../arithmetic/integers.ts';
@@ -79,6 +80,7 @@ function finished(operation: MachineOperation, wave: Wave, instruction: Instruct
 }
 
 function carryOf(stem: string): Operation {
+if (stem === 'DIV_SCALE') return scaleForDivision[1];
   const overflows = stem.startsWith('ADD') ? UNSIGNED.addOverflows : UNSIGNED.subtractOverflows;
   return stem.endsWith('REV') ? (width, a, b, ...carry) => overflows(width, b, a, ...carry) : overflows;
 }
@@ -180,6 +182,6 @@ export function vectorMeaning(opcode: string): Meaning | undefined {
   if (/^CNDMASK_B\d+$/.test(name)) return conditionalMove(Number(name.slice(-2)));
   if (/^BITOP3_B\d+$/.test(name)) return truthTable(Number(name.slice(-2)));
   if (name === 'MAD_U64_U32' || name === 'MAD_I64_I32') return wideMultiply(name === 'MAD_I64_I32');
-  const operation = machineOperation(name.replace(/^PK_/, '').replace(/_(NUM|NC)_/, '_'));
+  const operation = machineOperation(name.replace(/^(PK|S)_/, '').replace(/_(NUM|NC)_/, '_'));
   return operation && (name.startsWith('PK_') ? packedArithmetic(operation) : arithmetic(operation));
 }
