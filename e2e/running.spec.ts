@@ -20,6 +20,12 @@ const outcome = (page) => page.locator('.run-outcome');
 const version = (page) => page.getByRole('textbox', { name: 'My version' });
 const report = (page) => page.getByRole('status', { name: 'Check of my version' });
 
+async function stepInto(page, title, opcode) {
+  const instruction = side(page, title).locator('.track-instruction');
+  while (!(await instruction.innerText()).includes(opcode))
+    await page.getByRole('button', { name: 'Next instruction' }).press('Enter');
+}
+
 test('each stage gets a mark, and a difference leads to the run that shows it', async ({ playground, page }) => {
   await playground.open('example=tour');
   await expect(page.getByRole('img', { name: 'Same results on 4 inputs' })).toHaveCount(5);
@@ -45,6 +51,9 @@ test('an overlapping copy runs on my inputs, and destroys its source in the wron
   await expect(cell(page, 'Before Expand', 'v4', 3)).toHaveText('3');
   await expect(playground.rows('after', '$vgpr5 = V_MOV_B32_e32')).toHaveClass(/is-primary/);
 
+  await playground.pick('after', '$vgpr3 = V_MOV_B32_e32');
+  await expect(side(page, 'After Expand').locator('.is-written')).toHaveAttribute('data-register', 'v3');
+
   await page.getByRole('slider', { name: 'Position in the run' }).press('End');
   await expect(cell(page, 'After Expand', 'v4', 3)).toHaveText('3');
   await expect(outcome(page)).toContainText('Same results on this input');
@@ -61,7 +70,7 @@ test('inactive lanes are greyed, and stores are listed', async ({ playground, pa
   await playground.button('Run').click();
   await input(page, 'v2').fill('5, -5');
   await expect(outcome(page)).toContainText('Same results');
-  await playground.pick('after', '%saved:sreg_32_xm0_xexec(s32) = SI_IF');
+  await stepInto(page, 'After Banks', 'SI_IF');
   const after = side(page, 'After Banks');
   await expect(after.getByRole('img', { name: 'EXEC: 16 of 32 lanes are active' })).toBeVisible();
   await expect(cell(page, 'After Banks', '%x', 1)).toHaveClass(/is-inactive/);
@@ -137,7 +146,7 @@ for (const colorScheme of ['light', 'dark']) {
     await playground.open('example=divergent-branch&stage=banks');
     await playground.button('Run').click();
     await expect(outcome(page)).toContainText('Same results');
-    await playground.pick('after', '%saved:sreg_32_xm0_xexec(s32) = SI_IF');
+    await stepInto(page, 'After Banks', 'SI_IF');
     await check();
     await playground.button('End of the run').click();
     await check();
