@@ -50,13 +50,13 @@ export function readSource(text: string, options: SourceOptions): Source {
   const moduleTriple = /^[ \t]*target triple = "([^"\n]+)"/m.exec(paste.text)?.[1];
   const { triple, cpu: tripleCpu } = splitTriple(options.triple ?? moduleTriple ?? 'amdgcn');
   const fileCpu = options.cpu ?? tripleCpu ?? options.fallbackCpu;
-  const target = createSubtarget({ cpu: fileCpu, features: options.features, triple });
+  const target = createSubtarget({ ...options, cpu: fileCpu, triple });
   const targetOf = ({ attributes }: IrFunction): Subtarget => {
     const cpu = attributes.get('target-cpu');
     const features = attributes.get('target-features');
     if (options.ignoresTargetAttributes || !(cpu || features)) return target;
     const allFeatures = [features, options.features].filter(Boolean).join(',');
-    return createSubtarget({ cpu: cpu || fileCpu, features: allFeatures, triple });
+    return createSubtarget({ ...options, cpu: cpu || fileCpu, features: allFeatures, triple });
   };
   const read =
     paste.language === 'ir' ? readIrSource(paste, targetOf, options) : readMirSource(paste, target, targetOf, options);

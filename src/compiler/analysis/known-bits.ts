@@ -10,7 +10,7 @@ import { structuralSignBits } from './sign-bits.ts';
 
 export type { KnownBits } from './bit-facts.ts';
 
-const MAX_DEPTH = 6;
+const maxDepth = ({ optimizes }: Subtarget): number => (optimizes ? 6 : 2);
 // Copies cost no depth, and llc reads a cycle of them.
 const MAX_COPIES = 1000;
 
@@ -192,7 +192,7 @@ function search(register: Register, target: Subtarget, depth: number, lanes: big
     register = source.register;
   }
   const { definition, type } = register;
-  if (!definition || !type || depth >= MAX_DEPTH) return bits.facts(width);
+  if (!definition || !type || depth >= maxDepth(target)) return bits.facts(width);
   const of = (index: number, wanted = lanes): KnownBits =>
     search(definition.register(index), target, depth + 1, wanted);
   const known = TRANSFERS[definition.operation]?.({
@@ -225,7 +225,7 @@ export function signBitCount(register: Register, target: Subtarget, depth = 0): 
   const { definition, type } = register;
   if (!definition || !type) return 1;
   if (definition.opcode === 'G_CONSTANT') depth = 0;
-  if (depth >= MAX_DEPTH) return 1;
+  if (depth >= maxDepth(target)) return 1;
   const structural = structuralSignBits({
     definition,
     width: type.element.bits,

@@ -15,6 +15,7 @@ export interface Flags {
   /** `-global-isel-abort`: 0 marks a rejected function, 1 stops with an error, 2 marks it and warns. */
   readonly abort?: number;
   readonly usesNewBankSelect?: boolean;
+  readonly optimizationLevel?: number;
   readonly input?: string;
   readonly output?: string;
   /** Flags that may change llc's answer in ways that we do not follow. */
@@ -44,9 +45,18 @@ const VALUE_FLAGS = new Map<string, Reader>([
   ['o', (output) => ({ output })],
 ]);
 
-/** Flags that do not change the MIR of the passes that we model. */
-const HARMLESS =
-  /^(global-isel(=1|=true)?|verify-machineinstrs(=\w+)?|simplify-mir|pass-remarks[\w-]*=.*|O[123]|debug.*|(filter-)?print-.*)$/;
+/** Options of passes that come after selection and that we never run. */
+const LATER_PASS_OPTIONS = `enable-delay-alu enable-vopd sdwa-peephole dpp-combine dce-in-ra early-ifcvt mode-register
+  opt-exec-mask-pre-ra opt-vgpr-liverange enable-merge-m0 enable-pre-ra-optimizations enable-rewrite-partial-reg-uses
+  reassign-regs set-wave-priority waitcnt-forcezero waitcnt-load-forcezero disable-loop-alignment`.split(/\s+/);
+
+/** Flags that do not change the code that comes out of the passes that we model. */
+const HARMLESS = [
+  /^(global-isel|regbankselect-fast)(=1|=true)?$/,
+  /^(verify-(machineinstrs|each|coalescing|regalloc|misched)|disable-gisel-legality-check|simplify-mir)(=\w+)?$/,
+  /^(debug|(debug-only|debug-pass|pass-remarks[\w-]*|filter-print-funcs)=.*|print-(before|after|changed).*)$/,
+  new RegExp(`^amdgpu-(${LATER_PASS_OPTIONS.join('|')})(=\\w+)?$`),
+];
 
 function oneOf<Value extends string>(flag: string, value: string, allowed: readonly Value[]): Value {
   if (allowed.includes(value as Value)) return value as Value;
@@ -69,7 +79,9 @@ export function parseFlags(args: readonly string[]): Flags {
       flags = { ...flags, ...read(value, flags) };
     } else if (spelling === 'new-reg-bank-select') {
       flags = { ...flags, usesNewBankSelect: true };
-    } else if (!HARMLESS.test(spelling)) {
+    } else if (/^O=?[0-3]$/.test(spelling)) {
+      flags = { ...flags, optimizationLevel: Number(spelling.at(-1)) };
+    } else if (!HARMLESS.some((pattern) => pattern.test(spelling))) {
       flags = { ...flags, unknown: [...flags.unknown, word] };
     }
   }

@@ -10,7 +10,7 @@ import type { Destination, Extras, RegisterTraits, Source } from './builder.ts';
 import { NotModelled } from './failures.ts';
 import { fold } from './fold.ts';
 import type { PassInput } from './pass.ts';
-import { REUSABLE_OPCODES, ValueTable, valueKey } from './value-table.ts';
+import { ValueTable, valueKey } from './value-table.ts';
 
 /** An existing register, or the type of a new one. */
 export type Typed = Register | LowLevelType | RegisterTraits;
@@ -26,7 +26,7 @@ export class CseBuilder extends Builder {
 
   constructor(input: PassInput) {
     super(input);
-    this.values = new ValueTable(input.fn);
+    this.values = new ValueTable(input.fn, input.target.optimizes);
     this.observers.push(this.values);
   }
 
@@ -40,7 +40,7 @@ export class CseBuilder extends Builder {
     const traits = results.map(traitsOf);
     const folded = traits[0]?.type && fold(opcode, traits[0].type, operands);
     if (folded) return this.emitFolded(results[0], folded);
-    if (!REUSABLE_OPCODES.has(opcode)) return super.emit(opcode, results, operands, extras);
+    if (!this.values.opcodes.has(opcode)) return super.emit(opcode, results, operands, extras);
     if (results.length > 1 && results.some(isExisting)) {
       const instruction = super.emit(opcode, results, operands, extras);
       this.values.erasing(instruction);

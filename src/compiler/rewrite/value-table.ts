@@ -4,8 +4,10 @@ import type { Instruction } from '../mir/instruction.ts';
 import type { Operand } from '../mir/operands.ts';
 import type { ChangeObserver, RegisterTraits } from './builder.ts';
 
+const VALUE_OPCODES: ReadonlySet<string> = new Set(['G_CONSTANT', 'G_FCONSTANT', 'G_IMPLICIT_DEF']);
+
 /** The opcodes of which LLVM reuses an equal instruction rather than making a second. */
-export const REUSABLE_OPCODES: ReadonlySet<string> = new Set(
+const REUSABLE_OPCODES: ReadonlySet<string> = new Set(
   `CONSTANT FCONSTANT IMPLICIT_DEF ADD SUB MUL UDIV SDIV UREM SREM AND OR XOR SHL LSHR ASHR PTR_ADD SELECT
    ZEXT SEXT ANYEXT TRUNC SEXT_INREG UNMERGE_VALUES EXTRACT BUILD_VECTOR BUILD_VECTOR_TRUNC
    FADD FSUB FMUL FDIV FABS FMINNUM FMAXNUM FMINNUM_IEEE FMAXNUM_IEEE`
@@ -46,8 +48,12 @@ export class ValueTable implements ChangeObserver {
   private readonly keys = new Map<Instruction, string>();
   private readonly pending = new Set<Instruction>();
 
-  constructor(fn: MachineFunction) {
-    for (const instruction of fn.instructions) if (REUSABLE_OPCODES.has(instruction.opcode)) this.enter(instruction);
+  /** Under `-O0`, only constants and undefined values are reused. */
+  readonly opcodes: ReadonlySet<string>;
+
+  constructor(fn: MachineFunction, optimizes: boolean) {
+    this.opcodes = optimizes ? REUSABLE_OPCODES : VALUE_OPCODES;
+    for (const instruction of fn.instructions) if (this.opcodes.has(instruction.opcode)) this.enter(instruction);
   }
 
   find(key: string): Instruction | undefined {
@@ -63,7 +69,7 @@ export class ValueTable implements ChangeObserver {
   }
 
   created(instruction: Instruction): void {
-    if (REUSABLE_OPCODES.has(instruction.opcode)) this.pending.add(instruction);
+    if (this.opcodes.has(instruction.opcode)) this.pending.add(instruction);
   }
 
   changed(instruction: Instruction): void {

@@ -15,6 +15,8 @@ export interface TargetOptions {
   /** As `-mattr` takes them: `+wavefrontsize64,-xnack`. */
   readonly features?: string;
   readonly triple?: string;
+  /** The digit of `-O`. */
+  readonly optimizationLevel?: number;
 }
 
 export class UnknownTarget extends Error {
@@ -27,6 +29,8 @@ export class UnknownTarget extends Error {
     super(message);
   }
 }
+
+export const DEFAULT_OPTIMIZATION_LEVEL = 2;
 
 /** Newest first. */
 const GENERATIONS: readonly (readonly [Feature, number])[] = [
@@ -70,6 +74,7 @@ export class Subtarget {
     readonly os: OperatingSystem,
     /** The text of `-mattr`. */
     readonly features: string,
+    readonly optimizationLevel: number,
   ) {
     this.gpu = processor.gpu;
     this.encodingProfile = processor.encodingProfile;
@@ -104,6 +109,11 @@ export class Subtarget {
 
   has(feature: Feature): boolean {
     return this.enabled.has(feature);
+  }
+
+  /** `-O0` limits the reuse of instructions and the search for known bits. The attribute `optnone` limits neither. */
+  get optimizes(): boolean {
+    return this.optimizationLevel > 0;
   }
 
   /** Buffer instructions can take a 64-bit address in VGPRs. */
@@ -153,7 +163,8 @@ export class Subtarget {
   }
 }
 
-export function createSubtarget({ cpu, features = '', triple = 'amdgcn' }: TargetOptions = {}): Subtarget {
+export function createSubtarget(options: TargetOptions = {}): Subtarget {
+  const { cpu, features = '', triple = 'amdgcn', optimizationLevel = DEFAULT_OPTIMIZATION_LEVEL } = options;
   const [architecture, ...rest] = triple.split('-');
   if (architecture !== 'amdgcn') {
     throw new UnknownTarget(`MIRscope models only the amdgcn target, and '${triple}' is another.`, 'amdgcn');
@@ -161,7 +172,7 @@ export function createSubtarget({ cpu, features = '', triple = 'amdgcn' }: Targe
   const os = (['amdhsa', 'amdpal', 'mesa3d'] as const).find((known) => rest.includes(known)) ?? 'unknown';
   const name = cpu || (os === 'amdhsa' ? 'generic-hsa' : 'generic');
   const processor = findProcessor(name);
-  if (processor) return new Subtarget(name, processor, os, features);
+  if (processor) return new Subtarget(name, processor, os, features, optimizationLevel);
   if (isKnownToLlvm(name)) throw new UnknownTarget(`The GPU '${name}' is not modelled.`, undefined, true);
   const suggestion = closest(name.toLowerCase(), PROCESSOR_NAMES);
   throw new UnknownTarget(`'${name}' is not a known GPU. Did you mean '${suggestion}'?`, suggestion);

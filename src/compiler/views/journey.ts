@@ -131,6 +131,7 @@ export class Journey implements Omit<Compilation, 'result' | 'runs'> {
       `-mtriple=${source.triple}`,
       ...(target.gpu.startsWith('generic') ? [] : [`-mcpu=${target.name}`]),
       ...(target.features ? [`-mattr=${target.features}`] : []),
+      ...(target.optimizes ? [] : ['-O0']),
       ...(isLlvmIr ? ['-global-isel', `-stop-after=${passes.at(-1)}`] : [`-run-pass=${passes.join(',') || 'none'}`]),
       ...(fails ? ['-global-isel-abort=0'] : []),
     ];

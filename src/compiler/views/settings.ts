@@ -10,7 +10,12 @@ import type { BankSelector, Diagnostic, RunLineView, StageId } from './types.ts'
 
 export function runLineView({ line, flags }: RunLine): RunLineView {
   const passes = flags.runPasses?.join(', ') ?? flags.stopAfter ?? flags.stopBefore;
-  return { line, summary: [flags.cpu ?? 'no -mcpu', flags.features, passes].filter(Boolean).join(' · ') };
+  return {
+    line,
+    summary: [flags.cpu ?? 'no -mcpu', flags.features, flags.optimizationLevel === 0 && '-O0', passes]
+      .filter(Boolean)
+      .join(' · '),
+  };
 }
 
 export function runLineWarning({ line }: RunLine, message: string): Diagnostic {
@@ -43,7 +48,8 @@ export function routeOf(entry: SourceFunction, flags: Flags, banks: BankSelector
   const swapsSelector = named.some((pass) => (pass.banks ?? banks) !== banks);
   const asked = stages.flatMap((stage) => {
     // The uniformity-based selector takes for granted that lane masks have been lowered.
-    if (stage === 'banks' && swapsSelector) return onwardsFrom(stages.includes('lanemasks') ? 'banks' : 'lanemasks').filter(isUpToBanks);
+    if (stage === 'banks' && swapsSelector)
+      return onwardsFrom(stages.includes('lanemasks') ? 'banks' : 'lanemasks').filter(isUpToBanks);
     return named.filter((pass) => pass.stage === stage);
   });
   const leavesBanksUnfinished = asked.at(-1)?.pass.name === 'amdgpu-regbankselect';

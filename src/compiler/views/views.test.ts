@@ -95,6 +95,24 @@ describe('a compilation', () => {
     expect(test).toMatch(/CHECK: \[\[R0:%\[0-9\]\+\]\]/);
   });
 
+  it("follows a RUN line's -O0, and hands it on", () => {
+    const source = `# RUN: llc -O0 -mtriple=amdgcn -mcpu=tahiti -run-pass=legalizer %s -o -
+---
+name: f
+body: |
+  bb.0:
+    %0:_(s32) = COPY $vgpr0
+    %1:_(s8) = G_TRUNC %0
+    %2:_(s8) = G_LSHR %1, %1
+    S_ENDPGM 0, implicit %2
+...`;
+    const compilation = compile({ source });
+    expect(compilation.result.diagnostics).toEqual([]);
+    expect(compilation.mir('legalize').match(/G_AND/g)).toHaveLength(2);
+    expect(compilation.llcArguments('legalize')).toContain('-O0');
+    expect(compilation.litTest('legalize')).toContain(' -O0 ');
+  });
+
   it('gives the flags with which the command prints the same stage', () => {
     const source = example('tour');
     const compilation = compile({ source });

@@ -3,6 +3,7 @@ import { decodeFloat } from '../../mir/floats.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
 import type { IrDefinition, IrInstruction, IrOperand } from '../../syntax/ir/tree.ts';
 import { intrinsicInfo } from '../../target/intrinsics.ts';
+import { DEFAULT_OPTIMIZATION_LEVEL } from '../../target/subtarget.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
 
 const SHADERS = /^amdgpu_[cpvghle]s$/;
@@ -15,9 +16,12 @@ export function checkFunction({ info, notModelled }: IrDefinition, target: Subta
   if (notModelled) throw new NotModelled(notModelled);
   const { callingConvention, attributes } = info;
   if (!SHADERS.test(callingConvention)) throw new NotModelled(`the calling convention ${callingConvention}`);
-  
+
   if (target.has('enable-flat-scratch') && !target.has('architected-flat-scratch')) {
     throw new NotModelled('a shader that must set up flat scratch');
+  }
+  if (target.optimizationLevel < DEFAULT_OPTIMIZATION_LEVEL) {
+    throw new NotModelled(`LLVM IR at -O${target.optimizationLevel}, where llc runs other passes on it first`);
   }
   const attribute = [...attributes.keys()].find((name) => !HARMLESS_ATTRIBUTES.test(name));
   if (attribute) throw new NotModelled(`the function attribute '${attribute}'`);
@@ -49,20 +53,25 @@ export function checkNothingFolds(body: readonly IrInstruction[]): void {
   const definitions = new Map(body.map((instruction) => [instruction.name, instruction]));
   for (const instruction of body) {
     const producers = instruction.operands.map(({ text }) => definitions.get(text));
-    if (mayFold(instruction, producers)) throw new NotModelled(`this form of ${instruction.opcode}, which llc may simplify`);
+    if (mayFold(instruction, producers))
+      throw new NotModelled(`this form of ${instruction.opcode}, which llc may simplify`);
     const identity = identityOf(instruction);
     if (identity && seen.has(identity)) throw new NotModelled(`a repeated ${instruction.opcode}, which llc may merge`);
     if (identity) seen.add(identity);
   }
 }
 
-function mayFold({ opcode, operands, flags, type }: IrInstruction, producers: readonly (IrInstruction | undefined)[]): boolean {
+function mayFold(
+  { opcode, operands, flags, type }: IrInstruction,
+  producers: readonly (IrInstruction | undefined)[],
+): boolean {
   const [first, second] = operands;
   if (['call', 'store', 'ret'].includes(opcode)) return false;
   if (flags?.length) return true;
   if (opcode.endsWith('element')) {
     const index = operands.at(-1)!;
-    if (index.kind !== 'number' || index.value < 0 || first.type.kind !== 'vector' || index.value >= first.type.length) return true;
+    if (index.kind !== 'number' || index.value < 0 || first.type.kind !== 'vector' || index.value >= first.type.length)
+      return true;
     if (opcode === 'extractelement') return first.kind !== 'local' || producers[0]?.opcode === 'insertelement';
     const putsBack = producers[1]?.operands[0].text === first.text && producers[1].opcode === 'extractelement';
     return putsBack || second.kind === 'undefined' || (first.kind !== 'local' && second.kind !== 'local');
