@@ -28,10 +28,10 @@ async function stepInto(page, title, opcode) {
 
 test('each stage gets a mark, and a difference leads to the run that shows it', async ({ playground, page }) => {
   await playground.open('example=tour');
-  await expect(page.getByRole('img', { name: 'Same results on 4 inputs' })).toHaveCount(5);
-  await expect(playground.button('Same results on 4 inputs')).toHaveAttribute('title', /100% defined.*not proof/);
+  await expect(page.getByRole('img', { name: 'Same results on 10 inputs' })).toHaveCount(5);
+  await expect(playground.button('Same results on 10 inputs')).toHaveAttribute('title', /100% defined.*not proof/);
 
-  await playground.write(LOST_NEGATION);
+  await playground.open({ source: LOST_NEGATION });
   await playground.showStage('Select');
   await playground.button(/^Results differ in lane \d+/).click();
   await expect(outcome(page)).toContainText(/v0 should have 0x\w+ .*, and has 0x\w+/);

@@ -6,7 +6,11 @@ import { tuple } from '../target/physical-registers.ts';
 import { check } from './check.ts';
 
 const example = (id) => EXAMPLES.find((each) => each.id === id).source;
-const checkText = (...texts) => check([], texts.map((text, index) => ({ name: `file${index}`, text })), { count: 3 });
+const checkText = (...texts) =>
+  check(
+    [],
+    texts.map((text, index) => ({ name: `file${index}`, text })),
+  );
 const mir = (...lines) => `---\nname: f\nbody: |\n  bb.0:\n${lines.map((line) => `    ${line}\n`).join('')}...\n`;
 const binary = (opcode, [a, b] = ['$vgpr0', '$vgpr1']) =>
   mir(`%0:_(s32) = COPY ${a}`, `%1:_(s32) = COPY ${b}`, `%2:_(s32) = ${opcode} %0, %1`, 'S_ENDPGM 0, implicit %2');
@@ -16,17 +20,23 @@ afterEach(() => vi.restoreAllMocks());
 describe('the stages of', () => {
   it.each(EXAMPLES.filter(({ id }) => id !== 'load-rejected').map(({ id }) => id))('%s give the same results', (id) => {
     const { stdout, status } = checkText(example(id));
-    expect(stdout.split('\n').filter((line) => line && !line.includes('same results'))).toEqual([expect.stringContaining('not proof')]);
+    expect(stdout.split('\n').filter((line) => line && !line.includes('same results'))).toEqual([
+      expect.stringContaining('not proof'),
+    ]);
     expect(status).toBe(0);
   });
 });
 
 describe('two versions', () => {
   const original = example('copy-overlap');
-  const byHand = (...order) => mir(...order.map((to) => `$vgpr${to} = V_MOV_B32_e32 $vgpr${to - 2}, implicit $exec`), 'S_ENDPGM 0');
+  const byHand = (...order) =>
+    mir(...order.map((to) => `$vgpr${to} = V_MOV_B32_e32 $vgpr${to - 2}, implicit $exec`), 'S_ENDPGM 0');
 
   it('agree when an overlapping copy runs downwards', () => {
-    expect(checkText(original, byHand(5, 4, 3, 2))).toMatchObject({ status: 0, stdout: expect.stringContaining('100% defined') });
+    expect(checkText(original, byHand(5, 4, 3, 2))).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('100% defined'),
+    });
   });
 
   it('differ, with a counterexample, when it runs upwards', () => {
@@ -37,7 +47,12 @@ describe('two versions', () => {
 
   it('let any value stand for poison, but not poison for a value', () => {
     const shifted = (amount) =>
-      mir('%0:_(s32) = COPY $vgpr0', `%1:_(s32) = G_CONSTANT i32 ${amount}`, '%2:_(s32) = G_SHL %0, %1', 'S_ENDPGM 0, implicit %0, implicit %2');
+      mir(
+        '%0:_(s32) = COPY $vgpr0',
+        `%1:_(s32) = G_CONSTANT i32 ${amount}`,
+        '%2:_(s32) = G_SHL %0, %1',
+        'S_ENDPGM 0, implicit %0, implicit %2',
+      );
     expect(checkText(shifted(40), shifted(1)).stdout).toContain('50% defined');
     expect(checkText(shifted(1), shifted(40)).stdout).toContain('and has undefined');
   });
@@ -53,7 +68,12 @@ describe('two versions', () => {
 describe('a check is no pass', () => {
   it.each([
     ['with nothing to compare', mir('S_ENDPGM 0'), 1, 'stores nothing and returns nothing'],
-    ['when all is undefined', mir('%0:_(s32) = G_IMPLICIT_DEF', 'S_ENDPGM 0, implicit %0'), 1, 'every result was undefined'],
+    [
+      'when all is undefined',
+      mir('%0:_(s32) = G_IMPLICIT_DEF', 'S_ENDPGM 0, implicit %0'),
+      1,
+      'every result was undefined',
+    ],
     ['on an endless loop', mir('successors: %bb.0', 'S_BRANCH %bb.0'), 1, 'no end after'],
     ['on an opcode without a meaning', binary('G_FPOW'), 2, 'not modelled: G_FPOW'],
     ['when LLVM rejects a stage', example('load-rejected'), 1, 'the stage fails'],
@@ -71,25 +91,61 @@ function sabotage(opcode, spoil) {
   });
 }
 
-const swapped = (a, b) => ({ operands }) => ({ operands: operands.with(a, operands[b]).with(b, operands[a]) });
-const renamed = (from, to) => ({ name }) => ({ name: name.replace(from, to) });
-const withImmediate = (index, value) => ({ operands }) => ({ operands: operands.with(index, immediate(value)) });
+const swapped =
+  (a, b) =>
+  ({ operands }) => ({ operands: operands.with(a, operands[b]).with(b, operands[a]) });
+const renamed =
+  (from, to) =>
+  ({ name }) => ({ name: name.replace(from, to) });
+const withImmediate =
+  (index, value) =>
+  ({ operands }) => ({ operands: operands.with(index, immediate(value)) });
 const emittedFirst = (_, build) => (build.at(build.block, build.block.first), {});
 
 describe('a broken rule is caught:', () => {
   it.each([
     ['swapped operands of a subtraction', binary('G_SUB'), 'Select', /^V_SUB_U32/, swapped(1, 2)],
-    ['a signed minimum made unsigned', binary('G_SMIN', ['$sgpr0', '$sgpr1']), 'Select', /^S_MIN_I32/, renamed('I32', 'U32')],
-    ['a lost carry', example('wide-add'), 'Legalize', /^G_UADDE$/, ({ operands }) => ({ name: 'G_UADDO', operands: operands.slice(0, 4) })],
+    [
+      'a signed minimum made unsigned',
+      binary('G_SMIN', ['$sgpr0', '$sgpr1']),
+      'Select',
+      /^S_MIN_I32/,
+      renamed('I32', 'U32'),
+    ],
+    [
+      'a lost carry',
+      example('wide-add'),
+      'Legalize',
+      /^G_UADDE$/,
+      ({ operands }) => ({ name: 'G_UADDO', operands: operands.slice(0, 4) }),
+    ],
     ['a zero extension that does not mask', example('wide-add'), 'Legalize', /^G_AND$/, renamed('AND', 'OR')],
     ['a quotient corrected the wrong way', example('divide'), 'Legalize', /^G_SELECT$/, swapped(2, 3)],
     ['halves merged in the wrong order', example('mixed-banks'), 'Banks', /^G_MERGE_VALUES$/, swapped(1, 2)],
     ['a lost source modifier', example('folds'), 'Select', /^V_MUL_F32/, withImmediate(1, 0)],
     ['a lost address offset', example('folds'), 'Select', /^GLOBAL_STORE/, withImmediate(2, 0)],
-    ['an offset in bytes where dwords are meant', example('load-offsets'), 'Select', /^S_LOAD_DWORD_IMM$/, withImmediate(2, 1020)],
-    ['a folded index that is dropped', example('insert-offset'), 'Select', /^S_INDIRECT_REG_WRITE/, withImmediate(3, 4)],
+    [
+      'an offset in bytes where dwords are meant',
+      example('load-offsets'),
+      'Select',
+      /^S_LOAD_DWORD_IMM$/,
+      withImmediate(2, 1020),
+    ],
+    [
+      'a folded index that is dropped',
+      example('insert-offset'),
+      'Select',
+      /^S_INDIRECT_REG_WRITE/,
+      withImmediate(3, 4),
+    ],
     ['a copy in the wrong order', example('copy-overlap'), 'Expand', /^V_MOV_B32/, emittedFirst],
-    ['lanes that are never switched back on', example('kernel-collatz'), 'Allocate', /^S_OR_B64/, renamed('S_OR', 'S_AND')],
+    [
+      'lanes that are never switched back on',
+      example('kernel-collatz'),
+      'Allocate',
+      /^S_OR_B64/,
+      renamed('S_OR', 'S_AND'),
+    ],
   ])('%s', (_, source, stage, opcode, spoil) => {
     expect(checkText(source).status).toBe(0);
     sabotage(opcode, spoil);
@@ -98,10 +154,18 @@ describe('a broken rule is caught:', () => {
 
   it('two live values in one register', () => {
     const edit = Builder.prototype.edit;
-    const crowd = (operand) => (operand.register === tuple('vgpr', 3) ? withRegister(operand, tuple('vgpr', 2)) : operand);
+    const crowd = (operand) =>
+      operand.register === tuple('vgpr', 3) ? withRegister(operand, tuple('vgpr', 2)) : operand;
     vi.spyOn(Builder.prototype, 'edit').mockImplementation(function (instruction, change) {
-      edit.call(this, instruction, this.fn.properties.selected ? { ...change, operands: change.operands?.map(crowd) } : change);
+      edit.call(
+        this,
+        instruction,
+        this.fn.properties.selected ? { ...change, operands: change.operands?.map(crowd) } : change,
+      );
     });
-    expect(checkText(example('folds'))).toMatchObject({ status: 1, stdout: expect.stringContaining('Allocate: differs') });
+    expect(checkText(example('folds'))).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining('Allocate: differs'),
+    });
   });
 });

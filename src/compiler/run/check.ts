@@ -5,7 +5,7 @@ import type { Subtarget } from '../target/subtarget.ts';
 import { formatBits, ones } from './bits.ts';
 import { execute } from './execute.ts';
 import type { Run } from './execute.ts';
-import { Inputs, Signature } from './inputs.ts';
+import { Inputs, Signature, STYLE_COUNT } from './inputs.ts';
 import type { InputChoice } from './inputs.ts';
 import { resultPairs } from './results.ts';
 import type { Scope } from './results.ts';
@@ -37,7 +37,9 @@ export interface TrialOptions {
   readonly given?: Partial<InputChoice>;
 }
 
-export const DEFAULT_INPUT_COUNT = 4;
+/** A function of up to this many instructions is quick to run, so it gets an input of every style. */
+const SHORT_FUNCTION = 60;
+const INPUTS_FOR_A_LONG_FUNCTION = 4;
 const SEEDS_PER_INPUT = 4;
 const WANTED_DEFINED_SHARE = 0.95;
 /** Inputs that loop for longer than this are passed over, unless no others end. */
@@ -45,7 +47,7 @@ const STEP_LIMITS = [1500, 20_000];
 /** A later version may need this many steps for each of the first: a waterfall loop has a trip for each lane. */
 const STEP_ALLOWANCE = 100;
 
-export const ALL_RESULTS: Scope = { overwritten: true, leftInRegisters: true };
+const ALL_RESULTS: Scope = { overwritten: true, leftInRegisters: true };
 
 function definedShare(run: Run): number {
   const pairs = [...resultPairs(run, run, ALL_RESULTS)];
@@ -64,7 +66,10 @@ export class Trials {
   static choose(
     fn: MachineFunction,
     target: Subtarget,
-    { count = DEFAULT_INPUT_COUNT, given = {} }: TrialOptions = {},
+    {
+      count = fn.instructions.length <= SHORT_FUNCTION ? STYLE_COUNT : INPUTS_FOR_A_LONG_FUNCTION,
+      given = {},
+    }: TrialOptions = {},
   ): Trials {
     const signature = new Signature(fn, target);
     const tried: { inputs: Inputs; run: Run; share: number }[] = [];

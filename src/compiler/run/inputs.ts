@@ -47,6 +47,8 @@ const STYLES: readonly { uniform: Style; varying: Style; table?: Style }[] = [
   { uniform: tiny, varying: roundFloat, table: roundFloat },
 ];
 
+export const STYLE_COUNT = STYLES.length;
+
 /** Its floats are easy to follow by eye, and its scalar registers can index a table. */
 export const READABLE_FLOAT_SEED = STYLES.length - 1;
 

@@ -48,7 +48,10 @@ export class Memory {
     if (bytes % 4 === 0 && address.value % 4n === 0n) {
       const dwords = Array.from({ length: bytes / 4 }, (_, index) => byteAddress(space, address.value, 4 * index));
       if (!dwords.some((dword) => this.writtenDwords.has(dword >> 2n))) {
-        return joined(dwords.map((dword) => known(this.inputs.memory(space, dword >> 2n), 32)), 32);
+        return joined(
+          dwords.map((dword) => known(this.inputs.memory(space, dword >> 2n), 32)),
+          32,
+        );
       }
     }
     return joined(

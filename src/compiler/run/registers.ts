@@ -71,7 +71,13 @@ export class Registers {
     if (register.isVirtual) return this.cell(register).get(lane);
     if (register.file === 'noreg' || register.file === 'sgpr_null') return ZERO;
     const parts = singles(register);
-    const whole = parts.length === 1 ? this.cell(parts[0]).get(lane) : joined(parts.map((single) => this.cell(single).get(lane)), 32);
+    const whole =
+      parts.length === 1
+        ? this.cell(parts[0]).get(lane)
+        : joined(
+            parts.map((single) => this.cell(single).get(lane)),
+            32,
+          );
     return register.half ? slice(whole, register.half === 'hi16' ? 16 : 0, 16) : whole;
   }
 

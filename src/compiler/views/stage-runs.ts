@@ -20,8 +20,6 @@ import { dependsOnOrder, markSpoilt, withMovesReversed } from './wrong-order.ts'
 /** With more instructions than this in any stage, a check takes too long to wait for. */
 const LONGEST_FUNCTION = 5000;
 const TOO_LONG = 'running more than 5,000 instructions here (`mirscope check` has no such limit)';
-/** More than for a stage: a person's mistakes hide in rarer cases than a pass's. */
-const VERSION_INPUT_COUNT = 9;
 
 interface Side {
   readonly fn: MachineFunction;
@@ -76,7 +74,7 @@ export class StageRuns implements Runs {
     const { fn, errors, refusal } = this.readVersion(text);
     if (!fn) return { errors, verdict: refusal, inputs: [] };
     const [original, { target }] = [this.runnable[0].after, this.origin];
-    const verdict = checkVersions(original, fn, target, { count: VERSION_INPUT_COUNT });
+    const verdict = checkVersions(original, fn, target);
     if (verdict.kind !== 'different') return { errors, verdict, inputs: [] };
     const { inputs } = runView(original, original, target, verdict.input);
     const valueOf = (lanes: readonly string[]): string => lanes[verdict.lane ?? 0] ?? lanes[0];

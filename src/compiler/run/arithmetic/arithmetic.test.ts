@@ -28,7 +28,7 @@ describe('floats', () => {
   it('round a fused multiply-add once', () => {
     const [a, b] = [1 + 2 ** -23, 1 - 2 ** -23];
     expect(float.fusedMultiplyAdd(32, single(a), single(b), single(-1))).toEqual(single(-(2 ** -46)));
-    expect(float.multiplyThenAdd(32, single(a), single(b), single(-1))).toEqual(single(0));
+    expect(float.add(32, float.multiply(32, single(a), single(b)), single(-1))).toEqual(single(0));
     expect(float.fusedMultiplyAdd(64, double(1 + 2 ** -52), double(1 - 2 ** -52), double(-1))).toEqual(
       double(-(2 ** -104)),
     );

@@ -4,7 +4,8 @@ import * as special from './float-functions.ts';
 import { decode, encode } from './floats.ts';
 
 const float = (value, width = 32) => known(encode(width, value), width);
-const apply = (operation, width, ...values) => decode(width, operation(width, ...values.map((value) => float(value, width))).value);
+const apply = (operation, width, ...values) =>
+  decode(width, operation(width, ...values.map((value) => float(value, width))).value);
 
 describe('exponents', () => {
   it.each([
@@ -21,7 +22,9 @@ describe('exponents', () => {
 });
 
 it('each value is in exactly one class, numbered as the hardware does', () => {
-  const patterns = [0x7f800001, 0x7fc00000, 0xff800000, 0xbf800000, 0x80000001, 0x80000000, 0, 1, 0x3f800000, 0x7f800000];
+  const patterns = [
+    0x7f800001, 0x7fc00000, 0xff800000, 0xbf800000, 0x80000001, 0x80000000, 0, 1, 0x3f800000, 0x7f800000,
+  ];
   patterns.forEach((pattern, bit) => {
     const isIn = (mask) => special.isInClasses(32, known(pattern, 32), known(mask, 32)).value;
     expect([isIn(1 << bit), isIn(~(1 << bit))]).toEqual([1n, 0n]);

@@ -64,7 +64,11 @@ function classOf(width: number, pattern: bigint): number {
 const CLASS_COUNT = 10;
 
 export const isInClasses: Operation = (width, value, classes) =>
-  strict((_, pattern, mask) => mask >> BigInt(classOf(width, pattern)), 1)(width, value, slice(classes, 0, CLASS_COUNT));
+  strict((_, pattern, mask) => mask >> BigInt(classOf(width, pattern)), 1)(
+    width,
+    value,
+    slice(classes, 0, CLASS_COUNT),
+  );
 
 /** The first step of a division. Its scaling only guards against overflow, so here `finishDivision` does that. */
 export const scaleForDivision: Operation[] = [(_, value) => value, () => known(0, 1)];

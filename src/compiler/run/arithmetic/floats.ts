@@ -66,7 +66,6 @@ export const roundToEven = rounded((value) =>
   Math.abs(value % 1) === 0.5 ? 2 * Math.round(value / 2) : Math.round(value),
 );
 export const clamp = rounded((value) => (value > 0 ? Math.min(value, 1) : 0));
-export const multiplyThenAdd: Operation = (width, a, b, c) => add(width, multiply(width, a, b), c);
 
 const signBit = (width: number): Bits => known(1n << BigInt(width - 1), width);
 export const negate: Operation = (width, value) => xor(width, value, signBit(width));
@@ -82,7 +81,7 @@ export function extreme(choose: (a: number, b: number) => number, isIeee: boolea
   return strict((width, ...patterns) => {
     const signals = patterns.some((pattern) => isSignalling(width, pattern));
     if (signals && isIeee === 'open') return undefined;
-const numbers = patterns.map((pattern) => decode(width, pattern)).filter((value) => !Number.isNaN(value));
+    const numbers = patterns.map((pattern) => decode(width, pattern)).filter((value) => !Number.isNaN(value));
     return encode(width, (isIeee && signals) || numbers.length === 0 ? NaN : numbers.reduce((a, b) => choose(a, b)));
   });
 }
@@ -94,7 +93,10 @@ export function flushDenormal(width: number, bits: Bits): Bits {
 
 /** Even a NaN keeps its sign. */
 export function convertFloat(to: number): Operation {
- return strict((from, pattern) => encode(to, decode(from, pattern)) | ((pattern >> BigInt(from - 1)) << BigInt(to - 1)), to);
+  return strict(
+    (from, pattern) => encode(to, decode(from, pattern)) | ((pattern >> BigInt(from - 1)) << BigInt(to - 1)),
+    to,
+  );
 }
 
 export function fromInteger(to: number, isSigned: boolean): Operation {

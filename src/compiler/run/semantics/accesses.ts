@@ -47,7 +47,9 @@ function atomic(
   wave: Wave,
   instruction: Instruction,
   { space, address, bytes }: Access,
-  combine: Operation, data: Reader): void {
+  combine: Operation,
+  data: Reader,
+): void {
   const previous: Bits[] = [];
   for (const lane of wave.activeLanes) {
     previous[lane] = wave.memory.load(space, address(lane), bytes);
@@ -113,8 +115,9 @@ export const GENERIC_ACCESSES: MeaningTable = {
   G_SEXTLOAD: genericLoad('sign'),
   G_STORE: (wave, instruction) => store(wave, instruction, genericAccess(wave, instruction), instruction.operands[0]),
   G_AMDGPU_ATOMIC_CMPXCHG: (wave, instruction) =>
-  atomic(wave, instruction, genericAccess(wave, instruction), compareAndSwap, wave.reader(instruction.operands[2])),
-...Object.fromEntries( ATOMICS.map(([combine, name]): [string, Meaning] => [
+    atomic(wave, instruction, genericAccess(wave, instruction), compareAndSwap, wave.reader(instruction.operands[2])),
+  ...Object.fromEntries(
+    ATOMICS.map(([combine, name]): [string, Meaning] => [
       `G_ATOMICRMW_${name}`,
       (wave, instruction) =>
         atomic(wave, instruction, genericAccess(wave, instruction), combine, wave.reader(instruction.operands[2])),
@@ -197,8 +200,8 @@ function localMeaning(name: string): Meaning | undefined {
 }
 
 export function accessMeaning(spelling: string): Meaning | undefined {
-// A D16 access to a 16-bit register has no other half to keep.
-const opcode = spelling.replace(/_D16(?=(_SADDR)?_t16$)/, '');
+  // A D16 access to a 16-bit register has no other half to keep.
+  const opcode = spelling.replace(/_D16(?=(_SADDR)?_t16$)/, '');
   const scalarSize = /^S_LOAD_([A-Z\d]+)_(IMM|SGPR)/.exec(opcode)?.[1];
   if (scalarSize) return scalarLoad(scalarSize);
   if (opcode.startsWith('DS_')) return localMeaning(opcode.slice('DS_'.length).replace(/_(gfx9|t16)$/, ''));
@@ -210,6 +213,7 @@ const opcode = spelling.replace(/_D16(?=(_SADDR)?_t16$)/, '');
   const [, kind, size] = /^(LOAD|STORE)_(\w+)$/.exec(name) ?? [];
   if (kind) return vectorAccess('global', kind, size);
   const stem = name.replace(/_X2$/, '');
-const combine = stem === 'ATOMIC_CMPSWAP' ? compareAndSwap : ATOMICS.find(([, , flatName]) => stem === `ATOMIC_${flatName}`)?.[0];
+  const combine =
+    stem === 'ATOMIC_CMPSWAP' ? compareAndSwap : ATOMICS.find(([, , flatName]) => stem === `ATOMIC_${flatName}`)?.[0];
   return combine && vectorAccess('global', combine, name.endsWith('_X2') ? 'B64' : 'B32');
 }

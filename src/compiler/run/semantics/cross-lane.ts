@@ -10,7 +10,9 @@ import { notModelled } from '../stops.ts';
 /** Adds the number of bits that a mask has for lower lanes. The mask covers the 32 lanes from `firstLane` on. */
 function countLowerLanes(firstLane: number): Meaning {
   return (wave, instruction) => {
-    const [mask, addend] = argumentsOf(instruction).slice(0, 2).map((operand) => wave.reader(operand, 32));
+    const [mask, addend] = argumentsOf(instruction)
+      .slice(0, 2)
+      .map((operand) => wave.reader(operand, 32));
     wave.write(resultOf(instruction), (lane) =>
       add(32, addend(lane), populationCount(32, slice(mask(lane), 0, Math.max(0, Math.min(lane - firstLane, 32))))),
     );
@@ -20,7 +22,9 @@ function countLowerLanes(firstLane: number): Meaning {
 /** Each lane reads the lane at its byte address. An inactive lane gives 0. */
 function pullFromLanes(wave: Wave, instruction: Instruction, offset: number): void {
   if (wave.size === 64 && wave.target.generation >= 10) notModelled('a permute across a wave of 64 on this GPU');
-  const [address, data] = argumentsOf(instruction).slice(0, 2).map((operand) => wave.reader(operand, 32));
+  const [address, data] = argumentsOf(instruction)
+    .slice(0, 2)
+    .map((operand) => wave.reader(operand, 32));
   const { exec } = wave;
   wave.write(resultOf(instruction), (lane) => {
     const { value, unknown } = slice(add(32, address(lane), known(offset, 32)), 2, Math.log2(wave.size));

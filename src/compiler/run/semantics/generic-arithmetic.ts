@@ -10,7 +10,7 @@ import type { Operation } from '../arithmetic/integers.ts';
 import { joined, known, resized, signExtended, slice, spliced, undefinedBits } from '../bits.ts';
 import { notModelled } from '../stops.ts';
 import type { Wave } from '../wave.ts';
-import { argumentsOf, conversionInFloatMode, inFloatMode, mapValues, resultOf } from './meaning.ts';
+import { argumentsOf, conversionInFloatMode, inFloatMode, mapValues, multiplyThenAdd, resultOf } from './meaning.ts';
 import type { Meaning, MeaningTable } from './meaning.ts';
 
 /** Gives an operation for each result. `to` is the width of an element of the first. */
@@ -81,7 +81,7 @@ const INTEGER: Readonly<Record<string, Operation | Operation[]>> = {
   G_PTRMASK: int.and,
   G_FNEG: float.negate,
   G_FABS: float.absolute,
-  
+
   ...Object.fromEntries(['ZEXT', 'TRUNC', 'INTTOPTR', 'PTRTOINT', 'ASSERT_ALIGN'].map((name) => [`G_${name}`, same])),
   // A frozen undefined value stays undefined here: any value may stand for it.
   G_FREEZE: same,
@@ -113,18 +113,17 @@ const FLOAT: Readonly<Record<string, Operation>> = {
   G_FADD: float.add,
   G_FSUB: float.subtract,
   G_FMUL: float.multiply,
-  
+
   G_FMA: float.fusedMultiplyAdd,
-  G_FMAD: float.multiplyThenAdd,
-  
+
   G_FCANONICALIZE: float.canonicalize,
   G_FFLOOR: float.floor,
   G_FCEIL: float.ceiling,
   G_INTRINSIC_TRUNC: float.truncate,
   G_INTRINSIC_ROUNDEVEN: float.roundToEven,
-G_FRINT: float.roundToEven,
-G_FNEARBYINT: float.roundToEven,
-G_INTRINSIC_ROUND: special.roundAwayFromZero,
+  G_FRINT: float.roundToEven,
+  G_FNEARBYINT: float.roundToEven,
+  G_INTRINSIC_ROUND: special.roundAwayFromZero,
   G_FMINNUM: float.extreme(Math.min, 'open'),
   G_FMAXNUM: float.extreme(Math.max, 'open'),
   G_FMINNUM_IEEE: float.extreme(Math.min, true),
@@ -156,16 +155,21 @@ function asserting(extend: (bits: ReturnType<Operation>, from: number, to: numbe
 /** Fast-math flags allow any nearby result, so there is no one result to compare. */
 function unlessApproximate(operation: Operation): Maker {
   return (_, instruction, wave) =>
-    instruction.has('afn') || instruction.has('arcp') ? notModelled(`an approximate ${instruction.opcode}`) : inFloatMode(operation, wave);
+    instruction.has('afn') || instruction.has('arcp')
+      ? notModelled(`an approximate ${instruction.opcode}`)
+      : inFloatMode(operation, wave);
 }
 
 const MADE: Readonly<Record<string, Maker>> = {
   G_FDIV: unlessApproximate(float.divide),
   G_FSQRT: unlessApproximate(float.squareRoot),
-  G_FCOPYSIGN: (_, instruction) => (width, value, sign) => spliced(value, width - 1, 1, slice(sign, instruction.type(2).element.bits - 1, 1)),
-G_FLDEXP: (_, instruction, wave) => inFloatMode(special.scale(instruction.type(2).element.bits), wave, 1),
+  G_FCOPYSIGN: (_, instruction) => (width, value, sign) =>
+    spliced(value, width - 1, 1, slice(sign, instruction.type(2).element.bits - 1, 1)),
+  G_FMAD: (_, __, wave) => multiplyThenAdd(wave),
+  G_FLDEXP: (_, instruction, wave) => inFloatMode(special.scale(instruction.type(2).element.bits), wave, 1),
   G_FFREXP: (_, instruction) => [special.mantissa, special.exponent(instruction.type(1).element.bits)],
-  G_IS_FPCLASS: (_, instruction) => (width, value) => special.isInClasses(width, value, known(instruction.immediate(2), 32)),
+  G_IS_FPCLASS: (_, instruction) => (width, value) =>
+    special.isInClasses(width, value, known(instruction.immediate(2), 32)),
   G_SEXT: (to) => (from, value) => signExtended(value, from, to),
   G_ANYEXT: (to) => (from, value) => resized(value, from, to),
   G_SEXT_INREG: (to, instruction) => (_, value) => signExtended(value, Number(instruction.immediate(2)), to),
@@ -174,7 +178,7 @@ G_FLDEXP: (_, instruction, wave) => inFloatMode(special.scale(instruction.type(2
   G_ICMP: (_, instruction) => int.compareIntegers(instruction.operand(1, 'predicate').name),
   G_FCMP: (_, instruction) => float.compareFloats(instruction.operand(1, 'predicate').name),
   G_FPEXT: (to, _, wave) => conversionInFloatMode(to, wave),
-G_FPTRUNC: (to, _, wave) => conversionInFloatMode(to, wave),
+  G_FPTRUNC: (to, _, wave) => conversionInFloatMode(to, wave),
   G_SITOFP: (to) => float.fromInteger(to, true),
   G_UITOFP: (to) => float.fromInteger(to, false),
   G_FPTOSI: (to) => float.toInteger(to, true, false),

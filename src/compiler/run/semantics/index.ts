@@ -10,7 +10,16 @@ import { scalarMeaning } from './scalar-unit.ts';
 import { TARGET_OPERATIONS } from './target-operations.ts';
 import { vectorMeaning } from './vector-unit.ts';
 
-const meanings = new Map(Object.entries({ ...GENERIC_ARITHMETIC, ...GENERIC_ACCESSES, ...MOVES, ...MASK_STEERING, ...CROSS_LANE, ...TARGET_OPERATIONS }));
+const meanings = new Map(
+  Object.entries({
+    ...GENERIC_ARITHMETIC,
+    ...GENERIC_ACCESSES,
+    ...MOVES,
+    ...MASK_STEERING,
+    ...CROSS_LANE,
+    ...TARGET_OPERATIONS,
+  }),
+);
 
 /** Machine opcodes come in families, whose meaning is worked out from the name. */
 const FAMILIES = [indirectMeaning, accessMeaning, imageMeaning, scalarMeaning, vectorMeaning];

@@ -6,7 +6,7 @@ import { SIGNED, UNSIGNED } from '../arithmetic/integers.ts';
 import type { Operation } from '../arithmetic/integers.ts';
 import { joined, signExtended, slice } from '../bits.ts';
 import type { Wave } from '../wave.ts';
-import { conversionInFloatMode, inFloatMode } from './meaning.ts';
+import { conversionInFloatMode, inFloatMode, multiplyThenAdd } from './meaning.ts';
 
 export interface MachineOperation {
   /** Of the sources. */
@@ -114,8 +114,9 @@ const ANY_SIGN: Readonly<Record<string, Operation | undefined>> = {
 function bySign(isSigned: boolean): Readonly<Record<string, Operation | undefined>> {
   const { min, max, median, multiplyHigh } = isSigned ? SIGNED : UNSIGNED;
   const firstOne = int.leadingZeros(() => -1);
-// The signed scan finds the first bit that differs from the sign.
-const firstChange: Operation = (width, value) => firstOne(width, int.xor(width, value, signExtended(slice(value, width - 1, 1), 1, width)));
+  // The signed scan finds the first bit that differs from the sign.
+  const firstChange: Operation = (width, value) =>
+    firstOne(width, int.xor(width, value, signExtended(slice(value, width - 1, 1), 1, width)));
   return {
     ...ANY_SIGN,
     MIN: min,
@@ -136,7 +137,7 @@ const firstChange: Operation = (width, value) => firstOne(width, int.xor(width, 
         count ? slice(count, 0, 5) : slice(offset, 16, 7),
       ),
     FFBH: isSigned ? firstChange : firstOne,
-FLBIT: isSigned ? firstChange : firstOne,
+    FLBIT: isSigned ? firstChange : firstOne,
   };
 }
 
@@ -151,31 +152,30 @@ function floatOperations(isIeee: boolean): Readonly<Record<string, Operation | u
     MUL: float.multiply,
     FMA: float.fusedMultiplyAdd,
     FMAC: float.fusedMultiplyAdd,
-    MAD: float.multiplyThenAdd,
-    MAC: float.multiplyThenAdd,
+
     MIN: min,
     MAX: max,
     MIN3: chained(min, min),
     MAX3: chained(max, max),
-MINMAX: chained(min, max),
-MAXMIN: chained(max, min),
+    MINMAX: chained(min, max),
+    MAXMIN: chained(max, min),
     FLOOR: float.floor,
     CEIL: float.ceiling,
     TRUNC: float.truncate,
     RNDNE: float.roundToEven,
     RCP: float.reciprocal,
     RCP_IFLAG: float.reciprocal,
-SQRT: float.squareRoot,
-RSQ: special.reciprocalRoot,
-EXP: special.powerOfTwo,
-LOG: special.logarithm,
-SIN: special.sine,
-COS: special.cosine,
-FRACT: special.fraction,
-FREXP_MANT: special.mantissa,
-DIV_SCALE: special.scaleForDivision[0],
-DIV_FMAS: float.fusedMultiplyAdd,
-DIV_FIXUP: special.finishDivision,
+    SQRT: float.squareRoot,
+    RSQ: special.reciprocalRoot,
+    EXP: special.powerOfTwo,
+    LOG: special.logarithm,
+    SIN: special.sine,
+    COS: special.cosine,
+    FRACT: special.fraction,
+    FREXP_MANT: special.mantissa,
+    DIV_SCALE: special.scaleForDivision[0],
+    DIV_FMAS: float.fusedMultiplyAdd,
+    DIV_FIXUP: special.finishDivision,
   };
 }
 
@@ -193,14 +193,9 @@ interface DataType {
 
 function comparison(relation: string, { letter }: DataType): Operation | undefined {
   if (relation === 'CLASS') return special.isInClasses;
-if (letter === 'F') return FLOAT_PREDICATES[relation] ? float.compareFloats(FLOAT_PREDICATES[relation]) : undefined;
+  if (letter === 'F') return FLOAT_PREDICATES[relation] ? float.compareFloats(FLOAT_PREDICATES[relation]) : undefined;
   const order = /^(EQ|NE|L[TE]|G[TE])$/.exec(relation === 'LG' ? 'NE' : relation)?.[0].toLowerCase();
   return order ? int.compareIntegers(`${letter === 'I' ? 's' : 'u'}${order}`) : undefined;
-}
-
-function conversion(to: DataType, from: DataType): Operation | undefined {
-  if (to.letter !== 'F') return from.letter === 'F' ? float.toInteger(to.width, to.letter === 'I', true) : undefined;
-  return from.letter === 'F' ? float.convertFloat(to.width) : float.fromInteger(to.width, from.letter === 'I');
 }
 
 /** The 24-bit multiplies read only the low bits of their two factors. */
@@ -217,6 +212,23 @@ function byteConversion(byte: number): MachineOperation {
   return { ...machineOperation('CVT_F32_U32')!, compute: () => convert };
 }
 
+/** What an operation computes, which may depend on the function's float mode. */
+type Computation = MachineOperation['compute'];
+
+const fixed = (operation: Operation | undefined): Computation | undefined => operation && (() => operation);
+
+function floatComputation(stem: string, to: DataType, from: DataType): Computation | undefined {
+  if (stem === 'CVT' && to.letter === 'F') return (wave) => conversionInFloatMode(to.width, wave);
+  if (stem === 'CVT') return fixed(float.toInteger(to.width, to.letter === 'I', true));
+  if (stem === 'FREXP_EXP') return fixed(special.exponent(to.width));
+  if (to.width !== from.width) return undefined;
+  if (stem === 'LDEXP') return (wave) => inFloatMode(special.scale(Math.min(from.width, 32)), wave, 1);
+  if (stem === 'MAD' || stem === 'MAC') return multiplyThenAdd;
+  const tableFor = ({ fn, target }: Wave): typeof FLOAT.ieee =>
+    fn.info.mode.ieee && target.generation < 12 ? FLOAT.ieee : FLOAT.plain;
+  return FLOAT.ieee[stem] && ((wave) => inFloatMode(tableFor(wave)[stem]!, wave));
+}
+
 /** `name` has no unit prefix and no encoding suffix. */
 export function machineOperation(name: string): MachineOperation | undefined {
   const byte = /^CVT_F32_UBYTE(\d)$/.exec(name)?.[1];
@@ -224,38 +236,20 @@ export function machineOperation(name: string): MachineOperation | undefined {
   const [, stem, ...typeNames] = /^(.+?)_([BIUF]\d+)(?:_([BIUF]\d+))?$/.exec(name.replace('_CO_', '_')) ?? [];
   if (!stem) return undefined;
   const [to, from = to] = typeNames.filter(Boolean).map((type) => ({ letter: type[0], width: Number(type.slice(1)) }));
-  const [isFloat, isSigned] = [from.letter === 'F', from.letter === 'I'];
+  const isSigned = from.letter === 'I';
   const described = (
-    operation: Operation | undefined,
+    compute: Computation | undefined,
     width = from.width,
     resultWidth = to.width,
   ): MachineOperation | undefined =>
-    operation && {
-      width,
-      resultWidth,
-      hasFloatResult: to.letter === 'F' && resultWidth > 1,
-      isSigned,
-      stem,
-      compute: () => operation,
-    };
+    compute && { width, resultWidth, hasFloatResult: to.letter === 'F' && resultWidth > 1, isSigned, stem, compute };
 
-  if (stem.startsWith('CMP_')) return described(comparison(stem.slice('CMP_'.length), from), from.width, 1);
-  if (stem === 'CVT' && isFloat && to.letter === 'F') return { ...described(conversion(to, from))!, compute: (wave) => conversionInFloatMode(to.width, wave) };
-if (stem === 'CVT') return described(conversion(to, from));
-  if (stem === 'SEXT') return described((width, value) => signExtended(value, width, to.width));
-  if (stem === 'FREXP_EXP') return described(special.exponent(to.width));
-if (stem === 'LDEXP') {
-  const scale = special.scale(Math.min(from.width, 32));
-  return { ...described(scale)!, compute: (wave) => inFloatMode(scale, wave, 1) };
-}
-if (isFloat) {
-    const base = to.width === from.width ? described(FLOAT.ieee[stem]) : undefined;
-    const tableFor = ({ fn, target }: Wave): typeof FLOAT.ieee =>
-      fn.info.mode.ieee && target.generation < 12 ? FLOAT.ieee : FLOAT.plain;
-    return base && { ...base, compute: (wave) => inFloatMode(tableFor(wave)[stem]!, wave) };
-  }
+  if (stem.startsWith('CMP_')) return described(fixed(comparison(stem.slice('CMP_'.length), from)), from.width, 1);
+  if (from.letter === 'F') return described(floatComputation(stem, to, from));
+  if (stem === 'CVT') return to.letter === 'F' ? described(fixed(float.fromInteger(to.width, isSigned))) : undefined;
+  if (stem === 'SEXT') return described(fixed((width, value) => signExtended(value, width, to.width)));
   const operation = (isSigned ? INTEGER.signed : INTEGER.unsigned)[stem];
-  if (from.width === 24) return described(operation && narrowFactors(operation, isSigned), 32, 32);
-  if (stem.startsWith('PACK_')) return described(operation, 32);
-  return from.width === to.width || /^(BCNT1|FF1|FLBIT)$/.test(stem) ? described(operation) : undefined;
+  if (from.width === 24) return described(fixed(operation && narrowFactors(operation, isSigned)), 32, 32);
+  if (stem.startsWith('PACK_')) return described(fixed(operation), 32);
+  return from.width === to.width || /^(BCNT1|FF1|FLBIT)$/.test(stem) ? described(fixed(operation)) : undefined;
 }

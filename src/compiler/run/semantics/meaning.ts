@@ -1,7 +1,7 @@
 import type { Instruction } from '../../mir/instruction.ts';
 import type { Operand, RegisterOperand } from '../../mir/operands.ts';
 import { operandIndex } from '../../target/opcodes.ts';
-import { convertFloat, flushDenormal } from '../arithmetic/floats.ts';
+import { add, convertFloat, flushDenormal, multiply } from '../arithmetic/floats.ts';
 import type { Operation } from '../arithmetic/integers.ts';
 import type { Bits } from '../bits.ts';
 import { notModelled } from '../stops.ts';
@@ -63,4 +63,10 @@ export function inFloatMode(operation: Operation, wave: Wave, floatCount = Infin
 export function conversionInFloatMode(to: number, wave: Wave): Operation {
   const convert = convertFloat(to);
   return (from, value) => asResult(wave, to, convert(from, asInput(wave, from, value)));
+}
+
+/** Unlike a fused one, it rounds the product, and may flush it. */
+export function multiplyThenAdd(wave: Wave): Operation {
+  const [product, sum] = [inFloatMode(multiply, wave), inFloatMode(add, wave)];
+  return (width, a, b, c) => sum(width, product(width, a, b), c);
 }

@@ -35,7 +35,9 @@ export const TARGET_OPERATIONS: MeaningTable = {
   ...mapValues(MACHINE_NAMES, (name) =>
     elementwise((to, instruction, wave) => {
       const operation = machineOperation(name.replace('#', String(instruction.sources[0].bits)));
-      return operation && to <= operation.resultWidth ? operation.compute(wave) : notModelled(`${instruction.operation} of this size`);
+      return operation && to <= operation.resultWidth
+        ? operation.compute(wave)
+        : notModelled(`${instruction.operation} of this size`);
     }),
   ),
   G_AMDGPU_CLAMP: elementwise((_, __, wave) => inFloatMode(clamp, wave)),
@@ -44,7 +46,9 @@ export const TARGET_OPERATIONS: MeaningTable = {
   'llvm.amdgcn.div.scale': elementwise((_, instruction) => {
     const choice = argumentsOf(instruction)[2];
     const takesNumerator = choice.kind === 'immediate' && choice.value !== 0n;
-    return scaleForDivision.map((step) => (width, numerator, denominator) => step(width, takesNumerator ? numerator : denominator));
+    return scaleForDivision.map(
+      (step) => (width, numerator, denominator) => step(width, takesNumerator ? numerator : denominator),
+    );
   }),
   'llvm.amdgcn.div.fmas': elementwise(() => (width, a, b, c) => fusedMultiplyAdd(width, a, b, c)),
   'llvm.amdgcn.div.fixup': elementwise((_, __, wave) => inFloatMode(finishDivision, wave)),

@@ -80,7 +80,7 @@ function finished(operation: MachineOperation, wave: Wave, instruction: Instruct
 }
 
 function carryOf(stem: string): Operation {
-if (stem === 'DIV_SCALE') return scaleForDivision[1];
+  if (stem === 'DIV_SCALE') return scaleForDivision[1];
   const overflows = stem.startsWith('ADD') ? UNSIGNED.addOverflows : UNSIGNED.subtractOverflows;
   return stem.endsWith('REV') ? (width, a, b, ...carry) => overflows(width, b, a, ...carry) : overflows;
 }
