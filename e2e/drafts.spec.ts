@@ -1,3 +1,4 @@
+import { BROKEN_STORAGE } from './broken-storage.ts';
 import { expect, Playground, test } from './playground.ts';
 import { FMA, OVERLAPPING_COPY } from './sources.ts';
 
@@ -47,23 +48,6 @@ test('two tabs on one draft each keep their text', async ({ playground, page, co
   await page.reload();
   await expect(playground.editor).toContainText('first_tab');
 });
-
-const BROKEN_STORAGE = {
-  full: () => {
-    Storage.prototype.setItem = () => {
-      throw new DOMException('full', 'QuotaExceededError');
-    };
-  },
-  blocked: () => {
-    for (const area of ['localStorage', 'sessionStorage']) {
-      Object.defineProperty(window, area, {
-        get() {
-          throw new DOMException('denied', 'SecurityError');
-        },
-      });
-    }
-  },
-};
 
 for (const [state, breakStorage] of Object.entries(BROKEN_STORAGE)) {
   test(`${state} storage is reported, and the draft is kept in the tab`, async ({ playground, page }) => {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import GUIDE from '../../docs/teachers-guide.md?raw';
 import { readHandIn, writeHandIn } from './answers.ts';
 import { COURSE } from './course.ts';
 import ANSWERS from './fixtures/answers-1.json?raw';
@@ -137,4 +138,8 @@ test('a self-test finds what would go wrong for a student', () => {
     expect.stringContaining('does not go through the stage “translate”'),
   ]);
   expect(faults('G_MUL', 'G_MULL')[0]).toMatch(/^step “guess”: line 7 of its source/);
+});
+
+test('the lesson in the teacher’s guide passes its self-test', () => {
+  expect(faultsOf(readLesson(/```yaml\n([^]*?)```/.exec(GUIDE)[1]))).toEqual([]);
 });

@@ -1,4 +1,4 @@
-/** docs/teachers-guide.md states these. The course's largest lesson is under a tenth of the first. */
+/** docs/teachers-guide.md states these. */
 export const LIMITS = {
   lessonCharacters: 250_000,
   steps: 50,

@@ -17,7 +17,7 @@ test('format 1 reads as it always has', () => {
         title: '2024',
         text: 'Look at `%y`, and at <img src=x onerror="alert(1)">.',
         source,
-        view: { cpu: 'gfx1030', banks: 'classic', stage: 'input', panel: 'waves' },
+        view: { cpu: 'gfx1030', banks: 'classic', stage: 'input', panel: 'waves', line: 7 },
         predict: {
           question: 'Is a repair copy needed?',
           choices: ['no', 'yes'],

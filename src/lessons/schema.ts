@@ -64,6 +64,7 @@ const View = fields({
   stage: v.optional(Stage),
   compare: v.optional(v.picklist([...GPU_NAMES, ...BANK_SELECTORS], 'must be a GPU, classic or uniformity')),
   panel: v.optional(word(PANELS)),
+  line: v.optional(WholeNumber),
 });
 
 const CHECK_FIELDS = { after: Stage, cpu: v.optional(Gpu), goal: v.optional(Line) };

@@ -1,7 +1,7 @@
 // Keeps the playground in step with the lesson on show.
 import { create } from 'zustand';
 import { gpuOf } from '../lessons/goals.ts';
-import { PANELS, type Step, type View } from '../lessons/schema.ts';
+import { PANELS, type Step } from '../lessons/schema.ts';
 import type { LessonLink } from '../link/lesson-link.ts';
 import { decodeOptions, type ViewOptions } from '../link/permalink.ts';
 import { oneOf } from '../link/selection.ts';
@@ -11,7 +11,7 @@ import { type Entry, entryAt } from './lesson-library.ts';
 import { goToLesson, useLessonPlace } from './lesson-place.ts';
 import { saveWork, startProgress, useProgress, workKey } from './lesson-progress.ts';
 import { dismiss, messageOf, notify } from './notices.ts';
-import { editSource, openDocument, showPanel, type State, useStore } from './store.ts';
+import { editSource, openDocument, type Panel, showPanel, type State, useStore } from './store.ts';
 
 export interface OpenStep extends Entry {
   readonly step: Step;
@@ -66,16 +66,19 @@ function sourceOf({ key, step }: OpenStep): string {
 }
 
 /** A step opens as it was left, with its prediction revealed or not. */
-function viewOf({ key, step }: OpenStep): View {
-  const isRevealed = useProgress.getState().work[key]?.choice !== undefined;
-  return { cpu: gpuOf(step), panel: 'registers', ...step.view, ...(isRevealed && step.predict?.reveal) };
+function viewOf({ key, step }: OpenStep): ViewOptions & { readonly panel: Panel } {
+  const { choice, source } = useProgress.getState().work[key] ?? {};
+  const { line, panel = 'registers', ...options } = { ...step.view, ...(choice !== undefined && step.predict?.reveal) };
+  // An edit may have moved the line.
+  const selection = line && source === undefined ? ({ kind: 'line', line } as const) : undefined;
+  return { cpu: gpuOf(step), ...options, selection, panel };
 }
 
 export function showCode(open: OpenStep): void {
   const state = useStore.getState();
   if (state.origin.kind !== 'lesson') setAside = state;
   inEditor = open;
-  const { panel = 'registers', ...options } = viewOf(open);
+  const { panel, ...options } = viewOf(open);
   openDocument({ kind: 'lesson', id: open.key, title: `Lesson: ${open.step.title}` }, sourceOf(open), options);
   showPanel(panel);
 }
@@ -98,7 +101,7 @@ function bringBack(open: OpenStep): void {
 /** Shows the step's own view, changed by the parameters of a permalink, and by `panel`. */
 export function showView(open: OpenStep, query = ''): void {
   bringBack(open);
-  const { panel = 'registers', ...own } = viewOf(open);
+  const { panel, ...own } = viewOf(open);
   const { selection, ...options }: ViewOptions = { ...own, ...decodeOptions(query) };
   useStore.setState({
     options,

@@ -54,7 +54,7 @@ steps:
       Allocate is MIRscope's own. The other four do what LLVM 22's passes do, though a full compile also runs
       optimizations between them.
     source: *area
-    view: { stage: select }
+    view: { stage: select, line: 7 }
 
   - id: types
     title: Integer or float?
@@ -78,13 +78,13 @@ steps:
       question: What does the compiler make of that?
       choices:
         - It rejects the function, as a value cannot be both.
+        - It gives both adds the very same bits.
         - It converts `%x` to a float for the second add.
-        - It emits two adds that read the same bits in different ways.
-      answer: 3
+      answer: 2
       explanation: |
         `s32` gives a size and nothing more. The opcode says what the bits mean, so `V_ADD_U32_e64` and `V_ADD_F32_e64`
         both read `%x` as it is. Signedness works the same way: there is a `G_SDIV` and a `G_UDIV`, but no signed type.
-      reveal: { stage: select }
+      reveal: { stage: select, line: 7 }
 
   - id: mend
     title: Mend a function
@@ -146,7 +146,7 @@ steps:
           %distance:_(s32) = G_SUB %a, %b
           $vgpr0 = COPY %distance
           SI_RETURN implicit $vgpr0
-    view: { stage: select }
+    view: { stage: select, line: 7 }
     exercise:
       sameResultsAs: solution
       checks:

@@ -8,7 +8,8 @@ steps:
     title: Sixty-four threads in step
     text: |
       A GPU runs the same function for thousands of threads: one for each pixel, say. It groups them into **waves**. On
-      this GPU, gfx900, a wave has 64 threads, called **lanes**, and they all run each instruction together.
+      this GPU, gfx900, a wave has 64 threads, called **lanes**, and they all run each instruction together. Newer
+      GPUs often use 32.
 
       A value that is the same in every lane is **uniform**. One that may differ is **divergent**. The hardware has
       registers and instructions for each:
@@ -32,7 +33,7 @@ steps:
           %index:_(s32) = G_ADD %start, %column
           $vgpr0 = COPY %index
           SI_RETURN implicit $vgpr0
-    view: { stage: select }
+    view: { stage: select, line: 8 }
 
   - id: spread
     title: Divergence spreads
@@ -65,7 +66,7 @@ steps:
         `%zero` is 0 in every lane, but this stage does no algebra: one divergent operand makes the result divergent,
         and then `%sum` too. The error is on the safe side. Calling a uniform value divergent wastes a VGPR, while
         the opposite would give 63 lanes another lane's answer.
-      reveal: { stage: banks }
+      reveal: { stage: banks, line: 8 }
 
   - id: trace
     title: Trace it to its source

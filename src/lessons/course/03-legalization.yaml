@@ -66,7 +66,7 @@ steps:
         are used as they are, and only the `G_ZEXT` needs a mask.
 
         Now [compare with gfx900](#compare=gfx900), where the 16-bit add is legal and nothing changes.
-      reveal: { stage: legalize }
+      reveal: { stage: legalize, line: 10 }
 
   - id: division
     title: The price of a division
@@ -121,7 +121,7 @@ steps:
       channel that is wanted, with red 1, green 2, blue 4 and alpha 8. Each channel comes back as a `half`, a 16-bit
       float, so the result is 64 bits in all.
 
-      The GPU is **tonga**, one of the first that could load 16-bit channels.
+      The GPU is **fiji**, one of the first that could load 16-bit channels.
     source: &rgba |
       define amdgpu_ps <4 x half> @rgba(
           <8 x i32> inreg %image, i32 %x, i32 %y) {
@@ -131,16 +131,16 @@ steps:
             <8 x i32> %image, i32 0, i32 0)
         ret <4 x half> %pixel
       }
-    view: { cpu: tonga, stage: translate }
+    view: { cpu: fiji, stage: translate }
     predict:
       question: |
-        Tonga writes each channel to the low half of a VGPR of its own. The function must return them two to a VGPR.
+        Fiji writes each channel to the low half of a VGPR of its own. The function must return them two to a VGPR.
         What will the legalizer do?
       choices:
-        - Nothing, as the types already match.
+        - Load a `<4 x s32>`, and then pack it.
         - Split the load into four loads of one channel each.
-        - Load a `<4 x s32>`, then pack it with masks, shifts and ORs.
-      answer: 3
+        - Nothing, as the types already match.
+      answer: 1
       explanation: |
         The load gets the type that the hardware really writes, `<4 x s32>`. Four masks, two shifts and two ORs then
         rebuild the value that the program asked for.
@@ -152,13 +152,13 @@ steps:
   - id: dmask
     title: Ask for less
     text: |
-      On tonga this load ties up four VGPRs: that is the `V4` in `IMAGE_LOAD_V4_V2`. Suppose that the caller wants only
+      On fiji this load ties up four VGPRs: that is the `V4` in `IMAGE_LOAD_V4_V2`. Suppose that the caller wants only
       green and alpha.
 
       The hardware returns just the channels in the dmask, in order and with no gaps. Make the function return green and
       then alpha, from a single load that fills two VGPRs.
     source: *rgba
-    view: { cpu: tonga, stage: select }
+    view: { cpu: fiji, stage: select }
     exercise:
       sameResultsAs: solution
       checks:
@@ -167,9 +167,9 @@ steps:
             of: [IMAGE_LOAD_V2_*],
             atLeast: 1,
             after: select,
-            goal: A load that fills two VGPRs on tonga,
+            goal: A load that fills two VGPRs on fiji,
           }
-        - { count: instructions, of: [IMAGE_LOAD*], atMost: 1, after: select, goal: No second load }
+        - { count: instructions, of: [IMAGE_LOAD*], atMost: 1, after: select, goal: At most one load }
       hints:
         - The dmask is a sum, with red 1, green 2, blue 4 and alpha 8.
         - To tidy up, change each `<4 x half>` to `<2 x half>`, and `v4f16` to `v2f16`.

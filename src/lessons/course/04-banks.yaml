@@ -91,7 +91,7 @@ steps:
           %y:_(s32) = G_SELECT %each, %x, %cap
           $vgpr0 = COPY %y
           SI_RETURN implicit $vgpr0
-    view: { stage: banks }
+    view: { stage: banks, line: 10 }
 
   - id: copy-once
     title: Repair it once

@@ -28,7 +28,7 @@ steps:
           %sum:_(s32) = G_ADD %shifted, %y
           $vgpr0 = COPY %sum
           SI_RETURN implicit $vgpr0
-    view: { stage: select }
+    view: { stage: select, line: 9 }
 
   - id: times-nine
     title: Give it a shape that it knows
@@ -47,7 +47,7 @@ steps:
           %y:_(s32) = G_MUL %x, %nine
           $vgpr0 = COPY %y
           SI_RETURN implicit $vgpr0
-    view: { stage: select }
+    view: { stage: select, line: 7 }
     exercise:
       checks:
         - { count: instructions, of: [V_MUL*, V_MAD*], atMost: 0, after: select }
@@ -73,8 +73,8 @@ steps:
       The commonest fold is an address. `G_PTR_ADD` adds bytes to a pointer, and a load has an **offset field** that can
       do that add for nothing, if the number fits.
 
-      `p4` is a pointer to constant memory, and the part after `::` describes the access. The address is uniform, so the
-      load is a scalar one. Watch the offset of 1024 bytes:
+      `p4` is a pointer to constant memory. The part after `::` describes the access, and its `from` tells LLVM that the
+      address is uniform, so the load is a scalar one. Watch the offset of 1024 bytes:
 
       - [tahiti](#cpu=tahiti) counts in 4-byte **dwords**, in a field of 8 bits. 256 is one too many, so the offset goes
         in an SGPR.
@@ -113,7 +113,7 @@ steps:
           %field:_(s32) = G_LOAD %at :: (load (s32), addrspace 1)
           $vgpr0 = COPY %field
           SI_RETURN implicit $vgpr0
-    view: { stage: select }
+    view: { stage: select, line: 8 }
     predict:
       question: What will gfx1030 do?
       choices:

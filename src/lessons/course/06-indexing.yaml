@@ -29,7 +29,7 @@ steps:
           %x:_(s32) = G_EXTRACT_VECTOR_ELT %row, %i
           $vgpr0 = COPY %x
           SI_RETURN implicit $vgpr0
-    view: { cpu: gfx1030, stage: select }
+    view: { cpu: gfx1030, stage: select, line: 8 }
 
   - id: divergent-index
     title: Each lane has its own index
@@ -53,9 +53,9 @@ steps:
       choices:
         - Put the first lane's index in `m0`.
         - Store the array to memory, and load one element back.
-        - Compare the index with 1, 2 and 3, and select each time.
         - It cannot, and reports an error.
-      answer: 3
+        - Test the index against each position in turn.
+      answer: 4
       explanation: |
         Every lane starts with element 0, and takes element *n* if its index equals *n*. That needs no `m0` and no
         branch, but it takes a compare and a select for every element after the first.
@@ -69,6 +69,8 @@ steps:
 
       The hardware adds `m0` to a register's number. If the instruction named the array's third register in place of its
       first, the 2 would come for free. Rewrite the index so that the selector sees this.
+
+      `S_ENDPGM` ends the program. Here, and in later lessons, the registers that it lists are the results.
     source: |
       name: put
       body: |
@@ -82,7 +84,7 @@ steps:
           %row:_(<16 x s32>) = G_LOAD %p :: (load (<16 x s32>), addrspace 1)
           %new:_(<16 x s32>) = G_INSERT_VECTOR_ELT %row, %x, %j
           S_ENDPGM 0, implicit %new
-    view: { cpu: gfx1030, stage: select }
+    view: { cpu: gfx1030, stage: select, line: 11 }
     exercise:
       checks:
         - {
@@ -93,13 +95,7 @@ steps:
             after: select,
             goal: No scalar arithmetic after Select on gfx1030,
           }
-        - {
-            count: instructions,
-            of: [V_INDIRECT*],
-            atLeast: 1,
-            after: select,
-            goal: The write is still an indirect one,
-          }
+        - { count: instructions, of: [V_INDIRECT*], atLeast: 1, after: select, goal: At least one indirect write }
       hints:
         - The selector looks for an index that is a `G_ADD` of a register and a constant.
       solution: |
@@ -140,7 +136,7 @@ steps:
           %x:_(s32) = G_EXTRACT_VECTOR_ELT %all, %i
           $vgpr0 = COPY %x
           SI_RETURN implicit $vgpr0
-    view: { cpu: gfx1030, stage: select }
+    view: { cpu: gfx1030, stage: select, line: 10 }
     exercise:
       checks:
         - { count: instructions, of: [V_CNDMASK*], atMost: 0, after: select }

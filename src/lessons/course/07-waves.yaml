@@ -125,7 +125,7 @@ steps:
 
       Get it to 8 waves or more. The memory at `%in` and `%out` does not overlap.
     source: *copy
-    view: { stage: allocate }
+    view: { stage: allocate, line: 11 }
     exercise:
       trials: 2
       checks:

@@ -48,10 +48,10 @@ steps:
         - One that saves `v2` in a spare register
       answer: 2
       explanation: |
-        Starting with `v2 = v0` would destroy `v2` before `v4 = v2` had read it. From the top down, every register is
+        Starting with `v2 = v0` would destroy `v2` before `v4 = v2` had read it. From the highest down, every register is
         read before it is overwritten, and no spare is needed.
 
-        It is the rule of C's `memmove`: to move data up, start at the top, and to move it down, start at the bottom.
+        It is the rule of C's `memmove`: to move data up, start at the high end, and to move it down, at the low end.
 
         [Run it](#panel=run), and tick **Wrong order** to watch the copy destroy its own source.
       reveal: { stage: expand }

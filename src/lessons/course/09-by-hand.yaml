@@ -69,6 +69,8 @@ steps:
       explanation: |
         The first move destroys `a`, so the last one reads `b`. No other order helps. The three moves form a **cycle**,
         in which every destination holds a value that another move needs.
+
+        Step through it in the **Run** panel, and follow one lane.
       reveal: { panel: run }
 
   - id: rotate

@@ -40,7 +40,7 @@ steps:
           G_INTRINSIC_W_SIDE_EFFECTS intrinsic(@llvm.amdgcn.end.cf), %off
           $vgpr0 = COPY %y
           SI_RETURN implicit $vgpr0
-    view: { stage: select, panel: graph }
+    view: { stage: select, panel: graph, line: 10 }
 
   - id: cost
     title: What a branch saves
@@ -52,15 +52,15 @@ steps:
     predict:
       question: How many of the hundred does the second wave run?
       choices:
-        - One or two, as it has a 64th of the work
         - All of them, just like the first
+        - One or two, as it has a 64th of the work
         - None, as most of its lanes skip the block
-      answer: 2
+      answer: 1
       explanation: |
         The wave runs every instruction of the block, with 63 lanes idle. It can jump over the block only when *no* lane
         wants it, which is what `S_CBRANCH_EXECZ` tests. With an `else`, a wave whose lanes disagree runs both sides,
         one after the other.
-      reveal: { stage: allocate }
+      reveal: { stage: allocate, line: 10 }
 
   - id: else
     title: Steer the mask yourself
@@ -92,24 +92,18 @@ steps:
 
           $vgpr0 = V_ADD_U32_e32 1, $vgpr0, implicit $exec
           S_ENDPGM 0, implicit $vgpr0
-    view: { stage: input }
+    view: { stage: input, panel: run }
     exercise:
       sameResultsAs: solution
       checks:
-        - {
-            count: instructions,
-            of: [V_*],
-            atMost: 4,
-            after: expand,
-            goal: No more vector instructions than at the start,
-          }
+        - { count: instructions, of: [V_*], atMost: 4, after: expand, goal: At most 4 vector instructions }
         - {
             count: instructions,
             of: [V_*],
             except: [V_CMP*, V_SUB*, V_ADD*],
             atMost: 0,
             after: expand,
-            goal: EXEC does the choosing,
+            goal: No vector opcode but those that it starts with,
           }
       hints:
         - The lanes for the `else` are those that were on at the start, and are not on now.
@@ -142,7 +136,7 @@ steps:
 
       Rewrite the function as a single block that leaves EXEC alone.
     source: *absolute
-    view: { stage: allocate }
+    view: { stage: allocate, line: 10 }
     exercise:
       checks:
         - { count: blocks, atMost: 1, after: select }

@@ -47,23 +47,39 @@ function readingOf(hexadecimal: string): string {
   return reading === hexadecimal ? '' : reading;
 }
 
+/** More would push the other goals out of sight. */
+const MOST_INPUTS_ON_SHOW = 5;
+
 function CounterexampleTable({ inputs, expected, actual }: Counterexample): ReactNode {
-  const rows = [
-    ...inputs.map(({ name, value }) => [`Input ${name}`, value]),
-    ['Should be', expected],
-    ['Yours is', actual],
-  ];
+  const given = inputs.map(({ name, value }) => [`Input ${name}`, value]);
+  const isLong = given.length > MOST_INPUTS_ON_SHOW;
   return (
-    <table className="counterexample" aria-label="An input on which it fails">
-      <tbody>
-        {rows.map(([name, value]) => (
-          <tr key={name}>
-            <th scope="row">{name}</th>
-            <td>{value}</td>
-            <td>{readingOf(value)}</td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
+    <>
+      <table className="counterexample has-results" aria-label="An input on which it fails">
+        <Rows rows={[...(isLong ? [] : given), ['Should be', expected], ['Yours is', actual]]} />
+      </table>
+      {isLong && (
+        <details className="counterexample">
+          <summary>The {given.length} inputs</summary>
+          <table className="counterexample">
+            <Rows rows={given} />
+          </table>
+        </details>
+      )}
+    </>
+  );
+}
+
+function Rows({ rows }: { readonly rows: readonly string[][] }): ReactNode {
+  return (
+    <tbody>
+      {rows.map(([name, value]) => (
+        <tr key={name}>
+          <th scope="row">{name}</th>
+          <td>{value}</td>
+          <td>{readingOf(value)}</td>
+        </tr>
+      ))}
+    </tbody>
   );
 }
