@@ -49,7 +49,7 @@ export function cloneFunction(source: MachineFunction): MachineFunction {
     twin.registerClass = register.registerClass;
     twin.hints = register.hints;
     twin.useCount = register.useCount;
-    for (const definition of register.definitions) twin.definitions.push(instructions[definition.id]);
+    twin.definitions = register.definitions.map(({ id }) => instructions[id]);
     for (const user of register.users) twin.users.add(instructions[user.id]);
   }
   return copy;

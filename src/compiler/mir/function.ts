@@ -69,7 +69,8 @@ export class MachineFunction {
   }
 
   createInstruction(opcode: string, operands: readonly Operand[], flags = 0, memory = NO_MEMORY): Instruction {
-    return new Instruction(this.nextInstructionId++, opcode, operands, flags, memory);
+    // A list that grew by pushes keeps spare room, which its copy does not.
+    return new Instruction(this.nextInstructionId++, opcode, operands.slice(), flags, memory);
   }
 
   /** Inserts before `before`, or at the end of the block. */
@@ -80,7 +81,7 @@ export class MachineFunction {
 
   remove(instruction: Instruction): void {
     instruction.block?.unlink(instruction);
-    for (const operand of instruction.operands) detach(instruction, operand, []);
+    for (const operand of instruction.operands) detach(instruction, operand);
   }
 
   /** Operands that stay keep their place in the lists of users, on which the order of some rewrites depends. */
@@ -96,14 +97,16 @@ function attach(instruction: Instruction, operand: Operand): void {
   if (operand.kind !== 'register' || !operand.register.isVirtual) return;
   const { register } = operand;
   if (operand.isDef) {
-    register.definitions.push(instruction);
+    // A push would reserve room for many, and nearly every register has one.
+    if (register.definitions.length === 0) register.definitions = [instruction];
+    else register.definitions.push(instruction);
     return;
   }
   register.users.add(instruction);
   if (!instruction.isDebug) register.useCount++;
 }
 
-function detach(instruction: Instruction, operand: Operand, remaining: readonly Operand[]): void {
+function detach(instruction: Instruction, operand: Operand, remaining?: readonly Operand[]): void {
   if (operand.kind !== 'register' || !operand.register.isVirtual) return;
   const { register } = operand;
   if (operand.isDef) {
@@ -111,6 +114,8 @@ function detach(instruction: Instruction, operand: Operand, remaining: readonly 
     return;
   }
   if (!instruction.isDebug) register.useCount--;
-  const isStillRead = remaining.some((other) => other.kind === 'register' && other.register === register && !other.isDef);
+  const isStillRead = remaining?.some(
+    (other) => other.kind === 'register' && other.register === register && !other.isDef,
+  );
   if (!isStillRead) register.users.delete(instruction);
 }

@@ -84,8 +84,11 @@ export function withFlags(operand: RegisterOperand, flags: RegisterFlags): Regis
   return use(operand.register, { ...operand, ...flags });
 }
 
+const ZERO: Operand = { kind: 'immediate', value: 0n };
+
+/** Most immediates are unused modifiers, which all share one operand. */
 export function immediate(value: number | bigint): Operand {
-  return { kind: 'immediate', value: BigInt(value) };
+  return value === 0 ? ZERO : { kind: 'immediate', value: BigInt(value) };
 }
 
 export function integer(bits: number, value: number | bigint): Operand {

@@ -1,5 +1,6 @@
 import type { Instruction } from './instruction.ts';
 import type { LowLevelType } from './types.ts';
+import { UserSet } from './user-set.ts';
 
 export type Bank = 'sgpr' | 'vgpr' | 'agpr' | 'vcc';
 
@@ -31,9 +32,9 @@ export class VirtualRegister {
   /** The `preferred-register` and `flags` of the `registers:` list, kept for printing. */
   hints: { readonly preferred: string; readonly flags: readonly string[] } | undefined = undefined;
   /** One entry for each defining operand. The function keeps these three fields current. */
-  readonly definitions: Instruction[] = [];
+  definitions: Instruction[] = [];
   /** Debug instructions are among the users, but do not add to `useCount`. */
-  readonly users = new Set<Instruction>();
+  readonly users = new UserSet();
   useCount = 0;
 
   constructor(
@@ -48,7 +49,7 @@ export class VirtualRegister {
 
   /** The newest definition: the only one in SSA form, except in the middle of a rewrite. */
   get definition(): Instruction | undefined {
-    return this.definitions[this.definitions.length - 1];
+    return this.definitions.length > 0 ? this.definitions[this.definitions.length - 1] : undefined;
   }
 
   get bits(): number {
@@ -103,3 +104,7 @@ export class PhysicalRegister {
 }
 
 export type Register = VirtualRegister | PhysicalRegister;
+
+export function isRegister(value: unknown): value is Register {
+  return value instanceof VirtualRegister || value instanceof PhysicalRegister;
+}

@@ -4,9 +4,10 @@ import type { Instruction } from '../mir/instruction.ts';
 import type { MemoryOperand } from '../mir/memory.ts';
 import { def, immediate, integer, use, withRegister } from '../mir/operands.ts';
 import type { Operand, RegisterOperand } from '../mir/operands.ts';
-import { VirtualRegister } from '../mir/registers.ts';
-import type { Bank, Register, RegisterClass } from '../mir/registers.ts';
+import { isRegister } from '../mir/registers.ts';
+import type { Bank, Register, RegisterClass, VirtualRegister } from '../mir/registers.ts';
 import { LowLevelType } from '../mir/types.ts';
+import { memoized } from '../target/decode.ts';
 import { opcodeInfo } from '../target/opcodes.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import type { PassInput } from './pass.ts';
@@ -157,8 +158,7 @@ export class Builder {
   /** Replaces one operand. A bare register takes over the flags of the register operand that it replaces. */
   setOperand(instruction: Instruction, index: number, source: Source): void {
     const old = instruction.operands[index];
-    const isBareRegister = typeof source === 'object' && 'isVirtual' in source;
-    const operand = isBareRegister && old.kind === 'register' ? withRegister(old, source) : toOperand(source);
+    const operand = isRegister(source) && old.kind === 'register' ? withRegister(old, source) : toOperand(source);
     this.edit(instruction, { operands: instruction.operands.with(index, operand) });
   }
 
@@ -204,7 +204,8 @@ export class Builder {
   }
 
   private resultOperand(result: Destination): RegisterOperand {
-    if (result instanceof VirtualRegister || 'isVirtual' in result) return def(result);
+    if (isRegister(result)) return def(result);
+    if (result instanceof LowLevelType) return def(this.register(result));
     if ('isDef' in result) return result.isDef ? result : def(result.register, result);
     return def(this.register(result));
   }
@@ -213,8 +214,12 @@ export class Builder {
 export function toOperand(source: Source): Operand {
   if (typeof source !== 'object') return immediate(source);
   if (source instanceof Block) return { kind: 'block', block: source };
-  return 'isVirtual' in source ? use(source) : source;
+  return isRegister(source) ? use(source) : source;
 }
+
+const implicitUse = memoized((register: Register) => use(register, { isImplicit: true }));
+const implicitDef = memoized((register: Register) => def(register, { isImplicit: true }));
+const deadImplicitDef = memoized((register: Register) => def(register, { isImplicit: true, isDead: true }));
 
 /** Adds what the opcode's description implies: early-clobber marks, and implicit defs and uses. */
 export function completeOperands(opcode: string, operands: Operand[], dead?: readonly Register[]): Operand[] {
@@ -227,8 +232,8 @@ export function completeOperands(opcode: string, operands: Operand[], dead?: rea
     }
   }
   for (const register of info.implicitDefs) {
-    operands.push(def(register, { isImplicit: true, isDead: dead?.includes(register) }));
+    operands.push(dead?.includes(register) ? deadImplicitDef(register) : implicitDef(register));
   }
-  for (const register of info.implicitUses) operands.push(use(register, { isImplicit: true }));
+  for (const register of info.implicitUses) operands.push(implicitUse(register));
   return operands;
 }

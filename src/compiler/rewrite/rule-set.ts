@@ -1,17 +1,26 @@
 import type { Instruction } from '../mir/instruction.ts';
 import type { Candidate } from './explanation.ts';
 import { NotModelled, PassFailure, Rejection } from './failures.ts';
-import { ANY_OPCODE } from './rule.ts';
-import type { Rule, RuleContext } from './rule.ts';
+import { ANY_OPCODE, failingGuard } from './rule.ts';
+import type { Guard, Rule, RuleContext } from './rule.ts';
 
 export interface RuleSetOptions {
   /** For a pass that annotates instructions rather than replacing them: roots are erased only on request. */
   readonly keepsRoots?: boolean;
 }
 
+/** The parts of a rule that every attempt reads. Rules come in many shapes, and reading them directly is slow. */
+interface Entry<Context extends RuleContext> {
+  readonly rule: Rule<Context>;
+  readonly matchOf: (root: Instruction, context: Context) => unknown;
+  readonly guards: readonly Guard<unknown, Context>[];
+}
+
+const wholeRoot = (root: Instruction): Instruction => root;
+
 /** The driver: finds the first rule, in array order, that fits an instruction, and runs it as one rewrite. */
 export class RuleSet<Context extends RuleContext> {
-  private readonly buckets = new Map<string, readonly Rule<Context>[]>();
+  private readonly buckets = new Map<string, readonly Entry<Context>[]>();
 
   constructor(
     readonly rules: readonly Rule<Context>[],
@@ -29,24 +38,25 @@ export class RuleSet<Context extends RuleContext> {
 
   /** Applies a rule if one fits, and returns it. */
   tryApply(root: Instruction, context: Context): Rule<Context> | undefined {
-    for (const rule of this.rulesFor(root)) {
-      context.tracer.forgetReads();
-      const match = rule.match ? rule.match(root, context) : root;
-      if (match === undefined || rule.guards?.some((guard) => !guard.holds(root, context, match))) continue;
+    const { tracer } = context;
+    for (const { rule, matchOf, guards } of this.entriesFor(root)) {
+      tracer.forgetReads();
+      const match = matchOf(root, context);
+      if (match === undefined || failingGuard(guards, root, context, match)) continue;
       if (rule.reject) this.reject(rule.id, rule.reject(match, context, root), root, context);
       else this.fire(rule, root, context, match);
       return rule;
     }
-    context.tracer.forgetReads();
+    tracer.forgetReads();
     return undefined;
   }
 
   /** How each rule for this instruction fares on it. */
   judge(root: Instruction, context: Context): Candidate[] {
     let isDecided = false;
-    return this.rulesFor(root).flatMap((rule): Candidate[] => {
-      const match = rule.match ? rule.match(root, context) : root;
-      const guard = match === undefined ? undefined : rule.guards?.find((each) => !each.holds(root, context, match));
+    return this.entriesFor(root).flatMap(({ rule, matchOf, guards }): Candidate[] => {
+      const match = matchOf(root, context);
+      const guard = match === undefined ? undefined : failingGuard(guards, root, context, match);
       const fits = match !== undefined && !guard;
       // Rules for every opcode, and rejections that were never reached, would be noise in each list.
       if ((!fits || isDecided) && (rule.opcodes.includes(ANY_OPCODE) || rule.reject)) return [];
@@ -92,12 +102,14 @@ export class RuleSet<Context extends RuleContext> {
     throw failure;
   }
 
-  private rulesFor({ opcode, operation }: Instruction): readonly Rule<Context>[] {
+  private entriesFor({ opcode, operation }: Instruction): readonly Entry<Context>[] {
     const key = opcode === operation ? opcode : `${opcode} ${operation}`;
     let bucket = this.buckets.get(key);
     if (!bucket) {
       const names = [operation, opcode, ANY_OPCODE];
-      bucket = this.rules.filter((rule) => names.some((name) => rule.opcodes.includes(name)));
+      bucket = this.rules
+        .filter((rule) => names.some((name) => rule.opcodes.includes(name)))
+        .map((rule) => ({ rule, matchOf: rule.match ?? wholeRoot, guards: rule.guards ?? [] }));
       this.buckets.set(key, bucket);
     }
     return bucket;

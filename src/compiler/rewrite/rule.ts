@@ -13,6 +13,16 @@ export interface Guard<Match = unknown, Context = RuleContext> {
   whyNot(root: Instruction, context: Context, match: Match): string;
 }
 
+export function failingGuard<Match, Context>(
+  guards: readonly Guard<Match, Context>[],
+  root: Instruction,
+  context: Context,
+  match: Match,
+): Guard<Match, Context> | undefined {
+  for (const guard of guards) if (!guard.holds(root, context, match)) return guard;
+  return undefined;
+}
+
 /** As a rule's opcode, stands for every instruction. */
 export const ANY_OPCODE = '*';
 

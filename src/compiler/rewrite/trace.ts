@@ -72,7 +72,7 @@ export class Tracer {
 
   /** Drops what was looked at by a match that came to nothing. */
   forgetReads(): void {
-    if (this.fn.readLog && !this.isOpen) this.fn.readLog.length = 0;
+    if (this.fn.readLog?.length && !this.isOpen) this.fn.readLog.length = 0;
   }
 
   noteCreated(instruction: Instruction): void {
@@ -114,7 +114,7 @@ export class Tracer {
     this.isOpen = false;
     const rewrite = this.current;
     if (!rewrite) return;
-    for (const { id } of new Set(this.fn.readLog)) {
+    for (const { id } of this.fn.readLog?.length ? new Set(this.fn.readLog) : []) {
       if (id < this.firstNewId && id !== rewrite.root) rewrite.read.push(id);
     }
     this.rewrites.push(rewrite);

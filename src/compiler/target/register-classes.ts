@@ -22,9 +22,14 @@ export function isSubclass(subclass: RegisterClass, parent: RegisterClass): bool
   return facts(parent).subclasses.has(facts(subclass));
 }
 
+// Null stands for none, so that it is remembered too.
+const commonSubclasses = memoized((a: RegisterClass) =>
+  memoized((b: RegisterClass) => firstSubclass(a, (subclass) => isSubclass(subclass, b)) ?? null),
+);
+
 /** The largest class within both. */
 export function commonSubclass(a: RegisterClass, b: RegisterClass): RegisterClass | undefined {
-  return a === b ? a : firstSubclass(a, (subclass) => isSubclass(subclass, b));
+  return a === b ? a : (commonSubclasses(a)(b) ?? undefined);
 }
 
 export function classContains(registerClass: RegisterClass, register: PhysicalRegister): boolean {
@@ -37,11 +42,9 @@ export function membersOf(registerClass: RegisterClass): readonly PhysicalRegist
 }
 
 /** The class itself or its largest subclass that a virtual register may have. */
-export function allocatableClass(registerClass: RegisterClass): RegisterClass | undefined {
-  return registerClass.isAllocatable
-    ? registerClass
-    : firstSubclass(registerClass, (subclass) => subclass.isAllocatable);
-}
+export const allocatableClass = memoized((registerClass: RegisterClass): RegisterClass | undefined =>
+  registerClass.isAllocatable ? registerClass : firstSubclass(registerClass, (subclass) => subclass.isAllocatable),
+);
 
 /** The largest subclass whose every register has this part. */
 export function subclassWithSubRegister(
@@ -110,7 +113,8 @@ function tupleClass(prefix: string, bits: number, target: Subtarget): RegisterCl
 
 export function vgprClassFor(bits: number, target: Subtarget): RegisterClass | undefined {
   if (bits === 1) return registerClass('vreg_1');
-  return bits === 16 || bits === 32 ? registerClass(`vgpr_${bits}`) : tupleClass('vreg', bits, target);
+  if (bits === 16) return registerClass('vgpr_16');
+  return bits === 32 ? registerClass('vgpr_32') : tupleClass('vreg', bits, target);
 }
 
 export function agprClassFor(bits: number, target: Subtarget): RegisterClass | undefined {

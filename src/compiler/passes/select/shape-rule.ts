@@ -2,12 +2,13 @@
 import type { Bank } from '../../mir/registers.ts';
 import type { LowLevelType } from '../../mir/types.ts';
 import { onBank, targetHas, targetLacks, typed } from '../../rewrite/guards.ts';
+import { failingGuard } from '../../rewrite/rule.ts';
 import { bankOf } from '../../target/register-classes.ts';
 import type { Feature, Subtarget } from '../../target/subtarget.ts';
 import type { SelectBuilder } from './builder.ts';
 import { rule } from './context.ts';
 import type { SelectGuard, SelectRule } from './context.ts';
-import { arrangements, describeShape, findShape } from './shapes.ts';
+import { arrangements, describeShape, findShape, outlineTest } from './shapes.ts';
 import type { Found, Slot, Tree } from './shapes.ts';
 
 export interface ShapeRule {
@@ -24,7 +25,7 @@ export interface ShapeRule {
 
 export function shapeRule({ id, shape, seesThroughCopies = false, on, guards = [], emit, why }: ShapeRule): SelectRule {
   const shapes = [shape].flat();
-  const choices = shapes.flatMap(arrangements);
+  const choices = shapes.flatMap(arrangements).map((tree) => ({ tree, mayFit: outlineTest(tree, seesThroughCopies) }));
   const [bank, ...types] = on;
   const conditions = [...(types.length ? [typed(0, ...types)] : []), onBank(0, bank), ...guards, NOT_SHARED];
   return rule({
@@ -32,11 +33,10 @@ export function shapeRule({ id, shape, seesThroughCopies = false, on, guards = [
     opcodes: [...new Set(shapes.map(({ operation }) => operation))],
     shape: `the shape ${describeShape(shapes[0])}${shapes.length > 1 ? ', or one of its kin' : ''}`,
     match(root, context) {
-      const search = { target: context.target, seesThroughCopies };
       let nearMiss: Found | undefined;
-      for (const choice of choices) {
-        const found = findShape(choice, root, search);
-        if (found && conditions.every((guard) => guard.holds(root, context, found))) return found;
+      for (const { tree, mayFit } of choices) {
+        const found = mayFit(root) ? findShape(tree, root, { target: context.target, seesThroughCopies }) : undefined;
+        if (found && !failingGuard(conditions, root, context, found)) return found;
         nearMiss ??= found;
       }
       return nearMiss;

@@ -72,6 +72,10 @@ export function ofBits(slot: Slot, bits: number): Leaf {
   return { text: `${slot}: s${bits}`, slot, accepts: (register) => register.bits === bits };
 }
 
+function isTree(shape: Shape): shape is Tree {
+  return typeof shape === 'object' && 'operation' in shape;
+}
+
 export function describeShape(shape: Shape): string {
   if (typeof shape !== 'object') return String(shape);
   return 'text' in shape ? shape.text : `${shape.operation}(${shape.operands.map(describeShape).join(', ')})`;
@@ -85,13 +89,31 @@ export function arrangements(shape: Tree): Tree[] {
 
 function combinations([first, ...rest]: readonly Shape[]): Shape[][] {
   if (first === undefined) return [[]];
-  const choices = typeof first === 'object' && 'operation' in first ? arrangements(first) : [first];
+  const choices = isTree(first) ? arrangements(first) : [first];
   return choices.flatMap((choice) => combinations(rest).map((others) => [choice, ...others]));
 }
 
 export interface Search {
   readonly target: Subtarget;
   readonly seesThroughCopies: boolean;
+}
+
+/** A quick test, which most instructions fail, of whether a tree's operations are in their places. */
+export function outlineTest(shape: Tree, seesThroughCopies: boolean): (instruction: Instruction) => boolean {
+  const { operation, operands } = shape;
+  const branches = operands.flatMap((part, position) =>
+    isTree(part) ? { fromEnd: operands.length - position, fits: outlineTest(part, seesThroughCopies) } : [],
+  );
+  return (instruction) => {
+    if (instruction.operation !== operation) return false;
+    for (const { fromEnd, fits } of branches) {
+      const operand = instruction.operands[instruction.operands.length - fromEnd];
+      if (operand?.kind !== 'register') return false;
+      const { definition } = seesThroughCopies ? throughCopies(operand.register) : operand.register;
+      if (!definition || !fits(definition)) return false;
+    }
+    return true;
+  };
 }
 
 /** Matches one arrangement. */

@@ -2,7 +2,7 @@
 import type { Instruction } from '../../../mir/instruction.ts';
 import { onBank } from '../../../rewrite/guards.ts';
 import { opcodeInfo } from '../../../target/opcodes.ts';
-import type { Bank } from '../../../mir/registers.ts';
+import type { Bank, Register } from '../../../mir/registers.ts';
 import { bankOf } from '../../../target/register-classes.ts';
 import type { Feature, Subtarget } from '../../../target/subtarget.ts';
 import type { SelectBuilder } from '../builder.ts';
@@ -42,7 +42,9 @@ export function vectorOpcode(stem: string, target: Subtarget): string {
 }
 
 function signatureOf(root: Instruction): string {
-  return [...root.results, ...root.sources].map(({ type }) => type?.text.replace(/<(\d+) x (\w+)>/, 'v$1$2')).join(' ');
+  const spell = ({ type }: Register): string | undefined =>
+    type?.isVector ? `v${type.length}${type.element}` : type?.text;
+  return root.results.concat(root.sources).map(spell).join(' ');
 }
 
 /** The signature of an operation whose result and sources all have one type. */

@@ -61,8 +61,13 @@ export function accessOf(root: Instruction, target: Subtarget): Access | undefin
   if (root.memory.length !== 1 || !memory.type) return undefined;
   if (!isModelled(root, memory, target)) return undefined;
   const [value, type] = [root.register(0), root.type(0)];
-  const common = {
+  const kind = LOAD_OPCODES.includes(root.opcode) ? 'load' : root.opcode === 'G_STORE' ? 'store' : 'atomic';
+  const hasResult = kind === 'load' || (kind === 'atomic' && root.virtual(0).useCount > 0);
+  return {
     root,
+    kind,
+    result: hasResult ? value : undefined,
+    data: kind === 'load' ? undefined : root.register(kind === 'store' ? 0 : 2),
     memory,
     type,
     pointer: root.register(1),
@@ -70,9 +75,6 @@ export function accessOf(root: Instruction, target: Subtarget): Access | undefin
     isSigned: root.opcode === 'G_SEXTLOAD',
     isTrue16: type === S16 && target.usesRealTrue16,
   };
-  if (LOAD_OPCODES.includes(root.opcode)) return { ...common, kind: 'load', result: value };
-  if (root.opcode === 'G_STORE') return { ...common, kind: 'store', data: value };
-  return { ...common, kind: 'atomic', data: root.register(2), result: root.virtual(0).useCount ? value : undefined };
 }
 
 /** Whether some pattern has this pair of register type and memory size. */

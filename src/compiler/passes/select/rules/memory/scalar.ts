@@ -133,7 +133,7 @@ function scalarLoad(addressOf: (pointer: Register) => ScalarAddress | undefined,
     match(root: Instruction, { target }: SelectContext): ScalarLoad | undefined {
       const access = accessOf(root, target);
       const address = access && addressOf(access.pointer);
-      return address && { ...address, access };
+      return address && { access, ...address };
     },
   };
 }

@@ -1,0 +1,96 @@
+// How the page answers keys and the wheel.
+import { setTimeout as pause } from 'node:timers/promises';
+import type { Browser, Page } from '@playwright/test';
+import { greatest, median } from 'd3-array';
+import { openProgram, settle, timeOfPaint } from './playground.ts';
+import { SPARE_REGISTER } from './program.ts';
+import { amount, type Row } from './rows.ts';
+
+const KEYSTROKES = { warmUp: 20, timed: 41, traced: 30 };
+const KEY_INTERVAL_MILLISECONDS = 150;
+const WHEEL = { turns: 30, pixels: 400, milliseconds: 30 };
+
+/** Lengthens the spare register's name and shortens it again, so that each key changes the text and the diagram. */
+function strokeOf(index: number): { key: string; name: string } {
+  return index % 2 === 0 ? { key: '1', name: `${SPARE_REGISTER}1` } : { key: 'Backspace', name: SPARE_REGISTER };
+}
+
+async function timeKeystroke(page: Page, index: number): Promise<number> {
+  const { key, name } = strokeOf(index);
+  const painted = page.evaluate(timeOfPaint, `[data-figure=registers] [data-value="${name}"]`);
+  const pressed = page.evaluate(
+    () =>
+      new Promise<number>((resolve) => {
+        const options = { capture: true, once: true };
+        addEventListener('keydown', ({ timeStamp }) => resolve(performance.timeOrigin + timeStamp), options);
+      }),
+  );
+  await pause(KEY_INTERVAL_MILLISECONDS);
+  await page.keyboard.press(key);
+  return (await painted) - (await pressed);
+}
+
+async function keystrokeMilliseconds(browser: Browser, address: string): Promise<number> {
+  const page = await openProgram(browser, address, 30);
+  const times: number[] = [];
+  while (times.length < KEYSTROKES.warmUp + KEYSTROKES.timed) times.push(await timeKeystroke(page, times.length));
+  await page.close();
+  return median(times.slice(KEYSTROKES.warmUp))!;
+}
+
+interface TraceEvent {
+  readonly name: string;
+  readonly pid: number;
+  readonly tid: number;
+  /** In microseconds. */
+  readonly dur?: number;
+  readonly args?: { readonly name?: string };
+}
+
+async function typeAndScroll(page: Page): Promise<void> {
+  for (let index = 0; index < KEYSTROKES.traced; index++) {
+    await page.keyboard.press(strokeOf(index).key);
+    await pause(KEY_INTERVAL_MILLISECONDS);
+    if (index % 10 === 8) await settle(page);
+  }
+  await settle(page);
+  for (const scroller of ['.lists-scroller', '.code-editor']) {
+    await page.locator(scroller).hover();
+    for (let turn = 0; turn < WHEEL.turns; turn++) {
+      await page.mouse.wheel(0, WHEEL.pixels);
+      await pause(WHEEL.milliseconds);
+    }
+  }
+}
+
+/** It takes a trace, because the page's own observer sees no task under 50 ms. */
+async function longestTask(browser: Browser, address: string): Promise<{ milliseconds: number; elements: number }> {
+  const page = await openProgram(browser, address, 9000);
+  await browser.startTracing(page, { categories: ['disabled-by-default-devtools.timeline'] });
+  await typeAndScroll(page);
+  const events: TraceEvent[] = JSON.parse(String(await browser.stopTracing())).traceEvents;
+  const mainThreads = events.filter(({ args }) => args?.name === 'CrRendererMain');
+  const tasks = events.filter(
+    ({ name, pid, tid }) => name === 'RunTask' && mainThreads.some((main) => main.pid === pid && main.tid === tid),
+  );
+  const elements = await page.locator('[data-figure] *').count();
+  await page.close();
+  return { milliseconds: greatest(tasks, ({ dur = 0 }) => dur)!.dur! / 1000, elements };
+}
+
+export async function typingRows(browser: Browser, address: string, llc: number): Promise<Row[]> {
+  const againstLlc = (work: string, milliseconds: number): Row => ({
+    work,
+    measured: amount(milliseconds, 'ms'),
+    reference: `llc on 30, ${amount(llc, 'ms')}`,
+    ratio: milliseconds / llc,
+    limit: 1,
+  });
+  const keystroke = await keystrokeMilliseconds(browser, address);
+  const { milliseconds, elements } = await longestTask(browser, address);
+  return [
+    againstLlc('Keystroke to repainted diagrams, 30 instructions, median', keystroke),
+    againstLlc('Longest main-thread task, typing and scrolling in 9,000 instructions', milliseconds),
+    { work: 'Drawn in the lists and diagrams of those 9,000', measured: `${elements.toLocaleString('en')} elements` },
+  ];
+}
