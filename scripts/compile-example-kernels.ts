@@ -6,7 +6,8 @@ import { runInstalledLlc } from './fixtures/installed-llc.ts';
 
 const EXAMPLES = join(import.meta.dirname, '../src/examples');
 const TARGET = ['-mtriple=amdgcn-amd-amdhsa', '-mcpu=gfx900'];
-const CLANG_FLAGS = '-x cl -target amdgcn-amd-amdhsa -mcpu=gfx900 -nogpulib -O2 -fno-strict-aliasing -S -emit-llvm - -o -';
+const CLANG_FLAGS =
+  '-x cl -target amdgcn-amd-amdhsa -mcpu=gfx900 -nogpulib -O2 -fno-strict-aliasing -S -emit-llvm - -o -';
 
 /** Leaves out clang's callable twin of the kernel, what pins the GPU, and what no pass reads. */
 function trimModule(ir: string): string {
@@ -35,7 +36,9 @@ for (const kernel of kernels) {
   const flags = [...TARGET, '-global-isel', '-stop-before=regbankselect', '-simplify-mir'];
   const { stdout, stderr, status } = runInstalledLlc(flags, trimModule(ir), 'ir');
   if (status !== 0) throw new Error(stderr);
-  const run = `RUN: llc ${TARGET.join(' ')} -run-pass=regbankselect,instruction-select %s -o -`;
+  // Lane masks fix the wave size, which must then hold on whichever GPU is picked.
+  const target = stdout.includes('SI_IF') ? [...TARGET, '-mattr=+wavefrontsize64'] : TARGET;
+  const run = `RUN: llc ${target.join(' ')} -run-pass=regbankselect,instruction-select %s -o -`;
   const heading = [run, ...kernel.split('\n').map((line) => line.replace(/^\/\/ /, ''))].map((line) => `# ${line}\n`);
   writeFileSync(join(EXAMPLES, `sources/kernel-${name}.mir`), heading.join('') + trimMir(stdout));
 }

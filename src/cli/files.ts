@@ -1,9 +1,17 @@
 import { readFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
+import { getSystemErrorMap } from 'node:util';
+import { requireText } from '../compiler/syntax/require-text.ts';
 
 /** Reads a file, or standard input for `-`. */
-export function readInput(path: string): Promise<string> {
-  return path === '-' ? text(process.stdin) : readFile(path, 'utf8');
+export async function readInput(path: string): Promise<string> {
+  try {
+    return requireText(await (path === '-' ? text(process.stdin) : readFile(path, 'utf8')));
+  } catch (error) {
+    const { errno, message } = error as NodeJS.ErrnoException;
+    const reason = (errno && getSystemErrorMap().get(errno)?.[1]) || message;
+    throw new Error(`cannot read ${path === '-' ? 'standard input' : path}: ${reason}`, { cause: error });
+  }
 }
 
 /** Reads a file in some format. An error in it names the file. */

@@ -12,6 +12,7 @@ import { selectUniformBanks } from './passes/uniform-banks/pass.ts';
 import { NotModelled, PassFailure, Rejection } from './rewrite/failures.ts';
 import type { Pass, PassInput } from './rewrite/pass.ts';
 import { ReplayStop } from './rewrite/trace.ts';
+import { suggestionFor } from './syntax/diagnostics.ts';
 import type { BankSelector, StageId } from './views/types.ts';
 
 export const TRANSLATOR = 'irtranslator';
@@ -53,6 +54,14 @@ export const PASSES: readonly PassEntry[] = [
 
 export function findPass(name: string): PassEntry | undefined {
   return PASSES.find(({ pass }) => pass.name === name);
+}
+
+/** Ends a message about a pass that `findPass` does not find. */
+export function suggestPass(name: string): string {
+  return suggestionFor(
+    name,
+    PASSES.map(({ pass }) => pass.name),
+  );
 }
 
 export function passesFor(banks: BankSelector): PassEntry[] {

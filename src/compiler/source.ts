@@ -8,11 +8,13 @@ import { translate } from './passes/translate/pass.ts';
 import { TRANSLATOR } from './pipeline.ts';
 import type { PassEntry } from './pipeline.ts';
 import { inferStageFlags } from './stage-flags.ts';
+import { suggestionFor } from './syntax/diagnostics.ts';
 import type { Diagnostic } from './syntax/diagnostics.ts';
 import { readIr } from './syntax/ir/read.ts';
 import { preparePaste } from './syntax/paste/paste.ts';
 import type { Paste } from './syntax/paste/paste.ts';
 import { readPastedMir } from './syntax/paste/read.ts';
+import { featureNames } from './target/features.ts';
 import { createSubtarget } from './target/subtarget.ts';
 import type { Subtarget } from './target/subtarget.ts';
 import { verifyFunction } from './verify/verify.ts';
@@ -94,6 +96,11 @@ function readIrSource({ text, notes }: Paste, targetOf: TargetOf, { stopAfter }:
     return { name, span, target, translator, isLlvmIr: true, fn: new MachineFunction(name) };
   });
   return { module: text, functions, diagnostics: [...notes, ...diagnostics] };
+}
+
+/** llc, too, warns of these and carries on. */
+export function featureWarnings({ unknownFeatures }: Subtarget): string[] {
+  return unknownFeatures.map((name) => `the feature '${name}' is unknown, and is ignored${suggestionFor(name, featureNames())}`);
 }
 
 export function isError(diagnostic: Diagnostic): boolean {

@@ -1,4 +1,5 @@
 // Opening things: examples, drafts, files and whatever the address names.
+import { requireText } from '../compiler/syntax/require-text.ts';
 import { EXAMPLES } from '../examples/index.ts';
 import { decodeLessonLink, encodeLessonLink, isLessonText } from '../link/lesson-link.ts';
 import { MAX_UNPACKED_BYTES } from '../link/packed-text.ts';
@@ -30,9 +31,7 @@ export function openBlank(): void {
 export async function openFile(file: File): Promise<void> {
   try {
     if (file.size > MAX_UNPACKED_BYTES) throw new Error('it is larger than the limit of 16 MB');
-    const source = await file.text();
-    if (source.includes('\0'))
-      throw new Error('it is not UTF-8 text (bitcode, or a file saved as UTF-16, must be converted first)');
+    const source = requireText(await file.text());
     if (isLessonText(source)) goToLesson({ text: source });
     else openDocument({ kind: 'draft', id: newDraftId(), title: file.name }, source);
   } catch (error) {

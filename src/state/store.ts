@@ -68,9 +68,21 @@ export function editSource(source: string): void {
     source,
     origin:
       origin.kind === 'draft' || origin.kind === 'lesson' ? origin : { kind: 'draft', id: newDraftId(), title: '' },
-    options: { ...options, step: undefined },
+    options: { ...withoutOverruled(options, earlier, source), step: undefined },
     selection: withoutIds(selection),
   });
+}
+
+/** A setting beats the RUN line until the user changes what the RUN line says about it. */
+function withoutOverruled(options: State['options'], earlier: string, source: string): State['options'] {
+  const keeps = (flag: RegExp): boolean => String(earlier.match(flag)) === String(source.match(flag));
+  const { cpu, features, banks, from } = options;
+  return {
+    ...options,
+    ...(cpu !== undefined && !keeps(/-mcpu[= ]\S*/g) && { cpu: undefined }),
+    ...(features !== undefined && !keeps(/-mattr[= ]\S*/g) && { features: undefined }),
+    ...((banks ?? from) && !keeps(/-run-pass[= ]\S*/g) && { banks: undefined, from: undefined }),
+  };
 }
 
 /** For settings that change what is compiled. */

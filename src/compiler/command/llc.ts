@@ -1,10 +1,10 @@
 import type { MachineFunction } from '../mir/function.ts';
-import { findPass, runPass, TRANSLATOR } from '../pipeline.ts';
+import { findPass, runPass, suggestPass, TRANSLATOR } from '../pipeline.ts';
 import { requestedPasses } from '../plan.ts';
 import { FatalError, NotModelled } from '../rewrite/failures.ts';
 import type { PassFailure } from '../rewrite/failures.ts';
 import { Tracer } from '../rewrite/trace.ts';
-import { DEFAULT_CPU, isError, readSource } from '../source.ts';
+import { DEFAULT_CPU, featureWarnings, isError, readSource } from '../source.ts';
 import type { SourceFunction } from '../source.ts';
 import { printInstruction, printMir } from '../syntax/print.ts';
 import { UnknownTarget } from '../target/subtarget.ts';
@@ -64,9 +64,11 @@ function compileFile(text: string, job: Job): LlcResult {
   const { flags, report } = job;
   const source = readSource(text, flags);
   for (const flag of flags.unknown) report.add('warning', `the RUN line's flag '${flag}' is ignored`);
+  for (const message of featureWarnings(source.target)) report.add('warning', message);
   if (usesRenamedPass(flags)) report.add('note', RENAMED_PASS);
   for (const { severity, message, span } of source.diagnostics) report.add(severity, message, span);
   if (source.diagnostics.some(isError)) return { stdout: '', stderr: report.text, status: 1 };
+  if (source.functions.length === 0) report.add('warning', 'there is no function in the input');
 
   const finished: MachineFunction[] = [];
   for (const entry of source.functions) {
@@ -94,7 +96,7 @@ function compileFunction(entry: SourceFunction, triple: string, job: Job): Outco
   if (translator && names[0] !== TRANSLATOR) names.unshift(TRANSLATOR);
   for (const passName of names) {
     const pass = passName === TRANSLATOR ? translator : findPass(passName);
-    if (!pass) return decline(`the pass '${passName}'`);
+    if (!pass) return decline(`the pass '${passName}'${suggestPass(passName)}`);
     const tracer = new Tracer(fn, { records: job.hooks.afterPass !== undefined });
     const failure = runPass(pass, { fn, target, tracer });
     job.hooks.afterPass?.(

@@ -35,7 +35,7 @@ export function sized(index: number, ...sizes: number[]): Guard {
     holds: (root) => sizes.includes(root.register(index).bits),
     whyNot: (root) => {
       const register = root.register(index);
-      return `${register} has ${register.bits} bits; this form needs ${alternatives(sizes)}.`;
+      return `${register} has ${register.bits} bit${register.bits === 1 ? '' : 's'}; this form needs ${alternatives(sizes)}.`;
     },
   };
 }

@@ -53,19 +53,19 @@ export class RuleSet<Context extends RuleContext> {
 
   /** How each rule for this instruction fares on it. */
   judge(root: Instruction, context: Context): Candidate[] {
-    let isDecided = false;
+    let winner: string | undefined;
     return this.entriesFor(root).flatMap(({ rule, matchOf, guards }): Candidate[] => {
       const match = matchOf(root, context);
       const guard = match === undefined ? undefined : failingGuard(guards, root, context, match);
       const fits = match !== undefined && !guard;
       // Rules for every opcode, and rejections that were never reached, would be noise in each list.
-      if ((!fits || isDecided) && (rule.opcodes.includes(ANY_OPCODE) || rule.reject)) return [];
+      if ((!fits || winner) && (rule.opcodes.includes(ANY_OPCODE) || rule.reject)) return [];
       if (match === undefined) {
         return [{ rule: rule.id, verdict: 'wrong shape', reason: `It needs ${rule.shape ?? 'other operands'}.` }];
       }
       if (guard) return [{ rule: rule.id, verdict: 'guard failed', reason: guard.whyNot(root, context, match) }];
-      if (isDecided) return [{ rule: rule.id, verdict: 'outranked', reason: 'It fits, but an earlier rule wins.' }];
-      isDecided = true;
+      if (winner) return [{ rule: rule.id, verdict: 'outranked', reason: `It takes only what ${winner} leaves.` }];
+      winner = rule.id;
       const reason = rule.reject ? rule.reject(match, context, root) : rule.why(match, context, root);
       return [{ rule: rule.id, verdict: 'chosen', reason }];
     });

@@ -43,6 +43,12 @@ function nearestName(written: string, known: Iterable<string>): string | undefin
   return nearest;
 }
 
+/** The end of a message about an unknown name. Empty if no known one is near. */
+export function suggestionFor(written: string, known: Iterable<string>): string {
+  const nearest = nearestName(written, known);
+  return nearest === undefined ? '' : `; did you mean '${nearest}'?`;
+}
+
 /** `what` is the kind of name, such as "opcode". `span` covers exactly `written`. */
 export function unknownName(what: string, written: string, known: Iterable<string>, span: Span): ReadError {
   const nearest = nearestName(written, known);

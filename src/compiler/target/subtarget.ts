@@ -1,4 +1,4 @@
-import { closest } from 'fastest-levenshtein';
+import { closest, distance } from 'fastest-levenshtein';
 import type { PhysicalRegister, RegisterClass } from '../mir/registers.ts';
 import { registerClass } from './class-table.ts';
 import { disableFeature, enableFeature, isFeature } from './features.ts';
@@ -19,16 +19,9 @@ export interface TargetOptions {
   readonly optimizationLevel?: number;
 }
 
-export class UnknownTarget extends Error {
-  constructor(
-    message: string,
-    readonly suggestion?: string,
-    /** llc has this target, so it is not modelled rather than a mistake. */
-    readonly isKnownToLlvm = false,
-  ) {
-    super(message);
-  }
-}
+export class UnknownTarget extends Error {}
+
+const MODELLED_GPUS = 'MIRscope has the GPUs from gfx600 (tahiti) to gfx1201.';
 
 export const DEFAULT_OPTIMIZATION_LEVEL = 2;
 
@@ -167,13 +160,14 @@ export function createSubtarget(options: TargetOptions = {}): Subtarget {
   const { cpu, features = '', triple = 'amdgcn', optimizationLevel = DEFAULT_OPTIMIZATION_LEVEL } = options;
   const [architecture, ...rest] = triple.split('-');
   if (architecture !== 'amdgcn') {
-    throw new UnknownTarget(`MIRscope models only the amdgcn target, and '${triple}' is another.`, 'amdgcn');
+    throw new UnknownTarget(`MIRscope models only the amdgcn target, and '${triple}' is another.`);
   }
   const os = (['amdhsa', 'amdpal', 'mesa3d'] as const).find((known) => rest.includes(known)) ?? 'unknown';
   const name = cpu || (os === 'amdhsa' ? 'generic-hsa' : 'generic');
   const processor = findProcessor(name);
   if (processor) return new Subtarget(name, processor, os, features, optimizationLevel);
-  if (isKnownToLlvm(name)) throw new UnknownTarget(`The GPU '${name}' is not modelled.`, undefined, true);
-  const suggestion = closest(name.toLowerCase(), PROCESSOR_NAMES);
-  throw new UnknownTarget(`'${name}' is not a known GPU. Did you mean '${suggestion}'?`, suggestion);
+  if (isKnownToLlvm(name)) throw new UnknownTarget(`The GPU '${name}' is not modelled. ${MODELLED_GPUS}`);
+  const nearest = closest(name.toLowerCase(), PROCESSOR_NAMES);
+  const advice = distance(name.toLowerCase(), nearest) <= 2 ? `Did you mean '${nearest}'?` : MODELLED_GPUS;
+  throw new UnknownTarget(`'${name}' is not a known GPU. ${advice}`);
 }

@@ -6,6 +6,8 @@ import { operandClass } from '../target/opcodes.ts';
 import type { OpcodeInfo } from '../target/opcodes.ts';
 import { NO_REGISTER, isRetiredTuple } from '../target/physical-registers.ts';
 import { classContains, isSubclass, matchingSuperClass, subclassWithSubRegister } from '../target/register-classes.ts';
+import { createSubtarget } from '../target/subtarget.ts';
+import type { Subtarget } from '../target/subtarget.ts';
 import type { Findings } from './findings.ts';
 import { operandName } from './operands.ts';
 import type { Fault } from './operands.ts';
@@ -26,9 +28,22 @@ export function registerFault(findings: Findings, instruction: Instruction, info
     const fault = register.isVirtual && virtualFault(findings, instruction, operand, register);
     if (fault) return fault;
     const mismatch = wanted && classMismatch(operand, wanted);
-    if (mismatch) return `${operandName(info, index)} must be in the class ${wanted.name}, but ${mismatch}`;
+    if (!mismatch) continue;
+    const hint = waveSizeHint(findings.target, info, index, operand);
+    return `${operandName(info, index)} must be in the class ${wanted.name}, but ${mismatch}${hint}`;
   }
   return undefined;
+}
+
+/** For a lane mask of the wrong width, as when code is moved to a GPU of another generation. */
+function waveSizeHint(target: Subtarget, info: OpcodeInfo, index: number, operand: RegisterOperand): string {
+  const otherSize = target.waveSize === 32 ? 64 : 32;
+  const other = createSubtarget({ cpu: otherSize === 32 ? 'gfx1030' : 'gfx900' });
+  const wanted = operandClass(info, index, other);
+  if (wanted?.bits !== otherSize || operandClass(info, index, target)?.bits !== target.waveSize) return '';
+  if (classMismatch(operand, wanted)) return '';
+  const remedy = target.generation >= 10 ? `set -mattr=+wavefrontsize${otherSize}` : 'pick gfx1010 or later';
+  return `. This code is for waves of ${otherSize} lanes, and here they have ${target.waveSize}: ${remedy}`;
 }
 
 function virtualFault(

@@ -1,8 +1,9 @@
 import { findRunLines } from '../command/run-lines.ts';
 import type { RunLine } from '../command/run-lines.ts';
 import { translationAdvice } from '../command/messages.ts';
+import { suggestPass } from '../pipeline.ts';
 import { bankSelectorOf } from '../plan.ts';
-import { DEFAULT_CPU, readSource } from '../source.ts';
+import { DEFAULT_CPU, featureWarnings, readSource } from '../source.ts';
 import type { Source, SourceFunction } from '../source.ts';
 import { UnknownTarget } from '../target/subtarget.ts';
 import { Journey } from './journey.ts';
@@ -42,7 +43,11 @@ export function compile(request: CompileRequest): Compilation {
       banks,
       from: stages[1]?.id,
     },
-    diagnostics: [...runLineDiagnostics(runLine, route?.missing ?? []), ...source.diagnostics, ...refusals(source)],
+    diagnostics: [
+      ...runLineDiagnostics(runLine, route?.missing ?? [], source),
+      ...source.diagnostics,
+      ...refusals(source),
+    ],
     runLines: runLines.map(runLineView),
     functions: source.functions.map(({ name, span }) => ({ name, line: span.line })),
     stages: summaries,
@@ -67,11 +72,15 @@ function readRequested(request: CompileRequest, runLine: RunLine): Source {
   }
 }
 
-function runLineDiagnostics(runLine: RunLine, missingPasses: readonly string[]): Diagnostic[] {
+function runLineDiagnostics(runLine: RunLine, missingPasses: readonly string[], { target }: Source): Diagnostic[] {
   const messages = [
     ...(runLine.problem ? [`This RUN line is ignored: ${runLine.problem}.`] : []),
     ...runLine.flags.unknown.map((flag) => `The flag ${flag} is not modelled, so llc's answer may differ.`),
-    ...missingPasses.map((name) => `The pass ${name} is not modelled. The stages here start from the input as it is.`),
+    ...featureWarnings(target),
+    ...missingPasses.map(
+      (name) =>
+        `The pass ${name} is not modelled, so the stages start from the input as it is${suggestPass(name) || '.'}`,
+    ),
   ];
   return [...messages.map((message) => runLineWarning(runLine, message)), ...(runLine.note ? [runLine.note] : [])];
 }

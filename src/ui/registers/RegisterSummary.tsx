@@ -3,6 +3,7 @@ import { REGISTER_FILES, type Side } from '../../link/selection.ts';
 import { select, showPanel } from '../../state/store.ts';
 import type { Pane } from '../../worker/scene.ts';
 import { plural } from '../plural.ts';
+import { overflowOf } from '../waves/wave-steps.ts';
 
 /** The three figures that must not be confused: live registers, allocated registers, and waves. */
 export function RegisterSummary({ side, pane }: { readonly side: Side; readonly pane: Pane }): ReactNode {
@@ -23,8 +24,7 @@ export function RegisterSummary({ side, pane }: { readonly side: Side; readonly 
       ))}
       {waves && (
         <button className="chip" title="Waves per SIMD" onClick={() => showPanel('waves')}>
-          {waves.basis === 'live' && '≈ '}
-          {plural(waves.waves, 'wave')}
+          {overflowOf(waves) ? 'does not fit' : `${waves.basis === 'live' ? '≈ ' : ''}${plural(waves.waves, 'wave')}`}
         </button>
       )}
     </div>

@@ -8,7 +8,7 @@ import type { Pane, Picture } from '../../worker/scene.ts';
 import { Figure } from '../diagram/Figure.tsx';
 import { useSize } from '../diagram/use-size.ts';
 import { plural } from '../plural.ts';
-import { describeLimit, stepCorners, wavesWith } from './wave-steps.ts';
+import { describeLimit, overflowOf, stepCorners, wavesWith } from './wave-steps.ts';
 import './waves.css';
 
 const MARGIN = { left: 32, right: 14, top: 26, bottom: 34 };
@@ -50,7 +50,7 @@ function WavesOfPane({ pane, waves }: { readonly pane: Pane; readonly waves: Wav
             {pane.title}: {count}
           </h3>
           <p>
-            {describeLimit(waves)}{' '}
+            {overflowOf(waves) ?? describeLimit(waves)}{' '}
             {waves.basis === 'live' && 'An estimate from the peak of live registers; allocation decides.'}
           </p>
         </div>

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { describeLimit, stepCorners, wavesWith } from './wave-steps.ts';
+import { describeLimit, overflowOf, stepCorners, wavesWith } from './wave-steps.ts';
 
 const curve = [
   { waves: 3, registers: 24 },
@@ -18,6 +18,12 @@ it('draws a step for each number of waves that some count of registers gives', (
 
 it('reads the curve', () => {
   expect([24, 25, 65].map((registers) => wavesWith(curve, registers))).toEqual([3, 2, 0]);
+});
+
+it('says when not even one wave fits', () => {
+  const needing = (vgpr) => overflowOf({ counts: { vgpr, sgpr: 8 }, curves: { vgpr: curve, sgpr: curve } });
+  expect(needing(64)).toBeUndefined();
+  expect(needing(65)).toContain('A wave can have 64 VGPRs, and this needs 65');
 });
 
 it('says what would gain a wave', () => {

@@ -21,6 +21,14 @@ export function wavesWith(curve: Curve, registers: number): number {
   return curve.find((step) => registers <= step.registers)?.waves ?? 0;
 }
 
+/** Says by how much a register file is too small for even one wave, if one is. */
+export function overflowOf({ counts, curves }: Waves): string | undefined {
+  const file = (['vgpr', 'sgpr'] as const).find((each) => wavesWith(curves[each], counts[each]) === 0);
+  if (!file) return undefined;
+  const most = curves[file].at(-1)!.registers;
+  return `A wave can have ${most} ${file.toUpperCase()}s, and this needs ${counts[file]}: LLVM would spill the rest to memory.`;
+}
+
 export function describeLimit({ limitedBy, toGain, waves, maxWaves }: Waves): string {
   if (limitedBy === undefined || waves >= maxWaves) return 'The most that this GPU runs: registers are not the limit.';
   if (limitedBy === 'lds') return 'Limited by the LDS or the size of its work-groups.';

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Candidate } from '../../compiler/views/types.ts';
+import { plural } from '../plural.ts';
 
-/** The nearest misses come first. */
-const ORDER: readonly Candidate['verdict'][] = ['guard failed', 'outranked', 'wrong shape'];
+/** More rules for other shapes than this are folded away, so that the near misses stand out. */
+const MAX_UNFOLDED = 3;
 
 export function Candidates({
   candidates,
@@ -11,21 +12,38 @@ export function Candidates({
   readonly candidates: readonly Candidate[];
   readonly isOpen: boolean;
 }): ReactNode {
-  const passedOver = ORDER.flatMap((verdict) => candidates.filter((candidate) => candidate.verdict === verdict));
-  if (passedOver.length === 0) return null;
+  const withVerdict = (verdict: Candidate['verdict']): Candidate[] =>
+    candidates.filter((candidate) => candidate.verdict === verdict);
+  const nearMisses = [...withVerdict('guard failed'), ...withVerdict('outranked')];
+  const otherShapes = withVerdict('wrong shape');
+  const count = nearMisses.length + otherShapes.length;
+  if (count === 0) return null;
+  const folds = nearMisses.length > 0 && otherShapes.length > MAX_UNFOLDED;
   return (
     <details open={isOpen}>
       <summary>
-        Why not the other rules? <small>{passedOver.length}</small>
+        Why not the other rules? <small>{count}</small>
       </summary>
-      <ul className="candidates">
-        {passedOver.map(({ rule, verdict, reason }, index) => (
-          <li key={index}>
-            <code>{rule}</code> <small>{verdict}</small>
-            <p>{reason}</p>
-          </li>
-        ))}
-      </ul>
+      <CandidateList candidates={folds ? nearMisses : [...nearMisses, ...otherShapes]} />
+      {folds && (
+        <details className="other-shapes">
+          <summary>{plural(otherShapes.length, 'rule')} for other patterns of code</summary>
+          <CandidateList candidates={otherShapes} />
+        </details>
+      )}
     </details>
+  );
+}
+
+function CandidateList({ candidates }: { readonly candidates: readonly Candidate[] }): ReactNode {
+  return (
+    <ul className="candidates">
+      {candidates.map(({ rule, verdict, reason }, index) => (
+        <li key={index}>
+          <code>{rule}</code> <small>{verdict}</small>
+          <p>{reason}</p>
+        </li>
+      ))}
+    </ul>
   );
 }

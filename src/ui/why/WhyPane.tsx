@@ -84,11 +84,7 @@ function StopReport({ stop }: { readonly stop: Stop }): ReactNode {
       <p className="why-reason">
         <b>{stop.kind === 'rejected' ? 'Rejected' : 'Not modelled here'}:</b> {stop.message}
       </p>
-      {stop.kind === 'not modelled' && (
-        <p className="why-hint">
-          This is a gap in MIRscope, and says nothing of LLVM. Export gives the llc command for this stage.
-        </p>
-      )}
+      {stop.kind === 'not modelled' && <p className="why-hint">This is a gap in MIRscope, and says nothing of LLVM.</p>}
       <Candidates candidates={stop.candidates} isOpen />
     </>
   );

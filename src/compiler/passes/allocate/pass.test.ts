@@ -128,7 +128,7 @@ describe('allocate', () => {
     ];
     const { status, stderr } = llc(['-mcpu=gfx900', '-run-pass=allocate'], fileOf(lines));
     expect(status).toBe(2);
-    expect(stderr).toContain('128 SGPRs are live, in %0 (32), %1 (32), %2 (32), %3 (32), and gfx900 has 102');
+    expect(stderr).toContain('128 SGPRs are live, and gfx900 has 102. They hold %0 (32), %1 (32), %2 (32), %3 (32)');
   });
 
   it.each([

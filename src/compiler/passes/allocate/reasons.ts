@@ -57,9 +57,10 @@ export function outOfRegisters({ fn, target }: PassInput, file: RegisterFile, li
   const listed = values.slice(0, LISTED_VALUES).map(([register, lanes]) => `${nameOf(register)} (${laneCount(lanes)})`);
   const others = values.length > LISTED_VALUES ? ` and ${values.length - LISTED_VALUES} more` : '';
   const size = fileSize(file, target);
-  const shortage = peak[file] > size ? `${target.name} has ${size}` : `with alignment they do not fit the ${size} of ${target.name}`;
+  const shortage =
+    peak[file] > size ? `${target.name} has ${size}` : `with alignment they do not fit the ${size} of ${target.name}`;
   return new NotModelled(
-    `spilling: at the peak ${peak[file]} ${file.toUpperCase()}s are live, in ${listed.join(', ')}${others}, and ${shortage}`,
+    `spilling to memory. At the peak ${peak[file]} ${file.toUpperCase()}s are live, and ${shortage}. They hold ${listed.join(', ')}${others}`,
     crowded,
   );
 }

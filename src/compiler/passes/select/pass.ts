@@ -47,9 +47,16 @@ function declineKillFlags({ instructions }: MachineFunction): void {
   if (flagged) throw new NotModelled('the flag `killed` on a generic instruction', flagged);
 }
 
+/** llc takes banks for granted here, and may crash without them. */
+function declineMissingBanks({ registers }: MachineFunction): void {
+  const bare = registers.find(({ definition, bank, registerClass }) => definition && !bank && !registerClass);
+  if (bare) throw new NotModelled(`selection of ${bare}, which has no bank; run regbankselect first`, bare.definition);
+}
+
 function run(input: PassInput): void {
   const { fn, target } = input;
   declineKillFlags(fn);
+  declineMissingBanks(fn);
   const context = { ...input, build: new SelectBuilder(input) };
   const reachable = new Set(postOrder(fn));
   for (const block of reachable) selectBottomUp(block, context);

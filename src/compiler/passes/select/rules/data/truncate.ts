@@ -98,6 +98,6 @@ export const truncateRules: readonly SelectRule[] = [
       build.edit(root, { opcode: 'COPY', operands: root.operands.with(1, use(source, { subRegister })) });
     },
     why: (root) =>
-      `Readers of ${root.register(0)} ignore all but its low ${root.register(0).bits} bits, so a copy truncates for free.`,
+      `Readers of ${root.register(0)} ignore its bits from bit ${root.register(0).bits} up, so a copy truncates for free.`,
   }),
 ];

@@ -67,9 +67,19 @@ function imageAccess(root: Instruction, { target }: SelectContext): ImageAccess 
   return isAvailable(opcode, target) ? { opcode, operands, addresses: registers, channels, dwords } : undefined;
 }
 
+const IMAGE_OPCODES = ['LOAD', 'LOAD_D16', 'STORE', 'STORE_D16'].map((kind) => `G_AMDGPU_INTRIN_IMAGE_${kind}`);
+
+export const imageStatusRule: SelectRule = rule({
+  id: 'select.intrinsic.image.no-status',
+  opcodes: IMAGE_OPCODES,
+  match: (root, { target }) =>
+    target.has('gfx90a-insts') && (immediatesOf(root).at(-3) ?? 0n) & REPORTS_FAILURE ? root : undefined,
+  reject: (_root, { target }) => `${target.name} has no TFE bit, so an image access cannot return a status word.`,
+});
+
 export const imageRule: SelectRule = rule({
   id: 'select.intrinsic.image',
-  opcodes: ['LOAD', 'LOAD_D16', 'STORE', 'STORE_D16'].map((kind) => `G_AMDGPU_INTRIN_IMAGE_${kind}`),
+  opcodes: IMAGE_OPCODES,
   shape: 'a plain image load, store or sample that this GPU can encode',
   match: imageAccess,
   emit: (build, { opcode, operands }, _context, root) => build.machine(opcode, root.results, operands, { flags: 0 }),

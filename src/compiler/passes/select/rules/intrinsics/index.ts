@@ -1,7 +1,7 @@
 import type { SelectRule } from '../../context.ts';
 import { noFormRule, operationsOf } from '../forms.ts';
 import { arithmeticIntrinsicRules } from './arithmetic.ts';
-import { imageRule } from './images.ts';
+import { imageRule, imageStatusRule } from './images.ts';
 import { laneRules, READ_LANE_FORMS } from './lanes.ts';
 import { maskRules } from './masks.ts';
 import { matrixRules } from './matrices.ts';
@@ -13,6 +13,7 @@ export const intrinsicRules: readonly SelectRule[] = [
   ...maskRules,
   ...programControlRules,
   ...matrixRules,
+  imageStatusRule,
   imageRule,
   noFormRule('intrinsic.unsupported', operationsOf(READ_LANE_FORMS)),
 ];

@@ -99,7 +99,7 @@ function describeFit(offset: bigint, { min, max, unit }: OffsetField, { name }: 
   if (offset < min) return `offset ${offset} is below ${min}, the least that ${name} allows here`;
   if (offset % unit) return `offset ${offset} is not a whole number of dwords, which ${name}'s field counts`;
   if (unit > 1n) return `offset ${offset} is ${offset / unit} dwords, and ${name}'s field holds ${max / unit}`;
-  return `offset ${offset} counts in bytes, and ${name}'s field holds ${max}`;
+  return `the offset is ${offset} bytes, and ${name}'s field holds ${max}`;
 }
 
 /** A load that may be replayed after a page fault must not overwrite its own address half way. */

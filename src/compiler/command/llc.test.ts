@@ -1,0 +1,42 @@
+import { describe, expect, it } from 'vitest';
+import { compile, llc } from '../index.ts';
+
+const functionOf = (...lines) => `---\nname: f\nbody: |\n  bb.0:\n${lines.map((line) => `    ${line}\n`).join('')}`;
+const ADD = functionOf('%0:_(s32) = COPY $vgpr0', '%1:_(s32) = G_ADD %0, %0', '$vgpr0 = COPY %1');
+
+describe('mistakes in the flags', () => {
+  it.each([
+    ['-mcpu=gfx9000', 1, "Did you mean 'gfx900'?"],
+    ['-mcpu=sm_80', 1, "'sm_80' is not a known GPU. MIRscope has the GPUs from gfx600"],
+    ['-mcpu=gfx1250', 1, "'gfx1250' is not modelled. MIRscope has the GPUs from gfx600"],
+    ['-mattr=+wavefront64', 0, "warning: the feature 'wavefront64' is unknown, and is ignored"],
+    ['-run-pass=legaliser', 2, "the pass 'legaliser'; did you mean 'legalizer'?"],
+    ['-run-pass=instruction-select', 2, '%0, which has no bank; run regbankselect first'],
+  ])('names the cause for %s', (flag, status, message) => {
+    expect(llc([flag], ADD)).toMatchObject({ status, stderr: expect.stringContaining(message) });
+  });
+
+  it('warns the page, too, of an unknown feature', () => {
+    const { diagnostics } = compile({ source: ADD, features: '+wavefrontsize46' }).result;
+    expect(diagnostics).toMatchObject([{ severity: 'warning', message: expect.stringContaining('did you mean') }]);
+  });
+});
+
+it('warns of an input with no function', () => {
+  expect(llc([], '')).toEqual({
+    stdout: '',
+    stderr: 'mirscope: warning: there is no function in the input\n',
+    status: 0,
+  });
+});
+
+it.each([
+  ['sreg_64', 'gfx1030', 'for waves of 64 lanes, and here they have 32: set -mattr=+wavefrontsize64'],
+  ['sreg_32', 'gfx900', 'for waves of 32 lanes, and here they have 64: pick gfx1010 or later'],
+])('blames the wave size for a lane mask in %s on %s', (maskClass, cpu, message) => {
+  const source = functionOf(
+    `%0:${maskClass} = IMPLICIT_DEF`,
+    'SI_END_CF %0, implicit-def $exec, implicit-def $scc, implicit $exec',
+  );
+  expect(llc([`-mcpu=${cpu}`, '-run-pass=none'], source).stderr).toContain(message);
+});
