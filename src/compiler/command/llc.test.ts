@@ -11,7 +11,7 @@ describe('mistakes in the flags', () => {
     ['-mcpu=gfx1250', 1, "'gfx1250' is not modelled. MIRscope has the GPUs from gfx600"],
     ['-mattr=+wavefront64', 0, "warning: the feature 'wavefront64' is unknown, and is ignored"],
     ['-run-pass=legaliser', 2, "the pass 'legaliser'; did you mean 'legalizer'?"],
-    ['-run-pass=instruction-select', 2, '%0, which has no bank; run regbankselect first'],
+    ['-run-pass=instruction-select', 2, '%1, which has no bank; run regbankselect first'],
   ])('names the cause for %s', (flag, status, message) => {
     expect(llc([flag], ADD)).toMatchObject({ status, stderr: expect.stringContaining(message) });
   });

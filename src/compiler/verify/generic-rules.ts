@@ -37,7 +37,7 @@ const is =
 const operandIs =
   (index: number, kind: keyof typeof KINDS): Rule =>
   ({ operands }) =>
-    operands[index].kind !== kind && `takes ${KINDS[kind]} as operand ${index}`;
+    operands[index].kind !== kind && `takes as operand ${index} ${KINDS[kind]}`;
 
 /** A condition on the types of two operands. */
 const between =

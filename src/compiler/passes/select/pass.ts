@@ -48,8 +48,11 @@ function declineKillFlags({ instructions }: MachineFunction): void {
 }
 
 /** llc takes banks for granted here, and may crash without them. */
-function declineMissingBanks({ registers }: MachineFunction): void {
-  const bare = registers.find(({ definition, bank, registerClass }) => definition && !bank && !registerClass);
+function declineMissingBanks({ registers, properties }: MachineFunction): void {
+  if (properties.regBankSelected) return;
+  const bare = registers.find(
+    ({ definition, bank, registerClass }) => definition?.isGeneric && !bank && !registerClass,
+  );
   if (bare) throw new NotModelled(`selection of ${bare}, which has no bank; run regbankselect first`, bare.definition);
 }
 

@@ -109,7 +109,11 @@ function readImmediate(scanner: Scanner): Operand {
     const fix = { title: `Change to ${text}`, span: scanner.span(start), text };
     throw new ReadError('MIR writes an immediate in decimal', fix.span, fix);
   }
-  if (scanner.next === '.') throw scanner.errorFrom(start, 'an immediate is an integer: write a float as its bits');
+  if (scanner.next === '.')
+    throw scanner.errorFrom(
+      start,
+      'an immediate is an integer: write a float as its bits or, in generic code, make it with G_FCONSTANT float 2.0',
+    );
   if (scanner.takenEnd - start < 19) return { kind: 'immediate', value };
   if (value < -(2n ** 63n) || value >= 2n ** 64n) throw scanner.errorFrom(start, 'an immediate has at most 64 bits');
   return immediate(BigInt.asIntN(64, value));
