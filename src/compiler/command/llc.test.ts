@@ -40,3 +40,25 @@ it.each([
   );
   expect(llc([`-mcpu=${cpu}`, '-run-pass=none'], source).stderr).toContain(message);
 });
+
+it('declines a live-in that has lost its type, on which llc crashes', () => {
+  const source = `--- |
+  define amdgpu_kernel void @f() { ret void }
+...
+---
+name: f
+registers:
+  - { id: 0, class: _ }
+liveins:
+  - { reg: '$sgpr4_sgpr5', virtual-reg: '%0' }
+machineFunctionInfo:
+  isEntryFunction: true
+  argumentInfo:
+    kernargSegmentPtr: { reg: '$sgpr4_sgpr5' }
+body: |
+  bb.0:
+    %1:_(p4) = G_INTRINSIC intrinsic(@llvm.amdgcn.kernarg.segment.ptr)
+    S_ENDPGM 0, implicit %1
+`;
+  expect(llc([], source)).toMatchObject({ status: 2, stderr: expect.stringContaining('whose type the text has lost') });
+});

@@ -29,6 +29,6 @@ export class Report {
 
 /** What to do with LLVM IR that our translator does not take. */
 export function translationAdvice(triple: string, target: Subtarget): string {
-  const command = `llc -mtriple=${triple} -mcpu=${target.name} -global-isel -stop-before=legalizer FILE.ll -o -`;
+  const command = `llc -mtriple=${triple} -mcpu=${target.name} -global-isel -stop-after=irtranslator FILE.ll -o -`;
   return `To get MIR that can go on from there, run: ${command}`;
 }

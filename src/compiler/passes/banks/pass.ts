@@ -1,6 +1,7 @@
 import { reversePostOrder } from '../../analysis/control-flow.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import { Builder } from '../../rewrite/builder.ts';
+import { declineLostTypes } from '../../rewrite/lost-types.ts';
 import type { Pass } from '../../rewrite/pass.ts';
 import { RuleSet } from '../../rewrite/rule-set.ts';
 import { NO_REGISTER } from '../../target/physical-registers.ts';
@@ -52,6 +53,7 @@ export const selectBanks: Pass = {
   name: 'regbankselect',
   rules: ruleSet.rules,
   run(input): void {
+    declineLostTypes(input.fn);
     const context = { ...input, build: new Builder(input) };
     // In this order a value has its bank before it is read, except by a phi at the head of a loop.
     for (const block of reversePostOrder(input.fn)) {

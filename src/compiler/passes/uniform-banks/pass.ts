@@ -1,6 +1,7 @@
 import { findExecMasks } from '../../analysis/exec-masks.ts';
 import { Builder } from '../../rewrite/builder.ts';
 import { exactUniformity } from '../../rewrite/exact-uniformity.ts';
+import { declineLostTypes } from '../../rewrite/lost-types.ts';
 import type { Pass } from '../../rewrite/pass.ts';
 import { RuleSet } from '../../rewrite/rule-set.ts';
 import { assignmentRules } from './rules/assignment.ts';
@@ -12,6 +13,7 @@ export const selectUniformBanks: Pass = {
   rules: ruleSet.rules,
   run(input): void {
     const { fn } = input;
+    declineLostTypes(fn);
     const uniformity = exactUniformity(input);
     const context = { ...input, build: new Builder(input), uniformity, execMasks: findExecMasks(fn) };
     for (const instruction of fn.instructions) {

@@ -26,7 +26,7 @@ const OTHER_LANGUAGES: readonly (readonly [description: string, sign: RegExp])[]
   ['source code in C or one of its kin', /^#include\b|\b(?:__global__|__kernel|kernel void|void main)\b/m],
 ];
 
-const HOW_TO_GET_MIR = 'MIRscope reads MIR, which `llc -global-isel -stop-before=legalizer` makes from LLVM IR';
+const HOW_TO_GET_MIR = 'MIRscope reads MIR, which `llc -global-isel -stop-after=irtranslator` makes from LLVM IR';
 
 function firstSign(text: string, signs: typeof OTHER_TARGETS): { name: string; span: Diagnostic['span'] } | undefined {
   for (const [name, sign] of signs) {
