@@ -32,11 +32,7 @@ export class Playground {
   /** Pastes over the whole text. Typing it key by key would be mangled by auto-indent. */
   async write(source: string): Promise<void> {
     await this.page.bringToFront();
-    // A click misses an editor that is still being laid out.
-    await expect(async () => {
-      await this.editor.click({ position: { x: 4, y: 4 }, force: true });
-      expect(await this.page.locator('.code-editor:focus-within').count()).toBe(1);
-    }).toPass();
+    await this.page.locator('.code-editor').getByRole('textbox', { name: 'MIR source' }).focus();
     await this.page.evaluate((text) => navigator.clipboard.writeText(text), source);
     await this.page.keyboard.press('ControlOrMeta+A');
     await this.page.keyboard.press('ControlOrMeta+V');

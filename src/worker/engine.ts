@@ -16,7 +16,7 @@ interface Connection {
 /** The worker was replaced for the sake of newer work, so nothing went wrong. */
 export class Superseded extends Error {}
 
-export class Engine {
+class Engine {
   private connection: Connection | undefined;
 
   constructor(private readonly startWorker: () => Worker) {}

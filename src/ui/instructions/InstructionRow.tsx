@@ -11,7 +11,7 @@ import { characterWidth } from './character-width.ts';
 import { type Column, LINE_HEIGHT, ROW_PADDING, TEXT_INSET } from './list-layout.ts';
 import type { Change } from './ribbons.ts';
 
-export const CHANGE_MARKS: Readonly<Record<Change, string>> = {
+const CHANGE_MARKS: Readonly<Record<Change, string>> = {
   same: '',
   changed: '~',
   rewritten: '»',
