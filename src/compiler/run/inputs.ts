@@ -14,7 +14,7 @@ export interface InputChoice {
   readonly seed: number;
   /** By the short names of single registers: `v0`, `s4`, `scc`. */
   readonly registers?: Readonly<Record<string, InputValue>>;
-  /** What global memory holds, apart from what scalar pointers point at. Here `lane` is the dword's index. */
+  /** What global memory holds, apart from a kernel's arguments. Here `lane` is the dword's index. */
   readonly memory?: InputValue;
 }
 
@@ -86,6 +86,7 @@ function pointerRoles(register: PhysicalRegister): Role[] {
 export class Signature {
   readonly registers: readonly PhysicalRegister[];
   readonly roles = new Map<PhysicalRegister, Role>();
+  readonly hasKernelArguments: boolean;
 
   constructor(fn: MachineFunction, target: Subtarget) {
     const live = fn.blocks.length > 0 ? [...new Liveness(fn, target).liveIn(fn.blocks[0]).keys()] : [];
@@ -97,6 +98,7 @@ export class Signature {
       if (opcode === 'COPY' && results[0].type?.isPointer && !sources[0].isVirtual) this.addPointer(sources[0]);
     }
     const { kernargSegmentPtr, workItemIDX } = fn.info.arguments;
+    this.hasKernelArguments = kernargSegmentPtr?.register !== undefined;
     if (kernargSegmentPtr?.register) this.addPointer(kernargSegmentPtr.register);
     if (workItemIDX?.register && fn.info.isEntryFunction) this.roles.set(workItemIDX.register, (lane) => lane);
   }
@@ -132,7 +134,8 @@ export class Inputs {
   memory(space: Space, dword: bigint): number {
     const [low, high] = [Number(dword & 0x3fff_ffffn), Number(dword >> 30n)];
     const isUniform = high >= UNIFORM_REGION && high < UNIFORM_REGION + 0x100;
-    if (this.choice.memory !== undefined && space === 'global' && !isUniform) return pick(this.choice.memory, low);
+    const isArgument = isUniform && this.signature.hasKernelArguments;
+    if (this.choice.memory !== undefined && space === 'global' && !isArgument) return pick(this.choice.memory, low);
     return (isUniform ? (this.style.table ?? this.style.uniform) : this.style.varying)(
       noiseOf(this.choice.seed, space.length, low, high),
     );

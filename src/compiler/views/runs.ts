@@ -79,7 +79,8 @@ export function instructiveInputs(fn: MachineFunction, target: Subtarget, given:
     count: fn.blocks.length > 1 ? 4 : 1,
     given: { ...given, seed: hasFloats ? READABLE_FLOAT_SEED : 0 },
   });
-  const diverges = (choice: InputChoice): boolean =>
-    runView(fn, fn, target, choice).steps.some(({ exec }) => exec.includes('0') && exec.includes('1'));
-  return (choices.length > 1 ? choices.find(diverges) : undefined) ?? choices[0];
+  if (choices.length === 1) return choices[0];
+  const smallerSide = ({ exec }: RunStep): number => Math.min(exec.split('0').length, exec.split('1').length);
+  const splits = choices.map((choice) => Math.max(0, ...runView(fn, fn, target, choice).steps.map(smallerSide)));
+  return choices[splits.indexOf(Math.max(...splits))];
 }

@@ -23,6 +23,13 @@ describe('a playback', () => {
     expect(playback.verdict).toMatchObject({ kind: 'different', place: 'dword 2 of v[2:5]' });
   });
 
+  it('reads the memory that is given', () => {
+    const { after } = example('tour').runs.playback('select', {
+      inputs: { memory: 0x40000000, registers: { v2: 0x3f800000 } },
+    });
+    expect(after.steps.flatMap(({ stores }) => stores)[0].value).toBe('0x40400000');
+  });
+
   it('starts with inputs on which the lanes part ways', () => {
     const { after } = example('divergent-branch').runs.playback('banks');
     expect(after.steps.some(({ exec }) => exec.includes('01'))).toBe(true);

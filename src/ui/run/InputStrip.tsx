@@ -10,18 +10,28 @@ import { MEMORY, readField } from './typed-inputs.ts';
 const HINTS = {
   scalar: 'One number for the whole wave: 7, -1, 0xff or 1.5',
   lanes: 'A number, the word lane, or a list that repeats over the lanes',
-  memory: 'What each dword of global memory holds: a number, a list, or lane for its index',
+  memory:
+    'What each dword of global memory holds, apart from kernel arguments: a number, a list, or lane for its index',
 };
 
 /** A field for each register that the function reads. A blank one shows its seeded values. */
-export function InputStrip({ playback: { after, seed }, notation }: { readonly playback: Playback; readonly notation: Notation }): ReactNode {
+export function InputStrip({
+  playback: { after, seed },
+  notation,
+}: {
+  readonly playback: Playback;
+  readonly notation: Notation;
+}): ReactNode {
   const edits = usePlayer((state) => state.edits);
   const problemId = useId();
   const fields = after.inputs.map((state) => ({
     name: state.name,
     bank: bankOf(state),
     hint: state.shape === 'scalar' ? HINTS.scalar : HINTS.lanes,
-    seeded: state.dwords[0].slice(0, 6).map((hex) => formatValue(hex, notation)).join(', '),
+    seeded: state.dwords[0]
+      .slice(0, 6)
+      .map((hex) => formatValue(hex, notation))
+      .join(', '),
   }));
   if (after.listing.rows.some(({ text }) => /load|atomic/i.test(text))) {
     fields.push({ name: MEMORY, bank: 'none', hint: HINTS.memory, seeded: 'seeded' });
@@ -49,8 +59,16 @@ export function InputStrip({ playback: { after, seed }, notation }: { readonly p
           ))}
         </div>
         <span className="run-seed">seed {seed}</span>
-        <IconButton icon={Dices} label="Next seed" onClick={() => usePlayer.setState((state) => ({ seed: (state.seed ?? seed) + 1 }))} />
-        <IconButton icon={RotateCcw} label="Reset the inputs" onClick={() => usePlayer.setState({ seed: undefined, edits: {} })} />
+        <IconButton
+          icon={Dices}
+          label="Next seed"
+          onClick={() => usePlayer.setState((state) => ({ seed: (state.seed ?? seed) + 1 }))}
+        />
+        <IconButton
+          icon={RotateCcw}
+          label="Reset the inputs"
+          onClick={() => usePlayer.setState({ seed: undefined, edits: {} })}
+        />
       </div>
       <p id={problemId} className="run-problem" role="alert">
         {problem && `${problem} Its seeded value is used meanwhile.`}

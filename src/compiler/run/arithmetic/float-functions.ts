@@ -70,8 +70,11 @@ export const isInClasses: Operation = (width, value, classes) =>
     slice(classes, 0, CLASS_COUNT),
   );
 
-/** The first step of a division. Its scaling only guards against overflow, so here `finishDivision` does that. */
-export const scaleForDivision: Operation[] = [(_, value) => value, () => known(0, 1)];
+const unscaled: Operation = (_, value) => value;
+const neverScaled: Operation = () => known(0, 1);
+
+/** The first step of a division, and its flag. Its scaling only guards against overflow, so here `finishDivision` does that. */
+export const scaleForDivision = [unscaled, neverScaled];
 
 /** The last step. It passes on the quotient that the steps between worked out, unless that would have needed scaling. */
 export const finishDivision = strict((width, ...patterns) => {
