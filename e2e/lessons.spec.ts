@@ -112,7 +112,7 @@ test('an exercise gives a counterexample, hints and a solution, and nothing type
 });
 
 test('a draft is as it was once the lessons close', async ({ playground, page }) => {
-  await playground.open();
+  await playground.open({ source: named('shared') });
   await playground.write(FMA);
   await playground.button('Lessons').click();
   await playground.button(/^Reading MIR/).click();
