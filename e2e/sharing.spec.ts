@@ -32,6 +32,8 @@ test('a damaged link and a newer link each get a message', async ({ playground }
   await expect(playground.rows('after').first()).toBeVisible();
   await playground.open('v=2&src=AAAA');
   await expect(playground.notices).toContainText('newer MIRscope');
+  await playground.open({ source: FMA });
+  await expect(playground.notices).toBeEmpty();
 });
 
 test('the embed snippet shows a compact view in an iframe', async ({ playground, page }) => {

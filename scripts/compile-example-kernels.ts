@@ -21,6 +21,7 @@ function trimModule(ir: string): string {
 function trimMir(mir: string): string {
   return mir
     .replace(/^ {2}(; |source_filename|target datalayout).*\n/gm, '')
+    .replace(/ "target-cpu"="\w+"/g, '')
     .replace(/ "(amdgpu-no-[\w-]+|amdgpu-agpr-alloc"="\d+)"/g, '')
     .replace(/^ {2}- \{ id: \d+, class: _ \}\n/gm, '')
     .replace(/^registers: *\n(?! )/m, '')

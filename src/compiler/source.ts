@@ -14,6 +14,8 @@ import { readIr } from './syntax/ir/read.ts';
 import { preparePaste } from './syntax/paste/paste.ts';
 import type { Paste } from './syntax/paste/paste.ts';
 import { readPastedMir } from './syntax/paste/read.ts';
+import { overrule, retarget } from './target-attributes.ts';
+import type { Picks } from './target-attributes.ts';
 import { featureNames } from './target/features.ts';
 import { createSubtarget } from './target/subtarget.ts';
 import type { Subtarget } from './target/subtarget.ts';
@@ -33,6 +35,8 @@ export interface SourceFunction {
 export interface Source {
   /** The LLVM IR that goes at the head of the output. */
   readonly module: string | undefined;
+  /** The user's picks contradict the module's attributes, which llc would follow. */
+  readonly isRetargeted: boolean;
   readonly triple: string;
   readonly target: Subtarget;
   readonly functions: readonly SourceFunction[];
@@ -40,23 +44,26 @@ export interface Source {
 }
 
 export interface SourceOptions extends Flags {
-  /** llc lets a function's "target-cpu" beat `-mcpu`. A GPU picked on the page beats both. */
-  readonly ignoresTargetAttributes?: boolean;
+  /** Those of `cpu` and `features` that the user picked, which beat a function's attributes too. */
+  readonly picks?: Picks;
 }
 
 export const DEFAULT_CPU = 'gfx900';
 
 /** Throws `UnknownTarget` for a GPU, feature or triple that llc does not have. */
 export function readSource(text: string, options: SourceOptions): Source {
+  const { picks = {} } = options;
   const paste = preparePaste(text);
   const moduleTriple = /^[ \t]*target triple = "([^"\n]+)"/m.exec(paste.text)?.[1];
   const { triple, cpu: tripleCpu } = splitTriple(options.triple ?? moduleTriple ?? 'amdgcn');
   const fileCpu = options.cpu ?? tripleCpu ?? options.fallbackCpu;
   const target = createSubtarget({ ...options, cpu: fileCpu, triple });
   const targetOf = ({ attributes }: IrFunction): Subtarget => {
-    const cpu = attributes.get('target-cpu');
-    const features = attributes.get('target-features');
-    if (options.ignoresTargetAttributes || !(cpu || features)) return target;
+    const { cpu, features } = overrule(
+      { cpu: attributes.get('target-cpu'), features: attributes.get('target-features') },
+      picks,
+    );
+    if (!(cpu || features)) return target;
     const allFeatures = [features, options.features].filter(Boolean).join(',');
     return createSubtarget({ ...options, cpu: cpu || fileCpu, features: allFeatures, triple });
   };
@@ -65,7 +72,8 @@ export function readSource(text: string, options: SourceOptions): Source {
   const module = moduleTriple
     ? read.module?.replace(`"${moduleTriple}"`, () => `"${splitTriple(moduleTriple).triple}"`)
     : read.module;
-  return { ...read, module, triple, target };
+  const retargeted = module && retarget(module, picks);
+  return { ...read, module: retargeted, isRetargeted: retargeted !== module, triple, target };
 }
 
 type Functions = Pick<Source, 'module' | 'functions' | 'diagnostics'>;
@@ -100,7 +108,9 @@ function readIrSource({ text, notes }: Paste, targetOf: TargetOf, { stopAfter }:
 
 /** llc, too, warns of these and carries on. */
 export function featureWarnings({ unknownFeatures }: Subtarget): string[] {
-  return unknownFeatures.map((name) => `the feature '${name}' is unknown, and is ignored${suggestionFor(name, featureNames())}`);
+  return unknownFeatures.map(
+    (name) => `the feature '${name}' is unknown, and is ignored${suggestionFor(name, featureNames())}`,
+  );
 }
 
 export function isError(diagnostic: Diagnostic): boolean {

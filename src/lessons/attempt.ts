@@ -40,7 +40,7 @@ export class Attempt {
     if (text.length > LIMITS.sourceCharacters)
       throw new Obstacle(`The code is longer than the limit of ${LIMITS.sourceCharacters} characters.`);
     try {
-      const { functions, diagnostics } = readSource(text, { cpu, ignoresTargetAttributes: true, unknown: [] });
+      const { functions, diagnostics } = readSource(text, { cpu, picks: { cpu, features: '' }, unknown: [] });
       const error = diagnostics.find(isError);
       if (error) throw new Obstacle(`Line ${error.span.line}: ${error.message}`);
       if (functions.length !== 1) throw new Obstacle(`The code must have one function, and has ${functions.length}.`);

@@ -8,7 +8,7 @@ import { saveNow, TAB_DRAFT_KEY } from './autosave.ts';
 import { unshelve, useShelf } from './draft-shelf.ts';
 import { type Draft, draftName, newDraftId } from './drafts.ts';
 import { goToLesson, useLessonPlace } from './lesson-place.ts';
-import { messageOf, notify } from './notices.ts';
+import { dismiss, messageOf, notify } from './notices.ts';
 import { readStored } from './storage.ts';
 import { openDocument, type State, useStore } from './store.ts';
 
@@ -102,6 +102,7 @@ function openAddress(): boolean {
     const parameters = new URLSearchParams(query);
     const [link, example] = [decodePermalink(query), parameters.get('example')];
     if (!link && example === null) return false;
+    dismiss('open');
     goToLesson(undefined);
     useStore.setState({ isEmbedded: parameters.get('embed') === '1' });
     if (link) {

@@ -35,12 +35,14 @@ const CAVEAT = 'This is testing, not proof: other inputs may give other results.
 export function check(args: readonly string[], files: readonly CheckedFile[], options: TrialOptions = {}): LlcResult {
   try {
     const flags = flagsFor(args, files[0].text);
-    const sources = files.map(({ text }) => readSource(text, { ...flags, ignoresTargetAttributes: parseFlags(args).cpu !== undefined }));
+    const sources = files.map(({ text }) => readSource(text, { ...flags, picks: { cpu: parseFlags(args).cpu } }));
     const stderr = sources.map((source, index) => errorsIn(source, files[index])).join('');
     if (stderr) return { stdout: '', stderr, status: 1 };
     const [original, version] = sources;
     const findings = original.functions.flatMap((entry) =>
-      version ? compareVersions(entry, counterpartOf(entry, original, version), options) : compareStages(entry, flags, options),
+      version
+        ? compareVersions(entry, counterpartOf(entry, original, version), options)
+        : compareStages(entry, flags, options),
     );
     return summarize(findings);
   } catch (error) {
@@ -64,23 +66,42 @@ function errorsIn({ diagnostics, functions }: Source, { name, text }: CheckedFil
 
 /** By name, or whatever the names when each file has one function. */
 function counterpartOf({ name }: SourceFunction, original: Source, { functions }: Source): SourceFunction | undefined {
-  return original.functions.length === 1 && functions.length === 1 ? functions[0] : functions.find((each) => each.name === name);
+  return original.functions.length === 1 && functions.length === 1
+    ? functions[0]
+    : functions.find((each) => each.name === name);
 }
 
-const unread = ({ name, notModelled = 'its text' }: SourceFunction): Finding => ({ subject: `'${name}'`, verdict: { kind: 'not modelled', reason: notModelled } });
+const unread = ({ name, notModelled = 'its text' }: SourceFunction): Finding => ({
+  subject: `'${name}'`,
+  verdict: { kind: 'not modelled', reason: notModelled },
+});
 
 function compareStages(entry: SourceFunction, flags: Flags, options: TrialOptions): Finding[] {
   if (!entry.fn) return [unread(entry)];
   const stages = runStages(entry.fn, routeOf(entry, flags, bankSelectorOf(flags), undefined).passes, entry.target);
   const subjectOf = (stage: keyof typeof STAGE_LABELS): string => `'${entry.name}', ${STAGE_LABELS[stage]}`;
-  const findings: Finding[] = [...stageVerdicts(stages, entry.target, options)].map(({ stage, verdict }) => ({ subject: subjectOf(stage), verdict }));
+  const findings: Finding[] = [...stageVerdicts(stages, entry.target, options)].map(({ stage, verdict }) => ({
+    subject: subjectOf(stage),
+    verdict,
+  }));
   const { id, failure } = stages.at(-1)!;
-  if (failure instanceof NotModelled) findings.push({ subject: subjectOf(id), verdict: { kind: 'not modelled', reason: failure.message } });
-  else if (failure) findings.push({ subject: subjectOf(id), verdict: { kind: 'error', reason: `the stage fails. ${failure.message}` } });
-  return findings.length > 0 ? findings : [{ subject: `'${entry.name}'`, verdict: { kind: 'inconclusive', reason: 'it has no code' } }];
+  if (failure instanceof NotModelled)
+    findings.push({ subject: subjectOf(id), verdict: { kind: 'not modelled', reason: failure.message } });
+  else if (failure)
+    findings.push({
+      subject: subjectOf(id),
+      verdict: { kind: 'error', reason: `the stage fails. ${failure.message}` },
+    });
+  return findings.length > 0
+    ? findings
+    : [{ subject: `'${entry.name}'`, verdict: { kind: 'inconclusive', reason: 'it has no code' } }];
 }
 
-function compareVersions(original: SourceFunction, version: SourceFunction | undefined, options: TrialOptions): Finding {
+function compareVersions(
+  original: SourceFunction,
+  version: SourceFunction | undefined,
+  options: TrialOptions,
+): Finding {
   const subject = `'${original.name}'`;
   if (!version) return { subject, verdict: { kind: 'error', reason: 'the second file has no function of this name' } };
   const [first, second] = [runnableOf(original), runnableOf(version)];
@@ -89,7 +110,9 @@ function compareVersions(original: SourceFunction, version: SourceFunction | und
 }
 
 function summarize(findings: readonly Finding[]): LlcResult {
-  const lines = findings.map(({ subject, verdict }) => `${subject}: ${verdict.kind === 'error' ? verdict.reason : describeVerdict(verdict)}\n`);
+  const lines = findings.map(
+    ({ subject, verdict }) => `${subject}: ${verdict.kind === 'error' ? verdict.reason : describeVerdict(verdict)}\n`,
+  );
   const kinds = new Set(findings.map(({ verdict }) => verdict.kind));
   const fails = kinds.has('different') || kinds.has('error') || kinds.has('inconclusive');
   return { stdout: `${lines.join('')}${CAVEAT}\n`, stderr: '', status: fails ? 1 : kinds.has('not modelled') ? 2 : 0 };

@@ -62,3 +62,9 @@ body: |
 `;
   expect(llc([], source)).toMatchObject({ status: 2, stderr: expect.stringContaining('whose type the text has lost') });
 });
+
+it('says how a comment is written in a body', () => {
+  expect(llc([], ADD.replace('%0, %0', '%0, %0 # twice')).stderr).toContain(
+    "6:30: error: in a body, a comment starts with ';'",
+  );
+});

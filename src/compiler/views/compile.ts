@@ -63,7 +63,7 @@ function readRequested(request: CompileRequest, runLine: RunLine): Source {
       ...flags,
       cpu: request.cpu ?? flags.cpu,
       features: request.features ?? flags.features,
-      ignoresTargetAttributes: request.cpu !== undefined,
+      picks: request,
     });
   } catch (error) {
     if (!(error instanceof UnknownTarget)) throw error;

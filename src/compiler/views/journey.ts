@@ -96,7 +96,7 @@ export class Journey implements Omit<Compilation, 'result' | 'runs'> {
     const index = this.indexOf(id);
     const { after, failure } = this.stages[index];
     if (failure instanceof NotModelled) return this.mir(this.stages[index - 1].id);
-    if (index === 0 && this.origin.entry?.isLlvmIr) return this.origin.text;
+    if (index === 0 && this.origin.entry?.isLlvmIr) return this.origin.source.module!;
     return printMir([after], this.origin.source.module, this.origin.target);
   }
 
@@ -120,6 +120,7 @@ export class Journey implements Omit<Compilation, 'result' | 'runs'> {
     const index = this.indexOf(id);
     const names = this.stages.slice(0, index + 1).flatMap(({ passes }) => passes.map(({ pass }) => pass.name));
     const isLlvmIr = this.origin.entry?.isLlvmIr ?? false;
+    if (this.origin.source.isRetargeted) return undefined;
     // From LLVM IR, llc runs its combiners between the passes that we model.
     if (names.includes('allocate') || (isLlvmIr && id !== 'translate' && id !== 'legalize')) return undefined;
     return this.flagsFor(names, isLlvmIr, this.stages[index].failure !== undefined);

@@ -40,11 +40,12 @@ export interface LitTest {
 export function litTestOf({ args, input, isLlvmIr, functionName }: LitTest): string {
   const comment = (line: string): string => `${isLlvmIr ? ';' : '#'} ${line}\n`;
   const withoutDirectives = input.replace(/^[ \t]*[#;].*\b(RUN|CHECK(-[A-Z]+)?):.*\n?/gm, '');
+  const quotedName = functionName.replaceAll("'", "''");
   // Reading renumbers blocks, so the answer is worked out afresh from the text that llc will be given.
   const output = llc(args, input)
     .stdout.split(/^---\n/m)
-    .find((yaml) => NAME.exec(yaml)?.[1] === functionName);
-  const checks = checkLines(functionName, BODY.exec(output ?? '')?.[1] ?? '');
+    .find((yaml) => NAME.exec(yaml)?.[1] === quotedName);
+  const checks = checkLines(quotedName, BODY.exec(output ?? '')?.[1] ?? '');
   const run = comment(`RUN: llc ${args.map(shellWord).join(' ')} %s -o - | FileCheck %s`);
   return `${run}\n${checks.map(comment).join('')}\n${withoutDirectives}`;
 }

@@ -109,7 +109,7 @@ export class StageRuns implements Runs {
       cpu: target.name,
       features: target.features,
       triple: source.triple,
-      ignoresTargetAttributes: true,
+      picks: { cpu: target.name, features: target.features },
       unknown: [],
     });
     const errors = diagnostics.filter(isError);

@@ -113,6 +113,34 @@ body: |
     expect(compilation.litTest('legalize')).toContain(' -O0 ');
   });
 
+  it('makes a lit test for a name with a quote in it', () => {
+    const test = compile({ source: example('divide').replace('name: quotient', `name: "it's"`) }).litTest('legalize');
+    expect(test).toContain("CHECK-LABEL: name: {{'?}}it''s{{'?$}}");
+    expect(test).toContain('# CHECK: bb.0:');
+  });
+
+  describe('of a function that names its own GPU', () => {
+    const attributes = '"target-cpu"="gfx1030" "target-features"="+wavefrontsize64"';
+    const module = `--- |\n  define void @f() #0 { ret void }\n  attributes #0 = { ${attributes} }\n...\n`;
+    const source = module + mir('$vgpr1 = COPY $vgpr0');
+
+    it.each([
+      [{}, 'gfx1030', 64],
+      [{ cpu: 'gfx1030' }, 'gfx1030', 64],
+      [{ cpu: 'gfx1100' }, 'gfx1100', 32],
+      [{ features: '+wavefrontsize32' }, 'gfx1030', 32],
+    ])('keeps what %o does not contradict', (picks, cpu, waveSize) => {
+      expect(compile({ source, ...picks }).result.settings).toMatchObject({ cpu, waveSize });
+    });
+
+    it('exports MIR for the GPU that is picked, and no command that would ignore it', () => {
+      const compilation = compile({ source, cpu: 'gfx1100' });
+      expect(compilation.litTest('expand')).toContain('"target-cpu"="gfx1100" "target-features"=""');
+      expect(compilation.llcArguments('expand')).toBeUndefined();
+      expect(compile({ source, cpu: 'gfx1030' }).llcArguments('expand')).toContain('-mcpu=gfx1030');
+    });
+  });
+
   it('gives the flags with which the command prints the same stage', () => {
     const source = example('tour');
     const compilation = compile({ source });

@@ -24,13 +24,13 @@ interface MethodSteps {
 export function describeCase(root: Instruction, context: BankContext): string {
   const types = new Set([...root.results, ...root.sources].flatMap(({ type }) => type ?? []));
   const kind = `${isUniform(root, context.uniformity) ? 'uniform' : 'divergent'} ${root.operation}`;
-  return types.size > 0 ? `a ${kind} of ${[...types].join(' and ')}` : root.operation;
+  return types.size > 0 ? `a ${kind} of ${[...types].join(', ')}` : root.operation;
 }
 
 function isChosen(method: Method): Guard<unknown, BankContext> {
   return {
     holds: (root, context) => methodFor(root, context) === method,
-    whyNot: (root, context) => `On ${context.target.name}, this is not the way for ${describeCase(root, context)}.`,
+    whyNot: (root, context) => `On ${context.target.name}, ${describeCase(root, context)} takes another form.`,
   };
 }
 

@@ -172,6 +172,8 @@ export class Scanner {
   }
 
   expected(what: string, fix?: string): ReadError {
+    if (this.next === '#')
+      return new ReadError("in a body, a comment starts with ';'", this.span(this.position, this.position + 1));
     const found = this.isAtLineEnd ? '' : this.peekWord() || this.next;
     const message = `expected ${what}, but ${found ? `found ${quote(found)}` : 'the line ends'}`;
     const start = found ? this.position : Math.max(this.lineStart, this.takenEnd - 1);
