@@ -23,7 +23,8 @@ export async function openProgram(browser: Browser, address: string, instruction
   const source = programOf(instructions);
   const page = await newPage(browser);
   await page.goto(`${address}#${encodePermalink({ source })}`);
-  await page.locator('.code-editor .view-lines').click({ position: { x: 4, y: 4 }, force: true });
+  await page.locator('.code-editor .monaco-editor').click();
+  await settle(page);
   await page.keyboard.press('ControlOrMeta+Home');
   for (let left = source.indexOf(SPARE_REGISTER) + SPARE_REGISTER.length; left > 0; left--) {
     await page.keyboard.press('ArrowRight');
@@ -34,7 +35,8 @@ export async function openProgram(browser: Browser, address: string, instruction
 
 /** Runs in the page. Gives the time, since the epoch, at which the first frame with such an element was painted. */
 export function timeOfPaint(selector: string): Promise<number> {
-  return new Promise((resolve) => {
+  return new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error(`The page never showed ${selector}.`)), 60_000);
     const observer = new MutationObserver(() => {
       if (!document.querySelector(selector)) return;
       observer.disconnect();

@@ -4,6 +4,7 @@ import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import type { RegisterOperand } from '../mir/operands.ts';
 import type { PhysicalRegister, Register } from '../mir/registers.ts';
+import { memoized } from '../target/decode.ts';
 import { tuple } from '../target/physical-registers.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { postOrder } from './control-flow.ts';
@@ -53,12 +54,16 @@ export function lanesOf({ register, subRegister }: RegisterOperand, target: Subt
   return laneRange(Math.floor(subRegister.offset / 32), Math.ceil(subRegister.bits / 32));
 }
 
-export function singleRegistersOf({ file, first, count }: PhysicalRegister): PhysicalRegister[] {
-  return TRACKED_FILES.has(file) ? Array.from({ length: count }, (_, dword) => tuple(file, first + dword)) : [];
-}
+export const singleRegistersOf = memoized(({ file, first, count }: PhysicalRegister): readonly PhysicalRegister[] =>
+  TRACKED_FILES.has(file) ? Array.from({ length: count }, (_, dword) => tuple(file, first + dword)) : [],
+);
 
 /** Expanded copies name the whole tuple implicitly, beside the part that they really touch. */
-function onlyNamesTuple(instruction: Instruction, { isImplicit, isDef }: RegisterOperand, whole: PhysicalRegister): boolean {
+function onlyNamesTuple(
+  instruction: Instruction,
+  { isImplicit, isDef }: RegisterOperand,
+  whole: PhysicalRegister,
+): boolean {
   if (!isImplicit || whole.count < 2) return false;
   return instruction.operands.some(
     (part) =>
@@ -91,7 +96,8 @@ export function accessesOf(instruction: Instruction, target: Subtarget): Accesse
       }
     }
   }
-  return { reads, writes };
+  // These are kept for every instruction, and a copy has none of the spare room that pushing leaves.
+  return { reads: reads.slice(), writes: writes.slice() };
 }
 
 /** Returns whether anything was new. */
@@ -182,7 +188,8 @@ export class Liveness {
     for (const block of pending) {
       pending.delete(block);
       const live = new Map(this.liveOut(block));
-      for (let instruction = block.last; instruction; instruction = instruction.previous) this.stepBack(instruction, live);
+      for (let instruction = block.last; instruction; instruction = instruction.previous)
+        this.stepBack(instruction, live);
       this.ins.set(block, live);
       for (const predecessor of block.predecessors) {
         const out = this.outs.get(predecessor)!;

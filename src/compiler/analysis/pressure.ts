@@ -27,9 +27,13 @@ function greater(a: RegisterCounts, b: RegisterCounts): RegisterCounts {
   return { sgpr: Math.max(a.sgpr, b.sgpr), vgpr: Math.max(a.vgpr, b.vgpr), agpr: Math.max(a.agpr, b.agpr) };
 }
 
+function isRegisterFile(file: string): file is RegisterFile {
+  return file === 'vgpr' || file === 'sgpr' || file === 'agpr';
+}
+
 /** Lane masks take SGPRs. Undefined for special registers, and for values that have no bank yet. */
 export function fileOf(register: Register): RegisterFile | undefined {
-  if (!register.isVirtual) return REGISTER_FILES.find((file) => file === register.file);
+  if (!register.isVirtual) return isRegisterFile(register.file) ? register.file : undefined;
   const bank = bankOf(register);
   return bank === 'vcc' ? 'sgpr' : bank;
 }

@@ -50,7 +50,7 @@ export function cloneFunction(source: MachineFunction): MachineFunction {
     twin.hints = register.hints;
     twin.useCount = register.useCount;
     twin.definitions = register.definitions.map(({ id }) => instructions[id]);
-    for (const user of register.users) twin.users.add(instructions[user.id]);
+    register.users.forEach((user) => twin.users.add(instructions[user.id]));
   }
   return copy;
 }

@@ -88,8 +88,12 @@ export class MachineFunction {
   setOperands(instruction: Instruction, operands: readonly Operand[]): void {
     const old = instruction.operands;
     instruction.operands = operands;
-    old.forEach((operand, index) => operand === operands[index] || detach(instruction, operand, operands));
-    operands.forEach((operand, index) => operand === old[index] || attach(instruction, operand));
+    for (let index = 0; index < old.length; index++) {
+      if (old[index] !== operands[index]) detach(instruction, old[index], operands);
+    }
+    for (let index = 0; index < operands.length; index++) {
+      if (operands[index] !== old[index]) attach(instruction, operands[index]);
+    }
   }
 }
 
@@ -110,12 +114,15 @@ function detach(instruction: Instruction, operand: Operand, remaining?: readonly
   if (operand.kind !== 'register' || !operand.register.isVirtual) return;
   const { register } = operand;
   if (operand.isDef) {
-    register.definitions.splice(register.definitions.indexOf(instruction), 1);
+    const { definitions } = register;
+    if (definitions.length === 1) definitions.pop();
+    else definitions.splice(definitions.indexOf(instruction), 1);
     return;
   }
   if (!instruction.isDebug) register.useCount--;
-  const isStillRead = remaining?.some(
-    (other) => other.kind === 'register' && other.register === register && !other.isDef,
-  );
-  if (!isStillRead) register.users.delete(instruction);
+  if (!remaining || !reads(remaining, register)) register.users.delete(instruction);
+}
+
+function reads(operands: readonly Operand[], register: VirtualRegister): boolean {
+  return operands.some((operand) => operand.kind === 'register' && operand.register === register && !operand.isDef);
 }

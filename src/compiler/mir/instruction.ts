@@ -83,17 +83,19 @@ export class Instruction {
 
   /** The number of operands to the left of `=`. */
   get defCount(): number {
-    let count = 0;
-    for (const operand of this.operands) {
-      if (operand.kind !== 'register' || !operand.isDef || operand.isImplicit) break;
-      count++;
+    const { operands } = this;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind !== 'register' || !operand.isDef || operand.isImplicit) return index;
     }
-    return count;
+    return operands.length;
   }
 
   /** The registers to the left of `=`. */
   get results(): Register[] {
-    return this.operands.slice(0, this.defCount).map((operand) => (operand as RegisterOperand).register);
+    const { operands, defCount } = this;
+    if (defCount === 1) return [this.register(0)];
+    return operands.slice(0, defCount).map((operand) => (operand as RegisterOperand).register);
   }
 
   /** The registers that explicit operands read, in order. */

@@ -29,6 +29,12 @@ export class UserSet implements Iterable<Instruction> {
     }
   }
 
+  forEach(visit: (user: Instruction) => void): void {
+    if (this.many) return this.many.forEach(visit);
+    if (this.first) visit(this.first);
+    if (this.second) visit(this.second);
+  }
+
   [Symbol.iterator](): Iterator<Instruction> {
     const { first, second, many } = this;
     return (many ?? (first ? (second ? [first, second] : [first]) : [])).values();

@@ -108,7 +108,8 @@ export class Builder {
 
   /** Inserts an instruction, with the implicit operands that its opcode has. */
   emit(opcode: string, results: readonly Destination[], sources: readonly Source[], extras?: Extras): Instruction {
-    const operands: Operand[] = results.map((result) => this.resultOperand(result));
+    const operands: Operand[] = [];
+    for (const result of results) operands.push(this.resultOperand(result));
     for (const source of sources) operands.push(toOperand(source));
     if (!opcode.startsWith('G_')) completeOperands(opcode, operands, extras?.dead);
     if (extras?.implicit) operands.push(...extras.implicit);
@@ -117,7 +118,7 @@ export class Builder {
 
   /** Inserts an instruction with exactly these operands. */
   insert(opcode: string, operands: readonly Operand[], flags?: number, memory?: readonly MemoryOperand[]): Instruction {
-    const instruction = this.fn.createInstruction(opcode, operands, flags, memory);
+    const instruction = this.fn.createInstruction(opcodeInfo(opcode)?.name ?? opcode, operands, flags, memory);
     instruction.attachments = this.attachments;
     this.fn.insert(instruction, this.block, this.cursor);
     this.tracer.noteCreated(instruction);

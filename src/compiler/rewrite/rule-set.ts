@@ -39,9 +39,12 @@ export class RuleSet<Context extends RuleContext> {
   /** Applies a rule if one fits, and returns it. */
   tryApply(root: Instruction, context: Context): Rule<Context> | undefined {
     const { tracer } = context;
+    let lastMatchOf: unknown;
+    let match: unknown;
     for (const { rule, matchOf, guards } of this.entriesFor(root)) {
-      tracer.forgetReads();
-      const match = matchOf(root, context);
+      // The rows of a table share their match, which is made again only for the sake of what it looks at.
+      if (tracer.forgetReads() || matchOf !== lastMatchOf) match = matchOf(root, context);
+      lastMatchOf = matchOf;
       if (match === undefined || failingGuard(guards, root, context, match)) continue;
       if (rule.reject) this.reject(rule.id, rule.reject(match, context, root), root, context);
       else this.fire(rule, root, context, match);

@@ -70,9 +70,11 @@ export class Tracer {
     }
   }
 
-  /** Drops what was looked at by a match that came to nothing. */
-  forgetReads(): void {
-    if (this.fn.readLog?.length && !this.isOpen) this.fn.readLog.length = 0;
+  /** Drops what was looked at by a match that came to nothing. Returns whether there was anything. */
+  forgetReads(): boolean {
+    if (!this.fn.readLog?.length || this.isOpen) return false;
+    this.fn.readLog.length = 0;
+    return true;
   }
 
   noteCreated(instruction: Instruction): void {

@@ -14,6 +14,11 @@ export function runningSums(text: string): number[] {
   return numbers(text).map((delta) => (sum += delta));
 }
 
+/** The engine's one copy of a text, as a literal would be: it then compares by address, and holds on to no source. */
+export function interned(text: string): string {
+  return Object.keys({ [text]: true })[0];
+}
+
 export function lazy<Value>(compute: () => Value): () => Value {
   let value: Value | undefined;
   return () => (value ??= compute());

@@ -1,6 +1,6 @@
 import type { PhysicalRegister, RegisterClass } from '../mir/registers.ts';
 import { REGISTER_CLASS_NAMES, findRegisterClass } from './class-table.ts';
-import { lazy, memoized, numbers, runningSums, words } from './decode.ts';
+import { interned, lazy, memoized, numbers, runningSums, words } from './decode.ts';
 import { behaviours, families, operandLists, operands, stems, suffixLists } from './generated/opcodes.ts';
 import { physicalRegister } from './physical-registers.ts';
 import type { Subtarget } from './subtarget.ts';
@@ -99,8 +99,8 @@ const operandByRow = memoized((row: number): OperandInfo => {
   const [name, kind, tiedTo, isEarlyClobber, classes] = operands[row].split(',');
   const isGeneric = kind.startsWith('type');
   return {
-    name: name || undefined,
-    kind: isGeneric ? 'generic' : (kind as OperandInfo['kind']),
+    name: name ? interned(name) : undefined,
+    kind: isGeneric ? 'generic' : (interned(kind) as OperandInfo['kind']),
     tiedTo: tiedTo === '-1' ? undefined : Number(tiedTo),
     isEarlyClobber: isEarlyClobber === '1',
     typeIndex: isGeneric ? Number(kind.slice('type'.length)) : undefined,
@@ -142,7 +142,7 @@ export const opcodeInfo = memoized((name: string): OpcodeInfo | undefined => {
     const variant = suffixes.indexOf(name.slice(end));
     if (variant < 0) continue;
     const operands = numbers(operandLists[operandRows[variant]]).map(operandByRow);
-    return { name, operands, ...behaviourByRow(behaviourRows[variant]) };
+    return { name: interned(name), operands, ...behaviourByRow(behaviourRows[variant]) };
   }
   return undefined;
 });

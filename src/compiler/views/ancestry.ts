@@ -33,13 +33,15 @@ function livesIn(rewrites: readonly Rewrite[]): Lives {
   const lives = new Lives();
   for (const rewrite of rewrites) {
     const { step, root, read, removed, created, changed, retyped } = rewrite;
-    for (const id of new Set(root === undefined ? removed : [root, ...removed])) {
-      for (const child of created) lives.of(id).children.push(child);
+    for (const child of created) {
+      if (root !== undefined) lives.of(root).children.push(child);
+      for (const id of removed) if (id !== root) lives.of(id).children.push(child);
+      lives.of(child).createdAt = step;
     }
-    for (const id of created) lives.of(id).createdAt = step;
     for (const id of removed) lives.of(id).removedAt = step;
     for (const id of read) lives.of(id).readers.push(rewrite);
-    for (const id of [...changed, ...retyped]) lives.of(id).mention(step, 1);
+    for (const id of changed) lives.of(id).mention(step, 1);
+    for (const id of retyped) lives.of(id).mention(step, 1);
     if (root !== undefined) lives.of(root).mention(step, changesSomething(rewrite) ? 3 : 2);
   }
   return lives;
@@ -57,6 +59,8 @@ export function linksOf(before: MachineFunction, after: MachineFunction, rewrite
 
   const linksFrom = (id: number): Link[] => {
     const life = lives.get(id);
+    const isKept = survivors.has(id) && !life?.children.length;
+    if (isKept) return [{ before: id, after: id, kind: 'same', step: life?.explainedAt }];
     const heirs = survivingFrom([id]).map((heir): Link => {
       if (heir === id) return { before: id, after: id, kind: 'same', step: life?.explainedAt };
       return { before: id, after: heir, kind: 'rewritten', step: lives.of(heir).createdAt };
@@ -69,7 +73,8 @@ export function linksOf(before: MachineFunction, after: MachineFunction, rewrite
     return [...new Map(folds)].map(([heir, step]) => ({ before: id, after: heir, kind: 'folded', step }));
   };
 
-  const links = before.instructions.flatMap(({ id }) => linksFrom(id));
+  const links: Link[] = [];
+  for (const { id } of before.instructions) for (const link of linksFrom(id)) links.push(link);
   const linked = new Set(links.map((link) => link.after));
   for (const id of survivors) {
     if (!linked.has(id)) links.push({ before: undefined, after: id, kind: 'added', step: lives.get(id)?.createdAt });

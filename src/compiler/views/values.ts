@@ -50,9 +50,15 @@ class Range {
   }
 }
 
+/** Puts rows that were met from last to first in order, without repeats. */
+function ascending(rows: readonly number[]): number[] {
+  return rows.filter((row, index) => index === 0 || row !== rows[index - 1]).reverse();
+}
+
 function virtualValues({ blocks, liveness, target, isDivergent }: Layout): ValueView[] {
   const ranges = new Map<VirtualRegister, Range>();
-  const rangeOf = (register: VirtualRegister): Range => ranges.get(register) ?? ranges.set(register, new Range()).get(register)!;
+  const rangeOf = (register: VirtualRegister): Range =>
+    ranges.get(register) ?? ranges.set(register, new Range()).get(register)!;
   const visit = (instruction: Instruction, row: number): void => {
     for (const { register, lanes, ends } of liveness.accesses(instruction).writes) {
       if (!register.isVirtual) continue;
@@ -62,17 +68,20 @@ function virtualValues({ blocks, liveness, target, isDivergent }: Layout): Value
       range.definitionRows.push(row);
     }
     for (const { register, lanes } of liveness.accesses(instruction).reads) {
-      if (register.isVirtual) rangeOf(register).change(row, rangeOf(register).lanes | liveness.meaningfulLanes(register, lanes));
+      if (register.isVirtual)
+        rangeOf(register).change(row, rangeOf(register).lanes | liveness.meaningfulLanes(register, lanes));
     }
     for (const operand of instruction.operands) {
-      if (operand.kind === 'register' && !operand.isDef && operand.register.isVirtual) rangeOf(operand.register).useRows.push(row);
+      if (operand.kind === 'register' && !operand.isDef && operand.register.isVirtual)
+        rangeOf(operand.register).useRows.push(row);
     }
   };
 
   blocks.toReversed().forEach(({ block, firstRow, lastRow }, distanceFromEnd) => {
     // What is live out reaches the next header, so that a bar runs on unbroken into the next block.
     const exitRow = lastRow + Math.min(distanceFromEnd, 1);
-    for (const [register, lanes] of liveness.liveOut(block)) if (register.isVirtual) rangeOf(register).change(exitRow, lanes);
+    for (const [register, lanes] of liveness.liveOut(block))
+      if (register.isVirtual) rangeOf(register).change(exitRow, lanes);
     let row = lastRow;
     for (let instruction = block.last; instruction; instruction = instruction.previous) visit(instruction, row--);
     for (const register of liveness.liveIn(block).keys()) if (register.isVirtual) rangeOf(register).change(firstRow, 0);
@@ -86,8 +95,8 @@ function virtualValues({ blocks, liveness, target, isDivergent }: Layout): Value
     dwords: dwordsOf(register, target),
     first: undefined,
     isDivergent: isDivergent(register),
-    definitionRows: [...new Set(definitionRows)].reverse(),
-    useRows: [...new Set(useRows)].reverse(),
+    definitionRows: ascending(definitionRows),
+    useRows: ascending(useRows),
     segments: segments.reverse(),
   }));
 }
@@ -99,7 +108,8 @@ interface Pending {
   readAs: PhysicalRegister;
 }
 
-const isDrawn = (register: Register): register is PhysicalRegister => !register.isVirtual && fileOf(register) !== undefined;
+const isDrawn = (register: Register): register is PhysicalRegister =>
+  !register.isVirtual && fileOf(register) !== undefined;
 
 function physicalValues({ block, firstRow, lastRow }: Layout['blocks'][number], liveness: Liveness): ValueView[] {
   const values: ValueView[] = [];
@@ -123,14 +133,23 @@ function physicalValues({ block, firstRow, lastRow }: Layout['blocks'][number], 
     }
   }
 
-  const arriving = [...block.liveIns.map(({ register }) => register), ...[...pending.values()].map(({ readAs }) => readAs)];
+  const arriving = [
+    ...block.liveIns.map(({ register }) => register),
+    ...[...pending.values()].map(({ readAs }) => readAs),
+  ];
   for (const whole of arriving) {
-    if (singleRegistersOf(whole).some((single) => pending.has(single))) values.push(takeValue(whole, pending, firstRow, false));
+    if (singleRegistersOf(whole).some((single) => pending.has(single)))
+      values.push(takeValue(whole, pending, firstRow, false));
   }
   return values.reverse();
 }
 
-function takeValue(whole: PhysicalRegister, pending: Map<PhysicalRegister, Pending>, from: number, isWrite: boolean): ValueView {
+function takeValue(
+  whole: PhysicalRegister,
+  pending: Map<PhysicalRegister, Pending>,
+  from: number,
+  isWrite: boolean,
+): ValueView {
   const lanesByEnd = new Map<number, number>();
   const useRows = new Set<number>();
   singleRegistersOf(whole).forEach((single, dword) => {

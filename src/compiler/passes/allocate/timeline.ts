@@ -27,6 +27,8 @@ export class Timeline {
   /** The segment must not clash. It is joined to those of the same value that it overlaps or touches. */
   add(segment: Segment): void {
     const { segments } = this;
+    // Most segments come in order of time.
+    if (segments.length === 0 || segments[segments.length - 1].end < segment.start) return void segments.push(segment);
     let { start, end } = segment;
     let first = this.firstEndingAfter(start - 1);
     if (segments[first]?.end === start && segments[first].value !== segment.value) first++;
@@ -43,7 +45,8 @@ export class Timeline {
   }
 
   private firstEndingAfter(time: number): number {
-    let [low, high] = [0, this.segments.length];
+    let low = 0;
+    let high = this.segments.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if (this.segments[middle].end > time) high = middle;

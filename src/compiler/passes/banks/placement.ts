@@ -55,18 +55,18 @@ function checkSize({ register: { type, bits }, need }: Demand): void {
 export function place(build: Builder, root: Instruction, needs: readonly Need[]): Halves {
   const halves: Register[][] = [];
   const firstLane: number[] = [];
-  const divergent = new Set<Register>();
+  const divergent: Register[] = [];
   for (const demand of demandsOf(root, needs)) {
     const { index, register, need } = demand;
     if (!root.isPhi && root.opcode !== 'COPY') checkSize(demand);
     if (need === 'halves') halves[index] = split(build, root, demand);
     else if (need !== 'first-lane' && need !== 'each-lane') assign(build, root, demand, need);
     else if (isMisplaced(demand) && need === 'first-lane') firstLane.push(index);
-    else if (isMisplaced(demand)) divergent.add(register);
+    else if (isMisplaced(demand)) divergent.push(register);
   }
   build.before(root);
   for (const index of firstLane) build.setOperand(root, index, readFirstLane(build, root.register(index)));
-  if (divergent.size > 0) loopOverLanes(build, [root], divergent);
+  if (divergent.length > 0) loopOverLanes(build, [root], new Set(divergent));
   build.before(root);
   return halves;
 }

@@ -81,12 +81,7 @@ function ruleFor(row: Row, definition: Table): LegalizeRule {
   const head = {
     id: `legalize.${definition.family}.${row.action === 'lower' ? row.name : row.action}`,
     opcodes: definition.opcodes,
-    match: (root: Instruction, { target }: LegalizeContext): Query => ({
-      opcode: root.opcode,
-      types: typesOf(root),
-      target,
-      root,
-    }),
+    match: queryOf,
     guards: row.conditions.map((each) => ({
       holds: (_root: Instruction, _context: unknown, query: Query) => each.holds(query),
       whyNot: (_root: Instruction, _context: unknown, query: Query) => `Here ${each.state(query)}.`,
@@ -123,6 +118,10 @@ function outcome(row: Row, query: Query): string {
   if (row.action === 'lower') return row.how;
   if ('to' in row) return OUTCOMES[row.action](query.types[row.index], row.to(query));
   return row.action === 'legal' ? 'is legal as it stands' : 'cannot be legalized by LLVM';
+}
+
+function queryOf(root: Instruction, { target }: LegalizeContext): Query {
+  return { opcode: root.opcode, types: typesOf(root), target, root };
 }
 
 function typesOf(root: Instruction): LowLevelType[] {

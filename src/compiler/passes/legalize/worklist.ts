@@ -1,30 +1,39 @@
 import type { Instruction } from '../../mir/instruction.ts';
 
+const ABSENT = -1;
+
 /** A stack without repeats: adding what is already there leaves it where it is. */
 export class Worklist {
   private readonly stack: (Instruction | undefined)[] = [];
-  private readonly positions = new Map<Instruction, number>();
+  /** By instruction id. */
+  private readonly positions: number[] = [];
+  private size = 0;
 
   get isEmpty(): boolean {
-    return this.positions.size === 0;
+    return this.size === 0;
   }
 
   add(instruction: Instruction): void {
-    if (!this.positions.has(instruction)) this.positions.set(instruction, this.stack.push(instruction) - 1);
+    while (this.positions.length <= instruction.id) this.positions.push(ABSENT);
+    if (this.positions[instruction.id] !== ABSENT) return;
+    this.positions[instruction.id] = this.stack.push(instruction) - 1;
+    this.size++;
   }
 
-  delete(instruction: Instruction): void {
-    const position = this.positions.get(instruction);
-    if (position === undefined) return;
-    this.stack[position] = undefined;
-    this.positions.delete(instruction);
+  delete({ id }: Instruction): void {
+    if (id >= this.positions.length || this.positions[id] === ABSENT) return;
+    this.stack[this.positions[id]] = undefined;
+    this.positions[id] = ABSENT;
+    this.size--;
   }
 
   /** Takes the newest until none is left, those added on the way included. */
   *drain(): Generator<Instruction> {
     while (this.stack.length > 0) {
-      const instruction = this.stack.pop();
-      if (instruction && this.positions.delete(instruction)) yield instruction;
+      const instruction = this.stack[this.stack.length - 1];
+      if (instruction) this.delete(instruction);
+      this.stack.pop();
+      if (instruction) yield instruction;
     }
   }
 }

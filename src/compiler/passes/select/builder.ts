@@ -73,7 +73,7 @@ export class SelectBuilder extends Builder {
   ): Instruction {
     const info = opcodeInfo(opcode);
     if (!info) throw new Error(`A rule emits ${opcode}, which is no opcode.`);
-    return this.emit(opcode, results, isPositional(sources) ? sources : inOperandOrder(info, sources), {
+    return this.emit(info.name, results, isPositional(sources) ? sources : inOperandOrder(info, sources), {
       flags: this.inheritedFlags(info),
       memory: info.mayLoad || info.mayStore ? this.donor?.memory : undefined,
       dead: info.implicitDefs,
@@ -93,7 +93,8 @@ export class SelectBuilder extends Builder {
 
   /** Emits a REG_SEQUENCE, constraining nothing. */
   regSequence(result: Destination, parts: readonly Part[]): Instruction {
-    const sources = parts.flatMap(([source, index]): Source[] => [source, { kind: 'subRegisterIndex', index }]);
+    const sources: Source[] = [];
+    for (const [source, index] of parts) sources.push(source, { kind: 'subRegisterIndex', index });
     return this.unconstrained('REG_SEQUENCE', [result], sources);
   }
 
@@ -140,14 +141,16 @@ export class SelectBuilder extends Builder {
   /** Constrains each explicit register operand to the class that the opcode asks for. */
   constrainOperands(instruction: Instruction): void {
     const info = opcodeInfo(instruction.opcode)!;
-    instruction.operands.forEach((operand, index) => {
-      if (operand.kind !== 'register' || operand.isImplicit || !operand.register.isVirtual) return;
+    const { operands } = instruction;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind !== 'register' || operand.isImplicit || !operand.register.isVirtual) continue;
       const accepted = index < info.operands.length ? operandClass(info, index, this.target) : undefined;
-      if (!accepted) return;
+      if (!accepted) continue;
       const natural = naturalClass(operand.register, this.target);
       const wanted = allocatableClass((natural && commonSubclass(accepted, natural)) ?? accepted);
       if (wanted) this.constrainOperand(instruction, index, wanted);
-    });
+    }
   }
 
   private inheritedFlags(info: OpcodeInfo): number {

@@ -69,7 +69,7 @@ function suitsBuffers({ type, memory, isSigned, kind }: Access, target: Subtarge
 function emitAccess(build: SelectBuilder, opcode: string, access: Access, address: NamedSources): void {
   const { root, kind, result, data, type } = access;
   const returnsOldValue = kind === 'atomic' && result;
-  const operands = { ...address, vdata: data, vdata_in: data, cpol: returnsOldValue ? RETURNS_OLD_VALUE : 0 };
+  const operands = { vdata: data, vdata_in: data, cpol: returnsOldValue ? RETURNS_OLD_VALUE : 0, ...address };
   if (returnsOldValue && opcode.startsWith('BUFFER') && root.opcode === 'G_AMDGPU_ATOMIC_CMPXCHG') {
     // The old value comes back over the first half of the pair of operands.
     const pair = build.machine(opcode, [TEMPORARY], operands, { flags: 0 }).register(0);
