@@ -132,3 +132,7 @@ test('the counts of registers and waves in the text are those on the page', () =
     '36: 7',
   ]);
 });
+
+test('the graph marks the branch of an if as divergent, and not its join', () => {
+  expect(listingOf('exec/mask').blocks.map((block) => block.hasDivergentBranch)).toEqual([true, false, false]);
+});

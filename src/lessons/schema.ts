@@ -103,8 +103,8 @@ const TRIALS_RANGE = `must be from 1 to ${LIMITS.trials}`;
 
 const Exercise = fields({
   sameResultsAs: v.optional(word(['start', 'solution']), 'start'),
-  // The interpreter has nine styles of input, and by default each gets a turn.
-  trials: v.optional(v.pipe(WholeNumber, v.minValue(1, TRIALS_RANGE), v.maxValue(LIMITS.trials, TRIALS_RANGE)), '9'),
+  // The default gives each of the interpreter's styles of input a turn.
+  trials: v.optional(v.pipe(WholeNumber, v.minValue(1, TRIALS_RANGE), v.maxValue(LIMITS.trials, TRIALS_RANGE)), '10'),
   inputs: v.optional(
     v.record(
       matching(/^[sva]\d{1,3}$/, 'must be a single register, such as v0 or s4'),

@@ -66,7 +66,8 @@ export function listingOf(fn: MachineFunction, lines: SourceLines, target: Subta
       firstRow,
       lastRow,
       successors: block.successors.map(({ number }) => number),
-      hasDivergentBranch: uniformity?.hasDivergentBranch(block) ?? branchesOnExec(block),
+      hasDivergentBranch:
+        block.successors.length > 1 && (uniformity?.hasDivergentBranch(block) ?? branchesOnExec(block)),
     })),
     values: valuesOf({ blocks, liveness, target, isDivergent: (register) => uniformity?.isDivergent(register) }),
     ...curvesOf(counts),

@@ -158,7 +158,7 @@ steps:
       The hardware returns just the channels in the dmask, in order and with no gaps. Make the function return green and
       then alpha, from a single load that fills two VGPRs.
     source: *rgba
-    view: { cpu: fiji, stage: select }
+    view: { cpu: fiji, stage: select, line: 3 }
     exercise:
       sameResultsAs: solution
       checks:
