@@ -49,8 +49,11 @@ describe('instruction selection', () => {
   });
 
   it.each([
-    ['a kill flag', ['%0:vgpr(s32) = COPY $vgpr0', '%1:vgpr(s32) = G_CTPOP killed %0']],
-    ['a scalar add of 16 bits', ['%0:sgpr(s16) = G_IMPLICIT_DEF', '%1:sgpr(s16) = G_ADD %0, %0']],
+    ['a kill flag on a value that is read twice', ['%0:vgpr(s32) = COPY $vgpr0', '%1:vgpr(s32) = G_ADD %0, killed %0']],
+    [
+      'a kill flag that is folded away',
+      ['%0:vgpr(s32) = COPY $vgpr0', '%2:vgpr(s32) = G_FNEG killed %0', '%1:vgpr(s32) = G_FMUL %2, %2'],
+    ],
   ])('declines %s rather than guess', (_, lines) => {
     const { status, stderr } = select([...lines, 'S_ENDPGM 0, implicit %1']);
     expect(status).toBe(2);

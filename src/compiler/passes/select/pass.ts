@@ -17,12 +17,13 @@ import {
   removeDead,
   removeRedundantCopies,
 } from './housekeeping.ts';
+import { KillFlags, killFlagStep } from './kill-flags.ts';
 import { selectionRules } from './rules/index.ts';
 
 const ruleSet = new RuleSet(selectionRules);
 
 /** Readers are selected before what they read, so a value that every reader has folded in is dead when its turn comes. */
-function selectBottomUp(block: Block, context: SelectContext): void {
+function selectBottomUp(block: Block, kills: KillFlags, context: SelectContext): void {
   let upcoming = block.last;
   context.build.observers.push({
     erasing(instruction) {
@@ -32,19 +33,12 @@ function selectBottomUp(block: Block, context: SelectContext): void {
   while (upcoming) {
     const root: Instruction = upcoming;
     upcoming = root.previous;
+    kills.declineIfFolded(root);
     if (isTriviallyDead(root)) removeDead(root, context);
-    else if (root.isGeneric) ruleSet.apply(root, context);
+    else if (root.isGeneric) kills.carryOver(root, context, () => ruleSet.apply(root, context));
     else ruleSet.tryApply(root, context);
   }
   context.build.observers.pop();
-}
-
-/** LLVM keeps such a flag through some rewrites and drops it in others. No pass before this one writes any. */
-function declineKillFlags({ instructions }: MachineFunction): void {
-  const flagged = instructions.find(
-    ({ isGeneric, operands }) => isGeneric && operands.some((operand) => operand.kind === 'register' && operand.isKill),
-  );
-  if (flagged) throw new NotModelled('the flag `killed` on a generic instruction', flagged);
 }
 
 /** llc takes banks for granted here, and may crash without them. */
@@ -58,11 +52,11 @@ function declineMissingBanks({ registers, properties }: MachineFunction): void {
 
 function run(input: PassInput): void {
   const { fn, target } = input;
-  declineKillFlags(fn);
   declineMissingBanks(fn);
+  const kills = new KillFlags(fn);
   const context = { ...input, build: new SelectBuilder(input) };
   const reachable = new Set(postOrder(fn));
-  for (const block of reachable) selectBottomUp(block, context);
+  for (const block of reachable) selectBottomUp(block, kills, context);
 
   for (const block of fn.blocks) {
     if (reachable.has(block)) removeRedundantCopies(block, context);
@@ -78,6 +72,6 @@ function run(input: PassInput): void {
 
 export const selectInstructions: Pass = {
   name: 'instruction-select',
-  rules: [...selectionRules, ...housekeepingSteps, frameStep],
+  rules: [...selectionRules, ...housekeepingSteps, frameStep, killFlagStep],
   run,
 };

@@ -27,7 +27,6 @@ export const rejectionRules: readonly SelectRule[] = [
   rule({
     id: 'select.add.vector-type',
     opcodes: names('ADD SUB PTR_ADD'),
-    // LLVM takes a scalar of any other width for one of 64 bits, and makes nonsense of it. That is not modelled.
     match: (root) => (root.type(0).isVector ? root : undefined),
     reject: (root) =>
       `Only pairs of 16 bits in a VGPR are added as a vector, and this is ${root.type(0)} on ${bankOf(root.register(0))}.`,

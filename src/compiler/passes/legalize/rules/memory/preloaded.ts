@@ -1,12 +1,13 @@
 // Values that the hardware or the caller puts in registers before the function starts.
 import type { ArgumentLocation } from '../../../../mir/function-info.ts';
 import { memoryOperand, alignmentAt } from '../../../../mir/memory.ts';
-import type { PhysicalRegister, Register } from '../../../../mir/registers.ts';
+import type { Register } from '../../../../mir/registers.ts';
 import { AddressSpace, pointer, S32 } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { typeOf } from '../../../../rewrite/cse-builder.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
+import { liveIn } from '../../../../rewrite/live-in.ts';
 import { registerClass } from '../../../../target/register-classes.ts';
 import { roundUp } from '../../rows.ts';
 import { addressAt, load } from './pieces.ts';
@@ -18,25 +19,10 @@ const SEGMENT_ALIGNMENT = 64;
 /** With no operating system named, the kernel's own arguments follow nine dwords of grid sizes. */
 const LEGACY_HEADER_BYTES = 36;
 
-/** The virtual register for a live-in, which is copied at the top of the function the first time it is needed. */
-function liveIn(build: CseBuilder, register: PhysicalRegister, type: LowLevelType): Register {
-  const { fn, block, cursor } = build;
-  const known = fn.liveIns.find((each) => each.register === register)?.virtual;
-  if (known?.definition) return known;
-  const className = register.file === 'ttmp' ? 'sreg_32' : `${register.file}_${register.bits}`;
-  const virtual = known ?? build.register({ type, registerClass: registerClass(className) });
-  if (!known) fn.liveIns = [...fn.liveIns, { register, virtual }];
-
-  const [entry] = fn.blocks;
-  build.at(entry, entry.first).emit('COPY', [virtual], [register]);
-  build.at(block, cursor);
-  if (!entry.liveIns.some((each) => each.register === register)) entry.liveIns = [...entry.liveIns, { register }];
-  return virtual;
-}
-
 export function readLocation(build: CseBuilder, result: Register, { register, mask }: ArgumentLocation): Register {
   if (!register) throw new NotModelled('a preloaded value that is passed on the stack');
-  const whole = liveIn(build, register, typeOf(result));
+  const className = register.file === 'ttmp' ? 'sreg_32' : `${register.file}_${register.bits}`;
+  const whole = liveIn(build, register, { type: typeOf(result), registerClass: registerClass(className) });
   if (mask === undefined || mask >>> 0 === 0xffffffff) return build.value('COPY', result, whole);
   const shift = 31 - Math.clz32(mask & -mask);
   const shifted = shift ? build.value('G_LSHR', S32, whole, build.constant(S32, shift)) : whole;

@@ -1,7 +1,5 @@
 // Reading and writing the element of a vector that a register chooses.
-import { knownBits } from '../../../../analysis/known-bits.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
-import { directConstantOf, producer, producerThroughCopies, throughCopies } from '../../../../mir/look.ts';
 import { use } from '../../../../mir/operands.ts';
 import type { Register, SubRegisterIndex } from '../../../../mir/registers.ts';
 import { NotModelled, Rejection } from '../../../../rewrite/failures.ts';
@@ -14,6 +12,7 @@ import type { SelectBuilder } from '../../builder.ts';
 import { SREG_32 } from '../../classes.ts';
 import { rule } from '../../context.ts';
 import type { SelectContext, SelectGuard, SelectRule } from '../../context.ts';
+import { splitIndex } from '../../split-index.ts';
 import { plainClass, spanAt } from './tuples.ts';
 
 interface Indexing {
@@ -25,40 +24,6 @@ interface Indexing {
   readonly index: Register;
   readonly offset: number;
   readonly isOffsetInRange: boolean;
-}
-
-type Sum = readonly [base: Register, offset: bigint];
-
-function constantAdded(sum: Instruction | undefined): Sum | undefined {
-  if (!sum) return undefined;
-  const [base, addend] = sum.sources;
-  const offset = directConstantOf(producer(addend, 'COPY')?.register(1) ?? addend);
-  return offset === undefined ? undefined : [base, offset];
-}
-
-/** An OR adds, where the bits that it sets are known to be clear. */
-function constantJoined(index: Register, target: Subtarget): Sum | undefined {
-  const sources = producer(index, 'G_OR')?.sources ?? [];
-  const place = sources.findLastIndex((source) => directConstantOf(source) !== undefined);
-  if (place < 0) return undefined;
-  const [base, offset] = [sources[1 - place], directConstantOf(sources[place])!];
-  return BigInt.asUintN(32, offset & ~knownBits(base, target).zeros) === 0n ? [base, offset] : undefined;
-}
-
-function constantAddedToPointer(index: Register): Sum | undefined {
-  const pointer = producerThroughCopies(index, 'G_PTRTOINT')?.register(1);
-  const sum = constantAdded(pointer && producer(pointer, 'G_PTR_ADD'));
-  return sum && [producer(sum[0], 'G_INTTOPTR')?.register(1) ?? sum[0], sum[1]];
-}
-
-function splitIndex(index: Register, target: Subtarget): Sum {
-  // LLVM counts a constant index twice, in the register and in the sub-register. The legalizer leaves it none.
-  const constant = directConstantOf(throughCopies(index));
-  return (
-    constantAdded(producerThroughCopies(index, 'G_ADD')) ??
-    constantJoined(index, target) ??
-    constantAddedToPointer(index) ?? [index, constant ?? 0n]
-  );
 }
 
 function matchIndexing(root: Instruction, { target }: SelectContext): Indexing {

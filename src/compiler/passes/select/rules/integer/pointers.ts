@@ -128,6 +128,16 @@ export const pointerRules: readonly SelectRule[] = [
       `${root.register(0)} has 64 bits, so its halves are added one after the other, with the carries in a lane mask.`,
   }),
   rule({
+    id: 'select.add.illegal-width',
+    opcodes: ['G_PTR_ADD', 'G_ADD', 'G_SUB'],
+    shape: 'a width other than 32 and 64 bits',
+    match: (root) => ([32, 64].includes(root.type(0).bits) ? undefined : root),
+    guards: [NOT_A_VECTOR, onBank(0, 'sgpr', 'vgpr')],
+    emit: (build, root) => (bankOf(root.register(0)) === 'sgpr' ? addScalarPair : addVectorPair)(build, root),
+    why: (root, { target }) =>
+      `${target.name} has no ${root.opcode} of ${root.type(0)} on ${bankOf(root.register(0))}, and LLVM wrongly takes it for a 64-bit add: legalization and bank selection should have replaced it.`,
+  }),
+  rule({
     id: 'select.pointer-mask.scalar-64',
     opcodes: ['G_PTRMASK'],
     match: keptDwords,

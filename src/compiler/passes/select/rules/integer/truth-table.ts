@@ -89,6 +89,8 @@ export const truthTableRule = rule({
   match: (root, { target }) => (target.has('bitop3-insts') ? new LogicTree(root.register(0)) : undefined),
   guards: [onBank(0, 'vgpr'), PAYS],
   emit(build, { inputs, table }, { target }, root) {
+    // LLVM takes any type but s32 for one of 16 bits.
+    if (root.type(0).bits > 32) throw new NotModelled(`a tree of logic on ${root.type(0)} in VGPRs`);
     const opcode = root.type(0) === S32 ? 'V_BITOP3_B32_e64' : 'V_BITOP3_B16_e64';
     let room = target.constantBusLimit(opcode);
     build.inheritNothing();

@@ -116,6 +116,7 @@ export const maskRules: readonly SelectRule[] = [
       ...byWaveSize('inverse.ballot', 's1 MASK', 'S_INVERSE_BALLOT_U'),
       ...byWaveSize('wqm.vote', 's1 s1', 'S_WQM_B'),
       [amdgcn('ps.live'), 's1', 'SI_PS_LIVE'],
+      [amdgcn('live.mask'), 's1', 'SI_LIVE_MASK'],
     ],
     emit: (build, opcode, root) => build.machine(opcode, root.results, root.sources),
     why: (opcode, root) => `${opcode} makes the lane mask ${root.register(0)} on the scalar unit.`,

@@ -101,4 +101,12 @@ const fusedMatrixRule = rule({
   why: (_opcode, _context, root) => explain(root),
 });
 
-export const matrixRules: readonly SelectRule[] = [waveMatrixRule, fusedMatrixRule];
+const noMatrixCores = rule({
+  id: 'select.intrinsic.matrix.unsupported',
+  opcodes: fusedMatrixRule.opcodes,
+  match: (root, { target }) => (target.has('mai-insts') ? undefined : root),
+  reject: (root, { target }) =>
+    `${root.operation} needs the matrix cores of gfx908 or a successor, and ${target.name} has none.`,
+});
+
+export const matrixRules: readonly SelectRule[] = [waveMatrixRule, fusedMatrixRule, noMatrixCores];

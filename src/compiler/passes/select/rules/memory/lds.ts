@@ -37,7 +37,7 @@ const TRANSFER_OPCODES = [...LOAD_OPCODES, 'G_STORE'];
 
 const isGds = ({ memory }: Access): boolean => memory.addressSpace === AddressSpace.region;
 
-function ldsAddress(pointer: Register, target: Subtarget, field = LDS_OFFSET): LdsAddress {
+export function ldsAddress(pointer: Register, target: Subtarget, field = LDS_OFFSET): LdsAddress {
   const { base, offset } = displaced(pointer);
   // Generation 6 goes wrong when a negative base meets an offset.
   const isFolded =
