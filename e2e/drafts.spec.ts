@@ -68,7 +68,7 @@ const BROKEN_WORKERS = { crashed: "throw new Error('crash')", stuck: 'for (;;);'
 for (const [state, fault] of Object.entries(BROKEN_WORKERS)) {
   test(`a ${state} worker is replaced, and no text is lost`, async ({ page }) => {
     await page.route('**/compiler.worker-*.js', async (route) => {
-      const trap = `addEventListener('message', ({ data }) => { if (JSON.stringify(data).includes('poison')) { ${fault} } });`;
+      const trap = `addEventListener('message', (event) => { if (JSON.stringify(event.data).includes('poison')) { event.stopImmediatePropagation(); ${fault} } });`;
       await route.fulfill({ contentType: 'text/javascript', body: trap + (await (await route.fetch()).text()) });
     });
     const playground = new Playground(page);

@@ -49,7 +49,10 @@ export class Playground {
   }
 
   async showStage(label: string): Promise<void> {
-    await this.page.getByRole('navigation', { name: 'Stages' }).getByRole('button', { name: label }).click();
+    await this.page
+      .getByRole('navigation', { name: 'Stages' })
+      .getByRole('button', { name: new RegExp(`^${label}`) })
+      .click();
     await expect(this.currentStage).toContainText(label);
   }
 

@@ -1,5 +1,5 @@
 // Keeps the result up to date with the input. One request is in flight at a time, and the newest input goes next.
-import { engine, Superseded } from '../worker/engine.ts';
+import { Crashed, engine, Superseded } from '../worker/engine.ts';
 import { assemble } from '../worker/pieces.ts';
 import type { Scene } from '../worker/scene.ts';
 import { afterPaint } from './after-paint.ts';
@@ -52,15 +52,20 @@ async function compileLatest(): Promise<void> {
   useStore.setState({ isCompiling: true });
   for (;;) {
     const asked = useStore.getState();
-    const { source, options, selection } = asked;
-    const outcome = await engine
-      .ask(async (api) => assemble(await api.outline({ source, ...options, selection }), api.piece))
+    const outcome = await fetchScene(asked)
       .then((scene) => accept(scene, asked))
       .catch((error: unknown): Partial<State> => (error instanceof Superseded ? {} : { failure: messageOf(error) }));
     clearTimeout(impatience);
     impatience = undefined;
     if (!hasNewInput(useStore.getState(), asked)) return useStore.setState({ ...outcome, isCompiling: false });
   }
+}
+
+/** A crash may be the fault of an earlier question about earlier text, so a fresh worker gets one more try. */
+function fetchScene({ source, options, selection }: State): Promise<Scene> {
+  const ask = (): Promise<Scene> =>
+    engine.ask(async (api) => assemble(await api.outline({ source, ...options, selection }), api.piece));
+  return ask().catch((error: unknown) => (error instanceof Crashed ? ask() : Promise.reject(error)));
 }
 
 function accept(scene: Scene, { openCount, shownOpenCount, shown }: State): Partial<State> {

@@ -16,6 +16,8 @@ interface Connection {
 /** The worker was replaced for the sake of newer work, so nothing went wrong. */
 export class Superseded extends Error {}
 
+export class Crashed extends Error {}
+
 class Engine {
   private connection: Connection | undefined;
 
@@ -63,7 +65,7 @@ class Engine {
     };
     worker.addEventListener('error', () => {
       connection.close(
-        new Error(connection.hasStarted ? 'The compiler crashed.' : 'The compiler could not be loaded.'),
+        connection.hasStarted ? new Crashed('The compiler crashed.') : new Error('The compiler could not be loaded.'),
       );
     });
     return connection;
