@@ -85,14 +85,15 @@ const WAVE_SYNCS = ['init', 'barrier', 'sema.v', 'sema.br', 'sema.p', 'sema.rele
 
 /** Puts the variable part of a resource's number in the high half of $m0, and returns the constant part. */
 function chooseResource(build: SelectBuilder, resource: Register): bigint {
-  if (producerThroughCopies(resource, 'V_READFIRSTLANE_B32')) {
-    throw new NotModelled('a wave synchronization whose resource comes from a selected instruction');
-  }
-  const [base, offset] = splitIndex(resource, build.target);
-  if (producerThroughCopies(resource, 'G_CONSTANT')) build.unconstrained('S_MOV_B32', [M0], [0]);
+  // Bank selection may have put a read of the first lane in the way. The constant is taken out ahead of that.
+  const laneRead = producerThroughCopies(resource, 'V_READFIRSTLANE_B32');
+  const number = laneRead?.register(1) ?? resource;
+  const [base, offset] = splitIndex(number, build.target);
+  if (producerThroughCopies(number, 'G_CONSTANT')) build.unconstrained('S_MOV_B32', [M0], [0]);
   else {
-    build.constrain(base, SREG_32);
-    build.copy(M0, build.unconstrained('S_LSHL_B32', [SREG_32], [base, 16]).register(0));
+    build.constrain(base, laneRead ? VGPR_32 : SREG_32);
+    if (laneRead) build.setOperand(laneRead, 1, base);
+    build.copy(M0, build.unconstrained('S_LSHL_B32', [SREG_32], [laneRead?.register(0) ?? base, 16]).register(0));
   }
   return BigInt.asUintN(32, offset);
 }
