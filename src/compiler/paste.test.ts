@@ -224,3 +224,8 @@ test.each([
 ])('other text is named (%#)', (text, words) => {
   expect(run(text)).toMatchObject({ status: 1, stderr: expect.stringContaining(`error: ${words}`) });
 });
+
+test.each(['\n', '\r\n'])('a module whose bar is on a line of its own is still read (%#)', (lineEnd) => {
+  const source = `---\n|\n  define amdgpu_kernel void @f() { ret void }\n...\n${FILE}`.replaceAll('\n', lineEnd);
+  expect(read(source).functions[0].fn?.ir.callingConvention).toBe('amdgpu_kernel');
+});

@@ -30,7 +30,11 @@ const IR_FUNCTION = /^ *define /;
 /** Comments and document markers go without saying. */
 const UNREMARKABLE = /^ *(?:$|#|;|---$|\.\.\.$)/;
 
-export function preparePaste(pasted: string): Paste {
+/** YAML formatters put the module's `|` on a line of its own. */
+const SPLIT_MODULE_START = /^(\uFEFF?---)[ \t]*(\r?\n)[ \t]*\|[ \t]*$/m;
+
+export function preparePaste(written: string): Paste {
+  const pasted = written.replace(SPLIT_MODULE_START, '$1 |$2');
   // The reader refuses it.
   const isTooLong = sizeRefusal(pasted) !== undefined;
   if (isTooLong || (/^name:/m.test(pasted) && /^body: *\|/m.test(pasted) && !UNTIDY.test(pasted))) {
