@@ -42,6 +42,11 @@ export class ReplayStop extends Error {
 /** A pass may do this many rewrites, and create this many instructions, beyond its share for each one it is given. */
 const WORK_LIMIT = { base: 200_000, perInstruction: 100 };
 
+const NO_IDS: number[] = [];
+
+/** A trace has several rewrites for each instruction, so their lists are kept without spare room. */
+const kept = (ids: readonly number[]): number[] => (ids.length > 0 ? ids.slice() : NO_IDS);
+
 export class Tracer {
   readonly rewrites: Rewrite[] = [];
   private steps = 0;
@@ -119,7 +124,17 @@ export class Tracer {
     for (const { id } of this.fn.readLog?.length ? new Set(this.fn.readLog) : []) {
       if (id < this.firstNewId && id !== rewrite.root) rewrite.read.push(id);
     }
-    this.rewrites.push(rewrite);
+    const { step, rule, root, read, removed, created, changed, retyped } = rewrite;
+    this.rewrites.push({
+      step,
+      rule,
+      root,
+      read: kept(read),
+      removed: kept(removed),
+      created: kept(created),
+      changed: kept(changed),
+      retyped: kept(retyped),
+    });
     this.current = undefined;
     this.forgetReads();
   }

@@ -23,14 +23,24 @@ class Life {
   }
 }
 
-class Lives extends Map<number, Life> {
+class Lives {
+  private readonly byId: (Life | undefined)[];
+
+  constructor(idCount: number) {
+    this.byId = new Array<Life | undefined>(idCount);
+  }
+
+  get(id: number): Life | undefined {
+    return this.byId[id];
+  }
+
   of(id: number): Life {
-    return this.get(id) ?? this.set(id, new Life()).get(id)!;
+    return (this.byId[id] ??= new Life());
   }
 }
 
-function livesIn(rewrites: readonly Rewrite[]): Lives {
-  const lives = new Lives();
+function livesIn(rewrites: readonly Rewrite[], idCount: number): Lives {
+  const lives = new Lives(idCount);
   for (const rewrite of rewrites) {
     const { step, root, read, removed, created, changed, retyped } = rewrite;
     for (const child of created) {
@@ -49,17 +59,19 @@ function livesIn(rewrites: readonly Rewrite[]): Lives {
 
 /** `same` here means only that the instruction is still there; its text may differ. */
 export function linksOf(before: MachineFunction, after: MachineFunction, rewrites: readonly Rewrite[]): Link[] {
-  const lives = livesIn(rewrites);
-  const survivors = new Set(after.instructions.map(({ id }) => id));
+  const lives = livesIn(rewrites, after.nextInstructionId);
+  const survivors = after.instructions.map(({ id }) => id);
+  const survives = new Uint8Array(after.nextInstructionId);
+  for (const id of survivors) survives[id] = 1;
   const survivingFrom = (ids: readonly number[]): number[] => {
     const family = new Set(ids);
     for (const id of family) for (const child of lives.get(id)?.children ?? []) family.add(child);
-    return [...family].filter((id) => survivors.has(id));
+    return [...family].filter((id) => survives[id]);
   };
 
   const linksFrom = (id: number): Link[] => {
     const life = lives.get(id);
-    const isKept = survivors.has(id) && !life?.children.length;
+    const isKept = survives[id] && !life?.children.length;
     if (isKept) return [{ before: id, after: id, kind: 'same', step: life?.explainedAt }];
     const heirs = survivingFrom([id]).map((heir): Link => {
       if (heir === id) return { before: id, after: id, kind: 'same', step: life?.explainedAt };
@@ -75,9 +87,10 @@ export function linksOf(before: MachineFunction, after: MachineFunction, rewrite
 
   const links: Link[] = [];
   for (const { id } of before.instructions) for (const link of linksFrom(id)) links.push(link);
-  const linked = new Set(links.map((link) => link.after));
+  const isLinked = new Uint8Array(after.nextInstructionId);
+  for (const link of links) if (link.after !== undefined) isLinked[link.after] = 1;
   for (const id of survivors) {
-    if (!linked.has(id)) links.push({ before: undefined, after: id, kind: 'added', step: lives.get(id)?.createdAt });
+    if (!isLinked[id]) links.push({ before: undefined, after: id, kind: 'added', step: lives.get(id)?.createdAt });
   }
   return links;
 }
@@ -86,15 +99,23 @@ export type SourceLines = ReadonlyMap<number, readonly number[]>;
 
 /** The source lines of each instruction of `fn`: its own, and those of its ancestors. */
 export function sourceLinesOf(fn: MachineFunction, links: readonly Link[], earlier: SourceLines): SourceLines {
-  const lines = new Map(fn.instructions.map(({ id, span }) => [id, span ? [span.line] : []]));
-  const folds = links.filter(({ kind }) => kind === 'folded');
-  for (const { before, after } of [...links.filter(({ kind }) => kind !== 'folded'), ...folds]) {
-    if (before === undefined || after === undefined) continue;
-    const own = lines.get(after)!;
-    for (const line of earlier.get(before) ?? []) if (own.length < MAX_LINES && !own.includes(line)) own.push(line);
-  }
+  const lines = new Map<number, readonly number[]>();
+  for (const { id, span } of fn.instructions) lines.set(id, span ? [span.line] : NO_LINES);
+  const inherit = ({ before, after }: Link): void => {
+    if (before !== undefined && after !== undefined) lines.set(after, joined(lines.get(after)!, earlier.get(before)));
+  };
+  for (const link of links) if (link.kind !== 'folded') inherit(link);
+  for (const link of links) if (link.kind === 'folded') inherit(link);
   return lines;
 }
+
+/** Most instructions have just the lines of their one parent, and share its list. */
+function joined(own: readonly number[], inherited = NO_LINES): readonly number[] {
+  if (own.length === 0 || (own.length === 1 && own[0] === inherited[0])) return inherited;
+  return own.concat(inherited.filter((line) => !own.includes(line))).slice(0, MAX_LINES);
+}
+
+const NO_LINES: readonly number[] = [];
 
 // An instruction at the end of a long chain of folds is not better explained by all of them.
 const MAX_LINES = 16;

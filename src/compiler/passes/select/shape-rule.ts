@@ -8,7 +8,7 @@ import type { Feature, Subtarget } from '../../target/subtarget.ts';
 import type { SelectBuilder } from './builder.ts';
 import { rule } from './context.ts';
 import type { SelectGuard, SelectRule } from './context.ts';
-import { arrangements, describeShape, findShape, outlineTest } from './shapes.ts';
+import { arrangements, describeShape, findShape, hasOutline, outlineOf } from './shapes.ts';
 import type { Found, Slot, Tree } from './shapes.ts';
 
 export interface ShapeRule {
@@ -25,7 +25,11 @@ export interface ShapeRule {
 
 export function shapeRule({ id, shape, seesThroughCopies = false, on, guards = [], emit, why }: ShapeRule): SelectRule {
   const shapes = [shape].flat();
-  const choices = shapes.flatMap(arrangements).map((tree) => ({ tree, mayFit: outlineTest(tree, seesThroughCopies) }));
+  const choices = shapes.flatMap(arrangements);
+  // Hundreds of arrangements may have only a few outlines between them.
+  const outlines = [
+    ...new Map(choices.map((choice) => outlineOf(choice)).map((each) => [JSON.stringify(each), each])).values(),
+  ];
   const [bank, ...types] = on;
   const conditions = [...(types.length ? [typed(0, ...types)] : []), onBank(0, bank), ...guards, NOT_SHARED];
   return rule({
@@ -33,9 +37,11 @@ export function shapeRule({ id, shape, seesThroughCopies = false, on, guards = [
     opcodes: [...new Set(shapes.map(({ operation }) => operation))],
     shape: `the shape ${describeShape(shapes[0])}${shapes.length > 1 ? ', or one of its kin' : ''}`,
     match(root, context) {
+      if (!outlines.some((outline) => hasOutline(root, outline, seesThroughCopies))) return undefined;
+      const search = { target: context.target, seesThroughCopies };
       let nearMiss: Found | undefined;
-      for (const { tree, mayFit } of choices) {
-        const found = mayFit(root) ? findShape(tree, root, { target: context.target, seesThroughCopies }) : undefined;
+      for (const choice of choices) {
+        const found = findShape(choice, root, search);
         if (found && !failingGuard(conditions, root, context, found)) return found;
         nearMiss ??= found;
       }

@@ -98,22 +98,30 @@ export interface Search {
   readonly seesThroughCopies: boolean;
 }
 
-/** A quick test, which most instructions fail, of whether a tree's operations are in their places. */
-export function outlineTest(shape: Tree, seesThroughCopies: boolean): (instruction: Instruction) => boolean {
-  const { operation, operands } = shape;
+/** The operations of a tree, each in its place. Most instructions fail on this alone, and it is quick to test. */
+export interface Outline {
+  readonly operation: string;
+  /** Which operand of its parent it defines, counted from the last. */
+  readonly fromEnd: number;
+  readonly branches: readonly Outline[];
+}
+
+export function outlineOf({ operation, operands }: Tree, fromEnd = 0): Outline {
   const branches = operands.flatMap((part, position) =>
-    isTree(part) ? { fromEnd: operands.length - position, fits: outlineTest(part, seesThroughCopies) } : [],
+    isTree(part) ? outlineOf(part, operands.length - position) : [],
   );
-  return (instruction) => {
-    if (instruction.operation !== operation) return false;
-    for (const { fromEnd, fits } of branches) {
-      const operand = instruction.operands[instruction.operands.length - fromEnd];
-      if (operand?.kind !== 'register') return false;
-      const { definition } = seesThroughCopies ? throughCopies(operand.register) : operand.register;
-      if (!definition || !fits(definition)) return false;
-    }
-    return true;
-  };
+  return { operation, fromEnd, branches };
+}
+
+export function hasOutline(instruction: Instruction, outline: Outline, seesThroughCopies: boolean): boolean {
+  if (instruction.operation !== outline.operation) return false;
+  for (const branch of outline.branches) {
+    const operand = instruction.operands[instruction.operands.length - branch.fromEnd];
+    if (operand?.kind !== 'register') return false;
+    const { definition } = seesThroughCopies ? throughCopies(operand.register) : operand.register;
+    if (!definition || !hasOutline(definition, branch, seesThroughCopies)) return false;
+  }
+  return true;
 }
 
 /** Matches one arrangement. */

@@ -24,7 +24,7 @@ export function isArtifact({ opcode }: Instruction): boolean {
 
 /** Returns false if the artifact is still there to be legalized. */
 export function combineArtifact(root: Instruction, legalizing: LegalizeContext): boolean {
-  const context: CombineContext = { ...legalizing, renewed: [] };
+  const context: CombineContext = { renewed: [], ...legalizing };
   const result = root.virtual(0);
   const isTakenApart = ({ opcode }: Instruction): boolean => opcode === 'G_UNMERGE_VALUES' || opcode === 'G_TRUNC';
   if (MERGES.includes(root.opcode) && [...result.users].some(isTakenApart)) context.renewed.push(result);
