@@ -6,7 +6,7 @@ import { describeVerdict } from '../run/check.ts';
 import type { TrialOptions, Verdict } from '../run/check.ts';
 import { DEFAULT_CPU, isError, readSource } from '../source.ts';
 import type { Source, SourceFunction } from '../source.ts';
-import { UnknownTarget } from '../target/subtarget.ts';
+import { UnknownTarget, UnmodelledTarget } from '../target/subtarget.ts';
 import { checkVersions, runnableOf, stageVerdicts } from '../views/checks.ts';
 import { routeOf } from '../views/settings.ts';
 import { runStages } from '../views/stages.ts';
@@ -47,7 +47,11 @@ export function check(args: readonly string[], files: readonly CheckedFile[], op
     return summarize(findings);
   } catch (error) {
     if (!(error instanceof UsageError || error instanceof UnknownTarget)) throw error;
-    return { stdout: '', stderr: `mirscope: error: ${error.message}\n`, status: 1 };
+    return {
+      stdout: '',
+      stderr: `mirscope: error: ${error.message}\n`,
+      status: error instanceof UnmodelledTarget ? 2 : 1,
+    };
   }
 }
 

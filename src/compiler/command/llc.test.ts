@@ -8,7 +8,7 @@ describe('mistakes in the flags', () => {
   it.each([
     ['-mcpu=gfx9000', 1, "Did you mean 'gfx900'?"],
     ['-mcpu=sm_80', 1, "'sm_80' is not a known GPU. MIRscope has the GPUs from gfx600"],
-    ['-mcpu=gfx1250', 1, "'gfx1250' is not modelled. MIRscope has the GPUs from gfx600"],
+    ['-mcpu=gfx1250', 2, "in function 'f'. The GPU 'gfx1250' is not modelled. MIRscope has the GPUs from gfx600"],
     ['-mattr=+wavefront64', 0, "warning: the feature 'wavefront64' is unknown, and is ignored"],
     ['-run-pass=legaliser', 2, "the pass 'legaliser'; did you mean 'legalizer'?"],
     ['-run-pass=instruction-select', 2, '%1, which has no bank; run regbankselect first'],

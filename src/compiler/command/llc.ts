@@ -1,3 +1,4 @@
+import { functionsIn } from '../language/symbols.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { findPass, runPass, suggestPass, TRANSLATOR } from '../pipeline.ts';
 import { requestedPasses } from '../plan.ts';
@@ -7,7 +8,7 @@ import { Tracer } from '../rewrite/trace.ts';
 import { DEFAULT_CPU, featureWarnings, isError, readSource } from '../source.ts';
 import type { SourceFunction } from '../source.ts';
 import { printInstruction, printMir } from '../syntax/print.ts';
-import { UnknownTarget } from '../target/subtarget.ts';
+import { UnknownTarget, UnmodelledTarget } from '../target/subtarget.ts';
 import { namesPasses, parseFlags, UsageError } from './flags.ts';
 import type { Flags } from './flags.ts';
 import { Report, translationAdvice } from './messages.ts';
@@ -35,6 +36,11 @@ export function llc(args: readonly string[], source: string, hooks: LlcHooks = {
     return compileFile(source, { flags, report, hooks });
   } catch (error) {
     if (!(error instanceof UsageError || error instanceof UnknownTarget)) throw error;
+    if (error instanceof UnmodelledTarget) {
+      for (const { name } of functionsIn(source.split(/\r\n?|\n/)))
+        report.add('not modelled', `in function '${name}'. ${error.message}`);
+      return { stdout: '', stderr: report.text, status: 2 };
+    }
     report.add('error', error.message);
     return { stdout: '', stderr: report.text, status: 1 };
   }

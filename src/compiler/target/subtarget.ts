@@ -21,6 +21,9 @@ export interface TargetOptions {
 
 export class UnknownTarget extends Error {}
 
+/** llc has this GPU, so naming it is no mistake. */
+export class UnmodelledTarget extends UnknownTarget {}
+
 const MODELLED_GPUS = 'MIRscope has the GPUs from gfx600 (tahiti) to gfx1201.';
 
 export const DEFAULT_OPTIMIZATION_LEVEL = 2;
@@ -166,7 +169,7 @@ export function createSubtarget(options: TargetOptions = {}): Subtarget {
   const name = cpu || (os === 'amdhsa' ? 'generic-hsa' : 'generic');
   const processor = findProcessor(name);
   if (processor) return new Subtarget(name, processor, os, features, optimizationLevel);
-  if (isKnownToLlvm(name)) throw new UnknownTarget(`The GPU '${name}' is not modelled. ${MODELLED_GPUS}`);
+  if (isKnownToLlvm(name)) throw new UnmodelledTarget(`The GPU '${name}' is not modelled. ${MODELLED_GPUS}`);
   const nearest = closest(name.toLowerCase(), PROCESSOR_NAMES);
   const advice = distance(name.toLowerCase(), nearest) <= 2 ? `Did you mean '${nearest}'?` : MODELLED_GPUS;
   throw new UnknownTarget(`'${name}' is not a known GPU. ${advice}`);

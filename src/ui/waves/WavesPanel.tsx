@@ -37,20 +37,23 @@ function WavesOfPane({ pane, waves }: { readonly pane: Pane; readonly waves: Wav
   const host = useRef<HTMLDivElement>(null);
   const size = useSize(host);
   const split = size.width * VGPR_SHARE;
-  const count = `${waves.basis === 'live' ? 'about ' : ''}${waves.waves} of ${plural(waves.maxWaves, 'wave')} per SIMD`;
+  const overflow = overflowOf(waves);
+  const count = overflow
+    ? 'does not fit'
+    : `${waves.basis === 'live' ? 'about ' : ''}${waves.waves} of ${plural(waves.maxWaves, 'wave')} per SIMD`;
   return (
     <>
       <div className="waves-summary">
         <strong aria-hidden>
-          {waves.basis === 'live' && <small>≈</small>}
-          {waves.waves}
+          {!overflow && waves.basis === 'live' && <small>≈</small>}
+          {overflow ? '–' : waves.waves}
         </strong>
         <div>
           <h3>
             {pane.title}: {count}
           </h3>
           <p>
-            {overflowOf(waves) ?? describeLimit(waves)}{' '}
+            {overflow ?? describeLimit(waves)}{' '}
             {waves.basis === 'live' && 'An estimate from the peak of live registers; allocation decides.'}
           </p>
         </div>

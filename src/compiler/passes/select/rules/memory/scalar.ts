@@ -50,7 +50,8 @@ function indexedSum(pointer: Register, offset = 0n): ScalarAddress | undefined {
   return index && { base: sum.register(1), index, offset };
 }
 
-function namesUniformPointer({ base, addressSpace }: MemoryOperand, fn: MachineFunction): boolean {
+/** Laxer than bank selection, which has already judged the load: only a divergent IR instruction rules it out. */
+function mayBeUniform({ base, addressSpace }: MemoryOperand, fn: MachineFunction): boolean {
   const value = base?.kind === 'value' ? fn.ir.values.get(base.text) : undefined;
   return value?.kind !== 'instruction' || value.isMarkedUniform || addressSpace === AddressSpace.constant32Bit;
 }
@@ -79,7 +80,7 @@ const COMMON_GUARDS: readonly SelectGuard<ScalarLoad>[] = [
       `${target.name} has no scalar load of ${access.bits} bits into a ${access.type}.`,
   },
   {
-    holds: (_root, { fn }, { access }) => namesUniformPointer(access.memory, fn) && !vectorPartOf(access.pointer),
+    holds: (_root, { fn }, { access }) => mayBeUniform(access.memory, fn) && !vectorPartOf(access.pointer),
     whyNot: (_root, _context, { access }) => `${access.pointer} is not known to be the same in every lane.`,
   },
 ];
