@@ -91,6 +91,7 @@ async function kilobytesBeforeDiagrams(browser: Browser, site: string): Promise<
   page.on('response', (response) => bodies.push(response.body()));
   await page.goto(site);
   await page.locator('.bar').first().waitFor();
+  page.removeAllListeners('response');
   const bytes = sum(await Promise.all(bodies), (body) => gzipSync(body).length);
   await page.close();
   return bytes / 1000;
