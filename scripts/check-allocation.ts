@@ -45,7 +45,16 @@ function reportFunction({ name, fn, target }: SourceFunction, where: string, ass
     for (const message of faults) fault(`${where} ${name}`, message);
     const [peak, ours] = [measurePressure(fn, target).peak, allocatedRegisters(allocated)];
     const theirs = (symbol: string): string => /^\d+/.exec(assembly.split(`${name}.${symbol}, `)[1] ?? '')?.[0] ?? '?';
-    const row = [name, target.name, peak.vgpr, ours.vgpr, theirs('num_vgpr'), peak.sgpr, ours.sgpr, theirs('numbered_sgpr')];
+    const row = [
+      name,
+      target.name,
+      peak.vgpr,
+      ours.vgpr,
+      theirs('num_vgpr'),
+      peak.sgpr,
+      ours.sgpr,
+      theirs('numbered_sgpr'),
+    ];
     if (options.table) console.log(`| ${row.join(' | ')} |`);
   } catch (error) {
     if (!(error instanceof PassFailure)) throw error;

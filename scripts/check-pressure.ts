@@ -17,7 +17,10 @@ function ourPressure(args: readonly string[], source: string): string[] {
 
 function theirPressure(args: readonly string[], source: string): { counts: string; text: string }[] {
   const { stderr } = runInstalledLlc([...args, '-run-pass=amdgpu-print-rp'], source);
-  return [...stderr.matchAll(/^ {4}(\d+) +(\d+) +(\S.*)$/gm)].map(([, sgpr, vgpr, text]) => ({ counts: `${sgpr} ${vgpr}`, text }));
+  return [...stderr.matchAll(/^ {4}(\d+) +(\d+) +(\S.*)$/gm)].map(([, sgpr, vgpr, text]) => ({
+    counts: `${sgpr} ${vgpr}`,
+    text,
+  }));
 }
 
 let [instructions, differences] = [0, 0];

@@ -8,7 +8,9 @@ const { dependencies, devDependencies } = packages[''];
 
 const isCurrent = (name) => {
   const folder = `node_modules/${name}`;
-  return existsSync(`${folder}/package.json`) && readJson(`${folder}/package.json`).version === packages[folder].version;
+  return (
+    existsSync(`${folder}/package.json`) && readJson(`${folder}/package.json`).version === packages[folder].version
+  );
 };
 
 if (!Object.keys({ ...dependencies, ...devDependencies }).every(isCurrent)) {

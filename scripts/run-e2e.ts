@@ -5,7 +5,8 @@ import { findBrowser } from './find-browser.ts';
 const browser = findBrowser();
 if (browser) {
   const env = { ...process.env, MIRSCOPE_BROWSER: browser };
-  process.exitCode = spawnSync('npx vite build && npx playwright test', { shell: true, stdio: 'inherit', env }).status ?? 1;
+  process.exitCode =
+    spawnSync('npx vite build && npx playwright test', { shell: true, stdio: 'inherit', env }).status ?? 1;
 } else {
   console.error(
     'The e2e tests were skipped: no browser was found. Install Chromium (`apt-get install chromium`, or ' +

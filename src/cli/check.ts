@@ -18,9 +18,13 @@ export const checkCommand = new Command('check')
   .option('--inputs <count>', 'how many inputs to run', wholeNumber(1))
   .option('--seed <number>', 'the first seed to try', wholeNumber(0))
   .allowUnknownOption()
-  .addHelpText('after', '\nThis is testing, not proof.\nExit status: 0 same results, 1 a difference or an error, 2 not modelled.')
+  .addHelpText(
+    'after',
+    '\nThis is testing, not proof.\nExit status: 0 same results, 1 a difference or an error, 2 not modelled.',
+  )
   .action(async (args: string[], { inputs, seed }: { inputs?: number; seed?: number }) => {
-    const isFlag = (word: string, index: number): boolean => /^-./.test(word) || /^--?m(cpu|attr|triple)$/.test(args[index - 1]);
+    const isFlag = (word: string, index: number): boolean =>
+      /^-./.test(word) || /^--?m(cpu|attr|triple)$/.test(args[index - 1]);
     const names = args.filter((word, index) => !isFlag(word, index));
     if (names.length < 1 || names.length > 2) throw new Error('check takes one file, or two');
     const files = await Promise.all(names.map(async (name) => ({ name, text: await readInput(name) })));

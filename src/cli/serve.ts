@@ -9,7 +9,7 @@ import sirv from 'sirv';
 // The built command is lib/cli.js, beside dist/.
 const SITE = fileURLToPath(new URL(/* @vite-ignore */ '../dist', import.meta.url));
 const LOOPBACK = '127.0.0.1';
-export const DEFAULT_PORT = 4280;
+const DEFAULT_PORT = 4280;
 export const LOCAL_SITE = `http://${LOOPBACK}:${DEFAULT_PORT}/`;
 
 function parsePort(text: string): number {

@@ -48,7 +48,7 @@ function matching(pattern: RegExp, message: string): v.GenericSchema<string> {
   return v.pipe(v.string(message), v.regex(pattern, message));
 }
 
-export const Id = matching(/^[a-z0-9][a-z0-9-]{0,59}$/, 'must be at most 60 lower-case letters, digits and hyphens');
+const Id = matching(/^[a-z0-9][a-z0-9-]{0,59}$/, 'must be at most 60 lower-case letters, digits and hyphens');
 const Line = text(LIMITS.lineCharacters);
 const Prose = text(LIMITS.textCharacters);
 const Source = text(LIMITS.sourceCharacters);

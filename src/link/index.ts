@@ -1,2 +1,2 @@
-export { LinkError, packText, unpackText } from './packed-text.ts';
+export { LinkError, packText } from './packed-text.ts';
 export { decodePermalink, encodePermalink, type Permalink, type ViewOptions } from './permalink.ts';

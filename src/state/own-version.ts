@@ -21,7 +21,8 @@ export function editOwnVersion(text: string): void {
 /** Every tab follows the edits of the others, so that none saves an older text over a newer one. */
 export function guardOwnVersion(): void {
   addEventListener('storage', ({ key, newValue }) => {
-    if (key === KEY && newValue !== null && useOwnVersion.getState().isSaved) useOwnVersion.setState({ text: readOwnVersion() });
+    if (key === KEY && newValue !== null && useOwnVersion.getState().isSaved)
+      useOwnVersion.setState({ text: readOwnVersion() });
   });
   addEventListener('beforeunload', (event) => {
     if (!useOwnVersion.getState().isSaved) event.preventDefault();

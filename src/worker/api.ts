@@ -32,7 +32,8 @@ export const api = {
   verdict: (request: CompileRequest, stage: StageId): Verdict | undefined => compilationOf(request).runs.verdict(stage),
   playback: (request: CompileRequest, stage: StageId, wanted: PlaybackRequest): Playback | string =>
     compilationOf(request).runs.playback(stage, wanted),
-  compareVersion: (request: CompileRequest, text: string): VersionReport => compilationOf(request).runs.compareVersion(text),
+  compareVersion: (request: CompileRequest, text: string): VersionReport =>
+    compilationOf(request).runs.compareVersion(text),
   startingPoint: (request: CompileRequest, stage: StageId): string => compilationOf(request).runs.startingPoint(stage),
   litTest: (request: CompileRequest, stage: StageId): string | undefined => compilationOf(request).litTest(stage),
   llcArguments: (request: CompileRequest, stage: StageId): string[] | undefined =>

@@ -3,7 +3,12 @@ import type { Completion } from '../compiler/language/completion.ts';
 import type { Hover } from '../compiler/language/hover.ts';
 import { createSubtarget, type TargetOptions } from '../compiler/target/subtarget.ts';
 
-export async function hover(line: string, offset: number, target: TargetOptions, hasShortNames: boolean): Promise<Hover | undefined> {
+export async function hover(
+  line: string,
+  offset: number,
+  target: TargetOptions,
+  hasShortNames: boolean,
+): Promise<Hover | undefined> {
   const { hoverAt } = await import('../compiler/language/hover.ts');
   return hoverAt(line, offset, createSubtarget(target), hasShortNames);
 }

@@ -76,7 +76,7 @@ function onlyNamesTuple(
   );
 }
 
-export function accessesOf(instruction: Instruction, target: Subtarget): Accesses {
+function accessesOf(instruction: Instruction, target: Subtarget): Accesses {
   const reads: Access[] = [];
   const writes: Write[] = [];
   if (instruction.isDebug || instruction.opcode === 'BUNDLE') return { reads, writes };

@@ -14,10 +14,7 @@ export function isConstantSpace(addressSpace: number | undefined): boolean {
 export function isGlobalLikeSpace(addressSpace: number): boolean {
   const { flat, global, constant, bufferStridedPointer } = AddressSpace;
   return (
-    addressSpace === flat ||
-    addressSpace === global ||
-    addressSpace === constant ||
-    addressSpace > bufferStridedPointer
+    addressSpace === flat || addressSpace === global || addressSpace === constant || addressSpace > bufferStridedPointer
   );
 }
 

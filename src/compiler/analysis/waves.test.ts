@@ -3,13 +3,24 @@ import { createSubtarget } from '../target/subtarget.ts';
 import table from './fixtures/waves.json';
 import { wavesFor } from './waves.ts';
 
-const usage = ([sgpr, vgpr, agpr, ldsBytes, ...groupSizes]) => ({ sgpr, vgpr, agpr, ldsBytes, groupSizes, usesVcc: true });
+const usage = ([sgpr, vgpr, agpr, ldsBytes, ...groupSizes]) => ({
+  sgpr,
+  vgpr,
+  agpr,
+  ldsBytes,
+  groupSizes,
+  usesVcc: true,
+});
 
 describe('waves per SIMD', () => {
   it.each(table.rows)("equal llc's occupancy on %s %s", (cpu, features, digits) => {
     const target = createSubtarget({ cpu, features });
     const differences = table.probes
-      .map((probe, index) => ({ probe: probe.join(), llc: parseInt(digits[index], 36), ours: wavesFor(usage(probe), target).waves }))
+      .map((probe, index) => ({
+        probe: probe.join(),
+        llc: parseInt(digits[index], 36),
+        ours: wavesFor(usage(probe), target).waves,
+      }))
       .filter(({ llc, ours }) => !Number.isNaN(llc) && llc !== ours);
     expect(differences).toEqual([]);
   });

@@ -83,7 +83,9 @@ function groupLimit({ ldsBytes, groupSizes }: Usage, target: Subtarget): number 
   const maxWaves = maxWavesOf(target);
   const pairsUnits = target.generation >= 10 && !target.has('cumode');
   const simds = target.generation >= 10 && !pairsUnits ? 2 : 4;
-  const ldsSize = target.has('gfx950-insts') ? 163_840 : (target.generation < 7 ? 32_768 : 65_536) * (pairsUnits ? 2 : 1);
+  const ldsSize = target.has('gfx950-insts')
+    ? 163_840
+    : (target.generation < 7 ? 32_768 : 65_536) * (pairsUnits ? 2 : 1);
   const groupsByLds = Math.max(1, Math.floor(ldsSize / Math.max(ldsBytes, 1)));
   const wavesWith = (groupSize: number): number => {
     const wavesInGroup = Math.ceil(groupSize / target.waveSize);
@@ -102,7 +104,8 @@ export function wavesFor(usage: Usage, target: Subtarget): Waves {
   const limits = { lds: groupLimit(usage, target), vgpr: allowedBy('vgpr'), sgpr: allowedBy('sgpr') };
   const maxWaves = maxWavesOf(target);
   const waves = Math.min(limits.lds, limits.vgpr, limits.sgpr);
-  const limitedBy = waves < maxWaves ? (['lds', 'vgpr', 'sgpr'] as const).find((each) => limits[each] === waves) : undefined;
+  const limitedBy =
+    waves < maxWaves ? (['lds', 'vgpr', 'sgpr'] as const).find((each) => limits[each] === waves) : undefined;
   const common = { waves, maxWaves, counts, limitedBy, curves };
   const isFixed = limitedBy === 'sgpr' && target.has('sgpr-init-bug');
   if (!limitedBy || limitedBy === 'lds' || isFixed) return { ...common, toGain: undefined };
@@ -113,7 +116,9 @@ const MAX_GROUP_SIZE = 1024;
 
 export function usageOf(fn: MachineFunction, counts: RegisterCounts, target: Subtarget): Usage {
   const usesVcc = fn.instructions.some(({ operands }) =>
-    operands.some((operand) => operand.kind === 'register' && !operand.register.isVirtual && operand.register.file === 'vcc'),
+    operands.some(
+      (operand) => operand.kind === 'register' && !operand.register.isVirtual && operand.register.file === 'vcc',
+    ),
   );
   const isGraphics = /^amdgpu_(vs|ls|hs|es|gs|ps)$/.test(fn.ir.callingConvention);
   const [least, most] = (fn.ir.attributes.get('amdgpu-flat-work-group-size') ?? '').split(',').map(Number);

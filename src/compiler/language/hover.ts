@@ -4,7 +4,13 @@ import type { Subtarget } from '../target/subtarget.ts';
 import { describeGenericOpcode } from './glossary/generic-opcodes.ts';
 import { describeMachineOpcode } from './glossary/machine-opcodes.ts';
 import { describeFloatLiteral, describeOperand } from './glossary/operands.ts';
-import { describeAddressSpace, describePhysicalRegister, describePredicate, describeType, describeWord } from './glossary/words.ts';
+import {
+  describeAddressSpace,
+  describePhysicalRegister,
+  describePredicate,
+  describeType,
+  describeWord,
+} from './glossary/words.ts';
 import { codeOf } from './symbols.ts';
 
 /** Plain text. */
@@ -20,7 +26,8 @@ export interface Hover {
   readonly notes: readonly Note[];
 }
 
-const WORD = /<\d+ x \w+>|addrspace[ (]\d+\)?|(?:int|float)pred\(\w+\)|@[\w.]+|\b[sva]\[\d+:\d+\]|(?<=%subreg\.)\w+|%(?!subreg)[\w-]+|\$?[\w-]+/g;
+const WORD =
+  /<\d+ x \w+>|addrspace[ (]\d+\)?|(?:int|float)pred\(\w+\)|@[\w.]+|\b[sva]\[\d+:\d+\]|(?<=%subreg\.)\w+|%(?!subreg)[\w-]+|\$?[\w-]+/g;
 const OPCODE = /(?<![%@.\w])[A-Z][A-Z0-9_]\w*/;
 
 export function describeOpcode(name: string): string | undefined {

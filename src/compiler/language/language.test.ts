@@ -8,7 +8,8 @@ import { blocksIn, functionsIn, referencesAt, renameAt } from './symbols.ts';
 
 /** `‸` marks the place. */
 function hover(marked, cpu = 'gfx900', hasShortNames = false) {
-  const { notes = [] } = hoverAt(marked.replace('‸', ''), marked.indexOf('‸'), createSubtarget({ cpu }), hasShortNames) ?? {};
+  const { notes = [] } =
+    hoverAt(marked.replace('‸', ''), marked.indexOf('‸'), createSubtarget({ cpu }), hasShortNames) ?? {};
   return notes.map(({ title, text }) => `${title} — ${text}`).join('\n');
 }
 
@@ -60,7 +61,8 @@ describe('a hover', () => {
 });
 
 describe('completion', () => {
-  const offered = (start, cpu = 'gfx900') => completionAt(start, createSubtarget({ cpu })).suggestions.map(({ text }) => text);
+  const offered = (start, cpu = 'gfx900') =>
+    completionAt(start, createSubtarget({ cpu })).suggestions.map(({ text }) => text);
 
   it.each([
     ['    %1:_(s32) = G_FM', 'G_FMA'],

@@ -87,7 +87,7 @@ export function vector(length: number, element: LowLevelType): LowLevelType {
 }
 
 /** MIR has no vectors of one element. */
-export function scalarOrVector(length: number, element: LowLevelType): LowLevelType {
+function scalarOrVector(length: number, element: LowLevelType): LowLevelType {
   return length === 1 ? element : vector(length, element);
 }
 

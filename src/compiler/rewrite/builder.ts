@@ -223,7 +223,7 @@ const implicitDef = memoized((register: Register) => def(register, { isImplicit:
 const deadImplicitDef = memoized((register: Register) => def(register, { isImplicit: true, isDead: true }));
 
 /** Adds what the opcode's description implies: early-clobber marks, and implicit defs and uses. */
-export function completeOperands(opcode: string, operands: Operand[], dead?: readonly Register[]): Operand[] {
+function completeOperands(opcode: string, operands: Operand[], dead?: readonly Register[]): Operand[] {
   const info = opcodeInfo(opcode);
   if (!info) throw new Error(`A rule emits ${opcode}, which is no opcode.`);
   for (let index = 0; index < info.defCount; index++) {

@@ -53,7 +53,8 @@ export function readIrModule(source: string): IrModule {
     const rest = text.slice(entity.index + lead.length, entities[index + 1]?.index).trim();
     if (group) groups.set(group, rest);
     else if (name?.[0] === '!') metadata.set(name, rest);
-    else if (name) globals.set(plain(name), globalValue(addressSpaceIn(rest.split(/\b(?:global|constant)\b/)[0]), rest));
+    else if (name)
+      globals.set(plain(name), globalValue(addressSpaceIn(rest.split(/\b(?:global|constant)\b/)[0]), rest));
     else {
       const symbol = rest.match(GLOBAL_NAME)?.[0];
       if (!symbol) return;

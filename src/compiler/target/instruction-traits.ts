@@ -4,7 +4,7 @@ import type { Instruction } from '../mir/instruction.ts';
 import { opcodeInfo } from './opcodes.ts';
 
 /** The bits of an inline assembly's second operand. */
-const ASSEMBLY_EFFECTS = { hasSideEffects: 1n, mayLoad: 8n, mayStore: 16n, isConvergent: 32n } as const;
+const ASSEMBLY_EFFECTS = { mayLoad: 8n, mayStore: 16n } as const;
 
 /** These do nothing that the descriptors mention, yet must stay. */
 const MARKERS = /^(DBG_|LIFETIME_|LOCAL_ESCAPE$|FAKE_USE$|CFI_INSTRUCTION$|(EH|GC|ANNOTATION)_LABEL$|INLINEASM)/;
@@ -14,23 +14,15 @@ function hasEffect(instruction: Instruction, effect: keyof typeof ASSEMBLY_EFFEC
   return instruction.opcode.startsWith('INLINEASM') && (instruction.immediate(1) & ASSEMBLY_EFFECTS[effect]) !== 0n;
 }
 
-export function mayLoad(instruction: Instruction): boolean {
+function mayLoad(instruction: Instruction): boolean {
   return hasEffect(instruction, 'mayLoad');
 }
 
-export function mayStore(instruction: Instruction): boolean {
+function mayStore(instruction: Instruction): boolean {
   return hasEffect(instruction, 'mayStore');
 }
 
-export function hasSideEffects(instruction: Instruction): boolean {
-  return hasEffect(instruction, 'hasSideEffects');
-}
-
-export function isConvergent(instruction: Instruction): boolean {
-  return !instruction.has('noconvergent') && hasEffect(instruction, 'isConvergent');
-}
-
-export function mayRaiseFPException(instruction: Instruction): boolean {
+function mayRaiseFPException(instruction: Instruction): boolean {
   return opcodeInfo(instruction.opcode)?.mayRaiseFPException === true && !instruction.has('nofpexcept');
 }
 
@@ -48,7 +40,7 @@ export function firstTerminator(block: Block): Instruction | undefined {
 }
 
 /** A volatile or ordered access, or one that has no memory operand to say otherwise. */
-export function hasOrderedAccess(instruction: Instruction): boolean {
+function hasOrderedAccess(instruction: Instruction): boolean {
   if (!mayLoad(instruction) && !mayStore(instruction)) return false;
   const { memory } = instruction;
   return (

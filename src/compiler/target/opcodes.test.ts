@@ -23,7 +23,10 @@ describe('opcodes', () => {
   it('gives operand classes by wave size and alignment', () => {
     const classOf = (opcode, index, cpu) => operandClass(opcodeInfo(opcode), index, on(cpu)).name;
     expect(['gfx900', 'gfx1030'].map((cpu) => classOf('V_ADD_CO_U32_e64', 1, cpu))).toEqual(['sreg_64', 'sreg_32']);
-    expect(['gfx900', 'gfx90a'].map((cpu) => classOf('GLOBAL_LOAD_DWORD', 1, cpu))).toEqual(['vreg_64', 'vreg_64_align2']);
+    expect(['gfx900', 'gfx90a'].map((cpu) => classOf('GLOBAL_LOAD_DWORD', 1, cpu))).toEqual([
+      'vreg_64',
+      'vreg_64_align2',
+    ]);
   });
 
   it('knows which generations can encode an opcode', () => {
@@ -33,7 +36,10 @@ describe('opcodes', () => {
 
 describe('intrinsics', () => {
   it('knows effects, divergence and immediate arguments', () => {
-    expect(intrinsicInfo('llvm.amdgcn.workitem.id.x')).toMatchObject({ isSourceOfDivergence: true, hasSideEffects: false });
+    expect(intrinsicInfo('llvm.amdgcn.workitem.id.x')).toMatchObject({
+      isSourceOfDivergence: true,
+      hasSideEffects: false,
+    });
     expect(intrinsicInfo('llvm.amdgcn.readfirstlane')).toMatchObject({ isAlwaysUniform: true, isConvergent: true });
     expect(intrinsicInfo('llvm.amdgcn.ds.swizzle').immediateArguments).toEqual([1]);
     expect(intrinsicInfo('llvm.x86.rdtsc')).toBeUndefined();

@@ -60,7 +60,6 @@ export const VCC_LO = byName.get('vcc_lo')!;
 export const VCC_HI = byName.get('vcc_hi')!;
 export const EXEC = byName.get('exec')!;
 export const EXEC_LO = byName.get('exec_lo')!;
-export const EXEC_HI = byName.get('exec_hi')!;
 export const SCC = byName.get('scc')!;
 export const M0 = byName.get('m0')!;
 export const MODE = byName.get('mode')!;
@@ -96,7 +95,7 @@ export function isRetiredTuple({ file, first, count }: PhysicalRegister): boolea
 }
 
 /** Consecutive registers of one file, spelt as a tuple, whether or not LLVM has it: `sgpr1_sgpr2`. */
-export function readTupleName(name: string): { file: string; first: number; count: number } | undefined {
+function readTupleName(name: string): { file: string; first: number; count: number } | undefined {
   const [, file, digits] = /^([sva]gpr|ttmp)(\d{1,4})/.exec(name) ?? [];
   const parts = name.split('_');
   const first = Number(digits);

@@ -89,12 +89,6 @@ function classesWith(register: PhysicalRegister): ClassFacts[] {
   return allClasses().filter((each) => (each.bits === register.bits || each.bits === 1) && each.contains(register));
 }
 
-/** The most specific class that has the register. */
-export const minimalClassOf = memoized((register: PhysicalRegister): RegisterClass | undefined => {
-  const [widest, ...others] = classesWith(register);
-  return others.reduce((best, each) => (best.subclasses.has(each) ? each : best), widest);
-});
-
 /** The plain class of the register's file and size, such as `sreg_64`, or `vreg_64_align2` for an even pair. */
 export const baseClassOf = memoized((register: PhysicalRegister): RegisterClass | undefined => {
   const bases = classesWith(register).filter((each) => each.isBase);
@@ -102,7 +96,7 @@ export const baseClassOf = memoized((register: PhysicalRegister): RegisterClass 
 });
 
 /** Undefined for a size that no tuple has, here and in the functions below. */
-export function sgprClassFor(bits: number): RegisterClass | undefined {
+function sgprClassFor(bits: number): RegisterClass | undefined {
   if (bits === 16 || bits === 32) return registerClass('sreg_32');
   return findRegisterClass(bits === 64 ? 'sreg_64' : `sgpr_${bits}`);
 }
@@ -117,7 +111,7 @@ export function vgprClassFor(bits: number, target: Subtarget): RegisterClass | u
   return bits === 32 ? registerClass('vgpr_32') : tupleClass('vreg', bits, target);
 }
 
-export function agprClassFor(bits: number, target: Subtarget): RegisterClass | undefined {
+function agprClassFor(bits: number, target: Subtarget): RegisterClass | undefined {
   if (bits === 16) return registerClass('agpr_lo16');
   return bits === 32 ? registerClass('agpr_32') : tupleClass('areg', bits, target);
 }

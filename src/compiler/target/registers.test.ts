@@ -1,19 +1,44 @@
 import { describe, expect, it } from 'vitest';
-import { findPhysicalRegister, isRetiredTuple, physicalRegister, shortName, subRegisterOf, tuple, VCC, VCC_HI } from './physical-registers.ts';
-import { baseClassOf, classContains, classOnBank, commonSubclass, matchingSuperClass, membersOf, registerClass, subRegisterClass } from './register-classes.ts';
+import {
+  findPhysicalRegister,
+  isRetiredTuple,
+  physicalRegister,
+  shortName,
+  subRegisterOf,
+  tuple,
+  VCC,
+  VCC_HI,
+} from './physical-registers.ts';
+import {
+  baseClassOf,
+  classContains,
+  classOnBank,
+  commonSubclass,
+  matchingSuperClass,
+  membersOf,
+  registerClass,
+  subRegisterClass,
+} from './register-classes.ts';
 import { composeSubRegisters, HI16, subRegisterAt, subRegisterIndexByNumber } from './sub-registers.ts';
 import { createSubtarget } from './subtarget.ts';
 
 describe('physical registers', () => {
   it('interns tuples', () => {
     expect(findPhysicalRegister('vgpr3_vgpr4')).toBe(tuple('vgpr', 3, 2));
-    expect(['sgpr4_sgpr5_sgpr6_sgpr7', 'vgpr3_hi16', 'vcc_lo'].map(physicalRegister).map(shortName)).toEqual(['s[4:7]', 'v3.h', 'vcc_lo']);
+    expect(['sgpr4_sgpr5_sgpr6_sgpr7', 'vgpr3_hi16', 'vcc_lo'].map(physicalRegister).map(shortName)).toEqual([
+      's[4:7]',
+      'v3.h',
+      'vcc_lo',
+    ]);
   });
 
-  it.each(['sgpr1_sgpr2', 'sgpr106', 'vgpr0_vgpr2', 'vgpr01', 'vgpr0_lo16_lo16', 'constructor'])('has no $%s', (name) => {
-    tuple('sgpr', 1, 2);
-    expect(findPhysicalRegister(name)).toBeUndefined();
-  });
+  it.each(['sgpr1_sgpr2', 'sgpr106', 'vgpr0_vgpr2', 'vgpr01', 'vgpr0_lo16_lo16', 'constructor'])(
+    'has no $%s',
+    (name) => {
+      tuple('sgpr', 1, 2);
+      expect(findPhysicalRegister(name)).toBeUndefined();
+    },
+  );
 
   it('keeps the odd-aligned 96-bit tuples of older LLVM', () => {
     const retired = physicalRegister('sgpr1_sgpr2_sgpr3');
@@ -46,7 +71,9 @@ describe('register classes', () => {
     expect(commonSubclass(registerClass('vs_32'), registerClass('av_32')).name).toBe('vgpr_32');
     expect(commonSubclass(registerClass('sreg_32'), registerClass('vgpr_32'))).toBeUndefined();
     expect(subRegisterClass(registerClass('sgpr_256'), subRegisterAt(2, 2)).name).toBe('sgpr_64');
-    expect(matchingSuperClass(registerClass('vreg_128'), registerClass('vreg_64_align2'), subRegisterAt(0, 2)).name).toBe('vreg_128_align2');
+    expect(
+      matchingSuperClass(registerClass('vreg_128'), registerClass('vreg_64_align2'), subRegisterAt(0, 2)).name,
+    ).toBe('vreg_128_align2');
   });
 
   it('depend on the GPU', () => {

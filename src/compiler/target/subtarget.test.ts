@@ -20,7 +20,11 @@ describe('createSubtarget', () => {
 
   it('uses flat addressing for global memory where buffers have no 64-bit address', () => {
     const usesFlat = (cpu, features) => createSubtarget({ cpu, features }).has('flat-for-global');
-    expect([usesFlat('hawaii', ''), usesFlat('fiji', ''), usesFlat('fiji', '-flat-for-global')]).toEqual([false, true, false]);
+    expect([usesFlat('hawaii', ''), usesFlat('fiji', ''), usesFlat('fiji', '-flat-for-global')]).toEqual([
+      false,
+      true,
+      false,
+    ]);
   });
 
   it('applies -mattr with what each feature implies, and lists unknown names', () => {

@@ -24,9 +24,12 @@ const isFollowed = (register: Register): boolean => register.isVirtual || cellsO
 
 /** Whether an instruction only hands values on. A copy to another file does more: it fills the active lanes. */
 export function onlyRearranges(instruction: Instruction): boolean {
-  if (instruction.opcode !== 'COPY') return /^(PHI|REG_SEQUENCE|(INSERT|EXTRACT)_SUBREG|SUBREG_TO_REG|IMPLICIT_DEF)$/.test(instruction.opcode);
+  if (instruction.opcode !== 'COPY')
+    return /^(PHI|REG_SEQUENCE|(INSERT|EXTRACT)_SUBREG|SUBREG_TO_REG|IMPLICIT_DEF)$/.test(instruction.opcode);
   const [to, from] = [instruction.register(0), instruction.register(1)];
-  return isFollowed(to) && isFollowed(from) && bankOf(to)?.replace('vcc', 'sgpr') === bankOf(from)?.replace('vcc', 'sgpr');
+  return (
+    isFollowed(to) && isFollowed(from) && bankOf(to)?.replace('vcc', 'sgpr') === bankOf(from)?.replace('vcc', 'sgpr')
+  );
 }
 
 export function madeBy({ id }: Instruction, index: number, half: number): string {
@@ -61,30 +64,43 @@ export class Origins {
     const atEnd = this.physicalsAtEnd.get(predecessor)!;
     const renamings = block.liveIns
       .flatMap(({ register }) => cellsOf(register))
-      .map((cell): [string, Origin] => [arrivingAt(block, cell), atEnd.has(cell) ? atEnd.get(cell) : arrivingAt(predecessor, cell)]);
+      .map((cell): [string, Origin] => [
+        arrivingAt(block, cell),
+        atEnd.has(cell) ? atEnd.get(cell) : arrivingAt(predecessor, cell),
+      ]);
     for (let phi = block.first; phi?.isPhi; phi = phi.next) {
       const blockAt = phi.operands.findIndex((operand) => operand.kind === 'block' && operand.block === predecessor);
       const incoming = this.read(phi.operand(blockAt - 1, 'register'), predecessor, atEnd);
-      for (let half = 0; half < halvesIn(phi.operand(0, 'register')); half++) renamings.push([madeBy(phi, 0, half), incoming[half]]);
+      for (let half = 0; half < halvesIn(phi.operand(0, 'register')); half++)
+        renamings.push([madeBy(phi, 0, half), incoming[half]]);
     }
     return renamings;
   }
 
-  private read({ register, subRegister, isUndef }: RegisterOperand, block: Block, physicals: Map<string, Origin>): Origin[] {
+  private read(
+    { register, subRegister, isUndef }: RegisterOperand,
+    block: Block,
+    physicals: Map<string, Origin>,
+  ): Origin[] {
     if (isUndef) return [];
-    if (!register.isVirtual) return cellsOf(register).map((cell) => (physicals.has(cell) ? physicals.get(cell) : arrivingAt(block, cell)));
+    if (!register.isVirtual)
+      return cellsOf(register).map((cell) => (physicals.has(cell) ? physicals.get(cell) : arrivingAt(block, cell)));
     return slice(this.virtuals.get(register) ?? [], subRegister);
   }
 
   private follow(instruction: Instruction, block: Block, physicals: Map<string, Origin>): void {
-    const registers = [...instruction.operands.entries()].filter((entry): entry is [number, RegisterOperand] => entry[1].kind === 'register');
+    const registers = [...instruction.operands.entries()].filter(
+      (entry): entry is [number, RegisterOperand] => entry[1].kind === 'register',
+    );
     for (const [index, operand] of registers) {
       if (!operand.isDef) this.reads.set(`${instruction.id}.${index}`, this.read(operand, block, physicals));
     }
     for (const [index, operand] of registers.filter(([, { isDef }]) => isDef)) {
       const isFresh = instruction.isPhi || !onlyRearranges(instruction);
       const handedOn = isFresh ? undefined : this.rearranged(instruction);
-      const origins = Array.from({ length: halvesIn(operand) }, (_, half) => (handedOn ? handedOn[half] : madeBy(instruction, index, half)));
+      const origins = Array.from({ length: halvesIn(operand) }, (_, half) =>
+        handedOn ? handedOn[half] : madeBy(instruction, index, half),
+      );
       if (operand.register.isVirtual) this.virtuals.set(operand.register, origins);
       else cellsOf(operand.register).forEach((cell, half) => physicals.set(cell, origins[half]));
     }
@@ -98,7 +114,8 @@ export class Origins {
     const origins = opcode === 'INSERT_SUBREG' ? [...this.readBy(instruction, 1)] : [];
     for (let position = opcode === 'REG_SEQUENCE' ? 1 : 2; position + 1 < operands.length; position += 2) {
       const { offset, bits } = indexAt(instruction, position + 1);
-      for (let half = 0; half < bits / 16; half++) origins[offset / 16 + half] = this.readBy(instruction, position)[half];
+      for (let half = 0; half < bits / 16; half++)
+        origins[offset / 16 + half] = this.readBy(instruction, position)[half];
     }
     return origins;
   }
@@ -110,5 +127,7 @@ function slice(origins: readonly Origin[], index: SubRegisterIndex | undefined):
 
 function indexAt(instruction: Instruction, position: number): SubRegisterIndex {
   const operand = instruction.operands[position];
-  return operand.kind === 'subRegisterIndex' ? operand.index : subRegisterIndexByNumber(Number(instruction.immediate(position)))!;
+  return operand.kind === 'subRegisterIndex'
+    ? operand.index
+    : subRegisterIndexByNumber(Number(instruction.immediate(position)))!;
 }

@@ -44,7 +44,9 @@ class AllocationCheck {
     private readonly after: MachineFunction,
   ) {
     this.origins = new Origins(reversePostOrder(before));
-    this.originals = new Map(before.instructions.filter((each) => !onlyRearranges(each)).map((each) => [each.id, each]));
+    this.originals = new Map(
+      before.instructions.filter((each) => !onlyRearranges(each)).map((each) => [each.id, each]),
+    );
     this.twins = new Map(before.blocks.map((block, index) => [block, after.blocks[index]]));
     this.allCells = new Set(after.instructions.flatMap(({ operands }) => operands.flatMap(cellsAt)));
   }
@@ -58,11 +60,14 @@ class AllocationCheck {
 
   private faultsOfForm(block: Block): string[] {
     const { instructions } = this.twins.get(block)!;
-    const workIn = (list: Instruction[]): string => list.flatMap(({ id, opcode }) => (this.originals.has(id) ? `${id} ${opcode}` : [])).join();
-    const faults = workIn(instructions) === workIn(block.instructions) ? [] : [`${block} has lost or reordered instructions.`];
+    const workIn = (list: Instruction[]): string =>
+      list.flatMap(({ id, opcode }) => (this.originals.has(id) ? `${id} ${opcode}` : [])).join();
+    const faults =
+      workIn(instructions) === workIn(block.instructions) ? [] : [`${block} has lost or reordered instructions.`];
     for (const instruction of instructions) {
       const { id, opcode, operands } = instruction;
-      if (!this.originals.has(id) && !['COPY', 'KILL', 'IMPLICIT_DEF'].includes(opcode)) faults.push(`${block} has a stray ${opcode}.`);
+      if (!this.originals.has(id) && !['COPY', 'KILL', 'IMPLICIT_DEF'].includes(opcode))
+        faults.push(`${block} has a stray ${opcode}.`);
       if (operands.some((operand) => operand.kind === 'register' && operand.register.isVirtual)) {
         faults.push(`${opcode} in ${block} still has a virtual register.`);
       }
@@ -73,7 +78,9 @@ class AllocationCheck {
 
   private contentsOnEntry(): Map<Block, Contents> {
     const [entry] = this.before.blocks;
-    const states = new Map<Block, Contents>([[entry, new Map([...this.allCells].map((cell) => [cell, new Set([arrivingAt(entry, cell)])]))]]);
+    const states = new Map<Block, Contents>([
+      [entry, new Map([...this.allCells].map((cell) => [cell, new Set([arrivingAt(entry, cell)])]))],
+    ]);
     const pending = new Set([entry]);
     for (const block of pending) {
       pending.delete(block);
@@ -105,13 +112,16 @@ class AllocationCheck {
       const original = this.originals.get(instruction.id);
       if (original && !original.isDebug) faults?.push(...this.wrongReads(instruction, original, contents));
       if (instruction.opcode === 'KILL' && !original) continue;
-      const copied = instruction.opcode === 'COPY' ? cellsAt(instruction.operands[1]).map((cell) => contents.get(cell)!) : [];
+      const copied =
+        instruction.opcode === 'COPY' ? cellsAt(instruction.operands[1]).map((cell) => contents.get(cell)!) : [];
       instruction.operands.forEach((operand, index) => {
         if (operand.kind !== 'register' || !operand.isDef) return;
         const cells = cellsAt(operand);
         const made = original ? cells.map((_, half) => madeBy(original, index, half)) : [];
         forget(contents, new Set(made));
-        cells.forEach((cell, half) => contents.set(cell, original ? new Set([made[half]]) : (copied[half] ?? new Set())));
+        cells.forEach((cell, half) =>
+          contents.set(cell, original ? new Set([made[half]]) : (copied[half] ?? new Set())),
+        );
       });
     }
     return contents;
@@ -120,7 +130,9 @@ class AllocationCheck {
   private wrongReads(instruction: Instruction, original: Instruction, contents: Contents): string[] {
     return instruction.operands.flatMap((operand, index) => {
       const cells = cellsAt(operand);
-      const isRight = this.origins.readBy(original, index).every((origin, half) => !origin || contents.get(cells[half])?.has(origin));
+      const isRight = this.origins
+        .readBy(original, index)
+        .every((origin, half) => !origin || contents.get(cells[half])?.has(origin));
       if (isRight) return [];
       return `${instruction.opcode} in ${instruction.block} reads ${instruction.register(index)}, which may not hold ${original.register(index)}.`;
     });
@@ -133,8 +145,14 @@ function constraintFaults({ opcode, operands }: Instruction): string[] {
     if (operand.kind !== 'register' || operand.isDef) return [];
     const cells = cellsAt(operand);
     const tiedTo = operand.tiedTo ?? described[index]?.tiedTo;
-    if (tiedTo !== undefined) return cellsAt(operands[tiedTo]).join() === cells.join() ? [] : `has ${operand.register} apart from the result it is tied to`;
-    const clobbers = operands.some((other) => other.kind === 'register' && other.isEarlyClobber && cellsAt(other).some((cell) => cells.includes(cell)));
+    if (tiedTo !== undefined)
+      return cellsAt(operands[tiedTo]).join() === cells.join()
+        ? []
+        : `has ${operand.register} apart from the result it is tied to`;
+    const clobbers = operands.some(
+      (other) =>
+        other.kind === 'register' && other.isEarlyClobber && cellsAt(other).some((cell) => cells.includes(cell)),
+    );
     return clobbers && !operand.isUndef ? `writes over ${operand.register} before reading it` : [];
   });
 }

@@ -32,7 +32,11 @@ export function runnableOf({ fn, translator, target }: SourceFunction): MachineF
 }
 
 /** Each finished stage against the one before it, worked out as it is asked for. */
-export function* stageVerdicts(stages: readonly Stage[], target: Subtarget, options?: TrialOptions): Generator<StageVerdict, void> {
+export function* stageVerdicts(
+  stages: readonly Stage[],
+  target: Subtarget,
+  options?: TrialOptions,
+): Generator<StageVerdict, void> {
   const [first, ...rest] = runnableStages(stages);
   if (rest.length === 0) return;
   let earlier = Trials.choose(first.after, target, options);

@@ -10,7 +10,9 @@ export interface Chapter {
 /** Follows an instruction in the output of chapter `start` back to the input, and on to the last stage. */
 export function historyOf(chapters: readonly Chapter[], start: number, instruction: number): History['stages'] {
   const follow = (links: readonly Link[], from: 'before' | 'after', ids: Set<number>): Set<number> =>
-    new Set(links.flatMap((link) => (ids.has(link[from]!) ? (link[from === 'before' ? 'after' : 'before'] ?? []) : [])));
+    new Set(
+      links.flatMap((link) => (ids.has(link[from]!) ? (link[from === 'before' ? 'after' : 'before'] ?? []) : [])),
+    );
 
   const family: Set<number>[] = [];
   family[start] = new Set([instruction]);

@@ -10,7 +10,12 @@ function stepsOf(run: readonly number[]): Map<number | undefined, number[]> {
 }
 
 /** Pairs the nth run of an instruction with the nth run of its ancestor, unless a pass has put it in a loop of its own. */
-function pairsOf(before: readonly number[], after: readonly number[], links: readonly Link[], areWhole: boolean): Moment[] {
+function pairsOf(
+  before: readonly number[],
+  after: readonly number[],
+  links: readonly Link[],
+  areWhole: boolean,
+): Moment[] {
   const [earlier, later] = [stepsOf(before), stepsOf(after)];
   const partners = new Map<number, number>();
   for (const link of links) {
@@ -39,12 +44,20 @@ function longestInOrder(pairs: readonly Moment[]): Moment[] {
 }
 
 /** `before` and `after` are the ids of the instructions that ran. `areWhole` is false if either run was cut short. */
-export function momentsOf(before: readonly number[], after: readonly number[], links: readonly Link[], areWhole = true): Moment[] {
+export function momentsOf(
+  before: readonly number[],
+  after: readonly number[],
+  links: readonly Link[],
+  areWhole = true,
+): Moment[] {
   let now: Moment = { before: 0, after: 0 };
   const moments = [now];
   const advanceTo = (goal: Moment): void => {
     while (now.before < goal.before || now.after < goal.after) {
-      now = { before: now.before + Number(now.before < goal.before), after: now.after + Number(now.after < goal.after) };
+      now = {
+        before: now.before + Number(now.before < goal.before),
+        after: now.after + Number(now.after < goal.after),
+      };
       moments.push(now);
     }
   };

@@ -42,7 +42,11 @@ export function runStages(input: MachineFunction, passes: readonly PassEntry[], 
 }
 
 /** Runs a stage again from its snapshot, and stops just before one rewrite, so that rules see what they saw then. */
-export function replay(stage: Stage, stopAt: number, target: Subtarget): { fn: MachineFunction; explanation?: Explanation } {
+export function replay(
+  stage: Stage,
+  stopAt: number,
+  target: Subtarget,
+): { fn: MachineFunction; explanation?: Explanation } {
   const fn = cloneFunction(stage.before);
   try {
     run(fn, stage.passes, target, { stopAt });

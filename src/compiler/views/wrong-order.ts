@@ -27,10 +27,13 @@ export function withMovesReversed(original: MachineFunction, copies: readonly Tu
 /** Marks what each step of `wrong` writes that the same instruction, on the same trip, does not write in `right`. */
 export function markSpoilt(wrong: readonly RunStep[], right: readonly RunStep[]): RunStep[] {
   const waiting = new Map<number, RunStep[]>();
-  for (const step of right) (waiting.get(step.instruction) ?? waiting.set(step.instruction, []).get(step.instruction)!).push(step);
+  for (const step of right)
+    (waiting.get(step.instruction) ?? waiting.set(step.instruction, []).get(step.instruction)!).push(step);
   return wrong.map((step) => {
     const twin = waiting.get(step.instruction)?.shift();
-    const spoilt = step.written.filter(({ dwords }, index) => twin && String(dwords) !== String(twin.written[index].dwords));
+    const spoilt = step.written.filter(
+      ({ dwords }, index) => twin && String(dwords) !== String(twin.written[index].dwords),
+    );
     return { ...step, spoilt: spoilt.map(({ name }) => name) };
   });
 }

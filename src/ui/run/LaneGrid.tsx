@@ -42,12 +42,23 @@ export function LaneGrid({ rows, ...columns }: Columns & { readonly rows: readon
           ))}
         </tbody>
       </table>
-      {shown.length < rows.length && <p className="track-more">and {plural(rows.length - shown.length, 'more register')}</p>}
+      {shown.length < rows.length && (
+        <p className="track-more">and {plural(rows.length - shown.length, 'more register')}</p>
+      )}
     </>
   );
 }
 
-const LaneRow = memo(function LaneRow({ name, bank, values, isWritten, isSpoilt, exec, lane, notation }: Dword & Columns): ReactNode {
+const LaneRow = memo(function LaneRow({
+  name,
+  bank,
+  values,
+  isWritten,
+  isSpoilt,
+  exec,
+  lane,
+  notation,
+}: Dword & Columns): ReactNode {
   return (
     <tr className={classes(`bank-${bank}`, isWritten && 'is-written', isSpoilt && 'is-spoilt')} data-register={name}>
       <th scope="row" title={isSpoilt ? 'Copied from a register that was already overwritten' : undefined}>
@@ -57,7 +68,11 @@ const LaneRow = memo(function LaneRow({ name, bank, values, isWritten, isSpoilt,
       {values.map((hex, each) => (
         <td
           key={each}
-          className={classes(exec[each] === '0' && 'is-inactive', each === lane && 'is-picked', !isDefined(hex) && 'is-undefined')}
+          className={classes(
+            exec[each] === '0' && 'is-inactive',
+            each === lane && 'is-picked',
+            !isDefined(hex) && 'is-undefined',
+          )}
           title={describeValue(hex)}
         >
           {formatValue(hex, notation)}

@@ -20,7 +20,12 @@ export function StageMark({ stage }: { readonly stage: StageId }): ReactNode {
   const verdict = useVerdicts(({ verdicts }) => verdicts[stage]);
   if (!verdict) return <span className="stage-mark" />;
   return (
-    <span className="stage-mark" role="img" aria-label={headlineOf(verdict)} title={`${headlineOf(verdict)}: ${detailOf(verdict)}`}>
+    <span
+      className="stage-mark"
+      role="img"
+      aria-label={headlineOf(verdict)}
+      title={`${headlineOf(verdict)}: ${detailOf(verdict)}`}
+    >
       <VerdictIcon verdict={verdict} />
     </span>
   );
@@ -30,7 +35,11 @@ export function StageVerdict({ stage }: { readonly stage: StageId }): ReactNode 
   const verdict = useVerdicts(({ verdicts }) => verdicts[stage]);
   if (!verdict) return null;
   return (
-    <button className="chip stage-verdict" title={`${headlineOf(verdict)}: ${detailOf(verdict)}`} onClick={() => showRun(verdict)}>
+    <button
+      className="chip stage-verdict"
+      title={`${headlineOf(verdict)}: ${detailOf(verdict)}`}
+      onClick={() => showRun(verdict)}
+    >
       <VerdictIcon verdict={verdict} />
       {headlineOf(verdict)}
     </button>

@@ -12,7 +12,11 @@ interface Shown {
 }
 
 /** `steps` are latest first. */
-export function MemoryWrites({ steps, current, ...shown }: Shown & { readonly steps: readonly RunStep[]; readonly current: RunStep }): ReactNode {
+export function MemoryWrites({
+  steps,
+  current,
+  ...shown
+}: Shown & { readonly steps: readonly RunStep[]; readonly current: RunStep }): ReactNode {
   return (
     <div className="memory-writes">
       <h4>Memory writes{steps.length > 1 && ', latest first'}</h4>
@@ -25,7 +29,12 @@ export function MemoryWrites({ steps, current, ...shown }: Shown & { readonly st
 }
 
 /** Shows the picked lane's write, or else the first lane's, and opens to show them all. */
-function Store({ stores, isCurrent, lane, notation }: Shown & { readonly stores: readonly StoreView[]; readonly isCurrent: boolean }): ReactNode {
+function Store({
+  stores,
+  isCurrent,
+  lane,
+  notation,
+}: Shown & { readonly stores: readonly StoreView[]; readonly isCurrent: boolean }): ReactNode {
   const [isOpen, setIsOpen] = useState(false);
   const featured = stores.find((store) => store.lane === lane) ?? stores[0];
   const line = ({ lane, space, address, value }: StoreView): ReactNode => (
@@ -34,7 +43,10 @@ function Store({ stores, isCurrent, lane, notation }: Shown & { readonly stores:
     </code>
   );
   return (
-    <details className={classes(isCurrent && 'is-written')} onToggle={({ currentTarget }) => setIsOpen(currentTarget.open)}>
+    <details
+      className={classes(isCurrent && 'is-written')}
+      onToggle={({ currentTarget }) => setIsOpen(currentTarget.open)}
+    >
       <summary>
         {line(featured)}
         {stores.length > 1 && ` and ${stores.length - 1} more`}

@@ -31,7 +31,8 @@ export default function RunPanel({ picture: { stage }, toolbar }: Props): ReactN
   const version = useOwnVersion(({ text }) => (playsVersion ? text : undefined));
   const [notation, setNotation] = useState<Notation>('auto');
   const question = useCallback<RunQuestion<Playback | string>>(
-    (api, request) => api.playback(request, stage.id, { inputs: { seed, ...inputsOf(edits) }, isInWrongOrder, version }),
+    (api, request) =>
+      api.playback(request, stage.id, { inputs: { seed, ...inputsOf(edits) }, isInWrongOrder, version }),
     [stage.id, seed, edits, isInWrongOrder, version],
   );
   const { answer: playback, isCurrent } = useAnswer(question, DELAY_MILLISECONDS);
@@ -64,7 +65,13 @@ export default function RunPanel({ picture: { stage }, toolbar }: Props): ReactN
   );
 }
 
-function Outcome({ playback: { verdict }, isCurrent }: { readonly playback: Playback; readonly isCurrent: boolean }): ReactNode {
+function Outcome({
+  playback: { verdict },
+  isCurrent,
+}: {
+  readonly playback: Playback;
+  readonly isCurrent: boolean;
+}): ReactNode {
   const shown = isCurrent ? verdict : undefined;
   return (
     <p className="run-outcome" role="status">
@@ -86,8 +93,15 @@ function Options({ playback: { hasOverlappingCopy, after } }: { readonly playbac
   return (
     <>
       {hasOverlappingCopy && (
-        <label className="toggle" title="Run the moves of each overlapping copy backwards, and watch it destroy its source">
-          <input type="checkbox" checked={isInWrongOrder} onChange={({ target }) => usePlayer.setState({ isInWrongOrder: target.checked })} />
+        <label
+          className="toggle"
+          title="Run the moves of each overlapping copy backwards, and watch it destroy its source"
+        >
+          <input
+            type="checkbox"
+            checked={isInWrongOrder}
+            onChange={({ target }) => usePlayer.setState({ isInWrongOrder: target.checked })}
+          />
           Wrong order
         </label>
       )}
@@ -96,7 +110,11 @@ function Options({ playback: { hasOverlappingCopy, after } }: { readonly playbac
           Back to the stage
         </button>
       )}
-      <Picker label="Lane" value={String(lane % after.waveSize)} onChange={(value) => usePlayer.setState({ lane: Number(value) })}>
+      <Picker
+        label="Lane"
+        value={String(lane % after.waveSize)}
+        onChange={(value) => usePlayer.setState({ lane: Number(value) })}
+      >
         {Array.from({ length: after.waveSize }, (_, each) => (
           <option key={each}>{each}</option>
         ))}

@@ -31,12 +31,18 @@ export function TrackView({ title, track, stepCount, notation }: Props): ReactNo
       <p className="track-instruction" title={frame.row?.text}>
         {frame.row ? <MirText text={frame.row.text} /> : 'As the wave starts'}
       </p>
-      {track.stop && stepCount === track.steps.length && <p className="track-stop">The run stops here ({track.stop}).</p>}
+      {track.stop && stepCount === track.steps.length && (
+        <p className="track-stop">The run stops here ({track.stop}).</p>
+      )}
       <div className="track-state" ref={scroller} tabIndex={0} role="group" aria-label="Registers and memory">
         <div className="track-content">
           {frame.scalars.length > 0 && <Tuples tuples={frame.scalars} notation={notation} />}
-          {frame.vectors.length > 0 && <LaneGrid rows={frame.vectors} exec={frame.exec} lane={lane} notation={notation} />}
-          {frame.stores.length > 0 && <MemoryWrites steps={frame.stores} current={track.steps[stepCount - 1]} lane={lane} notation={notation} />}
+          {frame.vectors.length > 0 && (
+            <LaneGrid rows={frame.vectors} exec={frame.exec} lane={lane} notation={notation} />
+          )}
+          {frame.stores.length > 0 && (
+            <MemoryWrites steps={frame.stores} current={track.steps[stepCount - 1]} lane={lane} notation={notation} />
+          )}
         </div>
       </div>
     </section>
@@ -75,13 +81,24 @@ function ExecMask({ exec, lane }: { readonly exec: string; readonly lane: number
 }
 
 /** Each scalar value as a bar as wide as its tuple. */
-function Tuples({ tuples, notation }: { readonly tuples: readonly (readonly Dword[])[]; readonly notation: Notation }): ReactNode {
+function Tuples({
+  tuples,
+  notation,
+}: {
+  readonly tuples: readonly (readonly Dword[])[];
+  readonly notation: Notation;
+}): ReactNode {
   return (
     <div className="tuples">
       {tuples.map((dwords) => (
         <dl key={dwords[0].name} className={`bank-${dwords[0].bank}`}>
           {dwords.map(({ name, values: [hex], isWritten, isSpoilt }) => (
-            <div key={name} className={classes(isWritten && 'is-written', isSpoilt && 'is-spoilt')} data-register={name} title={describeValue(hex)}>
+            <div
+              key={name}
+              className={classes(isWritten && 'is-written', isSpoilt && 'is-spoilt')}
+              data-register={name}
+              title={describeValue(hex)}
+            >
               <dt>
                 {name}
                 {isSpoilt && ' ✕'}

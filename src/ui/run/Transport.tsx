@@ -29,7 +29,9 @@ function moveTo(playback: Playback, wanted: number): void {
 function followSelection(playback: Playback, selection: Selection | undefined): void {
   if (selection?.kind !== 'instruction') return;
   const times = playback.moments.flatMap((_, position) =>
-    justRun(playback, position).some(({ stage, id }) => stage === selection.stage && id === selection.id) ? position : [],
+    justRun(playback, position).some(({ stage, id }) => stage === selection.stage && id === selection.id)
+      ? position
+      : [],
   );
   const position = times.find((time) => time >= usePlayer.getState().position) ?? times.at(0);
   if (position !== undefined) usePlayer.setState({ position });
@@ -42,7 +44,10 @@ export function Transport({ playback }: { readonly playback: Playback }): ReactN
   if (isPlaying && position === last) setIsPlaying(false);
 
   useEffect(
-    () => useStore.subscribe(({ selection }, previous) => selection === previous.selection || followSelection(playback, selection)),
+    () =>
+      useStore.subscribe(
+        ({ selection }, previous) => selection === previous.selection || followSelection(playback, selection),
+      ),
     [playback],
   );
   useEffect(() => {
@@ -61,7 +66,13 @@ export function Transport({ playback }: { readonly playback: Playback }): ReactN
       <IconButton icon={isPlaying ? Pause : Play} label={isPlaying ? 'Pause' : 'Play'} onClick={togglePlaying} />
       <IconButton icon={StepForward} label="Next instruction" onClick={() => moveTo(playback, position + 1)} />
       <IconButton icon={SkipForward} label="End of the run" onClick={() => moveTo(playback, last)} />
-      <input type="range" aria-label="Position in the run" max={last} value={position} onChange={({ target }) => moveTo(playback, target.valueAsNumber)} />
+      <input
+        type="range"
+        aria-label="Position in the run"
+        max={last}
+        value={position}
+        onChange={({ target }) => moveTo(playback, target.valueAsNumber)}
+      />
       <output>
         {position} / {last}
       </output>

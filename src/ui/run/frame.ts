@@ -58,7 +58,8 @@ export function frameOf(track: Track, stepCount: number): Frame {
   const isWritten = (state: RegisterState): boolean => last?.written.includes(state) ?? false;
   const spoilt = new Set(steps.flatMap((step) => step.written.filter(({ name }) => step.spoilt?.includes(name))));
   const shown = [...latest.values()].filter(
-    (state) => !state.name.startsWith('exec') && (!last || listing.allocated || live.has(state.name) || isWritten(state)),
+    (state) =>
+      !state.name.startsWith('exec') && (!last || listing.allocated || live.has(state.name) || isWritten(state)),
   );
   const physical = shown.filter((state) => !isVirtual(state)).sort((a, b) => BY_NUMBER.compare(a.name, b.name));
 

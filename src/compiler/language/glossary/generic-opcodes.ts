@@ -73,7 +73,8 @@ const OPCODES: Readonly<Record<string, string>> = {
   G_ZEXTLOAD: 'Reads memory, and widens the value with zeros.',
   G_SEXTLOAD: 'Reads memory, and widens the value with its sign.',
   G_STORE: 'Writes the first operand to the address in the second.',
-  'G_ATOMIC_CMPXCHG G_AMDGPU_ATOMIC_CMPXCHG': 'Writes memory only if it holds the expected value, and gives the old value.',
+  'G_ATOMIC_CMPXCHG G_AMDGPU_ATOMIC_CMPXCHG':
+    'Writes memory only if it holds the expected value, and gives the old value.',
   'G_FENCE ATOMIC_FENCE': 'Orders the memory accesses before it against those after it.',
   G_BR: 'Jumps to a block.',
   G_BRCOND: 'Jumps to a block if the condition holds. The whole wave goes one way.',
@@ -89,7 +90,8 @@ const OPCODES: Readonly<Record<string, string>> = {
   G_FSQRT: 'The square root.',
   G_FCANONICALIZE: 'Quiets a signalling NaN, and flushes a denormal if the mode says so.',
   'G_FMINNUM G_FMAXNUM': 'The smaller or larger of two floats. A NaN loses to a number.',
-  'G_FMINNUM_IEEE G_FMAXNUM_IEEE': 'The smaller or larger of two floats. A quiet NaN loses; a signalling one gives NaN.',
+  'G_FMINNUM_IEEE G_FMAXNUM_IEEE':
+    'The smaller or larger of two floats. A quiet NaN loses; a signalling one gives NaN.',
   G_FFLOOR: 'Rounds a float down.',
   G_FCEIL: 'Rounds a float up.',
   G_INTRINSIC_TRUNC: 'Rounds a float towards zero.',
@@ -98,15 +100,18 @@ const OPCODES: Readonly<Record<string, string>> = {
   'G_FPTOSI G_FPTOUI': 'Converts a float to an integer, rounding towards zero. Out of range gives poison.',
   'G_SITOFP G_UITOFP': 'Converts an integer to the nearest float.',
   'G_INTRINSIC G_INTRINSIC_W_SIDE_EFFECTS': 'Calls the intrinsic that its first operand names.',
-  'G_INTRINSIC_CONVERGENT G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS': 'Calls an intrinsic that depends on which lanes are active.',
-  'G_AMDGPU_MAD_U64_U32 G_AMDGPU_MAD_I64_I32': 'Multiplies two 32-bit integers, adds a 64-bit one, and gives the sum and a carry.',
+  'G_INTRINSIC_CONVERGENT G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS':
+    'Calls an intrinsic that depends on which lanes are active.',
+  'G_AMDGPU_MAD_U64_U32 G_AMDGPU_MAD_I64_I32':
+    'Multiplies two 32-bit integers, adds a 64-bit one, and gives the sum and a carry.',
   G_AMDGPU_RCP_IFLAG: 'An approximate reciprocal, as used for integer division.',
   G_AMDGPU_READANYLANE: 'Moves a value that all lanes share from a VGPR to an SGPR.',
   G_AMDGPU_COPY_VCC_SCC: 'Spreads a scalar boolean over a lane mask.',
   G_AMDGPU_COPY_SCC_VCC: 'Turns a lane mask on which the active lanes agree into a scalar boolean.',
   G_AMDGPU_INTRIN_IMAGE_LOAD: 'An image load whose operands are laid out as the hardware wants them.',
   G_AMDGPU_INTRIN_IMAGE_LOAD_D16: 'An image load of 16-bit channels, laid out as the hardware returns them.',
-  'SI_IF llvm.amdgcn.if': 'A divergent if: switches off the lanes whose condition is false, and saves them in its result.',
+  'SI_IF llvm.amdgcn.if':
+    'A divergent if: switches off the lanes whose condition is false, and saves them in its result.',
   'SI_ELSE llvm.amdgcn.else': 'Swaps over to the lanes that a divergent if switched off, and saves the others.',
   'SI_IF_BREAK llvm.amdgcn.if.break': 'Adds the lanes that leave a loop on this trip to those that have left.',
   'SI_LOOP llvm.amdgcn.loop': 'Switches off the lanes that have left the loop, and goes round again if any remain.',

@@ -58,7 +58,8 @@ export interface OperandSite {
 function nameOf({ opcode, intrinsic, index, defCount }: OperandSite): string | undefined {
   if (intrinsic === 'llvm.amdgcn.image.load.2d') return IMAGE_ARGUMENTS[index - defCount - 1];
   const operands = opcodeInfo(opcode)?.operands ?? [];
-  if (isSubRegisterPosition(opcode, index) || (opcode.includes('_INDIRECT_REG_') && index === operands.length - 1)) return 'index';
+  if (isSubRegisterPosition(opcode, index) || (opcode.includes('_INDIRECT_REG_') && index === operands.length - 1))
+    return 'index';
   return operands[index]?.name ?? GENERIC_OPERANDS.get(opcode)?.split(' ')[index];
 }
 
@@ -67,9 +68,16 @@ function setBits(value: bigint, names: readonly string[]): string {
 }
 
 function cachePolicy(value: bigint, target: Subtarget): string {
-  if (target.generation >= 12) return `temporal hint ${value & 7n}, scope ${['CU', 'SE', 'device', 'system'][Number((value >> 3n) & 3n)]}`;
+  if (target.generation >= 12)
+    return `temporal hint ${value & 7n}, scope ${['CU', 'SE', 'device', 'system'][Number((value >> 3n) & 3n)]}`;
   if (target.has('gfx940-insts')) return setBits(value, ['sc0', 'nt', '', 'swz', 'sc1']);
-  return setBits(value, ['glc (globally coherent)', 'slc (streaming)', 'dlc (device-level coherent)', 'swz (swizzled)', 'scc']);
+  return setBits(value, [
+    'glc (globally coherent)',
+    'slc (streaming)',
+    'dlc (device-level coherent)',
+    'swz (swizzled)',
+    'scc',
+  ]);
 }
 
 function shortestFloat(width: number, pattern: bigint): number {
@@ -81,7 +89,8 @@ function asNumber(opcode: string, value: bigint): string {
   const width = Number([...opcode.matchAll(/_[BIUF](16|32|64)/g)].at(-1)?.[1] ?? 32);
   const pattern = BigInt.asUintN(width, value);
   const hex = `0x${pattern.toString(16)}`;
-  const isLikelyFloat = /_F\d/.test(opcode) || (/MOV|CNDMASK|CSELECT/.test(opcode) && pattern >> BigInt(width - 9) !== 0n);
+  const isLikelyFloat =
+    /_F\d/.test(opcode) || (/MOV|CNDMASK|CSELECT/.test(opcode) && pattern >> BigInt(width - 9) !== 0n);
   return isLikelyFloat ? `${hex}, or ${shortestFloat(width, pattern)} as a float` : hex;
 }
 
@@ -90,10 +99,19 @@ function decode(name: string, value: bigint, { opcode }: OperandSite, target: Su
   if (name === 'cpol') return cachePolicy(value, target);
   if (name === 'omod') return ['none', 'times 2', 'times 4', 'times 0.5'][Number(value)];
   if (name.endsWith('_modifiers')) {
-    const packed = ['negate the low value', 'negate the high value', 'low value from the high half', 'high value from the high half'];
-    return setBits(value, opcode.startsWith('V_PK_') ? packed : ['negate', 'absolute value', 'read the high half', 'write the high half']);
+    const packed = [
+      'negate the low value',
+      'negate the high value',
+      'low value from the high half',
+      'high value from the high half',
+    ];
+    return setBits(
+      value,
+      opcode.startsWith('V_PK_') ? packed : ['negate', 'absolute value', 'read the high half', 'write the high half'],
+    );
   }
-  if (name === 'offset' && opcode.startsWith('S_')) return target.generation < 8 ? `${value} dwords, or ${4n * value} bytes` : `${value} bytes`;
+  if (name === 'offset' && opcode.startsWith('S_'))
+    return target.generation < 8 ? `${value} dwords, or ${4n * value} bytes` : `${value} bytes`;
   return /^src\d$/.test(name) ? asNumber(opcode, value) : undefined;
 }
 

@@ -20,7 +20,8 @@ export const OPERAND_FLAGS = byName({
   killed: 'This is the last read of the value, so its register is free afterwards.',
   dead: 'Nothing reads this result.',
   undef: 'On a read, the value does not matter. On a write to a sub-register, the rest of the tuple does not.',
-  'early-clobber': 'This result is written before the sources have been read, so it may not share a register with them.',
+  'early-clobber':
+    'This result is written before the sources have been read, so it may not share a register with them.',
   renamable: 'A later pass may swap this physical register for another.',
   internal: 'The value comes from within the same bundle.',
   'tied-def': 'This source must be in the same register as the result with that number.',
@@ -59,7 +60,7 @@ export const MEMORY_WORDS = byName({
   'monotonic acquire release acq_rel seq_cst unordered': 'The access is atomic, with this ordering.',
 });
 
-export const HEADER_KEYS = byName({
+const HEADER_KEYS = byName({
   legalized: 'The legalizer has run: every generic instruction has types that the GPU can handle.',
   regBankSelected: 'Every generic register has a bank.',
   selected: 'Instruction selection has run: no generic instruction is left.',
@@ -90,9 +91,12 @@ export function describeType(text: string): string | undefined {
   const [, length, kind, number] = /^(?:<(\d+) x )?([spif])(\d+)>?$/.exec(text) ?? [];
   if (!kind) return undefined;
   const bits = kind === 'p' ? pointer(Number(number)).bits : Number(number);
-  const remark = kind === 'p' ? describeAddressSpace(Number(number)) : 'The opcode decides whether that is an integer or a float.';
-  if (length) return `A vector of ${length} ${kind === 'p' ? 'pointers' : 'elements'} of ${bits} bits: ${Number(length) * bits} bits in all.`;
-  if (kind !== 'p' && bits === 1) return 'A boolean. It becomes SCC or an SGPR if it is uniform, and otherwise a lane mask.';
+  const remark =
+    kind === 'p' ? describeAddressSpace(Number(number)) : 'The opcode decides whether that is an integer or a float.';
+  if (length)
+    return `A vector of ${length} ${kind === 'p' ? 'pointers' : 'elements'} of ${bits} bits: ${Number(length) * bits} bits in all.`;
+  if (kind !== 'p' && bits === 1)
+    return 'A boolean. It becomes SCC or an SGPR if it is uniform, and otherwise a lane mask.';
   return `A ${kind === 'p' ? 'pointer' : 'scalar'} of ${bits} bits. ${remark}`;
 }
 
@@ -108,7 +112,10 @@ export function describeClass(name: string): string | undefined {
   const registerClass = findRegisterClass(name);
   if (!registerClass) return undefined;
   const remarks = CLASS_REMARKS.flatMap(([pattern, remark]) => (pattern.test(name) ? remark : []));
-  return [`A register class: ${registerClass.bits} bits in ${FILES.get(registerClass.file) ?? 'special registers'}.`, ...remarks].join(' ');
+  return [
+    `A register class: ${registerClass.bits} bits in ${FILES.get(registerClass.file) ?? 'special registers'}.`,
+    ...remarks,
+  ].join(' ');
 }
 
 const PHYSICAL_FILES = byName({
@@ -141,7 +148,14 @@ export function describeSubRegister({ name, offset, bits }: SubRegisterIndex): s
   return `${name} is ${first === last ? `dword ${first}` : `dwords ${first} to ${last}`} of a tuple.`;
 }
 
-const RELATIONS = byName({ eq: 'equal', ne: 'not equal', lt: 'less than', le: 'at most', gt: 'greater than', ge: 'at least' });
+const RELATIONS = byName({
+  eq: 'equal',
+  ne: 'not equal',
+  lt: 'less than',
+  le: 'at most',
+  gt: 'greater than',
+  ge: 'at least',
+});
 
 export function describePredicate(name: string, isFloat: boolean): string | undefined {
   if (name === 'ord' || name === 'uno') return name === 'ord' ? 'Neither is a NaN.' : 'Either is a NaN.';
@@ -154,5 +168,7 @@ export function describePredicate(name: string, isFloat: boolean): string | unde
 export function describeWord(word: string): string | undefined {
   const index = findSubRegisterIndex(word);
   const tables = [BANKS, OPERAND_FLAGS, INSTRUCTION_FLAGS, MEMORY_WORDS, HEADER_KEYS];
-  return tables.find((table) => table.has(word))?.get(word) ?? (index && describeSubRegister(index)) ?? describeClass(word);
+  return (
+    tables.find((table) => table.has(word))?.get(word) ?? (index && describeSubRegister(index)) ?? describeClass(word)
+  );
 }

@@ -31,7 +31,11 @@ export class Assignment {
   ) {
     for (const [group, place] of places) {
       for (const [member, distance] of group.members) {
-        this.homes.set(member, { home: registerAt(group.file, place.first + distance, member.registerClass!), group, place });
+        this.homes.set(member, {
+          home: registerAt(group.file, place.first + distance, member.registerClass!),
+          group,
+          place,
+        });
       }
     }
   }
@@ -57,7 +61,9 @@ export class Assignment {
     const { build, tracer } = this.context;
     const found = this.homes.get(register);
     const why = (): string =>
-      found ? whyPlaced(register, found.home, found.group, found.place) : `Only debug notes name ${register}, so it gets no register.`;
+      found
+        ? whyPlaced(register, found.home, found.group, found.place)
+        : `Only debug notes name ${register}, so it gets no register.`;
     tracer.rewrite({ rule: 'allocate.place', root: register.definitions[0], why }, () => {
       for (const instruction of touched) {
         const rename = (operand: Operand): Operand =>
@@ -69,7 +75,11 @@ export class Assignment {
     });
   }
 
-  private physicalOperand(instruction: Instruction, operand: RegisterOperand, home?: PhysicalRegister): RegisterOperand {
+  private physicalOperand(
+    instruction: Instruction,
+    operand: RegisterOperand,
+    home?: PhysicalRegister,
+  ): RegisterOperand {
     if (!home) return use(NO_REGISTER);
     const { register, subRegister, isDef } = operand;
     const part = subRegister && subRegister.bits < home.bits ? subRegisterOf(home, subRegister) : home;
@@ -104,7 +114,8 @@ export class Assignment {
     const live = new Map(this.liveness.liveIn(block));
     for (let phi = block.first; phi?.isPhi; phi = phi.next) live.set(phi.register(0), -1);
     const registers = [...live].flatMap(([register, lanes]) => {
-      if (!register.isVirtual) return block.liveIns.some((liveIn) => liveIn.register.contains(register)) ? [] : [register];
+      if (!register.isVirtual)
+        return block.liveIns.some((liveIn) => liveIn.register.contains(register)) ? [] : [register];
       const { home } = this.homes.get(register)!;
       const dwords = Array.from({ length: home.count }, (_, dword) => dword).filter((dword) => (lanes >> dword) & 1);
       return dwords.length === home.count ? [home] : dwords.map((dword) => tuple(home.file, home.first + dword));

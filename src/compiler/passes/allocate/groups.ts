@@ -73,7 +73,8 @@ export class Groups {
     }
     if (shift < 0 || shift + guest.timelines.length > host.timelines.length) return false;
     const starts = host.starts & (guest.starts >> BigInt(shift));
-    if (starts === 0n || guest.timelines.some((timeline, dword) => host.timelines[shift + dword].clashWith(timeline))) return false;
+    if (starts === 0n || guest.timelines.some((timeline, dword) => host.timelines[shift + dword].clashWith(timeline)))
+      return false;
 
     host.starts = starts;
     guest.timelines.forEach((timeline, dword) => host.timelines[shift + dword].addAll(timeline));

@@ -39,7 +39,9 @@ export function isolate(context: RuleContext): VirtualRegister[][] {
       if (root.isPhi) {
         const why = (): string =>
           `No instruction can pick a value by where control came from, so each path copies its own into the one register that will be ${root.register(0)}.`;
-        bonds.push(tracer.rewrite({ rule: 'allocate.phi', root, why }, () => isolatePhi(build, root, lastPhi!, restore)));
+        bonds.push(
+          tracer.rewrite({ rule: 'allocate.phi', root, why }, () => isolatePhi(build, root, lastPhi!, restore)),
+        );
       }
       for (const [useAt, defAt] of tiesOf(root)) {
         if (root.register(useAt) === root.register(defAt)) continue;
@@ -52,7 +54,12 @@ export function isolate(context: RuleContext): VirtualRegister[][] {
   return bonds;
 }
 
-function isolatePhi(build: Builder, phi: Instruction, lastPhi: Instruction, restore: Instruction | undefined): VirtualRegister[] {
+function isolatePhi(
+  build: Builder,
+  phi: Instruction,
+  lastPhi: Instruction,
+  restore: Instruction | undefined,
+): VirtualRegister[] {
   const result = phi.virtual(0);
   const merged = build.register(result.registerClass!);
   const operands: Operand[] = [def(merged)];
@@ -61,7 +68,8 @@ function isolatePhi(build: Builder, phi: Instruction, lastPhi: Instruction, rest
     const source = phi.operand(index, 'register');
     const { block } = phi.operand(index + 1, 'block');
     const { definition } = source.register;
-    if (definition?.block === block && isTerminator(definition)) throw new NotModelled("a phi of a terminator's result", phi);
+    if (definition?.block === block && isTerminator(definition))
+      throw new NotModelled("a phi of a terminator's result", phi);
     if (!standIns.has(block)) {
       standIns.set(block, build.register(result.registerClass!));
       copyInto(build.at(block, firstTerminator(block)), standIns.get(block)!, source);
@@ -74,7 +82,8 @@ function isolatePhi(build: Builder, phi: Instruction, lastPhi: Instruction, rest
   const awaited = result.registerClass!.file === 'sgpr' ? undefined : restore;
   const isEarly = (user: Instruction): boolean =>
     user.block === phi.block && !user.isPhi && !user.isDebug && user.block!.precedes(user, awaited!);
-  if (awaited && [...result.users].some(isEarly)) throw new NotModelled('a vector phi that is read before its lanes have joined', phi);
+  if (awaited && [...result.users].some(isEarly))
+    throw new NotModelled('a vector phi that is read before its lanes have joined', phi);
   build.after(awaited ?? lastPhi).emit('COPY', [result], [merged]);
   return [merged, ...standIns.values()];
 }

@@ -45,7 +45,9 @@ class LifetimeBuilder {
     const end = start + MOMENTS * (instructions.length + 1);
     const found: [Register, number, number, number][] = [];
     for (const [register, lanes] of this.liveness.liveOut(block)) this.need(register, lanes, end);
-    instructions.reverse().forEach((instruction, fromEnd) => this.stepBack(instruction, end - MOMENTS * (fromEnd + 1), start, found));
+    instructions
+      .reverse()
+      .forEach((instruction, fromEnd) => this.stepBack(instruction, end - MOMENTS * (fromEnd + 1), start, found));
     for (const [register, ends] of this.ends) {
       ends.forEach((until, dword) => until === undefined || found.push([register, dword, start, until]));
     }
@@ -54,7 +56,12 @@ class LifetimeBuilder {
     return end;
   }
 
-  private stepBack(instruction: Instruction, time: number, blockStart: number, found: [Register, number, number, number][]): void {
+  private stepBack(
+    instruction: Instruction,
+    time: number,
+    blockStart: number,
+    found: [Register, number, number, number][],
+  ): void {
     const { reads, writes } = this.liveness.accesses(instruction);
     for (const { register, lanes, ends: ended, operand } of writes) {
       const from = instruction.isPhi ? blockStart : time + writeMoment(instruction, operand);

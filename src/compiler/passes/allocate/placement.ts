@@ -30,7 +30,8 @@ export interface Placement {
   readonly used: number;
 }
 
-const birthOf = ({ timelines }: Group): number => Math.min(...timelines.map(({ segments }) => segments[0]?.start ?? Infinity));
+const birthOf = ({ timelines }: Group): number =>
+  Math.min(...timelines.map(({ segments }) => segments[0]?.start ?? Infinity));
 
 /** Neither order always wins: going by time is best for single registers, and widest first leaves fewer holes. */
 const ORDERS: readonly ((group: Group) => number)[] = [() => 0, ({ timelines }) => -timelines.length];
@@ -62,7 +63,12 @@ class FileInUse {
       const register = this.occupant(group, first);
       if (!isAllowed) misaligned = register ? undefined : first;
       else if (register) blocked = [first, register];
-      else return { first, misaligned, obstacle: blocked && { first: blocked[0], register: blocked[1], isReserved: this.isReserved(blocked[1]) } };
+      else
+        return {
+          first,
+          misaligned,
+          obstacle: blocked && { first: blocked[0], register: blocked[1], isReserved: this.isReserved(blocked[1]) },
+        };
     }
     return undefined;
   }

@@ -7,7 +7,6 @@ import type { RegisterOperand } from '../../mir/operands.ts';
 import type { Register, VirtualRegister } from '../../mir/registers.ts';
 import { widthOf } from './pieces.ts';
 
-
 const MAX_DWORDS = 32;
 
 export function firstDwordOf({ subRegister }: RegisterOperand): number {
@@ -53,7 +52,8 @@ export class Values {
 
   private noteCopy(instruction: Instruction): void {
     const [to, from] = sidesOfCopy(instruction) ?? [];
-    if (!to?.register.isVirtual || !from?.register.isVirtual || widthOf(to) !== widthOf(from) || widthOf(to) < 32) return;
+    if (!to?.register.isVirtual || !from?.register.isVirtual || widthOf(to) !== widthOf(from) || widthOf(to) < 32)
+      return;
     for (let step = 0; step < widthOf(to) / 32; step++) {
       const [toDword, fromDword] = [firstDwordOf(to) + step, firstDwordOf(from) + step];
       if (this.isRewritten(to.register, toDword) || this.isRewritten(from.register, fromDword)) continue;

@@ -14,7 +14,10 @@ export function bundle(build: Builder, instructions: readonly Instruction[]): vo
     const { register, isKill, isUndef } = operand;
     if ([...written].some((whole) => whole.contains(register))) return withFlags(operand, { isInternal: true });
     const earlier = read.get(register);
-    read.set(register, implicitUse(register, { isKill: isKill || earlier?.isKill, isUndef: (earlier ?? operand).isUndef && isUndef }));
+    read.set(
+      register,
+      implicitUse(register, { isKill: isKill || earlier?.isKill, isUndef: (earlier ?? operand).isUndef && isUndef }),
+    );
     return operand;
   };
   for (const instruction of instructions) {

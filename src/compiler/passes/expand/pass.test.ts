@@ -2,7 +2,10 @@ import { describe, expect, it } from 'vitest';
 import { llc } from '../../index.ts';
 
 const expand = (line, cpu = 'gfx900') =>
-  llc(['-mtriple=amdgcn', `-mcpu=${cpu}`, '-run-pass=postrapseudos'], `---\nname: f\nbody: |\n  bb.0:\n    ${line}\n...\n`);
+  llc(
+    ['-mtriple=amdgcn', `-mcpu=${cpu}`, '-run-pass=postrapseudos'],
+    `---\nname: f\nbody: |\n  bb.0:\n    ${line}\n...\n`,
+  );
 
 describe('postrapseudos', () => {
   it('pairs the dwords of an odd-aligned 96-bit tuple where both sides are even', () => {

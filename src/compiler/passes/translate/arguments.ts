@@ -34,7 +34,11 @@ export class RegisterQueue {
   }
 }
 
-export function translateArguments(translation: Translation, definition: IrDefinition, body: readonly IrInstruction[]): void {
+export function translateArguments(
+  translation: Translation,
+  definition: IrDefinition,
+  body: readonly IrInstruction[],
+): void {
   const { build } = translation;
   const { target, block } = build;
   const values = new Map(definition.arguments.map((each) => [each, build.register(lowLevelTypeOf(each.type))]));
@@ -45,7 +49,8 @@ export function translateArguments(translation: Translation, definition: IrDefin
   const isPixelShader = definition.info.callingConvention === 'amdgpu_ps';
   const { unused, enabled } = isPixelShader ? pixelInputs(definition, body) : { unused: [], enabled: 0 };
   // The hardware hangs unless some interpolation input is on, so the first is switched on and left unread.
-  const forcesInput = isPixelShader && !(enabled & (enabled & POSITION_W_INPUT ? PERSPECTIVE_INPUTS : INTERPOLATION_INPUTS));
+  const forcesInput =
+    isPixelShader && !(enabled & (enabled & POSITION_W_INPUT ? PERSPECTIVE_INPUTS : INTERPOLATION_INPUTS));
   if (forcesInput) queue.take('vgpr', 2);
 
   const liveIns: PhysicalRegister[] = [];
@@ -57,7 +62,9 @@ export function translateArguments(translation: Translation, definition: IrDefin
     receive(translation, argument, value, locations);
   }
   for (const argument of unused) skip(translation, argument, values.get(argument)!);
-  block.liveIns = liveIns.sort((a, b) => a.file.localeCompare(b.file) || a.first - b.first).map((register) => ({ register }));
+  block.liveIns = liveIns
+    .sort((a, b) => a.file.localeCompare(b.file) || a.first - b.first)
+    .map((register) => ({ register }));
 
   const inputs = enabled | Number(forcesInput);
   build.fn.header = {
@@ -76,7 +83,10 @@ export function translateArguments(translation: Translation, definition: IrDefin
   recordHiddenArguments(translation, hidden);
 }
 
-function pixelInputs(definition: IrDefinition, body: readonly IrInstruction[]): { unused: IrArgument[]; enabled: number } {
+function pixelInputs(
+  definition: IrDefinition,
+  body: readonly IrInstruction[],
+): { unused: IrArgument[]; enabled: number } {
   const used = namesReadBy(body);
   const inputs = definition.arguments.filter(({ isInRegister }) => !isInRegister).slice(0, PIXEL_INPUTS);
   return {
@@ -87,7 +97,9 @@ function pixelInputs(definition: IrDefinition, body: readonly IrInstruction[]): 
 
 function receive(translation: Translation, argument: IrArgument, value: Register, locations: PhysicalRegister[]): void {
   const { name, isInRegister, span } = argument;
-  const where = (): string => shortName(tuple(locations[0].file, locations[0].first, 1)) + (locations.length > 1 ? ` to ${shortName(locations.at(-1)!)}` : '');
+  const where = (): string =>
+    shortName(tuple(locations[0].file, locations[0].first, 1)) +
+    (locations.length > 1 ? ` to ${shortName(locations.at(-1)!)}` : '');
   const why = (): string =>
     isInRegister
       ? `${name} is marked inreg, so the whole wave shares one value, which arrives in ${where()}.`
@@ -99,8 +111,6 @@ function skip(translation: Translation, { name, span }: IrArgument, value: Regis
   const why = (): string => `Nothing reads ${name}, so this pixel shader input is switched off and takes no register.`;
   translation.step('translate.argument.unused', span, why, () => translation.share('G_IMPLICIT_DEF', value, '', []));
 }
-
-
 
 function recordHiddenArguments({ build }: Translation, hidden: Readonly<Record<string, PhysicalRegister>>): void {
   const locations: Record<string, ArgumentLocation> = {};

@@ -46,9 +46,11 @@ export class Translation {
   private isInBody = false;
   private span: Span | undefined = undefined;
 
-  constructor(private readonly input: PassInput,
-  /** What a memory operand calls each argument. */
-  readonly memoryNames: ReadonlyMap<string, string>) {
+  constructor(
+    private readonly input: PassInput,
+    /** What a memory operand calls each argument. */
+    readonly memoryNames: ReadonlyMap<string, string>,
+  ) {
     this.build = new Builder(input);
     this.build.observers.push({
       created: (instruction) => {

@@ -17,7 +17,12 @@ import type { InstructionRule, Translation } from './context.ts';
 import { OPERATION_RULES } from './operations.ts';
 import { splitIntoParts } from './register-parts.ts';
 
-const STORABLE_SPACES: readonly number[] = [AddressSpace.flat, AddressSpace.global, AddressSpace.local, AddressSpace.private];
+const STORABLE_SPACES: readonly number[] = [
+  AddressSpace.flat,
+  AddressSpace.global,
+  AddressSpace.local,
+  AddressSpace.private,
+];
 
 const call: InstructionRule = {
   id: 'translate.call',
@@ -92,7 +97,13 @@ const ret: InstructionRule = {
       : 'A shader that returns nothing ends its wave.',
 };
 
-export const INSTRUCTION_RULES: Readonly<Record<string, InstructionRule>> = { call, extractvalue: extractValue, ...OPERATION_RULES, store, ret };
+export const INSTRUCTION_RULES: Readonly<Record<string, InstructionRule>> = {
+  call,
+  extractvalue: extractValue,
+  ...OPERATION_RULES,
+  store,
+  ret,
+};
 
 function valueOf(operand: IrOperand): bigint {
   return operand.kind === 'number' ? operand.value : 0n;

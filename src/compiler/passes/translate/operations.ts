@@ -29,7 +29,10 @@ const operation: InstructionRule = {
     const result = lowLevelTypeOf(type);
     const isFree = opcode === 'bitcast' && sources[0].type === result;
     const extras = { flags: flagsOf(instruction) };
-    translation.define(name!, isFree ? sources : translation.build.emit(GENERIC_OPCODES[opcode], [result], sources, extras).results);
+    translation.define(
+      name!,
+      isFree ? sources : translation.build.emit(GENERIC_OPCODES[opcode], [result], sources, extras).results,
+    );
   },
   why: ({ opcode, type, operands: [first] }) =>
     opcode === 'bitcast' && lowLevelTypeOf(first.type) === lowLevelTypeOf(type)

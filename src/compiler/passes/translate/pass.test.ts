@@ -19,7 +19,13 @@ const HEAD = 'define amdgpu_ps float @f(i32 %unused, float %x, float inreg %gain
 describe('translate', () => {
   it('gives each instruction the line of the IR that it comes from', () => {
     const fn = translated(HEAD, '%y = fmul float %x, %gain', 'ret float %y');
-    expect(fn.instructions.map(({ opcode, span }) => `${span.line} ${opcode}`)).toEqual(['1 COPY', '1 COPY', '2 G_FMUL', '3 COPY', '3 SI_RETURN_TO_EPILOG']);
+    expect(fn.instructions.map(({ opcode, span }) => `${span.line} ${opcode}`)).toEqual([
+      '1 COPY',
+      '1 COPY',
+      '2 G_FMUL',
+      '3 COPY',
+      '3 SI_RETURN_TO_EPILOG',
+    ]);
   });
 
   it('records what llc needs to carry on: the inputs that are on, and the hidden arguments', () => {

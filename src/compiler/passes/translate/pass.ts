@@ -11,7 +11,10 @@ import { tidy, TIDY_RULES } from './tidy.ts';
 export const TRANSLATE_RULES: RuleSummary[] = [
   { id: 'translate.argument', opcodes: [] },
   { id: 'translate.argument.unused', opcodes: [] },
-  ...[...new Set(Object.values(INSTRUCTION_RULES))].map((rule) => ({ id: rule.id, opcodes: Object.keys(INSTRUCTION_RULES).filter((opcode) => INSTRUCTION_RULES[opcode] === rule) })),
+  ...[...new Set(Object.values(INSTRUCTION_RULES))].map((rule) => ({
+    id: rule.id,
+    opcodes: Object.keys(INSTRUCTION_RULES).filter((opcode) => INSTRUCTION_RULES[opcode] === rule),
+  })),
   ...TIDY_RULES.map(({ id }) => ({ id, opcodes: [] })),
 ];
 
@@ -23,7 +26,7 @@ export function translate(definition: IrDefinition, stopsHere = false): Pass {
     run(input): void {
       checkFunction(definition, input.target);
       checkNothingFolds(definition.body);
- const body = sweepDeadCode(definition.body);
+      const body = sweepDeadCode(definition.body);
 
       const memoryNames = startFunction(input.fn, definition);
       const translation = new Translation(input, memoryNames);
@@ -31,7 +34,12 @@ export function translate(definition: IrDefinition, stopsHere = false): Pass {
       translation.startBody();
       for (const instruction of body) {
         const { id, why, emit } = INSTRUCTION_RULES[instruction.opcode];
-        translation.step(id, instruction.span, () => why(instruction), () => emit(translation, instruction));
+        translation.step(
+          id,
+          instruction.span,
+          () => why(instruction),
+          () => emit(translation, instruction),
+        );
       }
       if (!stopsHere) tidy({ ...input, build: new CseBuilder(input) });
     },
@@ -39,7 +47,10 @@ export function translate(definition: IrDefinition, stopsHere = false): Pass {
 }
 
 /** Makes the one block. Returns what memory operands call each argument: llc numbers unnamed values afresh. */
-function startFunction(fn: MachineFunction, { arguments: parameters, label, info, span }: IrDefinition): Map<string, string> {
+function startFunction(
+  fn: MachineFunction,
+  { arguments: parameters, label, info, span }: IrDefinition,
+): Map<string, string> {
   let unnamed = 0;
   const names = parameters.map(({ name }) => [name, `%ir.${/^%\d+$/.test(name) ? unnamed++ : name.slice(1)}`] as const);
   fn.ir = info;

@@ -49,7 +49,8 @@ export function splitIntoParts(build: Builder, value: Register): Register[] {
   const type = value.type!;
   if (registerCount(type, build.target) === 1) return [value];
   if (type.element !== S16) return unmerge(build, value, S32);
-  if (!isPacked(type, build.target)) return unmerge(build, value, S16).map((half) => build.value('G_ANYEXT', S32, half));
+  if (!isPacked(type, build.target))
+    return unmerge(build, value, S16).map((half) => build.value('G_ANYEXT', S32, half));
   if (type.length % 2 === 0) return unmerge(build, value, V2S16);
   const halves = [...unmerge(build, value, S16), build.value('G_IMPLICIT_DEF', S16)];
   return unmerge(build, build.value('G_BUILD_VECTOR', vector(halves.length, S16), ...halves), V2S16);

@@ -34,9 +34,11 @@ const undoSplit = rule<readonly Register[]>({
   match(root) {
     const [source] = root.sources;
     const inverses = root.opcode === 'G_ANYEXT' ? ['G_TRUNC'] : JOINS;
-    const values = root.opcode === 'COPY' ? [source] : inverses.flatMap((opcode) => producer(source, opcode)?.sources ?? []);
+    const values =
+      root.opcode === 'COPY' ? [source] : inverses.flatMap((opcode) => producer(source, opcode)?.sources ?? []);
     const { results } = root;
-    const fits = values.length === results.length && values.every(({ type }, index) => type && type === results[index].type);
+    const fits =
+      values.length === results.length && values.every(({ type }, index) => type && type === results[index].type);
     return fits ? values : undefined;
   },
   emit: forward,
@@ -62,9 +64,9 @@ function insertedElements(last: Instruction): Register[] | undefined {
   if (result.useCount === 1 && [...result.users][0].opcode === last.opcode) return undefined;
   const elements = Array<Register | undefined>(last.type(0).length).fill(undefined);
   let vector: Register = result;
- let steps = 0;
- for (let step = producer(vector, last.opcode); step; step = producer(vector, last.opcode)) {
- if (++steps > LONGEST_CHAIN) throw new NotModelled(`a chain of more than ${LONGEST_CHAIN} insertions`, last);
+  let steps = 0;
+  for (let step = producer(vector, last.opcode); step; step = producer(vector, last.opcode)) {
+    if (++steps > LONGEST_CHAIN) throw new NotModelled(`a chain of more than ${LONGEST_CHAIN} insertions`, last);
     elements[Number(constantOf(step.register(3)))] ??= step.register(2);
     vector = step.register(1);
   }
@@ -77,7 +79,8 @@ const buildAtOnce = rule({
   opcodes: ['G_INSERT_VECTOR_ELT'],
   shape: 'the last of a chain of insertions that leaves no element unknown',
   match: insertedElements,
-  emit: (build, elements, _context, root) => build.replaceUses(root.virtual(0), build.value('G_BUILD_VECTOR', root.type(0), ...elements)),
+  emit: (build, elements, _context, root) =>
+    build.replaceUses(root.virtual(0), build.value('G_BUILD_VECTOR', root.type(0), ...elements)),
   why: (_elements, _context, root) => `Every element of ${root.register(0)} is known, so it is built in one step.`,
 });
 
@@ -112,19 +115,23 @@ const OPAQUE = ['COPY', 'G_INTRINSIC', 'G_FADD', 'G_FSUB', 'G_FMUL', 'G_FP', 'G_
 const LEFT_ALONE: Readonly<Record<string, readonly string[]>> = {
   G_ANYEXT: [...OPAQUE, 'G_UNMERGE_VALUES'],
   G_TRUNC: OPAQUE,
- G_EXTRACT_VECTOR_ELT: OPAQUE, G_INSERT_VECTOR_ELT: [...OPAQUE, 'G_INSERT_VECTOR_ELT'], 
+  G_EXTRACT_VECTOR_ELT: OPAQUE,
+  G_INSERT_VECTOR_ELT: [...OPAQUE, 'G_INSERT_VECTOR_ELT'],
   G_UNMERGE_VALUES: [...OPAQUE, 'G_INSERT_VECTOR_ELT', 'G_BUILD_VECTOR', 'G_CONCAT_VECTORS'],
 };
 
 function isConstant({ definition }: Register): boolean {
-  return definition?.opcode === 'G_BUILD_VECTOR' ? definition.sources.every(isConstant) : CONSTANTS.includes(definition?.opcode ?? '');
+  return definition?.opcode === 'G_BUILD_VECTOR'
+    ? definition.sources.every(isConstant)
+    : CONSTANTS.includes(definition?.opcode ?? '');
 }
 
 function mayCombine(instruction: Instruction): boolean {
   const producers = instruction.sources.map(({ definition }) => definition?.opcode ?? 'COPY');
   if (instruction.opcode === 'G_STORE') return producers[0] === 'G_IMPLICIT_DEF';
   if (instruction.opcode === 'G_BUILD_VECTOR') return producers.every((opcode) => opcode === 'G_IMPLICIT_DEF');
-  if (instruction.opcode.startsWith('G_F') && instruction.sources.length > 0) return isConstant(instruction.sources[0]) && instruction.opcode !== 'G_FSUB';
+  if (instruction.opcode.startsWith('G_F') && instruction.sources.length > 0)
+    return isConstant(instruction.sources[0]) && instruction.opcode !== 'G_FSUB';
   const known = LEFT_ALONE[instruction.opcode];
   return known !== undefined && !known.some((opcode) => producers[0].startsWith(opcode));
 }

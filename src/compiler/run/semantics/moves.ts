@@ -14,7 +14,7 @@ import type { Meaning, MeaningTable } from './meaning.ts';
 
 const isScc = (operand: Operand): boolean => operand.kind === 'register' && operand.register.name === '$scc';
 
-export function copy(wave: Wave, result: RegisterOperand, source: Operand): void {
+function copy(wave: Wave, result: RegisterOperand, source: Operand): void {
   const isMask = (operand: Operand): boolean => operand.kind === 'register' && shapeOf(operand.register) === 'mask';
   const shape = shapeOf(result.register);
   if (isScc(result)) wave.scc = isNonZero(wave.reader(source)(wave.firstLane));

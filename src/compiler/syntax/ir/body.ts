@@ -2,7 +2,16 @@
 import { ReadError, quote, unknownName } from '../diagnostics.ts';
 import { LIMITS, pastLimit } from '../limits.ts';
 import { readCall } from './calls.ts';
-import { readBitcast, readExtension, readExtractElement, readExtractValue, readFloatArithmetic, readInsertElement, readOperandThat, readTruncation } from './operations.ts';
+import {
+  readBitcast,
+  readExtension,
+  readExtractElement,
+  readExtractValue,
+  readFloatArithmetic,
+  readInsertElement,
+  readOperandThat,
+  readTruncation,
+} from './operations.ts';
 import type { Parts } from './operations.ts';
 import { UnmodelledIr } from './tokens.ts';
 import type { Tokens } from './tokens.ts';
@@ -21,7 +30,15 @@ const OTHER_OPCODES = `br switch indirectbr invoke callbr resume catchswitch cat
 const READERS = new Map<string, Reader>([
   ['call', readCall],
   ['extractvalue', readExtractValue],
-  ['extractelement', readExtractElement], ['insertelement', readInsertElement], ['fadd', readFloatArithmetic], ['fsub', readFloatArithmetic], ['fmul', readFloatArithmetic], ['fpext', readExtension], ['fptrunc', readTruncation], ['bitcast', readBitcast], ['store', readStore],
+  ['extractelement', readExtractElement],
+  ['insertelement', readInsertElement],
+  ['fadd', readFloatArithmetic],
+  ['fsub', readFloatArithmetic],
+  ['fmul', readFloatArithmetic],
+  ['fpext', readExtension],
+  ['fptrunc', readTruncation],
+  ['bitcast', readBitcast],
+  ['store', readStore],
   ['ret', readReturn],
 ]);
 
@@ -64,7 +81,12 @@ function readInstruction(tokens: Tokens, scope: Scope, returnType: IrType): IrIn
   if (tokens.next.text === ',' || tokens.next.text === '[') refuseExtras(tokens);
   const isVoid = parts.type.kind === 'void';
   if (result && isVoid) throw new ReadError(`this gives no value to call ${quote(result.text)}`, result.span);
-  return { ...parts, opcode, name: isVoid ? undefined : scope.define(result, parts.type), span: tokens.spanFrom(first) };
+  return {
+    ...parts,
+    opcode,
+    name: isVoid ? undefined : scope.define(result, parts.type),
+    span: tokens.spanFrom(first),
+  };
 }
 
 function refuseExtras(tokens: Tokens): never {
@@ -86,7 +108,8 @@ function readStore(tokens: Tokens, scope: Scope): Parts {
 function readAlignment(tokens: Tokens): number {
   if (!tokens.take('align')) refuseExtras(tokens);
   const alignment = tokens.expectCount('an alignment');
-  if (!Number.isInteger(Math.log2(alignment))) throw new ReadError('an alignment is a power of two', tokens.previous.span);
+  if (!Number.isInteger(Math.log2(alignment)))
+    throw new ReadError('an alignment is a power of two', tokens.previous.span);
   return alignment;
 }
 

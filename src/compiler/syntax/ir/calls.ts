@@ -83,14 +83,20 @@ function checkSignature(image: ImageIntrinsic, result: IrType, operands: readonl
     const allowed = typesAt(image, position, operands, result);
     if (!allowed || allowed.includes(type.text)) return;
     // LLVM takes descriptors of any type, and addresses of any width.
-    const isOverloaded = allowed.length > 1 ? type.kind === (allowed === FLOATS ? 'float' : 'integer') : allowed[0][0] === '<';
+    const isOverloaded =
+      allowed.length > 1 ? type.kind === (allowed === FLOATS ? 'float' : 'integer') : allowed[0][0] === '<';
     if (isOverloaded) throw new UnmodelledIr(`an image intrinsic with an argument of type ${type.text}`);
     fail(`needs ${allowed.join(' or ')} as argument ${position + 1}, not ${type.text}`);
   });
 }
 
 /** Undefined stands for any type. */
-function typesAt(image: ImageIntrinsic, position: number, operands: readonly IrOperand[], result: IrType): string[] | undefined {
+function typesAt(
+  image: ImageIntrinsic,
+  position: number,
+  operands: readonly IrOperand[],
+  result: IrType,
+): string[] | undefined {
   const { addressStart, gradientStart, coordinateStart, resource, hasSampler } = image;
   if (position === image.dmask || position >= image.argumentCount - 2) return ['i32'];
   if (position >= resource) return [['<8 x i32>', '<4 x i32>', 'i1'][position - resource]];

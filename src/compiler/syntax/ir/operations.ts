@@ -13,7 +13,12 @@ const isFloat = (type: IrType): boolean => elementOf(type).kind === 'float';
 const lengthOf = (type: IrType): number => (type.kind === 'vector' ? type.length : 0);
 
 /** `expected` names the types that pass the test. */
-export function readOperandThat(tokens: Tokens, scope: Scope, expected: string, test: (type: IrType) => boolean): IrOperand {
+export function readOperandThat(
+  tokens: Tokens,
+  scope: Scope,
+  expected: string,
+  test: (type: IrType) => boolean,
+): IrOperand {
   const first = tokens.next;
   const type = readType(tokens);
   if (!test(type)) throw new ReadError(`expected ${expected}, not ${type.text}`, tokens.spanFrom(first));
@@ -27,7 +32,10 @@ export function readFloatArithmetic(tokens: Tokens, scope: Scope): Parts {
   return { type: left.type, operands: [left, readOperand(tokens, scope, left.type)], flags };
 }
 
-function castReader(rule: string, isValid: (from: IrType, to: IrType) => boolean): (tokens: Tokens, scope: Scope) => Parts {
+function castReader(
+  rule: string,
+  isValid: (from: IrType, to: IrType) => boolean,
+): (tokens: Tokens, scope: Scope) => Parts {
   return (tokens, scope) => {
     const flags = readFastMath(tokens);
     const source = readTypedOperand(tokens, scope);

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { readIr } from './read.ts';
 
-const shader = (...lines) => `define amdgpu_ps float @f(<8 x i32> inreg %image, i32 %x, float %y) {\n${lines.join('\n')}\n}\n`;
+const shader = (...lines) =>
+  `define amdgpu_ps float @f(<8 x i32> inreg %image, i32 %x, float %y) {\n${lines.join('\n')}\n}\n`;
 const LOAD = '%t = call float @llvm.amdgcn.image.load.1d.f32.i32(i32 1, i32 %x, <8 x i32> %image, i32 0, i32 0)';
 const VALID = shader(LOAD, '%sum = fadd float %t, %y', 'ret float %sum');
 
@@ -11,13 +12,25 @@ const faults = (text) => readIr(text).diagnostics.map(({ span, message }) => `${
 describe('readIr', () => {
   it('reads arguments and instructions, each with its place', () => {
     const [definition] = readIr(VALID).functions;
-    expect(definition.arguments.map(({ name, isInRegister }) => [name, isInRegister])).toEqual([['%image', true], ['%x', false], ['%y', false]]);
-    expect(definition.body.map(({ opcode, span }) => [opcode, span.line])).toEqual([['call', 2], ['fadd', 3], ['ret', 4]]);
+    expect(definition.arguments.map(({ name, isInRegister }) => [name, isInRegister])).toEqual([
+      ['%image', true],
+      ['%x', false],
+      ['%y', false],
+    ]);
+    expect(definition.body.map(({ opcode, span }) => [opcode, span.line])).toEqual([
+      ['call', 2],
+      ['fadd', 3],
+      ['ret', 4],
+    ]);
     expect(definition.body[0].callee).toBe('llvm.amdgcn.image.load.1d');
   });
 
   it('reads the same from a file with a byte order mark, Windows line ends, comments and declarations', () => {
-    const saved = `\uFEFF; a shader\ndeclare void @g(i32,\n  i32) #0\n${VALID}attributes #0 = { nounwind }\n`.replaceAll('\n', '\r\n');
+    const saved =
+      `\uFEFF; a shader\ndeclare void @g(i32,\n  i32) #0\n${VALID}attributes #0 = { nounwind }\n`.replaceAll(
+        '\n',
+        '\r\n',
+      );
     const { functions, diagnostics } = readIr(saved);
     expect(diagnostics).toEqual([]);
     expect(functions[0].body.map(({ opcode }) => opcode)).toEqual(['call', 'fadd', 'ret']);

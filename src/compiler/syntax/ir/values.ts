@@ -6,7 +6,8 @@ import type { Token, Tokens } from './tokens.ts';
 import type { IrOperand, IrType } from './tree.ts';
 import { readType } from './types.ts';
 
-const OTHER_CONSTANTS = /^(?:@.+|[su]0x\w+|splat|getelementptr|inttoptr|ptrtoint|bitcast|addrspacecast|trunc|add|sub|xor)$/;
+const OTHER_CONSTANTS =
+  /^(?:@.+|[su]0x\w+|splat|getelementptr|inttoptr|ptrtoint|bitcast|addrspacecast|trunc|add|sub|xor)$/;
 
 export class Scope {
   private readonly types = new Map<string, IrType>();
@@ -84,7 +85,9 @@ function readVector(tokens: Tokens, type: IrType & { kind: 'vector' }): IrOperan
 }
 
 function zeroOf(type: IrType): IrOperand {
-  return type.kind === 'vector' ? aggregate(type, Array(type.length).fill(zeroOf(type.element))) : numberOperand(type, 0n);
+  return type.kind === 'vector'
+    ? aggregate(type, Array(type.length).fill(zeroOf(type.element)))
+    : numberOperand(type, 0n);
 }
 
 function numberOperand(type: IrType, value: bigint): IrOperand {

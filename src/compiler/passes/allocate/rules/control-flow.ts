@@ -84,7 +84,8 @@ export const controlFlowRules: readonly Rule[] = [
   rule({
     id: 'allocate.loop',
     opcodes: ['SI_LOOP'],
-    emit: (build, root) => narrowAndBranch(build, 'S_ANDN2_#_term', sourceAt(root, 0), 'S_CBRANCH_EXECNZ', root.operands[1]),
+    emit: (build, root) =>
+      narrowAndBranch(build, 'S_ANDN2_#_term', sourceAt(root, 0), 'S_CBRANCH_EXECNZ', root.operands[1]),
     why: (root) => `The lanes in ${root.register(0)} leave EXEC, and the wave goes round again while any lane is left.`,
   }),
   rule({

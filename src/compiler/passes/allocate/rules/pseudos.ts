@@ -29,7 +29,10 @@ function sourcesOf(build: Builder, root: Instruction, dword: number, bank: 'sgpr
 }
 
 function join(build: Builder, root: Instruction, dwords: readonly Register[]): void {
-  const parts = dwords.flatMap((value, dword): Source[] => [value, { kind: 'subRegisterIndex', index: subRegisterAt(dword) }]);
+  const parts = dwords.flatMap((value, dword): Source[] => [
+    value,
+    { kind: 'subRegisterIndex', index: subRegisterAt(dword) },
+  ]);
   build.emit('REG_SEQUENCE', [root.register(0)], parts);
 }
 
@@ -52,8 +55,14 @@ export const pseudoRules: readonly Rule[] = [
     id: 'allocate.wide-add.vector',
     opcodes: ['V_ADD_U64_PSEUDO', 'V_SUB_U64_PSEUDO'],
     emit: (build, root, { target: { laneMaskClass } }) => {
-      const opcodes = root.opcode.includes('ADD') ? ['V_ADD_CO_U32_e64', 'V_ADDC_U32_e64'] : ['V_SUB_CO_U32_e64', 'V_SUBB_U32_e64'];
-      const [low, carry] = build.emit(opcodes[0], [VGPR, laneMaskClass], [...sourcesOf(build, root, 0, 'vgpr'), 0]).results;
+      const opcodes = root.opcode.includes('ADD')
+        ? ['V_ADD_CO_U32_e64', 'V_ADDC_U32_e64']
+        : ['V_SUB_CO_U32_e64', 'V_SUBB_U32_e64'];
+      const [low, carry] = build.emit(
+        opcodes[0],
+        [VGPR, laneMaskClass],
+        [...sourcesOf(build, root, 0, 'vgpr'), 0],
+      ).results;
       const unusedCarry = def(build.register(laneMaskClass), { isDead: true });
       const high = build.emit(opcodes[1], [VGPR, unusedCarry], [...sourcesOf(build, root, 1, 'vgpr'), carry, 0]);
       join(build, root, [low, high.register(0)]);

@@ -36,8 +36,14 @@ class ProgramWriter {
     const vectors = ['$vgpr0', '$vgpr1'].map((source) => this.define('vgpr_32', `COPY ${source}`));
     const scope = { scalars, vectors, quads: [] };
     while (this.position < this.choices.length) this.statement(scope, 0);
-    const sum = scope.vectors.slice(-8).reduce((a, b) => this.define('vgpr_32', `V_XOR_B32_e64 ${a}, ${b}, implicit $exec`));
-    this.lines.push(`$vgpr0 = COPY ${sum}`, `$vgpr1 = COPY ${scope.scalars.at(-1)}`, 'S_ENDPGM 0, implicit $vgpr0, implicit $vgpr1');
+    const sum = scope.vectors
+      .slice(-8)
+      .reduce((a, b) => this.define('vgpr_32', `V_XOR_B32_e64 ${a}, ${b}, implicit $exec`));
+    this.lines.push(
+      `$vgpr0 = COPY ${sum}`,
+      `$vgpr1 = COPY ${scope.scalars.at(-1)}`,
+      'S_ENDPGM 0, implicit $vgpr0, implicit $vgpr1',
+    );
     const body = this.blocks.map(([label, ...lines]) => [`  ${label}`, ...lines].join('\n    ')).join('\n');
     return `---\nname: ${name}\nlegalized: true\nregBankSelected: true\nselected: true\ntracksRegLiveness: true\nbody: |\n${body}\n...\n`;
   }
@@ -79,7 +85,8 @@ class ProgramWriter {
     const [scalar, vector] = [(): string => this.pick(scalars), (): string => this.pick(vectors)];
     const addVector = (text: string): number => vectors.push(this.define('vgpr_32', text));
     const addQuad = (text: string): number => quads.push(this.define(`vreg_128${this.alignment}`, text));
-    const sequence = (...parts: string[]): string => `REG_SEQUENCE ${parts.map((part, dword) => `${part}, %subreg.sub${dword}`).join(', ')}`;
+    const sequence = (...parts: string[]): string =>
+      `REG_SEQUENCE ${parts.map((part, dword) => `${part}, %subreg.sub${dword}`).join(', ')}`;
     const pair = (): string => this.define(`vreg_64${this.alignment}`, sequence(vector(), vector()));
     const newQuad = (): number => addQuad(sequence(vector(), vector(), vector(), vector()));
     const quad = (): string => {
@@ -88,11 +95,17 @@ class ProgramWriter {
     };
     [
       () => scalars.push(this.define('sreg_32', `S_ADD_I32 ${scalar()}, ${scalar()}, implicit-def dead $scc`)),
-      () => scalars.push(this.define('sreg_32', `COPY ${this.define('sreg_64', sequence(scalar(), scalar()))}.sub${this.below(2)}`)),
+      () =>
+        scalars.push(
+          this.define('sreg_32', `COPY ${this.define('sreg_64', sequence(scalar(), scalar()))}.sub${this.below(2)}`),
+        ),
       () => addVector(`V_ADD_U32_e64 ${scalar()}, ${vector()}, 0, implicit $exec`),
       () => addVector(`V_SUB_U32_e64 ${vector()}, ${vector()}, 0, implicit $exec`),
       () => addVector(`COPY ${this.below(2) ? scalar() : vector()}`),
-      () => addVector(`V_FMAC_F32_e64 0, ${vector()}, 0, ${vector()}, 0, ${vector()}, 0, 0, implicit $mode, implicit $exec`),
+      () =>
+        addVector(
+          `V_FMAC_F32_e64 0, ${vector()}, 0, ${vector()}, 0, ${vector()}, 0, 0, implicit $mode, implicit $exec`,
+        ),
       newQuad,
       () => addQuad(`INSERT_SUBREG ${quad()}, ${vector()}, %subreg.sub${this.below(4)}`),
       () => addVector(`COPY ${quad()}.sub${this.below(4)}`),
@@ -117,10 +130,24 @@ class ProgramWriter {
 
   /** Adds phis to `into`. Scalars are merged only where all lanes took the same path. */
   private merge(into: Scope, isDivergent: boolean, ...paths: [Scope, number][]): void {
-    const kinds = [['vectors', 'vgpr_32'], ['vectors', 'vgpr_32'], ['quads', `vreg_128${this.alignment}`], ['scalars', 'sreg_32']] as const;
+    const kinds = [
+      ['vectors', 'vgpr_32'],
+      ['vectors', 'vgpr_32'],
+      ['quads', `vreg_128${this.alignment}`],
+      ['scalars', 'sreg_32'],
+    ] as const;
     const phis = kinds
       .filter(([kind]) => paths.every(([scope]) => scope[kind].length > 0) && !(isDivergent && kind === 'scalars'))
-      .map(([kind, name]) => [kind, this.define(name, `PHI ${paths.map(([scope, block]) => `${this.pick(scope[kind])}, %bb.${block}`).join(', ')}`)] as const);
+      .map(
+        ([kind, name]) =>
+          [
+            kind,
+            this.define(
+              name,
+              `PHI ${paths.map(([scope, block]) => `${this.pick(scope[kind])}, %bb.${block}`).join(', ')}`,
+            ),
+          ] as const,
+      );
     for (const [kind, phi] of phis) into[kind].push(phi);
   }
 
@@ -139,7 +166,9 @@ class ProgramWriter {
       waiting = this.define(this.mask, `SI_ELSE ${waiting}, %bb.${join}, ${EXEC_EFFECTS}`);
       this.arm(scope, depth, true, join);
     }
-    this.lines.push(`SI_END_CF ${this.below(2) ? this.define(this.mask, `COPY ${waiting}`) : waiting}, ${EXEC_EFFECTS}`);
+    this.lines.push(
+      `SI_END_CF ${this.below(2) ? this.define(this.mask, `COPY ${waiting}`) : waiting}, ${EXEC_EFFECTS}`,
+    );
   }
 
   private arm(scope: Scope, depth: number, isDivergent: boolean, join: number): void {
@@ -151,7 +180,10 @@ class ProgramWriter {
   /** Runs one to four times, counted in each lane if divergent. The phis may swap or outlive their next values. */
   private loop(scope: Scope, depth: number, isDivergent: boolean): void {
     const counterClass = isDivergent ? 'vgpr_32' : 'sreg_32';
-    const start = this.define(counterClass, isDivergent ? `V_AND_B32_e64 3, ${this.pick(scope.vectors)}, implicit $exec` : `S_MOV_B32 ${this.below(4)}`);
+    const start = this.define(
+      counterClass,
+      isDivergent ? `V_AND_B32_e64 3, ${this.pick(scope.vectors)}, implicit $exec` : `S_MOV_B32 ${this.below(4)}`,
+    );
     const nobody = this.define(this.mask, `S_MOV_B${this.target.waveSize} 0`);
     const initial = [start, nobody, this.pick(scope.scalars), this.pick(scope.vectors), this.pick(scope.vectors)];
     const classes = [counterClass, this.mask, 'sreg_32', 'vgpr_32', 'vgpr_32'];
@@ -161,20 +193,44 @@ class ProgramWriter {
     const phis = classes.map(() => `%${this.registerCount++}`);
     const [counter, left, scalar, ...vectors] = phis;
 
-    const inner = this.region({ ...scope, scalars: [...scope.scalars, scalar], vectors: [...scope.vectors, ...vectors] }, depth);
-    const step = isDivergent ? `V_ADD_U32_e64 -1, ${counter}, 0, implicit $exec` : `S_ADD_I32 ${counter}, -1, implicit-def dead $scc`;
-    const next = [this.define(counterClass, step), left, this.pick(inner.scalars), this.pick(inner.vectors), this.pick(inner.vectors)];
+    const inner = this.region(
+      { ...scope, scalars: [...scope.scalars, scalar], vectors: [...scope.vectors, ...vectors] },
+      depth,
+    );
+    const step = isDivergent
+      ? `V_ADD_U32_e64 -1, ${counter}, 0, implicit $exec`
+      : `S_ADD_I32 ${counter}, -1, implicit-def dead $scc`;
+    const next = [
+      this.define(counterClass, step),
+      left,
+      this.pick(inner.scalars),
+      this.pick(inner.vectors),
+      this.pick(inner.vectors),
+    ];
     if (isDivergent) {
       const isDone = this.define(this.mask, `V_CMP_EQ_U32_e64 0, ${counter}, implicit $exec`);
       next[1] = this.define(this.mask, `SI_IF_BREAK ${isDone}, ${left}, implicit-def $scc`);
     }
-    const uniformTest = [`S_CMP_LG_U32 ${counter}, 0, implicit-def $scc`, `S_CBRANCH_SCC1 %bb.${header}, implicit $scc`];
-    const latch = this.leave(this.blockCount++, ...(isDivergent ? [`SI_LOOP ${next[1]}, %bb.${header}, ${EXEC_EFFECTS}`] : uniformTest));
-    headerLines.splice(1, 0, ...phis.map((phi, index) => `${phi}:${classes[index]} = PHI ${initial[index]}, %bb.${entry}, ${next[index]}, %bb.${latch}`));
+    const uniformTest = [
+      `S_CMP_LG_U32 ${counter}, 0, implicit-def $scc`,
+      `S_CBRANCH_SCC1 %bb.${header}, implicit $scc`,
+    ];
+    const latch = this.leave(
+      this.blockCount++,
+      ...(isDivergent ? [`SI_LOOP ${next[1]}, %bb.${header}, ${EXEC_EFFECTS}`] : uniformTest),
+    );
+    headerLines.splice(
+      1,
+      0,
+      ...phis.map(
+        (phi, index) => `${phi}:${classes[index]} = PHI ${initial[index]}, %bb.${entry}, ${next[index]}, %bb.${latch}`,
+      ),
+    );
 
     this.merge(scope, isDivergent, [inner, latch]);
     scope.vectors.push(this.pick(inner.vectors));
-    if (isDivergent) this.lines.push(`SI_END_CF ${this.define(this.mask, `PHI ${next[1]}, %bb.${latch}`)}, ${EXEC_EFFECTS}`);
+    if (isDivergent)
+      this.lines.push(`SI_END_CF ${this.define(this.mask, `PHI ${next[1]}, %bb.${latch}`)}, ${EXEC_EFFECTS}`);
   }
 }
 

@@ -28,7 +28,9 @@ function reviveSince(build: Builder, first: Instruction, end: Instruction, regis
     operand.kind === 'register' && operand.isKill && !operand.register.isVirtual && operand.register.overlaps(register);
   for (let instruction = first; instruction !== end; instruction = instruction.next!) {
     if (!instruction.operands.some(kills)) continue;
-    const operands = instruction.operands.map((operand) => (kills(operand) ? withFlags(operand, { isKill: false }) : operand));
+    const operands = instruction.operands.map((operand) =>
+      kills(operand) ? withFlags(operand, { isKill: false }) : operand,
+    );
     build.edit(instruction, { operands });
   }
 }

@@ -11,7 +11,8 @@ import { scalarCopyRules } from './scalar-copies.ts';
 import { vectorCopyRules } from './vector-copies.ts';
 
 function becomeKill(build: Builder, root: Instruction): void {
-  const operands = root.opcode === 'COPY' ? root.operands : root.operands.filter((_, index) => index !== 1 && index !== 3);
+  const operands =
+    root.opcode === 'COPY' ? root.operands : root.operands.filter((_, index) => index !== 1 && index !== 3);
   build.edit(root, { opcode: 'KILL', operands });
 }
 
@@ -20,7 +21,8 @@ const unneededCopyRules = [
     id: 'expand.copy.dead',
     opcodes: COPY_OPCODES,
     shape: 'a result that is marked dead',
-    match: (root) => (root.operands.every((each) => each.kind !== 'register' || !each.isDef || each.isDead) ? root : undefined),
+    match: (root) =>
+      root.operands.every((each) => each.kind !== 'register' || !each.isDef || each.isDead) ? root : undefined,
     emit: becomeKill,
     why: (root) => `Nothing reads ${root.register(0)}, so no move is made, and a KILL keeps the liveness marks.`,
   }),
@@ -30,14 +32,16 @@ const unneededCopyRules = [
     shape: 'a source that is marked undef',
     match: (root) => (root.operand(1, 'register').isUndef ? root : undefined),
     emit: becomeKill,
-    why: (root) => `${root.register(1)} holds no value, so no move is made, and a KILL marks ${root.register(0)} as defined.`,
+    why: (root) =>
+      `${root.register(1)} holds no value, so no move is made, and a KILL marks ${root.register(0)} as defined.`,
   }),
   rule({
     id: 'expand.copy.in-place',
     opcodes: COPY_OPCODES,
     shape: 'the same register on both sides',
     match: (root) => {
-      const copy = root.register(0).isVirtual || root.register(sourceIndex(root)).isVirtual ? undefined : writtenCopy(root);
+      const copy =
+        root.register(0).isVirtual || root.register(sourceIndex(root)).isVirtual ? undefined : writtenCopy(root);
       return copy && copy.to === copy.from ? copy : undefined;
     },
     emit: (build, { root }) => {

@@ -36,7 +36,8 @@ export const halfCopyRules: readonly ExpandRule[] = [
     widths: ofWidth(16),
     guards: [isLowToLow],
     emit: (build, copy) => void build.emit('S_MOV_B32', [wholeOf(copy.to)], [wholeSource(copy)]),
-    why: (to, from) => `The high half of an SGPR is never used alone, so ${from} goes to ${to} with the whole register.`,
+    why: (to, from) =>
+      `The high half of an SGPR is never used alone, so ${from} goes to ${to} with the whole register.`,
   }),
   copyRule({
     id: 'expand.copy.half-true16',
@@ -49,7 +50,8 @@ export const halfCopyRules: readonly ExpandRule[] = [
       if (fitsShortForm(to) && fitsShortForm(from)) build.emit('V_MOV_B16_t16_e32', [to], [source]);
       else build.emit('V_MOV_B16_t16_e64', [to], [0, source, 0]);
     },
-    why: (to, from, _copy, { target }) => `${target.name} can name halves directly, so a 16-bit move takes ${from} to ${to}.`,
+    why: (to, from, _copy, { target }) =>
+      `${target.name} can name halves directly, so a 16-bit move takes ${from} to ${to}.`,
   }),
   copyRule({
     id: 'expand.copy.half-sdwa',
@@ -59,7 +61,9 @@ export const halfCopyRules: readonly ExpandRule[] = [
     guards: [hasSdwaForSource],
     emit: (build, { to, from }) => {
       const fields = [0, wholeOf(from), 0, SDWA_WORD[to.half!], SDWA_KEEP_REST, SDWA_WORD[from.half!]];
-      build.emit('V_MOV_B32_sdwa', [wholeOf(to)], fields, { implicit: [implicitUse(wholeOf(to), { isUndef: true, tiedTo: 0 })] });
+      build.emit('V_MOV_B32_sdwa', [wholeOf(to)], fields, {
+        implicit: [implicitUse(wholeOf(to), { isUndef: true, tiedTo: 0 })],
+      });
     },
     why: (to, from) => `An SDWA move picks ${from} and writes only ${to}, leaving the other half as it was.`,
   }),

@@ -58,7 +58,9 @@ export const indirectRules: readonly ExpandRule[] = [
     id: 'expand.indirect.write-indexed',
     opcodes: everyWidth('V_INDIRECT_REG_WRITE_GPR_IDX_B32'),
     emit: (build, root) =>
-      inIndexMode(build, root.operands[3], INDEXED.destination, () => emitWrite(build, root, 'V_MOV_B32_indirect_write', baseOf(root, 4))),
+      inIndexMode(build, root.operands[3], INDEXED.destination, () =>
+        emitWrite(build, root, 'V_MOV_B32_indirect_write', baseOf(root, 4)),
+      ),
     why: (root) =>
       `While index mode is on, a move to ${shortName(baseOf(root, 4))} lands ${shortName(physical(root, 3))} places further on; the bundle keeps other instructions out of that mode.`,
   }),
@@ -68,7 +70,9 @@ export const indirectRules: readonly ExpandRule[] = [
     emit: (build, root) => {
       const implicit = [implicitUse(physical(root, 1), { isUndef: root.operand(1, 'register').isUndef })];
       const base = use(baseOf(root, 3), { isUndef: true });
-      inIndexMode(build, physical(root, 2), INDEXED.source, () => build.emit('V_MOV_B32_indirect_read', [physical(root, 0)], [base], { implicit }));
+      inIndexMode(build, physical(root, 2), INDEXED.source, () =>
+        build.emit('V_MOV_B32_indirect_read', [physical(root, 0)], [base], { implicit }),
+      );
     },
     why: (root) =>
       `While index mode is on, a move from ${shortName(baseOf(root, 3))} reads ${shortName(physical(root, 2))} places further on; the bundle keeps other instructions out of that mode.`,

@@ -6,7 +6,17 @@ import { targetHas } from '../../../rewrite/guards.ts';
 import type { Guard } from '../../../rewrite/rule.ts';
 import { isInlineConstant } from '../../../target/inline-constants.ts';
 import { shortName } from '../../../target/physical-registers.ts';
-import { hasPackedMove, hasWideVectorMove, implicitDef, PACKED_DEFAULTS, PACKED_HIGH, PACKED_LOW, partOf, physical, rule } from '../context.ts';
+import {
+  hasPackedMove,
+  hasWideVectorMove,
+  implicitDef,
+  PACKED_DEFAULTS,
+  PACKED_HIGH,
+  PACKED_LOW,
+  partOf,
+  physical,
+  rule,
+} from '../context.ts';
 import type { ExpandRule } from '../context.ts';
 
 const VECTOR_MOVES = ['V_MOV_B64_PSEUDO', 'AV_MOV_B64_IMM_PSEUDO'];
@@ -21,14 +31,18 @@ function valueOf(root: Instruction, index = 1): Value {
 }
 
 function halves(value: Value): Value[] {
-  return [0, 1].map((dword) => (typeof value === 'bigint' ? BigInt.asIntN(32, value >> BigInt(32 * dword)) : partOf(value, dword)));
+  return [0, 1].map((dword) =>
+    typeof value === 'bigint' ? BigInt.asIntN(32, value >> BigInt(32 * dword)) : partOf(value, dword),
+  );
 }
 
 const show = (value: Value): string => (typeof value === 'bigint' ? String(value) : shortName(value));
 
 function moveByHalves(build: Builder, root: Instruction, opcode: string): void {
   const to = physical(root, 0);
-  halves(valueOf(root)).forEach((half, dword) => build.emit(opcode, [partOf(to, dword)], [half], { implicit: [implicitDef(to)] }));
+  halves(valueOf(root)).forEach((half, dword) =>
+    build.emit(opcode, [partOf(to, dword)], [half], { implicit: [implicitDef(to)] }),
+  );
 }
 
 function describeHalves(root: Instruction): string {
@@ -53,7 +67,8 @@ const fitsPackedMove: Guard = {
     const [low, high] = halves(valueOf(root));
     return typeof low === 'bigint' ? low === high && isInlineConstant(low, 32, target) : low.file !== 'agpr';
   },
-  whyNot: (root) => `A packed move takes a register pair or one inline constant twice, and ${show(valueOf(root))} is neither.`,
+  whyNot: (root) =>
+    `A packed move takes a register pair or one inline constant twice, and ${show(valueOf(root))} is neither.`,
 };
 
 const isRowBroadcast: Guard = {
@@ -93,7 +108,8 @@ export const moveRules: readonly ExpandRule[] = [
       const [source, second] = typeof value === 'bigint' ? [halves(value)[0], PACKED_LOW] : [value, PACKED_HIGH];
       build.emit('V_PK_MOV_B32', [physical(root, 0)], [PACKED_LOW, source, second, source, ...PACKED_DEFAULTS]);
     },
-    why: (root, { target }) => `${target.name} has a packed move, which sets both dwords from ${show(valueOf(root))} at once.`,
+    why: (root, { target }) =>
+      `${target.name} has a packed move, which sets both dwords from ${show(valueOf(root))} at once.`,
   }),
   rule({
     id: 'expand.move.vector-halves',
@@ -124,7 +140,8 @@ export const moveRules: readonly ExpandRule[] = [
         build.emit('V_MOV_B32_dpp', [to], [old, source, ...controls]);
       }
     },
-    why: (root) => `DPP moves 32 bits between lanes, so each dword of ${shortName(physical(root, 0))} gets its own move.`,
+    why: (root) =>
+      `DPP moves 32 bits between lanes, so each dword of ${shortName(physical(root, 0))} gets its own move.`,
   }),
 ];
 

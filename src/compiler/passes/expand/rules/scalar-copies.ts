@@ -26,7 +26,8 @@ export const scalarCopyRules: readonly ExpandRule[] = [
     from: ['sgpr'],
     widths: ofWidth(32, 64),
     emit: (build, copy) => void build.emit(`S_MOV_B${copy.to.bits}`, [copy.to], [sourceOf(copy)]),
-    why: (to, from, copy) => `${from} and ${to} are both scalar, and one scalar move carries their ${copy.to.bits} bits.`,
+    why: (to, from, copy) =>
+      `${from} and ${to} are both scalar, and one scalar move carries their ${copy.to.bits} bits.`,
   }),
   copyRule({
     id: 'expand.copy.sgpr-tuple',
@@ -59,7 +60,10 @@ export const scalarCopyRules: readonly ExpandRule[] = [
     id: 'expand.copy.to-vcc',
     to: ['sgpr'],
     from: ['vgpr'],
-    widths: { description: 'a boolean for each lane', fit: (to, from) => (to === VCC || to === VCC_LO) && from.bits === 32 },
+    widths: {
+      description: 'a boolean for each lane',
+      fit: (to, from) => (to === VCC || to === VCC_LO) && from.bits === 32,
+    },
     emit: (build, copy) => void build.emit('V_CMP_NE_U32_e32', [], [0, sourceOf(copy)]),
     why: (to, from) => `${to} holds one bit for each lane, which comparing ${from} with 0 gives.`,
   }),

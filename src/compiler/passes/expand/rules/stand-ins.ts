@@ -9,7 +9,10 @@ import { bundle } from '../bundle.ts';
 import { implicitOperands, partOf, physical, rule } from '../context.ts';
 import type { ExpandRule } from '../context.ts';
 
-const TERMINATORS = ['MOV', 'AND', 'ANDN2', 'OR', 'XOR', 'AND_SAVEEXEC'].flatMap((name) => [`S_${name}_B32_term`, `S_${name}_B64_term`]);
+const TERMINATORS = ['MOV', 'AND', 'ANDN2', 'OR', 'XOR', 'AND_SAVEEXEC'].flatMap((name) => [
+  `S_${name}_B32_term`,
+  `S_${name}_B64_term`,
+]);
 
 const RETURN_ADDRESS = tuple('sgpr', 30, 2);
 
@@ -45,7 +48,8 @@ export const standInRules: readonly ExpandRule[] = [
     id: 'expand.terminator',
     opcodes: TERMINATORS.filter(opcodeInfo),
     emit: (build, root) => build.edit(root, { opcode: root.opcode.replace('_term', '') }),
-    why: ({ opcode }) => `${opcode} counted as a terminator only so that allocation would put nothing after this change of lanes.`,
+    why: ({ opcode }) =>
+      `${opcode} counted as a terminator only so that allocation would put nothing after this change of lanes.`,
   }),
   ...RENAMINGS.map(({ id, opcodes, purpose }) =>
     rule({
@@ -63,18 +67,28 @@ export const standInRules: readonly ExpandRule[] = [
       build.emit(`S_MOV_B${waveSize}`, [physical(root, 0)], [exec]);
       build.emit(`S_WQM_B${waveSize}`, [exec], [exec]);
     },
-    why: (root) => `EXEC is saved in ${shortName(physical(root, 0))}, and then widened to every quad that has an active lane.`,
+    why: (root) =>
+      `EXEC is saved in ${shortName(physical(root, 0))}, and then widened to every quad that has an active lane.`,
   }),
   rule({
     id: 'expand.set-inactive',
     opcodes: ['V_SET_INACTIVE_B32'],
-    emit: (build, root) => void build.emit('V_CNDMASK_B32_e64', [physical(root, 0)], [3, 4, 1, 2, 5].map((index) => root.operands[index])),
-    why: (root) => `With every lane switched on, the saved mask ${root.register(5)} selects between the active and the inactive value.`,
+    emit: (build, root) =>
+      void build.emit(
+        'V_CNDMASK_B32_e64',
+        [physical(root, 0)],
+        [3, 4, 1, 2, 5].map((index) => root.operands[index]),
+      ),
+    why: (root) =>
+      `With every lane switched on, the saved mask ${root.register(5)} selects between the active and the inactive value.`,
   }),
   rule({
     id: 'expand.return',
     opcodes: ['SI_RETURN'],
-    emit: (build, root) => void build.emit('S_SETPC_B64_return', [], [use(RETURN_ADDRESS, { isUndef: true })], { implicit: implicitOperands(root) }),
+    emit: (build, root) =>
+      void build.emit('S_SETPC_B64_return', [], [use(RETURN_ADDRESS, { isUndef: true })], {
+        implicit: implicitOperands(root),
+      }),
     why: () => `A function returns by jumping to the address that its caller left in ${shortName(RETURN_ADDRESS)}.`,
   }),
   rule({
@@ -92,9 +106,12 @@ export const standInRules: readonly ExpandRule[] = [
     emit: (build, root) => {
       const to = physical(root, 0);
       const read = emitProgramCounter(build, to);
-      const adds = ['S_ADD_U32', 'S_ADDC_U32'].map((opcode, dword) => build.emit(opcode, [partOf(to, dword)], [partOf(to, dword), root.operands[1 + dword]]));
+      const adds = ['S_ADD_U32', 'S_ADDC_U32'].map((opcode, dword) =>
+        build.emit(opcode, [partOf(to, dword)], [partOf(to, dword), root.operands[1 + dword]]),
+      );
       bundle(build, [...read, ...adds]);
     },
-    why: () => 'The address is the program counter plus an offset, which holds only while the bundle keeps these instructions together.',
+    why: () =>
+      'The address is the program counter plus an offset, which holds only while the bundle keeps these instructions together.',
   }),
 ];

@@ -30,7 +30,7 @@ export const before =
   (target) =>
     target.generation < generation;
 
-export function meets(target: Subtarget, needs: Requirement | undefined): boolean {
+function meets(target: Subtarget, needs: Requirement | undefined): boolean {
   return typeof needs === 'string' ? target.has(needs) : (needs?.(target) ?? true);
 }
 

@@ -86,7 +86,10 @@ const TESTS: readonly (readonly [number, (half: HalfBits) => Register])[] = [
   [negativeInfinity, (half) => half.is(half.bits, 'eq', SIGN | INFINITY)],
   [signallingNaN | quietNaN, (half) => half.is(half.size, 'ugt', INFINITY)],
   [quietNaN, (half) => half.is(half.size, 'uge', INFINITY | QUIET_BIT)],
-  [signallingNaN, (half) => half.and(half.is(half.size, 'ugt', INFINITY), half.is(half.size, 'ult', INFINITY | QUIET_BIT))],
+  [
+    signallingNaN,
+    (half) => half.and(half.is(half.size, 'ugt', INFINITY), half.is(half.size, 'ult', INFINITY | QUIET_BIT)),
+  ],
   [positiveNormal | negativeNormal, (half) => half.isWithin(half.size, SMALLEST_NORMAL, INFINITY)],
   [positiveNormal, (half) => half.and(half.isWithin(half.size, SMALLEST_NORMAL, INFINITY), half.isPositive)],
   [negativeNormal, (half) => half.and(half.isWithin(half.size, SMALLEST_NORMAL, INFINITY), half.isNegative)],

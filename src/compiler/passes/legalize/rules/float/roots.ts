@@ -103,7 +103,9 @@ export const rootRules: LegalizeRule[] = [
       lower(
         'single',
         'scales small inputs up, and refines a reciprocal square root',
-        singleRoot(fromInverseRoot), isSingle, not(mayReadDenormal),
+        singleRoot(fromInverseRoot),
+        isSingle,
+        not(mayReadDenormal),
       ),
       lower('double', 'scales small inputs up, and refines a reciprocal square root three times', doubleRoot, isDouble),
       scalarize(0),

@@ -1,7 +1,14 @@
 // Buffer intrinsics become target instructions with one shape: resource, index, offsets in a VGPR, an SGPR and the
 // instruction, format if typed, cache policy, and whether the index counts.
 import type { Instruction } from '../../../../mir/instruction.ts';
-import { constantOf, directConstantOf, definitionOf, producer, producerThroughCopies, throughCopies } from '../../../../mir/look.ts';
+import {
+  constantOf,
+  directConstantOf,
+  definitionOf,
+  producer,
+  producerThroughCopies,
+  throughCopies,
+} from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S8, S16, S32, vector } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
@@ -19,7 +26,10 @@ import { resourceAsDwords, resourceFromDwords } from '../memory/resources.ts';
 import { halvesForStore, isUnpacked } from './half-data.ts';
 
 const NAME = /^llvm\.amdgcn\.(raw|struct)(?:\.ptr)?(?:\.atomic)?\.(t?)buffer\.(load|store|atomic)(?:\.([a-z0-9.]+))?$/;
-const ATOMIC_NAMES: Readonly<Record<string, string>> = { 'cond.sub.u32': 'COND_SUB_U32', 'sub.clamp.u32': 'SUB_CLAMP_U32' };
+const ATOMIC_NAMES: Readonly<Record<string, string>> = {
+  'cond.sub.u32': 'COND_SUB_U32',
+  'sub.clamp.u32': 'SUB_CLAMP_U32',
+};
 const SMALL_LOADS: Readonly<Record<number, string>> = { 8: '_UBYTE', 16: '_USHORT' };
 const SMALL_STORES: Readonly<Record<number, string>> = { 8: '_BYTE', 16: '_SHORT' };
 
@@ -51,7 +61,10 @@ function bufferCall(root: Instruction): BufferCall {
 function takeApart(offset: Register): { base?: Register; constant: bigint } {
   const definition = definitionOf(throughCopies(offset));
   if (definition?.opcode === 'G_CONSTANT') return { constant: definition.immediate(1) };
-  const sum = definition?.opcode === 'G_PTRTOINT' ? producer(definition.register(1), 'G_PTR_ADD') : producerThroughCopies(offset, 'G_ADD');
+  const sum =
+    definition?.opcode === 'G_PTRTOINT'
+      ? producer(definition.register(1), 'G_PTR_ADD')
+      : producerThroughCopies(offset, 'G_ADD');
   const addend = sum?.register(2);
   const constant = addend && (directConstantOf(addend) ?? (producer(addend, 'COPY') && constantOf(addend)));
   if (!sum || constant === undefined) return { base: offset, constant: 0n };
@@ -70,25 +83,39 @@ function splitOffset(build: CseBuilder, offset: Register): [Register, bigint] {
 
 /** The resource and the index, which LLVM makes before it looks at the type of a load's result. */
 function resourceAndIndex(build: CseBuilder, { root, resource, hasIndex }: BufferCall): Register[] {
-  return [resourceAsDwords(build, root.register(resource)), hasIndex ? root.register(resource + 1) : build.constant(S32, 0)];
+  return [
+    resourceAsDwords(build, root.register(resource)),
+    hasIndex ? root.register(resource + 1) : build.constant(S32, 0),
+  ];
 }
 
 function offsetsAndControls(build: CseBuilder, { root, resource, hasIndex }: BufferCall): Source[] {
   const position = resource + 1 + Number(hasIndex);
   const [offset, field] = splitOffset(build, root.register(position));
-  const controls = root.operands.slice(position + 2).map((_, at) => BigInt.asUintN(32, root.immediate(position + 2 + at)));
+  const controls = root.operands
+    .slice(position + 2)
+    .map((_, at) => BigInt.asUintN(32, root.immediate(position + 2 + at)));
   return [offset, root.register(position + 1), field, ...controls, hasIndex ? -1 : 0];
 }
 
-function opcodeOf(call: BufferCall, direction: string, data: LowLevelType, small: Readonly<Record<number, string>>): string {
-  const suffix = call.isFormatted ? `_FORMAT${data.element === S16 ? '_D16' : ''}` : (small[call.root.memory[0].type!.bits] ?? '');
+function opcodeOf(
+  call: BufferCall,
+  direction: string,
+  data: LowLevelType,
+  small: Readonly<Record<number, string>>,
+): string {
+  const suffix = call.isFormatted
+    ? `_FORMAT${data.element === S16 ? '_D16' : ''}`
+    : (small[call.root.memory[0].type!.bits] ?? '');
   return `G_AMDGPU_${call.isTyped ? 'T' : ''}BUFFER_${direction}${suffix}`;
 }
 
 function storedData(build: CseBuilder, { root, isFormatted }: BufferCall): Register {
   const [given, type] = [root.register(1), root.type(1)];
   if (isBufferResource(type)) return resourceAsDwords(build, given);
-  const data = travelsAsDwords(type, root.memory[0].type!, build.target) ? build.value('G_BITCAST', dwordsOf(type), given) : given;
+  const data = travelsAsDwords(type, root.memory[0].type!, build.target)
+    ? build.value('G_BITCAST', dwordsOf(type), given)
+    : given;
   if (data.type === S8 || data.type === S16) return build.value('G_ANYEXT', S32, data);
   return isFormatted && data.type!.element === S16 && type.length <= 4 ? halvesForStore(build, data, false) : data;
 }
@@ -108,7 +135,8 @@ function emitLoad(build: CseBuilder, call: BufferCall): void {
   const sources = [...start, ...offsetsAndControls(build, call)];
   const opcode = opcodeOf(call, 'LOAD', type, SMALL_LOADS) + (status ? '_TFE' : '');
   if (!opcodeInfo(opcode)) giveUp(root, 'that reports a texture-fail status for typed or 16-bit data');
-  const emit = (written: Typed): Register => build.emit(opcode, [written], sources, { memory: root.memory }).register(0);
+  const emit = (written: Typed): Register =>
+    build.emit(opcode, [written], sources, { memory: root.memory }).register(0);
 
   const isHalf = opcode.endsWith('_D16');
   const isSmall = isHalf ? !type.isVector : root.memory[0].type!.bits < 32;
@@ -116,7 +144,10 @@ function emitLoad(build: CseBuilder, call: BufferCall): void {
   else if (isSmall) build.value('G_TRUNC', result, emit(S32));
   else if (isHalf && isUnpacked(build.target)) {
     const dwords = build.unmerge(S32, emit(type.withElement(S32)));
-    build.merge(result, dwords.map((dword) => build.value('G_TRUNC', S16, dword)));
+    build.merge(
+      result,
+      dwords.map((dword) => build.value('G_TRUNC', S16, dword)),
+    );
   } else emit(result);
 }
 
@@ -143,18 +174,23 @@ function takeStatus(build: CseBuilder, written: Register, result: Register, stat
 
 function emitAtomic(build: CseBuilder, call: BufferCall): void {
   const { root, detail, resource } = call;
-  const sources = [...root.operands.slice(2, resource), ...resourceAndIndex(build, call), ...offsetsAndControls(build, call)];
+  const sources = [
+    ...root.operands.slice(2, resource),
+    ...resourceAndIndex(build, call),
+    ...offsetsAndControls(build, call),
+  ];
   const opcode = `G_AMDGPU_BUFFER_ATOMIC_${ATOMIC_NAMES[detail!] ?? detail!.toUpperCase()}`;
   build.emit(opcode, root.results, sources, { memory: root.memory });
 }
 
-export const bufferRules: LegalizeRule[] = Object.entries({ load: emitLoad, store: emitStore, atomic: emitAtomic }).map(([kind, emit]) =>
-  rule({
-    id: `legalize.buffer.${kind}`,
-    opcodes: operations(kind),
-    match: bufferCall,
-    emit,
-    why: ({ hasIndex }, { target }) =>
-      `The buffer ${kind} becomes a target instruction ${hasIndex ? 'with' : 'without'} an index, whose own field takes up to ${bufferOffsetField(target).max} of a constant offset.`,
-  }),
+export const bufferRules: LegalizeRule[] = Object.entries({ load: emitLoad, store: emitStore, atomic: emitAtomic }).map(
+  ([kind, emit]) =>
+    rule({
+      id: `legalize.buffer.${kind}`,
+      opcodes: operations(kind),
+      match: bufferCall,
+      emit,
+      why: ({ hasIndex }, { target }) =>
+        `The buffer ${kind} becomes a target instruction ${hasIndex ? 'with' : 'without'} an index, whose own field takes up to ${bufferOffsetField(target).max} of a constant offset.`,
+    }),
 );

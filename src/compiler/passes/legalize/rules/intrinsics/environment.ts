@@ -11,7 +11,10 @@ import type { Expansion } from '../../table.ts';
 const FIELDS = [0xb001, 0x2003];
 
 const read: Expansion = (build, root) =>
-  build.merge(root.register(0), FIELDS.map((field) => build.value('G_INTRINSIC_W_SIDE_EFFECTS', S32, intrinsic('llvm.amdgcn.s.getreg'), field)));
+  build.merge(
+    root.register(0),
+    FIELDS.map((field) => build.value('G_INTRINSIC_W_SIDE_EFFECTS', S32, intrinsic('llvm.amdgcn.s.getreg'), field)),
+  );
 
 const write: Expansion = (build, root) =>
   build.unmerge(S32, root.register(0)).forEach((half, at) => {
@@ -23,6 +26,14 @@ const isWhole = oneOf(0, S64);
 
 export const environmentRules: LegalizeRule[] = [
   ...table({ family: 'counter', opcodes: ['G_READCYCLECOUNTER', 'G_READSTEADYCOUNTER'], rows: legalFor(S64) }),
-  ...table({ family: 'environment', opcodes: ['G_GET_FPENV'], rows: lower('read', 'reads the mode and the trap status', read, isWhole) }),
-  ...table({ family: 'environment', opcodes: ['G_SET_FPENV'], rows: lower('write', 'writes the mode and the trap status', write, isWhole) }),
+  ...table({
+    family: 'environment',
+    opcodes: ['G_GET_FPENV'],
+    rows: lower('read', 'reads the mode and the trap status', read, isWhole),
+  }),
+  ...table({
+    family: 'environment',
+    opcodes: ['G_SET_FPENV'],
+    rows: lower('write', 'writes the mode and the trap status', write, isWhole),
+  }),
 ];

@@ -14,7 +14,10 @@ export function halvesForStore(build: CseBuilder, data: Register, isImage: boole
   const { length } = data.type!;
   const dwords = vector(length, S32);
   if (isUnpacked(build.target)) {
-    return build.merge(dwords, build.unmerge(S16, data).map((half) => build.value('G_ANYEXT', S32, half)));
+    return build.merge(
+      dwords,
+      build.unmerge(S16, data).map((half) => build.value('G_ANYEXT', S32, half)),
+    );
   }
   if (!isImage || !build.target.has('image-store-d16-bug')) return length === 3 ? padVector(build, V4S16, data) : data;
   // The data is packed, but the hardware reads as many registers as if it were not.

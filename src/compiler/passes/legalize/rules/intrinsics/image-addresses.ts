@@ -44,7 +44,8 @@ function separateRegisters({ target, fn }: CseBuilder, image: ImageIntrinsic, co
   const requested = Number(fn.ir.attributes.get('amdgpu-nsa-threshold'));
   const threshold = target.generation >= 12 ? 0 : Math.max(2, requested || 0);
   if (!target.has('nsa-encoding') || count < threshold) return 1;
-  const most = target.generation === 10 && target.has('gfx10-3-insts') ? 13 : target.generation >= 12 && image.hasSampler ? 4 : 5;
+  const most =
+    target.generation === 10 && target.has('gfx10-3-insts') ? 13 : target.generation >= 12 && image.hasSampler ? 4 : 5;
   return count <= most || target.has('partial-nsa-encoding') ? most : 1;
 }
 

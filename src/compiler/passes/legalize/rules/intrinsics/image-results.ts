@@ -8,7 +8,12 @@ import { padVector, trimVector } from '../../actions/elements.ts';
 import { isUnpacked } from './half-data.ts';
 
 /** The type that the instruction itself writes. With texture-fail enabled, one more dword holds the status. */
-export function writtenType(wanted: LowLevelType, channels: number, hasStatus: boolean, target: Subtarget): LowLevelType {
+export function writtenType(
+  wanted: LowLevelType,
+  channels: number,
+  hasStatus: boolean,
+  target: Subtarget,
+): LowLevelType {
   const isHalf = wanted.element === S16;
   const isPacked = isHalf && !isUnpacked(target);
   const dwords = isPacked ? Math.ceil(channels / 2) : channels * Math.ceil(wanted.element.bits / 32);
@@ -26,7 +31,12 @@ export function rebuildResult(build: CseBuilder, written: Register, [result, sta
   const dwords = dataDwords(build, written, status);
   if (wanted === S16) build.value('G_TRUNC', result, dwords[0]);
   else if (wanted.element !== S16) fill(build, result, dwords);
-  else if (isUnpacked(build.target)) fill(build, result, dwords.map((dword) => build.value('G_TRUNC', S16, dword)));
+  else if (isUnpacked(build.target))
+    fill(
+      build,
+      result,
+      dwords.map((dword) => build.value('G_TRUNC', S16, dword)),
+    );
   else if (wanted === V2S16) build.value('G_BITCAST', result, dwords[0]);
   else {
     const pairs = status ? dwords.map((dword) => build.value('G_BITCAST', V2S16, dword)) : dwords;

@@ -53,13 +53,17 @@ function imageCall(root: Instruction, { target }: LegalizeContext): ImageCall {
 
 function obstacleTo({ image, address, data, channels }: ImageCall, target: Subtarget): string | undefined {
   const { hasHalfCoordinates, hasHalfGradients } = address;
-  if (image.family === 'atomic' && data!.isVector && !image.words.includes('pk')) return `No image atomic works on ${data}.`;
+  if (image.family === 'atomic' && data!.isVector && !image.words.includes('pk'))
+    return `No image atomic works on ${data}.`;
   if (image.coordinateStart > image.gradientStart && !target.has('g16') && hasHalfCoordinates !== hasHalfGradients) {
     return `${target.name} needs gradients and coordinates of the same width.`;
   }
-  if (hasHalfCoordinates && !target.has('a16') && !target.has('r128-a16')) return `${target.name} has no 16-bit image coordinates.`;
+  if (hasHalfCoordinates && !target.has('a16') && !target.has('r128-a16'))
+    return `${target.name} has no 16-bit image coordinates.`;
   if (!image.hasResult || (channels <= data!.length && data!.length <= 4)) return undefined;
-  return data!.length > 4 ? `An image has at most four channels, too few for ${data}.` : `The mask selects ${channels} channels, more than ${data} holds.`;
+  return data!.length > 4
+    ? `An image has at most four channels, too few for ${data}.`
+    : `The mask selects ${channels} channels, more than ${data} holds.`;
 }
 
 /** The operands from the intrinsic's name on, with the address arranged and a last immediate for its widths. */
@@ -82,7 +86,10 @@ function emitLoad(build: CseBuilder, call: ImageCall): void {
   const operands = targetOperands(build, call);
   const type = writtenType(data!, Math.max(channels, 1), hasStatus, build.target);
   const written = type === data && !hasStatus ? results[0] : build.register(type);
-  build.edit(root, { opcode: `G_AMDGPU_INTRIN_IMAGE_LOAD${isHalf ? '_D16' : ''}`, operands: [def(written), ...operands] });
+  build.edit(root, {
+    opcode: `G_AMDGPU_INTRIN_IMAGE_LOAD${isHalf ? '_D16' : ''}`,
+    operands: [def(written), ...operands],
+  });
   if (written !== results[0]) rebuildResult(build.after(root), written, results);
 }
 
@@ -107,15 +114,30 @@ function describeRegisters({ data, channels, hasStatus }: ImageCall, target: Sub
   return `${takes} ${plural(dwords, 'VGPR')}`;
 }
 
-const hasResult = guard(({ image }) => image.hasResult, () => 'It returns nothing.');
-const isHalf = guard((call) => call.isHalf, ({ data }) => `${data} is not 16-bit data.`);
+const hasResult = guard(
+  ({ image }) => image.hasResult,
+  () => 'It returns nothing.',
+);
+const isHalf = guard(
+  (call) => call.isHalf,
+  ({ data }) => `${data} is not 16-bit data.`,
+);
 const head = { opcodes: IMAGE_OPERATIONS, match: imageCall };
 
 export const imageRules: LegalizeRule[] = [
   rule({
     ...head,
     id: 'legalize.image.no-channels',
-    guards: [hasResult, guard(({ channels, hasStatus }) => channels === 0 && !hasStatus, ({ channels }) => (channels ? `The mask selects ${plural(channels, 'channel')}.` : 'The texture-fail status is wanted, so one channel is read all the same.'))],
+    guards: [
+      hasResult,
+      guard(
+        ({ channels, hasStatus }) => channels === 0 && !hasStatus,
+        ({ channels }) =>
+          channels
+            ? `The mask selects ${plural(channels, 'channel')}.`
+            : 'The texture-fail status is wanted, so one channel is read all the same.',
+      ),
+    ],
     emit: (build, { root }) => build.undefined(root.register(0)),
     why: ({ root }) => `The mask selects no channel, so nothing is read and ${root.register(0)} is undefined.`,
   }),
@@ -130,26 +152,30 @@ export const imageRules: LegalizeRule[] = [
     id: 'legalize.image.load.unpacked',
     guards: [hasResult, isHalf, targetHas('the layout with one 16-bit value in each VGPR', isUnpacked)],
     emit: emitLoad,
-    why: (call, { target }) => `${target.name} returns each 16-bit value in a VGPR of its own, so ${describeRegisters(call, target)}, from which ${call.data} is made.`,
+    why: (call, { target }) =>
+      `${target.name} returns each 16-bit value in a VGPR of its own, so ${describeRegisters(call, target)}, from which ${call.data} is made.`,
   }),
   rule({
     ...head,
     id: 'legalize.image.load.packed',
     guards: [hasResult, isHalf],
     emit: emitLoad,
-    why: (call, { target }) => `${target.name} packs two 16-bit values in each VGPR, so ${describeRegisters(call, target)}, from which ${call.data} is made.`,
+    why: (call, { target }) =>
+      `${target.name} packs two 16-bit values in each VGPR, so ${describeRegisters(call, target)}, from which ${call.data} is made.`,
   }),
   rule({
     ...head,
     id: 'legalize.image.load',
     guards: [hasResult],
     emit: emitLoad,
-    why: (call, { target }) => `The address goes into the registers that ${target.name} reads it from, and ${describeRegisters(call, target)}.`,
+    why: (call, { target }) =>
+      `The address goes into the registers that ${target.name} reads it from, and ${describeRegisters(call, target)}.`,
   }),
   rule({
     ...head,
     id: 'legalize.image.store',
     emit: emitWithoutResult,
-    why: ({ data }, { target }) => `The address${data ? ` and the ${data} of data go` : ' goes'} into the registers that ${target.name} reads.`,
+    why: ({ data }, { target }) =>
+      `The address${data ? ` and the ${data} of data go` : ' goes'} into the registers that ${target.name} reads.`,
   }),
 ];

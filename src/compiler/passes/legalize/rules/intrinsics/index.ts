@@ -17,7 +17,12 @@ const REWRITTEN = new RegExp(
 
 const legalIntrinsic = rule({
   id: 'legalize.intrinsic.legal',
-  opcodes: ['G_INTRINSIC', 'G_INTRINSIC_W_SIDE_EFFECTS', 'G_INTRINSIC_CONVERGENT', 'G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS'],
+  opcodes: [
+    'G_INTRINSIC',
+    'G_INTRINSIC_W_SIDE_EFFECTS',
+    'G_INTRINSIC_CONVERGENT',
+    'G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS',
+  ],
   shape: 'an intrinsic that LLVM leaves as it is',
   match: (root) => (REWRITTEN.test(root.operation) ? undefined : root),
   why: (root) => `${root.operation} stands for a machine instruction already, so it is left for selection.`,

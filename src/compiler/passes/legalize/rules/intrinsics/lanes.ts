@@ -28,7 +28,8 @@ const ROW_BROADCASTS = { first: 0x150n, last: 0x15fn };
 
 /** 64-bit DPP exists only for the row broadcasts. */
 function unitOf(root: Instruction, target: Subtarget): LowLevelType {
-  if (root.operation !== 'llvm.amdgcn.update.dpp' || !target.has('dpp-64bit') || root.type(0).bits % 64 !== 0) return S32;
+  if (root.operation !== 'llvm.amdgcn.update.dpp' || !target.has('dpp-64bit') || root.type(0).bits % 64 !== 0)
+    return S32;
   const control = root.immediate(4);
   return control >= ROW_BROADCASTS.first && control <= ROW_BROADCASTS.last ? S64 : S32;
 }
@@ -49,7 +50,14 @@ function byParts(build: CseBuilder, root: Instruction): void {
   const keepsElements = type.isVector && [S16.bits, S32.bits, unit.bits].includes(type.element.bits);
   const part = keepsElements ? type.withLength(unit.bits / type.element.bits) : unit;
   const columns = dataOf(root).map((data) => build.unmerge(part, data));
-  const parts = columns[0].map((_, at) => repeat(build, root, part, columns.map((column) => column[at])));
+  const parts = columns[0].map((_, at) =>
+    repeat(
+      build,
+      root,
+      part,
+      columns.map((column) => column[at]),
+    ),
+  );
   if (keepsElements || !type.isVector) build.merge(root.register(0), parts);
   else build.value('G_BITCAST', root.register(0), build.merge(scalar(type.bits), parts));
 }
@@ -83,7 +91,8 @@ export const laneRules: LegalizeRule[] = [
     opcodes,
     guards: [size('a whole number of dwords', (bits) => bits % 32 === 0)],
     emit: byParts,
-    why: (root, { target }) => `One instruction moves ${unitOf(root, target).bits} bits between lanes, so the ${root.type(0)} goes in parts.`,
+    why: (root, { target }) =>
+      `One instruction moves ${unitOf(root, target).bits} bits between lanes, so the ${root.type(0)} goes in parts.`,
   }),
   rule({ id: 'legalize.lane.unsupported', opcodes, reject: (root) => `LLVM cannot cut ${root.type(0)} into dwords.` }),
 ];

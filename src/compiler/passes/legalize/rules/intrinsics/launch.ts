@@ -48,7 +48,8 @@ function readWorkItemId(build: CseBuilder, root: Instruction): void {
   const location = build.fn.info.arguments[name];
   if (largest === 0) build.constant(result, 0);
   else if (!location || location.mask !== undefined) readPreloaded(build, result, name);
-  else build.value('G_ASSERT_ZEXT', result, readLocation(build, build.register(S32), location), 32 - Math.clz32(largest));
+  else
+    build.value('G_ASSERT_ZEXT', result, readLocation(build, build.register(S32), location), 32 - Math.clz32(largest));
 }
 
 function trapRegisterFor({ fn }: CseBuilder, axis: number): ArgumentLocation {
@@ -90,13 +91,16 @@ export const launchRules: LegalizeRule[] = [
     opcodes: Object.keys(PRELOADED),
     emit(build, root) {
       const name = PRELOADED[root.operation];
-      if (name === 'kernargSegmentPtr' && !KERNEL.test(build.fn.ir.callingConvention)) build.constant(root.register(0), 0);
+      if (name === 'kernargSegmentPtr' && !KERNEL.test(build.fn.ir.callingConvention))
+        build.constant(root.register(0), 0);
       else readPreloaded(build, root.register(0), name);
     },
     why: (root, { fn }) => {
       const name = PRELOADED[root.operation];
       const register = fn.info.arguments[name]?.register;
-      return register ? `The function gets ${name} in ${register} on entry.` : `The function's argumentInfo has no ${name}, so there is nothing to read.`;
+      return register
+        ? `The function gets ${name} in ${register} on entry.`
+        : `The function's argumentInfo has no ${name}, so there is nothing to read.`;
     },
   }),
   rule({

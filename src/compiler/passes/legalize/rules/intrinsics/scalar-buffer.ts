@@ -24,7 +24,8 @@ function emitScalarLoad(build: CseBuilder, root: Instruction): void {
   const wanted = root.type(0);
   const { bits } = wanted;
   const isSmall = bits < 32 && target.generation >= 12;
-  if (isSmall && (wanted.isVector || bits % 8 !== 0 || bits > 16)) throw new NotModelled(`a scalar buffer load of ${wanted}`);
+  if (isSmall && (wanted.isVector || bits % 8 !== 0 || bits > 16))
+    throw new NotModelled(`a scalar buffer load of ${wanted}`);
   if (isBufferResource(wanted)) yieldDwords(build, root);
   else if (travelsAsDwords(wanted, scalar(bits), target)) convertResult(build, root, 0, dwordsOf(wanted), 'G_BITCAST');
 

@@ -160,7 +160,9 @@ export const needsPieces = accessCondition(
 export const isWideAndExtending = accessCondition(
   ({ type, stored }) => !type.isVector && type.bits > 32 && stored.bits < type.bits && isPowerOfTwo(stored.bits),
   ({ type, stored }, holds) =>
-    holds ? `only ${stored.bits} bits of the ${type} are in memory` : `${type} need not shrink to the ${stored} in memory`,
+    holds
+      ? `only ${stored.bits} bits of the ${type} are in memory`
+      : `${type} need not shrink to the ${stored} in memory`,
 );
 
 export function scalarPiece({ type, stored, limit, alignment }: Access): LowLevelType {

@@ -28,7 +28,11 @@ const APERTURES: Readonly<Record<number, { register: string; inQueue: number; in
 export function apertureOf(build: CseBuilder, space: number): Register {
   const { register, inQueue, inArguments } = APERTURES[space];
   if (build.target.has('aperture-regs')) {
-    const base = build.value('COPY', { type: S64, registerClass: registerClass('sreg_64') }, findPhysicalRegister(register)!);
+    const base = build.value(
+      'COPY',
+      { type: S64, registerClass: registerClass('sreg_64') },
+      findPhysicalRegister(register)!,
+    );
     return build.unmerge(S32, base)[1];
   }
   if (readsFromQueue(build)) return loadField(build, S32, 'queuePtr', inQueue);
@@ -73,10 +77,15 @@ function addHighBits(build: CseBuilder, root: Instruction): void {
   else build.value('G_INTTOPTR', root.register(0), build.value('G_ZEXT', S64, low));
 }
 
-const inSpace = (description: string, test: (space: number, bits: number) => boolean) => (index: number): Condition =>
-  typeIs(index, description, ({ addressSpace, bits }) => test(addressSpace!, bits));
+const inSpace =
+  (description: string, test: (space: number, bits: number) => boolean) =>
+  (index: number): Condition =>
+    typeIs(index, description, ({ addressSpace, bits }) => test(addressSpace!, bits));
 
-const isGlobalAddress = inSpace('a plain 64-bit address', (space) => [flat, global, constant].some((each) => each === space) || space > bufferStridedPointer);
+const isGlobalAddress = inSpace(
+  'a plain 64-bit address',
+  (space) => [flat, global, constant].some((each) => each === space) || space > bufferStridedPointer,
+);
 const isFlat = inSpace('a flat pointer', (space) => space === flat);
 const isSegment = inSpace('an LDS or private pointer', (space) => space in APERTURES);
 const isShort = inSpace('a 32-bit constant pointer', (space) => space === constant32Bit);
@@ -88,12 +97,38 @@ export const addressSpaceRules: LegalizeRule[] = [
     opcodes: ['G_ADDRSPACE_CAST'],
     rows: [
       scalarize(0),
-      lower('same-bits', 'changes only the type', (build, root) => build.edit(root, { opcode: 'G_BITCAST' }), isGlobalAddress(0), isGlobalAddress(1)),
-      lower('from-flat', 'keeps the low dword, and maps null to null unless it cannot occur', castKeepingNull, isFlat(1), isSegment(0)),
-      lower('to-flat', "takes the segment's aperture as the high dword, and maps null to null unless it cannot occur", castKeepingNull, isFlat(0), isSegment(1)),
-      lower('shorten', 'keeps the low dword', (build, root) => extractBits(build, root.register(0), root.register(1), 0), isShort(0), isLong(1)),
+      lower(
+        'same-bits',
+        'changes only the type',
+        (build, root) => build.edit(root, { opcode: 'G_BITCAST' }),
+        isGlobalAddress(0),
+        isGlobalAddress(1),
+      ),
+      lower(
+        'from-flat',
+        'keeps the low dword, and maps null to null unless it cannot occur',
+        castKeepingNull,
+        isFlat(1),
+        isSegment(0),
+      ),
+      lower(
+        'to-flat',
+        "takes the segment's aperture as the high dword, and maps null to null unless it cannot occur",
+        castKeepingNull,
+        isFlat(0),
+        isSegment(1),
+      ),
+      lower(
+        'shorten',
+        'keeps the low dword',
+        (build, root) => extractBits(build, root.register(0), root.register(1), 0),
+        isShort(0),
+        isLong(1),
+      ),
       lower('lengthen', "adds the function's fixed high dword", addHighBits, isShort(1), isLong(0)),
-      lower('invalid', 'has no meaning and gives an undefined value', (build, root) => build.undefined(root.register(0))),
+      lower('invalid', 'has no meaning and gives an undefined value', (build, root) =>
+        build.undefined(root.register(0)),
+      ),
     ],
   }),
   rule({
@@ -101,7 +136,9 @@ export const addressSpaceRules: LegalizeRule[] = [
     opcodes: ['llvm.amdgcn.addrspacecast.nonnull'],
     shape: 'a cast between a flat pointer and an LDS or private one',
     match: (root) => {
-      const [low, high] = [root.type(0), root.type(2)].map(({ addressSpace, isVector }) => (isVector ? -1 : addressSpace!)).sort();
+      const [low, high] = [root.type(0), root.type(2)]
+        .map(({ addressSpace, isVector }) => (isVector ? -1 : addressSpace!))
+        .sort();
       return low === flat && high in APERTURES ? root : undefined;
     },
     emit: (build, root) => castUnchecked(build, root.register(0), root.register(2)),

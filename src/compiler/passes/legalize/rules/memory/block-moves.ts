@@ -49,15 +49,18 @@ function memoryAt(memory: MemoryOperand, { offset, type }: Step): MemoryOperand 
 /** Eight bytes at a time if the alignment allows, otherwise one. A last wide step may overlap the one before it. */
 function planSteps({ target }: CseBuilder, root: Instruction, length: number): Step[] {
   if (length > LONGEST_BLOCK) throw new NotModelled(`${root.opcode} of more than ${LONGEST_BLOCK} bytes`);
-  if (producerThroughCopies(root.register(0), 'G_FRAME_INDEX')) throw new NotModelled(`${root.opcode} into a stack object`);
+  if (producerThroughCopies(root.register(0), 'G_FRAME_INDEX'))
+    throw new NotModelled(`${root.opcode} into a stack object`);
   const { addressSpace } = root.memory[0];
   const alignment = Math.min(...root.memory.map(({ baseAlignment }) => baseAlignment));
   const mayOverlap = root.opcode !== 'G_MEMMOVE' && !root.memory.at(-1)!.isVolatile;
-  let width = alignment >= WIDEST_STEP || allowsMisaligned(target, addressSpace, 8 * WIDEST_STEP, alignment) ? WIDEST_STEP : 1;
+  let width =
+    alignment >= WIDEST_STEP || allowsMisaligned(target, addressSpace, 8 * WIDEST_STEP, alignment) ? WIDEST_STEP : 1;
   const steps: Step[] = [];
   for (let offset = 0; offset < length; offset += width) {
     const left = length - offset;
-    const overlaps = (): boolean => mayOverlap && offset > 0 && width / 2 < left && isFastMisaligned(target, addressSpace, 8 * width, alignment);
+    const overlaps = (): boolean =>
+      mayOverlap && offset > 0 && width / 2 < left && isFastMisaligned(target, addressSpace, 8 * width, alignment);
     while (width > left && !overlaps()) width /= 2;
     steps.push({ offset: Math.min(offset, length - width), type: scalar(8 * width) });
   }
@@ -85,7 +88,9 @@ function repeatByte(build: CseBuilder, byte: Register, type: LowLevelType): Regi
   const ones = (2n ** BigInt(type.bits) - 1n) / 0xffn;
   const known = constantOf(byte);
   if (known !== undefined) return freshConstant(build, type, BigInt.asUintN(8, known) * ones);
-  const extended = fresh(build, type.bits > byte.bits ? 'G_ZEXT' : type.bits < byte.bits ? 'G_TRUNC' : 'COPY', type, [byte]);
+  const extended = fresh(build, type.bits > byte.bits ? 'G_ZEXT' : type.bits < byte.bits ? 'G_TRUNC' : 'COPY', type, [
+    byte,
+  ]);
   return type.bits > 8 ? fresh(build, 'G_MUL', type, [extended, freshConstant(build, type, ones)]) : byte;
 }
 
@@ -94,14 +99,23 @@ function fill(build: CseBuilder, root: Instruction, steps: readonly Step[]): voi
   const widest = repeatByte(build, byte, steps[0].type);
   for (const step of steps) {
     const { type } = step;
-    const value = type === widest.type ? widest : type.bits === 32 ? fresh(build, 'G_TRUNC', type, [widest]) : repeatByte(build, byte, type);
+    const value =
+      type === widest.type
+        ? widest
+        : type.bits === 32
+          ? fresh(build, 'G_TRUNC', type, [widest])
+          : repeatByte(build, byte, type);
     store(build, value, advance(build, to, offsetFor(build, to, step)), memoryAt(root.memory[0], step));
   }
 }
 
 const OPERATIONS = {
   copy: { opcodes: ['G_MEMCPY', 'G_MEMCPY_INLINE'], emit: copy, how: 'a load and a store for each step' },
-  move: { opcodes: ['G_MEMMOVE'], emit: move, how: 'all the loads and then all the stores, as the two blocks may overlap' },
+  move: {
+    opcodes: ['G_MEMMOVE'],
+    emit: move,
+    how: 'all the loads and then all the stores, as the two blocks may overlap',
+  },
   fill: { opcodes: ['G_MEMSET'], emit: fill, how: 'stores of the repeated byte' },
 };
 
@@ -121,6 +135,7 @@ export const blockMoveRules: LegalizeRule[] = [
   rule({
     id: 'legalize.block.unsupported',
     opcodes: ['G_MEMCPY', 'G_MEMMOVE', 'G_MEMSET'],
-    reject: () => 'The length is not a constant. LLVM turns such a call into a loop before it reaches MIR, and cannot do so here.',
+    reject: () =>
+      'The length is not a constant. LLVM turns such a call into a loop before it reaches MIR, and cannot do so here.',
   }),
 ];

@@ -6,4 +6,11 @@ import { globalRules } from './globals.ts';
 import { loadAndStoreRules } from './loads-and-stores.ts';
 import { stackRules } from './stack.ts';
 
-export const memoryRules: LegalizeRule[] = [...loadAndStoreRules, ...atomicRules, ...addressSpaceRules, ...stackRules, ...globalRules, ...blockMoveRules];
+export const memoryRules: LegalizeRule[] = [
+  ...loadAndStoreRules,
+  ...atomicRules,
+  ...addressSpaceRules,
+  ...stackRules,
+  ...globalRules,
+  ...blockMoveRules,
+];

@@ -14,7 +14,9 @@ function usesWideLds(target: Subtarget): boolean {
 }
 
 function usesFlatScratch(target: Subtarget): boolean {
-  return target.has('architected-flat-scratch') || (target.has('enable-flat-scratch') && target.has('flat-scratch-insts'));
+  return (
+    target.has('architected-flat-scratch') || (target.has('enable-flat-scratch') && target.has('flat-scratch-insts'))
+  );
 }
 
 /** In bits. Loads from global memory may be as wide as a scalar load; bank selection splits them if it must. */
@@ -38,8 +40,10 @@ export function naturalAlignment(bits: number): number {
 /** Whether an access of `bits` works at less than its natural alignment, which is given in bytes. */
 export function allowsMisaligned(target: Subtarget, space: number, bits: number, alignment: number): boolean {
   if (space === local || space === region) return allowsMisalignedLds(target, bits, alignment);
-  if (space === flat || space === AddressSpace.private) return alignment >= 4 || toleratesAnyAlignment(target, 'scratch');
-  if (space <= constant32Bit || space > bufferStridedPointer) return alignment >= 4 || toleratesAnyAlignment(target, 'buffer');
+  if (space === flat || space === AddressSpace.private)
+    return alignment >= 4 || toleratesAnyAlignment(target, 'scratch');
+  if (space <= constant32Bit || space > bufferStridedPointer)
+    return alignment >= 4 || toleratesAnyAlignment(target, 'buffer');
   return bits >= 32 && alignment >= (target.has('relaxed-buffer-oob-mode') ? 4 : naturalAlignment(bits));
 }
 

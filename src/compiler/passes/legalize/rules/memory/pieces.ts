@@ -15,7 +15,13 @@ import { nextPowerOfTwo } from '../../rows.ts';
 import { giveUp } from '../../table.ts';
 import { accessOf } from './access.ts';
 
-export function load(build: CseBuilder, result: Typed, address: Register, memory: MemoryOperand, opcode = 'G_LOAD'): Register {
+export function load(
+  build: CseBuilder,
+  result: Typed,
+  address: Register,
+  memory: MemoryOperand,
+  opcode = 'G_LOAD',
+): Register {
   return build.emit(opcode, [result], [address], { memory: [memory] }).register(0);
 }
 
@@ -36,9 +42,13 @@ export function storedBytes(stored: LowLevelType): number {
 export function accessInPieces(build: CseBuilder, root: Instruction, piece: LowLevelType): void {
   const { type, stored, isAtomic } = accessOf(root, build.target);
   if (isAtomic) giveUp(root, 'in pieces, since it is atomic');
-  if (piece.bits % 8 !== 0 || type.bits !== 8 * storedBytes(stored)) giveUp(root, `of ${stored} as ${type} in pieces of ${piece}`);
+  if (piece.bits % 8 !== 0 || type.bits !== 8 * storedBytes(stored))
+    giveUp(root, `of ${stored} as ${type} in pieces of ${piece}`);
   const [value, base] = [root.register(0), root.register(1)];
-  const eachPiece = <Result>(types: LowLevelType[], access: (address: Register, memory: MemoryOperand, at: number) => Result): Result[] =>
+  const eachPiece = <Result>(
+    types: LowLevelType[],
+    access: (address: Register, memory: MemoryOperand, at: number) => Result,
+  ): Result[] =>
     types.map((each, at) => {
       const offset = (at * piece.bits) / 8;
       const address = offset ? addressAt(build, build.register(base.type!), base, offset) : base;
@@ -47,12 +57,20 @@ export function accessInPieces(build: CseBuilder, root: Instruction, piece: LowL
 
   if (root.opcode === 'G_STORE') {
     const parts = cutIntoParts(build, value, piece);
-    eachPiece(parts.map((part) => part.type!), (address, memory, at) => store(build, parts[at], address, memory));
+    eachPiece(
+      parts.map((part) => part.type!),
+      (address, memory, at) => store(build, parts[at], address, memory),
+    );
     return;
   }
-  const leftover = (bits: number): LowLevelType => (piece.isVector ? type.withLength(bits / type.element.bits) : scalar(bits));
+  const leftover = (bits: number): LowLevelType =>
+    piece.isVector ? type.withLength(bits / type.element.bits) : scalar(bits);
   const types = pieceLengths(type.bits, piece.bits).map((bits) => (bits === piece.bits ? piece : leftover(bits)));
-  joinParts(build, value, eachPiece(types, (address, memory) => load(build, memory.type!, address, memory)));
+  joinParts(
+    build,
+    value,
+    eachPiece(types, (address, memory) => load(build, memory.type!, address, memory)),
+  );
 }
 
 /** A register wider than the memory is narrowed; one as wide as the memory is accessed in pieces. */

@@ -16,7 +16,11 @@ export function resourceAsDwords(build: CseBuilder, value: Register): Register {
 
 export function resourceFromDwords(build: CseBuilder, result: Register, dwords: Register): void {
   if (result.type!.isVector) build.value('G_INTTOPTR', result, build.value('G_BITCAST', scalar(result.bits), dwords));
-  else build.merge(result, [0, 1, 2, 3].map((at) => build.value('G_EXTRACT_VECTOR_ELT', S32, dwords, build.constant(S32, at))));
+  else
+    build.merge(
+      result,
+      [0, 1, 2, 3].map((at) => build.value('G_EXTRACT_VECTOR_ELT', S32, dwords, build.constant(S32, at))),
+    );
 }
 
 export function yieldDwords(build: CseBuilder, root: Instruction): void {

@@ -15,8 +15,16 @@ function readStackPointer(build: CseBuilder, root: Instruction): void {
 }
 
 export const stackRules: LegalizeRule[] = [
-  ...table({ family: 'stack.address', opcodes: ['G_FRAME_INDEX', 'G_STACKRESTORE'], rows: [legalFor(PRIVATE_POINTER), unsupported()] }),
-  ...table({ family: 'stack.allocate', opcodes: ['G_DYN_STACKALLOC'], rows: [legal(isPrivate, oneOf(1, S32)), unsupported()] }),
+  ...table({
+    family: 'stack.address',
+    opcodes: ['G_FRAME_INDEX', 'G_STACKRESTORE'],
+    rows: [legalFor(PRIVATE_POINTER), unsupported()],
+  }),
+  ...table({
+    family: 'stack.allocate',
+    opcodes: ['G_DYN_STACKALLOC'],
+    rows: [legal(isPrivate, oneOf(1, S32)), unsupported()],
+  }),
   ...table({
     family: 'stack',
     opcodes: ['G_STACKSAVE'],

@@ -8,7 +8,7 @@ export const amdgcn = (name: string): string => `llvm.amdgcn.${name}`;
 
 export const MIN = 'G_FMINNUM G_FMINNUM_IEEE';
 export const MAX = 'G_FMAXNUM G_FMAXNUM_IEEE';
-export const MAD = `G_FMAD ${amdgcn('fmad.ftz')}`;
+const MAD = `G_FMAD ${amdgcn('fmad.ftz')}`;
 export const HALVES = '16-bit-insts';
 const IEEE_MIN_MAX = 'ieee-minimum-maximum-insts';
 
