@@ -15,19 +15,23 @@ function strokeOf(index: number): { key: string; name: string } {
   return index % 2 === 0 ? { key: '1', name: `${SPARE_REGISTER}1` } : { key: 'Backspace', name: SPARE_REGISTER };
 }
 
+/** Runs in the page. */
+function timeOfKey(): Promise<number> {
+  return new Promise((resolve) => {
+    const options = { capture: true, once: true };
+    addEventListener('keydown', ({ timeStamp }) => resolve(performance.timeOrigin + timeStamp), options);
+  });
+}
+
 async function timeKeystroke(page: Page, index: number): Promise<number> {
   const { key, name } = strokeOf(index);
-  const painted = page.evaluate(timeOfPaint, `[data-figure=registers] [data-value="${name}"]`);
-  const pressed = page.evaluate(
-    () =>
-      new Promise<number>((resolve) => {
-        const options = { capture: true, once: true };
-        addEventListener('keydown', ({ timeStamp }) => resolve(performance.timeOrigin + timeStamp), options);
-      }),
-  );
+  const selector = JSON.stringify(`[data-figure=registers] [data-value="${name}"]`);
+  // Both must be listening before the key goes down.
+  await page.evaluate(`void (globalThis.times = Promise.all([(${timeOfKey})(), (${timeOfPaint})(${selector})]))`);
   await pause(KEY_INTERVAL_MILLISECONDS);
   await page.keyboard.press(key);
-  return (await painted) - (await pressed);
+  const [pressed, painted] = await page.evaluate<[number, number]>('times');
+  return painted - pressed;
 }
 
 async function keystrokeMilliseconds(browser: Browser, address: string): Promise<number> {

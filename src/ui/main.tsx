@@ -1,8 +1,10 @@
 import './theme.css';
 import './controls/controls.css';
 import { StrictMode } from 'react';
+import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import opening from 'virtual:opening';
+import { afterPaint } from '../state/after-paint.ts';
 import { startAutosave } from '../state/autosave.ts';
 import { startCompiling } from '../state/compiling.ts';
 import { startDocuments } from '../state/documents.ts';
@@ -16,12 +18,15 @@ startAppearance();
 startAutosave();
 startDocuments();
 startCompiling(opening);
-startChecking();
+afterPaint(startChecking);
 startKeys();
 startFileDrop();
 
-createRoot(document.getElementById('root')!).render(
-  <StrictMode>
-    <App />
-  </StrictMode>,
-);
+// Rendering at once puts the opening diagrams in the first frame, ahead of the downloads that wait for it.
+flushSync(() => {
+  createRoot(document.getElementById('root')!).render(
+    <StrictMode>
+      <App />
+    </StrictMode>,
+  );
+});
