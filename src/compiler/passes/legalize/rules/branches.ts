@@ -5,7 +5,7 @@ import { directConstantOf } from '../../../mir/look.ts';
 import type { VirtualRegister } from '../../../mir/registers.ts';
 import { S1, S32 } from '../../../mir/types.ts';
 import { rule } from '../context.ts';
-import type { LegalizeContext } from '../context.ts';
+import type { LegalizeContext, LegalizeRule } from '../context.ts';
 import { eraseWithInputs } from '../dead-code.ts';
 import { legal, legalFor, unsupported } from '../rows.ts';
 import { table } from '../table.ts';
@@ -68,7 +68,7 @@ const strayBranchIntrinsic = rule({
     `The condition from ${root.operation} must be read only by a G_BRCOND that ends the same block and has two places to go.`,
 });
 
-export const branchRules = [
+export const branchRules: readonly LegalizeRule[] = [
   ...table({ family: 'branch', opcodes: ['G_BR'], rows: legal() }),
   ...table({ family: 'branch', opcodes: ['G_BRCOND'], rows: [legalFor(S1, S32), unsupported()] }),
   divergentBranch,
