@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { check, compile } from '../compiler/index.ts';
+import { describeOpcode } from '../compiler/language/hover.ts';
 import { decodeOptions } from '../link/permalink.ts';
 import { COURSE } from './course.ts';
 import { gpuOf } from './goals.ts';
@@ -34,6 +35,18 @@ describe.each(COURSE)('$id', (lesson) => {
     expect(lesson.steps.some(({ predict }) => predict)).toBe(true);
     expect(exercises.length).toBeGreaterThanOrEqual(2);
     expect(exercises.filter(({ exercise }) => exercise.hints.length === 0)).toEqual([]);
+  });
+
+  test('every opcode at every stage has a hover', () => {
+    const texts = lesson.steps.flatMap((step) =>
+      [step.source, step.exercise?.solution ?? ''].flatMap((source) => {
+        const compilation = compile({ source, cpu: gpuOf(step) });
+        return compilation.result.stages.flatMap(({ id }) => compilation.view(id).after.rows.map(({ text }) => text));
+      }),
+    );
+    const opcodes = new Set(texts.flatMap((text) => /(?<![%@.\w])[A-Z][A-Z0-9_]\w*/.exec(text)?.[0] ?? []));
+    expect(opcodes.size).toBeGreaterThan(0);
+    expect([...opcodes].filter((opcode) => !describeOpcode(opcode))).toEqual([]);
   });
 
   test('its solutions pass', () => expect(faultsOf(lesson)).toEqual([]));

@@ -3,6 +3,7 @@ import { byName } from './generic-opcodes.ts';
 
 const WHOLE_NAMES = byName({
   S_ENDPGM: 'Ends the wave. Tests list registers on it to keep them alive.',
+  S_SETPC_B64_return: 'Returns, by jumping to the address in an SGPR pair.',
   S_NOP: 'Does nothing for some cycles.',
   S_WAITCNT: 'Waits for earlier memory accesses to finish.',
   S_BRANCH: 'Jumps to a block.',
@@ -16,6 +17,7 @@ const WHOLE_NAMES = byName({
   S_SET_GPR_IDX_OFF: 'Ends GPR indexing.',
   V_MOV_B32_indirect_read: 'Under GPR indexing, reads the VGPR that lies the index beyond the one named.',
   V_MOV_B32_indirect_write: 'Under GPR indexing, writes the VGPR that lies the index beyond the one named.',
+  V_SWAP_B32: 'Exchanges the values of two VGPRs, in each active lane.',
   V_READFIRSTLANE_B32: "Copies the first active lane's value from a VGPR to an SGPR.",
   V_READLANE_B32: "Copies one chosen lane's value from a VGPR to an SGPR.",
   V_WRITELANE_B32: 'Writes a scalar into one chosen lane of a VGPR.',
