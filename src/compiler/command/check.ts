@@ -10,7 +10,7 @@ import { UnknownTarget, UnmodelledTarget } from '../target/subtarget.ts';
 import { checkVersions, runnableOf, stageVerdicts } from '../views/checks.ts';
 import { routeOf } from '../views/settings.ts';
 import { runStages } from '../views/stages.ts';
-import { parseFlags, UsageError } from './flags.ts';
+import { parseKnownFlags, UsageError } from './flags.ts';
 import type { Flags } from './flags.ts';
 import type { LlcResult } from './llc.ts';
 import { Report } from './messages.ts';
@@ -34,8 +34,9 @@ const CAVEAT = 'This is testing, not proof: other inputs may give other results.
  */
 export function check(args: readonly string[], files: readonly CheckedFile[], options: TrialOptions = {}): LlcResult {
   try {
-    const flags = flagsFor(args, files[0].text);
-    const sources = files.map(({ text }) => readSource(text, { ...flags, picks: { cpu: parseFlags(args).cpu } }));
+    const given = parseKnownFlags(args);
+    const flags = { cpu: DEFAULT_CPU, ...findRunLines(files[0].text)[0]?.flags, ...given };
+    const sources = files.map(({ text }) => readSource(text, { ...flags, picks: { cpu: given.cpu } }));
     const stderr = sources.map((source, index) => errorsIn(source, files[index])).join('');
     if (stderr) return { stdout: '', stderr, status: 1 };
     const [original, version] = sources;
@@ -53,12 +54,6 @@ export function check(args: readonly string[], files: readonly CheckedFile[], op
       status: error instanceof UnmodelledTarget ? 2 : 1,
     };
   }
-}
-
-function flagsFor(args: readonly string[], text: string): Flags {
-  const given = parseFlags(args);
-  if (given.unknown.length > 0) throw new UsageError(`the flag '${given.unknown[0]}' is not one that MIRscope follows`);
-  return { cpu: DEFAULT_CPU, ...findRunLines(text)[0]?.flags, ...given };
 }
 
 function errorsIn({ diagnostics, functions }: Source, { name, text }: CheckedFile): string {

@@ -88,6 +88,13 @@ export function parseFlags(args: readonly string[]): Flags {
   return flags;
 }
 
+/** For flags that the user gave, where one that we do not follow is an error. */
+export function parseKnownFlags(args: readonly string[]): Flags {
+  const flags = parseFlags(args);
+  if (flags.unknown.length > 0) throw new UsageError(`the flag '${flags.unknown[0]}' is not one that MIRscope follows`);
+  return flags;
+}
+
 export function namesPasses({ runPasses, startBefore, startAfter, stopBefore, stopAfter }: Flags): boolean {
   return (runPasses ?? startBefore ?? startAfter ?? stopBefore ?? stopAfter) !== undefined;
 }

@@ -9,7 +9,7 @@ import { DEFAULT_CPU, featureWarnings, isError, readSource } from '../source.ts'
 import type { SourceFunction } from '../source.ts';
 import { printInstruction, printMir } from '../syntax/print.ts';
 import { UnknownTarget, UnmodelledTarget } from '../target/subtarget.ts';
-import { namesPasses, parseFlags, UsageError } from './flags.ts';
+import { namesPasses, parseKnownFlags, UsageError } from './flags.ts';
 import type { Flags } from './flags.ts';
 import { Report, translationAdvice } from './messages.ts';
 import { RENAMED_PASS, usesRenamedPass } from './renamed-pass.ts';
@@ -47,8 +47,7 @@ export function llc(args: readonly string[], source: string, hooks: LlcHooks = {
 }
 
 function flagsFor(args: readonly string[], source: string): Flags {
-  const given = parseFlags(args);
-  if (given.unknown.length > 0) throw new UsageError(`the flag '${given.unknown[0]}' is not one that MIRscope follows`);
+  const given = parseKnownFlags(args);
   if (namesPasses(given)) return given;
   const [runLine] = findRunLines(source);
   if (runLine?.problem) throw new UsageError(`in the RUN line at line ${runLine.line}, ${runLine.problem}`);

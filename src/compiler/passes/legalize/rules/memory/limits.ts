@@ -13,15 +13,9 @@ function usesWideLds(target: Subtarget): boolean {
   return target.has('ci-insts') && target.has('enable-ds128');
 }
 
-function usesFlatScratch(target: Subtarget): boolean {
-  return (
-    target.has('architected-flat-scratch') || (target.has('enable-flat-scratch') && target.has('flat-scratch-insts'))
-  );
-}
-
 /** In bits. Loads from global memory may be as wide as a scalar load; bank selection splits them if it must. */
 export function widestAccess(target: Subtarget, space: number, isLoad: boolean, isAtomic: boolean): number {
-  if (space === AddressSpace.private) return usesFlatScratch(target) ? 128 : 32;
+  if (space === AddressSpace.private) return target.usesFlatScratch ? 128 : 32;
   if (space === local) return usesWideLds(target) ? 128 : 64;
   if (space === global || space === constant || space === constant32Bit || space === bufferResource) {
     return isLoad ? 512 : 128;
