@@ -169,3 +169,11 @@ describe('a broken rule is caught:', () => {
     });
   });
 });
+
+it.each([
+  ['-mtriple=amdgcn', 64],
+  ['-mtriple=amdgpu10.30-amd-amdhsa', 32],
+])('with %s, the wave has %i lanes', (flag, lanes) => {
+  const { stdout } = check([flag], [{ name: 'file', text: binary('G_ADD') }], { count: 1 });
+  expect(stdout).toContain(`Legalize: same results on 1 input (${lanes} values`);
+});

@@ -35,7 +35,7 @@ const CAVEAT = 'This is testing, not proof: other inputs may give other results.
 export function check(args: readonly string[], files: readonly CheckedFile[], options: TrialOptions = {}): LlcResult {
   try {
     const given = parseKnownFlags(args);
-    const flags = { cpu: DEFAULT_CPU, ...findRunLines(files[0].text)[0]?.flags, ...given };
+    const flags = { fallbackCpu: DEFAULT_CPU, ...findRunLines(files[0].text)[0]?.flags, ...given };
     const sources = files.map(({ text }) => readSource(text, { ...flags, picks: { cpu: given.cpu } }));
     const stderr = sources.map((source, index) => errorsIn(source, files[index])).join('');
     if (stderr) return { stdout: '', stderr, status: 1 };
