@@ -42,6 +42,8 @@ test('hovers explain words in the editor and in both lists', async ({ page, play
 test("completion offers opcodes, and the function's own registers", async ({ page, playground }) => {
   await word(playground, 'G_FMUL', 'G_FMUL').dblclick();
   await page.keyboard.type('G_FAD');
+  await expect(page.locator('.suggest-widget .monaco-list-row').first()).toContainText('G_FADD');
+  await page.keyboard.press('ArrowDown');
   await expect(page.locator('.suggest-widget')).toContainText('Adds floats');
   await page.keyboard.press('Enter');
   await expect(playground.rows('after', /V_ADD_F32/)).toBeVisible();
@@ -49,6 +51,20 @@ test("completion offers opcodes, and the function's own registers", async ({ pag
   await page.keyboard.press('End');
   await page.keyboard.type(', %');
   await expect(page.locator('.suggest-widget .monaco-list-row')).toHaveText([/^%bb/, /^%x/, /^%y/]);
+});
+
+test('Enter ends the line while completions are on offer, and Tab takes the first', async ({ page, playground }) => {
+  const offers = page.locator('.suggest-widget .monaco-list-row');
+  await word(playground, 'G_FMUL', 'G_FMUL').click();
+  await page.keyboard.press('End');
+  await page.keyboard.type('\n%w:_(s32) = COPY $vgpr');
+  await expect(offers.first()).toContainText('$vgpr0');
+  await page.keyboard.type('\n%v:_(s32) = G_FAB');
+  await expect(line(playground, '%w')).toHaveText(/COPY\s\$vgpr$/);
+
+  await expect(offers.first()).toContainText('G_FABS');
+  await page.keyboard.press('Tab');
+  await expect(line(playground, '%v')).toHaveText(/=\sG_FABS$/);
 });
 
 test('a register leads to its definition and its uses', async ({ page, playground }) => {

@@ -41,6 +41,8 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   overviewRulerBorder: false,
   renderLineHighlight: 'none',
   wordBasedSuggestions: 'off',
+  // The list can lag behind the typing, so Enter ends the line unless an entry was chosen.
+  suggest: { selectionMode: 'never' },
   occurrencesHighlight: 'off',
   colorDecorators: false,
   links: false,

@@ -83,4 +83,9 @@ export function registerAssistance(): void {
   monaco.languages.registerHoverProvider(LANGUAGE, hovers);
   monaco.languages.registerCompletionItemProvider(LANGUAGE, completions);
   monaco.languages.registerCodeActionProvider(LANGUAGE, quickFixes);
+  monaco.editor.addKeybindingRule({
+    keybinding: monaco.KeyCode.Tab,
+    command: 'focusAndAcceptSuggestion',
+    when: 'textInputFocus && suggestWidgetVisible && !suggestWidgetHasFocusedSuggestion',
+  });
 }
