@@ -9,7 +9,7 @@ export default defineConfig({
     target: 'node20',
     rollupOptions: {
       input: { index: 'src/compiler/index.ts', cli: 'src/cli/main.ts' },
-      output: { chunkFileNames: '[name]-[hash].js' },
+      output: { chunkFileNames: '[name]-[hash].js', topLevelVar: false },
     },
   },
 });

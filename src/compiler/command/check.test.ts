@@ -2,6 +2,7 @@ import { afterEach, describe, expect, it, vi } from 'vitest';
 import { EXAMPLES } from '../../examples/index.ts';
 import { immediate, withRegister } from '../mir/operands.ts';
 import { Builder } from '../rewrite/builder.ts';
+import { opcodeInfo } from '../target/opcodes.ts';
 import { tuple } from '../target/physical-registers.ts';
 import { check } from './check.ts';
 
@@ -84,10 +85,10 @@ describe('a check is no pass', () => {
 
 /** Spoils what the rules emit for one opcode. */
 function sabotage(opcode, spoil) {
-  const insert = Builder.prototype.insert;
-  vi.spyOn(Builder.prototype, 'insert').mockImplementation(function (name, operands, ...rest) {
+  const { add } = Builder.prototype;
+  vi.spyOn(Builder.prototype, 'add').mockImplementation(function ({ name }, operands, ...rest) {
     const spoilt = opcode.test(name) ? spoil({ name, operands }, this) : {};
-    return insert.call(this, spoilt.name ?? name, spoilt.operands ?? operands, ...rest);
+    return add.call(this, opcodeInfo(spoilt.name ?? name), spoilt.operands ?? operands, ...rest);
   });
 }
 

@@ -13,6 +13,9 @@ export interface Edge {
   readonly probability?: number;
 }
 
+/** Leaves room for a few insertions that are whole numbers too. */
+const ORDER_GAP = 256;
+
 export class Block {
   first: Instruction | undefined = undefined;
   last: Instruction | undefined = undefined;
@@ -25,8 +28,8 @@ export class Block {
   /** What the header has in parentheses: `%ir-block.3`, `align 16`. */
   attributes: readonly string[] = [];
   span: Span | undefined = undefined;
-  /** False when an insertion found no free `order` between its neighbours. */
-  isOrdered = true;
+  /** False until someone asks for the order, and when an insertion finds no free `order` between its neighbours. */
+  private isOrdered = false;
 
   constructor(
     readonly parent: MachineFunction,
@@ -70,10 +73,11 @@ export class Block {
   precedes(earlier: Instruction, later: Instruction): boolean {
     if (!this.isOrdered) {
       let order = 0;
-      for (let instruction = this.first; instruction; instruction = instruction.next) instruction.order = order++;
+      for (let instruction = this.first; instruction; instruction = instruction.next)
+        instruction.order = order += ORDER_GAP;
       this.isOrdered = true;
     }
-    return earlier.order < later.order;
+    return earlier.order! < later.order!;
   }
 
   /** Splices in before `before`, or at the end. Use `MachineFunction.insert`, which also records uses. */
@@ -87,8 +91,9 @@ export class Block {
     if (before) before.previous = instruction;
     else this.last = instruction;
 
-    const low = after?.order ?? (before?.order ?? 0) - 2;
-    const high = before?.order ?? low + 2;
+    if (!this.isOrdered) return;
+    const low = after?.order ?? (before?.order ?? 0) - 2 * ORDER_GAP;
+    const high = before?.order ?? low + 2 * ORDER_GAP;
     // Rewrites insert runs in order, so most of the gap is left for what follows.
     instruction.order = before && after ? low + (high - low) / 16 : (low + high) / 2;
     if (instruction.order <= low || instruction.order >= high) this.isOrdered = false;

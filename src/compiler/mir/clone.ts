@@ -9,6 +9,7 @@ export function cloneFunction(source: MachineFunction): MachineFunction {
   const copy = new MachineFunction(source.name);
   const { stackObjects, info, ir, header, span, nextInstructionId, nextBlockNumber } = source;
   Object.assign(copy, { stackObjects, info, ir, header, span, nextInstructionId, nextBlockNumber });
+  copy.rarities = source.rarities;
   copy.properties = { ...source.properties };
 
   for (const register of source.registers) copy.createRegister(register.label);
@@ -32,8 +33,8 @@ export function cloneFunction(source: MachineFunction): MachineFunction {
     twin.edges = block.edges.map((edge) => ({ ...edge, block: blocks.get(edge.block)! }));
     for (const predecessor of block.predecessors) twin.predecessors.push(blocks.get(predecessor)!);
     for (let original = block.first; original; original = original.next) {
-      const { id, opcode, operands, flags, memory } = original;
-      const instruction = new Instruction(id, opcode, operands.map(copyOperand), flags, memory);
+      const { id, description, operands, flags, memory } = original;
+      const instruction = new Instruction(id, description, operands.map(copyOperand), flags, memory);
       instruction.span = original.span;
       instruction.attachments = original.attachments;
       instruction.isBundledWithPrevious = original.isBundledWithPrevious;
@@ -49,8 +50,8 @@ export function cloneFunction(source: MachineFunction): MachineFunction {
     twin.registerClass = register.registerClass;
     twin.hints = register.hints;
     twin.useCount = register.useCount;
-    twin.definitions = register.definitions.map(({ id }) => instructions[id]);
-    register.users.forEach((user) => twin.users.add(instructions[user.id]));
+    for (const { id } of register.definitions) twin.addDefinition(instructions[id]);
+    for (const { id } of register.users.toArray()) twin.users.add(instructions[id]);
   }
   return copy;
 }

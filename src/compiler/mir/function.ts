@@ -2,9 +2,11 @@ import { Block } from './block.ts';
 import { DEFAULT_IR_FUNCTION, DEFAULT_MACHINE_INFO } from './function-info.ts';
 import type { FunctionProperties, IrFunction, MachineInfo, StackObject } from './function-info.ts';
 import { Instruction } from './instruction.ts';
-import type { Span } from './instruction.ts';
+import type { Opcode, Span } from './instruction.ts';
 import type { MemoryOperand } from './memory.ts';
+import { isRegisterOperand } from './operands.ts';
 import type { Operand } from './operands.ts';
+import { raritiesIn, Rarity } from './rarities.ts';
 import { VirtualRegister } from './registers.ts';
 import type { PhysicalRegister } from './registers.ts';
 
@@ -38,6 +40,8 @@ export class MachineFunction {
     noPhis: false,
     noVRegs: false,
   };
+  /** The bits of `Rarity` for every operand that the function has ever held. */
+  rarities = 0;
   nextInstructionId = 0;
   nextBlockNumber = 0;
   /** While a pass is traced, the definitions that the current rule has looked at. See look.ts. */
@@ -54,6 +58,11 @@ export class MachineFunction {
     return instructions;
   }
 
+  /** False only if it has no such operand. */
+  mayHave(rarity: keyof typeof Rarity): boolean {
+    return (this.rarities & Rarity[rarity]) !== 0;
+  }
+
   createRegister(label?: string): VirtualRegister {
     const register = new VirtualRegister(this.registers.length, label);
     this.registers.push(register);
@@ -68,26 +77,29 @@ export class MachineFunction {
     return block;
   }
 
-  createInstruction(opcode: string, operands: readonly Operand[], flags = 0, memory = NO_MEMORY): Instruction {
-    // A list that grew by pushes keeps spare room, which its copy does not.
-    return new Instruction(this.nextInstructionId++, opcode, operands.slice(), flags, memory);
+  createInstruction(opcode: Opcode, operands: readonly Operand[], flags = 0, memory = NO_MEMORY): Instruction {
+    return new Instruction(this.nextInstructionId++, opcode, operands, flags, memory);
   }
 
   /** Inserts before `before`, or at the end of the block. */
   insert(instruction: Instruction, block: Block, before?: Instruction): void {
     block.link(instruction, before);
-    for (const operand of instruction.operands) attach(instruction, operand);
+    const { operands } = instruction;
+    for (let index = 0; index < operands.length; index++) attach(instruction, operands[index]);
+    this.rarities |= raritiesIn(operands);
   }
 
   remove(instruction: Instruction): void {
     instruction.block?.unlink(instruction);
-    for (const operand of instruction.operands) detach(instruction, operand);
+    const { operands } = instruction;
+    for (let index = 0; index < operands.length; index++) detach(instruction, operands[index]);
   }
 
   /** Operands that stay keep their place in the lists of users, on which the order of some rewrites depends. */
   setOperands(instruction: Instruction, operands: readonly Operand[]): void {
     const old = instruction.operands;
     instruction.operands = operands;
+    this.rarities |= raritiesIn(operands);
     for (let index = 0; index < old.length; index++) {
       if (old[index] !== operands[index]) detach(instruction, old[index], operands);
     }
@@ -98,31 +110,21 @@ export class MachineFunction {
 }
 
 function attach(instruction: Instruction, operand: Operand): void {
-  if (operand.kind !== 'register' || !operand.register.isVirtual) return;
+  if (!isRegisterOperand(operand) || !operand.register.isVirtual) return;
   const { register } = operand;
-  if (operand.isDef) {
-    // A push would reserve room for many, and nearly every register has one.
-    if (register.definitions.length === 0) register.definitions = [instruction];
-    else register.definitions.push(instruction);
-    return;
-  }
+  if (operand.isDef) return register.addDefinition(instruction);
   register.users.add(instruction);
   if (!instruction.isDebug) register.useCount++;
 }
 
 function detach(instruction: Instruction, operand: Operand, remaining?: readonly Operand[]): void {
-  if (operand.kind !== 'register' || !operand.register.isVirtual) return;
+  if (!isRegisterOperand(operand) || !operand.register.isVirtual) return;
   const { register } = operand;
-  if (operand.isDef) {
-    const { definitions } = register;
-    if (definitions.length === 1) definitions.pop();
-    else definitions.splice(definitions.indexOf(instruction), 1);
-    return;
-  }
+  if (operand.isDef) return register.removeDefinition(instruction);
   if (!instruction.isDebug) register.useCount--;
   if (!remaining || !reads(remaining, register)) register.users.delete(instruction);
 }
 
 function reads(operands: readonly Operand[], register: VirtualRegister): boolean {
-  return operands.some((operand) => operand.kind === 'register' && operand.register === register && !operand.isDef);
+  return operands.some((operand) => isRegisterOperand(operand) && operand.register === register && !operand.isDef);
 }

@@ -1,5 +1,6 @@
 import type { Block } from './block.ts';
 import type { MemoryOperand } from './memory.ts';
+import { isRegisterOperand } from './operands.ts';
 import type { Operand, RegisterOperand } from './operands.ts';
 import type { Register, VirtualRegister } from './registers.ts';
 import type { LowLevelType } from './types.ts';
@@ -41,14 +42,25 @@ export interface Span {
   readonly endColumn: number;
 }
 
+/** The target interns opcodes, and knows more of each: see `infoOf`. */
+export interface Opcode {
+  readonly name: string;
+  /** Small and unique, for tables. It depends on the order in which opcodes were met, so nothing may be sorted by it. */
+  readonly slot: number;
+  readonly isGeneric: boolean;
+  readonly isPhi: boolean;
+  readonly isDebug: boolean;
+  readonly isIntrinsic: boolean;
+}
+
 /** Change an instruction only through its function or, in a pass, through the builder. */
 export class Instruction {
   /** Undefined once erased. */
   block: Block | undefined = undefined;
   previous: Instruction | undefined = undefined;
   next: Instruction | undefined = undefined;
-  /** Grows along a block; see `Block.precedes`. */
-  order = 0;
+  /** Grows along a block that is ordered; see `Block.precedes`. */
+  order: number | undefined = undefined;
   /** Where the source has it, if the reader made it. */
   span: Span | undefined = undefined;
   isBundledWithPrevious = false;
@@ -58,27 +70,31 @@ export class Instruction {
   constructor(
     /** Unique in the function, never reused, and kept by clones. */
     readonly id: number,
-    public opcode: string,
+    public description: Opcode,
     /** Explicit defs, explicit uses, then implicit operands. */
     public operands: readonly Operand[],
     public flags: number,
     public memory: readonly MemoryOperand[],
   ) {}
 
+  get opcode(): string {
+    return this.description.name;
+  }
+
   get isErased(): boolean {
     return this.block === undefined;
   }
 
   get isGeneric(): boolean {
-    return this.opcode.startsWith('G_');
+    return this.description.isGeneric;
   }
 
   get isPhi(): boolean {
-    return this.opcode === 'G_PHI' || this.opcode === 'PHI';
+    return this.description.isPhi;
   }
 
   get isDebug(): boolean {
-    return this.opcode.startsWith('DBG_');
+    return this.description.isDebug;
   }
 
   /** The number of operands to the left of `=`. */
@@ -86,7 +102,7 @@ export class Instruction {
     const { operands } = this;
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
-      if (operand.kind !== 'register' || !operand.isDef || operand.isImplicit) return index;
+      if (!isRegisterOperand(operand) || !operand.isDef || operand.isImplicit) return index;
     }
     return operands.length;
   }
@@ -100,9 +116,14 @@ export class Instruction {
 
   /** The registers that explicit operands read, in order. */
   get sources(): Register[] {
-    const registers: Register[] = [];
-    for (const operand of this.operands) {
-      if (operand.kind === 'register' && !operand.isDef && !operand.isImplicit) registers.push(operand.register);
+    const { operands } = this;
+    let count = 0;
+    for (let index = 0; index < operands.length; index++) if (isSource(operands[index])) count++;
+    // A list that grows by pushes reserves room for many.
+    const registers = new Array<Register>(count);
+    for (let index = operands.length - 1; count > 0; index--) {
+      const operand = operands[index];
+      if (isSource(operand)) registers[--count] = operand.register;
     }
     return registers;
   }
@@ -114,7 +135,7 @@ export class Instruction {
 
   /** What rules are looked up by: the intrinsic's name for G_INTRINSIC and its kin, otherwise the opcode. */
   get operation(): string {
-    return (this.opcode.startsWith('G_INTRINSIC') && this.intrinsic) || this.opcode;
+    return (this.description.isIntrinsic && this.intrinsic) || this.opcode;
   }
 
   has(flag: FlagName): boolean {
@@ -129,7 +150,8 @@ export class Instruction {
   }
 
   register(index: number): Register {
-    return this.operand(index, 'register').register;
+    const operand = this.operands[index];
+    return (isRegisterOperand(operand) ? operand : this.operand(index, 'register')).register;
   }
 
   virtual(index: number): VirtualRegister {
@@ -150,6 +172,10 @@ export class Instruction {
     if (operand?.kind === 'immediate' || operand?.kind === 'integer') return operand.value;
     throw new MalformedOperand(this, index, 'an integer');
   }
+}
+
+function isSource(operand: Operand): operand is RegisterOperand {
+  return isRegisterOperand(operand) && !operand.isDef && !operand.isImplicit;
 }
 
 /** An operand is not what a rule took it for. The pipeline reports the instruction as not modelled. */

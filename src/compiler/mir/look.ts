@@ -2,7 +2,9 @@
 import type { Instruction } from './instruction.ts';
 import type { Register } from './registers.ts';
 
-const TRANSPARENT = new Set(['COPY', 'G_ASSERT_ZEXT', 'G_ASSERT_SEXT', 'G_ASSERT_ALIGN']);
+function isTransparent({ opcode }: Instruction): boolean {
+  return opcode === 'COPY' || opcode === 'G_ASSERT_ZEXT' || opcode === 'G_ASSERT_SEXT' || opcode === 'G_ASSERT_ALIGN';
+}
 
 // A cycle of copies is not valid MIR, but llc reads it.
 const MAX_CHAIN = 1000;
@@ -25,7 +27,7 @@ export function producer(register: Register, operation: string): Instruction | u
 export function throughCopies(register: Register): Register {
   for (let length = 0; length < MAX_CHAIN; length++) {
     const { definition } = register;
-    if (!definition || !TRANSPARENT.has(definition.opcode) || !definition.register(1).type) break;
+    if (!definition || !isTransparent(definition) || !definition.register(1).type) break;
     register = definition.register(1);
   }
   return register;
@@ -47,8 +49,10 @@ export interface ConstantSearch {
   readonly anyExtend?: boolean;
 }
 
+const PLAIN_SEARCH: ConstantSearch = {};
+
 /** The signed value of a constant, seen through copies, truncations, extensions and G_INTTOPTR. */
-export function constantOf(register: Register, search: ConstantSearch = {}, depth = 0): bigint | undefined {
+export function constantOf(register: Register, search = PLAIN_SEARCH, depth = 0): bigint | undefined {
   const { definition, bits } = register;
   if (!definition || depth > MAX_CHAIN) return undefined;
   const { opcode } = definition;

@@ -34,6 +34,9 @@ export interface MemoryOperand {
   readonly metadata: Readonly<Record<string, string>>;
 }
 
+const NO_TARGET_FLAGS: MemoryOperand['targetFlags'] = [];
+export const NO_METADATA: MemoryOperand['metadata'] = {};
+
 export function memoryOperand(fields: Partial<MemoryOperand>): MemoryOperand {
   return {
     isLoad: false,
@@ -42,7 +45,7 @@ export function memoryOperand(fields: Partial<MemoryOperand>): MemoryOperand {
     isNonTemporal: false,
     isDereferenceable: false,
     isInvariant: false,
-    targetFlags: [],
+    targetFlags: NO_TARGET_FLAGS,
     syncScope: undefined,
     ordering: undefined,
     failureOrdering: undefined,
@@ -51,7 +54,7 @@ export function memoryOperand(fields: Partial<MemoryOperand>): MemoryOperand {
     offset: 0,
     baseAlignment: 1,
     addressSpace: 0,
-    metadata: {},
+    metadata: NO_METADATA,
     ...fields,
   };
 }

@@ -1,22 +1,78 @@
 import type { Block } from './block.ts';
 import type { Register, SubRegisterIndex } from './registers.ts';
 
-/** Operands are immutable: a rewrite puts a new operand in place of the old. */
-export interface RegisterOperand {
-  readonly kind: 'register';
-  readonly register: Register;
-  readonly subRegister: SubRegisterIndex | undefined;
-  readonly isDef: boolean;
-  readonly isImplicit: boolean;
-  readonly isKill: boolean;
-  readonly isDead: boolean;
-  readonly isUndef: boolean;
-  readonly isEarlyClobber: boolean;
-  readonly isRenamable: boolean;
-  readonly isInternal: boolean;
-  readonly isDebug: boolean;
+/** Bits of `RegisterOperand.marks`. */
+export const Mark = {
+  isDef: 1,
+  isImplicit: 2,
+  isKill: 4,
+  isDead: 8,
+  isUndef: 16,
+  isEarlyClobber: 32,
+  isRenamable: 64,
+  isInternal: 128,
+  isDebug: 256,
+} as const;
+
+/** Above the marks comes one more than `tiedTo`. */
+const TIE_SHIFT = 9;
+const ALL_MARKS = (1 << TIE_SHIFT) - 1;
+
+/** Operands are immutable: a rewrite puts a new operand in place of the old. They are many, so the flags are packed. */
+export class RegisterOperand {
+  readonly kind = 'register';
+
+  constructor(
+    readonly register: Register,
+    readonly marks: number,
+    readonly subRegister: SubRegisterIndex | undefined,
+  ) {}
+
+  get isDef(): boolean {
+    return (this.marks & Mark.isDef) !== 0;
+  }
+
+  get isImplicit(): boolean {
+    return (this.marks & Mark.isImplicit) !== 0;
+  }
+
+  get isKill(): boolean {
+    return (this.marks & Mark.isKill) !== 0;
+  }
+
+  get isDead(): boolean {
+    return (this.marks & Mark.isDead) !== 0;
+  }
+
+  get isUndef(): boolean {
+    return (this.marks & Mark.isUndef) !== 0;
+  }
+
+  get isEarlyClobber(): boolean {
+    return (this.marks & Mark.isEarlyClobber) !== 0;
+  }
+
+  get isRenamable(): boolean {
+    return (this.marks & Mark.isRenamable) !== 0;
+  }
+
+  get isInternal(): boolean {
+    return (this.marks & Mark.isInternal) !== 0;
+  }
+
+  get isDebug(): boolean {
+    return (this.marks & Mark.isDebug) !== 0;
+  }
+
   /** On a use, the index of the def that it is tied to. Only for ties that the opcode does not already imply. */
-  readonly tiedTo: number | undefined;
+  get tiedTo(): number | undefined {
+    return this.marks > ALL_MARKS ? (this.marks >> TIE_SHIFT) - 1 : undefined;
+  }
+}
+
+/** The same as a test of `kind`, and quicker in a loop that meets operands of many kinds. */
+export function isRegisterOperand(operand: Operand | undefined): operand is RegisterOperand {
+  return operand instanceof RegisterOperand;
 }
 
 export type FloatFormat = 'half' | 'bfloat' | 'float' | 'double' | 'fp128' | 'x86_fp80' | 'ppc_fp128';
@@ -46,49 +102,57 @@ export type Operand =
   /** Whatever no pass looks into: metadata, register masks, block addresses, CFI. */
   | { readonly kind: 'opaque'; readonly text: string };
 
-export type RegisterFlags = Partial<Omit<RegisterOperand, 'kind' | 'register'>>;
-
-const NO_FLAGS: RegisterFlags = {};
-
-export function use(register: Register, flags: RegisterFlags = NO_FLAGS): RegisterOperand {
-  return registerOperand(register, flags.isDef ?? false, flags);
+export interface RegisterFlags extends Partial<Record<keyof typeof Mark, boolean>> {
+  readonly subRegister?: SubRegisterIndex;
+  readonly tiedTo?: number;
+  /** An operand's flags do not survive a spread: use `withRegister` and `withFlags`. */
+  readonly marks?: never;
 }
 
-export function def(register: Register, flags: RegisterFlags = NO_FLAGS): RegisterOperand {
-  return registerOperand(register, true, flags);
+export function use(register: Register, flags?: RegisterFlags): RegisterOperand {
+  return registerOperand(register, flags ? marked(0, flags) : 0, flags?.subRegister);
 }
 
-function registerOperand(register: Register, isDef: boolean, flags: RegisterFlags): RegisterOperand {
-  return {
-    kind: 'register',
-    register,
-    subRegister: flags.subRegister,
-    isDef,
-    isImplicit: flags.isImplicit ?? false,
-    isKill: flags.isKill ?? false,
-    isDead: flags.isDead ?? false,
-    isUndef: flags.isUndef ?? false,
-    isEarlyClobber: flags.isEarlyClobber ?? false,
-    isRenamable: flags.isRenamable ?? false,
-    isInternal: flags.isInternal ?? false,
-    isDebug: flags.isDebug ?? false,
-    tiedTo: flags.tiedTo,
-  };
+export function def(register: Register, flags?: RegisterFlags): RegisterOperand {
+  return registerOperand(register, flags ? marked(0, flags) | Mark.isDef : Mark.isDef, flags?.subRegister);
 }
 
-export function withRegister(operand: RegisterOperand, register: Register): RegisterOperand {
-  return use(register, operand);
+/** A virtual register's plain uses are one object, and so are its plain defs. */
+export function registerOperand(register: Register, marks: number, subRegister?: SubRegisterIndex): RegisterOperand {
+  if (subRegister || marks > Mark.isDef || !register.isVirtual)
+    return new RegisterOperand(register, marks, subRegister);
+  if (marks === Mark.isDef) return (register.plainDef ??= new RegisterOperand(register, marks, undefined));
+  return (register.plainUse ??= new RegisterOperand(register, marks, undefined));
 }
 
-export function withFlags(operand: RegisterOperand, flags: RegisterFlags): RegisterOperand {
-  return use(operand.register, { ...operand, ...flags });
+export function withRegister({ marks, subRegister }: RegisterOperand, register: Register): RegisterOperand {
+  return registerOperand(register, marks, subRegister);
 }
 
-const ZERO: Operand = { kind: 'immediate', value: 0n };
+export function withFlags({ register, marks, subRegister }: RegisterOperand, flags: RegisterFlags): RegisterOperand {
+  return registerOperand(register, marked(marks, flags), 'subRegister' in flags ? flags.subRegister : subRegister);
+}
 
-/** Most immediates are unused modifiers, which all share one operand. */
+function marked(marks: number, flags: RegisterFlags): number {
+  for (const name in flags) {
+    if (name === 'tiedTo') marks = (marks & ALL_MARKS) | (((flags.tiedTo ?? -1) + 1) << TIE_SHIFT);
+    else if (name !== 'subRegister') {
+      const flag = name as keyof typeof Mark;
+      marks = flags[flag] ? marks | Mark[flag] : marks & ~Mark[flag];
+    }
+  }
+  return marks;
+}
+
+const SMALL_IMMEDIATES = Array.from({ length: 65 }, (_, value): Operand => ({
+  kind: 'immediate',
+  value: BigInt(value),
+}));
+
+/** Most immediates are modifiers and other small numbers, which share their operands. */
 export function immediate(value: number | bigint): Operand {
-  return value === 0 ? ZERO : { kind: 'immediate', value: BigInt(value) };
+  const isSmall = typeof value === 'number' && value >= 0 && value < SMALL_IMMEDIATES.length;
+  return isSmall ? SMALL_IMMEDIATES[value] : { kind: 'immediate', value: BigInt(value) };
 }
 
 export function integer(bits: number, value: number | bigint): Operand {

@@ -1,4 +1,5 @@
 import type { Instruction } from './instruction.ts';
+import type { RegisterOperand } from './operands.ts';
 import type { LowLevelType } from './types.ts';
 import { UserSet } from './user-set.ts';
 
@@ -31,11 +32,16 @@ export class VirtualRegister {
   registerClass: RegisterClass | undefined = undefined;
   /** The `preferred-register` and `flags` of the `registers:` list, kept for printing. */
   hints: { readonly preferred: string; readonly flags: readonly string[] } | undefined = undefined;
-  /** One entry for each defining operand. The function keeps these three fields current. */
-  definitions: Instruction[] = [];
-  /** Debug instructions are among the users, but do not add to `useCount`. */
+  /** The newest definition: the only one in SSA form, except in the middle of a rewrite. */
+  definition: Instruction | undefined = undefined;
+  /** The other definitions, oldest first. Never empty. */
+  private olderDefinitions: Instruction[] | undefined = undefined;
+  /** The function keeps definitions and users current. Debug instructions are users, but do not add to `useCount`. */
   readonly users = new UserSet();
   useCount = 0;
+  /** Kept by `registerOperand`. */
+  plainUse: RegisterOperand | undefined = undefined;
+  plainDef: RegisterOperand | undefined = undefined;
 
   constructor(
     readonly id: number,
@@ -47,9 +53,29 @@ export class VirtualRegister {
     return `%${this.label ?? this.id}`;
   }
 
-  /** The newest definition: the only one in SSA form, except in the middle of a rewrite. */
-  get definition(): Instruction | undefined {
-    return this.definitions.length > 0 ? this.definitions[this.definitions.length - 1] : undefined;
+  /** One entry for each defining operand, oldest first. */
+  get definitions(): Instruction[] {
+    return this.definition ? [...(this.olderDefinitions ?? []), this.definition] : [];
+  }
+
+  get hasSeveralDefinitions(): boolean {
+    return this.olderDefinitions !== undefined;
+  }
+
+  addDefinition(instruction: Instruction): void {
+    if (this.olderDefinitions) this.olderDefinitions.push(this.definition!);
+    else if (this.definition) this.olderDefinitions = [this.definition];
+    this.definition = instruction;
+  }
+
+  removeDefinition(instruction: Instruction): void {
+    const older = this.olderDefinitions;
+    if (!older) this.definition = undefined;
+    else if (older.length === 1) {
+      if (older[0] !== instruction) this.definition = older[0];
+      this.olderDefinitions = undefined;
+    } else if (older.includes(instruction)) older.splice(older.indexOf(instruction), 1);
+    else this.definition = older.pop();
   }
 
   get bits(): number {

@@ -2,13 +2,22 @@ import { Block } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import type { MemoryOperand } from '../mir/memory.ts';
-import { def, immediate, integer, use, withRegister } from '../mir/operands.ts';
-import type { Operand, RegisterOperand } from '../mir/operands.ts';
+import {
+  def,
+  immediate,
+  integer,
+  isRegisterOperand,
+  RegisterOperand,
+  use,
+  withFlags,
+  withRegister,
+} from '../mir/operands.ts';
+import type { Operand } from '../mir/operands.ts';
 import { isRegister } from '../mir/registers.ts';
 import type { Bank, Register, RegisterClass, VirtualRegister } from '../mir/registers.ts';
 import { LowLevelType } from '../mir/types.ts';
-import { memoized } from '../target/decode.ts';
-import { opcodeInfo } from '../target/opcodes.ts';
+import { impliedOperands, opcodeInfo } from '../target/opcodes.ts';
+import type { OpcodeInfo } from '../target/opcodes.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import type { PassInput } from './pass.ts';
 import type { Tracer } from './trace.ts';
@@ -54,6 +63,8 @@ export class Builder {
   block: Block;
   cursor: Instruction | undefined = undefined;
   protected readonly tracer: Tracer;
+  /** The root of the rule that is running. */
+  protected replaced: Instruction | undefined = undefined;
   private doomedRoot: Instruction | undefined = undefined;
   private attachments: readonly string[] | undefined = undefined;
 
@@ -78,16 +89,24 @@ export class Builder {
     return this.at(instruction.block!, instruction.next);
   }
 
-  /** For the driver: runs `emit` before `root`, and then erases the root unless it was edited or kept. */
-  replacing(root: Instruction, keepsRoot: boolean, emit: () => void): void {
-    const { doomedRoot, attachments } = this;
+  /** For the driver: runs a rule's `emit` before `root`, and then erases the root unless it was edited or kept. */
+  replacing<Match, Context>(
+    root: Instruction,
+    keepsRoot: boolean,
+    emit: (build: this, match: Match, context: Context, root: Instruction) => void,
+    match: Match,
+    context: Context,
+  ): void {
+    const { doomedRoot, attachments, replaced } = this;
     this.doomedRoot = keepsRoot ? undefined : root;
+    this.replaced = root;
     this.attachments = root.attachments?.filter((text) => text.startsWith('debug-location'));
     this.before(root);
-    emit();
+    emit(this, match, context, root);
     if (this.doomedRoot && !root.isErased) this.erase(root);
     this.doomedRoot = doomedRoot === root ? undefined : doomedRoot;
     this.attachments = attachments;
+    this.replaced = replaced;
   }
 
   keepRoot(): void {
@@ -108,22 +127,50 @@ export class Builder {
 
   /** Inserts an instruction, with the implicit operands that its opcode has. */
   emit(opcode: string, results: readonly Destination[], sources: readonly Source[], extras?: Extras): Instruction {
-    const operands: Operand[] = [];
-    for (const result of results) operands.push(this.resultOperand(result));
-    for (const source of sources) operands.push(toOperand(source));
-    if (!opcode.startsWith('G_')) completeOperands(opcode, operands, extras?.dead);
-    if (extras?.implicit) operands.push(...extras.implicit);
-    return this.insert(opcode, operands, extras?.flags, extras?.memory);
+    const info = emittedInfo(opcode);
+    const operands = this.startOperands(info, results, sources.length, extras?.dead, extras?.implicit);
+    for (let index = 0; index < sources.length; index++) operands[results.length + index] = toOperand(sources[index]);
+    return this.add(info, operands, extras?.flags, extras?.memory);
   }
 
   /** Inserts an instruction with exactly these operands. */
   insert(opcode: string, operands: readonly Operand[], flags?: number, memory?: readonly MemoryOperand[]): Instruction {
-    const instruction = this.fn.createInstruction(opcodeInfo(opcode)?.name ?? opcode, operands, flags, memory);
+    return this.add(emittedInfo(opcode), operands.slice(), flags, memory);
+  }
+
+  protected add(
+    opcode: OpcodeInfo,
+    operands: Operand[],
+    flags?: number,
+    memory?: readonly MemoryOperand[],
+  ): Instruction {
+    const instruction = this.fn.createInstruction(opcode, operands, flags, memory);
     instruction.attachments = this.attachments;
     this.fn.insert(instruction, this.block, this.cursor);
     this.tracer.noteCreated(instruction);
     for (const observer of this.observers) observer.created?.(instruction);
     return instruction;
+  }
+
+  /** The results and the implicit operands, with a gap between them for the caller to fill with the sources. */
+  protected startOperands(
+    info: OpcodeInfo,
+    results: readonly Destination[],
+    sourceCount: number,
+    dead: readonly Register[] | undefined,
+    implicit: readonly RegisterOperand[] | undefined,
+  ): Operand[] {
+    const implied = impliedOperands(info, dead);
+    let end = results.length + sourceCount;
+    const operands = new Array<Operand>(end + implied.length + (implicit?.length ?? 0));
+    for (let index = 0; index < results.length; index++) {
+      const operand = this.resultOperand(results[index]);
+      const isEarlyClobber = index < info.defCount && info.operands[index].isEarlyClobber;
+      operands[index] = isEarlyClobber ? withFlags(operand, { isEarlyClobber }) : operand;
+    }
+    for (let index = 0; index < implied.length; index++) operands[end++] = implied[index];
+    if (implicit) for (const operand of implicit) operands[end++] = operand;
+    return operands;
   }
 
   /** Emits an instruction with one result, and returns that. */
@@ -148,7 +195,7 @@ export class Builder {
   edit(instruction: Instruction, { opcode, operands, flags, memory }: Edit): void {
     if (instruction === this.doomedRoot) this.keepRoot();
     for (const observer of this.observers) observer.changing?.(instruction);
-    instruction.opcode = opcode ?? instruction.opcode;
+    if (opcode) instruction.description = emittedInfo(opcode);
     instruction.flags = flags ?? instruction.flags;
     instruction.memory = memory ?? instruction.memory;
     if (operands) this.fn.setOperands(instruction, operands);
@@ -159,7 +206,7 @@ export class Builder {
   /** Replaces one operand. A bare register takes over the flags of the register operand that it replaces. */
   setOperand(instruction: Instruction, index: number, source: Source): void {
     const old = instruction.operands[index];
-    const operand = isRegister(source) && old.kind === 'register' ? withRegister(old, source) : toOperand(source);
+    const operand = isRegister(source) && isRegisterOperand(old) ? withRegister(old, source) : toOperand(source);
     this.edit(instruction, { operands: instruction.operands.with(index, operand) });
   }
 
@@ -174,11 +221,9 @@ export class Builder {
 
   /** Makes every reader of `from` read `to`. */
   replaceUses(from: VirtualRegister, to: Register): void {
-    for (const user of [...from.users]) {
+    for (const user of from.users.toArray()) {
       const operands = user.operands.map((operand) =>
-        operand.kind === 'register' && operand.register === from && !operand.isDef
-          ? withRegister(operand, to)
-          : operand,
+        isRegisterOperand(operand) && operand.register === from && !operand.isDef ? withRegister(operand, to) : operand,
       );
       this.edit(user, { operands });
     }
@@ -201,13 +246,13 @@ export class Builder {
     register.type = type;
     register.bank = bank;
     register.registerClass = registerClass;
+    if (!this.tracer.isRecording) return;
     for (const definition of register.definitions) this.tracer.noteEdit('retyped', definition);
   }
 
   private resultOperand(result: Destination): RegisterOperand {
     if (isRegister(result)) return def(result);
-    if (result instanceof LowLevelType) return def(this.register(result));
-    if ('isDef' in result) return result.isDef ? result : def(result.register, result);
+    if (result instanceof RegisterOperand) return result.isDef ? result : withFlags(result, { isDef: true });
     return def(this.register(result));
   }
 }
@@ -218,23 +263,8 @@ export function toOperand(source: Source): Operand {
   return isRegister(source) ? use(source) : source;
 }
 
-const implicitUse = memoized((register: Register) => use(register, { isImplicit: true }));
-const implicitDef = memoized((register: Register) => def(register, { isImplicit: true }));
-const deadImplicitDef = memoized((register: Register) => def(register, { isImplicit: true, isDead: true }));
-
-/** Adds what the opcode's description implies: early-clobber marks, and implicit defs and uses. */
-function completeOperands(opcode: string, operands: Operand[], dead?: readonly Register[]): Operand[] {
+export function emittedInfo(opcode: string): OpcodeInfo {
   const info = opcodeInfo(opcode);
   if (!info) throw new Error(`A rule emits ${opcode}, which is no opcode.`);
-  for (let index = 0; index < info.defCount; index++) {
-    const operand = operands[index];
-    if (info.operands[index]?.isEarlyClobber && operand?.kind === 'register') {
-      operands[index] = def(operand.register, { ...operand, isEarlyClobber: true });
-    }
-  }
-  for (const register of info.implicitDefs) {
-    operands.push(dead?.includes(register) ? deadImplicitDef(register) : implicitDef(register));
-  }
-  for (const register of info.implicitUses) operands.push(implicitUse(register));
-  return operands;
+  return info;
 }

@@ -10,7 +10,8 @@ import type { Destination, Extras, RegisterTraits, Source } from './builder.ts';
 import { NotModelled } from './failures.ts';
 import { fold } from './fold.ts';
 import type { PassInput } from './pass.ts';
-import { ValueTable, valueKey } from './value-table.ts';
+import { ValueKey } from './value-key.ts';
+import { ValueTable } from './value-table.ts';
 
 /** An existing register, or the type of a new one. */
 export type Typed = Register | LowLevelType | RegisterTraits;
@@ -46,7 +47,7 @@ export class CseBuilder extends Builder {
       this.values.erasing(instruction);
       return instruction;
     }
-    const equal = this.values.find(valueKey(this.block, opcode, traits, operands, extras?.flags ?? 0));
+    const equal = this.values.find(new ValueKey(this.block, opcode, traits, operands, 0, extras?.flags ?? 0));
     if (!equal) return super.emit(opcode, results, operands, extras);
     definitionOf(equal.register(0));
     if (equal === this.cursor) this.cursor = equal.next;

@@ -1,4 +1,6 @@
 import type { Instruction } from '../mir/instruction.ts';
+import { memoized, words } from '../target/decode.ts';
+import { perOpcode } from '../target/opcodes.ts';
 import type { Candidate } from './explanation.ts';
 import { NotModelled, PassFailure, Rejection } from './failures.ts';
 import { ANY_OPCODE, failingGuard } from './rule.ts';
@@ -9,18 +11,25 @@ export interface RuleSetOptions {
   readonly keepsRoots?: boolean;
 }
 
+type Rewriter<Context extends RuleContext> = Rule<Context> & { reject?: undefined };
+
 /** The parts of a rule that every attempt reads. Rules come in many shapes, and reading them directly is slow. */
 interface Entry<Context extends RuleContext> {
   readonly rule: Rule<Context>;
+  readonly mayFit: Rule<Context>['mayFit'];
   readonly matchOf: (root: Instruction, context: Context) => unknown;
   readonly guards: readonly Guard<unknown, Context>[];
+  readonly id: string;
+  readonly rejects: boolean;
+  readonly emit: Rewriter<Context>['emit'];
 }
 
 const wholeRoot = (root: Instruction): Instruction => root;
 
 /** The driver: finds the first rule, in array order, that fits an instruction, and runs it as one rewrite. */
 export class RuleSet<Context extends RuleContext> {
-  private readonly buckets = new Map<string, readonly Entry<Context>[]>();
+  private readonly byOpcode = perOpcode((opcode) => this.entriesNaming([opcode]));
+  private readonly byIntrinsic = memoized((key: string) => this.entriesNaming(words(key)));
 
   constructor(
     readonly rules: readonly Rule<Context>[],
@@ -41,13 +50,16 @@ export class RuleSet<Context extends RuleContext> {
     const { tracer } = context;
     let lastMatchOf: unknown;
     let match: unknown;
-    for (const { rule, matchOf, guards } of this.entriesFor(root)) {
+    for (const entry of this.entriesFor(root)) {
+      const { rule, mayFit, matchOf, guards } = entry;
+      if (mayFit && !mayFit(root, context)) continue;
       // The rows of a table share their match, which is made again only for the sake of what it looks at.
       if (tracer.forgetReads() || matchOf !== lastMatchOf) match = matchOf(root, context);
       lastMatchOf = matchOf;
       if (match === undefined || failingGuard(guards, root, context, match)) continue;
-      if (rule.reject) this.reject(rule.id, rule.reject(match, context, root), root, context);
-      else this.fire(rule, root, context, match);
+      if (entry.rejects) this.reject(rule.id, rule.reject!(match, context, root), root, context);
+      if (tracer.isAtStop) this.explain(rule as Rewriter<Context>, root, context, match);
+      this.fire(entry, root, context, match);
       return rule;
     }
     tracer.forgetReads();
@@ -74,28 +86,23 @@ export class RuleSet<Context extends RuleContext> {
     });
   }
 
-  private fire(
-    rule: Rule<Context> & { reject?: undefined },
-    root: Instruction,
-    context: Context,
-    match: unknown,
-  ): void {
+  private fire({ id, emit }: Entry<Context>, root: Instruction, context: Context, match: unknown): void {
     const { build, tracer } = context;
-    const cause = {
-      rule: rule.id,
-      root,
-      why: () => rule.why(match, context, root),
-      candidates: () => this.judge(root, context),
-    };
+    const isNested = tracer.isOpen;
+    if (!isNested) tracer.open(id, root);
     try {
-      tracer.rewrite(cause, () => {
-        if (!rule.emit) return;
-        build.replacing(root, this.options.keepsRoots ?? false, () => rule.emit?.(build, match, context, root));
-      });
+      if (emit) build.replacing(root, this.options.keepsRoots ?? false, emit, match, context);
     } catch (error) {
       if (error instanceof PassFailure) error.instruction ??= root;
       throw error;
+    } finally {
+      if (!isNested) tracer.close();
     }
+  }
+
+  private explain(rule: Rewriter<Context>, root: Instruction, context: Context, match: unknown): never {
+    const why = (): string => rule.why(match, context, root);
+    return context.tracer.stop({ rule: rule.id, why, candidates: () => this.judge(root, context) });
   }
 
   private reject(rule: string, reason: string, root: Instruction, context: Context): never {
@@ -105,17 +112,23 @@ export class RuleSet<Context extends RuleContext> {
     throw failure;
   }
 
-  private entriesFor({ opcode, operation }: Instruction): readonly Entry<Context>[] {
-    const key = opcode === operation ? opcode : `${opcode} ${operation}`;
-    let bucket = this.buckets.get(key);
-    if (!bucket) {
-      const names = [operation, opcode, ANY_OPCODE];
-      bucket = this.rules
-        .filter((rule) => names.some((name) => rule.opcodes.includes(name)))
-        .map((rule) => ({ rule, matchOf: rule.match ?? wholeRoot, guards: rule.guards ?? [] }));
-      this.buckets.set(key, bucket);
-    }
-    return bucket;
+  private entriesFor(root: Instruction): readonly Entry<Context>[] {
+    const { opcode, operation } = root;
+    return opcode === operation ? this.byOpcode(root) : this.byIntrinsic(`${opcode} ${operation}`);
+  }
+
+  private entriesNaming(names: readonly string[]): readonly Entry<Context>[] {
+    return this.rules
+      .filter((rule) => [...names, ANY_OPCODE].some((name) => rule.opcodes.includes(name)))
+      .map((rule) => ({
+        rule,
+        mayFit: rule.mayFit,
+        matchOf: rule.match ?? wholeRoot,
+        guards: rule.guards ?? [],
+        id: rule.id,
+        rejects: rule.reject !== undefined,
+        emit: rule.reject ? undefined : rule.emit,
+      }));
   }
 }
 

@@ -32,6 +32,8 @@ interface RuleHead<Match, Context> extends RuleSummary {
   /** What `match` looks for, if it can fail, as a noun phrase: "an add with a shift as one operand". */
   readonly shape?: string;
   readonly guards?: readonly Guard<NoInfer<Match>, Context>[];
+  /** Saves a costly `match`. False only where the guards would fail, and never asked when explaining. */
+  mayFit?(root: Instruction, context: Context): boolean;
 }
 
 interface Rewriting<Match, Context extends RuleContext> {

@@ -51,23 +51,41 @@ export class Tracer {
   readonly rewrites: Rewrite[] = [];
   private steps = 0;
   private creations = 0;
-  private isOpen = false;
+  isOpen = false;
   private current: Rewrite | undefined = undefined;
   private firstNewId = 0;
   private readonly limit: number;
+  private readonly records: boolean;
+  private readonly stopAt: number;
 
   constructor(
     private readonly fn: MachineFunction,
-    private readonly options: TraceOptions = {},
+    { records, stopAt }: TraceOptions = {},
   ) {
-    fn.readLog = options.records ? [] : undefined;
+    fn.readLog = records ? [] : undefined;
+    this.records = records ?? false;
+    this.stopAt = stopAt ?? -1;
     this.limit = WORK_LIMIT.base + WORK_LIMIT.perInstruction * fn.nextInstructionId;
+  }
+
+  get isRecording(): boolean {
+    return this.current !== undefined;
+  }
+
+  /** The next transaction is the one that a replay wants explained: call `stop` instead. */
+  get isAtStop(): boolean {
+    return this.steps === this.stopAt && !this.isOpen;
+  }
+
+  stop(cause: Cause): never {
+    throw new ReplayStop({ rule: cause.rule, why: cause.why(), candidates: cause.candidates?.() ?? [] });
   }
 
   /** Runs `change` as one transaction. Inside another transaction, it becomes part of that one. */
   rewrite<Result>(cause: Cause, change: () => Result): Result {
     if (this.isOpen) return change();
-    this.open(cause);
+    if (this.isAtStop) this.stop(cause);
+    this.open(cause.rule, cause.root);
     try {
       return change();
     } finally {
@@ -104,20 +122,17 @@ export class Tracer {
     return this.current;
   }
 
-  private open(cause: Cause): void {
-    const { rule, root } = cause;
+  /** With `close`, what `rewrite` does, for the driver, which cannot afford closures for every instruction. */
+  open(rule: string, root: Instruction | undefined): void {
     const step = this.steps++;
-    if (step === this.options.stopAt) {
-      throw new ReplayStop({ rule, why: cause.why(), candidates: cause.candidates?.() ?? [] });
-    }
     if (step > this.limit) throw new NotModelled(`a pass of more than ${this.limit} rewrites`, root);
     this.isOpen = true;
     this.firstNewId = this.fn.nextInstructionId;
-    if (!this.options.records) return;
+    if (!this.records) return;
     this.current = { step, rule, root: root?.id, read: [], removed: [], created: [], changed: [], retyped: [] };
   }
 
-  private close(): void {
+  close(): void {
     this.isOpen = false;
     const rewrite = this.current;
     if (!rewrite) return;

@@ -1,8 +1,7 @@
 import type { MachineFunction } from '../mir/function.ts';
-import type { Block } from '../mir/block.ts';
 import type { Instruction } from '../mir/instruction.ts';
-import type { Operand } from '../mir/operands.ts';
-import type { ChangeObserver, RegisterTraits } from './builder.ts';
+import type { ChangeObserver } from './builder.ts';
+import { ValueKey } from './value-key.ts';
 
 const VALUE_OPCODES: ReadonlySet<string> = new Set(['G_CONSTANT', 'G_FCONSTANT', 'G_IMPLICIT_DEF']);
 
@@ -15,28 +14,11 @@ const REUSABLE_OPCODES: ReadonlySet<string> = new Set(
     .map((name) => `G_${name}`),
 );
 
-/** Equal for instructions of one block that compute the same thing. */
-export function valueKey(
-  block: Block,
-  opcode: string,
-  results: readonly RegisterTraits[],
-  sources: readonly Operand[],
-  flags: number,
-): string {
-  let key = `${block.number} ${opcode} ${flags}`;
-  for (const { type, bank, registerClass } of results) key += ` ${type?.text}${bank ?? registerClass?.name ?? ''}`;
-  for (const source of sources) key += `,${operandKey(source)}`;
-  return key;
-}
-
-function operandKey(operand: Operand): string {
-  if (operand.kind === 'register') return operand.register.name;
-  if (operand.kind === 'float') return `${operand.format}${operand.pattern}`;
-  return 'value' in operand ? `${operand.value}` : operand.kind;
-}
-
-function keyOf({ block, opcode, results, operands, flags }: Instruction): string {
-  return valueKey(block!, opcode, results, operands.slice(results.length), flags);
+interface Entry {
+  readonly key: ValueKey;
+  readonly instruction: Instruction;
+  /** Another with the same hash. */
+  next: Entry | undefined;
 }
 
 /**
@@ -44,8 +26,9 @@ function keyOf({ block, opcode, results, operands, flags }: Instruction): string
  * New and edited instructions are entered at the next lookup, newest first, and that order picks among equals.
  */
 export class ValueTable implements ChangeObserver {
-  private readonly byKey = new Map<string, Instruction>();
-  private readonly keys = new Map<Instruction, string>();
+  private readonly byHash = new Map<number, Entry>();
+  /** By instruction id. */
+  private readonly entries: (Entry | undefined)[];
   private readonly pending = new Set<Instruction>();
 
   /** Under `-O0`, only constants and undefined values are reused. */
@@ -53,17 +36,20 @@ export class ValueTable implements ChangeObserver {
 
   constructor(fn: MachineFunction, optimizes: boolean) {
     this.opcodes = optimizes ? REUSABLE_OPCODES : VALUE_OPCODES;
-    for (const instruction of fn.instructions) if (this.opcodes.has(instruction.opcode)) this.enter(instruction);
+    this.entries = new Array(fn.nextInstructionId);
+    for (const block of fn.blocks) {
+      for (let each = block.first; each; each = each.next) if (this.opcodes.has(each.opcode)) this.enter(each);
+    }
   }
 
-  find(key: string): Instruction | undefined {
+  find(key: ValueKey): Instruction | undefined {
     if (this.pending.size > 0) {
       for (const instruction of [...this.pending].reverse()) this.enter(instruction);
       this.pending.clear();
     }
-    const found = this.byKey.get(key);
+    const found = lookUp(this.byHash.get(key.hash), key);
     // A register's type or bank, or the block, can change with no notice to observers.
-    if (!found || keyOf(found) === key) return found;
+    if (!found || ValueKey.of(found).equals(key)) return found;
     this.erasing(found);
     return undefined;
   }
@@ -79,16 +65,30 @@ export class ValueTable implements ChangeObserver {
 
   erasing(instruction: Instruction): void {
     this.pending.delete(instruction);
-    const key = this.keys.get(instruction);
-    if (key === undefined) return;
-    this.byKey.delete(key);
-    this.keys.delete(instruction);
+    const entry = instruction.id < this.entries.length ? this.entries[instruction.id] : undefined;
+    if (!entry) return;
+    this.entries[instruction.id] = undefined;
+    const { hash } = entry.key;
+    let previous = this.byHash.get(hash)!;
+    if (previous !== entry) {
+      while (previous.next !== entry) previous = previous.next!;
+      previous.next = entry.next;
+    } else if (entry.next) this.byHash.set(hash, entry.next);
+    else this.byHash.delete(hash);
   }
 
   private enter(instruction: Instruction): void {
-    const key = keyOf(instruction);
-    if (this.byKey.has(key)) return;
-    this.byKey.set(key, instruction);
-    this.keys.set(instruction, key);
+    const key = ValueKey.of(instruction);
+    const next = this.byHash.get(key.hash);
+    if (lookUp(next, key)) return;
+    const entry = { key, instruction, next };
+    this.byHash.set(key.hash, entry);
+    while (this.entries.length <= instruction.id) this.entries.push(undefined);
+    this.entries[instruction.id] = entry;
   }
+}
+
+function lookUp(entry: Entry | undefined, key: ValueKey): Instruction | undefined {
+  while (entry && !entry.key.equals(key)) entry = entry.next;
+  return entry?.instruction;
 }

@@ -3,8 +3,9 @@ import type { MachineFunction } from '../mir/function.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { CERTAIN, impliedSuccessors } from './control-flow.ts';
 import { printHeader } from './print/header.ts';
-import { printInstruction } from './print/instructions.ts';
+import { printInstruction, writeInstruction } from './print/instructions.ts';
 import { standInModule } from './print/stand-in-module.ts';
+import { TextWriter } from './print/text-writer.ts';
 
 export { printInstruction };
 
@@ -21,20 +22,20 @@ export function printMir(functions: readonly MachineFunction[], module: string |
 
 /** Indented as it is under `body: |`. */
 export function printBody(fn: MachineFunction): string {
-  const lines: string[] = [];
+  const out = new TextWriter();
   fn.blocks.forEach((block, index) => {
     const [name, ...lists] = headerLines(block, () => fn.blocks[index + 1]);
-    if (index > 0) lines.push('');
-    lines.push(`  ${name}`, ...lists.map((list) => `    ${list}`));
-    if (lists.length > 0 && block.first) lines.push('');
+    out.write(`${index > 0 ? '\n' : ''}  ${name}\n`);
+    for (const list of lists) out.write(`    ${list}\n`);
+    if (lists.length > 0 && block.first) out.write('\n');
     for (let instruction = block.first; instruction; instruction = instruction.next) {
-      const continues = instruction.next?.isBundledWithPrevious;
-      if (!instruction.isBundledWithPrevious)
-        lines.push(`    ${printInstruction(instruction)}${continues ? ' {' : ''}`);
-      else lines.push(`      ${printInstruction(instruction)}${continues ? '' : '\n    }'}`);
+      const { isBundledWithPrevious: isInside, next } = instruction;
+      writeInstruction(out.write(isInside ? '      ' : '    '), instruction);
+      if (next?.isBundledWithPrevious) out.write(isInside ? '\n' : ' {\n');
+      else out.write(isInside ? '\n    }\n' : '\n');
     }
   });
-  return `${lines.join('\n')}\n`;
+  return out.text || '\n';
 }
 
 /** The block's name, then its successors and live-ins if it has any, none of them indented. */

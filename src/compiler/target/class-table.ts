@@ -1,6 +1,6 @@
 // The generated facts about each register class. register-classes.ts answers questions with them.
 import type { PhysicalRegister, RegisterClass, SubRegisterIndex } from '../mir/registers.ts';
-import { lazy, memoized, runningSums, words } from './decode.ts';
+import { interned, lazy, memoized, runningSums, words } from './decode.ts';
 import { byIndex, classes, links, members, spellings } from './generated/classes.ts';
 import { findPhysicalRegister, halfOf, tuple } from './physical-registers.ts';
 
@@ -40,6 +40,9 @@ export class ClassFacts implements RegisterClass {
   readonly isBase: boolean;
   readonly #subclassDistances: string;
   #subclasses: ReadonlySet<ClassFacts> | undefined;
+  /** Null stands for none, so that it is remembered too. */
+  readonly #common = new Map<number, ClassFacts | null>();
+  readonly #withPart = new Map<number, ClassFacts | null>();
   #runs: readonly Run[] | undefined;
   #members: readonly PhysicalRegister[] | undefined;
 
@@ -48,7 +51,7 @@ export class ClassFacts implements RegisterClass {
     const [bits, file, isAllocatable, isBase, subclassDistances] = classes[id].split(',');
     this.name = names[id];
     this.bits = Number(bits);
-    this.file = file as RegisterClass['file'];
+    this.file = interned(file) as RegisterClass['file'];
     this.isAllocatable = isAllocatable === '1';
     this.isBase = isBase === '1';
     this.#subclassDistances = subclassDistances;
@@ -82,8 +85,23 @@ export class ClassFacts implements RegisterClass {
     });
   }
 
+  /** The largest subclass that is one of `other`'s too. */
+  subclassWithin(other: ClassFacts): ClassFacts | undefined {
+    let found = this.#common.get(other.id);
+    if (found === undefined) this.#common.set(other.id, (found = this.firstShared(other)));
+    return found ?? undefined;
+  }
+
+  private firstShared(other: ClassFacts): ClassFacts | null {
+    for (const subclass of this.subclasses) if (other.subclasses.has(subclass)) return subclass;
+    return null;
+  }
+
   subclassWith(index: SubRegisterIndex): ClassFacts | undefined {
-    return this.lookUp(linkColumns()[1][this.id], index);
+    let found = this.#withPart.get(index.number);
+    if (found === undefined)
+      this.#withPart.set(index.number, (found = this.lookUp(linkColumns()[1][this.id], index) ?? null));
+    return found ?? undefined;
   }
 
   classOfPart(index: SubRegisterIndex): ClassFacts | undefined {

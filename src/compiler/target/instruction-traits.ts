@@ -1,16 +1,19 @@
 // What an instruction's opcode and operands say of its effects.
 import type { Block } from '../mir/block.ts';
 import type { Instruction } from '../mir/instruction.ts';
-import { opcodeInfo } from './opcodes.ts';
+import { isRegisterOperand } from '../mir/operands.ts';
+import { infoOf, perOpcode } from './opcodes.ts';
 
 /** The bits of an inline assembly's second operand. */
 const ASSEMBLY_EFFECTS = { mayLoad: 8n, mayStore: 16n } as const;
 
 /** These do nothing that the descriptors mention, yet must stay. */
-const MARKERS = /^(DBG_|LIFETIME_|LOCAL_ESCAPE$|FAKE_USE$|CFI_INSTRUCTION$|(EH|GC|ANNOTATION)_LABEL$|INLINEASM)/;
+const isMarker = perOpcode((name) =>
+  /^(DBG_|LIFETIME_|LOCAL_ESCAPE$|FAKE_USE$|CFI_INSTRUCTION$|(EH|GC|ANNOTATION)_LABEL$|INLINEASM)/.test(name),
+);
 
 function hasEffect(instruction: Instruction, effect: keyof typeof ASSEMBLY_EFFECTS): boolean {
-  if (opcodeInfo(instruction.opcode)?.[effect]) return true;
+  if (infoOf(instruction)[effect]) return true;
   return instruction.opcode.startsWith('INLINEASM') && (instruction.immediate(1) & ASSEMBLY_EFFECTS[effect]) !== 0n;
 }
 
@@ -23,11 +26,11 @@ function mayStore(instruction: Instruction): boolean {
 }
 
 function mayRaiseFPException(instruction: Instruction): boolean {
-  return opcodeInfo(instruction.opcode)?.mayRaiseFPException === true && !instruction.has('nofpexcept');
+  return infoOf(instruction).mayRaiseFPException && !instruction.has('nofpexcept');
 }
 
 export function isTerminator(instruction: Instruction): boolean {
-  return opcodeInfo(instruction.opcode)?.isTerminator ?? false;
+  return infoOf(instruction).isTerminator;
 }
 
 export function firstTerminator(block: Block): Instruction | undefined {
@@ -51,11 +54,13 @@ function hasOrderedAccess(instruction: Instruction): boolean {
 
 /** Nothing reads its results, and it does nothing else. Writing a physical register counts as doing something. */
 export function isTriviallyDead(instruction: Instruction): boolean {
-  for (const operand of instruction.operands) {
-    if (operand.kind !== 'register' || !operand.isDef) continue;
+  const { operands } = instruction;
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
+    if (!isRegisterOperand(operand) || !operand.isDef) continue;
     if (!operand.register.isVirtual || operand.register.useCount > 0) return false;
   }
-  const info = opcodeInfo(instruction.opcode);
-  if (!info || info.isCall || info.isTerminator || info.mayStore || info.hasSideEffects) return false;
-  return !MARKERS.test(info.name) && !hasOrderedAccess(instruction) && !mayRaiseFPException(instruction);
+  const info = infoOf(instruction);
+  if (info.isCall || info.isTerminator || info.mayStore || info.hasSideEffects) return false;
+  return !isMarker(instruction) && !hasOrderedAccess(instruction) && !mayRaiseFPException(instruction);
 }

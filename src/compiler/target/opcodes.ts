@@ -1,4 +1,7 @@
-import type { PhysicalRegister, RegisterClass } from '../mir/registers.ts';
+import type { Instruction, Opcode } from '../mir/instruction.ts';
+import { def, use } from '../mir/operands.ts';
+import type { RegisterOperand } from '../mir/operands.ts';
+import type { PhysicalRegister, Register, RegisterClass } from '../mir/registers.ts';
 import { REGISTER_CLASS_NAMES, findRegisterClass } from './class-table.ts';
 import { interned, lazy, memoized, numbers, runningSums, words } from './decode.ts';
 import { behaviours, families, operandLists, operands, stems, suffixLists } from './generated/opcodes.ts';
@@ -83,14 +86,18 @@ export interface OperandInfo {
   readonly classes: readonly (RegisterClass | undefined)[];
 }
 
-export interface OpcodeInfo extends Traits {
-  readonly name: string;
+export interface OpcodeInfo extends Opcode, Traits {
   readonly defCount: number;
   /** The explicit operands, defs first. */
   readonly operands: readonly OperandInfo[];
+  readonly operandNames: readonly (string | undefined)[];
+  /** By type index, the first operand of that type. */
+  readonly typePositions: readonly number[];
   /** As on wave64: in wave32, instructions have `$vcc_lo` in place of `$vcc`. */
   readonly implicitDefs: readonly PhysicalRegister[];
   readonly implicitUses: readonly PhysicalRegister[];
+  /** Those two lists as operands, and the same with every def dead. Use `impliedOperands`. */
+  readonly implied: readonly [live: readonly RegisterOperand[], dead: readonly RegisterOperand[]];
   /** A bit for each `Subtarget.encodingProfile`. Use `isAvailable`. */
   readonly encodingProfiles: number;
 }
@@ -108,17 +115,25 @@ const operandByRow = memoized((row: number): OperandInfo => {
   };
 });
 
-const behaviourByRow = memoized((row: number): Omit<OpcodeInfo, 'name' | 'operands'> => {
-  const [defCount, traits, implicitDefs, implicitUses, encodingProfiles] = behaviours[row].split(',');
-  const held = words(traits);
-  return {
-    ...(Object.fromEntries([...PROPERTIES, ...ENCODINGS].map((trait) => [trait, held.includes(trait)])) as Traits),
-    defCount: Number(defCount),
-    implicitDefs: words(implicitDefs).map(physicalRegister),
-    implicitUses: words(implicitUses).map(physicalRegister),
-    encodingProfiles: Number(encodingProfiles),
-  };
-});
+const behaviourByRow = memoized(
+  (row: number): Omit<OpcodeInfo, keyof Opcode | 'operands' | 'operandNames' | 'typePositions'> => {
+    const [defCount, traits, defined, used, encodingProfiles] = behaviours[row].split(',');
+    const held = words(traits);
+    const [implicitDefs, implicitUses] = [defined, used].map((names) => words(names).map(physicalRegister));
+    const implied = (isDead: boolean): RegisterOperand[] => [
+      ...implicitDefs.map((register) => def(register, { isImplicit: true, isDead })),
+      ...implicitUses.map((register) => use(register, { isImplicit: true })),
+    ];
+    return {
+      ...(Object.fromEntries([...PROPERTIES, ...ENCODINGS].map((trait) => [trait, held.includes(trait)])) as Traits),
+      defCount: Number(defCount),
+      implicitDefs,
+      implicitUses,
+      implied: [implied(false), implied(true)],
+      encodingProfiles: Number(encodingProfiles),
+    };
+  },
+);
 
 // An opcode's name is a stem and a suffix. Stems whose variants are all alike share a family.
 const familyByRow = memoized((row: number) => {
@@ -134,7 +149,38 @@ const familyRowByStem = lazy(() => {
 
 const LONGEST_STEM = 80;
 
-export const opcodeInfo = memoized((name: string): OpcodeInfo | undefined => {
+const knownOpcodes = new Map<string, OpcodeInfo>();
+
+export function opcodeInfo(name: string): OpcodeInfo | undefined {
+  return knownOpcodes.get(name) ?? decodeOpcode(name);
+}
+
+/** Every instruction's opcode comes from this file. */
+export function infoOf(instruction: Instruction): OpcodeInfo {
+  return instruction.description as OpcodeInfo;
+}
+
+/** Like `memoized`, for a question about opcodes that is asked of every instruction. */
+export function perOpcode<Value>(compute: (name: string) => Value): (instruction: Instruction) => Value {
+  const known: (Value | undefined)[] = [];
+  return ({ description: { slot, name } }) => {
+    while (known.length <= slot) known.push(undefined);
+    return (known[slot] ??= compute(name));
+  };
+}
+
+function newOpcode(name: string): Opcode {
+  return {
+    name: interned(name),
+    slot: knownOpcodes.size,
+    isGeneric: name.startsWith('G_'),
+    isPhi: name === 'G_PHI' || name === 'PHI',
+    isDebug: name.startsWith('DBG_'),
+    isIntrinsic: name.startsWith('G_INTRINSIC'),
+  };
+}
+
+function decodeOpcode(name: string): OpcodeInfo | undefined {
   for (let end = Math.min(name.length, LONGEST_STEM); end > 0; end = name.lastIndexOf('_', end - 1)) {
     const row = familyRowByStem().get(name.slice(0, end));
     if (row === undefined) continue;
@@ -142,10 +188,31 @@ export const opcodeInfo = memoized((name: string): OpcodeInfo | undefined => {
     const variant = suffixes.indexOf(name.slice(end));
     if (variant < 0) continue;
     const operands = numbers(operandLists[operandRows[variant]]).map(operandByRow);
-    return { name: interned(name), operands, ...behaviourByRow(behaviourRows[variant]) };
+    const operandNames = operands.map((operand) => operand.name);
+    const typePositions: number[] = [];
+    operands.forEach(({ typeIndex }, position) => typeIndex !== undefined && (typePositions[typeIndex] ??= position));
+    const info = {
+      operands,
+      operandNames,
+      typePositions,
+      ...newOpcode(name),
+      ...behaviourByRow(behaviourRows[variant]),
+    };
+    knownOpcodes.set(info.name, info);
+    return info;
   }
   return undefined;
-});
+}
+
+/** The implicit operands that every instruction with this opcode has. `dead` lists the defs to mark so. */
+export function impliedOperands(info: OpcodeInfo, dead?: readonly Register[]): readonly RegisterOperand[] {
+  if (!dead) return info.implied[0];
+  return dead === info.implicitDefs ? info.implied[1] : partlyDead(info, dead);
+}
+
+function partlyDead({ implied: [live, allDead] }: OpcodeInfo, dead: readonly Register[]): RegisterOperand[] {
+  return live.map((operand, index) => (dead.includes(operand.register) ? allDead[index] : operand));
+}
 
 /** All 26,000, of which 15,000 are image instructions. */
 export const opcodeNames = lazy((): readonly string[] =>
@@ -163,7 +230,7 @@ export function operandClass(info: OpcodeInfo, index: number, target: Subtarget)
 }
 
 export function operandIndex(opcode: string, name: string): number | undefined {
-  const index = opcodeInfo(opcode)?.operands.findIndex((operand) => operand.name === name) ?? -1;
+  const index = opcodeInfo(opcode)?.operandNames.indexOf(name) ?? -1;
   return index < 0 ? undefined : index;
 }
 

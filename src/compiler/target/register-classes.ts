@@ -22,14 +22,9 @@ export function isSubclass(subclass: RegisterClass, parent: RegisterClass): bool
   return facts(parent).subclasses.has(facts(subclass));
 }
 
-// Null stands for none, so that it is remembered too.
-const commonSubclasses = memoized((a: RegisterClass) =>
-  memoized((b: RegisterClass) => firstSubclass(a, (subclass) => isSubclass(subclass, b)) ?? null),
-);
-
 /** The largest class within both. */
 export function commonSubclass(a: RegisterClass, b: RegisterClass): RegisterClass | undefined {
-  return a === b ? a : (commonSubclasses(a)(b) ?? undefined);
+  return a === b ? a : facts(a).subclassWithin(facts(b));
 }
 
 export function classContains(registerClass: RegisterClass, register: PhysicalRegister): boolean {
@@ -42,9 +37,11 @@ export function membersOf(registerClass: RegisterClass): readonly PhysicalRegist
 }
 
 /** The class itself or its largest subclass that a virtual register may have. */
-export const allocatableClass = memoized((registerClass: RegisterClass): RegisterClass | undefined =>
-  registerClass.isAllocatable ? registerClass : firstSubclass(registerClass, (subclass) => subclass.isAllocatable),
-);
+export function allocatableClass(registerClass: RegisterClass): RegisterClass | undefined {
+  return registerClass.isAllocatable ? registerClass : allocatableSubclass(registerClass);
+}
+
+const allocatableSubclass = memoized((parent: RegisterClass) => firstSubclass(parent, (each) => each.isAllocatable));
 
 /** The largest subclass whose every register has this part. */
 export function subclassWithSubRegister(
@@ -95,25 +92,38 @@ export const baseClassOf = memoized((register: PhysicalRegister): RegisterClass 
   return bases.find(({ name }) => /_(align2|lo128)$/.test(name)) ?? bases[0];
 });
 
+const SREG_32 = registerClass('sreg_32');
+const VGPR_32 = registerClass('vgpr_32');
+
+const tuplesNamed = (prefix: string, suffix = ''): ((bits: number) => RegisterClass | undefined) =>
+  memoized((bits: number) => findRegisterClass(`${prefix}_${bits}${suffix}`));
+
+const sgprTuple = tuplesNamed('sgpr');
+const VECTOR_TUPLES = {
+  vgpr: { any: tuplesNamed('vreg'), aligned: tuplesNamed('vreg', '_align2') },
+  agpr: { any: tuplesNamed('areg'), aligned: tuplesNamed('areg', '_align2') },
+};
+
 /** Undefined for a size that no tuple has, here and in the functions below. */
 function sgprClassFor(bits: number): RegisterClass | undefined {
-  if (bits === 16 || bits === 32) return registerClass('sreg_32');
-  return findRegisterClass(bits === 64 ? 'sreg_64' : `sgpr_${bits}`);
+  if (bits === 16 || bits === 32) return SREG_32;
+  return bits === 64 ? registerClass('sreg_64') : sgprTuple(bits);
 }
 
-function tupleClass(prefix: string, bits: number, target: Subtarget): RegisterClass | undefined {
-  return findRegisterClass(`${prefix}_${bits}${target.needsAlignedVgprs ? '_align2' : ''}`);
+function tupleClass(file: 'vgpr' | 'agpr', bits: number, target: Subtarget): RegisterClass | undefined {
+  const { any, aligned } = VECTOR_TUPLES[file];
+  return target.needsAlignedVgprs ? aligned(bits) : any(bits);
 }
 
 export function vgprClassFor(bits: number, target: Subtarget): RegisterClass | undefined {
   if (bits === 1) return registerClass('vreg_1');
   if (bits === 16) return registerClass('vgpr_16');
-  return bits === 32 ? registerClass('vgpr_32') : tupleClass('vreg', bits, target);
+  return bits === 32 ? VGPR_32 : tupleClass('vgpr', bits, target);
 }
 
 function agprClassFor(bits: number, target: Subtarget): RegisterClass | undefined {
   if (bits === 16) return registerClass('agpr_lo16');
-  return bits === 32 ? registerClass('agpr_32') : tupleClass('areg', bits, target);
+  return bits === 32 ? registerClass('agpr_32') : tupleClass('agpr', bits, target);
 }
 
 /** The class that selection gives a value of this size on this bank. */

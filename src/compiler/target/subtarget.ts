@@ -59,6 +59,12 @@ export class Subtarget {
   readonly generation: number;
   readonly waveSize: 32 | 64;
   readonly encodingProfile: number;
+  readonly needsAlignedVgprs: boolean;
+  readonly usesRealTrue16: boolean;
+  /** A mask that may also be EXEC: `sreg_32` or `sreg_64`. */
+  readonly booleanClass: RegisterClass;
+  /** The class of a value on the vcc bank. */
+  readonly laneMaskClass: RegisterClass;
   /** Names in `-mattr` that llc warns of and ignores. */
   readonly unknownFeatures: readonly string[];
   private readonly enabled = new Set<Feature>();
@@ -83,6 +89,10 @@ export class Subtarget {
     this.generation = generation ?? (os === 'amdhsa' ? 7 : 6);
     this.waveSize = this.has('wavefrontsize32') || (generation && !this.has('wavefrontsize64')) ? 32 : 64;
     this.enabled.add(`wavefrontsize${this.waveSize}`);
+    this.needsAlignedVgprs = this.has('vgpr-align2');
+    this.usesRealTrue16 = this.has('true16') && this.has('real-true16');
+    this.booleanClass = registerClass(this.waveSize === 32 ? 'sreg_32' : 'sreg_64');
+    this.laneMaskClass = registerClass(this.waveSize === 32 ? 'sreg_32_xm0_xexec' : 'sreg_64_xexec');
 
     if (features.includes('flat-for-global')) return;
     if (!this.hasAddr64) this.enabled.add('flat-for-global');
@@ -117,27 +127,9 @@ export class Subtarget {
     return this.generation < 8;
   }
 
-  get needsAlignedVgprs(): boolean {
-    return this.has('vgpr-align2');
-  }
-
   /** Private memory is reached by scratch instructions, and not through a buffer descriptor. */
   get usesFlatScratch(): boolean {
     return this.has('architected-flat-scratch') || (this.has('enable-flat-scratch') && this.has('flat-scratch-insts'));
-  }
-
-  get usesRealTrue16(): boolean {
-    return this.has('true16') && this.has('real-true16');
-  }
-
-  /** A mask that may also be EXEC: `sreg_32` or `sreg_64`. */
-  get booleanClass(): RegisterClass {
-    return registerClass(this.waveSize === 32 ? 'sreg_32' : 'sreg_64');
-  }
-
-  /** The class of a value on the vcc bank. */
-  get laneMaskClass(): RegisterClass {
-    return registerClass(this.waveSize === 32 ? 'sreg_32_xm0_xexec' : 'sreg_64_xexec');
   }
 
   get exec(): PhysicalRegister {

@@ -25,14 +25,16 @@ const KINDS = {
   shuffleMask: 'a mask, such as shufflemask(0, 1)',
 } satisfies Partial<Record<Operand['kind'], string>>;
 
-const is =
-  (shape: keyof typeof SHAPES, ...indices: number[]): Rule =>
-  (instruction) => {
-    const wrong = indices.find((index) => !SHAPES[shape](instruction.type(index)));
-    return (
-      wrong !== undefined && `needs ${instruction.register(wrong)} to be ${shape}, but it is ${instruction.type(wrong)}`
-    );
+function is(shape: keyof typeof SHAPES, ...indices: number[]): Rule {
+  const fits = SHAPES[shape];
+  return (instruction) => {
+    for (const index of indices) {
+      const type = instruction.type(index);
+      if (!fits(type)) return `needs ${instruction.register(index)} to be ${shape}, but it is ${type}`;
+    }
+    return undefined;
   };
+}
 
 const operandIs =
   (index: number, kind: keyof typeof KINDS): Rule =>

@@ -1,6 +1,7 @@
 // What every generic instruction must satisfy. generic-rules.ts has the rules of particular opcodes.
 import type { Instruction } from '../mir/instruction.ts';
-import type { VirtualRegister } from '../mir/registers.ts';
+import { isRegisterOperand } from '../mir/operands.ts';
+import type { Operand } from '../mir/operands.ts';
 import type { OpcodeInfo } from '../target/opcodes.ts';
 import { NO_REGISTER } from '../target/physical-registers.ts';
 import type { Findings } from './findings.ts';
@@ -20,11 +21,7 @@ export function genericFault(findings: Findings, instruction: Instruction, info:
   }
   const rules = GENERIC_RULES.get(opcode);
   if (!rules) return undefined;
-  if (
-    instruction.operands.some((operand) => operand.kind === 'register' && !operand.isImplicit && !operand.register.type)
-  ) {
-    return undefined;
-  }
+  if (instruction.operands.some(lacksType)) return undefined;
   for (const rule of rules) {
     const broken = rule(instruction);
     if (broken) return `${opcode} ${broken}`;
@@ -32,23 +29,27 @@ export function genericFault(findings: Findings, instruction: Instruction, info:
   return undefined;
 }
 
-function typeFault({ operands, opcode }: Instruction, info: OpcodeInfo): Fault {
-  const firstOfType: VirtualRegister[] = [];
+function lacksType(operand: Operand): boolean {
+  return isRegisterOperand(operand) && !operand.isImplicit && !operand.register.type;
+}
+
+function typeFault(instruction: Instruction, info: OpcodeInfo): Fault {
+  const { operands, opcode } = instruction;
   for (let index = 0; index < operands.length; index++) {
     const operand = operands[index];
     const typeIndex = info.operands[index]?.typeIndex;
-    if (operand.kind === 'register' && !operand.register.isVirtual && operand.register !== NO_REGISTER) {
+    if (isRegisterOperand(operand) && !operand.register.isVirtual && operand.register !== NO_REGISTER) {
       return `${opcode} is generic, so it takes only virtual registers: COPY ${operand.register} to or from one`;
     }
     if (typeIndex === undefined) continue;
-    if (operand.kind !== 'register' || !operand.register.isVirtual) {
+    if (!isRegisterOperand(operand) || !operand.register.isVirtual) {
       const advice =
         operand.kind === 'immediate' || operand.kind === 'integer' ? '; G_CONSTANT puts a number in one' : '';
       return `${operandName(info, index)} must be a virtual register${advice}`;
     }
     const { register } = operand;
     if (!register.type) return `${opcode} is generic, so ${register} needs a type`;
-    const first = (firstOfType[typeIndex] ??= register);
+    const first = instruction.register(info.typePositions[typeIndex]);
     if (first.type !== register.type) {
       return `${opcode} needs ${first} and ${register} to have one type, but they are ${first.type} and ${register.type}`;
     }

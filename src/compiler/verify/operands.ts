@@ -1,5 +1,6 @@
 // The number and the kinds of an instruction's operands, against its opcode's description.
 import type { Instruction } from '../mir/instruction.ts';
+import { isRegisterOperand } from '../mir/operands.ts';
 import type { Operand } from '../mir/operands.ts';
 import { isInlineAssembly } from '../syntax/operand-roles.ts';
 import type { OpcodeInfo } from '../target/opcodes.ts';
@@ -51,14 +52,14 @@ function countFault({ operands, defCount }: Instruction, info: OpcodeInfo): Faul
 
 /** Implicit registers may follow any instruction's own operands, and so may masks, symbols and metadata. */
 function isExtra(operand: Operand, isPastDescription: boolean): boolean {
-  return operand.kind === 'register' ? operand.isImplicit : operand.kind === 'opaque' && isPastDescription;
+  return isRegisterOperand(operand) ? operand.isImplicit : operand.kind === 'opaque' && isPastDescription;
 }
 
 function kindFault({ operands }: Instruction, info: OpcodeInfo, index: number): Fault {
   const operand = operands[index];
   const { kind, tiedTo } = info.operands[index];
   if (index < info.defCount || (info.isVariadic && index === info.operands.length - 1)) return undefined;
-  if (operand.kind !== 'register') {
+  if (!isRegisterOperand(operand)) {
     if (tiedTo !== undefined || (kind === 'register' && operand.kind !== 'frameIndex')) return 'must be a register';
     return undefined;
   }

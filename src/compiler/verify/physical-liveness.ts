@@ -2,6 +2,7 @@
 import type { Block } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
+import { isRegisterOperand } from '../mir/operands.ts';
 import type { PhysicalRegister } from '../mir/registers.ts';
 import { NO_REGISTER, findPhysicalRegister, tuple } from '../target/physical-registers.ts';
 import type { Subtarget } from '../target/subtarget.ts';
@@ -50,7 +51,7 @@ function checkReads(findings: Findings, block: Block, mayBeReserved: (register: 
   const [ended, defined]: PhysicalRegister[][] = [[], []];
   for (let instruction = block.first; instruction; instruction = instruction.next) {
     for (const operand of instruction.isDebug ? [] : instruction.operands) {
-      if (operand.kind !== 'register' || operand.register.isVirtual || !FILES[operand.register.file]) continue;
+      if (!isRegisterOperand(operand) || operand.register.isVirtual || !FILES[operand.register.file]) continue;
       const { register } = operand;
       if (operand.isDef && !operand.isDead) defined.push(register);
       else if (operand.isDead || (operand.isKill && reads(operand))) ended.push(register);
@@ -68,7 +69,7 @@ function checkReads(findings: Findings, block: Block, mayBeReserved: (register: 
     if (instruction.next?.isBundledWithPrevious) continue;
     for (const register of ended) mark(units, register, false);
     for (const register of defined) mark(units, register, true);
-    ended.length = defined.length = 0;
+    if (ended.length + defined.length > 0) ended.length = defined.length = 0;
   }
 }
 
@@ -89,7 +90,7 @@ function isInImplicitTuple({ operands }: Instruction, part: PhysicalRegister): b
   if (operands.length > MOST_SEARCHED_OPERANDS) return true;
   return operands.some(
     (operand) =>
-      operand.kind === 'register' &&
+      isRegisterOperand(operand) &&
       operand.isImplicit &&
       !operand.register.isVirtual &&
       operand.register !== part &&

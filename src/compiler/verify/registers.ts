@@ -1,5 +1,6 @@
 // Each register operand's class, bank and type.
 import type { Instruction } from '../mir/instruction.ts';
+import { isRegisterOperand } from '../mir/operands.ts';
 import type { RegisterOperand } from '../mir/operands.ts';
 import type { RegisterClass, VirtualRegister } from '../mir/registers.ts';
 import { operandClass } from '../target/opcodes.ts';
@@ -19,7 +20,7 @@ export function registerFault(findings: Findings, instruction: Instruction, info
   const { operands } = instruction;
   for (let index = 0; index < operands.length; index++) {
     const operand = operands[index];
-    if (operand.kind !== 'register' || operand.register === NO_REGISTER) continue;
+    if (!isRegisterOperand(operand) || operand.register === NO_REGISTER) continue;
     const { register } = operand;
     const isPinned = operand.isDef ? info.hasExtraDefRegAllocReq : info.hasExtraSrcRegAllocReq;
     if (operand.isRenamable && !isPinned && !register.isVirtual && FIXED_FILES.has(register.file))
@@ -88,7 +89,7 @@ function classMismatch({ register, subRegister }: RegisterOperand, wanted: Regis
 
 export function warnOfRetiredTuples(findings: Findings, instruction: Instruction): void {
   for (const operand of instruction.operands) {
-    if (operand.kind !== 'register' || operand.register.isVirtual || !isRetiredTuple(operand.register)) continue;
+    if (!isRegisterOperand(operand) || operand.register.isVirtual || !isRetiredTuple(operand.register)) continue;
     const message = `LLVM 22 no longer has ${operand.register}: a tuple of 3 SGPRs now starts at a multiple of 4`;
     findings.warn(instruction, message);
   }

@@ -1,7 +1,7 @@
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import type { Diagnostic } from '../syntax/diagnostics.ts';
-import { opcodeInfo } from '../target/opcodes.ts';
+import { infoOf } from '../target/opcodes.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { checkBlock } from './blocks.ts';
 import { checkCopy, sequenceFault } from './copies.ts';
@@ -34,8 +34,7 @@ export function verifyFunction(fn: MachineFunction, target: Subtarget): Diagnost
 
 /** Each `…Fault` function gives the first thing that llc would reject, and may rely on those before it. */
 function checkInstruction(findings: Findings, instruction: Instruction): void {
-  const info = opcodeInfo(instruction.opcode);
-  if (!info) return findings.error(instruction, `there is no opcode ${instruction.opcode}`);
+  const info = infoOf(instruction);
   const fault =
     operandFault(instruction, info) ||
     registerFault(findings, instruction, info) ||

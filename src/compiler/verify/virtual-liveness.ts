@@ -2,6 +2,7 @@
 import { postOrder } from '../analysis/control-flow.ts';
 import type { Block } from '../mir/block.ts';
 import type { Instruction } from '../mir/instruction.ts';
+import { isRegisterOperand } from '../mir/operands.ts';
 import type { RegisterOperand } from '../mir/operands.ts';
 import type { VirtualRegister } from '../mir/registers.ts';
 import type { Findings } from './findings.ts';
@@ -17,7 +18,11 @@ interface OpenRead {
 }
 
 /** How a block leaves the registers that it writes or kills. */
-type Exits = Map<VirtualRegister, 'live' | 'killed' | 'dead'>;
+type Exits = Map<VirtualRegister, State>;
+type State = 'live' | 'killed' | 'dead';
+
+/** Of two effects on one register, the later in this list wins. */
+const STATES_BY_PRECEDENCE: readonly State[] = ['dead', 'killed', 'live'];
 
 export function reads(operand: RegisterOperand): boolean {
   return !operand.isUndef && !operand.isInternal && (!operand.isDef || operand.subRegister !== undefined);
@@ -26,44 +31,57 @@ export function reads(operand: RegisterOperand): boolean {
 export function checkVirtualLiveness(findings: Findings): void {
   const { fn } = findings;
   const openReads: OpenRead[] = [];
-  const exits = new Map(fn.blocks.map((block) => [block, scanBlock(findings, block, openReads)]));
-  for (const { definitions, type, name } of fn.registers) {
-    if (type && definitions.length > 1) {
-      findings.warn(definitions[1], `${name} is defined twice, but the passes on generic code assume one definition`);
-    }
+  const states = new Array<State | undefined>(fn.registers.length).fill(undefined);
+  const exits = new Map(fn.blocks.map((block) => [block, scanBlock(findings, block, states, openReads)]));
+  for (const register of fn.registers) {
+    if (!register.type || !register.hasSeveralDefinitions) continue;
+    const message = `${register} is defined twice, but the passes on generic code assume one definition`;
+    findings.warn(register.definitions[1], message);
   }
   if (openReads.length > 0) checkOpenReads(findings, openReads, exits);
   if (fn.blocks.some((block) => block.first?.isPhi)) checkPhis(findings);
 }
 
-function scanBlock(findings: Findings, block: Block, openReads: OpenRead[]): Exits {
+/** `states` is by register id. It comes empty, and is left so. */
+function scanBlock(findings: Findings, block: Block, states: (State | undefined)[], openReads: OpenRead[]): Exits {
   const isTracked = findings.fn.properties.tracksRegLiveness;
-  const state: Exits = new Map();
-  const [killed, dead, defined]: VirtualRegister[][] = [[], [], []];
+  const touched: VirtualRegister[] = [];
+  // The defs and kills of a bundle take effect together, after its reads.
+  const effects: RegisterOperand[] = [];
+  let effectCount = 0;
   for (let reader = block.first; reader; reader = reader.next) {
-    const { operands, isPhi } = reader;
-    for (let index = 0; index < operands.length && !reader.isDebug; index++) {
+    const { operands, isPhi, isDebug } = reader;
+    for (let index = 0; index < operands.length && !isDebug; index++) {
       const operand = operands[index];
-      if (operand.kind !== 'register' || !operand.register.isVirtual) continue;
+      if (!isRegisterOperand(operand) || !operand.register.isVirtual) continue;
       const { register } = operand;
-      if (operand.isDef) (operand.isDead ? dead : defined).push(register);
-      else if (operand.isKill && reads(operand)) killed.push(register);
+      if (operand.isDef || (operand.isKill && reads(operand))) effects[effectCount++] = operand;
       if (!reads(operand)) continue;
+      const state = states[register.id];
       if (!register.definition) findings.report(isTracked, reader, `${register} is used but never defined`);
       else if (isPhi) openReads.push({ register, reader, block: reader.operand(index + 1, 'block').block });
-      else if (!state.has(register)) openReads.push({ register, reader, block });
-      else if (state.get(register) !== 'live') {
-        const mark = state.get(register);
-        findings.report(isTracked && mark === 'killed', reader, `${register} is read after it is marked ${mark}`);
-      }
+      else if (!state) openReads.push({ register, reader, block });
+      else if (state !== 'live')
+        findings.report(isTracked && state === 'killed', reader, `${register} is read after it is marked ${state}`);
     }
     if (reader.next?.isBundledWithPrevious) continue;
-    for (const register of dead) state.set(register, 'dead');
-    for (const register of killed) state.set(register, 'killed');
-    for (const register of defined) state.set(register, 'live');
-    killed.length = dead.length = defined.length = 0;
+    for (const state of STATES_BY_PRECEDENCE) {
+      for (let index = 0; index < effectCount; index++) {
+        const { isDef, isDead, register } = effects[index] as RegisterOperand & { register: VirtualRegister };
+        if (state !== (isDef ? (isDead ? 'dead' : 'live') : 'killed')) continue;
+        if (!states[register.id]) touched.push(register);
+        states[register.id] = state;
+      }
+    }
+    effectCount = 0;
   }
-  return state;
+
+  const exits: Exits = new Map();
+  for (const register of touched) {
+    if (block.edges.length > 0) exits.set(register, states[register.id]!);
+    states[register.id] = undefined;
+  }
+  return exits;
 }
 
 function checkOpenReads(findings: Findings, openReads: readonly OpenRead[], exits: ReadonlyMap<Block, Exits>): void {
@@ -107,7 +125,7 @@ function checkPhis(findings: Findings): void {
       if (missing) return findings.error(phi, `this phi has no value for the predecessor ${missing}`);
       const readsValue = phi.operands.some(
         (operand, index) =>
-          operand.kind === 'register' && reads(operand) && reachable.has(phi.operand(index + 1, 'block').block),
+          isRegisterOperand(operand) && reads(operand) && reachable.has(phi.operand(index + 1, 'block').block),
       );
       if (readsValue && !fn.properties.tracksRegLiveness) {
         return findings.error(phi, "llc accepts a phi only in a function that says 'tracksRegLiveness: true'");

@@ -3,7 +3,7 @@ import { lanesOf } from '../../analysis/liveness.ts';
 import type { Liveness } from '../../analysis/liveness.ts';
 import type { Block, LiveIn } from '../../mir/block.ts';
 import type { Instruction } from '../../mir/instruction.ts';
-import { use } from '../../mir/operands.ts';
+import { use, withFlags, withRegister } from '../../mir/operands.ts';
 import type { Operand, RegisterOperand } from '../../mir/operands.ts';
 import type { PhysicalRegister, VirtualRegister } from '../../mir/registers.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
@@ -89,7 +89,12 @@ export class Assignment {
     if (!isDef && written !== lanes) this.partlyUndefined.add(instruction);
     // Copies of one value share a register, so the end of one of them is not the end of what it holds.
     const isDead = operand.isDead && instruction.opcode !== 'COPY';
-    return use(part, { ...operand, subRegister: undefined, isKill: false, isDead, isUndef: !isDef && written === 0 });
+    return withFlags(withRegister(operand, part), {
+      subRegister: undefined,
+      isKill: false,
+      isDead,
+      isUndef: !isDef && written === 0,
+    });
   }
 
   private dropIfNeedless(root: Instruction): void {

@@ -2,7 +2,7 @@
 // this is always possible. The copies to and from them vanish wherever the real values can share that register too.
 import type { Block } from '../../mir/block.ts';
 import type { Instruction } from '../../mir/instruction.ts';
-import { def, use, withFlags } from '../../mir/operands.ts';
+import { def, use, withFlags, withRegister } from '../../mir/operands.ts';
 import type { Operand } from '../../mir/operands.ts';
 import type { VirtualRegister } from '../../mir/registers.ts';
 import type { Builder } from '../../rewrite/builder.ts';
@@ -96,6 +96,6 @@ function isolateTie(build: Builder, root: Instruction, useAt: number, defAt: num
   const source = root.operand(useAt, 'register');
   const standIn = build.register(result.registerClass!);
   copyInto(build.before(root), standIn, source);
-  build.setOperand(root, useAt, withFlags(use(standIn, source), { subRegister: undefined, isUndef: false }));
+  build.setOperand(root, useAt, withFlags(withRegister(source, standIn), { subRegister: undefined, isUndef: false }));
   return [result, standIn];
 }

@@ -2,7 +2,6 @@
 import type { MachineFunction } from '../../mir/function.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
-import { opcodeInfo } from '../../target/opcodes.ts';
 
 const UNSUPPORTED: readonly (readonly [opcodes: RegExp, what: string])[] = [
   [/^G_/, 'instructions that are not selected yet'],
@@ -21,7 +20,7 @@ const UNSUPPORTED: readonly (readonly [opcodes: RegExp, what: string])[] = [
 function obstacleIn(instruction: Instruction, checked: Set<string>): string | undefined {
   if (!checked.has(instruction.opcode)) {
     const what = UNSUPPORTED.find(([opcodes]) => opcodes.test(instruction.opcode))?.[1];
-    if (what || !opcodeInfo(instruction.opcode)) return what ?? 'this instruction';
+    if (what) return what;
     checked.add(instruction.opcode);
   }
   for (const operand of instruction.isDebug ? [] : instruction.operands) {

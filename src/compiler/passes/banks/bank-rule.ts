@@ -1,5 +1,6 @@
 // The shape and the vocabulary of this pass's rules.
 import type { Instruction } from '../../mir/instruction.ts';
+import { isRegisterOperand } from '../../mir/operands.ts';
 import type { Bank, Register } from '../../mir/registers.ts';
 import type { Builder } from '../../rewrite/builder.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
@@ -30,7 +31,7 @@ export function bankRule({ id, opcodes, guards, needs, adjust, expand, why }: Ba
     opcodes,
     guards,
     emit(build, _match, context, root) {
-      const [first] = root.operands;
+      const first = root.operands[0];
       const halves = place(build, root, needsOf(root, context));
       adjust?.(build, root);
       if (!expand) return;
@@ -44,8 +45,15 @@ export function bankRule({ id, opcodes, guards, needs, adjust, expand, why }: Ba
 }
 
 export function registersOf(root: Instruction): Register[] {
-  const registers: Register[] = [];
-  for (const operand of root.operands) if (operand.kind === 'register') registers.push(operand.register);
+  const { operands } = root;
+  let count = 0;
+  for (let index = 0; index < operands.length; index++) if (isRegisterOperand(operands[index])) count++;
+  // A list that grows by pushes reserves room for many.
+  const registers = new Array<Register>(count);
+  for (let index = operands.length - 1; count > 0; index--) {
+    const operand = operands[index];
+    if (isRegisterOperand(operand)) registers[--count] = operand.register;
+  }
   return registers;
 }
 
@@ -70,13 +78,20 @@ export function vectorOperands(root: Instruction): Need[] {
 
 /** The bank that can hold all of these: their own if they agree on SGPRs or AGPRs, otherwise VGPRs. */
 export function commonBank(registers: readonly Register[]): Bank {
-  const [first = 'sgpr', ...others] = registers.flatMap((register) => bankOf(register) ?? []);
-  if (others.length === 0) return first;
-  return first !== 'vcc' && others.every((bank) => bank === first) ? first : 'vgpr';
+  let common: Bank | undefined;
+  for (const register of registers) {
+    const bank = bankOf(register);
+    if (bank && common && (bank !== common || bank === 'vcc')) return 'vgpr';
+    common ??= bank;
+  }
+  return common ?? 'sgpr';
 }
 
 function firstNonScalar(root: Instruction): Register | undefined {
-  return registersOf(root).find((register) => (bankOf(register) ?? 'sgpr') !== 'sgpr');
+  for (const operand of root.operands) {
+    if (isRegisterOperand(operand) && (bankOf(operand.register) ?? 'sgpr') !== 'sgpr') return operand.register;
+  }
+  return undefined;
 }
 
 export const allScalar: Guard = {

@@ -1,5 +1,6 @@
 import { reversePostOrder } from '../../analysis/control-flow.ts';
 import type { Instruction } from '../../mir/instruction.ts';
+import { isRegisterOperand } from '../../mir/operands.ts';
 import { Builder } from '../../rewrite/builder.ts';
 import { declineLostTypes } from '../../rewrite/lost-types.ts';
 import type { Pass } from '../../rewrite/pass.ts';
@@ -45,7 +46,7 @@ function needsBanks(instruction: Instruction): boolean {
   const { isGeneric, opcode, operands } = instruction;
   return (
     (isGeneric || COPY_LIKE.has(opcode)) &&
-    operands.some((operand) => operand.kind === 'register' && operand.register !== NO_REGISTER)
+    operands.some((operand) => isRegisterOperand(operand) && operand.register !== NO_REGISTER)
   );
 }
 

@@ -1,5 +1,6 @@
 // Puts an instruction's operands where a rule needs them, repairing those that are elsewhere.
 import type { Instruction } from '../../mir/instruction.ts';
+import { isRegisterOperand } from '../../mir/operands.ts';
 import type { Bank, Register, VirtualRegister } from '../../mir/registers.ts';
 import { on, partType } from '../../rewrite/banked.ts';
 import type { Builder } from '../../rewrite/builder.ts';
@@ -22,30 +23,33 @@ interface Demand {
   readonly index: number;
   readonly register: VirtualRegister;
   readonly isResult: boolean;
-  readonly need: Exclude<Need, 'any'>;
+  readonly need: Need;
+}
+
+const NO_HALVES: Halves = [];
+
+function isPlaced(register: Register, need: Need): register is VirtualRegister {
+  return need !== 'any' && register.isVirtual && register.type !== undefined;
 }
 
 /** Pairs the needs with the register operands, in order. */
 function demandsOf(root: Instruction, needs: readonly Need[]): Demand[] {
-  const demands: Demand[] = [];
   let position = 0;
-  root.operands.forEach((operand, index) => {
-    if (operand.kind !== 'register') return;
+  return root.operands.flatMap((operand, index) => {
+    if (!isRegisterOperand(operand)) return [];
     const need = needs[position++] ?? 'any';
-    const { register, isDef } = operand;
-    if (need !== 'any' && register.isVirtual && register.type) demands.push({ index, register, isResult: isDef, need });
+    return isPlaced(operand.register, need) ? { index, register: operand.register, isResult: operand.isDef, need } : [];
   });
-  return demands;
 }
 
-function isMisplaced({ register, need }: Demand): boolean {
+function isMisplaced(register: Register, need: Need): boolean {
   const bank = bankOf(register);
   if (!bank || need === 'halves') return false;
   return bank !== (need === 'first-lane' || need === 'each-lane' ? 'sgpr' : need);
 }
 
 /** LLVM's tables have no entry for these sizes, and what it then does is arbitrary. */
-function checkSize({ register: { type, bits }, need }: Demand): void {
+function checkSize({ type, bits }: Register, need: Need): void {
   if ((bits > 1 && bits <= 8) || bits > 1024 || (need === 'agpr' && bits < 32)) {
     throw new NotModelled(`a bank for ${type}${need === 'agpr' ? ' in AGPRs' : ''}`);
   }
@@ -53,33 +57,45 @@ function checkSize({ register: { type, bits }, need }: Demand): void {
 
 /** Leaves the builder before the root. */
 export function place(build: Builder, root: Instruction, needs: readonly Need[]): Halves {
-  const halves: Register[][] = [];
-  const firstLane: number[] = [];
-  const divergent: Register[] = [];
-  for (const demand of demandsOf(root, needs)) {
-    const { index, register, need } = demand;
-    if (!root.isPhi && root.opcode !== 'COPY') checkSize(demand);
-    if (need === 'halves') halves[index] = split(build, root, demand);
-    else if (need !== 'first-lane' && need !== 'each-lane') assign(build, root, demand, need);
-    else if (isMisplaced(demand) && need === 'first-lane') firstLane.push(index);
-    else if (isMisplaced(demand)) divergent.push(register);
+  let halves: Register[][] | undefined;
+  let scalarNeeds: Demand[] | undefined;
+  const { operands } = root;
+  const checksSizes = !root.isPhi && root.opcode !== 'COPY';
+  for (let index = 0, position = 0; index < operands.length; index++) {
+    const operand = operands[index];
+    if (!isRegisterOperand(operand)) continue;
+    const need = needs[position++] ?? 'any';
+    const { register, isDef: isResult } = operand;
+    if (!isPlaced(register, need)) continue;
+    if (checksSizes) checkSize(register, need);
+    if (need === 'halves') (halves ??= [])[index] = split(build, root, register, isResult);
+    else if (need !== 'first-lane' && need !== 'each-lane') assign(build, root, index, isResult, need as Bank);
+    else if (isMisplaced(register, need)) (scalarNeeds ??= []).push({ index, register, isResult, need });
   }
   build.before(root);
-  for (const index of firstLane) build.setOperand(root, index, readFirstLane(build, root.register(index)));
-  if (divergent.length > 0) loopOverLanes(build, [root], new Set(divergent));
+  if (scalarNeeds) makeScalar(build, root, scalarNeeds);
+  return halves ?? NO_HALVES;
+}
+
+function makeScalar(build: Builder, root: Instruction, demands: readonly Demand[]): void {
+  const divergent = new Set<Register>();
+  for (const { index, register, need } of demands) {
+    if (need === 'first-lane') build.setOperand(root, index, readFirstLane(build, root.register(index)));
+    else divergent.add(register);
+  }
+  if (divergent.size > 0) loopOverLanes(build, [root], divergent);
   build.before(root);
-  return halves;
 }
 
 export function loopOverLanes(build: Builder, body: readonly Instruction[], divergent: ReadonlySet<Register>): void {
   emitWaterfall(build, { body, divergent, hasMaskPhi: true, readFirstLane: (value) => readFirstLane(build, value) });
 }
 
-function assign(build: Builder, root: Instruction, demand: Demand, bank: Bank): void {
-  const { index, register, isResult } = demand;
+function assign(build: Builder, root: Instruction, index: number, isResult: boolean, bank: Bank): void {
+  const register = root.virtual(index);
   if (!bankOf(register)) build.setBank(register, bank);
-  if (!isMisplaced(demand)) return;
-  const standIn = on(build, bank).register(register.type!);
+  if (!isMisplaced(register, bank)) return;
+  const standIn = build.register({ type: register.type, bank });
   build.setOperand(root, index, standIn);
   if (!isResult)
     build.before(isTerminator(root) ? firstTerminator(root.block!)! : root).value('COPY', standIn, register);
@@ -87,7 +103,7 @@ function assign(build: Builder, root: Instruction, demand: Demand, bank: Bank): 
   else build.after(root).value('COPY', register, standIn);
 }
 
-function split(build: Builder, root: Instruction, { register, isResult }: Demand): Register[] {
+function split(build: Builder, root: Instruction, register: VirtualRegister, isResult: boolean): Register[] {
   const vector = on(build, 'vgpr');
   const half = partType(register.type!, 2);
   build.before(root);
@@ -104,7 +120,7 @@ const PLACES: Record<Bank, string> = { sgpr: 'SGPRs', vgpr: 'VGPRs', agpr: 'AGPR
 /** A sentence for each kind of repair that `place` will make. */
 export function describeRepairs(root: Instruction, needs: readonly Need[]): string[] {
   const sentences = demandsOf(root, needs)
-    .filter(isMisplaced)
+    .filter(({ register, need }) => isMisplaced(register, need))
     .map(({ register, isResult, need }) => {
       const now = `${register} is in ${PLACES[bankOf(register)!]}`;
       if (need === 'first-lane') return `${now} but must be scalar, so its first active lane is read.`;

@@ -6,6 +6,7 @@ import { NotModelled, Rejection } from '../../rewrite/failures.ts';
 import type { Pass, PassInput } from '../../rewrite/pass.ts';
 import { RuleSet } from '../../rewrite/rule-set.ts';
 import { isTriviallyDead } from '../../target/instruction-traits.ts';
+import { perOpcode } from '../../target/opcodes.ts';
 import { artifactRules, combineArtifact, isArtifact } from './artifacts/index.ts';
 import type { LegalizeContext } from './context.ts';
 import { eraseWithInputs } from './dead-code.ts';
@@ -16,7 +17,7 @@ import { Worklist } from './worklist.ts';
 const DEAD_CODE = { id: 'legalize.dead-code', opcodes: [] };
 
 /** Hints, and the target's own generic opcodes, which the legalizer does not visit. */
-const ALWAYS_LEGAL = /^G_(ASSERT|AMDGPU|SI)_/;
+const isAlwaysLegal = perOpcode((opcode) => /^G_(ASSERT|AMDGPU|SI)_/.test(opcode));
 
 /** No real case needs half this many steps. Beyond it LLVM's rules go round in circles, and llc never ends. */
 const MAX_GENERATIONS = 60;
@@ -49,7 +50,7 @@ class Legalizer implements ChangeObserver {
       build,
       verdictOn: (opcode, ...types) => verdictOf(rulesOf(opcode), { opcode, types, target }),
     };
-    for (const block of reversePostOrder(fn)) for (const instruction of block.instructions) this.created(instruction);
+    for (const block of reversePostOrder(fn)) for (let each = block.first; each; each = each.next) this.created(each);
   }
 
   created(instruction: Instruction): void {
@@ -58,7 +59,7 @@ class Legalizer implements ChangeObserver {
   }
 
   private enqueue(instruction: Instruction): void {
-    if (!instruction.isGeneric || ALWAYS_LEGAL.test(instruction.opcode)) return;
+    if (!instruction.isGeneric || isAlwaysLegal(instruction)) return;
     (isArtifact(instruction) ? this.artifacts : this.instructions).add(instruction);
   }
 
@@ -75,7 +76,7 @@ class Legalizer implements ChangeObserver {
   run(): void {
     do {
       this.legalizeInstructions();
-      for (const artifact of this.artifacts.drain()) {
+      for (let artifact; (artifact = this.artifacts.take());) {
         if (this.eraseIfDead(artifact)) continue;
         this.generation = this.generations[artifact.id];
         if (!combineArtifact(artifact, this.context)) this.instructions.add(artifact);
@@ -85,7 +86,7 @@ class Legalizer implements ChangeObserver {
 
   private legalizeInstructions(): void {
     const stuck = new Map<Instruction, Rejection>();
-    for (const instruction of this.instructions.drain()) {
+    for (let instruction; (instruction = this.instructions.take());) {
       if (this.eraseIfDead(instruction)) continue;
       try {
         this.legalize(instruction);
@@ -115,10 +116,14 @@ class Legalizer implements ChangeObserver {
   }
 
   private eraseIfDead(root: Instruction): boolean {
-    if (!isTriviallyDead(root)) return false;
+    const isDead = isTriviallyDead(root);
+    if (isDead) this.eraseDead(root);
+    return isDead;
+  }
+
+  private eraseDead(root: Instruction): void {
     const why = (): string => `Nothing reads the result of this ${root.opcode}, and it has no other effect.`;
     this.context.tracer.rewrite({ rule: DEAD_CODE.id, root, why }, () => eraseWithInputs(this.context.build, root));
-    return true;
   }
 }
 

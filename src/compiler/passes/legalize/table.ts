@@ -18,7 +18,7 @@ import type { Instruction } from '../../mir/instruction.ts';
 import type { LowLevelType } from '../../mir/types.ts';
 import type { CseBuilder } from '../../rewrite/cse-builder.ts';
 import { NotModelled, Rejection } from '../../rewrite/failures.ts';
-import { opcodeInfo } from '../../target/opcodes.ts';
+import { infoOf } from '../../target/opcodes.ts';
 import { padElementwise, splitElementwise } from './actions/elements.ts';
 import { stateAll } from './conditions.ts';
 import type { Condition, Query } from './conditions.ts';
@@ -126,9 +126,8 @@ function queryOf(root: Instruction, { target }: LegalizeContext): Query {
 
 function typesOf(root: Instruction): LowLevelType[] {
   if (root.opcode === 'G_UNMERGE_VALUES') return [root.type(0), root.type(root.operands.length - 1)];
-  const types: LowLevelType[] = [];
-  opcodeInfo(root.opcode)?.operands.forEach(({ typeIndex }, position) => {
-    if (typeIndex !== undefined) types[typeIndex] ??= root.type(position);
-  });
+  const positions = infoOf(root).typePositions;
+  const types = new Array<LowLevelType>(positions.length);
+  for (let index = 0; index < positions.length; index++) types[index] = root.type(positions[index]);
   return types;
 }

@@ -27,13 +27,14 @@ export class Worklist {
     this.size--;
   }
 
-  /** Takes the newest until none is left, those added on the way included. */
-  *drain(): Generator<Instruction> {
+  /** Removes the newest. */
+  take(): Instruction | undefined {
     while (this.stack.length > 0) {
       const instruction = this.stack[this.stack.length - 1];
       if (instruction) this.delete(instruction);
       this.stack.pop();
-      if (instruction) yield instruction;
+      if (instruction) return instruction;
     }
+    return undefined;
   }
 }

@@ -1,12 +1,13 @@
 import { Flag } from '../../mir/instruction.ts';
 import type { Instruction } from '../../mir/instruction.ts';
-import { use } from '../../mir/operands.ts';
-import type { RegisterOperand } from '../../mir/operands.ts';
+import { immediate, isRegisterOperand, use } from '../../mir/operands.ts';
+import type { Operand, RegisterOperand } from '../../mir/operands.ts';
 import type { Register, RegisterClass, SubRegisterIndex } from '../../mir/registers.ts';
-import { Builder } from '../../rewrite/builder.ts';
+import { Builder, emittedInfo, toOperand } from '../../rewrite/builder.ts';
 import type { Destination, Extras, Source } from '../../rewrite/builder.ts';
 import { Rejection } from '../../rewrite/failures.ts';
-import { opcodeInfo, operandClass } from '../../target/opcodes.ts';
+import { memoized } from '../../target/decode.ts';
+import { infoOf, operandClass } from '../../target/opcodes.ts';
 import type { OpcodeInfo } from '../../target/opcodes.ts';
 import { allocatableClass, commonSubclass } from '../../target/register-classes.ts';
 import { subRegisterAt } from '../../target/sub-registers.ts';
@@ -33,19 +34,9 @@ export function sideBySide(sources: readonly (Register | RegisterOperand)[], wid
 
 /** Emits machine instructions, and gives their registers the classes that they need. */
 export class SelectBuilder extends Builder {
-  /** The instruction being replaced, for as long as new instructions take over its flags and memory operands. */
-  private donor: Instruction | undefined = undefined;
-
-  override replacing(root: Instruction, keepsRoot: boolean, emit: () => void): void {
-    const { donor } = this;
-    this.donor = root;
-    super.replacing(root, keepsRoot, emit);
-    this.donor = donor;
-  }
-
   /** For the rest of this rewrite, new instructions get no flags (not even `nofpexcept`) or memory from the root. */
   inheritNothing(): this {
-    this.donor = undefined;
+    this.replaced = undefined;
     return this;
   }
 
@@ -56,8 +47,9 @@ export class SelectBuilder extends Builder {
     sources: readonly Source[] | NamedSources,
     extras?: Extras,
   ): Instruction {
-    const instruction = this.unconstrained(opcode, results, sources, extras);
-    this.constrainOperands(instruction);
+    const info = emittedInfo(opcode);
+    const instruction = this.addMachine(info, results, sources, extras);
+    this.constrainOperands(instruction, info);
     return instruction;
   }
 
@@ -71,14 +63,7 @@ export class SelectBuilder extends Builder {
     sources: readonly Source[] | NamedSources,
     extras?: Extras,
   ): Instruction {
-    const info = opcodeInfo(opcode);
-    if (!info) throw new Error(`A rule emits ${opcode}, which is no opcode.`);
-    return this.emit(info.name, results, isPositional(sources) ? sources : inOperandOrder(info, sources), {
-      flags: this.inheritedFlags(info),
-      memory: info.mayLoad || info.mayStore ? this.donor?.memory : undefined,
-      dead: info.implicitDefs,
-      ...extras,
-    });
+    return this.addMachine(emittedInfo(opcode), results, sources, extras);
   }
 
   /** Emits a machine instruction whose one result is a new register, and returns that. */
@@ -93,8 +78,11 @@ export class SelectBuilder extends Builder {
 
   /** Emits a REG_SEQUENCE, constraining nothing. */
   regSequence(result: Destination, parts: readonly Part[]): Instruction {
-    const sources: Source[] = [];
-    for (const [source, index] of parts) sources.push(source, { kind: 'subRegisterIndex', index });
+    const sources = new Array<Source>(2 * parts.length);
+    for (let position = 0; position < parts.length; position++) {
+      sources[2 * position] = parts[position][0];
+      sources[2 * position + 1] = indexOperand(parts[position][1]);
+    }
     return this.unconstrained('REG_SEQUENCE', [result], sources);
   }
 
@@ -128,8 +116,9 @@ export class SelectBuilder extends Builder {
 
   /** Narrows one operand to a class, or else passes the value through a copy in that class. */
   constrainOperand(instruction: Instruction, index: number, wanted: RegisterClass): void {
-    const { register, isDef } = instruction.operand(index, 'register');
+    const register = instruction.register(index);
     if (this.tryConstrain(register, wanted)) return;
+    const { isDef } = instruction.operand(index, 'register');
     const { block, cursor } = this;
     const standIn = this.register(wanted);
     if (isDef) this.after(instruction).emit('COPY', [register], [standIn]);
@@ -139,24 +128,47 @@ export class SelectBuilder extends Builder {
   }
 
   /** Constrains each explicit register operand to the class that the opcode asks for. */
-  constrainOperands(instruction: Instruction): void {
-    const info = opcodeInfo(instruction.opcode)!;
+  constrainOperands(instruction: Instruction, info = infoOf(instruction)): void {
     const { operands } = instruction;
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
-      if (operand.kind !== 'register' || operand.isImplicit || !operand.register.isVirtual) continue;
+      if (!isRegisterOperand(operand) || operand.isImplicit || !operand.register.isVirtual) continue;
       const accepted = index < info.operands.length ? operandClass(info, index, this.target) : undefined;
       if (!accepted) continue;
       const natural = naturalClass(operand.register, this.target);
       const wanted = allocatableClass((natural && commonSubclass(accepted, natural)) ?? accepted);
-      if (wanted) this.constrainOperand(instruction, index, wanted);
+      if (wanted && wanted !== operand.register.registerClass) this.constrainOperand(instruction, index, wanted);
     }
   }
 
+  private addMachine(
+    info: OpcodeInfo,
+    results: readonly Destination[],
+    sources: readonly Source[] | NamedSources,
+    extras: Extras | undefined,
+  ): Instruction {
+    const first = results.length;
+    const count = isPositional(sources) ? sources.length : info.operands.length - info.defCount;
+    const operands = this.startOperands(info, results, count, extras?.dead ?? info.implicitDefs, extras?.implicit);
+    if (isPositional(sources)) {
+      for (let index = 0; index < count; index++) operands[first + index] = toOperand(sources[index]);
+    } else {
+      for (let index = 0; index < count; index++) operands[first + index] = immediate(0);
+      for (const name in sources) {
+        const source = sources[name];
+        if (!source) continue;
+        const index = info.operandNames.indexOf(name, info.defCount);
+        if (index >= 0) operands[first + index - info.defCount] = toOperand(source);
+      }
+    }
+    const memory = extras?.memory ?? (info.mayLoad || info.mayStore ? this.replaced?.memory : undefined);
+    return this.add(info, operands, extras?.flags ?? this.inheritedFlags(info), memory);
+  }
+
   private inheritedFlags(info: OpcodeInfo): number {
-    if (!this.donor) return 0;
-    const staysQuiet = info.mayRaiseFPException && !opcodeInfo(this.donor.opcode)?.mayRaiseFPException;
-    return this.donor.flags | (staysQuiet ? Flag.nofpexcept : 0);
+    if (!this.replaced) return 0;
+    const staysQuiet = info.mayRaiseFPException && !infoOf(this.replaced).mayRaiseFPException;
+    return this.replaced.flags | (staysQuiet ? Flag.nofpexcept : 0);
   }
 }
 
@@ -164,6 +176,4 @@ function isPositional(sources: readonly Source[] | NamedSources): sources is rea
   return Array.isArray(sources);
 }
 
-function inOperandOrder(info: OpcodeInfo, sources: NamedSources): Source[] {
-  return info.operands.slice(info.defCount).map(({ name }) => sources[name ?? ''] ?? 0);
-}
+const indexOperand = memoized((index: SubRegisterIndex): Operand => ({ kind: 'subRegisterIndex', index }));

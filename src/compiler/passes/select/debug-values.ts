@@ -1,6 +1,6 @@
 // When a dead copy or truncation goes, the debugger can still find its value in the source register.
 import type { Instruction } from '../../mir/instruction.ts';
-import { use } from '../../mir/operands.ts';
+import { withFlags, withRegister } from '../../mir/operands.ts';
 import type { Operand } from '../../mir/operands.ts';
 import type { SelectBuilder } from './builder.ts';
 
@@ -24,9 +24,9 @@ export function redirectDebugValues(dead: Instruction, build: SelectBuilder): vo
   if (dead.opcode !== 'COPY' && !isNarrowing) return;
   const result = dead.virtual(0);
   const { register, subRegister } = dead.operand(1, 'register');
-  for (const user of [...result.users]) {
+  for (const user of result.users.toArray()) {
     if (user.opcode !== 'DBG_VALUE' || user.operands[1]?.kind !== 'register') continue;
-    build.setOperand(user, 0, use(register, { ...user.operand(0, 'register'), subRegister }));
+    build.setOperand(user, 0, withFlags(withRegister(user.operand(0, 'register'), register), { subRegister }));
     const expression = user.operands[EXPRESSION_OPERAND];
     if (isNarrowing && expression) {
       build.setOperand(user, EXPRESSION_OPERAND, narrowed(expression, register.bits, result.bits));

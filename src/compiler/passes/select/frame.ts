@@ -2,10 +2,11 @@
 import type { MachineInfo } from '../../mir/function-info.ts';
 import type { MachineFunction } from '../../mir/function.ts';
 import type { Instruction } from '../../mir/instruction.ts';
+import { isRegisterOperand } from '../../mir/operands.ts';
 import type { PhysicalRegister } from '../../mir/registers.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
 import type { RuleSummary } from '../../rewrite/pass.ts';
-import { opcodeInfo } from '../../target/opcodes.ts';
+import { infoOf } from '../../target/opcodes.ts';
 import { NO_REGISTER, physicalRegister, tuple } from '../../target/physical-registers.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
 import type { SelectContext } from './context.ts';
@@ -24,9 +25,20 @@ const PLACEHOLDERS = {
 
 export const frameStep: RuleSummary = { id: 'select.stack.placeholder', opcodes: [] };
 
-function isCall({ opcode }: Instruction): boolean {
-  const info = opcodeInfo(opcode);
-  return info !== undefined && info.isCall && !info.isReturn;
+function isCall(instruction: Instruction): boolean {
+  const info = infoOf(instruction);
+  return info.isCall && !info.isReturn;
+}
+
+function hasPlaceholder({ operands }: Instruction): boolean {
+  const { scratchRSrcReg, stackPtrOffsetReg, frameOffsetReg } = PLACEHOLDERS;
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
+    if (!isRegisterOperand(operand)) continue;
+    const { register } = operand;
+    if (register === scratchRSrcReg || register === stackPtrOffsetReg || register === frameOffsetReg) return true;
+  }
+  return false;
 }
 
 /** The last four aligned SGPRs that the kernel may use. */
@@ -69,7 +81,11 @@ function kernelInfo(fn: MachineFunction, target: Subtarget, hasCalls: boolean): 
 }
 
 export function settleFrame({ fn, target, build, tracer }: SelectContext): void {
-  const { instructions } = fn;
+  const instructions: Instruction[] = [];
+  for (const block of fn.blocks) {
+    for (let each = block.first; each; each = each.next)
+      if (isCall(each) || hasPlaceholder(each)) instructions.push(each);
+  }
   const frameInfo = (fn.header.frameInfo || {}) as Record<string, unknown>;
   const hasCalls = String(frameInfo.hasCalls) === 'true' || instructions.some(isCall);
   if (hasCalls) fn.header = { ...fn.header, frameInfo: { ...frameInfo, hasCalls } };

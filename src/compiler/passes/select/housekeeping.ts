@@ -40,27 +40,33 @@ export function emptyUnreachable(block: Block, { build, tracer }: SelectContext)
   });
 }
 
-export function removeRedundantCopies(block: Block, { build, tracer }: SelectContext): void {
+export function removeRedundantCopies(block: Block, context: SelectContext): void {
   // Top-down, each reader is edited once however long the chain of copies is.
-  for (const root of block.instructions) {
+  for (let root = block.first, next; root; root = next) {
+    next = root.next;
     if (root.opcode !== 'COPY') continue;
     const result = root.register(0);
     // LLVM does not look at the source's sub-register index here.
     const source = root.register(1);
     if (!result.isVirtual || !source.isVirtual) continue;
     if (result.registerClass !== source.registerClass || result.bank !== source.bank) continue;
-    const why = (): string => `${result} and ${source} are in the same class, so one register serves for both.`;
-    tracer.rewrite({ rule: REDUNDANT_COPY, root, why }, () => {
-      build.erase(root);
-      build.replaceUses(result, source);
-      for (const definition of [...result.definitions]) {
-        const operands = definition.operands.map((operand) =>
-          operand.kind === 'register' && operand.register === result ? withRegister(operand, source) : operand,
-        );
-        build.edit(definition, { operands });
-      }
-    });
+    removeCopy(root, result, source, context);
   }
+}
+
+function removeCopy(root: Instruction, result: VirtualRegister, source: VirtualRegister, context: SelectContext): void {
+  const { build, tracer } = context;
+  const why = (): string => `${result} and ${source} are in the same class, so one register serves for both.`;
+  tracer.rewrite({ rule: REDUNDANT_COPY, root, why }, () => {
+    build.erase(root);
+    build.replaceUses(result, source);
+    for (const definition of result.definitions) {
+      const operands = definition.operands.map((operand) =>
+        operand.kind === 'register' && operand.register === result ? withRegister(operand, source) : operand,
+      );
+      build.edit(definition, { operands });
+    }
+  });
 }
 
 export function narrowImplicitVcc(root: Instruction, { build, tracer }: SelectContext): void {

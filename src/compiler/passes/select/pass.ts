@@ -33,10 +33,11 @@ function selectBottomUp(block: Block, kills: KillFlags, context: SelectContext):
   while (upcoming) {
     const root: Instruction = upcoming;
     upcoming = root.previous;
-    kills.declineIfFolded(root);
+    if (!kills.isEmpty) kills.declineIfFolded(root);
     if (isTriviallyDead(root)) removeDead(root, context);
-    else if (root.isGeneric) kills.carryOver(root, context, () => ruleSet.apply(root, context));
-    else ruleSet.tryApply(root, context);
+    else if (!root.isGeneric) ruleSet.tryApply(root, context);
+    else if (kills.isEmpty) ruleSet.apply(root, context);
+    else kills.carryOver(root, context, ruleSet);
   }
   context.build.observers.pop();
 }

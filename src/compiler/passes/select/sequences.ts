@@ -24,7 +24,7 @@ export function compute(
 ): Register {
   const hasCarryOut = opcodeInfo(opcode)?.defCount === 2;
   const results = hasCarryOut ? [result, def(build.register({}), { isDead: true })] : [result];
-  return build.machine(opcode, results, { src0, src1, src2, ...others }).register(0);
+  return build.machine(opcode, results, others ? { src0, src1, src2, ...others } : { src0, src1, src2 }).register(0);
 }
 
 /** As `compute`, into a new register. */

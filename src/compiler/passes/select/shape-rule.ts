@@ -1,4 +1,5 @@
 // Rules that are written as a shape, a bank and the instructions that replace it.
+import { isRegisterOperand } from '../../mir/operands.ts';
 import type { Bank } from '../../mir/registers.ts';
 import type { LowLevelType } from '../../mir/types.ts';
 import { onBank, targetHas, targetLacks, typed } from '../../rewrite/guards.ts';
@@ -8,7 +9,7 @@ import type { Feature, Subtarget } from '../../target/subtarget.ts';
 import type { SelectBuilder } from './builder.ts';
 import { rule } from './context.ts';
 import type { SelectGuard, SelectRule } from './context.ts';
-import { arrangements, describeShape, findShape, hasOutline, outlineOf } from './shapes.ts';
+import { arrangements, describeShape, findShape, hasOutline, hasSomeOutline, outlineOf } from './shapes.ts';
 import type { Found, Slot, Tree } from './shapes.ts';
 
 export interface ShapeRule {
@@ -25,23 +26,27 @@ export interface ShapeRule {
 
 export function shapeRule({ id, shape, seesThroughCopies = false, on, guards = [], emit, why }: ShapeRule): SelectRule {
   const shapes = [shape].flat();
-  const choices = shapes.flatMap(arrangements);
+  const choices = shapes.flatMap(arrangements).map((tree) => ({ tree, outline: outlineOf(tree) }));
   // Hundreds of arrangements may have only a few outlines between them.
-  const outlines = [
-    ...new Map(choices.map((choice) => outlineOf(choice)).map((each) => [JSON.stringify(each), each])).values(),
-  ];
+  const outlines = [...new Map(choices.map(({ outline }) => [JSON.stringify(outline), outline])).values()];
   const [bank, ...types] = on;
   const conditions = [...(types.length ? [typed(0, ...types)] : []), onBank(0, bank), ...guards, NOT_SHARED];
   return rule({
     id,
     opcodes: [...new Set(shapes.map(({ operation }) => operation))],
     shape: `the shape ${describeShape(shapes[0])}${shapes.length > 1 ? ', or one of its kin' : ''}`,
+    mayFit(root) {
+      const result = root.operands[0];
+      if (!isRegisterOperand(result) || bankOf(result.register) !== bank) return false;
+      return types.length === 0 || types.includes(result.register.type!);
+    },
     match(root, context) {
-      if (!outlines.some((outline) => hasOutline(root, outline, seesThroughCopies))) return undefined;
+      if (!hasSomeOutline(root, outlines, seesThroughCopies)) return undefined;
       const search = { target: context.target, seesThroughCopies };
       let nearMiss: Found | undefined;
-      for (const choice of choices) {
-        const found = findShape(choice, root, search);
+      for (const { tree, outline } of choices) {
+        if (outlines.length > 1 && !hasOutline(root, outline, seesThroughCopies)) continue;
+        const found = findShape(tree, root, search);
         if (found && !failingGuard(conditions, root, context, found)) return found;
         nearMiss ??= found;
       }
@@ -56,7 +61,7 @@ export function shapeRule({ id, shape, seesThroughCopies = false, on, guards = [
 const sharedIn = ({ exclusive }: Found) => exclusive.find((register) => register.isVirtual && register.useCount !== 1);
 
 const NOT_SHARED: SelectGuard<Found> = {
-  holds: (_root, _context, found) => !sharedIn(found),
+  holds: (_root, _context, found) => found.exclusive.length === 0 || !sharedIn(found),
   whyNot: (_root, _context, found) => `${sharedIn(found)} is not read exactly once, so the fold would not pay.`,
 };
 

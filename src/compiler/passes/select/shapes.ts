@@ -1,6 +1,7 @@
 // Trees of generic instructions, as the folds look for them.
 import type { Instruction } from '../../mir/instruction.ts';
 import { constantOf, definitionOf, directConstantOf, throughCopies } from '../../mir/look.ts';
+import { isRegisterOperand } from '../../mir/operands.ts';
 import type { Register } from '../../mir/registers.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
 
@@ -31,11 +32,11 @@ export interface Found extends Record<Slot, Register> {
   readonly root: Instruction;
   readonly result: Register;
   /** The results of the instructions below the root. */
-  readonly folded: Register[];
+  folded: readonly Register[];
   /** Those that have to be read only once. */
-  readonly exclusive: Register[];
+  exclusive: readonly Register[];
   /** The numbers of the shape that matched, from left to right. */
-  readonly constants: number[];
+  constants: readonly number[];
 }
 
 export function tree(operation: string, ...operands: Shape[]): Tree {
@@ -84,7 +85,9 @@ export function describeShape(shape: Shape): string {
 /** The tree in each order that its commuting operands allow. */
 export function arrangements(shape: Tree): Tree[] {
   const orders = shape.commutes ? [shape.operands, shape.operands.toReversed()] : [shape.operands];
-  return orders.flatMap(combinations).map((operands) => ({ ...shape, operands }));
+  // All get the same keys, which keeps matching quick.
+  const { operation, isUsedOnce, accepts } = shape;
+  return orders.flatMap(combinations).map((operands) => ({ operation, operands, isUsedOnce, accepts }));
 }
 
 function combinations([first, ...rest]: readonly Shape[]): Shape[][] {
@@ -117,16 +120,25 @@ export function hasOutline(instruction: Instruction, outline: Outline, seesThrou
   if (instruction.operation !== outline.operation) return false;
   for (const branch of outline.branches) {
     const operand = instruction.operands[instruction.operands.length - branch.fromEnd];
-    if (operand?.kind !== 'register') return false;
+    if (!isRegisterOperand(operand)) return false;
     const { definition } = seesThroughCopies ? throughCopies(operand.register) : operand.register;
     if (!definition || !hasOutline(definition, branch, seesThroughCopies)) return false;
   }
   return true;
 }
 
+export function hasSomeOutline(root: Instruction, outlines: readonly Outline[], seesThroughCopies: boolean): boolean {
+  for (const outline of outlines) if (hasOutline(root, outline, seesThroughCopies)) return true;
+  return false;
+}
+
+const NONE: readonly never[] = [];
+const UNFILLED = undefined as unknown as Register;
+
 /** Matches one arrangement. */
 export function findShape(shape: Tree, root: Instruction, search: Search): Found | undefined {
-  const found = { root, result: root.register(0), folded: [], exclusive: [], constants: [] } as unknown as Found;
+  const result = root.register(0);
+  const found = { root, result, a: UNFILLED, b: UNFILLED, c: UNFILLED, folded: NONE, exclusive: NONE, constants: NONE };
   if (!fitsInstruction(shape, root, found, search)) return undefined;
   found.folded.forEach(definitionOf);
   return found;
@@ -136,31 +148,34 @@ function fitsInstruction(shape: Tree, instruction: Instruction, found: Found, se
   if (instruction.operation !== shape.operation) return false;
   // An intrinsic's name or a compare's predicate comes before the operands that the shape lists.
   const first = instruction.operands.length - shape.operands.length;
-  const fits = shape.operands.every((part, position) => {
+  for (let position = 0; position < shape.operands.length; position++) {
+    const part = shape.operands[position];
     const operand = instruction.operands[first + position];
-    if (operand?.kind === 'immediate') return Number(operand.value) === part;
-    return operand?.kind === 'register' && fitsRegister(part, operand.register, found, search);
-  });
-  if (!fits || shape.accepts?.(instruction, search.target) === false) return false;
-  if (shape.isUsedOnce) found.exclusive.push(instruction.register(0));
+    const fits = isRegisterOperand(operand)
+      ? fitsRegister(part, operand.register, found, search)
+      : operand?.kind === 'immediate' && Number(operand.value) === part;
+    if (!fits) return false;
+  }
+  if (shape.accepts?.(instruction, search.target) === false) return false;
+  if (shape.isUsedOnce) found.exclusive = [...found.exclusive, instruction.register(0)];
   return true;
 }
 
 function fitsRegister(shape: Shape, register: Register, found: Found, search: Search): boolean {
   if (typeof shape === 'string') return fill(shape, register, found, search);
   if (typeof shape === 'number') {
-    found.constants.push(shape);
+    found.constants = [...found.constants, shape];
     return constantOf(register) === BigInt(shape);
   }
   if ('text' in shape) {
     return shape.accepts(register, search.target) && (!shape.slot || fill(shape.slot, register, found, search));
   }
   const origin = search.seesThroughCopies ? throughCopies(register) : register;
-  found.folded.push(origin);
+  found.folded = [...found.folded, origin];
   return origin.definition !== undefined && fitsInstruction(shape, origin.definition, found, search);
 }
 
 function fill(slot: Slot, register: Register, found: Found, { seesThroughCopies }: Search): boolean {
-  const held = (found[slot] ??= register);
+  const held = slot === 'a' ? (found.a ??= register) : slot === 'b' ? (found.b ??= register) : (found.c ??= register);
   return held === register || (seesThroughCopies && throughCopies(held) === throughCopies(register));
 }

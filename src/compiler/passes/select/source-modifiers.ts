@@ -1,11 +1,11 @@
 // A vector instruction can negate a source, or take its absolute value, for free.
 import { decodeFloat, isGpuFloatFormat } from '../../mir/floats.ts';
-import { producer, producerThroughCopies } from '../../mir/look.ts';
+import { producer, throughCopies } from '../../mir/look.ts';
 import type { Register } from '../../mir/registers.ts';
 import type { Source } from '../../rewrite/builder.ts';
 import { operandIndex } from '../../target/opcodes.ts';
 import { bankOf } from '../../target/register-classes.ts';
-import type { NamedSources, SelectBuilder } from './builder.ts';
+import type { SelectBuilder } from './builder.ts';
 
 /** The bits of a `src0_modifiers` operand. Packed instructions use the bit of `abs` to negate the high half. */
 export const Modifier = { neg: 1, abs: 2, negHigh: 2, opSel: 4, opSelHigh: 8 } as const;
@@ -34,13 +34,14 @@ export function unmodified(register: Register): ModifiedSource {
 }
 
 /** Looks through a negation, and then through an absolute value. */
-export function withModifiers(original: Register, { keepsBits }: ModifierOptions = {}): ModifiedSource {
-  const subtraction = keepsBits ? undefined : producerThroughCopies(original, 'G_FSUB');
+export function withModifiers(original: Register, options?: ModifierOptions): ModifiedSource {
+  const origin = throughCopies(original);
+  const subtraction = options?.keepsBits ? undefined : producer(origin, 'G_FSUB');
   if (subtraction && floatConstantOf(subtraction.register(1)) === 0) {
     return { original, register: subtraction.register(2), modifiers: Modifier.neg };
   }
-  const negated = producerThroughCopies(original, 'G_FNEG')?.register(1);
-  const absolute = producerThroughCopies(negated ?? original, 'G_FABS')?.register(1);
+  const negated = producer(origin, 'G_FNEG')?.register(1);
+  const absolute = producer(negated ? throughCopies(negated) : origin, 'G_FABS')?.register(1);
   const modifiers = (negated ? Modifier.neg : 0) | (absolute ? Modifier.abs : 0);
   return { original, register: absolute ?? negated ?? original, modifiers };
 }
@@ -63,18 +64,25 @@ export function readerFor(opcode: string): SourceReader {
     : readInPlace;
 }
 
-/** The operands `src0`, `src0_modifiers`, `src1` and so on. A number stands for an inline constant. */
+/** The operands `src0`, `src0_modifiers`, `src1` and so on, up to `src2`. A number stands for an inline constant. */
 export function sourceOperands(
   build: SelectBuilder,
   sources: readonly (ModifiedSource | number | bigint)[],
   read: SourceReader = readSource,
-): NamedSources {
-  const operands: Record<string, Source> = {};
-  sources.forEach((source, index) => {
-    operands[`src${index}`] = typeof source === 'object' ? read(build, source) : source;
-    operands[`src${index}_modifiers`] = typeof source === 'object' ? source.modifiers : 0;
-  });
-  return operands;
+): Record<string, Source | undefined> {
+  const [first, second, third] = sources;
+  return {
+    src0: typeof first === 'object' ? read(build, first) : first,
+    src1: typeof second === 'object' ? read(build, second) : second,
+    src2: typeof third === 'object' ? read(build, third) : third,
+    src0_modifiers: modifiersOf(first),
+    src1_modifiers: modifiersOf(second),
+    src2_modifiers: modifiersOf(third),
+  };
+}
+
+function modifiersOf(source: ModifiedSource | number | bigint | undefined): number {
+  return typeof source === 'object' ? source.modifiers : 0;
 }
 
 /** A clause on the modifiers that were folded in, to end a sentence with; empty if there are none. */

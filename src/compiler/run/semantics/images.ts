@@ -1,7 +1,7 @@
 // Loads from a 2D image, whose texels are made up from their coordinates.
 import type { Instruction } from '../../mir/instruction.ts';
 import type { Operand } from '../../mir/operands.ts';
-import { opcodeInfo } from '../../target/opcodes.ts';
+import { infoOf } from '../../target/opcodes.ts';
 import { joined, known, resized, split, undefinedBits, ZERO } from '../bits.ts';
 import type { Bits } from '../bits.ts';
 import { noiseOf } from '../inputs.ts';
@@ -80,7 +80,7 @@ const legalizedLoad: Meaning = (wave, instruction) => {
 };
 
 const selectedLoad: Meaning = (wave, instruction) => {
-  const { operands } = opcodeInfo(instruction.opcode)!;
+  const { operands } = infoOf(instruction);
   const request = {
     dmask: namedNumber(instruction, 'dmask'),
     coordinates: instruction.operands.filter((_, index) => operands[index]?.name?.startsWith('vaddr')),

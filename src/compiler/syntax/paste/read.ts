@@ -2,6 +2,7 @@
 import type { MachineFunction } from '../../mir/function.ts';
 import type { IrFunction } from '../../mir/function-info.ts';
 import type { Span } from '../../mir/instruction.ts';
+import { opcodeInfo } from '../../target/opcodes.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
 import type { Diagnostic } from '../diagnostics.ts';
 import { readMir } from '../read.ts';
@@ -52,7 +53,8 @@ function adoptNewerTypes({ functions, diagnostics }: MirFile, span: Span): void 
   for (const { fn } of functions) {
     for (const instruction of fn?.instructions ?? []) {
       const [result, source] = [instruction.results[0], instruction.sources[0]];
-      if (instruction.opcode === 'G_BITCAST' && result?.type === source?.type) instruction.opcode = 'COPY';
+      if (instruction.opcode === 'G_BITCAST' && result?.type === source?.type)
+        instruction.description = opcodeInfo('COPY')!;
     }
   }
   const message = "types such as i32 and f32 are a later LLVM's, and are read as LLVM 22's s32";

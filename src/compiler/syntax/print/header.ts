@@ -42,7 +42,7 @@ function listedRegisters(fn: MachineFunction): Mapping[] {
     if (preferred) listed.add(preferred);
   }
   // Of a register's definitions, only one to the left of `=` shows its class.
-  for (const { operands, defCount } of fn.instructions) {
+  for (const { operands, defCount } of fn.mayHave('trailingDef') ? fn.instructions : []) {
     for (let index = defCount; index < operands.length; index++) {
       const operand = operands[index];
       if (operand.kind === 'register' && operand.isDef && operand.register.isVirtual) listed.add(operand.register);

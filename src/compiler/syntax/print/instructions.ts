@@ -1,7 +1,8 @@
 import { FLAG_NAMES } from '../../mir/instruction.ts';
 import type { Instruction } from '../../mir/instruction.ts';
+import { isRegisterOperand } from '../../mir/operands.ts';
 import type { Operand, RegisterOperand } from '../../mir/operands.ts';
-import { opcodeInfo } from '../../target/opcodes.ts';
+import { infoOf } from '../../target/opcodes.ts';
 import type { OpcodeInfo } from '../../target/opcodes.ts';
 import { subRegisterIndexByNumber } from '../../target/sub-registers.ts';
 import { delayText } from '../delay-text.ts';
@@ -9,64 +10,74 @@ import { floatText } from '../float-text.ts';
 import { isInlineAssembly, isSubRegisterPosition } from '../operand-roles.ts';
 import { stackSpelling } from '../read/stack.ts';
 import { assemblyComments } from './inline-assembly.ts';
-import { printMemoryOperand, printOffset } from './memory.ts';
+import { printOffset, writeMemoryOperand } from './memory.ts';
+import { TextWriter } from './text-writer.ts';
 
 export function printInstruction(instruction: Instruction): string {
-  const { operands, opcode, flags, memory, defCount } = instruction;
-  const info = opcodeInfo(opcode);
-  const hasOwnTies = operands.some((operand) => operand.kind === 'register' && operand.tiedTo !== undefined);
-  const comments = info?.isVariadic && isInlineAssembly(opcode) ? assemblyComments(operands) : undefined;
+  const out = new TextWriter();
+  writeInstruction(out, instruction);
+  return out.text;
+}
+
+export function writeInstruction(out: TextWriter, instruction: Instruction): void {
+  const { operands, opcode, memory, attachments, defCount } = instruction;
+  const info = infoOf(instruction);
+  const comments = info.isVariadic && isInlineAssembly(opcode) ? assemblyComments(operands) : undefined;
+  const hasOwnTies = operands.some(isTied);
   // Operands that must share a type show it once.
   let shownTypes = 0;
-  let results = '';
-  let rest = '';
 
+  if (defCount === 0) writeOpcode(out, instruction);
   for (let index = 0; index < operands.length; index++) {
     const operand = operands[index];
-    let text: string;
-    if (operand.kind === 'register') {
-      const described = operand.isImplicit ? undefined : info?.operands[index];
-      text = registerText(operand, index < defCount, info);
+    if (index > 0 || defCount === 0) out.write(index === defCount ? ' ' : ', ');
+    if (isRegisterOperand(operand)) {
+      const described = operand.isImplicit ? undefined : info.operands[index];
+      writeRegister(out, operand, index < defCount, info);
       const tiedTo = hasOwnTies && !operand.isDef ? (operand.tiedTo ?? described?.tiedTo) : undefined;
-      if (tiedTo !== undefined) text += `(tied-def ${tiedTo})`;
+      if (tiedTo !== undefined) out.write(`(tied-def ${tiedTo})`);
       const { type } = operand.register;
-      const typeBit = described?.typeIndex === undefined || info!.isVariadic ? 0 : 1 << described.typeIndex;
+      const typeBit = described?.typeIndex === undefined || info.isVariadic ? 0 : 1 << described.typeIndex;
       if (type && !(shownTypes & typeBit)) {
-        text += `(${type.text})`;
+        out.write('(').write(type.text).write(')');
         shownTypes |= typeBit;
       }
-    } else text = otherText(instruction, operand, index) + (comments?.get(index) ?? '');
-    if (index < defCount) results += index === 0 ? text : `, ${text}`;
-    else rest += index === defCount ? ` ${text}` : `, ${text}`;
+    } else out.write(otherText(instruction, operand, index) + (comments?.get(index) ?? ''));
+    if (index === defCount - 1) writeOpcode(out.write(' = '), instruction);
   }
 
-  for (const attachment of instruction.attachments ?? []) rest += `${rest && ','} ${attachment}`;
-  if (memory.length > 0) rest += ` :: ${memory.map(printMemoryOperand).join(', ')}`;
-  return `${results && `${results} = `}${flags ? flagsText(flags) : ''}${opcode}${rest}`;
+  if (attachments?.length) out.write(`${operands.length > defCount ? ',' : ''} ${attachments.join(', ')}`);
+  for (let index = 0; index < memory.length; index++)
+    writeMemoryOperand(out.write(index ? ', ' : ' :: '), memory[index]);
 }
 
-function flagsText(flags: number): string {
-  return FLAG_NAMES.map((name, bit) => (flags & (1 << bit) ? `${name} ` : '')).join('');
+function isTied(operand: Operand): boolean {
+  return isRegisterOperand(operand) && operand.tiedTo !== undefined;
 }
 
-function registerText(operand: RegisterOperand, isResult: boolean, info: OpcodeInfo | undefined): string {
+function writeOpcode(out: TextWriter, { flags, opcode }: Instruction): void {
+  for (let bit = 0; flags >> bit !== 0; bit++) if (flags & (1 << bit)) out.write(FLAG_NAMES[bit]).write(' ');
+  out.write(opcode);
+}
+
+function writeRegister(out: TextWriter, operand: RegisterOperand, isResult: boolean, info: OpcodeInfo): void {
   const { register } = operand;
-  let text = '';
-  if (operand.isImplicit) text = operand.isDef ? 'implicit-def ' : 'implicit ';
-  else if (operand.isDef && !isResult) text = 'def ';
-  if (operand.isInternal) text += 'internal ';
-  if (operand.isDead) text += 'dead ';
-  if (operand.isKill) text += 'killed ';
-  if (operand.isUndef) text += 'undef ';
-  if (operand.isEarlyClobber) text += 'early-clobber ';
-  const isPinned = operand.isDef ? info?.hasExtraDefRegAllocReq : info?.hasExtraSrcRegAllocReq;
-  if (operand.isRenamable && !register.isVirtual && !isPinned) text += 'renamable ';
-  text += register.name;
-  if (operand.subRegister) text += `.${operand.subRegister.name}`;
-  if (register.isVirtual && (isResult || register.definitions.length === 0)) {
-    text += `:${register.registerClass?.name ?? register.bank ?? '_'}`;
+  if (operand.isImplicit) out.write(operand.isDef ? 'implicit-def ' : 'implicit ');
+  else if (operand.isDef && !isResult) out.write('def ');
+  if (operand.isInternal) out.write('internal ');
+  if (operand.isDead) out.write('dead ');
+  if (operand.isKill) out.write('killed ');
+  if (operand.isUndef) out.write('undef ');
+  if (operand.isEarlyClobber) out.write('early-clobber ');
+  if (operand.isRenamable && !register.isVirtual) {
+    const isPinned = operand.isDef ? info.hasExtraDefRegAllocReq : info.hasExtraSrcRegAllocReq;
+    if (!isPinned) out.write('renamable ');
   }
-  return text;
+  if (register.isVirtual && register.label === undefined) out.write('%').writeCount(register.id);
+  else out.write(register.name);
+  if (operand.subRegister) out.write('.').write(operand.subRegister.name);
+  if (register.isVirtual && (isResult || !register.definition))
+    out.write(':').write(register.registerClass?.name ?? register.bank ?? '_');
 }
 
 function otherText(instruction: Instruction, operand: Exclude<Operand, RegisterOperand>, index: number): string {
@@ -108,7 +119,7 @@ function otherText(instruction: Instruction, operand: Exclude<Operand, RegisterO
 function immediateText({ opcode }: Instruction, value: bigint, index: number): string {
   if (opcode === 'S_DELAY_ALU') return delayText(Number(value));
   if (isSubRegisterPosition(opcode, index)) return `%subreg.${subRegisterIndexByNumber(Number(value))?.name ?? value}`;
-  return String(value);
+  return value === 0n ? '0' : String(value);
 }
 
 /** The objects that are not fixed come last, in the order of their ids. */

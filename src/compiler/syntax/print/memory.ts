@@ -1,26 +1,28 @@
-import { alignmentOf } from '../../mir/memory.ts';
+import { alignmentOf, NO_METADATA } from '../../mir/memory.ts';
 import type { MemoryOperand } from '../../mir/memory.ts';
 import { MEMORY_FLAGS, MEMORY_METADATA, MEMORY_TARGET_FLAGS, prepositionOf } from '../read/memory.ts';
+import type { TextWriter } from './text-writer.ts';
 
-export function printMemoryOperand(memory: MemoryOperand): string {
+export function writeMemoryOperand(out: TextWriter, memory: MemoryOperand): void {
   const { type, base, offset } = memory;
-  let text = '(';
-  for (const [name, field] of MEMORY_FLAGS) if (memory[field]) text += `${name} `;
-  for (const flag of MEMORY_TARGET_FLAGS) if (memory.targetFlags.includes(flag)) text += `"${flag}" `;
-  if (memory.isLoad) text += 'load ';
-  if (memory.isStore) text += 'store ';
-  if (memory.syncScope) text += `syncscope("${memory.syncScope}") `;
-  if (memory.ordering) text += `${memory.ordering} `;
-  if (memory.failureOrdering) text += `${memory.failureOrdering} `;
-  text += type ? `(${type.text})` : 'unknown-size';
-  if (base || offset) text += ` ${prepositionOf(memory)} ${base?.text ?? 'unknown-address'}${printOffset(offset)}`;
+  out.write('(');
+  for (const [name, field] of MEMORY_FLAGS) if (memory[field]) out.write(name).write(' ');
+  for (const flag of MEMORY_TARGET_FLAGS) if (memory.targetFlags.includes(flag)) out.write(`"${flag}" `);
+  if (memory.isLoad) out.write('load ');
+  if (memory.isStore) out.write('store ');
+  if (memory.syncScope) out.write(`syncscope("${memory.syncScope}") `);
+  if (memory.ordering) out.write(`${memory.ordering} `);
+  if (memory.failureOrdering) out.write(`${memory.failureOrdering} `);
+  out.write(type ? `(${type.text})` : 'unknown-size');
+  if (base || offset) out.write(` ${prepositionOf(memory)} ${base?.text ?? 'unknown-address'}${printOffset(offset)}`);
 
   const alignment = alignmentOf(memory);
-  if (!type || (type.bits > 0 && alignment !== Math.ceil(type.bits / 8))) text += `, align ${alignment}`;
-  if (alignment !== memory.baseAlignment) text += `, basealign ${memory.baseAlignment}`;
-  for (const kind of MEMORY_METADATA) if (memory.metadata[kind]) text += `, !${kind} ${memory.metadata[kind]}`;
-  if (memory.addressSpace) text += `, addrspace ${memory.addressSpace}`;
-  return `${text})`;
+  if (!type || (type.bits > 0 && alignment !== Math.ceil(type.bits / 8))) out.write(`, align ${alignment}`);
+  if (alignment !== memory.baseAlignment) out.write(`, basealign ${memory.baseAlignment}`);
+  for (const kind of memory.metadata === NO_METADATA ? [] : MEMORY_METADATA)
+    if (memory.metadata[kind]) out.write(`, !${kind} ${memory.metadata[kind]}`);
+  if (memory.addressSpace) out.write(', addrspace ').writeCount(memory.addressSpace);
+  out.write(')');
 }
 
 export function printOffset(offset: number | bigint): string {

@@ -11,6 +11,7 @@ export type Room = Record<'instructions' | 'blocks', number>;
 
 /** Reads the lines of a body into its function. A bad line costs only that line, so that several errors show. */
 export class BodyReader {
+  hasPhi = false;
   private readonly errors: ReadError[] = [];
   private block: Block | undefined;
   /** The line of the open brace, inside a bundle. */
@@ -81,6 +82,7 @@ export class BodyReader {
     this.count('instructions', instruction.span!);
     instruction.isBundledWithPrevious = this.bundleLine !== undefined;
     fn.insert(instruction, block);
+    this.hasPhi ||= instruction.isPhi;
     if (this.bundleLine === undefined && scanner.take('{')) this.bundleLine = scanner.line;
     else if (!scanner.isAtLineEnd && scanner.next !== '}') throw scanner.expected('the end of the line');
   }

@@ -1,4 +1,5 @@
 import type { MachineFunction } from '../../mir/function.ts';
+import type { Operand } from '../../mir/operands.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
 import type { BlockTable } from './blocks.ts';
 import type { IrNames } from './ir-names.ts';
@@ -15,6 +16,8 @@ export interface BodyContext {
   readonly blocks: BlockTable;
   readonly stack: StackTable;
   readonly names: IrNames;
+  /** Room for the operands of the instruction being read, which then gets a list of the exact size. */
+  readonly pending: Operand[];
 }
 
 /** The text is good MIR, but needs something that this engine lacks. */

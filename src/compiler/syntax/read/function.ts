@@ -65,9 +65,12 @@ export function readFunction(
   fn.header = Object.fromEntries(Object.entries(header.values).filter(([key]) => !MODELLED_KEYS.has(key)));
   declareRegisters(fn, header, fields, registers);
 
+  let hasPhi = false;
   if (body) {
     const scanner = new Scanner(text, body.start, body.line);
-    const errors = new BodyReader({ scanner, target, fn, registers, blocks, stack, names }, file.room).read(body.end);
+    const reader = new BodyReader({ scanner, target, fn, registers, blocks, stack, names, pending: [] }, file.room);
+    const errors = reader.read(body.end);
+    ({ hasPhi } = reader);
     if (errors.length > 0) return errors;
   }
   const errors: ReadError[] = [];
@@ -76,7 +79,7 @@ export function readFunction(
   }
   if (errors.length > 0) return errors;
   blocks.connect();
-  setProperties(fn, header, fields, registers);
+  setProperties(fn, header, fields, { hasPhi, hasVirtuals: !registers.isEmpty });
   return fn;
 }
 
@@ -103,7 +106,7 @@ function declareRegisters(fn: MachineFunction, header: Header, fields: HeaderFie
   const declare = (number: number, className: string, span: Span): VirtualRegister => {
     if (registers.find(number)) throw new ReadError(`%${number} is listed twice`, span);
     const register = registers.add(number);
-    registers.declare(register, className, true, () => span);
+    registers.declare(register, className, true, span);
     return register;
   };
   const mention = (name: string, path: Path): VirtualRegister => {
@@ -127,18 +130,19 @@ function declareRegisters(fn: MachineFunction, header: Header, fields: HeaderFie
   }));
 }
 
-function setProperties(fn: MachineFunction, header: Header, fields: HeaderFields, registers: RegisterTable): void {
+function setProperties(
+  fn: MachineFunction,
+  header: Header,
+  fields: HeaderFields,
+  { hasPhi, hasVirtuals }: Record<'hasPhi' | 'hasVirtuals', boolean>,
+): void {
   for (const key of STATED_PROPERTIES) fn.properties[key] = fields[key] ?? false;
-  const { instructions } = fn;
-  const definesPart = instructions.some(({ operands }) =>
-    operands.some((operand) => operand.kind === 'register' && operand.isDef && operand.subRegister),
-  );
   const obstacles = {
-    noPhis: instructions.some((instruction) => instruction.isPhi) && 'it has a phi',
+    noPhis: hasPhi && 'it has a phi',
     isSSA:
-      (definesPart || fn.registers.some((register) => register.definitions.length > 1)) &&
+      (fn.mayHave('partialDef') || fn.registers.some((register) => register.hasSeveralDefinitions)) &&
       'it defines a virtual register twice, or in parts',
-    noVRegs: !registers.isEmpty && 'it has virtual registers',
+    noVRegs: hasVirtuals && 'it has virtual registers',
   };
   for (const key of COMPUTED_PROPERTIES) {
     if (fields[key] && obstacles[key]) {

@@ -1,7 +1,6 @@
 import { FLAG_NAMES, Flag } from '../../mir/instruction.ts';
 import type { Instruction, Span } from '../../mir/instruction.ts';
 import type { MemoryOperand } from '../../mir/memory.ts';
-import type { Operand } from '../../mir/operands.ts';
 import { isEncodedOpcode, opcodeInfo, opcodeNames } from '../../target/opcodes.ts';
 import type { OpcodeInfo } from '../../target/opcodes.ts';
 import { quote, unknownName } from '../diagnostics.ts';
@@ -23,51 +22,54 @@ const ATTACHMENT =
 export function readInstruction(context: BodyContext): Instruction {
   const { scanner, fn } = context;
   const start = scanner.position;
-  const operands = readDefinitions(context);
+  const { pending } = context;
+  let count = readDefinitions(context);
 
   let flags = 0;
   for (let bit; scanner.next >= 'a' && (bit = FLAG_BITS.get(scanner.peekWord())); scanner.word()) flags |= bit;
   const info = readOpcode(scanner);
 
-  const attachments: string[] = [];
-  if (info.name === 'CFI_INSTRUCTION') operands.push({ kind: 'opaque', text: scanner.match(/[^\n;]*[^\s;]/y) ?? '' });
+  let attachments: string[] | undefined;
+  if (info.name === 'CFI_INSTRUCTION')
+    pending[count++] = { kind: 'opaque', text: scanner.match(/[^\n;]*[^\s;]/y) ?? '' };
   while (!isAtOperandsEnd(scanner)) {
     const attachment = scanner.next >= 'a' ? scanner.match(ATTACHMENT) : undefined;
-    if (attachment) attachments.push(`${attachment} ${readAttachment(scanner)}`);
-    else operands.push(readOperand(context));
-    if (operands.length > LIMITS.operands) throw scanner.errorFrom(start, pastLimit('many operands', LIMITS.operands));
+    if (attachment) (attachments ??= []).push(`${attachment} ${readAttachment(scanner)}`);
+    else pending[count++] = readOperand(context);
+    if (count > LIMITS.operands) throw scanner.errorFrom(start, pastLimit('many operands', LIMITS.operands));
     if (scanner.next === '[' && isInlineAssembly(info.name))
       throw new Unmodelled('inline assembly as a dump writes it');
     if (!scanner.take(',') && !isAtOperandsEnd(scanner)) throw scanner.expected("','", ',');
   }
+  const operands = pending.slice(0, count);
   const operandsEnd = scanner.takenEnd;
 
   let memory: MemoryOperand[] | undefined;
   if (scanner.take('::')) {
-    memory = [];
-    do memory.push(readMemoryOperand(context));
-    while (scanner.take(','));
+    memory = [readMemoryOperand(context)];
+    while (scanner.take(',')) memory.push(readMemoryOperand(context));
   }
 
   const span: Span = scanner.span(start);
   settleOperands(context, info, operands, memory ? scanner.span(start, operandsEnd) : span);
-  const instruction = fn.createInstruction(info.name, operands, flags, memory);
+  const instruction = fn.createInstruction(info, operands, flags, memory);
   instruction.span = span;
-  if (attachments.length > 0) instruction.attachments = attachments;
+  instruction.attachments = attachments;
   return instruction;
 }
 
-function readDefinitions(context: BodyContext): Operand[] {
-  const { scanner } = context;
-  const definitions: Operand[] = [];
+/** Reads them into `pending`, and gives their number. */
+function readDefinitions(context: BodyContext): number {
+  const { scanner, pending } = context;
+  let count = 0;
   const { next } = scanner;
   if (next !== '%' && next !== '$' && next !== '_' && !(next >= 'a' && REGISTER_FLAGS.has(scanner.peekWord()))) {
-    return definitions;
+    return count;
   }
-  do definitions.push(readRegisterOperand(context, true));
+  do pending[count++] = readRegisterOperand(context, true);
   while (scanner.take(','));
   if (!scanner.take('=')) throw scanner.expected("'='", ' =');
-  return definitions;
+  return count;
 }
 
 function readOpcode(scanner: Scanner): OpcodeInfo {

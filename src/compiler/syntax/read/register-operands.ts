@@ -1,44 +1,42 @@
-import { use } from '../../mir/operands.ts';
+import { Mark, registerOperand, withFlags } from '../../mir/operands.ts';
 import type { RegisterOperand } from '../../mir/operands.ts';
 import type { Register, SubRegisterIndex, VirtualRegister } from '../../mir/registers.ts';
 import { NO_REGISTER } from '../../target/physical-registers.ts';
 import { findSubRegisterIndex, SUB_REGISTER_INDICES } from '../../target/sub-registers.ts';
 import { ReadError, endOf, unknownName } from '../diagnostics.ts';
+import { LIMITS } from '../limits.ts';
 import type { BodyContext } from './context.ts';
 import { physicalRegisterNamed } from './physical-registers.ts';
 import type { Scanner } from './scanner.ts';
 import { readType } from './types.ts';
+import type { RegisterTable } from './virtual-registers.ts';
 
-type Draft = { -readonly [Key in keyof RegisterOperand]: RegisterOperand[Key] };
-
-export const REGISTER_FLAGS = new Map<string, (operand: Draft) => void>([
-  ['implicit', (operand) => (operand.isImplicit = true)],
-  ['implicit-def', (operand) => (operand.isImplicit = operand.isDef = true)],
-  ['def', (operand) => (operand.isDef = true)],
-  ['dead', (operand) => (operand.isDead = true)],
-  ['killed', (operand) => (operand.isKill = true)],
-  ['undef', (operand) => (operand.isUndef = true)],
-  ['internal', (operand) => (operand.isInternal = true)],
-  ['early-clobber', (operand) => (operand.isEarlyClobber = true)],
-  ['debug-use', (operand) => (operand.isDebug = true)],
-  ['renamable', (operand) => (operand.isRenamable = true)],
+export const REGISTER_FLAGS: ReadonlyMap<string, number> = new Map([
+  ['implicit', Mark.isImplicit],
+  ['implicit-def', Mark.isImplicit | Mark.isDef],
+  ['def', Mark.isDef],
+  ['dead', Mark.isDead],
+  ['killed', Mark.isKill],
+  ['undef', Mark.isUndef],
+  ['internal', Mark.isInternal],
+  ['early-clobber', Mark.isEarlyClobber],
+  ['debug-use', Mark.isDebug],
+  ['renamable', Mark.isRenamable],
 ]);
 
 export function readRegisterOperand(context: BodyContext, isDef: boolean): RegisterOperand {
   const { scanner } = context;
   const start = scanner.position;
-  const operand: Draft = use(NO_REGISTER);
-  operand.isDef = isDef;
-  while (scanner.next !== '%' && scanner.next !== '$' && scanner.next !== '_') {
-    const setFlag = REGISTER_FLAGS.get(scanner.peekWord());
-    if (!setFlag) throw scanner.expected('a register');
-    setFlag(operand);
+  let marks: number = isDef ? Mark.isDef : 0;
+  for (let { next } = scanner; next !== '%' && next !== '$' && next !== '_'; { next } = scanner) {
+    const mark = REGISTER_FLAGS.get(scanner.peekWord());
+    if (!mark) throw scanner.expected('a register');
+    marks |= mark;
     scanner.word();
   }
 
-  if (scanner.next === '%') readVirtual(context, operand);
-  else operand.register = readPhysical(scanner);
-  if (scanner.take('(')) readParenthesis(scanner, operand);
+  let operand = scanner.next === '%' ? readVirtual(context, marks) : registerOperand(readPhysical(scanner), marks);
+  if (scanner.take('(')) operand = readParenthesis(scanner, operand);
 
   const { register } = operand;
   if (operand.isDef && register.isVirtual && !register.type && context.registers.isGeneric(register)) {
@@ -62,23 +60,26 @@ function readPhysical(scanner: Scanner): Register {
   return register;
 }
 
-function readVirtual({ scanner, registers }: BodyContext, operand: Draft): void {
+function readVirtual({ scanner, registers }: BodyContext, marks: number): RegisterOperand {
   const start = scanner.position++;
   const spelling = scanner.isAtDigit ? scanner.count('the number of a register') : scanner.name();
   if (spelling === '') throw scanner.expected('the name or number of a register');
   const nameEnd = scanner.takenEnd;
-  if (scanner.take('.')) operand.subRegister = readSubRegisterIndex(scanner);
+  const subRegister = scanner.take('.') ? readSubRegisterIndex(scanner) : undefined;
 
   const isDeclared = scanner.next === ':' && !scanner.isAt('::');
   const known = registers.find(spelling);
   const register = known ?? registers.add(spelling, isDeclared ? undefined : scanner.span(start, nameEnd));
-  operand.register = register;
-  if (!isDeclared) return;
+  if (isDeclared) readClass(scanner, registers, register, !known);
+  return registerOperand(register, marks, subRegister);
+}
+
+function readClass(scanner: Scanner, registers: RegisterTable, register: VirtualRegister, isNew: boolean): void {
   scanner.take(':');
-  const classStart = scanner.position;
+  const start = scanner.position;
   const name = scanner.word();
   if (!name) throw scanner.expected("a register class, a bank or '_'", '_');
-  registers.declare(register, name, !known, () => scanner.span(classStart));
+  registers.declare(register, name, isNew, scanner.span(start));
 }
 
 export function readSubRegisterIndex(scanner: Scanner): SubRegisterIndex {
@@ -95,11 +96,13 @@ export function readSubRegisterIndex(scanner: Scanner): SubRegisterIndex {
   return index;
 }
 
-function readParenthesis(scanner: Scanner, operand: Draft): void {
-  if (!operand.isDef && scanner.takeKeyword('tied-def')) operand.tiedTo = scanner.count('the number of an operand');
+function readParenthesis(scanner: Scanner, operand: RegisterOperand): RegisterOperand {
+  if (!operand.isDef && scanner.takeKeyword('tied-def'))
+    operand = withFlags(operand, { tiedTo: scanner.count('the number of an operand', LIMITS.operands) });
   else if (operand.register.isVirtual) readRegisterType(scanner, operand.register);
   else throw scanner.errorFrom(scanner.takenEnd - 1, 'a physical register has no type');
   if (!scanner.take(')')) throw scanner.expected("')'", ')');
+  return operand;
 }
 
 function readRegisterType(scanner: Scanner, register: VirtualRegister): void {

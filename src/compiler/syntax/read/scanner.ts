@@ -2,7 +2,14 @@ import type { Span } from '../../mir/instruction.ts';
 import { ReadError, quote } from '../diagnostics.ts';
 import { LIMITS, pastLimit } from '../limits.ts';
 
+const TAB = 9;
 const NEWLINE = 10;
+const RETURN = 13;
+const SPACE = 32;
+const SLASH = 47;
+const ZERO = 48;
+const SEMICOLON = 59;
+
 const DIGIT = 1;
 /** May be in a register's name. */
 const NAME = 2;
@@ -41,7 +48,7 @@ export class Scanner {
   }
 
   get isAtLineEnd(): boolean {
-    return this.next === '\n';
+    return this.codeAt(this.position) === NEWLINE;
   }
 
   get isAtDigit(): boolean {
@@ -53,7 +60,7 @@ export class Scanner {
   }
 
   isAt(prefix: string): boolean {
-    return this.text.startsWith(prefix, this.position);
+    return this.codeAt(this.position) === prefix.charCodeAt(0) && this.text.startsWith(prefix, this.position);
   }
 
   nextLine(): void {
@@ -63,13 +70,11 @@ export class Scanner {
   }
 
   skipBlanks(): void {
-    const { text } = this;
     this.takenEnd = this.position;
-    while (this.position < text.length) {
-      const character = text[this.position];
-      if (character === ' ' || character === '\t' || character === '\r') this.position++;
-      else if (character === ';') this.position = this.lineEnd();
-      else if (character === '/' && text[this.position + 1] === '*') this.skipComment();
+    for (let code; (code = this.codeAt(this.position)) <= SPACE || code === SEMICOLON || code === SLASH;) {
+      if (code === SPACE || code === TAB || code === RETURN) this.position++;
+      else if (code === SEMICOLON) this.position = this.lineEnd();
+      else if (code === SLASH && this.isAt('/*')) this.skipComment();
       else return;
     }
   }
@@ -82,7 +87,7 @@ export class Scanner {
 
   /** Takes a prefix that the next thing must follow at once. */
   takeJoined(prefix: string): boolean {
-    if (prefix.length === 1 ? this.next !== prefix : !this.isAt(prefix)) return false;
+    if (this.codeAt(this.position) !== prefix.charCodeAt(0) || (prefix.length > 1 && !this.isAt(prefix))) return false;
     this.position += prefix.length;
     return true;
   }
@@ -120,7 +125,8 @@ export class Scanner {
   count(what: string, limit: number = LIMITS.number): number {
     const start = this.position;
     let value = 0;
-    while (this.isAtDigit) value = value * 10 + this.text.charCodeAt(this.position++) - 48;
+    for (let digit; (digit = this.codeAt(this.position) - ZERO) >= 0 && digit <= 9; this.position++)
+      value = value * 10 + digit;
     if (this.position === start) throw this.expected(what);
     this.skipBlanks();
     if (value > limit) throw this.errorFrom(start, pastLimit(`large for ${what}`, limit));
@@ -181,9 +187,12 @@ export class Scanner {
     return new ReadError(message, this.span(start, start + (found.length || 1)), insertion);
   }
 
+  private codeAt(position: number): number {
+    return position < this.text.length ? this.text.charCodeAt(position) : NEWLINE;
+  }
+
   private is(kind: number, position: number): boolean {
-    if (position >= this.text.length) return false;
-    const code = this.text.charCodeAt(position);
+    const code = this.codeAt(position);
     return code < 128 && (CLASSES[code] & kind) !== 0;
   }
 

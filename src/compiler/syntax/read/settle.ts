@@ -1,8 +1,9 @@
 // What llc does to an instruction's operands once it has read them, going by the opcode.
 import type { Span } from '../../mir/instruction.ts';
-import { immediate, withFlags, withRegister } from '../../mir/operands.ts';
+import { immediate, isRegisterOperand, withFlags, withRegister } from '../../mir/operands.ts';
 import type { Operand } from '../../mir/operands.ts';
 import type { PhysicalRegister } from '../../mir/registers.ts';
+import { impliedOperands } from '../../target/opcodes.ts';
 import type { OpcodeInfo } from '../../target/opcodes.ts';
 import { VCC, VCC_LO } from '../../target/physical-registers.ts';
 import { subRegisterIndexByNumber } from '../../target/sub-registers.ts';
@@ -15,17 +16,18 @@ export function settleOperands({ target }: BodyContext, info: OpcodeInfo, operan
   const usesLowVcc = target.waveSize === 32 && !isAssembly;
   let hasImplicit = false;
   let isOutOfOrder = false;
-  operands.forEach((operand, index) => {
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
     if (!isImplicit(operand)) isOutOfOrder ||= hasImplicit;
     else hasImplicit = true;
-    if (operand.kind === 'register') {
+    if (isRegisterOperand(operand)) {
       if (operand.tiedTo !== undefined) checkTie(operands, operand.tiedTo, span);
       if (usesLowVcc && operand.isImplicit && operand.register === VCC) operands[index] = withRegister(operand, VCC_LO);
     }
-  });
+  }
   if (isOutOfOrder && !isAssembly) operands.sort((a, b) => Number(isImplicit(a)) - Number(isImplicit(b)));
-  if (!info.isCall) checkImplicitOperands(info, operands, usesLowVcc, span);
-  operands.forEach((operand, index) => (operands[index] = settle(info, operand, index)));
+  if (!info.isCall && impliedOperands(info).length > 0) checkImplicitOperands(info, operands, usesLowVcc, span);
+  for (let index = 0; index < operands.length; index++) operands[index] = settle(info, operands[index], index);
 }
 
 function settle(info: OpcodeInfo, operand: Operand, index: number): Operand {
@@ -48,7 +50,7 @@ function settle(info: OpcodeInfo, operand: Operand, index: number): Operand {
 }
 
 function isImplicit(operand: Operand): boolean {
-  return operand.kind === 'register' && operand.isImplicit;
+  return isRegisterOperand(operand) && operand.isImplicit;
 }
 
 function checkTie(operands: readonly Operand[], tiedTo: number, span: Span): void {
@@ -59,12 +61,11 @@ function checkTie(operands: readonly Operand[], tiedTo: number, span: Span): voi
 }
 
 function checkImplicitOperands(info: OpcodeInfo, operands: readonly Operand[], usesLowVcc: boolean, span: Span): void {
-  if (info.implicitDefs.length + info.implicitUses.length === 0) return;
   const missing: string[] = [];
   const check = (register: PhysicalRegister, isDef: boolean): void => {
     const isPresent = operands.some(
       (operand) =>
-        operand.kind === 'register' &&
+        isRegisterOperand(operand) &&
         operand.isDef === isDef &&
         (operand.register === register || (usesLowVcc && register === VCC && operand.register === VCC_LO)),
     );
@@ -74,7 +75,7 @@ function checkImplicitOperands(info: OpcodeInfo, operands: readonly Operand[], u
   for (const register of info.implicitUses) check(register, false);
   if (missing.length === 0) return;
   const list = missing.join(', ');
-  const hasOperands = operands.some((operand) => operand.kind !== 'register' || !operand.isDef || operand.isImplicit);
+  const hasOperands = operands.some((operand) => !isRegisterOperand(operand) || !operand.isDef || operand.isImplicit);
   const fix = { title: `Add '${list}'`, span: endOf(span), text: `${hasOperands ? ',' : ''} ${list}` };
   throw new ReadError(`${info.name} needs '${list}' after its operands`, span, fix);
 }

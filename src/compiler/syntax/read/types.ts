@@ -25,7 +25,8 @@ export function readType(scanner: Scanner): LowLevelType {
 function readElement(scanner: Scanner): LowLevelType {
   const start = scanner.position;
   const letter = scanner.next;
-  if (scanner.takeJoined('bf') || ('spif'.includes(letter) && scanner.takeJoined(letter))) {
+  const isKnown = letter === 's' || letter === 'p' || letter === 'i' || letter === 'f';
+  if (scanner.takeJoined(isKnown ? letter : 'bf')) {
     if (scanner.isAtDigit && letter === 'p') return pointer(readAddressSpace(scanner));
     if (scanner.isAt('0')) throw new Unmodelled('the type s0, of tokens');
     if (scanner.isAtDigit) return scalar(scanner.count('the bits of a type', LIMITS.typeBits));

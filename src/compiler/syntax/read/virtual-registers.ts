@@ -4,37 +4,37 @@ import type { Bank, VirtualRegister } from '../../mir/registers.ts';
 import { findRegisterClass, REGISTER_CLASS_NAMES } from '../../target/register-classes.ts';
 import { ReadError, endOf, unknownName } from '../diagnostics.ts';
 
-const BANKS: readonly string[] = ['sgpr', 'vgpr', 'agpr', 'vcc'];
+const BANKS: readonly Bank[] = ['sgpr', 'vgpr', 'agpr', 'vcc'];
 
 /** The virtual registers of one function, by the way the text spells them. */
 export class RegisterTable {
   /** Registers whose class or bank is not yet known, each with its first mention. */
   private readonly undeclared = new Map<VirtualRegister, Span>();
   private readonly bySpelling = new Map<string | number, VirtualRegister>();
+  /** Stands in for `bySpelling` below `keptNumbers`: 1 for a register that the text has mentioned. */
+  private readonly isMentioned: Uint8Array;
+  isEmpty = true;
 
   /** Registers below `keptNumbers` keep the number that the text gives them, so that messages match the text. */
   constructor(
     private readonly fn: MachineFunction,
     private readonly keptNumbers: number,
   ) {
+    this.isMentioned = new Uint8Array(keptNumbers);
     for (let id = 0; id < keptNumbers; id++) fn.createRegister();
   }
 
-  get isEmpty(): boolean {
-    return this.bySpelling.size === 0;
-  }
-
   find(spelling: string | number): VirtualRegister | undefined {
-    return this.bySpelling.get(spelling);
+    if (typeof spelling === 'string' || spelling >= this.keptNumbers) return this.bySpelling.get(spelling);
+    return this.isMentioned[spelling] ? this.fn.registers[spelling] : undefined;
   }
 
   /** `span` is given when this first mention says nothing of the class or bank. */
   add(spelling: string | number, span?: Span): VirtualRegister {
-    const register =
-      typeof spelling === 'number' && spelling < this.keptNumbers
-        ? this.fn.registers[spelling]
-        : this.fn.createRegister(typeof spelling === 'string' ? spelling : undefined);
-    this.bySpelling.set(spelling, register);
+    if (typeof spelling === 'number' && spelling < this.keptNumbers) this.isMentioned[spelling] = 1;
+    else this.bySpelling.set(spelling, this.fn.createRegister(typeof spelling === 'string' ? spelling : undefined));
+    this.isEmpty = false;
+    const register = this.find(spelling)!;
     if (span) this.undeclared.set(register, span);
     return register;
   }
@@ -44,19 +44,20 @@ export class RegisterTable {
   }
 
   /** Gives a register the class or bank `name`, or `_` for neither. */
-  declare(register: VirtualRegister, name: string, isNew: boolean, span: () => Span): void {
-    const bank = BANKS.includes(name) ? (name as Bank) : undefined;
+  declare(register: VirtualRegister, name: string, isNew: boolean, span: Span): void {
+    // The literal, unlike the text's copy of it, compares by address from here on.
+    const bank = name === '_' ? undefined : BANKS.find((each) => each === name);
     const registerClass = bank || name === '_' ? undefined : findRegisterClass(name);
     if (!bank && !registerClass && name !== '_') {
-      throw unknownName('register class or bank', name, [...BANKS, ...REGISTER_CLASS_NAMES], span());
+      throw unknownName('register class or bank', name, [...BANKS, ...REGISTER_CLASS_NAMES], span);
     }
     if (registerClass && !registerClass.isAllocatable) {
-      throw new ReadError(`a virtual register cannot have the class ${name}, which is not allocatable`, span());
+      throw new ReadError(`a virtual register cannot have the class ${name}, which is not allocatable`, span);
     }
     const isFirst = isNew || this.undeclared.delete(register);
     if (!isFirst && (register.bank !== bank || register.registerClass !== registerClass)) {
       const earlier = register.registerClass?.name ?? register.bank ?? '_';
-      const fix = { title: `Change to ${earlier}`, span: span(), text: earlier };
+      const fix = { title: `Change to ${earlier}`, span, text: earlier };
       throw new ReadError(`${register.name} is '${name}' here, but '${earlier}' earlier`, fix.span, fix);
     }
     register.bank = bank;

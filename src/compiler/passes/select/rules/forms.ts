@@ -1,6 +1,8 @@
 // Tables of operations that become one machine instruction, and the rules made from them.
 import type { Instruction } from '../../../mir/instruction.ts';
+import type { LowLevelType } from '../../../mir/types.ts';
 import { onBank } from '../../../rewrite/guards.ts';
+import { interned, memoized, words } from '../../../target/decode.ts';
 import { opcodeInfo } from '../../../target/opcodes.ts';
 import type { Bank, Register } from '../../../mir/registers.ts';
 import { bankOf } from '../../../target/register-classes.ts';
@@ -36,15 +38,21 @@ function meets(target: Subtarget, needs: Requirement | undefined): boolean {
 
 /** The long encoding of a vector instruction. From generation 11, those on 16 bits come in two flavours. */
 export function vectorOpcode(stem: string, target: Subtarget): string {
+  if (!target.has('true16')) return longOpcode(stem);
   const flavoured = `${stem}_${target.usesRealTrue16 ? 't16' : 'fake16'}_e64`;
-  if (target.has('true16') && opcodeInfo(flavoured)) return flavoured;
-  return opcodeInfo(`${stem}_e64`) ? `${stem}_e64` : stem;
+  return opcodeInfo(flavoured) ? flavoured : longOpcode(stem);
 }
 
-function signatureOf(root: Instruction): string {
-  const spell = ({ type }: Register): string | undefined =>
-    type?.isVector ? `v${type.length}${type.element}` : type?.text;
-  return root.results.concat(root.sources).map(spell).join(' ');
+const longOpcode = memoized((stem: string) => opcodeInfo(`${stem}_e64`)?.name ?? stem);
+
+const spelling = memoized((type: LowLevelType) => (type.isVector ? `v${type.length}${type.element}` : type.text));
+
+/** `signature` is in words. */
+function hasSignature(registers: readonly Register[], signature: readonly string[]): boolean {
+  return (
+    registers.length === signature.length &&
+    registers.every(({ type }, index) => (type ? spelling(type) : '') === signature[index])
+  );
 }
 
 /** The signature of an operation whose result and sources all have one type. */
@@ -58,21 +66,20 @@ export function operationsOf(forms: readonly Form[]): string[] {
 
 /** Looks an instruction up. Of several forms for one signature, the first that the GPU has wins. */
 function formFinder(forms: readonly Form[]): (root: Instruction, target: Subtarget) => FormMatch | undefined {
-  const index = new Map<string, Form[]>();
+  const byOperation = new Map<string, { form: Form; signature: string[] }[]>();
   for (const form of forms) {
-    for (const key of form[0].split(' ').map((operation) => `${operation} ${form[1]}`)) {
-      index.set(key, [...(index.get(key) ?? []), form]);
-    }
+    const entry = { form, signature: words(form[1]).map(interned) };
+    for (const operation of words(form[0])) byOperation.set(operation, [...(byOperation.get(operation) ?? []), entry]);
   }
   return (root, target) => {
-    const candidates = index.get(`${root.operation} ${signatureOf(root)}`);
-    if (!candidates) return undefined;
-    const available = candidates.find((form) => meets(target, form[3]));
-    return {
-      root,
-      opcode: vectorOpcode((available ?? candidates[0])[2], target),
-      isAvailable: available !== undefined,
-    };
+    const registers = root.results.concat(root.sources);
+    let first: Form | undefined;
+    for (const { form, signature } of byOperation.get(root.operation) ?? []) {
+      if (!hasSignature(registers, signature)) continue;
+      if (meets(target, form[3])) return { root, opcode: vectorOpcode(form[2], target), isAvailable: true };
+      first ??= form;
+    }
+    return first && { root, opcode: vectorOpcode(first[2], target), isAvailable: false };
   };
 }
 

@@ -46,5 +46,7 @@ export function selectWithSigns(
   mask: Register,
 ): void {
   const modified = sources.map((source) => withModifiers(source, { keepsBits: true }));
-  build.machine('V_CNDMASK_B32_e64', [result], { ...sourceOperands(build, modified), src2: mask });
+  const operands = sourceOperands(build, modified);
+  operands.src2 = mask;
+  build.machine('V_CNDMASK_B32_e64', [result], operands);
 }

@@ -1,0 +1,31 @@
+import { isRegisterOperand } from './operands.ts';
+import type { Operand } from './operands.ts';
+
+/** Operands that most functions lack. A function notes those it has ever held, which saves searching it for them. */
+export const Rarity = {
+  blockOperand: 1,
+  virtualKill: 2,
+  /** A definition of part of a virtual register. */
+  partialDef: 4,
+  /** A definition of a virtual register to the right of `=`. */
+  trailingDef: 8,
+} as const;
+
+export function raritiesIn(operands: readonly Operand[]): number {
+  let found = 0;
+  let isPastResults = false;
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
+    if (!isRegisterOperand(operand)) {
+      isPastResults = true;
+      if (operand.kind === 'block') found |= Rarity.blockOperand;
+      continue;
+    }
+    isPastResults ||= !operand.isDef || operand.isImplicit;
+    if (!operand.register.isVirtual) continue;
+    if (operand.isKill) found |= Rarity.virtualKill;
+    if (operand.isDef && operand.subRegister) found |= Rarity.partialDef;
+    if (operand.isDef && isPastResults) found |= Rarity.trailingDef;
+  }
+  return found;
+}

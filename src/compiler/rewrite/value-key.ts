@@ -1,0 +1,70 @@
+import type { Block } from '../mir/block.ts';
+import type { Instruction } from '../mir/instruction.ts';
+import { isRegisterOperand } from '../mir/operands.ts';
+import type { Operand } from '../mir/operands.ts';
+import type { RegisterTraits } from './builder.ts';
+
+/** What an instruction computes, as it was when the key was made. */
+export class ValueKey {
+  private readonly blockNumber: number;
+  private readonly results: string;
+  /** Equal keys have equal hashes. */
+  readonly hash: number;
+
+  /** The sources are the operands from `firstSource` on. */
+  constructor(
+    block: Block,
+    private readonly opcode: string,
+    results: readonly RegisterTraits[],
+    private readonly operands: readonly Operand[],
+    private readonly firstSource: number,
+    private readonly flags: number,
+  ) {
+    this.blockNumber = block.number;
+    this.results = results.length === 1 ? traitsText(results[0]) : results.map(traitsText).join(' ');
+    let hash = mix(mix(mix(block.number, opcode.length), flags), results[0]?.type?.bits ?? 0);
+    for (let index = firstSource; index < operands.length; index++) hash = mix(hash, operandHash(operands[index]));
+    this.hash = hash;
+  }
+
+  static of({ block, opcode, results, operands, flags }: Instruction): ValueKey {
+    return new ValueKey(block!, opcode, results, operands, results.length, flags);
+  }
+
+  equals(other: ValueKey): boolean {
+    const shift = other.firstSource - this.firstSource;
+    if (this.opcode !== other.opcode || this.flags !== other.flags || this.results !== other.results) return false;
+    if (this.blockNumber !== other.blockNumber || this.operands.length + shift !== other.operands.length) return false;
+    for (let index = this.firstSource; index < this.operands.length; index++) {
+      if (identityOf(this.operands[index]) !== identityOf(other.operands[index + shift])) return false;
+    }
+    return true;
+  }
+}
+
+function traitsText({ type, bank, registerClass }: RegisterTraits): string {
+  return (type?.text ?? '') + (bank ?? registerClass?.name ?? '');
+}
+
+function identityOf(operand: Operand): unknown {
+  if (isRegisterOperand(operand)) return operand.register;
+  if (operand.kind === 'float') return `${operand.format}${operand.pattern}`;
+  return operand.kind === 'integer' || operand.kind === 'immediate' ? operand.value : operand.kind;
+}
+
+function operandHash(operand: Operand): number {
+  if (isRegisterOperand(operand)) return operand.register.isVirtual ? operand.register.id : 0;
+  if (operand.kind === 'float') return bitsHash(operand.pattern);
+  return operand.kind === 'integer' || operand.kind === 'immediate' ? bitsHash(operand.value) : 0;
+}
+
+const LARGE_PRIME = 1_073_741_789n;
+
+function bitsHash(value: bigint): number {
+  return Number(value % LARGE_PRIME);
+}
+
+/** Stays within 30 bits, which engines hold without allocating. */
+function mix(hash: number, value: number): number {
+  return (Math.imul(hash, 0x9e3779b1) + value) & 0x3fffffff;
+}
