@@ -18,9 +18,10 @@ export function startAutosave(): void {
     if (state.source === previous.source && state.options === previous.options) return;
     if (state.openCount !== previous.openCount) saveNow();
     if (state.origin.kind !== 'draft') return;
-    if (!pending) setTimeout(saveNow, SAVE_DELAY_MILLISECONDS);
+    // A new draft is listed at once, but not within the keystroke that made it.
+    if (state.origin.id !== previous.origin.id) setTimeout(saveNow);
+    else if (!pending) setTimeout(saveNow, SAVE_DELAY_MILLISECONDS);
     pending = state;
-    if (state.origin.id !== previous.origin.id) saveNow();
   });
   useShelf.subscribe(({ unsaved }, previous) => {
     if (unsaved.length === 0 && previous.unsaved.length > 0) dismiss('storage');

@@ -1,6 +1,6 @@
 // Keeps the result up to date with the input. One request is in flight at a time, and the newest input goes next.
 import { Crashed, engine, Superseded } from '../worker/engine.ts';
-import { assemble } from '../worker/pieces.ts';
+import { unpackScene } from '../worker/packed-scene.ts';
 import type { Scene } from '../worker/scene.ts';
 import { afterPaint } from './after-paint.ts';
 import { currentFocus } from './current-focus.ts';
@@ -63,8 +63,7 @@ async function compileLatest(): Promise<void> {
 
 /** A crash may be the fault of an earlier question about earlier text, so a fresh worker gets one more try. */
 function fetchScene({ source, options, selection }: State): Promise<Scene> {
-  const ask = (): Promise<Scene> =>
-    engine.ask(async (api) => assemble(await api.outline({ source, ...options, selection }), api.piece));
+  const ask = (): Promise<Scene> => engine.ask((api) => api.scene({ source, ...options, selection })).then(unpackScene);
   return ask().catch((error: unknown) => (error instanceof Crashed ? ask() : Promise.reject(error)));
 }
 

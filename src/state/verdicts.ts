@@ -1,21 +1,21 @@
 // Checks each stage on show against the one before, once typing pauses.
 import { create } from 'zustand';
 import type { Verdict } from '../compiler/views/run-types.ts';
-import type { CompileRequest, StageId } from '../compiler/views/types.ts';
+import type { CompileRequest } from '../compiler/views/types.ts';
 import { runner, Superseded } from '../worker/engine.ts';
-import type { Scene } from '../worker/scene.ts';
+import type { Scene, Verdicts } from '../worker/scene.ts';
 import { messageOf } from './notices.ts';
 import { useStore } from './store.ts';
 
 const PAUSE_MILLISECONDS = 400;
 
-interface Verdicts {
+interface Checks {
   /** What is on show, once it has stood for a moment. It stays the same object across changes of stage. */
   readonly request: CompileRequest | undefined;
-  readonly verdicts: Readonly<Partial<Record<StageId, Verdict>>>;
+  readonly verdicts: Verdicts;
 }
 
-export const useVerdicts = create<Verdicts>(() => ({ request: undefined, verdicts: {} }));
+export const useVerdicts = create<Checks>(() => ({ request: undefined, verdicts: {} }));
 
 export function startChecking(): void {
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -36,7 +36,8 @@ function isSameRequest(a: CompileRequest | undefined, b: CompileRequest | undefi
 }
 
 /** One stage at a time, so that marks appear as they are known and other questions get their turn. */
-async function check({ request, result }: Scene): Promise<void> {
+async function check({ request, result, verdicts: known }: Scene): Promise<void> {
+  if (known) return useVerdicts.setState({ request, verdicts: known });
   useVerdicts.setState({ request });
   for (const { id } of result.stages.slice(1)) {
     let hasFailed = false;

@@ -5,10 +5,8 @@ import { markAnswer } from '../lessons/marking.ts';
 import { buildScene } from './build-scene.ts';
 import { compilationOf } from './compilations.ts';
 import { completion, hover } from './language.ts';
-import { type Outline, outlineOf, pieceOf } from './pieces.ts';
-import type { Details, Question, Scene, SceneRequest } from './scene.ts';
-
-let outlined: Scene;
+import { type PackedScene, packScene } from './packed-scene.ts';
+import type { Details, Question, SceneRequest } from './scene.ts';
 
 function details({ request, rewrite, instruction, register }: Question): Details {
   const compilation = compilationOf(request);
@@ -21,9 +19,7 @@ function details({ request, rewrite, instruction, register }: Question): Details
 
 export const api = {
   ready: (): boolean => true,
-  outline: (request: SceneRequest): Outline => outlineOf((outlined = buildScene(request))),
-  /** Of the scene last outlined. */
-  piece: (list: number, start: number): unknown[] => pieceOf(outlined, list, start),
+  scene: (request: SceneRequest): PackedScene => packScene(buildScene(request)),
   details,
   hover,
   completion,

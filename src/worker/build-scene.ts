@@ -16,7 +16,15 @@ import type { Pane, Picture, RowLink, Scene, SceneRequest, Sides } from './scene
 
 const INTEREST = { same: 0, removed: 0.5, changed: 1, added: 1, rewritten: 1, folded: 2 };
 
-export function buildScene({ stage: wanted, step, compare, selection, ...request }: SceneRequest): Scene {
+export function buildScene(wanted: SceneRequest): Scene {
+  const scene = sceneOf(wanted);
+  if (!scene.picture) return scene;
+  const { runs, result } = compilationOf(scene.request);
+  if (!runs.isTooLong) return scene;
+  return { ...scene, verdicts: Object.fromEntries(result.stages.map(({ id }) => [id, runs.verdict(id)])) };
+}
+
+function sceneOf({ stage: wanted, step, compare, selection, ...request }: SceneRequest): Scene {
   const compilation = compilationOf(request);
   const { result } = compilation;
   if (result.stages.length === 0) return { request, result, picture: undefined };

@@ -1,4 +1,5 @@
 // What the worker sends to the page for one screenful: two listings and how their rows correspond.
+import type { Verdict } from '../compiler/views/run-types.ts';
 import type {
   CompileRequest,
   CompileResult,
@@ -19,11 +20,15 @@ export type SceneRequest = Omit<Permalink, 'embed'>;
 
 export type Sides<Value> = Readonly<Record<Side, Value>>;
 
+export type Verdicts = Readonly<Partial<Record<StageId, Verdict>>>;
+
 export interface Scene {
   readonly request: CompileRequest;
   readonly result: CompileResult;
   /** Undefined when no function could be read. */
   readonly picture: Picture | undefined;
+  /** Set where they need no run, which saves the runner from compiling a very long function a second time. */
+  readonly verdicts?: Verdicts;
 }
 
 export interface Picture {

@@ -86,6 +86,8 @@ export interface VersionReport {
 
 /** Runs a compiled function. All of it is testing, not proof. */
 export interface Runs {
+  /** Then nothing is run, and every verdict comes at once. */
+  readonly isTooLong: boolean;
   /** Whether `stage` kept the results of the stage before. Undefined if it stopped, or nothing before it can be run. */
   verdict(stage: StageId): Verdict | undefined;
   /** A string says why there is nothing to play. */

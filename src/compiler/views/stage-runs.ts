@@ -90,7 +90,7 @@ export class StageRuns implements Runs {
     return printBody(stage.after).replace(/^ {2}/gm, '');
   }
 
-  private get isTooLong(): boolean {
+  get isTooLong(): boolean {
     return this.runnable.some(({ after }) => after.instructions.length > LONGEST_FUNCTION);
   }
 

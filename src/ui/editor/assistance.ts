@@ -7,7 +7,7 @@ import { rangeOf } from './bindings.ts';
 import { LANGUAGE } from './language.ts';
 
 /** Completion runs on the main thread as one types, so in a very long function it offers only the names nearby. */
-const NEARBY_LINES = 1000;
+const NEARBY_LINES = 300;
 
 const { CompletionItemKind } = monaco.languages;
 

@@ -101,15 +101,19 @@ const RowText = memo(function RowText({ text, listing, characters, pickedRegiste
       x={TEXT_INSET + (line > 0 ? HANGING_INDENT * characterWidth() : 0)}
       y={BASELINE + line * LINE_HEIGHT}
     >
-      {tokens.map((token, index) => (
-        <tspan
-          key={index}
-          className={classes(tokenClasses(token, listing), isPicked(token) && 'is-picked')}
-          data-register={token.register}
-        >
-          {token.text}
-        </tspan>
-      ))}
+      {tokens.map((token, index) =>
+        token.kind === 'plain' && !token.isDimmed ? (
+          token.text
+        ) : (
+          <tspan
+            key={index}
+            className={classes(tokenClasses(token, listing), isPicked(token) && 'is-picked')}
+            data-register={token.register}
+          >
+            {token.text}
+          </tspan>
+        ),
+      )}
     </text>
   ));
 }, looksTheSame);

@@ -29,8 +29,9 @@ export function BarLayer({ plot, lit }: { readonly plot: Plot; readonly lit: Rea
         <path key={bank} className={`crowd bank-${bank}`} d={path} />
       ))}
       {drawn.map((bar, index) => {
-        const { first, definitionRows, useRows, segments, ...facts } = bar.value;
-        const label = facts.shortName + (marksDivergence && facts.isDivergent ? ' D' : '');
+        const { name, shortName, type, bank, dwords, isDivergent } = bar.value;
+        const facts = { name, shortName, type, bank, dwords, isDivergent };
+        const label = shortName + (marksDivergence && isDivergent ? ' D' : '');
         return (
           <ValueBar key={index} {...facts} {...barShape(plot, bar, label)} label={label} isLit={lit.has(bar.value)} />
         );

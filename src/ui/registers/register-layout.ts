@@ -18,7 +18,7 @@ export interface Region {
 
 export interface Bar {
   readonly value: ValueView;
-  readonly column: number;
+  column: number;
   /** The first and last rows at which any of it is live. */
   readonly from: number;
   readonly to: number;
@@ -53,9 +53,14 @@ const BREAK_WIDTH = 1;
 const REGION_NAMES: readonly RegionName[] = ['sgpr', 'vgpr', 'agpr', 'none'];
 
 export function layOutRegisters(listings: Sides<Listing>): RegisterLayout {
-  const contents = REGION_NAMES.map((name) => fillRegion(name, listings)).filter(
-    ({ name, width }) => width > 0 || name === 'sgpr' || name === 'vgpr',
-  );
+  const bars = bothSides((side) => unplacedBars(listings[side]));
+  const contents = REGION_NAMES.map((name) =>
+    fillRegion(
+      name,
+      listings,
+      bothSides((side) => bars[side][name]),
+    ),
+  ).filter(({ name, width }) => width > 0 || name === 'sgpr' || name === 'vgpr');
   // A region keeps room for its title, however small it is beside the others.
   const total = sum(contents, ({ width }) => width);
   const [narrowest, gap] = [Math.max(3, total * 0.16), Math.max(0.6, total * 0.035)];
@@ -70,8 +75,10 @@ export function layOutRegisters(listings: Sides<Listing>): RegisterLayout {
       contents.flatMap((content, index) =>
         itemsOf(content[side]).map((item) => ({ ...item, column: item.column + regions[index].column })),
       );
+    // Bars are too many to copy.
+    contents.forEach((content, index) => content[side].bars.forEach((bar) => (bar.column += regions[index].column)));
     return {
-      bars: shifted(({ bars }) => bars),
+      bars: ([] as Bar[]).concat(...contents.map((content) => content[side].bars)),
       cells: shifted(({ cells }) => cells),
       stacks: shifted(({ stacks }) => stacks),
     };
@@ -86,30 +93,23 @@ export function columnOf({ cells }: SideLayout, { file, first }: TupleSlice): nu
 function fillRegion(
   name: RegionName,
   listings: Sides<Listing>,
+  bars: Sides<RegionBars>,
 ): Sides<SideLayout> & { name: RegionName; width: number } {
-  const values = bothSides((side) =>
-    listings[side].values.filter((value) => (fileOf(value) ?? 'none') === name && value.segments.length > 0),
-  );
   const used = bothSides(
-    (side) =>
-      new Set(values[side].flatMap(({ first, dwords }) => (first === undefined ? [] : range(first, first + dwords)))),
+    (side) => new Set(bars[side].physical.flatMap(({ value: { first, dwords } }) => range(first!, first! + dwords))),
   );
   const isAllPhysical = SIDES.every((side) => listings[side].allocated);
   const sides = bothSides((side) => {
     const shown = isAllPhysical ? [...used.before, ...used.after] : [...used[side]];
     const cells = name === 'none' ? [] : cellsOf(name, shown, used[side], listings[side].allocated?.[name]);
     const columns = new Map(cells.map(({ number, column }) => [number, column]));
-    const physical = values[side].flatMap((value) =>
-      value.first === undefined ? [] : barOf(value, columns.get(value.first) ?? 0),
-    );
+    const { physical, virtual } = bars[side];
+    for (const bar of physical) bar.column = columns.get(bar.value.first!) ?? 0;
     const start = cells.length > 0 ? cells[cells.length - 1].column + 1 : 0;
     const stackStart = start > 0 ? start + BREAK_WIDTH / 2 : 0;
-    const { bars, width } = stack(
-      values[side].filter(({ first }) => first === undefined),
-      stackStart,
-    );
+    const width = stack(virtual, stackStart);
     const stacks = width > 0 ? [{ name, column: stackStart, width }] : [];
-    return { bars: [...physical, ...bars], cells, stacks, width: width > 0 ? stackStart + width : start };
+    return { bars: physical.concat(virtual), cells, stacks, width: width > 0 ? stackStart + width : start };
   });
   return { ...sides, name, width: Math.max(sides.before.width, sides.after.width) };
 }
@@ -135,32 +135,40 @@ function cellsOf(
   });
 }
 
-function barOf(value: ValueView, column: number): Bar {
-  let [from, to] = [Infinity, 0];
-  for (const segment of value.segments) [from, to] = [Math.min(from, segment.from), Math.max(to, segment.to)];
-  return { value, column, from, to };
+type RegionBars = Record<'physical' | 'virtual', Bar[]>;
+
+function unplacedBars({ values }: Listing): Record<RegionName, RegionBars> {
+  const none = (): RegionBars => ({ physical: [], virtual: [] });
+  const bars = { sgpr: none(), vgpr: none(), agpr: none(), none: none() };
+  for (const value of values) {
+    let from = Infinity;
+    let to = 0;
+    for (const segment of value.segments) {
+      from = Math.min(from, segment.from);
+      to = Math.max(to, segment.to);
+    }
+    const { physical, virtual } = bars[fileOf(value) ?? 'none'];
+    if (from <= to) (value.first === undefined ? virtual : physical).push({ value, column: 0, from, to });
+  }
+  return bars;
 }
 
-/** Puts each value in the leftmost columns that are free from its first row on. */
-function stack(values: readonly ValueView[], start: number): { bars: Bar[]; width: number } {
+/** Sorts the bars, and puts each in the leftmost columns that are free from its first row on. Gives the width. */
+function stack(bars: Bar[], start: number): number {
   const busyUntil: number[] = [];
-  const unplaced = values
-    .map((value) => barOf(value, 0))
-    .sort((a, b) => a.from - b.from || b.value.dwords - a.value.dwords);
-  const bars = unplaced.map((bar) => {
-    const width = Math.max(1, bar.value.dwords);
+  for (const bar of bars.sort((a, b) => a.from - b.from || b.value.dwords - a.value.dwords)) {
+    const { dwords, segments } = bar.value;
+    const width = Math.max(1, dwords);
     let first = 0;
     for (let column = 0; column < first + width && column < busyUntil.length; column++) {
       if (busyUntil[column] > bar.from) first = column + 1;
     }
     for (let lane = 0; lane < width; lane++) {
-      const end = bar.value.segments.reduce(
-        (last, { to, lanes }) => (hasLane(lanes, lane) ? Math.max(last, to) : last),
-        0,
-      );
-      busyUntil[first + lane] = Math.max(end, bar.from + 1);
+      let end = bar.from + 1;
+      for (const { to, lanes } of segments) if (hasLane(lanes, lane)) end = Math.max(end, to);
+      busyUntil[first + lane] = end;
     }
-    return { ...bar, column: start + first };
-  });
-  return { bars, width: busyUntil.length };
+    bar.column = start + first;
+  }
+  return busyUntil.length;
 }
