@@ -1,7 +1,7 @@
 // Keeps the result up to date with the input. One request is in flight at a time, and the newest input goes next.
 import { Crashed, engine, Superseded } from '../worker/engine.ts';
-import { unpackScene } from '../worker/packed-scene.ts';
-import type { Scene } from '../worker/scene.ts';
+import { type PackedScene, unpackScene } from '../worker/packed-scene.ts';
+import { isLong, type Scene } from '../worker/scene.ts';
 import { afterPaint } from './after-paint.ts';
 import { currentFocus } from './current-focus.ts';
 import { messageOf } from './notices.ts';
@@ -63,8 +63,15 @@ async function compileLatest(): Promise<void> {
 
 /** A crash may be the fault of an earlier question about earlier text, so a fresh worker gets one more try. */
 function fetchScene({ source, options, selection }: State): Promise<Scene> {
-  const ask = (): Promise<Scene> => engine.ask((api) => api.scene({ source, ...options, selection })).then(unpackScene);
+  const ask = (): Promise<Scene> => engine.ask((api) => api.scene({ source, ...options, selection })).then(receive);
   return ask().catch((error: unknown) => (error instanceof Crashed ? ask() : Promise.reject(error)));
+}
+
+/** A long scene is unpacked in one task and shown in another, so that a key can come between. */
+async function receive(packed: PackedScene): Promise<Scene> {
+  const scene = unpackScene(packed);
+  if (scene.picture && isLong(scene.picture)) await new Promise((resolve) => setTimeout(resolve));
+  return scene;
 }
 
 function accept(scene: Scene, { openCount, shownOpenCount, shown }: State): Partial<State> {

@@ -68,6 +68,13 @@ export function recordsAt<Item>(
   return items;
 }
 
+/** Like `Array.from`, but quicker. */
+export function tabulate<Item>(length: number, itemAt: (index: number) => Item): Item[] {
+  const items = new Array<Item>(length);
+  for (let index = 0; index < length; index++) items[index] = itemAt(index);
+  return items;
+}
+
 function numberAt(numbers: Int32Array, index: number): number {
   return numbers[index];
 }

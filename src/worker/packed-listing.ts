@@ -11,6 +11,7 @@ import {
   packLists,
   packTexts,
   recordsAt,
+  tabulate,
   textAt,
   type Texts,
 } from './columns.ts';
@@ -61,8 +62,8 @@ export function packListing({ rows, values, ...rest }: Listing): PackedListing {
 export function unpackListing({ rows, values, ...rest }: PackedListing): Listing {
   return {
     ...rest,
-    rows: Array.from({ length: rows.id.length }, (_, index) => new PackedRow(rows, index)),
-    values: Array.from({ length: values.name.ends.length }, (_, index) => new PackedValue(values, index)),
+    rows: tabulate(rows.id.length, (index) => new PackedRow(rows, index)),
+    values: tabulate(values.name.ends.length, (index) => new PackedValue(values, index)),
   };
 }
 

@@ -10,6 +10,7 @@ import {
   packCounts,
   packLists,
   recordsAt,
+  tabulate,
 } from './columns.ts';
 import { type PackedListing, packListing, unpackListing } from './packed-listing.ts';
 import type { Pane, Picture, RowLink, Scene, Sides } from './scene.ts';
@@ -58,13 +59,13 @@ export function unpackScene({ picture, ...rest }: PackedScene): Scene {
     picture: {
       ...picture,
       panes: mapPanes(panes, (pane) => ({ ...pane, listing: unpackListing(pane.listing) })),
-      links: Array.from({ length: links.step.length }, (_, index) => ({
+      links: tabulate(links.step.length, (index) => ({
         before: countAt(links.before, index),
         after: countAt(links.after, index),
         kind: choiceAt(links.kind, index),
         step: countAt(links.step, index),
       })),
-      copies: Array.from(copies.ends, (_, index): TupleCopy => {
+      copies: tabulate(copies.ends.length, (index): TupleCopy => {
         const [copy, ...moves] = recordsAt(copies, index, MOVE_WIDTH, moveAt);
         return { ...copy, moves };
       }),

@@ -46,6 +46,13 @@ export interface Picture {
   readonly relatives: Sides<readonly number[]>;
 }
 
+const LONG_LISTING = 500;
+
+/** Too long to take in and draw at once without holding up typing. */
+export function isLong({ panes: { before, after } }: Picture): boolean {
+  return Math.max(before.listing.rows.length, after.listing.rows.length) > LONG_LISTING;
+}
+
 export interface Pane {
   readonly title: string;
   /** The stage whose output it shows. */

@@ -30,11 +30,8 @@ export function registerLanguage(): void {
   monaco.languages.setMonarchTokensProvider(LANGUAGE, { tokenizer: { root: TOKENS } });
   monaco.languages.setLanguageConfiguration(LANGUAGE, {
     comments: { lineComment: ';' },
-    brackets: [
-      ['(', ')'],
-      ['{', '}'],
-      ['[', ']'],
-    ],
+    // To match brackets, Monaco parses the whole text, which stalls the first keys in a long one.
+    brackets: [],
     autoClosingPairs: [],
     colorizedBracketPairs: [],
     wordPattern: /[%$@]?[\w][\w.-]*/g,

@@ -5,7 +5,7 @@ import type { Picture, Sides } from '../../worker/scene.ts';
 import { type Alignment, alignRows, anchorsOf } from '../diagram/align-rows.ts';
 import type { Size } from '../diagram/use-size.ts';
 import { displayText } from '../mir-text/tokens.ts';
-import { lineEnds } from '../mir-text/wrap.ts';
+import { lineCount } from '../mir-text/wrap.ts';
 import type { Extent, Run } from './ribbons.ts';
 
 export const LINE_HEIGHT = 15;
@@ -56,8 +56,8 @@ export function layOutLists(picture: Picture, columns: Sides<Column>, isExact: b
   const heights = bothSides((side) =>
     picture.panes[side].listing.rows.map(({ text }) => {
       const { characters } = columns[side];
-      const lineCount = text.length <= characters ? 1 : lineEnds(displayText(text, isExact), characters).length;
-      return lineCount * LINE_HEIGHT + 2 * ROW_PADDING;
+      const lines = text.length <= characters ? 1 : lineCount(displayText(text, isExact), characters);
+      return lines * LINE_HEIGHT + 2 * ROW_PADDING;
     }),
   );
   const counts = bothSides((side) => heights[side].length);

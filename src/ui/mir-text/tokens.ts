@@ -37,7 +37,7 @@ function shortName(register: string): string {
 
 /** The same text as the tokens of `tokenize` make, at a fraction of the cost. */
 export function displayText(text: string, isExact: boolean): string {
-  return isExact ? oneLine(text) : oneLine(text).replace(PHYSICAL_TUPLE, shortName);
+  return isExact || text.search(PHYSICAL_TUPLE) < 0 ? oneLine(text) : oneLine(text).replace(PHYSICAL_TUPLE, shortName);
 }
 
 export function tokenize(text: string, isExact: boolean): Token[] {

@@ -5,14 +5,22 @@ export const HANGING_INDENT = 2;
 
 /** The offset at which each line ends. A line breaks after a space, or inside a word too long for any line. */
 export function lineEnds(text: string, columns: number): number[] {
-  const ends: number[] = [];
-  let start = 0;
-  for (let room = columns; text.length - start > room; room = columns - HANGING_INDENT) {
-    const space = text.lastIndexOf(' ', start + room);
-    start = space > start ? space + 1 : start + room;
-    ends.push(start);
-  }
-  return [...ends, text.length];
+  const ends = [lineEnd(text, 0, columns)];
+  while (ends.at(-1)! < text.length) ends.push(lineEnd(text, ends.at(-1)!, columns));
+  return ends;
+}
+
+export function lineCount(text: string, columns: number): number {
+  let count = 1;
+  for (let end = lineEnd(text, 0, columns); end < text.length; end = lineEnd(text, end, columns)) count++;
+  return count;
+}
+
+function lineEnd(text: string, start: number, columns: number): number {
+  const limit = start + (start === 0 ? columns : columns - HANGING_INDENT);
+  if (text.length <= limit) return text.length;
+  const space = text.lastIndexOf(' ', limit);
+  return space > start ? space + 1 : limit;
 }
 
 export function splitTokens(tokens: readonly Token[], ends: readonly number[]): Token[][] {
