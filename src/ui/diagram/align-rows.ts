@@ -2,6 +2,7 @@
 import { bisectLeft, bisectRight } from 'd3-array';
 import type { Side } from '../../link/selection.ts';
 import type { Picture, Sides } from '../../worker/scene.ts';
+import { remembered } from '../remembered.ts';
 
 /** Two rows that are drawn level. */
 export type Anchor = Sides<number>;
@@ -14,14 +15,8 @@ export interface Alignment {
 /** An instruction sits at the middle of its expansion, but no further down than this many rows. */
 const DEEPEST_ANCHOR = 4;
 
-const knownAnchors = new WeakMap<Picture, readonly Anchor[]>();
-
 /** Worked out once for the lists and the register diagrams. */
-export function anchorsOf(picture: Picture): readonly Anchor[] {
-  const anchors = knownAnchors.get(picture) ?? findAnchors(picture);
-  knownAnchors.set(picture, anchors);
-  return anchors;
-}
+export const anchorsOf = remembered(findAnchors);
 
 /** As many pairs of related rows as can be level at once. They ascend on both sides. */
 function findAnchors({ kind, panes, links }: Picture): Anchor[] {

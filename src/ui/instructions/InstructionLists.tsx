@@ -17,17 +17,18 @@ import { bothSides, type Focus, selectionAt, sidesOf } from '../../state/focus.t
 import { usePreferences } from '../../state/preferences.ts';
 import { select, useStore } from '../../state/store.ts';
 import type { Picture } from '../../worker/scene.ts';
+import { Ahead } from '../diagram/Ahead.tsx';
 import { rowsBetween } from '../diagram/align-rows.ts';
 import { Figure } from '../diagram/Figure.tsx';
 import { useDrawnPicture } from '../diagram/use-drawn-picture.ts';
-import { useSize } from '../diagram/use-size.ts';
+import { type Size, useSize } from '../diagram/use-size.ts';
 import { plural } from '../plural.ts';
 import { copyText } from '../share/clipboard.ts';
 import { EXPORT_HEIGHT, useExporting } from '../share/exporting.ts';
 import { characterWidth } from './character-width.ts';
 import { InstructionRow, rowElementId } from './InstructionRow.tsx';
 import { placeAfterKey } from './list-keys.ts';
-import { fitToPhone, layOutLists, listColumns, type ListLayout } from './list-layout.ts';
+import { fitToPhone, layOutLists, listColumns, type ListLayout, listLayoutSteps } from './list-layout.ts';
 import { ListHover } from './ListHover.tsx';
 import { RibbonLayer } from './RibbonLayer.tsx';
 import { changesByRow } from './ribbons.ts';
@@ -44,13 +45,32 @@ export const InstructionLists = memo(function InstructionLists({
 }): ReactNode {
   const picture = useDrawnPicture(newest);
   const scroller = useRef<HTMLDivElement>(null);
-  const { width, height, scale } = fitToPhone(useSize(scroller));
+  const size = fitToPhone(useSize(scroller));
+  const isExact = usePreferences((preferences) => preferences.showsExactText);
+  const columns = useMemo(() => listColumns(picture.kind, size.width, characterWidth()), [picture.kind, size.width]);
+  return (
+    <>
+      <Ahead steps={listLayoutSteps(picture, columns, isExact)} />
+      <Lists {...{ picture, newest, scroller, size, columns, isExact }} />
+    </>
+  );
+});
+
+interface ListsProps {
+  readonly picture: Picture;
+  readonly newest: Picture;
+  readonly scroller: RefObject<HTMLDivElement | null>;
+  readonly size: Size;
+  readonly columns: ListLayout['columns'];
+  readonly isExact: boolean;
+}
+
+function Lists({ picture, newest, scroller, size, columns, isExact }: ListsProps): ReactNode {
+  const { width, height, scale } = size;
   const [scrolled, setScrolled] = useState(0);
   const focus = useFocus();
-  const isExact = usePreferences((preferences) => preferences.showsExactText);
   const pickedRegister = useStore(({ selection }) => (selection?.kind === 'register' ? selection.name : undefined));
   const isExporting = useExporting();
-  const columns = useMemo(() => listColumns(picture.kind, width, characterWidth()), [picture.kind, width]);
   const layout = useMemo(() => layOutLists(picture, columns, isExact), [picture, columns, isExact]);
   const changes = useMemo(
     () => bothSides((side) => changesByRow(picture.links, side, picture.panes[side].listing.rows.length)),
@@ -143,7 +163,7 @@ export const InstructionLists = memo(function InstructionLists({
       <ListHover within={scroller} picture={picture} />
     </div>
   );
-});
+}
 
 function pick({ target }: MouseEvent, picture: Picture): void {
   const name = (target as SVGElement).dataset.register;

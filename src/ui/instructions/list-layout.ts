@@ -1,11 +1,13 @@
 // Where the rows of the two instruction lists go.
-import type { Side } from '../../link/selection.ts';
+import type { Listing } from '../../compiler/views/types.ts';
+import { type Side, SIDES } from '../../link/selection.ts';
 import { bothSides } from '../../state/focus.ts';
 import type { Picture, Sides } from '../../worker/scene.ts';
 import { type Alignment, alignRows, anchorsOf } from '../diagram/align-rows.ts';
 import type { Size } from '../diagram/use-size.ts';
 import { displayText } from '../mir-text/tokens.ts';
 import { lineCount } from '../mir-text/wrap.ts';
+import { remembered } from '../remembered.ts';
 import type { Extent, Run } from './ribbons.ts';
 
 export const LINE_HEIGHT = 15;
@@ -52,14 +54,23 @@ export function fitToPhone(size: Size): Size {
   return { width: size.width / shrink, height: size.height / shrink, scale: size.scale * shrink };
 }
 
+const rowHeights = remembered(({ rows }: Listing, characters: number, isExact: boolean) =>
+  rows.map(({ text }) => {
+    const lines = text.length <= characters ? 1 : lineCount(displayText(text, isExact), characters);
+    return lines * LINE_HEIGHT + 2 * ROW_PADDING;
+  }),
+);
+
+/** The slow parts of `layOutLists`. */
+export function listLayoutSteps(picture: Picture, columns: Sides<Column>, isExact: boolean): (() => unknown)[] {
+  return [
+    () => anchorsOf(picture),
+    ...SIDES.map((side) => () => rowHeights(picture.panes[side].listing, columns[side].characters, isExact)),
+  ];
+}
+
 export function layOutLists(picture: Picture, columns: Sides<Column>, isExact: boolean): ListLayout {
-  const heights = bothSides((side) =>
-    picture.panes[side].listing.rows.map(({ text }) => {
-      const { characters } = columns[side];
-      const lines = text.length <= characters ? 1 : lineCount(displayText(text, isExact), characters);
-      return lines * LINE_HEIGHT + 2 * ROW_PADDING;
-    }),
-  );
+  const heights = bothSides((side) => [...rowHeights(picture.panes[side].listing, columns[side].characters, isExact)]);
   const counts = bothSides((side) => heights[side].length);
   const anchors = anchorsOf(picture);
   // A row and its only counterpart get the same height, so that the ribbon between them is straight.

@@ -1,18 +1,17 @@
 import type { Listing, ValueView } from '../../compiler/views/types.ts';
 import { parseSlice } from '../../state/register-names.ts';
 import { classes } from '../classes.ts';
+import { remembered } from '../remembered.ts';
 import type { Token } from './tokens.ts';
 
-const indexes = new WeakMap<Listing, Map<string, ValueView>>();
+const valuesByName = remembered(({ values }: Listing) => {
+  const index = new Map<string, ValueView>();
+  for (const value of values) index.set(value.name, value);
+  return index;
+});
 
 export function valueNamed(listing: Listing, name: string): ValueView | undefined {
-  let index = indexes.get(listing);
-  if (!index) {
-    index = new Map();
-    for (const value of listing.values) index.set(value.name, value);
-    indexes.set(listing, index);
-  }
-  return index.get(name);
+  return valuesByName(listing).get(name);
 }
 
 /** A register takes the colour of its bank. */

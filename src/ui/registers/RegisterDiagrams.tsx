@@ -5,11 +5,13 @@ import { type ReactNode, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
 import { REGISTER_FILES, SIDES } from '../../link/selection.ts';
 import { useFocus } from '../../state/current-focus.ts';
-import { sidesOf } from '../../state/focus.ts';
+import { bothSides, sidesOf } from '../../state/focus.ts';
 import type { Picture } from '../../worker/scene.ts';
 import { IconButton } from '../controls/IconButton.tsx';
+import { Ahead } from '../diagram/Ahead.tsx';
 import { useDrawnPicture } from '../diagram/use-drawn-picture.ts';
 import { useSize } from '../diagram/use-size.ts';
+import { registerLayoutSteps } from './register-layout.ts';
 import { RegisterFigure } from './RegisterFigure.tsx';
 import { RegisterSummary } from './RegisterSummary.tsx';
 import type { Gestures } from './use-gestures.ts';
@@ -25,6 +27,15 @@ interface Props {
 
 export function RegisterDiagrams({ picture: newest, toolbar }: Props): ReactNode {
   const picture = useDrawnPicture(newest);
+  return (
+    <>
+      <Ahead steps={registerLayoutSteps(bothSides((side) => picture.panes[side].listing))} />
+      <Diagrams picture={picture} toolbar={toolbar} />
+    </>
+  );
+}
+
+function Diagrams({ picture, toolbar }: Props): ReactNode {
   const measured = useRef<HTMLDivElement>(null);
   const size = useSize(measured);
   const [wanted, setViewport] = useState(WHOLE);

@@ -5,6 +5,7 @@ import { SIDES } from '../../link/selection.ts';
 import { bothSides } from '../../state/focus.ts';
 import { fileOf } from '../../state/peak.ts';
 import type { Sides } from '../../worker/scene.ts';
+import { remembered } from '../remembered.ts';
 import { hasLane } from './bar-shape.ts';
 
 /** `none` holds the values that have no bank yet. */
@@ -52,8 +53,16 @@ export const GROUP = 4;
 const BREAK_WIDTH = 1;
 const REGION_NAMES: readonly RegionName[] = ['sgpr', 'vgpr', 'agpr', 'none'];
 
+/** The slow parts of `layOutRegisters`. */
+export function registerLayoutSteps(listings: Sides<Listing>): (() => unknown)[] {
+  return SIDES.flatMap((side) => [
+    () => barsByRegion(listings[side]),
+    ...REGION_NAMES.map((name) => () => stackWidth(barsByRegion(listings[side])[name].virtual)),
+  ]);
+}
+
 export function layOutRegisters(listings: Sides<Listing>): RegisterLayout {
-  const bars = bothSides((side) => unplacedBars(listings[side]));
+  const bars = bothSides((side) => barsByRegion(listings[side]));
   const contents = REGION_NAMES.map((name) =>
     fillRegion(
       name,
@@ -75,10 +84,10 @@ export function layOutRegisters(listings: Sides<Listing>): RegisterLayout {
       contents.flatMap((content, index) =>
         itemsOf(content[side]).map((item) => ({ ...item, column: item.column + regions[index].column })),
       );
-    // Bars are too many to copy.
-    contents.forEach((content, index) => content[side].bars.forEach((bar) => (bar.column += regions[index].column)));
     return {
-      bars: ([] as Bar[]).concat(...contents.map((content) => content[side].bars)),
+      bars: ([] as Bar[]).concat(
+        ...contents.map((content, index) => content[side].bars.map((bar) => movedBy(bar, regions[index].column))),
+      ),
       cells: shifted(({ cells }) => cells),
       stacks: shifted(({ stacks }) => stacks),
     };
@@ -104,12 +113,14 @@ function fillRegion(
     const cells = name === 'none' ? [] : cellsOf(name, shown, used[side], listings[side].allocated?.[name]);
     const columns = new Map(cells.map(({ number, column }) => [number, column]));
     const { physical, virtual } = bars[side];
-    for (const bar of physical) bar.column = columns.get(bar.value.first!) ?? 0;
     const start = cells.length > 0 ? cells[cells.length - 1].column + 1 : 0;
     const stackStart = start > 0 ? start + BREAK_WIDTH / 2 : 0;
-    const width = stack(virtual, stackStart);
+    const width = stackWidth(virtual);
+    const placed = physical
+      .map((bar) => movedBy(bar, columns.get(bar.value.first!) ?? 0))
+      .concat(stackStart > 0 ? virtual.map((bar) => movedBy(bar, stackStart)) : virtual);
     const stacks = width > 0 ? [{ name, column: stackStart, width }] : [];
-    return { bars: physical.concat(virtual), cells, stacks, width: width > 0 ? stackStart + width : start };
+    return { bars: placed, cells, stacks, width: width > 0 ? stackStart + width : start };
   });
   return { ...sides, name, width: Math.max(sides.before.width, sides.after.width) };
 }
@@ -137,7 +148,11 @@ function cellsOf(
 
 type RegionBars = Record<'physical' | 'virtual', Bar[]>;
 
-function unplacedBars({ values }: Listing): Record<RegionName, RegionBars> {
+function movedBy({ value, column, from, to }: Bar, distance: number): Bar {
+  return { value, column: column + distance, from, to };
+}
+
+const barsByRegion = remembered(({ values }: Listing): Record<RegionName, RegionBars> => {
   const none = (): RegionBars => ({ physical: [], virtual: [] });
   const bars = { sgpr: none(), vgpr: none(), agpr: none(), none: none() };
   for (const value of values) {
@@ -151,10 +166,10 @@ function unplacedBars({ values }: Listing): Record<RegionName, RegionBars> {
     if (from <= to) (value.first === undefined ? virtual : physical).push({ value, column: 0, from, to });
   }
   return bars;
-}
+});
 
 /** Sorts the bars, and puts each in the leftmost columns that are free from its first row on. Gives the width. */
-function stack(bars: Bar[], start: number): number {
+const stackWidth = remembered((bars: Bar[]): number => {
   const busyUntil: number[] = [];
   for (const bar of bars.sort((a, b) => a.from - b.from || b.value.dwords - a.value.dwords)) {
     const { dwords, segments } = bar.value;
@@ -168,7 +183,7 @@ function stack(bars: Bar[], start: number): number {
       for (const { to, lanes } of segments) if (hasLane(lanes, lane)) end = Math.max(end, to);
       busyUntil[first + lane] = end;
     }
-    bar.column = start + first;
+    bar.column = first;
   }
   return busyUntil.length;
-}
+});
