@@ -12,6 +12,11 @@ import { type State, useStore } from './store.ts';
 /** How long newer input waits for the worker before the worker is replaced. */
 const PATIENCE_MILLISECONDS = 3000;
 
+/** Where compiling takes far longer than a pause in typing, it pays to wait for the last key. */
+const TYPING_PAUSE_MILLISECONDS = 200;
+const SLOW_ROWS = 3000;
+
+let isWaitingForPause = false;
 let isExplaining = false;
 let impatience: ReturnType<typeof setTimeout> | undefined;
 
@@ -35,6 +40,7 @@ export function startCompiling(opening: Opening | undefined): void {
 }
 
 export function recompile(): void {
+  if (isWaitingForPause) return;
   if (useStore.getState().isCompiling) impatience ??= setTimeout(abandon, PATIENCE_MILLISECONDS);
   else void compileLatest();
 }
@@ -51,6 +57,7 @@ function hasNewInput(state: State, previous: State): boolean {
 async function compileLatest(): Promise<void> {
   useStore.setState({ isCompiling: true });
   for (;;) {
+    if (isEditingSlowText(useStore.getState())) await pauseInTyping();
     const asked = useStore.getState();
     const outcome = await fetchScene(asked)
       .then((scene) => accept(scene, asked))
@@ -59,6 +66,24 @@ async function compileLatest(): Promise<void> {
     impatience = undefined;
     if (!hasNewInput(useStore.getState(), asked)) return useStore.setState({ ...outcome, isCompiling: false });
   }
+}
+
+function isEditingSlowText({ source, shown, latest, openCount, shownOpenCount }: State): boolean {
+  const isSlow = (shown?.picture?.panes.after.listing.rows.length ?? 0) > SLOW_ROWS;
+  return isSlow && openCount === shownOpenCount && source !== latest?.request.source;
+}
+
+async function pauseInTyping(): Promise<void> {
+  isWaitingForPause = true;
+  for (let source; source !== useStore.getState().source;) {
+    ({ source } = useStore.getState());
+    await delay(TYPING_PAUSE_MILLISECONDS);
+  }
+  isWaitingForPause = false;
+}
+
+function delay(milliseconds: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
 /** A crash may be the fault of an earlier question about earlier text, so a fresh worker gets one more try. */
@@ -70,7 +95,7 @@ function fetchScene({ source, options, selection }: State): Promise<Scene> {
 /** A long scene is unpacked in one task and shown in another, so that a key can come between. */
 async function receive(packed: PackedScene): Promise<Scene> {
   const scene = unpackScene(packed);
-  if (scene.picture && isLong(scene.picture)) await new Promise((resolve) => setTimeout(resolve));
+  if (scene.picture && isLong(scene.picture)) await delay(0);
   return scene;
 }
 
