@@ -55,11 +55,18 @@ test("completion offers opcodes, and the function's own registers", async ({ pag
 
 test('Enter ends the line while completions are on offer, and Tab takes the first', async ({ page, playground }) => {
   const offers = page.locator('.suggest-widget .monaco-list-row');
+  // A whole line can be typed before one answer arrives. Monaco then closes the list until the next key.
+  const typeLine = async (start, lastWord) => {
+    const unfinished = lastWord.slice(0, -1);
+    await page.keyboard.type(`\n${start} ${unfinished}`);
+    await expect(page.getByRole('list', { name: 'Problems' })).toContainText(`'${unfinished}'`);
+    await page.keyboard.type(lastWord.slice(-1));
+  };
   await word(playground, 'G_FMUL', 'G_FMUL').click();
   await page.keyboard.press('End');
-  await page.keyboard.type('\n%w:_(s32) = COPY $vgpr');
+  await typeLine('%w:_(s32) = COPY', '$vgpr');
   await expect(offers.first()).toContainText('$vgpr0');
-  await page.keyboard.type('\n%v:_(s32) = G_FAB');
+  await typeLine('%v:_(s32) =', 'G_FAB');
   await expect(line(playground, '%w')).toHaveText(/COPY\s\$vgpr$/);
 
   await expect(offers.first()).toContainText('G_FABS');
