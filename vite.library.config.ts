@@ -9,6 +9,7 @@ export default defineConfig({
     target: 'node20',
     rollupOptions: {
       input: { index: 'src/compiler/index.ts', cli: 'src/cli/main.ts' },
+      // V8 can inline a top-level const, but not a var.
       output: { chunkFileNames: '[name]-[hash].js', topLevelVar: false },
     },
   },
