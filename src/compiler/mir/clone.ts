@@ -7,8 +7,8 @@ import type { Operand } from './operands.ts';
 /** A deep copy with the same ids and the same order of users, so that a pass does the same to both. */
 export function cloneFunction(source: MachineFunction): MachineFunction {
   const copy = new MachineFunction(source.name);
-  const { stackObjects, info, ir, header, span, nextInstructionId, nextBlockNumber } = source;
-  Object.assign(copy, { stackObjects, info, ir, header, span, nextInstructionId, nextBlockNumber });
+  const { hints, stackObjects, info, ir, header, span, nextInstructionId, nextBlockNumber } = source;
+  Object.assign(copy, { hints, stackObjects, info, ir, header, span, nextInstructionId, nextBlockNumber });
   copy.rarities = source.rarities;
   copy.properties = { ...source.properties };
 
@@ -48,10 +48,9 @@ export function cloneFunction(source: MachineFunction): MachineFunction {
     twin.type = register.type;
     twin.bank = register.bank;
     twin.registerClass = register.registerClass;
-    twin.hints = register.hints;
     twin.useCount = register.useCount;
     for (const { id } of register.definitions) twin.addDefinition(instructions[id]);
-    for (const { id } of register.users.toArray()) twin.users.add(instructions[id]);
+    for (const { id } of register.users) twin.addUser(instructions[id]);
   }
   return copy;
 }

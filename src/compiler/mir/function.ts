@@ -15,6 +15,12 @@ export interface FunctionLiveIn {
   readonly virtual?: VirtualRegister;
 }
 
+/** The `preferred-register` and `flags` of the `registers:` list, kept for printing. */
+export interface RegisterHints {
+  readonly preferred: string;
+  readonly flags: readonly string[];
+}
+
 const NO_MEMORY: readonly MemoryOperand[] = [];
 
 /** One function. Its methods keep def and use lists current but record nothing: passes go through the builder. */
@@ -23,6 +29,8 @@ export class MachineFunction {
   blocks: Block[] = [];
   /** Indexed by id. */
   readonly registers: VirtualRegister[] = [];
+  /** By register id. */
+  hints: ReadonlyMap<number, RegisterHints> = new Map();
   liveIns: readonly FunctionLiveIn[] = [];
   stackObjects: readonly StackObject[] = [];
   info: MachineInfo = DEFAULT_MACHINE_INFO;
@@ -40,7 +48,7 @@ export class MachineFunction {
     noPhis: false,
     noVRegs: false,
   };
-  /** The bits of `Rarity` for every operand that the function has ever held. */
+  /** The bits of `Rarity` for every instruction that the function has ever held. */
   rarities = 0;
   nextInstructionId = 0;
   nextBlockNumber = 0;
@@ -58,7 +66,7 @@ export class MachineFunction {
     return instructions;
   }
 
-  /** False only if it has no such operand. */
+  /** False only if it has no such thing. */
   mayHave(rarity: keyof typeof Rarity): boolean {
     return (this.rarities & Rarity[rarity]) !== 0;
   }
@@ -86,7 +94,7 @@ export class MachineFunction {
     block.link(instruction, before);
     const { operands } = instruction;
     for (let index = 0; index < operands.length; index++) attach(instruction, operands[index]);
-    this.rarities |= raritiesIn(operands);
+    this.rarities |= raritiesIn(instruction.description, operands);
   }
 
   remove(instruction: Instruction): void {
@@ -95,11 +103,16 @@ export class MachineFunction {
     for (let index = 0; index < operands.length; index++) detach(instruction, operands[index]);
   }
 
+  setOpcode(instruction: Instruction, opcode: Opcode): void {
+    instruction.description = opcode;
+    this.rarities |= raritiesIn(opcode, []);
+  }
+
   /** Operands that stay keep their place in the lists of users, on which the order of some rewrites depends. */
   setOperands(instruction: Instruction, operands: readonly Operand[]): void {
     const old = instruction.operands;
     instruction.operands = operands;
-    this.rarities |= raritiesIn(operands);
+    this.rarities |= raritiesIn(instruction.description, operands);
     for (let index = 0; index < old.length; index++) {
       if (old[index] !== operands[index]) detach(instruction, old[index], operands);
     }
@@ -113,7 +126,7 @@ function attach(instruction: Instruction, operand: Operand): void {
   if (!isRegisterOperand(operand) || !operand.register.isVirtual) return;
   const { register } = operand;
   if (operand.isDef) return register.addDefinition(instruction);
-  register.users.add(instruction);
+  register.addUser(instruction);
   if (!instruction.isDebug) register.useCount++;
 }
 
@@ -122,9 +135,13 @@ function detach(instruction: Instruction, operand: Operand, remaining?: readonly
   const { register } = operand;
   if (operand.isDef) return register.removeDefinition(instruction);
   if (!instruction.isDebug) register.useCount--;
-  if (!remaining || !reads(remaining, register)) register.users.delete(instruction);
+  if (!remaining || !reads(remaining, register)) register.removeUser(instruction);
 }
 
 function reads(operands: readonly Operand[], register: VirtualRegister): boolean {
-  return operands.some((operand) => isRegisterOperand(operand) && operand.register === register && !operand.isDef);
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
+    if (isRegisterOperand(operand) && operand.register === register && !operand.isDef) return true;
+  }
+  return false;
 }

@@ -51,6 +51,7 @@ export interface Opcode {
   readonly isPhi: boolean;
   readonly isDebug: boolean;
   readonly isIntrinsic: boolean;
+  readonly isCall: boolean;
 }
 
 /** Change an instruction only through its function or, in a pass, through the builder. */

@@ -20,13 +20,15 @@ const ALL_MARKS = (1 << TIE_SHIFT) - 1;
 
 /** Operands are immutable: a rewrite puts a new operand in place of the old. They are many, so the flags are packed. */
 export class RegisterOperand {
-  readonly kind = 'register';
-
   constructor(
     readonly register: Register,
     readonly marks: number,
     readonly subRegister: SubRegisterIndex | undefined,
   ) {}
+
+  get kind(): 'register' {
+    return 'register';
+  }
 
   get isDef(): boolean {
     return (this.marks & Mark.isDef) !== 0;

@@ -1,7 +1,8 @@
+import type { Opcode } from './instruction.ts';
 import { isRegisterOperand } from './operands.ts';
 import type { Operand } from './operands.ts';
 
-/** Operands that most functions lack. A function notes those it has ever held, which saves searching it for them. */
+/** What most functions lack. A function notes those it has ever held, which saves searching it for them. */
 export const Rarity = {
   blockOperand: 1,
   virtualKill: 2,
@@ -9,10 +10,12 @@ export const Rarity = {
   partialDef: 4,
   /** A definition of a virtual register to the right of `=`. */
   trailingDef: 8,
+  framePlaceholder: 16,
+  call: 32,
 } as const;
 
-export function raritiesIn(operands: readonly Operand[]): number {
-  let found = 0;
+export function raritiesIn(opcode: Opcode, operands: readonly Operand[]): number {
+  let found = opcode.isCall ? Rarity.call : 0;
   let isPastResults = false;
   for (let index = 0; index < operands.length; index++) {
     const operand = operands[index];
@@ -22,7 +25,10 @@ export function raritiesIn(operands: readonly Operand[]): number {
       continue;
     }
     isPastResults ||= !operand.isDef || operand.isImplicit;
-    if (!operand.register.isVirtual) continue;
+    if (!operand.register.isVirtual) {
+      if (operand.register.isFramePlaceholder) found |= Rarity.framePlaceholder;
+      continue;
+    }
     if (operand.isKill) found |= Rarity.virtualKill;
     if (operand.isDef && operand.subRegister) found |= Rarity.partialDef;
     if (operand.isDef && isPastResults) found |= Rarity.trailingDef;

@@ -1,7 +1,6 @@
-import type { Instruction } from './instruction.ts';
+import { DefUseLists } from './def-use.ts';
 import type { RegisterOperand } from './operands.ts';
 import type { LowLevelType } from './types.ts';
-import { UserSet } from './user-set.ts';
 
 export type Bank = 'sgpr' | 'vgpr' | 'agpr' | 'vcc';
 
@@ -24,21 +23,11 @@ export interface SubRegisterIndex {
   readonly bits: number;
 }
 
-export class VirtualRegister {
-  readonly isVirtual = true;
+export class VirtualRegister extends DefUseLists {
   type: LowLevelType | undefined = undefined;
   /** At most one of `bank` and `registerClass` is set. */
   bank: Bank | undefined = undefined;
   registerClass: RegisterClass | undefined = undefined;
-  /** The `preferred-register` and `flags` of the `registers:` list, kept for printing. */
-  hints: { readonly preferred: string; readonly flags: readonly string[] } | undefined = undefined;
-  /** The newest definition: the only one in SSA form, except in the middle of a rewrite. */
-  definition: Instruction | undefined = undefined;
-  /** The other definitions, oldest first. Never empty. */
-  private olderDefinitions: Instruction[] | undefined = undefined;
-  /** The function keeps definitions and users current. Debug instructions are users, but do not add to `useCount`. */
-  readonly users = new UserSet();
-  useCount = 0;
   /** Kept by `registerOperand`. */
   plainUse: RegisterOperand | undefined = undefined;
   plainDef: RegisterOperand | undefined = undefined;
@@ -47,42 +36,23 @@ export class VirtualRegister {
     readonly id: number,
     /** The name of a named register, without `%`. */
     readonly label?: string,
-  ) {}
+  ) {
+    super();
+  }
+
+  get isVirtual(): true {
+    return true;
+  }
 
   get name(): string {
     return `%${this.label ?? this.id}`;
-  }
-
-  /** One entry for each defining operand, oldest first. */
-  get definitions(): Instruction[] {
-    return this.definition ? [...(this.olderDefinitions ?? []), this.definition] : [];
-  }
-
-  get hasSeveralDefinitions(): boolean {
-    return this.olderDefinitions !== undefined;
-  }
-
-  addDefinition(instruction: Instruction): void {
-    if (this.olderDefinitions) this.olderDefinitions.push(this.definition!);
-    else if (this.definition) this.olderDefinitions = [this.definition];
-    this.definition = instruction;
-  }
-
-  removeDefinition(instruction: Instruction): void {
-    const older = this.olderDefinitions;
-    if (!older) this.definition = undefined;
-    else if (older.length === 1) {
-      if (older[0] !== instruction) this.definition = older[0];
-      this.olderDefinitions = undefined;
-    } else if (older.includes(instruction)) older.splice(older.indexOf(instruction), 1);
-    else this.definition = older.pop();
   }
 
   get bits(): number {
     return this.type?.bits ?? this.registerClass?.bits ?? 0;
   }
 
-  toString(): string {
+  override toString(): string {
     return this.name;
   }
 }
@@ -100,6 +70,8 @@ export class PhysicalRegister {
   readonly bank = undefined;
   readonly registerClass = undefined;
   readonly definition = undefined;
+  /** Stands for a stack register until selection has chosen one. */
+  readonly isFramePlaceholder: boolean;
 
   constructor(
     /** With its `$`. */
@@ -108,7 +80,9 @@ export class PhysicalRegister {
     readonly first: number,
     readonly count: number,
     readonly half?: Half,
-  ) {}
+  ) {
+    this.isFramePlaceholder = file === 'private_rsrc_reg' || file === 'sp_reg' || file === 'fp_reg';
+  }
 
   get bits(): number {
     return this.half ? 16 : 32 * this.count;

@@ -195,7 +195,7 @@ export class Builder {
   edit(instruction: Instruction, { opcode, operands, flags, memory }: Edit): void {
     if (instruction === this.doomedRoot) this.keepRoot();
     for (const observer of this.observers) observer.changing?.(instruction);
-    if (opcode) instruction.description = emittedInfo(opcode);
+    if (opcode) this.fn.setOpcode(instruction, emittedInfo(opcode));
     instruction.flags = flags ?? instruction.flags;
     instruction.memory = memory ?? instruction.memory;
     if (operands) this.fn.setOperands(instruction, operands);
@@ -221,7 +221,7 @@ export class Builder {
 
   /** Makes every reader of `from` read `to`. */
   replaceUses(from: VirtualRegister, to: Register): void {
-    for (const user of from.users.toArray()) {
+    for (const user of from.users) {
       const operands = user.operands.map((operand) =>
         isRegisterOperand(operand) && operand.register === from && !operand.isDef ? withRegister(operand, to) : operand,
       );

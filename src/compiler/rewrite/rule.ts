@@ -7,6 +7,11 @@ export interface RuleContext extends PassInput {
   readonly build: Builder;
 }
 
+/** Written out, since a spread gives each context a shape of its own, and every rule reads it. */
+export function ruleContext<Build extends Builder>({ fn, target, tracer }: PassInput, build: Build): PassInput & { build: Build } {
+  return { fn, target, tracer, build };
+}
+
 /** A condition that can say why it does not hold. */
 export interface Guard<Match = unknown, Context = RuleContext> {
   holds(root: Instruction, context: Context, match: Match): boolean;
@@ -19,7 +24,7 @@ export function failingGuard<Match, Context>(
   context: Context,
   match: Match,
 ): Guard<Match, Context> | undefined {
-  for (const guard of guards) if (!guard.holds(root, context, match)) return guard;
+  for (let index = 0; index < guards.length; index++) if (!guards[index].holds(root, context, match)) return guards[index];
   return undefined;
 }
 

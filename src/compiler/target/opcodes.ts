@@ -102,6 +102,9 @@ export interface OpcodeInfo extends Opcode, Traits {
   readonly encodingProfiles: number;
 }
 
+/** What follows from an opcode's name. */
+type Identity = Omit<Opcode, keyof Traits>;
+
 const operandByRow = memoized((row: number): OperandInfo => {
   const [name, kind, tiedTo, isEarlyClobber, classes] = operands[row].split(',');
   const isGeneric = kind.startsWith('type');
@@ -116,7 +119,7 @@ const operandByRow = memoized((row: number): OperandInfo => {
 });
 
 const behaviourByRow = memoized(
-  (row: number): Omit<OpcodeInfo, keyof Opcode | 'operands' | 'operandNames' | 'typePositions'> => {
+  (row: number): Omit<OpcodeInfo, keyof Identity | 'operands' | 'operandNames' | 'typePositions'> => {
     const [defCount, traits, defined, used, encodingProfiles] = behaviours[row].split(',');
     const held = words(traits);
     const [implicitDefs, implicitUses] = [defined, used].map((names) => words(names).map(physicalRegister));
@@ -169,7 +172,7 @@ export function perOpcode<Value>(compute: (name: string) => Value): (instruction
   };
 }
 
-function newOpcode(name: string): Opcode {
+function newOpcode(name: string): Identity {
   return {
     name: interned(name),
     slot: knownOpcodes.size,

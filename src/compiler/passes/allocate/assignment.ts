@@ -53,6 +53,7 @@ export class Assignment {
     for (const instruction of instructions) this.dropIfNeedless(instruction);
     fn.liveIns = fn.liveIns.map(({ register }) => ({ register }));
     fn.registers.length = 0;
+    fn.hints = new Map();
   }
 
   private place(register: VirtualRegister): void {

@@ -82,7 +82,7 @@ function isolatePhi(
   const awaited = result.registerClass!.file === 'sgpr' ? undefined : restore;
   const isEarly = (user: Instruction): boolean =>
     user.block === phi.block && !user.isPhi && !user.isDebug && user.block!.precedes(user, awaited!);
-  if (awaited && [...result.users].some(isEarly))
+  if (awaited && result.users.some(isEarly))
     throw new NotModelled('a vector phi that is read before its lanes have joined', phi);
   build.after(awaited ?? lastPhi).emit('COPY', [result], [merged]);
   return [merged, ...standIns.values()];

@@ -47,7 +47,7 @@ export function widenResult(build: Builder, root: Instruction, index: number): v
   const narrow = root.virtual(index);
   const wide = on(build, 'sgpr').register(S32);
   build.setOperand(root, index, wide);
-  if (narrow.users.size > 0) build.after(root).value('G_TRUNC', narrow, wide);
+  if (narrow.users.length > 0) build.after(root).value('G_TRUNC', narrow, wide);
 }
 
 /** Reads a VGPR value into SGPRs, with `readDword` for each of its dwords. */

@@ -4,6 +4,7 @@ import { isRegisterOperand } from '../../mir/operands.ts';
 import { Builder } from '../../rewrite/builder.ts';
 import { declineLostTypes } from '../../rewrite/lost-types.ts';
 import type { Pass } from '../../rewrite/pass.ts';
+import { ruleContext } from '../../rewrite/rule.ts';
 import { RuleSet } from '../../rewrite/rule-set.ts';
 import { NO_REGISTER } from '../../target/physical-registers.ts';
 import { arithmeticRules } from './rules/arithmetic.ts';
@@ -55,7 +56,7 @@ export const selectBanks: Pass = {
   rules: ruleSet.rules,
   run(input): void {
     declineLostTypes(input.fn);
-    const context = { ...input, build: new Builder(input) };
+    const context = ruleContext(input, new Builder(input));
     // In this order a value has its bank before it is read, except by a phi at the head of a loop.
     for (const block of reversePostOrder(input.fn)) {
       for (const instruction of block.instructions) if (needsBanks(instruction)) ruleSet.apply(instruction, context);

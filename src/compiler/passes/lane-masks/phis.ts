@@ -31,7 +31,7 @@ export function lowerPhis({ build, fn, tracer }: RuleContext, phis: readonly Ins
     const blockAt = (position: number) => phi.operand(position + 1, 'block').block;
     positions.sort((a, b) => flow.rankOf(blockAt(a)) - flow.rankOf(blockAt(b)));
     const blocks = positions.map(blockAt);
-    const readers = [...result.users].map(({ block }) => block!);
+    const readers = result.users.map(({ block }) => block!);
     const loopRoute = flow.routeRoundLoop(home, blocks, readers);
     const route = loopRoute ?? flow.routeThroughBranches(home, blocks);
     const kind = loopRoute ? 'loop' : blocks.some(route.mustMerge) ? 'merge' : 'plain';

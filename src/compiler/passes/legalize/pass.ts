@@ -41,12 +41,14 @@ class Legalizer implements ChangeObserver {
   private generation = 0;
 
   constructor(input: PassInput) {
-    const { target, fn } = input;
+    const { fn, target, tracer } = input;
     const build = new CseBuilder(input);
     build.observers.push(this);
     this.generations = Array(fn.nextInstructionId).fill(0);
     this.context = {
-      ...input,
+      fn,
+      target,
+      tracer,
       build,
       verdictOn: (opcode, ...types) => verdictOf(rulesOf(opcode), { opcode, types, target }),
     };

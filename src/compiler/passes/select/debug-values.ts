@@ -24,7 +24,7 @@ export function redirectDebugValues(dead: Instruction, build: SelectBuilder): vo
   if (dead.opcode !== 'COPY' && !isNarrowing) return;
   const result = dead.virtual(0);
   const { register, subRegister } = dead.operand(1, 'register');
-  for (const user of result.users.toArray()) {
+  for (const user of result.users) {
     if (user.opcode !== 'DBG_VALUE' || user.operands[1]?.kind !== 'register') continue;
     build.setOperand(user, 0, withFlags(withRegister(user.operand(0, 'register'), register), { subRegister }));
     const expression = user.operands[EXPRESSION_OPERAND];

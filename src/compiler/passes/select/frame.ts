@@ -31,14 +31,7 @@ function isCall(instruction: Instruction): boolean {
 }
 
 function hasPlaceholder({ operands }: Instruction): boolean {
-  const { scratchRSrcReg, stackPtrOffsetReg, frameOffsetReg } = PLACEHOLDERS;
-  for (let index = 0; index < operands.length; index++) {
-    const operand = operands[index];
-    if (!isRegisterOperand(operand)) continue;
-    const { register } = operand;
-    if (register === scratchRSrcReg || register === stackPtrOffsetReg || register === frameOffsetReg) return true;
-  }
-  return false;
+  return operands.some((each) => isRegisterOperand(each) && !each.register.isVirtual && each.register.isFramePlaceholder);
 }
 
 /** The last four aligned SGPRs that the kernel may use. */
@@ -81,13 +74,9 @@ function kernelInfo(fn: MachineFunction, target: Subtarget, hasCalls: boolean): 
 }
 
 export function settleFrame({ fn, target, build, tracer }: SelectContext): void {
-  const instructions: Instruction[] = [];
-  for (const block of fn.blocks) {
-    for (let each = block.first; each; each = each.next)
-      if (isCall(each) || hasPlaceholder(each)) instructions.push(each);
-  }
+  const instructions = fn.mayHave('framePlaceholder') ? fn.instructions.filter(hasPlaceholder) : [];
   const frameInfo = (fn.header.frameInfo || {}) as Record<string, unknown>;
-  const hasCalls = String(frameInfo.hasCalls) === 'true' || instructions.some(isCall);
+  const hasCalls = String(frameInfo.hasCalls) === 'true' || (fn.mayHave('call') && fn.instructions.some(isCall));
   if (hasCalls) fn.header = { ...fn.header, frameInfo: { ...frameInfo, hasCalls } };
   if (fn.info.isEntryFunction) fn.info = kernelInfo(fn, target, hasCalls);
 

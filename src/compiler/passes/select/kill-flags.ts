@@ -66,7 +66,7 @@ export class KillFlags {
   }
 
   declineIfFolded(root: Instruction): void {
-    const isReadAnew = (register: VirtualRegister): boolean => [...register.users].some((user) => user !== root);
+    const isReadAnew = (register: VirtualRegister): boolean => register.users.some((user) => user !== root);
     if (this.killed.get(root)?.some(isReadAnew)) decline(root, 'an instruction that is folded into another');
   }
 

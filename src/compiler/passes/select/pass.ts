@@ -4,6 +4,7 @@ import type { MachineFunction } from '../../mir/function.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
 import type { Pass, PassInput } from '../../rewrite/pass.ts';
+import { ruleContext } from '../../rewrite/rule.ts';
 import { RuleSet } from '../../rewrite/rule-set.ts';
 import { isTriviallyDead } from '../../target/instruction-traits.ts';
 import { SelectBuilder } from './builder.ts';
@@ -55,7 +56,7 @@ function run(input: PassInput): void {
   const { fn, target } = input;
   declineMissingBanks(fn);
   const kills = new KillFlags(fn);
-  const context = { ...input, build: new SelectBuilder(input) };
+  const context = ruleContext(input, new SelectBuilder(input));
   const reachable = new Set(postOrder(fn));
   for (const block of reachable) selectBottomUp(block, kills, context);
 

@@ -61,7 +61,7 @@ const pickElement = rule<readonly Register[]>({
 /** The elements after a chain of insertions, if all of them are known. */
 function insertedElements(last: Instruction): Register[] | undefined {
   const result = last.virtual(0);
-  if (result.useCount === 1 && [...result.users][0].opcode === last.opcode) return undefined;
+  if (result.useCount === 1 && result.users[0].opcode === last.opcode) return undefined;
   const elements = Array<Register | undefined>(last.type(0).length).fill(undefined);
   let vector: Register = result;
   let steps = 0;
@@ -97,7 +97,7 @@ const localize = rule({
   id: 'translate.tidy.localize',
   opcodes: CONSTANTS,
   emit(build, root) {
-    const firstUser = [...root.virtual(0).users].reduce((a, b) => (build.block.precedes(a, b) ? a : b));
+    const firstUser = root.virtual(0).users.reduce((a, b) => (build.block.precedes(a, b) ? a : b));
     build.before(firstUser).move(root);
   },
   why: (root) => `The constant ${root.register(0)} moves down to its first user, to hold a register for less time.`,

@@ -35,10 +35,9 @@ export function printHeader(fn: MachineFunction, target: Subtarget): string {
 /** Only the registers of which the body does not say everything. */
 function listedRegisters(fn: MachineFunction): Mapping[] {
   const listed = new Set(fn.liveIns.flatMap(({ virtual }) => virtual ?? []));
-  for (const register of fn.registers) {
-    if (!register.hints) continue;
-    listed.add(register);
-    const preferred = fn.registers[Number(/^%(\d+)$/.exec(register.hints.preferred)?.[1])];
+  for (const [id, hints] of fn.hints) {
+    listed.add(fn.registers[id]);
+    const preferred = fn.registers[Number(/^%(\d+)$/.exec(hints.preferred)?.[1])];
     if (preferred) listed.add(preferred);
   }
   // Of a register's definitions, only one to the left of `=` shows its class.
@@ -51,10 +50,10 @@ function listedRegisters(fn: MachineFunction): Mapping[] {
   return [...listed]
     .filter(({ label }) => !label)
     .sort((a, b) => a.id - b.id)
-    .map(({ id, registerClass, bank, hints }) => ({
+    .map(({ id, registerClass, bank }) => ({
       id,
       class: registerClass?.name ?? bank ?? '_',
-      ...withoutEmpty({ 'preferred-register': hints?.preferred, flags: hints?.flags }),
+      ...withoutEmpty({ 'preferred-register': fn.hints.get(id)?.preferred, flags: fn.hints.get(id)?.flags }),
     }));
 }
 

@@ -1,6 +1,6 @@
 import { FLAG_NAMES } from '../../mir/instruction.ts';
 import type { Instruction } from '../../mir/instruction.ts';
-import { isRegisterOperand } from '../../mir/operands.ts';
+import { isRegisterOperand, Mark } from '../../mir/operands.ts';
 import type { Operand, RegisterOperand } from '../../mir/operands.ts';
 import { infoOf } from '../../target/opcodes.ts';
 import type { OpcodeInfo } from '../../target/opcodes.ts';
@@ -33,7 +33,9 @@ export function writeInstruction(out: TextWriter, instruction: Instruction): voi
     if (index > 0 || defCount === 0) out.write(index === defCount ? ' ' : ', ');
     if (isRegisterOperand(operand)) {
       const described = operand.isImplicit ? undefined : info.operands[index];
-      writeRegister(out, operand, index < defCount, info);
+      const isResult = index < defCount;
+      if (operand.marks !== (isResult ? Mark.isDef : 0)) writeMarks(out, operand, isResult, info);
+      writeRegister(out, operand, isResult);
       const tiedTo = hasOwnTies && !operand.isDef ? (operand.tiedTo ?? described?.tiedTo) : undefined;
       if (tiedTo !== undefined) out.write(`(tied-def ${tiedTo})`);
       const { type } = operand.register;
@@ -42,7 +44,10 @@ export function writeInstruction(out: TextWriter, instruction: Instruction): voi
         out.write('(').write(type.text).write(')');
         shownTypes |= typeBit;
       }
-    } else out.write(otherText(instruction, operand, index) + (comments?.get(index) ?? ''));
+    } else {
+      out.write(otherText(instruction, operand, index));
+      if (comments) out.write(comments.get(index) ?? '');
+    }
     if (index === defCount - 1) writeOpcode(out.write(' = '), instruction);
   }
 
@@ -60,8 +65,7 @@ function writeOpcode(out: TextWriter, { flags, opcode }: Instruction): void {
   out.write(opcode);
 }
 
-function writeRegister(out: TextWriter, operand: RegisterOperand, isResult: boolean, info: OpcodeInfo): void {
-  const { register } = operand;
+function writeMarks(out: TextWriter, operand: RegisterOperand, isResult: boolean, info: OpcodeInfo): void {
   if (operand.isImplicit) out.write(operand.isDef ? 'implicit-def ' : 'implicit ');
   else if (operand.isDef && !isResult) out.write('def ');
   if (operand.isInternal) out.write('internal ');
@@ -69,10 +73,14 @@ function writeRegister(out: TextWriter, operand: RegisterOperand, isResult: bool
   if (operand.isKill) out.write('killed ');
   if (operand.isUndef) out.write('undef ');
   if (operand.isEarlyClobber) out.write('early-clobber ');
-  if (operand.isRenamable && !register.isVirtual) {
+  if (operand.isRenamable && !operand.register.isVirtual) {
     const isPinned = operand.isDef ? info.hasExtraDefRegAllocReq : info.hasExtraSrcRegAllocReq;
     if (!isPinned) out.write('renamable ');
   }
+}
+
+function writeRegister(out: TextWriter, operand: RegisterOperand, isResult: boolean): void {
+  const { register } = operand;
   if (register.isVirtual && register.label === undefined) out.write('%').writeCount(register.id);
   else out.write(register.name);
   if (operand.subRegister) out.write('.').write(operand.subRegister.name);

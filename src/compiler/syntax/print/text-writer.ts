@@ -1,37 +1,56 @@
-const CHUNK = 4096;
+/** Browsers and Node both have it, though the language does not. */
+declare const TextDecoder: new () => { decode(bytes: Uint8Array): string };
+
+const decoder = new TextDecoder();
+
+const FIRST_CAPACITY = 256;
+const LAST_ASCII = 127;
 const ZERO = 48;
 
-/** Gathers text as character codes. Adding strings up would allocate several times the size of a long body. */
+/** Gathers text as bytes. Adding strings up would allocate several times the size of a long body. */
 export class TextWriter {
-  private readonly chunks: string[] = [];
-  private readonly codes: number[] = [];
+  /** What comes before `bytes`, which holds only ASCII. */
+  private head = '';
+  private bytes = new Uint8Array(FIRST_CAPACITY);
   private length = 0;
 
   write(text: string): this {
-    const { codes } = this;
+    const bytes = this.withRoomFor(text.length);
     let { length } = this;
-    for (let index = 0; index < text.length; index++) {
-      codes[length++] = text.charCodeAt(index);
-      if (length < CHUNK) continue;
-      this.chunks.push(String.fromCharCode.apply(null, codes));
+    let seen = 0;
+    for (let index = 0; index < text.length; index++) seen |= bytes[length++] = text.charCodeAt(index);
+    if (seen > LAST_ASCII) {
+      this.head = this.text + text;
       length = 0;
     }
     this.length = length;
     return this;
   }
 
-  /** A whole number that is not negative. */
+  /** A whole number from 0 to 2^31 - 1. */
   writeCount(count: number): this {
     let digits = 1;
     for (let limit = 10; count >= limit; limit *= 10) digits++;
-    if (this.length + digits >= Math.min(CHUNK, this.codes.length)) return this.write(String(count));
+    const bytes = this.withRoomFor(digits);
+    const start = this.length;
     this.length += digits;
-    for (let place = 1; place <= digits; place++, count = Math.floor(count / 10))
-      this.codes[this.length - place] = ZERO + (count % 10);
+    for (let place = this.length - 1; place >= start; place--, count = (count / 10) | 0)
+      bytes[place] = ZERO + (count % 10);
     return this;
   }
 
   get text(): string {
-    return [...this.chunks, String.fromCharCode.apply(null, this.codes.slice(0, this.length))].join('');
+    return this.head + decoder.decode(this.bytes.subarray(0, this.length));
+  }
+
+  private withRoomFor(count: number): Uint8Array {
+    if (this.length + count > this.bytes.length) this.grow(2 * (this.length + count));
+    return this.bytes;
+  }
+
+  private grow(capacity: number): void {
+    const larger = new Uint8Array(capacity);
+    larger.set(this.bytes);
+    this.bytes = larger;
   }
 }

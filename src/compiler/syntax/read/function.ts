@@ -1,5 +1,6 @@
 import type { IrFunction } from '../../mir/function-info.ts';
 import { MachineFunction } from '../../mir/function.ts';
+import type { RegisterHints } from '../../mir/function.ts';
 import type { Span } from '../../mir/instruction.ts';
 import type { VirtualRegister } from '../../mir/registers.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
@@ -120,10 +121,12 @@ function declareRegisters(fn: MachineFunction, header: Header, fields: HeaderFie
   const listed = fields.registers.map((entry, index) =>
     declare(entry.id, entry.class, header.spanOf(['registers', index, 'class'])),
   );
+  const hints = new Map<number, RegisterHints>();
   fields.registers.forEach(({ 'preferred-register': name = '', flags }, index) => {
     const preferred = name.startsWith('%') ? mention(name, ['registers', index, 'preferred-register']).name : name;
-    if (preferred || flags.length > 0) listed[index].hints = { preferred, flags };
+    if (preferred || flags.length > 0) hints.set(listed[index].id, { preferred, flags });
   });
+  fn.hints = hints;
   fn.liveIns = fields.liveins.map(({ reg, 'virtual-reg': virtual }, index) => ({
     register: headerRegister(header, ['liveins', index, 'reg'], reg),
     virtual: virtual ? mention(virtual, ['liveins', index, 'virtual-reg']) : undefined,

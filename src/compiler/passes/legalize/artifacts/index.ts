@@ -28,7 +28,7 @@ export function combineArtifact(root: Instruction, legalizing: LegalizeContext):
   const { fn, target, tracer, build, verdictOn } = legalizing;
   const context: CombineContext = { fn, target, tracer, build, verdictOn, renewed: [] };
   const result = root.virtual(0);
-  if (MERGES.includes(root.opcode) && result.users.toArray().some(takesApart)) context.renewed.push(result);
+  if (MERGES.includes(root.opcode) && result.users.some(takesApart)) context.renewed.push(result);
   firstTry.tryApply(root, context);
   const isCombined = root.isErased || secondTry.tryApply(root, context) !== undefined;
   if (!isCombined && root.opcode === 'G_TRUNC') context.renewed.push(result);
@@ -43,7 +43,7 @@ function takesApart({ opcode }: Instruction): boolean {
 function wakeReaders({ build, renewed }: CombineContext): void {
   let copies: Set<Register> | undefined;
   for (let register = renewed.pop(); register; register = renewed.pop()) {
-    for (const user of register.isVirtual ? register.users.toArray() : []) {
+    for (const user of register.isVirtual ? register.users : []) {
       if (WAKING.has(user.opcode)) for (const observer of build.observers) observer.changed?.(user);
       else if (passesOn(user) && !copies?.has(user.register(0))) {
         (copies ??= new Set()).add(user.register(0));

@@ -25,8 +25,8 @@ interface DivergentBranch {
   readonly idle: Block;
 }
 
-function soleReader({ useCount, users }: VirtualRegister): Instruction | undefined {
-  return useCount === 1 ? [...users].find((user) => !user.isDebug) : undefined;
+function soleReader(register: VirtualRegister): Instruction | undefined {
+  return register.useCount === 1 ? register.users.find((user) => !user.isDebug) : undefined;
 }
 
 function matchBranch(root: Instruction, { fn }: LegalizeContext): DivergentBranch | undefined {

@@ -42,7 +42,7 @@ function assignResult(build: Builder, root: Instruction, result: VirtualRegister
   const banked = on(build, bank).register(result.type!);
   build.setOperand(root, root.results.indexOf(result), banked);
   standAfter(build, root).value('COPY', result, banked);
-  for (const user of [...result.users]) if (user.isGeneric) redirect(build, user, result, banked);
+  for (const user of result.users) if (user.isGeneric) redirect(build, user, result, banked);
 }
 
 function assign(build: Builder, root: Instruction, context: AssignmentContext): void {
