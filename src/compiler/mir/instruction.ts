@@ -112,7 +112,9 @@ export class Instruction {
   get results(): Register[] {
     const { operands, defCount } = this;
     if (defCount === 1) return [this.register(0)];
-    return operands.slice(0, defCount).map((operand) => (operand as RegisterOperand).register);
+    const registers = new Array<Register>(defCount);
+    for (let index = 0; index < defCount; index++) registers[index] = (operands[index] as RegisterOperand).register;
+    return registers;
   }
 
   /** The registers that explicit operands read, in order. */

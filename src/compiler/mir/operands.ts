@@ -161,12 +161,21 @@ export function integer(bits: number, value: number | bigint): Operand {
   return { kind: 'integer', bits, value: BigInt.asIntN(bits, BigInt(value)) };
 }
 
+const predicates = [new Map<string, Operand>(), new Map<string, Operand>()];
+
+/** There are only a few, so they are shared. */
+function predicate(isFloat: boolean, name: string): Operand {
+  const known = predicates[Number(isFloat)];
+  if (!known.has(name)) known.set(name, { kind: 'predicate', isFloat, name });
+  return known.get(name)!;
+}
+
 export function intPredicate(name: string): Operand {
-  return { kind: 'predicate', isFloat: false, name };
+  return predicate(false, name);
 }
 
 export function floatPredicate(name: string): Operand {
-  return { kind: 'predicate', isFloat: true, name };
+  return predicate(true, name);
 }
 
 export function intrinsic(name: string): Operand {

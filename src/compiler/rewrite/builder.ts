@@ -100,7 +100,7 @@ export class Builder {
     const { doomedRoot, attachments, replaced } = this;
     this.doomedRoot = keepsRoot ? undefined : root;
     this.replaced = root;
-    this.attachments = root.attachments?.filter((text) => text.startsWith('debug-location'));
+    this.attachments = root.attachments?.filter(isDebugLocation);
     this.before(root);
     emit(this, match, context, root);
     if (this.doomedRoot && !root.isErased) this.erase(root);
@@ -148,7 +148,8 @@ export class Builder {
     instruction.attachments = this.attachments;
     this.fn.insert(instruction, this.block, this.cursor);
     this.tracer.noteCreated(instruction);
-    for (const observer of this.observers) observer.created?.(instruction);
+    const { observers } = this;
+    for (let index = 0; index < observers.length; index++) observers[index].created?.(instruction);
     return instruction;
   }
 
@@ -185,7 +186,8 @@ export class Builder {
   }
 
   erase(instruction: Instruction): void {
-    for (const observer of this.observers) observer.erasing?.(instruction);
+    const { observers } = this;
+    for (let index = 0; index < observers.length; index++) observers[index].erasing?.(instruction);
     if (this.cursor === instruction) this.cursor = instruction.next;
     this.tracer.noteRemoved(instruction);
     this.fn.remove(instruction);
@@ -257,10 +259,14 @@ export class Builder {
   }
 }
 
+function isDebugLocation(attachment: string): boolean {
+  return attachment.startsWith('debug-location');
+}
+
 export function toOperand(source: Source): Operand {
   if (typeof source !== 'object') return immediate(source);
-  if (source instanceof Block) return { kind: 'block', block: source };
-  return isRegister(source) ? use(source) : source;
+  if (isRegister(source)) return use(source);
+  return source instanceof Block ? { kind: 'block', block: source } : source;
 }
 
 export function emittedInfo(opcode: string): OpcodeInfo {

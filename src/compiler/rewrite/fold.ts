@@ -2,9 +2,11 @@
 import { decodeFloat, encodeFloat, floatFormatOf, isGpuFloatFormat } from '../mir/floats.ts';
 import { directConstantOf, producer, producerThroughCopies } from '../mir/look.ts';
 import type { Operand } from '../mir/operands.ts';
+import { isRegisterOperand } from '../mir/operands.ts';
 import type { Register } from '../mir/registers.ts';
 import type { LowLevelType } from '../mir/types.ts';
 import { NotModelled } from './failures.ts';
+import { generic } from './operation-names.ts';
 
 /** One value for each element of the result, or a floating-point constant. */
 export type Folded = bigint[] | Operand;
@@ -55,11 +57,18 @@ const ORDERINGS: Record<string, (a: bigint, b: bigint) => boolean> = {
   ge: (a, b) => a >= b,
 };
 
+const FOLDABLE: ReadonlySet<string> = new Set([
+  ...Object.keys(INTEGER_FOLDS),
+  ...Object.keys(FLOAT_FOLDS),
+  ...generic('ICMP CTLZ CTTZ SITOFP UITOFP SEXT_INREG'),
+]);
+
 const FIRST_NON_INTEGRAL_SPACE = 7;
 const LAST_NON_INTEGRAL_SPACE = 9;
 
 export function fold(opcode: string, type: LowLevelType, operands: readonly Operand[]): Folded | undefined {
-  const registers = operands.flatMap((operand) => (operand.kind === 'register' ? operand.register : []));
+  if (!FOLDABLE.has(opcode)) return undefined;
+  const registers = operands.filter(isRegisterOperand).map(({ register }) => register);
   if (opcode in INTEGER_FOLDS) {
     const space = type.addressSpace ?? 0;
     if (space >= FIRST_NON_INTEGRAL_SPACE && space <= LAST_NON_INTEGRAL_SPACE) return undefined;
@@ -81,6 +90,10 @@ function byElement(
   sources: Register[],
   foldOne: (...elements: Register[]) => bigint | undefined,
 ): bigint[] | undefined {
+  if (!sources.some(({ type }) => type?.isVector)) {
+    const value = foldOne(...sources);
+    return value === undefined ? undefined : [value];
+  }
   const columns = sources.map((source) =>
     source.type?.isVector ? producerThroughCopies(source, 'G_BUILD_VECTOR')?.sources : [source],
   );

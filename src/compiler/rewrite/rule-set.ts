@@ -50,7 +50,9 @@ export class RuleSet<Context extends RuleContext> {
     const { tracer } = context;
     let lastMatchOf: unknown;
     let match: unknown;
-    for (const entry of this.entriesFor(root)) {
+    const entries = this.entriesFor(root);
+    for (let index = 0; index < entries.length; index++) {
+      const entry = entries[index];
       const { rule, mayFit, matchOf, guards } = entry;
       if (mayFit && !mayFit(root, context)) continue;
       // The rows of a table share their match, which is made again only for the sake of what it looks at.

@@ -8,7 +8,10 @@ export interface RuleContext extends PassInput {
 }
 
 /** Written out, since a spread gives each context a shape of its own, and every rule reads it. */
-export function ruleContext<Build extends Builder>({ fn, target, tracer }: PassInput, build: Build): PassInput & { build: Build } {
+export function ruleContext<Build extends Builder>(
+  { fn, target, tracer }: PassInput,
+  build: Build,
+): PassInput & { build: Build } {
   return { fn, target, tracer, build };
 }
 
@@ -24,7 +27,8 @@ export function failingGuard<Match, Context>(
   context: Context,
   match: Match,
 ): Guard<Match, Context> | undefined {
-  for (let index = 0; index < guards.length; index++) if (!guards[index].holds(root, context, match)) return guards[index];
+  for (let index = 0; index < guards.length; index++)
+    if (!guards[index].holds(root, context, match)) return guards[index];
   return undefined;
 }
 

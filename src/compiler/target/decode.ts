@@ -33,3 +33,21 @@ export function memoized<Key, Value>(compute: (key: Key) => Value): (key: Key) =
     return value;
   };
 }
+
+interface Spellings {
+  name: string | undefined;
+  readonly byNextPart: (part: string | number) => Spellings;
+}
+
+const newSpellings = (): Spellings => ({ name: undefined, byNextPart: memoized(newSpellings) });
+const spellingsOf = memoized<TemplateStringsArray, Spellings>(newSpellings);
+
+/**
+ * A template tag that builds each name once, for parts that take only a few values. A string that has just been put
+ * together is many times slower to look up than an interned one.
+ */
+export function spelt(template: TemplateStringsArray, ...parts: (string | number)[]): string {
+  let spellings = spellingsOf(template);
+  for (let index = 0; index < parts.length; index++) spellings = spellings.byNextPart(parts[index]);
+  return (spellings.name ??= interned(String.raw(template, ...parts)));
+}

@@ -152,10 +152,12 @@ const familyRowByStem = lazy(() => {
 
 const LONGEST_STEM = 80;
 
-const knownOpcodes = new Map<string, OpcodeInfo>();
+/** Not a Map, which compares the characters of every name that it meets on the way. */
+const knownOpcodes: Record<string, OpcodeInfo | undefined> = Object.create(null);
+let knownCount = 0;
 
 export function opcodeInfo(name: string): OpcodeInfo | undefined {
-  return knownOpcodes.get(name) ?? decodeOpcode(name);
+  return knownOpcodes[name] ?? decodeOpcode(name);
 }
 
 /** Every instruction's opcode comes from this file. */
@@ -175,7 +177,7 @@ export function perOpcode<Value>(compute: (name: string) => Value): (instruction
 function newOpcode(name: string): Identity {
   return {
     name: interned(name),
-    slot: knownOpcodes.size,
+    slot: knownCount++,
     isGeneric: name.startsWith('G_'),
     isPhi: name === 'G_PHI' || name === 'PHI',
     isDebug: name.startsWith('DBG_'),
@@ -201,7 +203,7 @@ function decodeOpcode(name: string): OpcodeInfo | undefined {
       ...newOpcode(name),
       ...behaviourByRow(behaviourRows[variant]),
     };
-    knownOpcodes.set(info.name, info);
+    knownOpcodes[info.name] = info;
     return info;
   }
   return undefined;

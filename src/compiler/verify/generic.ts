@@ -2,6 +2,7 @@
 import type { Instruction } from '../mir/instruction.ts';
 import { isRegisterOperand } from '../mir/operands.ts';
 import type { Operand } from '../mir/operands.ts';
+import { perOpcode } from '../target/opcodes.ts';
 import type { OpcodeInfo } from '../target/opcodes.ts';
 import { NO_REGISTER } from '../target/physical-registers.ts';
 import type { Findings } from './findings.ts';
@@ -9,19 +10,21 @@ import { GENERIC_RULES } from './generic-rules.ts';
 import { operandName } from './operands.ts';
 import type { Fault } from './operands.ts';
 
+const isTargetsOwn = perOpcode((opcode) => opcode.startsWith('G_AMDGPU_') || opcode === 'G_SI_CALL');
+const rulesFor = perOpcode((opcode) => GENERIC_RULES.get(opcode) ?? []);
+
 export function genericFault(findings: Findings, instruction: Instruction, info: OpcodeInfo): Fault {
   const { opcode } = instruction;
   // llc does not check the target's own generic opcodes.
-  if (opcode.startsWith('G_AMDGPU_') || opcode === 'G_SI_CALL') return undefined;
+  if (isTargetsOwn(instruction)) return undefined;
   if (findings.fn.properties.selected) return `${opcode} is generic, but the function says 'selected: true'`;
   const fault = typeFault(instruction, info);
   if (fault) return fault;
   if (info.isBranch && !info.isIndirectBranch && !instruction.operands.some(({ kind }) => kind === 'block')) {
     return `${opcode} needs a block to go to, such as %bb.1`;
   }
-  const rules = GENERIC_RULES.get(opcode);
-  if (!rules) return undefined;
-  if (instruction.operands.some(lacksType)) return undefined;
+  const rules = rulesFor(instruction);
+  if (rules.length === 0 || instruction.operands.some(lacksType)) return undefined;
   for (const rule of rules) {
     const broken = rule(instruction);
     if (broken) return `${opcode} ${broken}`;

@@ -1,4 +1,5 @@
 // The number and the kinds of an instruction's operands, against its opcode's description.
+import { Flag } from '../mir/instruction.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import { isRegisterOperand } from '../mir/operands.ts';
 import type { Operand } from '../mir/operands.ts';
@@ -26,8 +27,10 @@ export function operandFault(instruction: Instruction, info: OpcodeInfo): Fault 
     const fault = kindFault(instruction, info, index);
     if (fault) return `${operandName(info, index)} ${fault}`;
   }
-  if (instruction.has('noconvergent') && !info.isConvergent) return `${info.name} is not convergent to begin with`;
-  for (const { isLoad, isStore } of instruction.next?.isBundledWithPrevious ? [] : instruction.memory) {
+  if (instruction.flags & Flag.noconvergent && !info.isConvergent)
+    return `${info.name} is not convergent to begin with`;
+  if (instruction.memory.length === 0 || instruction.next?.isBundledWithPrevious) return undefined;
+  for (const { isLoad, isStore } of instruction.memory) {
     if (isLoad && !info.mayLoad) return `${info.name} does not load, but its memory operand says 'load'`;
     if (isStore && !info.mayStore) return `${info.name} does not store, but its memory operand says 'store'`;
   }

@@ -50,7 +50,9 @@ function checkReads(findings: Findings, block: Block, mayBeReserved: (register: 
   for (const { register } of block.liveIns) mark(units, register, true);
   const [ended, defined]: PhysicalRegister[][] = [[], []];
   for (let instruction = block.first; instruction; instruction = instruction.next) {
-    for (const operand of instruction.isDebug ? [] : instruction.operands) {
+    const { operands, isDebug } = instruction;
+    for (let index = 0; index < operands.length && !isDebug; index++) {
+      const operand = operands[index];
       if (!isRegisterOperand(operand) || operand.register.isVirtual || !FILES[operand.register.file]) continue;
       const { register } = operand;
       if (operand.isDef && !operand.isDead) defined.push(register);
@@ -66,10 +68,10 @@ function checkReads(findings: Findings, block: Block, mayBeReserved: (register: 
           `${register} is read, but nothing in ${block} defines it and its 'liveins:' lacks it`,
         );
     }
-    if (instruction.next?.isBundledWithPrevious) continue;
+    if (ended.length + defined.length === 0 || instruction.next?.isBundledWithPrevious) continue;
     for (const register of ended) mark(units, register, false);
     for (const register of defined) mark(units, register, true);
-    if (ended.length + defined.length > 0) ended.length = defined.length = 0;
+    ended.length = defined.length = 0;
   }
 }
 

@@ -24,6 +24,14 @@ type State = 'live' | 'killed' | 'dead';
 /** Of two effects on one register, the later in this list wins. */
 const STATES_BY_PRECEDENCE: readonly State[] = ['dead', 'killed', 'live'];
 
+function stateAfter({ isDef, isDead }: RegisterOperand): State {
+  return isDef ? (isDead ? 'dead' : 'live') : 'killed';
+}
+
+function byPrecedence(a: RegisterOperand, b: RegisterOperand): number {
+  return STATES_BY_PRECEDENCE.indexOf(stateAfter(a)) - STATES_BY_PRECEDENCE.indexOf(stateAfter(b));
+}
+
 export function reads(operand: RegisterOperand): boolean {
   return !operand.isUndef && !operand.isInternal && (!operand.isDef || operand.subRegister !== undefined);
 }
@@ -65,13 +73,14 @@ function scanBlock(findings: Findings, block: Block, states: (State | undefined)
         findings.report(isTracked && state === 'killed', reader, `${register} is read after it is marked ${state}`);
     }
     if (reader.next?.isBundledWithPrevious) continue;
-    for (const state of STATES_BY_PRECEDENCE) {
-      for (let index = 0; index < effectCount; index++) {
-        const { isDef, isDead, register } = effects[index] as RegisterOperand & { register: VirtualRegister };
-        if (state !== (isDef ? (isDead ? 'dead' : 'live') : 'killed')) continue;
-        if (!states[register.id]) touched.push(register);
-        states[register.id] = state;
-      }
+    if (effectCount > 1) {
+      effects.length = effectCount;
+      effects.sort(byPrecedence);
+    }
+    for (let index = 0; index < effectCount; index++) {
+      const register = effects[index].register as VirtualRegister;
+      if (!states[register.id]) touched.push(register);
+      states[register.id] = stateAfter(effects[index]);
     }
     effectCount = 0;
   }

@@ -1,6 +1,7 @@
 import { reversePostOrder } from '../../analysis/control-flow.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import { isRegisterOperand } from '../../mir/operands.ts';
+import type { Operand } from '../../mir/operands.ts';
 import { Builder } from '../../rewrite/builder.ts';
 import { declineLostTypes } from '../../rewrite/lost-types.ts';
 import type { Pass } from '../../rewrite/pass.ts';
@@ -42,13 +43,14 @@ const ruleSet = new RuleSet([...rules, rejectUnmapped(rules)], { keepsRoots: tru
 
 const COPY_LIKE = new Set(['COPY', 'PHI', 'REG_SEQUENCE', ...UNMAPPED_PSEUDOS, ...rejectDebugValue.opcodes]);
 
+function namesRegister(operand: Operand): boolean {
+  return isRegisterOperand(operand) && operand.register !== NO_REGISTER;
+}
+
 /** Selected instructions have classes already. */
 function needsBanks(instruction: Instruction): boolean {
   const { isGeneric, opcode, operands } = instruction;
-  return (
-    (isGeneric || COPY_LIKE.has(opcode)) &&
-    operands.some((operand) => isRegisterOperand(operand) && operand.register !== NO_REGISTER)
-  );
+  return (isGeneric || COPY_LIKE.has(opcode)) && operands.some(namesRegister);
 }
 
 export const selectBanks: Pass = {

@@ -31,7 +31,9 @@ function isCall(instruction: Instruction): boolean {
 }
 
 function hasPlaceholder({ operands }: Instruction): boolean {
-  return operands.some((each) => isRegisterOperand(each) && !each.register.isVirtual && each.register.isFramePlaceholder);
+  return operands.some(
+    (each) => isRegisterOperand(each) && !each.register.isVirtual && each.register.isFramePlaceholder,
+  );
 }
 
 /** The last four aligned SGPRs that the kernel may use. */

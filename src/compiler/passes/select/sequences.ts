@@ -2,6 +2,7 @@
 import { def, use } from '../../mir/operands.ts';
 import type { Register, RegisterClass, SubRegisterIndex } from '../../mir/registers.ts';
 import type { Destination, Source } from '../../rewrite/builder.ts';
+import { spelt } from '../../target/decode.ts';
 import { opcodeInfo } from '../../target/opcodes.ts';
 import { registerClass } from '../../target/register-classes.ts';
 import { HI16, LO16, subRegisterAt } from '../../target/sub-registers.ts';
@@ -19,7 +20,7 @@ export function compute(
   build: SelectBuilder,
   opcode: string,
   result: Destination,
-  [src0, src1, src2]: readonly Source[],
+  { 0: src0, 1: src1, 2: src2 }: readonly Source[],
   others?: NamedSources,
 ): Register {
   const hasCarryOut = opcodeInfo(opcode)?.defCount === 2;
@@ -83,9 +84,9 @@ export function byDwords(build: SelectBuilder, result: Register, make: (dword: n
 
 /** The spelling of a 16-bit instruction that this GPU uses. */
 export function halfOpcode(stem: string, target: Subtarget): string {
-  if (target.has('true16')) return `${stem}_${target.usesRealTrue16 ? 't16' : 'fake16'}_e64`;
-  const withHalfSelects = `${stem}_opsel_e64`;
-  return target.generation >= 10 && opcodeInfo(withHalfSelects) ? withHalfSelects : `${stem}_e64`;
+  if (target.has('true16')) return spelt`${stem}_${target.usesRealTrue16 ? 't16' : 'fake16'}_e64`;
+  const withHalfSelects = spelt`${stem}_opsel_e64`;
+  return target.generation >= 10 && opcodeInfo(withHalfSelects) ? withHalfSelects : spelt`${stem}_e64`;
 }
 
 /** The funnel shift, which gained half selects with gfx9. */
@@ -95,5 +96,5 @@ export function alignBitOpcode(target: Subtarget): string {
 
 /** The scalar instruction that works on a whole lane mask. */
 export function maskOpcode(stem: string, target: Subtarget): string {
-  return `${stem}_B${target.waveSize}`;
+  return spelt`${stem}_B${target.waveSize}`;
 }

@@ -3,6 +3,7 @@ import { decodeFloat, isGpuFloatFormat } from '../../mir/floats.ts';
 import { producer, throughCopies } from '../../mir/look.ts';
 import type { Register } from '../../mir/registers.ts';
 import type { Source } from '../../rewrite/builder.ts';
+import { memoized } from '../../target/decode.ts';
 import { operandIndex } from '../../target/opcodes.ts';
 import { bankOf } from '../../target/register-classes.ts';
 import type { SelectBuilder } from './builder.ts';
@@ -58,11 +59,9 @@ type SourceReader = (build: SelectBuilder, source: ModifiedSource) => Register;
 export const readInPlace: SourceReader = (_build, { register }) => register;
 
 /** LLVM's patterns for arithmetic that can pick halves of registers leave an uncovered SGPR where it is. */
-export function readerFor(opcode: string): SourceReader {
-  return operandIndex(opcode, 'op_sel') === undefined || /LDEXP|MINMAX|MAXMIN|MUMM/.test(opcode)
-    ? readSource
-    : readInPlace;
-}
+export const readerFor = memoized((opcode: string): SourceReader =>
+  operandIndex(opcode, 'op_sel') === undefined || /LDEXP|MINMAX|MAXMIN|MUMM/.test(opcode) ? readSource : readInPlace,
+);
 
 /** The operands `src0`, `src0_modifiers`, `src1` and so on, up to `src2`. A number stands for an inline constant. */
 export function sourceOperands(
@@ -70,7 +69,7 @@ export function sourceOperands(
   sources: readonly (ModifiedSource | number | bigint)[],
   read: SourceReader = readSource,
 ): Record<string, Source | undefined> {
-  const [first, second, third] = sources;
+  const { 0: first, 1: second, 2: third } = sources;
   return {
     src0: typeof first === 'object' ? read(build, first) : first,
     src1: typeof second === 'object' ? read(build, second) : second,

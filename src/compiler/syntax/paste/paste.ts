@@ -2,6 +2,8 @@
 import type { Span } from '../../mir/instruction.ts';
 import type { Diagnostic } from '../diagnostics.ts';
 import { sizeRefusal } from '../limits.ts';
+import { matchesAny } from '../search.ts';
+import type { CluedPattern } from '../search.ts';
 import { CleanFile } from './clean-file.ts';
 import { withoutRemark } from './code.ts';
 import { Notes, spanInPaste } from './lines.ts';
@@ -21,11 +23,18 @@ export interface Paste {
   readonly locate?: (span: Span) => Span;
 }
 
-/** Something that a file as llc reads it does not have. */
-const UNTIDY = new RegExp(
-  String.raw`^(?![ #\n]|$|---(?: *\|)? *$|\.\.\. *$|${HEADER_KEY})|^ +(?:\.\.\.|\^|body *:|\/\/|\d+B\b)|[^\t\n -~]|<[-=0]| \/\/|Machine code for`,
-  'm',
-);
+const UNTIDY_START = String.raw`^(?:(?![ #\n]|$|---(?: *\|)? *$|\.\.\. *$|${HEADER_KEY})| +(?:\.\.\.|\^|body *:|\/\/|\d+B\b))`;
+
+/** What a file as llc reads it does not have. */
+const UNTIDY: readonly CluedPattern[] = [
+  [new RegExp(UNTIDY_START, 'm')],
+  [/[^\t\n -~]/],
+  [/<-/, '<-'],
+  [/<=/, '<='],
+  [/<0/, '<0'],
+  [/ \/\//, '//'],
+  [/Machine code for/],
+];
 const IR_FUNCTION = /^ *define /;
 /** Comments and document markers go without saying. */
 const UNREMARKABLE = /^ *(?:$|#|;|---$|\.\.\.$)/;
@@ -37,7 +46,7 @@ export function preparePaste(written: string): Paste {
   const pasted = written.replace(SPLIT_MODULE_START, '$1 |$2');
   // The reader refuses it.
   const isTooLong = sizeRefusal(pasted) !== undefined;
-  if (isTooLong || (/^name:/m.test(pasted) && /^body: *\|/m.test(pasted) && !UNTIDY.test(pasted))) {
+  if (isTooLong || (/^name:/m.test(pasted) && /^body: *\|/m.test(pasted) && !matchesAny(pasted, UNTIDY))) {
     return { language: 'mir', text: pasted, notes: [], snippets: new Set() };
   }
   const notes = new Notes();

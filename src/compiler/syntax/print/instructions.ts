@@ -30,7 +30,8 @@ export function writeInstruction(out: TextWriter, instruction: Instruction): voi
   if (defCount === 0) writeOpcode(out, instruction);
   for (let index = 0; index < operands.length; index++) {
     const operand = operands[index];
-    if (index > 0 || defCount === 0) out.write(index === defCount ? ' ' : ', ');
+    if (index > 0 && index !== defCount) out.writeSign(',');
+    if (index > 0 || defCount === 0) out.writeSign(' ');
     if (isRegisterOperand(operand)) {
       const described = operand.isImplicit ? undefined : info.operands[index];
       const isResult = index < defCount;
@@ -41,7 +42,7 @@ export function writeInstruction(out: TextWriter, instruction: Instruction): voi
       const { type } = operand.register;
       const typeBit = described?.typeIndex === undefined || info.isVariadic ? 0 : 1 << described.typeIndex;
       if (type && !(shownTypes & typeBit)) {
-        out.write('(').write(type.text).write(')');
+        out.writeSign('(').write(type.text).writeSign(')');
         shownTypes |= typeBit;
       }
     } else {
@@ -61,7 +62,7 @@ function isTied(operand: Operand): boolean {
 }
 
 function writeOpcode(out: TextWriter, { flags, opcode }: Instruction): void {
-  for (let bit = 0; flags >> bit !== 0; bit++) if (flags & (1 << bit)) out.write(FLAG_NAMES[bit]).write(' ');
+  for (let bit = 0; flags >> bit !== 0; bit++) if (flags & (1 << bit)) out.write(FLAG_NAMES[bit]).writeSign(' ');
   out.write(opcode);
 }
 
@@ -81,11 +82,11 @@ function writeMarks(out: TextWriter, operand: RegisterOperand, isResult: boolean
 
 function writeRegister(out: TextWriter, operand: RegisterOperand, isResult: boolean): void {
   const { register } = operand;
-  if (register.isVirtual && register.label === undefined) out.write('%').writeCount(register.id);
+  if (register.isVirtual && register.label === undefined) out.writeSign('%').writeCount(register.id);
   else out.write(register.name);
-  if (operand.subRegister) out.write('.').write(operand.subRegister.name);
+  if (operand.subRegister) out.writeSign('.').write(operand.subRegister.name);
   if (register.isVirtual && (isResult || !register.definition))
-    out.write(':').write(register.registerClass?.name ?? register.bank ?? '_');
+    out.writeSign(':').write(register.registerClass?.name ?? register.bank ?? '_');
 }
 
 function otherText(instruction: Instruction, operand: Exclude<Operand, RegisterOperand>, index: number): string {

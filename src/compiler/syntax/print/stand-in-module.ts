@@ -1,7 +1,13 @@
 // LLVM IR that declares the names in MIR that came without its module, so that llc can read what we print.
+import { matchesAny } from '../search.ts';
+import type { CluedPattern } from '../search.ts';
 
 /** A body that names anything of LLVM IR, save intrinsics and the block `entry`, which llc supplies itself. */
-const NEEDS_MODULE = /%ir[.-]|[ `]@|!\d|^ {2}bb\.\d+\.(?!entry\b)|%stack\.\d+\./m;
+const NEEDS_MODULE: readonly CluedPattern[] = [
+  [/%ir[.-]|%stack\.\d+\.|^ {2}bb\.\d+\.(?!entry\b)/m],
+  [/[ `]@/, '@'],
+  [/!\d/, '!'],
+];
 const NAME = String.raw`([\w.$-]+|"[^"\n]*")`;
 const VALUE = new RegExp(String.raw`%ir\.${NAME}`, 'g');
 const BLOCK = new RegExp(String.raw`(?:%ir-block|^ {2}bb\.\d+)\.${NAME}`, 'gm');
@@ -13,7 +19,7 @@ const MOST_UNNAMED_VALUES = 100_000;
 
 /** `bodies` are printed, by function name. Undefined when llc needs no module. */
 export function standInModule(bodies: ReadonlyMap<string, string>): string | undefined {
-  if (![...bodies.values()].some((body) => NEEDS_MODULE.test(body))) return undefined;
+  if (![...bodies.values()].some((body) => matchesAny(body, NEEDS_MODULE))) return undefined;
   const code = [...bodies.values()].join('');
   const declarations = new Map<string, string>();
   for (const [, addressSpace, name] of code.matchAll(GLOBAL)) {

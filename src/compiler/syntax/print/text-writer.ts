@@ -27,6 +27,12 @@ export class TextWriter {
     return this;
   }
 
+  /** One ASCII character. */
+  writeSign(sign: string): this {
+    this.withRoomFor(1)[this.length++] = sign.charCodeAt(0);
+    return this;
+  }
+
   /** A whole number from 0 to 2^31 - 1. */
   writeCount(count: number): this {
     let digits = 1;

@@ -1,4 +1,5 @@
 import type { MachineFunction } from '../../mir/function.ts';
+import type { MemoryOperand } from '../../mir/memory.ts';
 import type { Operand } from '../../mir/operands.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
 import type { BlockTable } from './blocks.ts';
@@ -18,6 +19,8 @@ export interface BodyContext {
   readonly names: IrNames;
   /** Room for the operands of the instruction being read, which then gets a list of the exact size. */
   readonly pending: Operand[];
+  /** Memory operands by their text, where that runs to the end of a line. A few spellings serve a whole body. */
+  readonly accesses: Map<string, readonly MemoryOperand[]>;
 }
 
 /** The text is good MIR, but needs something that this engine lacks. */

@@ -46,7 +46,8 @@ export function splitDocuments(text: string): Documents {
       continue;
     }
     const bodyStart = key.index + key[0].length;
-    const nextKey = content.slice(bodyStart).search(new RegExp(`^ {0,${key[1].length}}[^\\s#]`, 'm'));
+    const indent = key[1] && ` {0,${key[1].length}}`;
+    const nextKey = content.slice(bodyStart).search(new RegExp(`^${indent}[^\\s#]`, 'm'));
     const bodyEnd = nextKey < 0 ? end : start + bodyStart + nextKey;
     const [before, body] = [stretch(start, start + key.index), stretch(start + bodyStart, bodyEnd)];
     functions.push({ header: nextKey < 0 ? [before] : [before, stretch(bodyEnd, end)], body });

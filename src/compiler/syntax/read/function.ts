@@ -69,7 +69,10 @@ export function readFunction(
   let hasPhi = false;
   if (body) {
     const scanner = new Scanner(text, body.start, body.line);
-    const reader = new BodyReader({ scanner, target, fn, registers, blocks, stack, names, pending: [] }, file.room);
+    const reader = new BodyReader(
+      { scanner, target, fn, registers, blocks, stack, names, pending: [], accesses: new Map() },
+      file.room,
+    );
     const errors = reader.read(body.end);
     ({ hasPhi } = reader);
     if (errors.length > 0) return errors;

@@ -1,6 +1,5 @@
 import { FLAG_NAMES, Flag } from '../../mir/instruction.ts';
 import type { Instruction, Span } from '../../mir/instruction.ts';
-import type { MemoryOperand } from '../../mir/memory.ts';
 import { isEncodedOpcode, opcodeInfo, opcodeNames } from '../../target/opcodes.ts';
 import type { OpcodeInfo } from '../../target/opcodes.ts';
 import { quote, unknownName } from '../diagnostics.ts';
@@ -8,9 +7,10 @@ import { LIMITS, pastLimit } from '../limits.ts';
 import { isInlineAssembly } from '../operand-roles.ts';
 import { Unmodelled } from './context.ts';
 import type { BodyContext } from './context.ts';
-import { readMemoryOperand } from './memory.ts';
+import { readMemoryOperands } from './memory.ts';
 import { readMetadata, readOperand } from './operands.ts';
 import { REGISTER_FLAGS, readRegisterOperand } from './register-operands.ts';
+import { WORD_HASHES } from './scanner.ts';
 import type { Scanner } from './scanner.ts';
 import { settleOperands } from './settle.ts';
 
@@ -26,14 +26,14 @@ export function readInstruction(context: BodyContext): Instruction {
   let count = readDefinitions(context);
 
   let flags = 0;
-  for (let bit; scanner.next >= 'a' && (bit = FLAG_BITS.get(scanner.peekWord())); scanner.word()) flags |= bit;
+  for (let bit; scanner.isAtLowerCase && (bit = FLAG_BITS.get(scanner.peekWord())); scanner.word()) flags |= bit;
   const info = readOpcode(scanner);
 
   let attachments: string[] | undefined;
   if (info.name === 'CFI_INSTRUCTION')
     pending[count++] = { kind: 'opaque', text: scanner.match(/[^\n;]*[^\s;]/y) ?? '' };
   while (!isAtOperandsEnd(scanner)) {
-    const attachment = scanner.next >= 'a' ? scanner.match(ATTACHMENT) : undefined;
+    const attachment = scanner.isAtLowerCase ? scanner.match(ATTACHMENT) : undefined;
     if (attachment) (attachments ??= []).push(`${attachment} ${readAttachment(scanner)}`);
     else pending[count++] = readOperand(context);
     if (count > LIMITS.operands) throw scanner.errorFrom(start, pastLimit('many operands', LIMITS.operands));
@@ -44,11 +44,7 @@ export function readInstruction(context: BodyContext): Instruction {
   const operands = pending.slice(0, count);
   const operandsEnd = scanner.takenEnd;
 
-  let memory: MemoryOperand[] | undefined;
-  if (scanner.take('::')) {
-    memory = [readMemoryOperand(context)];
-    while (scanner.take(',')) memory.push(readMemoryOperand(context));
-  }
+  const memory = scanner.take('::') ? readMemoryOperands(context) : undefined;
 
   const span: Span = scanner.span(start);
   settleOperands(context, info, operands, memory ? scanner.span(start, operandsEnd) : span);
@@ -63,7 +59,12 @@ function readDefinitions(context: BodyContext): number {
   const { scanner, pending } = context;
   let count = 0;
   const { next } = scanner;
-  if (next !== '%' && next !== '$' && next !== '_' && !(next >= 'a' && REGISTER_FLAGS.has(scanner.peekWord()))) {
+  if (
+    next !== '%' &&
+    next !== '$' &&
+    next !== '_' &&
+    !(scanner.isAtLowerCase && REGISTER_FLAGS.has(scanner.peekWord()))
+  ) {
     return count;
   }
   do pending[count++] = readRegisterOperand(context, true);
@@ -72,7 +73,16 @@ function readDefinitions(context: BodyContext): number {
   return count;
 }
 
+/** The latest opcode for each hash. It saves cutting the name out of the text, which is most of the cost of a lookup. */
+const recentOpcodes: (OpcodeInfo | undefined)[] = Array(WORD_HASHES).fill(undefined);
+
 function readOpcode(scanner: Scanner): OpcodeInfo {
+  const hash = scanner.hashWord();
+  const recent = recentOpcodes[hash];
+  return recent && scanner.takeKeyword(recent.name) ? recent : (recentOpcodes[hash] = lookUpOpcode(scanner));
+}
+
+function lookUpOpcode(scanner: Scanner): OpcodeInfo {
   const start = scanner.position;
   const name = scanner.word();
   if (!name) throw scanner.expected('an opcode');

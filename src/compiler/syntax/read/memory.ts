@@ -25,12 +25,30 @@ export const MEMORY_METADATA = ['tbaa', 'alias.scope', 'noalias', 'noalias.addrs
 
 const ORDERINGS: readonly AtomicOrdering[] = ['unordered', 'monotonic', 'acquire', 'release', 'acq_rel', 'seq_cst'];
 
+const LONGEST_REMEMBERED = 256;
+
 export function prepositionOf(memory: MemoryOperand): string {
   if (memory.isLoad) return memory.isStore ? 'on' : 'from';
   return 'into';
 }
 
-export function readMemoryOperand(context: BodyContext): MemoryOperand {
+/** What follows `::`. */
+export function readMemoryOperands(context: BodyContext): readonly MemoryOperand[] {
+  const { scanner, accesses } = context;
+  const text = scanner.peekLine(LONGEST_REMEMBERED);
+  const known = accesses.get(text);
+  if (known) {
+    scanner.takenEnd = scanner.position += text.length;
+    return known;
+  }
+  const end = scanner.position + text.length;
+  const memory = [readMemoryOperand(context)];
+  while (scanner.take(',')) memory.push(readMemoryOperand(context));
+  if (scanner.takenEnd === end) accesses.set(text, memory);
+  return memory;
+}
+
+function readMemoryOperand(context: BodyContext): MemoryOperand {
   const { scanner } = context;
   const memory: Draft = memoryOperand({});
   scanner.expect('(');

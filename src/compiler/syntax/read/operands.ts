@@ -1,6 +1,6 @@
 import { encodeFloat, isGpuFloatFormat } from '../../mir/floats.ts';
 import type { Span } from '../../mir/instruction.ts';
-import { immediate, integer } from '../../mir/operands.ts';
+import { floatPredicate, immediate, integer, intPredicate } from '../../mir/operands.ts';
 import type { FloatFormat, Operand } from '../../mir/operands.ts';
 import { intrinsicInfo, intrinsicNames } from '../../target/intrinsics.ts';
 import { parseDelayText } from '../delay-text.ts';
@@ -67,8 +67,7 @@ export function readOperand(context: BodyContext): Operand {
 
 function readPercentOperand(context: BodyContext): Operand {
   const { scanner } = context;
-  const second = scanner.text[scanner.position + 1];
-  if (second >= 'a' && second <= 'z') {
+  if (!scanner.isAtNumberedRegister) {
     if (scanner.isAt('%bb.')) return { kind: 'block', block: context.blocks.readReference(scanner) };
     if (scanner.takeJoined('%subreg.')) return { kind: 'subRegisterIndex', index: readSubRegisterIndex(scanner) };
     const object = context.stack.read(scanner);
@@ -142,7 +141,7 @@ function readPredicate(scanner: Scanner, isFloat: boolean): Operand {
   const name = scanner.word();
   if (!known.includes(name)) throw unknownName('predicate', name, known, scanner.span(start));
   scanner.expect(')');
-  return { kind: 'predicate', isFloat, name };
+  return isFloat ? floatPredicate(name) : intPredicate(name);
 }
 
 function readIntrinsic(scanner: Scanner): Operand {

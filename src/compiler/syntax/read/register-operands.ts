@@ -77,6 +77,7 @@ function readVirtual({ scanner, registers }: BodyContext, marks: number): Regist
 function readClass(scanner: Scanner, registers: RegisterTable, register: VirtualRegister, isNew: boolean): void {
   scanner.take(':');
   const start = scanner.position;
+  if (isNew && scanner.takeKeyword('_')) return;
   const name = scanner.word();
   if (!name) throw scanner.expected("a register class, a bank or '_'", '_');
   registers.declare(register, name, isNew, scanner.span(start));

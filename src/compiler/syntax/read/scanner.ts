@@ -6,7 +6,6 @@ const TAB = 9;
 const NEWLINE = 10;
 const RETURN = 13;
 const SPACE = 32;
-const SLASH = 47;
 const ZERO = 48;
 const SEMICOLON = 59;
 
@@ -15,13 +14,24 @@ const DIGIT = 1;
 const NAME = 2;
 /** May be in a keyword, a label or an IR name. */
 const WORD = 4;
+const LOWER_CASE = 8;
+/** A blank other than a space, or what may start a comment. */
+const RARE_BLANK = 16;
 
 const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => {
   const character = String.fromCharCode(code);
   if (/\d/.test(character)) return DIGIT | NAME | WORD;
+  if (/[a-z]/.test(character)) return LOWER_CASE | NAME | WORD;
   if (/[\w$-]/.test(character)) return NAME | WORD;
+  if (/[\t\r;/]/.test(character)) return RARE_BLANK;
   return character === '.' ? WORD : 0;
 });
+
+function isIn(kind: number, code: number): boolean {
+  return code < CLASSES.length && (CLASSES[code] & kind) !== 0;
+}
+
+export const WORD_HASHES = 1024;
 
 const CLOSERS: Readonly<Record<string, string>> = { '(': ')', '<': '>', '`': '`', '"': '"' };
 
@@ -33,26 +43,46 @@ export class Scanner {
   /** Where the last thing taken ends, before the blanks. */
   takenEnd: number;
   private lineStart: number;
+  private offset = 0;
+  /** The character at the position. Most are asked for several times, and a string is slow to index. */
+  private code = NEWLINE;
 
   constructor(
     readonly text: string,
-    public position: number,
+    start: number,
     public line: number,
   ) {
-    this.lineStart = this.takenEnd = position;
+    this.position = this.lineStart = this.takenEnd = start;
+  }
+
+  get position(): number {
+    return this.offset;
+  }
+
+  set position(offset: number) {
+    this.offset = offset;
+    this.code = this.codeAt(offset);
   }
 
   /** The next character. The end of the text reads as the end of a line. */
   get next(): string {
-    return this.position < this.text.length ? this.text[this.position] : '\n';
+    return String.fromCharCode(this.code);
   }
 
   get isAtLineEnd(): boolean {
-    return this.codeAt(this.position) === NEWLINE;
+    return this.code === NEWLINE;
+  }
+
+  get isAtLowerCase(): boolean {
+    return isIn(LOWER_CASE, this.code);
   }
 
   get isAtDigit(): boolean {
-    return this.is(DIGIT, this.position);
+    return isIn(DIGIT, this.code);
+  }
+
+  get isAtNumberedRegister(): boolean {
+    return this.next === '%' && this.is(DIGIT, this.position + 1);
   }
 
   get isAtInteger(): boolean {
@@ -60,7 +90,7 @@ export class Scanner {
   }
 
   isAt(prefix: string): boolean {
-    return this.codeAt(this.position) === prefix.charCodeAt(0) && this.text.startsWith(prefix, this.position);
+    return this.code === prefix.charCodeAt(0) && (prefix.length === 1 || this.text.startsWith(prefix, this.position));
   }
 
   nextLine(): void {
@@ -71,12 +101,8 @@ export class Scanner {
 
   skipBlanks(): void {
     this.takenEnd = this.position;
-    for (let code; (code = this.codeAt(this.position)) <= SPACE || code === SEMICOLON || code === SLASH;) {
-      if (code === SPACE || code === TAB || code === RETURN) this.position++;
-      else if (code === SEMICOLON) this.position = this.lineEnd();
-      else if (code === SLASH && this.isAt('/*')) this.skipComment();
-      else return;
-    }
+    while (this.code === SPACE) this.position++;
+    if (isIn(RARE_BLANK, this.code)) this.skipRareBlanks();
   }
 
   take(prefix: string): boolean {
@@ -87,13 +113,16 @@ export class Scanner {
 
   /** Takes a prefix that the next thing must follow at once. */
   takeJoined(prefix: string): boolean {
-    if (this.codeAt(this.position) !== prefix.charCodeAt(0) || (prefix.length > 1 && !this.isAt(prefix))) return false;
+    if (!this.isAt(prefix)) return false;
     this.position += prefix.length;
     return true;
   }
 
   takeKeyword(keyword: string): boolean {
-    return this.isAt(keyword) && !this.is(WORD, this.position + keyword.length) && this.take(keyword);
+    if (!this.isAt(keyword) || this.is(WORD, this.position + keyword.length)) return false;
+    this.position += keyword.length;
+    this.skipBlanks();
+    return true;
   }
 
   expect(prefix: string): void {
@@ -103,6 +132,23 @@ export class Scanner {
   /** The next word, or '', left in place. */
   peekWord(): string {
     return this.text.slice(this.position, this.endOfRun(WORD));
+  }
+
+  /** The rest of the line, left in place, or '' if it has more than `limit` characters. */
+  peekLine(limit: number): string {
+    const { position } = this;
+    for (let end = position; end <= position + limit; end++) {
+      if (this.codeAt(end) === NEWLINE) return this.text.slice(position, end);
+    }
+    return '';
+  }
+
+  /** A number below `WORD_HASHES` that depends on the next word alone, which is left in place. */
+  hashWord(): number {
+    let hash = 0;
+    for (let end = this.position, { code } = this; isIn(WORD, code); code = this.codeAt(++end))
+      hash = (hash * 31 + code) & (WORD_HASHES - 1);
+    return hash;
   }
 
   word(): string {
@@ -125,8 +171,7 @@ export class Scanner {
   count(what: string, limit: number = LIMITS.number): number {
     const start = this.position;
     let value = 0;
-    for (let digit; (digit = this.codeAt(this.position) - ZERO) >= 0 && digit <= 9; this.position++)
-      value = value * 10 + digit;
+    for (let digit; (digit = this.code - ZERO) >= 0 && digit <= 9; this.position++) value = value * 10 + digit;
     if (this.position === start) throw this.expected(what);
     this.skipBlanks();
     if (value > limit) throw this.errorFrom(start, pastLimit(`large for ${what}`, limit));
@@ -192,8 +237,7 @@ export class Scanner {
   }
 
   private is(kind: number, position: number): boolean {
-    const code = this.codeAt(position);
-    return code < 128 && (CLASSES[code] & kind) !== 0;
+    return isIn(kind, this.codeAt(position));
   }
 
   private endOfRun(kind: number): number {
@@ -212,6 +256,16 @@ export class Scanner {
   private lineEnd(): number {
     const end = this.text.indexOf('\n', this.position);
     return end < 0 ? this.text.length : end;
+  }
+
+  private skipRareBlanks(): void {
+    for (;;) {
+      const { code } = this;
+      if (code === SPACE || code === TAB || code === RETURN) this.position++;
+      else if (code === SEMICOLON) this.position = this.lineEnd();
+      else if (this.isAt('/*')) this.skipComment();
+      else return;
+    }
   }
 
   private skipComment(): void {

@@ -1,6 +1,6 @@
 // What llc does to an instruction's operands once it has read them, going by the opcode.
 import type { Span } from '../../mir/instruction.ts';
-import { immediate, isRegisterOperand, withFlags, withRegister } from '../../mir/operands.ts';
+import { immediate, isRegisterOperand, Mark, withFlags, withRegister } from '../../mir/operands.ts';
 import type { Operand } from '../../mir/operands.ts';
 import type { PhysicalRegister } from '../../mir/registers.ts';
 import { impliedOperands } from '../../target/opcodes.ts';
@@ -12,6 +12,7 @@ import { isInlineAssembly, isSubRegisterPosition } from '../operand-roles.ts';
 import type { BodyContext } from './context.ts';
 
 export function settleOperands({ target }: BodyContext, info: OpcodeInfo, operands: Operand[], span: Span): void {
+  if (info.isGeneric && operands.every(isPlainRegister) && impliedOperands(info).length === 0) return;
   const isAssembly = isInlineAssembly(info.name);
   const usesLowVcc = target.waveSize === 32 && !isAssembly;
   let hasImplicit = false;
@@ -47,6 +48,10 @@ function settle(info: OpcodeInfo, operand: Operand, index: number): Operand {
     default:
       return operand;
   }
+}
+
+function isPlainRegister(operand: Operand): boolean {
+  return isRegisterOperand(operand) && operand.marks <= Mark.isDef;
 }
 
 function isImplicit(operand: Operand): boolean {

@@ -96,30 +96,32 @@ export function earlierHolder(register: Register, context: LegalizeContext): Ori
   return origin !== register && origin?.type === register.type ? origin : undefined;
 }
 
+function within(register: Register, offset: number, bits: number): Lead | undefined {
+  return offset >= 0 && offset + bits <= register.bits
+    ? { register, offset, isWhole: register.bits === bits }
+    : undefined;
+}
+
 function follow(definition: Instruction, result: Register, offset: number, bits: number): Lead | undefined {
-  const within = (register: Register, start: number): Lead | undefined =>
-    start >= 0 && start + bits <= register.bits
-      ? { register, offset: start, isWhole: register.bits === bits }
-      : undefined;
   switch (definition.opcode) {
     case 'G_UNMERGE_VALUES':
       return { register: sourceOf(definition), offset: offset + resultIndex(definition, result) * result.bits };
     case 'G_CONCAT_VECTORS': {
       const partBits = definition.register(1).bits;
-      return within(definition.register(1 + Math.floor(offset / partBits)), offset % partBits);
+      return within(definition.register(1 + Math.floor(offset / partBits)), offset % partBits, bits);
     }
     case 'G_INSERT': {
       const inserted = definition.register(2);
       const start = offset - Number(definition.immediate(3));
       const isOutside = start + bits <= 0 || start >= inserted.bits;
-      return isOutside ? { register: definition.register(1), offset } : within(inserted, start);
+      return isOutside ? { register: definition.register(1), offset } : within(inserted, start, bits);
     }
     case 'G_TRUNC':
       return definition.type(1).isScalar ? { register: definition.register(1), offset } : undefined;
     case 'G_ANYEXT':
     case 'G_ZEXT':
     case 'G_SEXT':
-      return definition.type(1).isScalar ? within(definition.register(1), offset) : undefined;
+      return definition.type(1).isScalar ? within(definition.register(1), offset, bits) : undefined;
     default:
       return undefined;
   }

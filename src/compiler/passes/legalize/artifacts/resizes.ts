@@ -2,7 +2,7 @@
 import { lowMask } from '../../../analysis/bit-facts.ts';
 import { knownBits, signBitCount } from '../../../analysis/known-bits.ts';
 import type { Instruction } from '../../../mir/instruction.ts';
-import { producerThroughCopies } from '../../../mir/look.ts';
+import { definitionOf, producerThroughCopies, throughCopies } from '../../../mir/look.ts';
 import type { Register } from '../../../mir/registers.ts';
 import type { CseBuilder, Extension } from '../../../rewrite/cse-builder.ts';
 import { combine, forward, makesLegal, makesSupported } from './combine.ts';
@@ -10,10 +10,15 @@ import { earlierHolder, materialize } from './origins.ts';
 
 const EXTENSIONS = ['G_ANYEXT', 'G_ZEXT', 'G_SEXT'];
 
+function feederAmong(root: Instruction, opcodes: readonly string[]): Instruction | undefined {
+  const source = throughCopies(root.register(1));
+  return source.definition && opcodes.includes(source.definition.opcode) ? definitionOf(source) : undefined;
+}
+
 const fedBy =
   (...opcodes: string[]) =>
   (root: Instruction): Instruction | undefined =>
-    opcodes.map((opcode) => producerThroughCopies(root.register(1), opcode)).find(Boolean);
+    feederAmong(root, opcodes);
 
 const constantGuards = [
   makesSupported((root) => ['G_CONSTANT', root.type(0).element]),
@@ -102,7 +107,7 @@ const resizeTwice = combine({
   name: 'resize-twice',
   opcodes: Object.keys(ABSORBED_BY),
   shape: 'a value that was resized in the same direction',
-  match: (root) => fedBy(...ABSORBED_BY[root.opcode])(root),
+  match: (root) => feederAmong(root, ABSORBED_BY[root.opcode]),
   emit: (build, inner, { renewed }, root) =>
     renewed.push(build.value(inner.opcode, root.register(0), inner.register(1))),
   why: whyOnce,

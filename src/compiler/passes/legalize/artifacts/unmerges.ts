@@ -10,6 +10,7 @@ import { combine, forward, makesSupported } from './combine.ts';
 import type { CombineContext } from './combine.ts';
 import { MERGES } from './merges.ts';
 import { earlierHolder, materialize, resultIndex, sourceOf } from './origins.ts';
+import type { Origin } from './origins.ts';
 
 const opcodes = ['G_UNMERGE_VALUES'];
 const RESIZES = ['G_TRUNC', 'G_ANYEXT', 'G_ZEXT', 'G_SEXT'];
@@ -22,10 +23,11 @@ export const forwardKnownParts = combine({
   opcodes,
   shape: 'a part that another register already holds',
   match(root, context) {
-    const known = root.results.filter(isRead).flatMap((result) => {
-      const origin = earlierHolder(result, context);
-      return origin ? { result, origin } : [];
-    });
+    const known: { result: Register; origin: Origin }[] = [];
+    for (const result of root.results) {
+      const origin = isRead(result) && earlierHolder(result, context);
+      if (origin) known.push({ result, origin });
+    }
     return known.length > 0 ? known : undefined;
   },
   keepsRoot: true,

@@ -1,8 +1,9 @@
 // Tables of operations that become one machine instruction, and the rules made from them.
 import type { Instruction } from '../../../mir/instruction.ts';
+import { isRegisterOperand } from '../../../mir/operands.ts';
 import type { LowLevelType } from '../../../mir/types.ts';
 import { onBank } from '../../../rewrite/guards.ts';
-import { interned, memoized, words } from '../../../target/decode.ts';
+import { interned, memoized, spelt, words } from '../../../target/decode.ts';
 import { opcodeInfo } from '../../../target/opcodes.ts';
 import type { Bank, Register } from '../../../mir/registers.ts';
 import { bankOf } from '../../../target/register-classes.ts';
@@ -39,20 +40,26 @@ function meets(target: Subtarget, needs: Requirement | undefined): boolean {
 /** The long encoding of a vector instruction. From generation 11, those on 16 bits come in two flavours. */
 export function vectorOpcode(stem: string, target: Subtarget): string {
   if (!target.has('true16')) return longOpcode(stem);
-  const flavoured = `${stem}_${target.usesRealTrue16 ? 't16' : 'fake16'}_e64`;
+  const flavoured = spelt`${stem}_${target.usesRealTrue16 ? 't16' : 'fake16'}_e64`;
   return opcodeInfo(flavoured) ? flavoured : longOpcode(stem);
 }
 
 const longOpcode = memoized((stem: string) => opcodeInfo(`${stem}_e64`)?.name ?? stem);
 
-const spelling = memoized((type: LowLevelType) => (type.isVector ? `v${type.length}${type.element}` : type.text));
+const spelling = memoized((type: LowLevelType) =>
+  interned(type.isVector ? `v${type.length}${type.element}` : type.text),
+);
 
 /** `signature` is in words. */
-function hasSignature(registers: readonly Register[], signature: readonly string[]): boolean {
-  return (
-    registers.length === signature.length &&
-    registers.every(({ type }, index) => (type ? spelling(type) : '') === signature[index])
-  );
+function hasSignature({ operands }: Instruction, signature: readonly string[]): boolean {
+  let count = 0;
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
+    if (!isRegisterOperand(operand) || operand.isImplicit) continue;
+    const { type } = operand.register;
+    if ((type ? spelling(type) : '') !== signature[count++]) return false;
+  }
+  return count === signature.length;
 }
 
 /** The signature of an operation whose result and sources all have one type. */
@@ -72,10 +79,9 @@ function formFinder(forms: readonly Form[]): (root: Instruction, target: Subtarg
     for (const operation of words(form[0])) byOperation.set(operation, [...(byOperation.get(operation) ?? []), entry]);
   }
   return (root, target) => {
-    const registers = root.results.concat(root.sources);
     let first: Form | undefined;
     for (const { form, signature } of byOperation.get(root.operation) ?? []) {
-      if (!hasSignature(registers, signature)) continue;
+      if (!hasSignature(root, signature)) continue;
       if (meets(target, form[3])) return { root, opcode: vectorOpcode(form[2], target), isAvailable: true };
       first ??= form;
     }

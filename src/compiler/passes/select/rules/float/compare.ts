@@ -5,6 +5,7 @@ import type { Register } from '../../../../mir/registers.ts';
 import { S16, S32, S64 } from '../../../../mir/types.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
 import { onBank, typed } from '../../../../rewrite/guards.ts';
+import { spelt } from '../../../../target/decode.ts';
 import { SCC } from '../../../../target/physical-registers.ts';
 import { registerClass } from '../../../../target/register-classes.ts';
 import { LO16 } from '../../../../target/sub-registers.ts';
@@ -38,7 +39,7 @@ export const FLOAT_CONDITIONS: Readonly<Record<string, string>> = {
 };
 
 const predicateOf = (root: Instruction): string => root.operand(1, 'predicate').name;
-const testName = (root: Instruction): string => `CMP_${FLOAT_CONDITIONS[predicateOf(root)]}_F${root.type(2).bits}`;
+const testName = (root: Instruction): string => spelt`CMP_${FLOAT_CONDITIONS[predicateOf(root)]}_F${root.type(2).bits}`;
 
 const dependsOnData = (root: Instruction): boolean => !['true', 'false'].includes(predicateOf(root));
 
@@ -78,7 +79,7 @@ export const compareRules: readonly SelectRule[] = [
     guards: [onBank(0, 'vcc'), typed(2, S16, S32, S64), hasThatWidth, dependsOnOperands],
     emit: (build, root, { target }) =>
       build.machine(
-        vectorOpcode(`V_${testName(root)}`, target),
+        vectorOpcode(spelt`V_${testName(root)}`, target),
         root.results,
         sourceOperands(build, modifiedSources(root)),
       ),

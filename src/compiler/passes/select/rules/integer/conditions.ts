@@ -2,6 +2,7 @@
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { S16, S32 } from '../../../../mir/types.ts';
 import { sized } from '../../../../rewrite/guards.ts';
+import { spelt, memoized } from '../../../../target/decode.ts';
 import { SCC } from '../../../../target/physical-registers.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
 import { isLaneMask, naturalClass, SREG_32 } from '../../classes.ts';
@@ -12,11 +13,13 @@ import { compute, halfOpcode } from '../../sequences.ts';
 import { ofBits, tree } from '../../shapes.ts';
 import { selectWithSigns } from './sources.ts';
 
+const testName = memoized((predicate: string) => predicate.slice(-2).toUpperCase());
+
 /** `LT_I32` for `slt` on 32 bits. The scalar unit spells "not equal" as LG. */
 function relation(root: Instruction, notEqual: string): string {
   const { name } = root.operand(1, 'predicate');
-  const test = name === 'ne' ? notEqual : name.slice(-2).toUpperCase();
-  return `${test}_${name.startsWith('s') ? 'I' : 'U'}${root.register(2).bits}`;
+  const test = name === 'ne' ? notEqual : testName(name);
+  return spelt`${test}_${name.startsWith('s') ? 'I' : 'U'}${root.register(2).bits}`;
 }
 
 function laneMaskAt(index: number, isWanted = true): SelectGuard {
@@ -54,7 +57,7 @@ export const conditionRules: readonly SelectRule[] = [
     opcodes: ['G_ICMP'],
     guards: [laneMaskAt(0, false), SCALAR_COMPARE],
     emit(build, root) {
-      build.inheritNothing().machine(`S_CMP_${relation(root, 'LG')}`, [], root.sources, { dead: [] });
+      build.inheritNothing().machine(spelt`S_CMP_${relation(root, 'LG')}`, [], root.sources, { dead: [] });
       build.constrain(build.copy(root.register(0), SCC), SREG_32);
     },
     why: (root) => `${root.register(0)} is uniform, so a scalar compare sets $scc, and a copy keeps that bit.`,
@@ -64,11 +67,11 @@ export const conditionRules: readonly SelectRule[] = [
     opcodes: ['G_ICMP'],
     guards: [laneMaskAt(0), VECTOR_COMPARE],
     emit(build, root, { target }) {
-      const stem = `V_CMP_${relation(root, 'NE')}`;
+      const stem = spelt`V_CMP_${relation(root, 'NE')}`;
       build.inheritNothing().tryConstrain(root.register(0), target.booleanClass);
       compute(
         build,
-        root.register(2).bits === 16 ? halfOpcode(stem, target) : `${stem}_e64`,
+        root.register(2).bits === 16 ? halfOpcode(stem, target) : spelt`${stem}_e64`,
         root.register(0),
         root.sources,
       );

@@ -3,6 +3,7 @@ import { constantOf } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S1, S16, S32, S64, V2S16, V2S32, V4S16 } from '../../../../mir/types.ts';
 import { onBank } from '../../../../rewrite/guards.ts';
+import { spelt, memoized } from '../../../../target/decode.ts';
 import { rule } from '../../context.ts';
 import type { SelectRule } from '../../context.ts';
 import { shapeRule, HALF_REGISTERS, since, slotsOn, withFeature } from '../../shape-rule.ts';
@@ -17,8 +18,8 @@ import { fused, maskedAmount, SIDES } from './vocabulary.ts';
 const NAMES = ['AND', 'OR', 'XOR'] as const;
 const INVERSES = { AND: 'NAND', OR: 'NOR', XOR: 'XNOR' };
 const both = (name: string): Tree => tree(`G_${name}`, 'a', 'b');
-const nameOf = (opcode: string): string => opcode.slice('G_'.length);
-const scalarOpcode = (name: string, { bits }: Register): string => `S_${name}_B${bits > 32 ? 64 : 32}`;
+const nameOf = memoized((opcode: string): string => opcode.slice('G_'.length));
+const scalarOpcode = (name: string, { bits }: Register): string => spelt`S_${name}_B${bits > 32 ? 64 : 32}`;
 
 const ALL_ONES_VECTOR: Leaf = {
   text: 'a vector of -1',
@@ -155,7 +156,7 @@ const plainRules: readonly SelectRule[] = [
     id: 'select.logic.vector',
     shape: NAMES.map(both),
     on: ['vgpr', S16, S32, V2S16],
-    emit: (build, { root, result, a, b }) => compute(build, `V_${nameOf(root.opcode)}_B32_e64`, result, [a, b]),
+    emit: (build, { root, result, a, b }) => compute(build, spelt`V_${nameOf(root.opcode)}_B32_e64`, result, [a, b]),
     why: ({ root, result }) => `${result} is on the vgpr bank, so a vector ${nameOf(root.opcode)} runs in each lane.`,
   }),
   shapeRule({
@@ -163,7 +164,7 @@ const plainRules: readonly SelectRule[] = [
     shape: NAMES.map(both),
     on: ['vcc'],
     emit: (build, { root, result, a, b }, target) =>
-      compute(build, maskOpcode(`S_${nameOf(root.opcode)}`, target), result, [a, b]),
+      compute(build, maskOpcode(spelt`S_${nameOf(root.opcode)}`, target), result, [a, b]),
     why: ({ root, result }, { waveSize }) =>
       `${result} has one bit for each lane, so one scalar ${nameOf(root.opcode)} serves all ${waveSize} lanes.`,
   }),

@@ -1,5 +1,6 @@
 // One generic operation, one machine instruction. The bank and the type choose the column.
 import { S16, S32, S64, V2S16 } from '../../../../mir/types.ts';
+import { spelt } from '../../../../target/decode.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
 import type { SelectBuilder } from '../../builder.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
@@ -30,7 +31,7 @@ const SIGNED_CLAMPS = { saturates: true, needs: [since(9, 'signed adds with a cl
 
 /** Before gfx9, every vector add and subtract also writes a carry. */
 export function carryless(stem: 'ADD' | 'SUB', target: Subtarget): string {
-  return target.has('add-no-carry-insts') ? `V_${stem}_U32_e64` : `V_${stem}_CO_U32_e64`;
+  return target.has('add-no-carry-insts') ? spelt`V_${stem}_U32_e64` : spelt`V_${stem}_CO_U32_e64`;
 }
 const add = (target: Subtarget): string => carryless('ADD', target);
 const subtract = (target: Subtarget): string => carryless('SUB', target);
@@ -57,7 +58,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...['SMIN', 'SMAX', 'UMIN', 'UMAX'].map((name) => {
     const stem = `${name.slice(1)}_${name[0] === 'S' ? 'I' : 'U'}`;
     return { generic: `G_${name}`, does: `picks the ${name.endsWith('MIN') ? 'smaller' : 'larger'} value`,
-      scalar: `S_${stem}32`, vector: `V_${stem}32_e64`, half: `V_${stem}16`, packed: `V_PK_${stem}16` };
+      scalar: spelt`S_${stem}32`, vector: spelt`V_${stem}32_e64`, half: `V_${stem}16`, packed: `V_PK_${stem}16` };
   }),
 ];
 

@@ -4,6 +4,7 @@ import { S16, S32, S64, V2S16 } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import { typed } from '../../../../rewrite/guards.ts';
 import type { Bank } from '../../../../mir/registers.ts';
+import { spelt } from '../../../../target/decode.ts';
 import { TEMPORARY } from '../../builder.ts';
 import type { SelectBuilder } from '../../builder.ts';
 import { SREG_64 } from '../../classes.ts';
@@ -59,7 +60,7 @@ const scalarUnit = (type: LowLevelType): Unit => ({
   guards: [slotsOn('sgpr', 'a', 'b')],
   how: 'is uniform, so one scalar shift serves the whole wave',
   emit: (build, { stem, letter }, { result, a, b }) =>
-    compute(build, `S_${stem}_${letter}${type.bits}`, result, [a, b]),
+    compute(build, spelt`S_${stem}_${letter}${type.bits}`, result, [a, b]),
 });
 
 const UNITS: readonly Unit[] = [
@@ -69,7 +70,8 @@ const UNITS: readonly Unit[] = [
     name: 'vector',
     on: ['vgpr', S32],
     how: 'is on the vgpr bank, so a vector shift, which takes the amount first, runs in each lane',
-    emit: (build, { stem, letter }, { result, a, b }) => compute(build, `V_${stem}REV_${letter}32_e64`, result, [b, a]),
+    emit: (build, { stem, letter }, { result, a, b }) =>
+      compute(build, spelt`V_${stem}REV_${letter}32_e64`, result, [b, a]),
   },
   { name: 'vector-64', on: ['vgpr', S64], how: 'is a pair of VGPRs, which one 64-bit shift handles', emit: shiftWide },
   {

@@ -8,6 +8,7 @@ import type { MemoryOperand } from '../../../../mir/memory.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { AddressSpace } from '../../../../mir/types.ts';
 import { onBank, sized, targetHas } from '../../../../rewrite/guards.ts';
+import { spelt } from '../../../../target/decode.ts';
 import {
   holdsOffset,
   REGISTER_OFFSET,
@@ -118,7 +119,7 @@ function emitLoad(
 ): void {
   const { target } = build;
   const ending = mayClobberAddress(access.memory, access.bits, target) && form !== 'IMM_ci' ? '_ec' : '';
-  build.machine(`S_LOAD_${widthName(access, target)}_${form}${ending}`, [access.result!], {
+  build.machine(spelt`S_LOAD_${widthName(access, target)!}_${form}${ending}`, [access.result!], {
     sbase: base,
     soffset,
     offset,
@@ -134,7 +135,7 @@ function scalarLoad(addressOf: (pointer: Register) => ScalarAddress | undefined,
     match(root: Instruction, { target }: SelectContext): ScalarLoad | undefined {
       const access = accessOf(root, target);
       const address = access && addressOf(access.pointer);
-      return address && { access, ...address };
+      return address && { access, base: address.base, index: address.index, offset: address.offset };
     },
   };
 }

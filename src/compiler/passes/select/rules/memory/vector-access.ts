@@ -1,6 +1,7 @@
 // What the FLAT, GLOBAL, SCRATCH and BUFFER instructions share: everything but the address.
 import type { Register } from '../../../../mir/registers.ts';
 import { AddressSpace, S16, S32 } from '../../../../mir/types.ts';
+import { spelt } from '../../../../target/decode.ts';
 import { dwordsOf, TEMPORARY } from '../../builder.ts';
 import type { NamedSources, SelectBuilder } from '../../builder.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
@@ -32,7 +33,7 @@ export const GLOBAL_SPACES = [AddressSpace.global, AddressSpace.constant, Addres
 export const RETURNS_OLD_VALUE = 1;
 
 export function dwordsName(bits: number): string {
-  return bits === 32 ? 'DWORD' : `DWORDX${bits / 32}`;
+  return bits === 32 ? 'DWORD' : spelt`DWORDX${bits / 32}`;
 }
 
 function operationName(access: Access, family: Family, target: Subtarget): string | undefined {
@@ -42,7 +43,7 @@ function operationName(access: Access, family: Family, target: Subtarget): strin
     return vectorAtomicName(atomic, family === 'FLAT', target);
   }
   if (bits > 128) return undefined;
-  if (bits >= 32) return `${kind.toUpperCase()}_${dwordsName(bits)}`;
+  if (bits >= 32) return spelt`${kind === 'load' ? 'LOAD' : 'STORE'}_${dwordsName(bits)}`;
   const unit = bits === 8 ? 'BYTE' : 'SHORT';
   if (kind === 'store') return `STORE_${unit}${isHighHalf ? '_D16_HI' : ''}`;
   const sign = isSigned ? 'S' : 'U';
@@ -95,7 +96,7 @@ export function addressingMode<Address>(mode: AddressingMode<Address>): SelectRu
       if (address === undefined) return undefined;
       const ending =
         access.kind === 'atomic' ? (access.result ? '_RTN' : '') : access.isTrue16 && family !== 'BUFFER' ? '_t16' : '';
-      return { access, address, opcode: `${family}_${name}${mode.suffix}${ending}` };
+      return { access, address, opcode: spelt`${family}_${name!}${mode.suffix}${ending}` };
     },
     guards: mode.guards,
     emit: (build, { access, address, opcode }) => {
