@@ -49,7 +49,8 @@ export function cloneFunction(source: MachineFunction): MachineFunction {
     twin.bank = register.bank;
     twin.registerClass = register.registerClass;
     twin.useCount = register.useCount;
-    for (const { id } of register.definitions) twin.addDefinition(instructions[id]);
+    if (register.hasSeveralDefinitions) for (const { id } of register.definitions) twin.addDefinition(instructions[id]);
+    else if (register.definition) twin.addDefinition(instructions[register.definition.id]);
     for (const { id } of register.users) twin.addUser(instructions[id]);
   }
   return copy;

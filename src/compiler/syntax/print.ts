@@ -35,7 +35,7 @@ export function printBody(fn: MachineFunction): string {
       else out.write(isInside ? '\n    }\n' : '\n');
     }
   });
-  return out.text || '\n';
+  return out.take() || '\n';
 }
 
 /** The block's name, then its successors and live-ins if it has any, none of them indented. */

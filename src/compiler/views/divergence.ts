@@ -9,7 +9,7 @@ import type { DivergenceStep } from './types.ts';
 
 /** Undefined outside SSA form, where the analysis does not apply. */
 export function uniformityOf(fn: MachineFunction, target: Subtarget): Uniformity | undefined {
-  const isSsa = hasVirtualRegisters(fn) && fn.registers.every(({ definitions }) => definitions.length <= 1);
+  const isSsa = hasVirtualRegisters(fn) && !fn.registers.some((register) => register.hasSeveralDefinitions);
   return isSsa ? analyzeUniformity(fn, target) : undefined;
 }
 

@@ -4,7 +4,8 @@ import type { History, Link, Row } from './types.ts';
 export interface Chapter {
   readonly stage: Stage;
   readonly links: readonly Link[];
-  rows(): readonly Row[];
+  /** Those of these instructions that the stage's output has, in order. */
+  rowsOf(ids: ReadonlySet<number>): readonly Pick<Row, 'id' | 'text'>[];
 }
 
 /** Follows an instruction in the output of chapter `start` back to the input, and on to the last stage. */
@@ -21,12 +22,12 @@ export function historyOf(chapters: readonly Chapter[], start: number, instructi
     family[index] = follow(chapters[index].links, 'before', family[index - 1]);
   }
 
-  return chapters.map(({ stage, links, rows }, index) => {
+  return chapters.map(({ stage, links, rowsOf }, index) => {
     const ruleOf = (id: number): string | undefined => {
       const step = links.find((link) => link.after === id && link.kind !== 'folded')?.step;
       return step === undefined ? undefined : stage.rewrites[step].rule;
     };
-    const members = rows().filter(({ id }) => id !== undefined && family[index].has(id));
+    const members = rowsOf(family[index]);
     return { stage: stage.id, instructions: members.map(({ id, text }) => ({ id: id!, text, rule: ruleOf(id!) })) };
   });
 }

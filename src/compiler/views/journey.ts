@@ -17,7 +17,7 @@ import { litTestOf } from './lit-test.ts';
 import { replay } from './stages.ts';
 import type { Stage } from './stages.ts';
 import type { Compilation, DivergenceStep, ExplanationView, History, Link, Listing, Outcome } from './types.ts';
-import type { StageId, StageSummary, StageView } from './types.ts';
+import type { Row, StageId, StageSummary, StageView } from './types.ts';
 
 export interface Origin {
   readonly text: string;
@@ -83,7 +83,7 @@ export class Journey implements Omit<Compilation, 'result' | 'runs'> {
     const chapters = this.stages.map((stage, index) => ({
       stage,
       links: this.descent(index).links,
-      rows: () => this.listing(index).rows,
+      rowsOf: (ids: ReadonlySet<number>) => this.rowsOf(index, ids),
     }));
     return { stages: historyOf(chapters, this.indexOf(id), instruction).filter(({ stage }) => shown.has(stage)) };
   }
@@ -187,6 +187,13 @@ export class Journey implements Omit<Compilation, 'result' | 'runs'> {
       return line ? { ...link, before: -line, kind: 'rewritten' } : link;
     };
     return { fn, lines, links: id === 'translate' ? links.map(fromIrLine) : links };
+  }
+
+  /** A whole listing, with its liveness and pressure, would cost far more than a few rows are worth. */
+  private rowsOf(index: number, ids: ReadonlySet<number>): Pick<Row, 'id' | 'text'>[] {
+    if (index === 0 && this.origin.entry?.isLlvmIr) return this.listing(index).rows.filter(({ id }) => ids.has(id!));
+    const members = this.stages[index].after.instructions.filter(({ id }) => ids.has(id));
+    return members.map((instruction) => ({ id: instruction.id, text: printInstruction(instruction) }));
   }
 
   private listing(index: number): Listing {

@@ -13,10 +13,12 @@ import { assemblyComments } from './inline-assembly.ts';
 import { printOffset, writeMemoryOperand } from './memory.ts';
 import { TextWriter } from './text-writer.ts';
 
+/** Shared, since a listing prints every instruction and a new buffer costs more than a line does. */
+const lineWriter = new TextWriter();
+
 export function printInstruction(instruction: Instruction): string {
-  const out = new TextWriter();
-  writeInstruction(out, instruction);
-  return out.text;
+  writeInstruction(lineWriter.clear(), instruction);
+  return lineWriter.take();
 }
 
 export function writeInstruction(out: TextWriter, instruction: Instruction): void {

@@ -20,7 +20,7 @@ export class TextWriter {
     let seen = 0;
     for (let index = 0; index < text.length; index++) seen |= bytes[length++] = text.charCodeAt(index);
     if (seen > LAST_ASCII) {
-      this.head = this.text + text;
+      this.head = this.take() + text;
       length = 0;
     }
     this.length = length;
@@ -45,8 +45,17 @@ export class TextWriter {
     return this;
   }
 
-  get text(): string {
-    return this.head + decoder.decode(this.bytes.subarray(0, this.length));
+  /** Gives the text, and leaves the writer empty. */
+  take(): string {
+    const text = this.head + decoder.decode(this.bytes.subarray(0, this.length));
+    this.clear();
+    return text;
+  }
+
+  clear(): this {
+    this.head = '';
+    this.length = 0;
+    return this;
   }
 
   private withRoomFor(count: number): Uint8Array {
