@@ -13,8 +13,8 @@ export interface Edge {
   readonly probability?: number;
 }
 
-/** Leaves room for a few insertions that are whole numbers too. */
-const ORDER_GAP = 256;
+/** Leaves room for insertions that are whole numbers too, which take no memory of their own. */
+const ORDER_GAP = 1024;
 
 export class Block {
   first: Instruction | undefined = undefined;
@@ -95,7 +95,8 @@ export class Block {
     const low = after?.order ?? (before?.order ?? 0) - 2 * ORDER_GAP;
     const high = before?.order ?? low + 2 * ORDER_GAP;
     // Rewrites insert runs in order, so most of the gap is left for what follows.
-    instruction.order = before && after ? low + (high - low) / 16 : (low + high) / 2;
+    const step = (high - low) / (before && after ? 16 : 2);
+    instruction.order = low + (Math.floor(step) || step);
     if (instruction.order <= low || instruction.order >= high) this.isOrdered = false;
   }
 

@@ -47,7 +47,7 @@ export class CseBuilder extends Builder {
       this.values.erasing(instruction);
       return instruction;
     }
-    const equal = this.values.find(new ValueKey(this.block, opcode, traits, operands, 0, extras?.flags ?? 0));
+    const equal = this.values.find(ValueKey.wanted(this.block, opcode, traits, operands, extras?.flags ?? 0));
     if (!equal) return super.emit(opcode, results, operands, extras);
     definitionOf(equal.register(0));
     if (equal === this.cursor) this.cursor = equal.next;

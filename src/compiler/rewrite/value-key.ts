@@ -7,28 +7,42 @@ import type { RegisterTraits } from './builder.ts';
 /** What an instruction computes, as it was when the key was made. */
 export class ValueKey {
   private readonly blockNumber: number;
-  private readonly results: string;
   /** Equal keys have equal hashes. */
   readonly hash: number;
+  /** For the table, once the key has been entered: what computes it, and another key with the same hash. */
+  instruction: Instruction | undefined = undefined;
+  next: ValueKey | undefined = undefined;
 
-  /** The sources are the operands from `firstSource` on. */
-  constructor(
+  /** `results` is a `resultsText`. The sources are the operands from `firstSource` on. */
+  private constructor(
     block: Block,
     private readonly opcode: string,
-    results: readonly RegisterTraits[],
+    private readonly results: string,
     private readonly operands: readonly Operand[],
     private readonly firstSource: number,
     private readonly flags: number,
   ) {
     this.blockNumber = block.number;
-    this.results = results.length === 1 ? traitsText(results[0]) : results.map(traitsText).join(' ');
-    let hash = mix(mix(mix(block.number, opcode.length), flags), results[0]?.type?.bits ?? 0);
+    let hash = mix(mix(mix(block.number, opcode.length), flags), results.length);
     for (let index = firstSource; index < operands.length; index++) hash = mix(hash, operandHash(operands[index]));
     this.hash = hash;
   }
 
-  static of({ block, opcode, results, operands, flags }: Instruction): ValueKey {
-    return new ValueKey(block!, opcode, results, operands, results.length, flags);
+  static of(instruction: Instruction): ValueKey {
+    const { block, opcode, operands, flags, defCount } = instruction;
+    const results = defCount === 1 ? traitsText(instruction.register(0)) : resultsText(instruction.results);
+    return new ValueKey(block!, opcode, results, operands, defCount, flags);
+  }
+
+  /** For an instruction that has yet to be made. */
+  static wanted(
+    block: Block,
+    opcode: string,
+    results: readonly RegisterTraits[],
+    sources: readonly Operand[],
+    flags: number,
+  ): ValueKey {
+    return new ValueKey(block, opcode, resultsText(results), sources, 0, flags);
   }
 
   equals(other: ValueKey): boolean {
@@ -42,8 +56,14 @@ export class ValueKey {
   }
 }
 
+function resultsText(results: readonly RegisterTraits[]): string {
+  return results.length === 1 ? traitsText(results[0]) : results.map(traitsText).join(' ');
+}
+
 function traitsText({ type, bank, registerClass }: RegisterTraits): string {
-  return (type?.text ?? '') + (bank ?? registerClass?.name ?? '');
+  const size = type?.text ?? '';
+  const place = bank ?? registerClass?.name;
+  return place ? size + place : size;
 }
 
 function identityOf(operand: Operand): unknown {

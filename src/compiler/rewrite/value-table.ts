@@ -14,21 +14,14 @@ const REUSABLE_OPCODES: ReadonlySet<string> = new Set(
     .map((name) => `G_${name}`),
 );
 
-interface Entry {
-  readonly key: ValueKey;
-  readonly instruction: Instruction;
-  /** Another with the same hash. */
-  next: Entry | undefined;
-}
-
 /**
  * Which instruction computes each value. The first one entered stands for its value until it is changed or erased.
  * New and edited instructions are entered at the next lookup, newest first, and that order picks among equals.
  */
 export class ValueTable implements ChangeObserver {
-  private readonly byHash = new Map<number, Entry>();
+  private readonly byHash = new Map<number, ValueKey>();
   /** By instruction id. */
-  private readonly entries: (Entry | undefined)[];
+  private readonly entries: (ValueKey | undefined)[];
   private readonly pending = new Set<Instruction>();
 
   /** Under `-O0`, only constants and undefined values are reused. */
@@ -64,11 +57,11 @@ export class ValueTable implements ChangeObserver {
   }
 
   erasing(instruction: Instruction): void {
-    this.pending.delete(instruction);
+    if (this.pending.size > 0) this.pending.delete(instruction);
     const entry = instruction.id < this.entries.length ? this.entries[instruction.id] : undefined;
     if (!entry) return;
     this.entries[instruction.id] = undefined;
-    const { hash } = entry.key;
+    const { hash } = entry;
     let previous = this.byHash.get(hash)!;
     if (previous !== entry) {
       while (previous.next !== entry) previous = previous.next!;
@@ -81,14 +74,15 @@ export class ValueTable implements ChangeObserver {
     const key = ValueKey.of(instruction);
     const next = this.byHash.get(key.hash);
     if (lookUp(next, key)) return;
-    const entry = { key, instruction, next };
-    this.byHash.set(key.hash, entry);
+    key.instruction = instruction;
+    key.next = next;
+    this.byHash.set(key.hash, key);
     while (this.entries.length <= instruction.id) this.entries.push(undefined);
-    this.entries[instruction.id] = entry;
+    this.entries[instruction.id] = key;
   }
 }
 
-function lookUp(entry: Entry | undefined, key: ValueKey): Instruction | undefined {
-  while (entry && !entry.key.equals(key)) entry = entry.next;
+function lookUp(entry: ValueKey | undefined, key: ValueKey): Instruction | undefined {
+  while (entry && !entry.equals(key)) entry = entry.next;
   return entry?.instruction;
 }

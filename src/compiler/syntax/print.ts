@@ -3,7 +3,7 @@ import type { MachineFunction } from '../mir/function.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { CERTAIN, impliedSuccessors } from './control-flow.ts';
 import { printHeader } from './print/header.ts';
-import { printInstruction, writeInstruction } from './print/instructions.ts';
+import { printInstruction, USUAL_LINE_LENGTH, writeInstruction } from './print/instructions.ts';
 import { standInModule } from './print/stand-in-module.ts';
 import { TextWriter } from './print/text-writer.ts';
 
@@ -22,7 +22,7 @@ export function printMir(functions: readonly MachineFunction[], module: string |
 
 /** Indented as it is under `body: |`. */
 export function printBody(fn: MachineFunction): string {
-  const out = new TextWriter();
+  const out = new TextWriter(USUAL_LINE_LENGTH * fn.registers.length);
   fn.blocks.forEach((block, index) => {
     const [name, ...lists] = headerLines(block, () => fn.blocks[index + 1]);
     out.write(`${index > 0 ? '\n' : ''}  ${name}\n`);

@@ -30,8 +30,8 @@ const ruleSet = new RuleSet(rules);
  * that remain are legalized in the next round. The order of the output depends on this order of events.
  */
 class Legalizer implements ChangeObserver {
-  private readonly instructions = new Worklist();
-  private readonly artifacts = new Worklist();
+  private readonly instructions: Worklist;
+  private readonly artifacts: Worklist;
   private readonly context: LegalizeContext;
   /** The instruction being legalized. If it is edited, it is queued after all that its rewrite makes. */
   private root: Instruction | undefined = undefined;
@@ -44,6 +44,8 @@ class Legalizer implements ChangeObserver {
     const { fn, target, tracer } = input;
     const build = new CseBuilder(input);
     build.observers.push(this);
+    this.instructions = new Worklist(fn.nextInstructionId);
+    this.artifacts = new Worklist(fn.nextInstructionId);
     this.generations = Array(fn.nextInstructionId).fill(0);
     this.context = {
       fn,

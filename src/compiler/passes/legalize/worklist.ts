@@ -6,8 +6,12 @@ const ABSENT = -1;
 export class Worklist {
   private readonly stack: (Instruction | undefined)[] = [];
   /** By instruction id. */
-  private readonly positions: number[] = [];
+  private readonly positions: number[];
   private size = 0;
+
+  constructor(idCount: number) {
+    this.positions = Array(idCount).fill(ABSENT);
+  }
 
   get isEmpty(): boolean {
     return this.size === 0;

@@ -13,8 +13,10 @@ import { assemblyComments } from './inline-assembly.ts';
 import { printOffset, writeMemoryOperand } from './memory.ts';
 import { TextWriter } from './text-writer.ts';
 
+export const USUAL_LINE_LENGTH = 64;
+
 /** Shared, since a listing prints every instruction and a new buffer costs more than a line does. */
-const lineWriter = new TextWriter();
+const lineWriter = new TextWriter(USUAL_LINE_LENGTH);
 
 export function printInstruction(instruction: Instruction): string {
   writeInstruction(lineWriter.clear(), instruction);

@@ -3,7 +3,6 @@ declare const TextDecoder: new () => { decode(bytes: Uint8Array): string };
 
 const decoder = new TextDecoder();
 
-const FIRST_CAPACITY = 256;
 const LAST_ASCII = 127;
 const ZERO = 48;
 
@@ -11,8 +10,13 @@ const ZERO = 48;
 export class TextWriter {
   /** What comes before `bytes`, which holds only ASCII. */
   private head = '';
-  private bytes = new Uint8Array(FIRST_CAPACITY);
+  private bytes: Uint8Array;
   private length = 0;
+
+  /** It grows past `expectedLength` if it has to. */
+  constructor(expectedLength: number) {
+    this.bytes = new Uint8Array(expectedLength);
+  }
 
   write(text: string): this {
     const bytes = this.withRoomFor(text.length);
