@@ -2,6 +2,8 @@ import type { Block } from './block.ts';
 import type { MemoryOperand } from './memory.ts';
 import { isRegisterOperand } from './operands.ts';
 import type { Operand, RegisterOperand } from './operands.ts';
+import { packSpan, unpackSpan } from './packed-span.ts';
+import type { PackedSpan } from './packed-span.ts';
 import type { Register, VirtualRegister } from './registers.ts';
 import type { LowLevelType } from './types.ts';
 
@@ -62,8 +64,7 @@ export class Instruction {
   next: Instruction | undefined = undefined;
   /** Grows along a block that is ordered; see `Block.precedes`. */
   order: number | undefined = undefined;
-  /** Where the source has it, if the reader made it. */
-  span: Span | undefined = undefined;
+  private packedSpan: PackedSpan | undefined = undefined;
   isBundledWithPrevious = false;
   /** What MIR prints after the operands, such as `debug-location !7`. */
   attachments: readonly string[] | undefined = undefined;
@@ -77,6 +78,15 @@ export class Instruction {
     public flags: number,
     public memory: readonly MemoryOperand[],
   ) {}
+
+  /** Where the source has it, if the reader made it. */
+  get span(): Span | undefined {
+    return this.packedSpan === undefined ? undefined : unpackSpan(this.packedSpan);
+  }
+
+  set span(span: Span | undefined) {
+    this.packedSpan = span && packSpan(span);
+  }
 
   get opcode(): string {
     return this.description.name;

@@ -146,18 +146,24 @@ function marked(marks: number, flags: RegisterFlags): number {
   return marks;
 }
 
-const SMALL_IMMEDIATES = Array.from({ length: 65 }, (_, value): Operand => ({
-  kind: 'immediate',
-  value: BigInt(value),
-}));
+/** Most numbers are modifiers, offsets and other small ones. Those below this share their operands. */
+const SHARED_BELOW = 4096;
 
-/** Most immediates are modifiers and other small numbers, which share their operands. */
+const immediates = new Array<Operand | undefined>(SHARED_BELOW).fill(undefined);
+const integers32 = immediates.slice();
+const integers64 = immediates.slice();
+
 export function immediate(value: number | bigint): Operand {
-  const isSmall = typeof value === 'number' && value >= 0 && value < SMALL_IMMEDIATES.length;
-  return isSmall ? SMALL_IMMEDIATES[value] : { kind: 'immediate', value: BigInt(value) };
+  const number = Number(value);
+  if (!(number >= 0 && number < SHARED_BELOW)) return { kind: 'immediate', value: BigInt(value) };
+  return (immediates[number] ??= { kind: 'immediate', value: BigInt(value) });
 }
 
 export function integer(bits: number, value: number | bigint): Operand {
+  const number = Number(value);
+  const shared = bits === 32 ? integers32 : bits === 64 ? integers64 : undefined;
+  if (shared && number >= 0 && number < SHARED_BELOW)
+    return (shared[number] ??= { kind: 'integer', bits, value: BigInt(value) });
   return { kind: 'integer', bits, value: BigInt.asIntN(bits, BigInt(value)) };
 }
 

@@ -44,7 +44,7 @@ export class BodyReader {
     if (scanner.takeJoined('bb.')) {
       this.checkBundleIsClosed();
       const number = scanner.count('the number of a block');
-      this.count('blocks', scanner.span(start));
+      this.count('blocks', { span: scanner.span(start) });
       this.block = blocks.define(number, scanner.span(start));
       readBlockHeader(this.context, this.block);
     }
@@ -79,7 +79,7 @@ export class BodyReader {
       return;
     }
     const instruction = readInstruction(this.context);
-    this.count('instructions', instruction.span!);
+    this.count('instructions', instruction);
     instruction.isBundledWithPrevious = this.bundleLine !== undefined;
     fn.insert(instruction, block);
     this.hasPhi ||= instruction.isPhi;
@@ -87,8 +87,8 @@ export class BodyReader {
     else if (!scanner.isAtLineEnd && scanner.next !== '}') throw scanner.expected('the end of the line');
   }
 
-  private count(what: keyof Room, span: Span): void {
-    if (--this.room[what] < 0) throw new ReadError(pastLimit(`many ${what}`, LIMITS[what]), span);
+  private count(what: keyof Room, counted: { readonly span: Span | undefined }): void {
+    if (--this.room[what] < 0) throw new ReadError(pastLimit(`many ${what}`, LIMITS[what]), counted.span!);
   }
 
   private checkBundleIsClosed(): void {

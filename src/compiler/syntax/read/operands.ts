@@ -113,7 +113,7 @@ function readImmediate(scanner: Scanner): Operand {
       start,
       'an immediate is an integer: write a float as its bits or, in generic code, make it with G_FCONSTANT float 2.0',
     );
-  if (scanner.takenEnd - start < 19) return { kind: 'immediate', value };
+  if (scanner.takenEnd - start < 19) return immediate(value);
   if (value < -(2n ** 63n) || value >= 2n ** 64n) throw scanner.errorFrom(start, 'an immediate has at most 64 bits');
   return immediate(BigInt.asIntN(64, value));
 }
