@@ -35,9 +35,7 @@ export function cloneFunction(source: MachineFunction): MachineFunction {
     for (let original = block.first; original; original = original.next) {
       const { id, description, operands, flags, memory } = original;
       const instruction = new Instruction(id, description, operands.map(copyOperand), flags, memory);
-      instruction.span = original.span;
-      instruction.attachments = original.attachments;
-      instruction.isBundledWithPrevious = original.isBundledWithPrevious;
+      instruction.annotations = original.annotations;
       twin.link(instruction, undefined);
       instructions[id] = instruction;
     }

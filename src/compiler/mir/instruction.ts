@@ -1,9 +1,9 @@
+import { NO_ANNOTATIONS, packAnnotations, spanIn } from './annotations.ts';
+import type { PackedAnnotations } from './annotations.ts';
 import type { Block } from './block.ts';
 import type { MemoryOperand } from './memory.ts';
 import { isRegisterOperand } from './operands.ts';
 import type { Operand, RegisterOperand } from './operands.ts';
-import { packSpan, unpackSpan } from './packed-span.ts';
-import type { PackedSpan } from './packed-span.ts';
 import type { Register, VirtualRegister } from './registers.ts';
 import type { LowLevelType } from './types.ts';
 
@@ -64,10 +64,8 @@ export class Instruction {
   next: Instruction | undefined = undefined;
   /** Grows along a block that is ordered; see `Block.precedes`. */
   order: number | undefined = undefined;
-  private packedSpan: PackedSpan | undefined = undefined;
-  isBundledWithPrevious = false;
-  /** What MIR prints after the operands, such as `debug-location !7`. */
-  attachments: readonly string[] | undefined = undefined;
+  /** Read and set through `span`, `attachments` and `isBundledWithPrevious`. */
+  annotations: PackedAnnotations = NO_ANNOTATIONS;
 
   constructor(
     /** Unique in the function, never reused, and kept by clones. */
@@ -81,11 +79,28 @@ export class Instruction {
 
   /** Where the source has it, if the reader made it. */
   get span(): Span | undefined {
-    return this.packedSpan === undefined ? undefined : unpackSpan(this.packedSpan);
+    return spanIn(this.annotations);
   }
 
   set span(span: Span | undefined) {
-    this.packedSpan = span && packSpan(span);
+    this.annotations = packAnnotations(span, this.attachments, this.isBundledWithPrevious);
+  }
+
+  /** What MIR prints after the operands, such as `debug-location !7`. */
+  get attachments(): readonly string[] | undefined {
+    return typeof this.annotations === 'number' ? undefined : this.annotations.attachments;
+  }
+
+  set attachments(attachments: readonly string[] | undefined) {
+    this.annotations = packAnnotations(this.span, attachments, this.isBundledWithPrevious);
+  }
+
+  get isBundledWithPrevious(): boolean {
+    return typeof this.annotations !== 'number' && this.annotations.isBundledWithPrevious;
+  }
+
+  set isBundledWithPrevious(isBundled: boolean) {
+    this.annotations = packAnnotations(this.span, this.attachments, isBundled);
   }
 
   get opcode(): string {

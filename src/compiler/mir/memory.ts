@@ -35,7 +35,7 @@ export interface MemoryOperand {
 }
 
 const NO_TARGET_FLAGS: MemoryOperand['targetFlags'] = [];
-export const NO_METADATA: MemoryOperand['metadata'] = {};
+const NO_METADATA: MemoryOperand['metadata'] = {};
 
 export function memoryOperand(fields: Partial<MemoryOperand>): MemoryOperand {
   return {

@@ -145,7 +145,7 @@ export class Builder {
     memory?: readonly MemoryOperand[],
   ): Instruction {
     const instruction = this.fn.createInstruction(opcode, operands, flags, memory);
-    instruction.attachments = this.attachments;
+    if (this.attachments) instruction.attachments = this.attachments;
     this.fn.insert(instruction, this.block, this.cursor);
     this.tracer.noteCreated(instruction);
     const { observers } = this;

@@ -6,18 +6,15 @@ import type { RegisterTraits } from './builder.ts';
 
 /** What an instruction computes, as it was when the key was made. */
 export class ValueKey {
-  private readonly blockNumber: number;
+  readonly blockNumber: number;
   /** Equal keys have equal hashes. */
   readonly hash: number;
-  /** For the table, once the key has been entered: what computes it, and another key with the same hash. */
-  instruction: Instruction | undefined = undefined;
-  next: ValueKey | undefined = undefined;
 
   /** `results` is a `resultsText`. The sources are the operands from `firstSource` on. */
   private constructor(
     block: Block,
     private readonly opcode: string,
-    private readonly results: string,
+    readonly results: string,
     private readonly operands: readonly Operand[],
     private readonly firstSource: number,
     private readonly flags: number,
@@ -46,9 +43,14 @@ export class ValueKey {
   }
 
   equals(other: ValueKey): boolean {
+    return this.blockNumber === other.blockNumber && this.results === other.results && this.hasOperationOf(other);
+  }
+
+  /** Like `equals`, but for the block and the results. */
+  hasOperationOf(other: ValueKey): boolean {
     const shift = other.firstSource - this.firstSource;
-    if (this.opcode !== other.opcode || this.flags !== other.flags || this.results !== other.results) return false;
-    if (this.blockNumber !== other.blockNumber || this.operands.length + shift !== other.operands.length) return false;
+    if (this.opcode !== other.opcode || this.flags !== other.flags) return false;
+    if (this.operands.length + shift !== other.operands.length) return false;
     for (let index = this.firstSource; index < this.operands.length; index++) {
       if (identityOf(this.operands[index]) !== identityOf(other.operands[index + shift])) return false;
     }

@@ -14,14 +14,20 @@ const REUSABLE_OPCODES: ReadonlySet<string> = new Set(
     .map((name) => `G_${name}`),
 );
 
+const ABSENT = -1;
+
 /**
  * Which instruction computes each value. The first one entered stands for its value until it is changed or erased.
  * New and edited instructions are entered at the next lookup, newest first, and that order picks among equals.
  */
 export class ValueTable implements ChangeObserver {
-  private readonly byHash = new Map<number, ValueKey>();
-  /** By instruction id. */
-  private readonly entries: (ValueKey | undefined)[];
+  private readonly byHash = new Map<number, Instruction>();
+  // The entries, by instruction id. An object for each would give the collector one more thing to copy per instruction.
+  private readonly hashes: number[];
+  private readonly nextWithHash: (Instruction | undefined)[];
+  /** An instruction's block, and its results' types and banks, can change with no notice to observers. */
+  private readonly blockNumbers: number[];
+  private readonly results: string[];
   private readonly pending = new Set<Instruction>();
 
   /** Under `-O0`, only constants and undefined values are reused. */
@@ -29,7 +35,10 @@ export class ValueTable implements ChangeObserver {
 
   constructor(fn: MachineFunction, optimizes: boolean) {
     this.opcodes = optimizes ? REUSABLE_OPCODES : VALUE_OPCODES;
-    this.entries = new Array(fn.nextInstructionId);
+    this.hashes = Array(fn.nextInstructionId).fill(ABSENT);
+    this.nextWithHash = Array(fn.nextInstructionId).fill(undefined);
+    this.blockNumbers = this.hashes.slice();
+    this.results = Array(fn.nextInstructionId).fill('');
     for (const block of fn.blocks) {
       for (let each = block.first; each; each = each.next) if (this.opcodes.has(each.opcode)) this.enter(each);
     }
@@ -40,8 +49,7 @@ export class ValueTable implements ChangeObserver {
       for (const instruction of [...this.pending].reverse()) this.enter(instruction);
       this.pending.clear();
     }
-    const found = lookUp(this.byHash.get(key.hash), key);
-    // A register's type or bank, or the block, can change with no notice to observers.
+    const found = this.lookUp(this.byHash.get(key.hash), key);
     if (!found || ValueKey.of(found).equals(key)) return found;
     this.erasing(found);
     return undefined;
@@ -58,31 +66,43 @@ export class ValueTable implements ChangeObserver {
 
   erasing(instruction: Instruction): void {
     if (this.pending.size > 0) this.pending.delete(instruction);
-    const entry = instruction.id < this.entries.length ? this.entries[instruction.id] : undefined;
-    if (!entry) return;
-    this.entries[instruction.id] = undefined;
-    const { hash } = entry;
+    const { id } = instruction;
+    const hash = id < this.hashes.length ? this.hashes[id] : ABSENT;
+    if (hash === ABSENT) return;
+    this.hashes[id] = ABSENT;
+    const next = this.nextWithHash[id];
     let previous = this.byHash.get(hash)!;
-    if (previous !== entry) {
-      while (previous.next !== entry) previous = previous.next!;
-      previous.next = entry.next;
-    } else if (entry.next) this.byHash.set(hash, entry.next);
+    if (previous !== instruction) {
+      while (this.nextWithHash[previous.id] !== instruction) previous = this.nextWithHash[previous.id]!;
+      this.nextWithHash[previous.id] = next;
+    } else if (next) this.byHash.set(hash, next);
     else this.byHash.delete(hash);
   }
 
   private enter(instruction: Instruction): void {
     const key = ValueKey.of(instruction);
-    const next = this.byHash.get(key.hash);
-    if (lookUp(next, key)) return;
-    key.instruction = instruction;
-    key.next = next;
-    this.byHash.set(key.hash, key);
-    while (this.entries.length <= instruction.id) this.entries.push(undefined);
-    this.entries[instruction.id] = key;
+    const first = this.byHash.get(key.hash);
+    if (this.lookUp(first, key)) return;
+    this.byHash.set(key.hash, instruction);
+    const { id } = instruction;
+    while (this.hashes.length <= id) {
+      this.hashes.push(ABSENT);
+      this.nextWithHash.push(undefined);
+      this.blockNumbers.push(ABSENT);
+      this.results.push('');
+    }
+    this.hashes[id] = key.hash;
+    this.nextWithHash[id] = first;
+    this.blockNumbers[id] = key.blockNumber;
+    this.results[id] = key.results;
   }
-}
 
-function lookUp(entry: ValueKey | undefined, key: ValueKey): Instruction | undefined {
-  while (entry && !entry.equals(key)) entry = entry.next;
-  return entry?.instruction;
+  /** Goes by what each instruction was when it was entered. */
+  private lookUp(first: Instruction | undefined, key: ValueKey): Instruction | undefined {
+    for (let each = first; each; each = this.nextWithHash[each.id]) {
+      const isAlike = this.blockNumbers[each.id] === key.blockNumber && this.results[each.id] === key.results;
+      if (isAlike && ValueKey.of(each).hasOperationOf(key)) return each;
+    }
+    return undefined;
+  }
 }

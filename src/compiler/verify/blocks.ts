@@ -7,10 +7,16 @@ import type { Fault } from './operands.ts';
 
 const CONDITIONAL_BRANCH = /^S_CBRANCH_(?:SCC[01]|VCCN?Z|EXECN?Z)$/;
 
-export function checkBlock(findings: Findings, block: Block, next: Block | undefined): void {
+/** `notable` has, in order, at least the block's phis, terminators and bundled instructions. */
+export function checkBlock(
+  findings: Findings,
+  block: Block,
+  notable: readonly Instruction[],
+  next: Block | undefined,
+): void {
   const successors = new Set(block.successors);
   if (successors.size < block.edges.length) findings.error(block, `${block} lists a successor twice`);
-  checkOrder(findings, block);
+  checkOrder(findings, notable);
   checkEdges(findings, block, successors, next);
   const predecessors = block.first?.isPhi ? new Set(block.predecessors) : undefined;
   for (let phi = block.first; phi?.isPhi; phi = phi.next) {
@@ -19,21 +25,15 @@ export function checkBlock(findings: Findings, block: Block, next: Block | undef
   }
 }
 
-function checkOrder(findings: Findings, block: Block): void {
-  let terminator: Instruction | undefined;
-  for (let instruction = block.first; instruction; instruction = instruction.next) {
-    if (instruction.isPhi && instruction.previous && !instruction.previous.isPhi) {
+function checkOrder(findings: Findings, notable: readonly Instruction[]): void {
+  const terminator = notable.find((each) => !each.isBundledWithPrevious && bundleEndsBlock(each));
+  let stray = terminator;
+  while (stray && (stray.isBundledWithPrevious || bundleEndsBlock(stray))) stray = stray.next;
+  for (const instruction of notable) {
+    if (instruction.isPhi && instruction.previous && !instruction.previous.isPhi)
       findings.error(instruction, "a phi goes before the block's other instructions");
-    }
-    if (instruction.isBundledWithPrevious) continue;
-    if (bundleEndsBlock(instruction)) terminator ??= instruction;
-    else if (terminator) {
-      return findings.error(
-        instruction,
-        `${instruction.opcode} comes after ${terminator.opcode}, which ends the block`,
-      );
-    }
   }
+  if (stray) findings.error(stray, `${stray.opcode} comes after ${terminator!.opcode}, which ends the block`);
 }
 
 function bundleEndsBlock(first: Instruction): boolean {

@@ -28,11 +28,12 @@ const BASE_POINTER = tuple('sgpr', 34);
 /** By unit: true when live, false once killed. */
 type Units = Map<number, boolean>;
 
-export function checkPhysicalLiveness(findings: Findings): void {
+/** `notable` has, for each block and in order, at least the instructions that are bundled or name a physical register. */
+export function checkPhysicalLiveness(findings: Findings, notable: readonly (readonly Instruction[])[]): void {
   const { fn } = findings;
   if (!fn.properties.tracksRegLiveness) return;
   const mayBeReserved = reservationTest(fn, findings.target);
-  for (const block of fn.blocks) {
+  for (const [index, block] of fn.blocks.entries()) {
     const allocatable = block.liveIns.find(({ register }) => register.file !== 'scc' && !mayBeReserved(register));
     if (allocatable && !fn.properties.noPhis && block !== fn.blocks[0] && !isEnteredByOtherMeans(block)) {
       findings.error(
@@ -41,15 +42,20 @@ export function checkPhysicalLiveness(findings: Findings): void {
       );
     }
     if (block.liveIns.some(({ register }) => register === NO_REGISTER)) findings.error(block, '$noreg cannot be live');
-    checkReads(findings, block, mayBeReserved);
+    checkReads(findings, block, notable[index], mayBeReserved);
   }
 }
 
-function checkReads(findings: Findings, block: Block, mayBeReserved: (register: PhysicalRegister) => boolean): void {
+function checkReads(
+  findings: Findings,
+  block: Block,
+  instructions: readonly Instruction[],
+  mayBeReserved: (register: PhysicalRegister) => boolean,
+): void {
   const units: Units = new Map();
   for (const { register } of block.liveIns) mark(units, register, true);
   const [ended, defined]: PhysicalRegister[][] = [[], []];
-  for (let instruction = block.first; instruction; instruction = instruction.next) {
+  for (const instruction of instructions) {
     const { operands, isDebug } = instruction;
     for (let index = 0; index < operands.length && !isDebug; index++) {
       const operand = operands[index];

@@ -41,7 +41,7 @@ export function checkVirtualLiveness(findings: Findings): void {
   const openReads: OpenRead[] = [];
   const states = new Array<State | undefined>(fn.registers.length).fill(undefined);
   const exits = new Map(fn.blocks.map((block) => [block, scanBlock(findings, block, states, openReads)]));
-  for (const register of fn.registers) {
+  for (const register of fn.properties.isSSA ? [] : fn.registers) {
     if (!register.type || !register.hasSeveralDefinitions) continue;
     const message = `${register} is defined twice, but the passes on generic code assume one definition`;
     findings.warn(register.definitions[1], message);

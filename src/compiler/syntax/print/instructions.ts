@@ -10,7 +10,7 @@ import { floatText } from '../float-text.ts';
 import { isInlineAssembly, isSubRegisterPosition } from '../operand-roles.ts';
 import { stackSpelling } from '../read/stack.ts';
 import { assemblyComments } from './inline-assembly.ts';
-import { printOffset, writeMemoryOperand } from './memory.ts';
+import { printMemoryOperand, printOffset } from './memory.ts';
 import { TextWriter } from './text-writer.ts';
 
 export const USUAL_LINE_LENGTH = 64;
@@ -58,7 +58,7 @@ export function writeInstruction(out: TextWriter, instruction: Instruction): voi
 
   if (attachments?.length) out.write(`${operands.length > defCount ? ',' : ''} ${attachments.join(', ')}`);
   for (let index = 0; index < memory.length; index++)
-    writeMemoryOperand(out.write(index ? ', ' : ' :: '), memory[index]);
+    out.write(index ? ', ' : ' :: ').write(printMemoryOperand(memory[index]));
 }
 
 function isTied(operand: Operand): boolean {

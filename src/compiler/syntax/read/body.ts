@@ -80,7 +80,7 @@ export class BodyReader {
     }
     const instruction = readInstruction(this.context);
     this.count('instructions', instruction);
-    instruction.isBundledWithPrevious = this.bundleLine !== undefined;
+    if (this.bundleLine !== undefined) instruction.isBundledWithPrevious = true;
     fn.insert(instruction, block);
     this.hasPhi ||= instruction.isPhi;
     if (this.bundleLine === undefined && scanner.take('{')) this.bundleLine = scanner.line;

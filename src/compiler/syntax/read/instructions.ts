@@ -50,7 +50,7 @@ export function readInstruction(context: BodyContext): Instruction {
   settleOperands(context, info, operands, memory ? scanner.span(start, operandsEnd) : span);
   const instruction = fn.createInstruction(info, operands, flags, memory);
   instruction.span = span;
-  instruction.attachments = attachments;
+  if (attachments) instruction.attachments = attachments;
   return instruction;
 }
 
