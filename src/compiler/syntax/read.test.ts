@@ -232,3 +232,19 @@ test.each(['%0:_(<1 x s32>) = G_IMPLICIT_DEF', '$vgpr0 = V_MOV_B32_e32_gfx10 0, 
     });
   },
 );
+
+test('a memory operand that was met before is read the same, whatever follows it', () => {
+  const store = 'G_STORE %0, %0 :: (store (p1), addrspace 1)';
+  const endings = ['', '', ' ; note', ' ; note', ', (store (s32))', ''];
+  const text = block('%0:_(p1) = G_IMPLICIT_DEF', ...endings.map((ending) => store + ending));
+  const stores = readMir(text, gfx900).functions[0].fn!.instructions.slice(1);
+  expect(stores.map(({ memory }) => memory.map(({ type }) => type.text).join())).toEqual([
+    'p1',
+    'p1',
+    'p1',
+    'p1',
+    'p1,s32',
+    'p1',
+  ]);
+  expect(stores.slice(0, 4).map(({ span }) => span.endColumn - span.column)).toEqual(Array(4).fill(store.length));
+});

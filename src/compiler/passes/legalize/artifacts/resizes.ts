@@ -2,7 +2,7 @@
 import { lowMask } from '../../../analysis/bit-facts.ts';
 import { knownBits, signBitCount } from '../../../analysis/known-bits.ts';
 import type { Instruction } from '../../../mir/instruction.ts';
-import { definitionOf, producerThroughCopies, throughCopies } from '../../../mir/look.ts';
+import { definitionOf, throughCopies } from '../../../mir/look.ts';
 import type { Register } from '../../../mir/registers.ts';
 import type { CseBuilder, Extension } from '../../../rewrite/cse-builder.ts';
 import { combine, forward, makesLegal, makesSupported } from './combine.ts';

@@ -5,7 +5,7 @@ import type { LowLevelType } from '../../../mir/types.ts';
 import { onBank } from '../../../rewrite/guards.ts';
 import { interned, memoized, spelt, words } from '../../../target/decode.ts';
 import { opcodeInfo } from '../../../target/opcodes.ts';
-import type { Bank, Register } from '../../../mir/registers.ts';
+import type { Bank } from '../../../mir/registers.ts';
 import { bankOf } from '../../../target/register-classes.ts';
 import type { Feature, Subtarget } from '../../../target/subtarget.ts';
 import type { SelectBuilder } from '../builder.ts';
