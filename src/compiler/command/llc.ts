@@ -1,4 +1,5 @@
 import { functionsIn } from '../language/symbols.ts';
+import { dismantle } from '../mir/dismantle.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { findPass, runPass, suggestPass, TRANSLATOR } from '../pipeline.ts';
 import { requestedPasses } from '../plan.ts';
@@ -83,6 +84,7 @@ function compileFile(text: string, job: Job): LlcResult {
   }
   const target = source.functions[0]?.target ?? source.target;
   const stdout = finished.length > 0 ? printMir(finished, source.module, target) : '';
+  finished.forEach(dismantle);
   return { stdout, stderr: report.text, status: finished.length < source.functions.length ? 2 : 0 };
 }
 

@@ -15,6 +15,8 @@ export interface Edge {
 
 /** Leaves room for insertions that are whole numbers too, which take no memory of their own. */
 const ORDER_GAP = 1024;
+/** Well above the rounding error of the largest `order`. */
+const LEAST_ORDER_GAP = 2 ** -16;
 
 export class Block {
   first: Instruction | undefined = undefined;
@@ -28,8 +30,6 @@ export class Block {
   /** What the header has in parentheses: `%ir-block.3`, `align 16`. */
   attributes: readonly string[] = [];
   span: Span | undefined = undefined;
-  /** False until someone asks for the order, and when an insertion finds no free `order` between its neighbours. */
-  private isOrdered = false;
 
   constructor(
     readonly parent: MachineFunction,
@@ -71,12 +71,8 @@ export class Block {
 
   /** Whether `earlier` comes before `later`, both being in this block. */
   precedes(earlier: Instruction, later: Instruction): boolean {
-    if (!this.isOrdered) {
-      let order = 0;
-      for (let instruction = this.first; instruction; instruction = instruction.next)
-        instruction.order = order += ORDER_GAP;
-      this.isOrdered = true;
-    }
+    if (earlier.order === undefined) this.orderRunAround(earlier);
+    if (later.order === undefined) this.orderRunAround(later);
     return earlier.order! < later.order!;
   }
 
@@ -90,14 +86,7 @@ export class Block {
     else this.first = instruction;
     if (before) before.previous = instruction;
     else this.last = instruction;
-
-    if (!this.isOrdered) return;
-    const low = after?.order ?? (before?.order ?? 0) - 2 * ORDER_GAP;
-    const high = before?.order ?? low + 2 * ORDER_GAP;
-    // Rewrites insert runs in order, so most of the gap is left for what follows.
-    const step = (high - low) / (before && after ? 16 : 2);
-    instruction.order = low + (Math.floor(step) || step);
-    if (instruction.order <= low || instruction.order >= high) this.isOrdered = false;
+    instruction.order = undefined;
   }
 
   unlink(instruction: Instruction): void {
@@ -111,5 +100,19 @@ export class Block {
 
   toString(): string {
     return this.name;
+  }
+
+  /** Numbers the instructions around this one that lack an `order`, or the whole block if no numbers are free there. */
+  private orderRunAround(instruction: Instruction): void {
+    let [start, end, count] = [instruction, instruction.next, 1];
+    for (; start.previous && start.previous.order === undefined; count++) start = start.previous;
+    for (; end && end.order === undefined; count++) end = end.next;
+    let order = start.previous?.order ?? (end ? end.order! - (count + 1) * ORDER_GAP : 0);
+    // Rewrites insert runs in order, so most of the gap is left for what follows.
+    const share = end && start.previous ? (end.order! - order) / (count + 15) : ORDER_GAP;
+    const isCrowded = share < LEAST_ORDER_GAP;
+    const step = isCrowded ? ORDER_GAP : Math.floor(share) || share;
+    if (isCrowded) [start, end, order] = [this.first!, undefined, 0];
+    for (let each: Instruction | undefined = start; each !== end; each = each!.next) each!.order = order += step;
   }
 }

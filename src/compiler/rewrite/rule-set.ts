@@ -5,6 +5,7 @@ import type { Candidate } from './explanation.ts';
 import { NotModelled, PassFailure, Rejection } from './failures.ts';
 import { ANY_OPCODE, failingGuard } from './rule.ts';
 import type { Guard, Rule, RuleContext } from './rule.ts';
+import { Shortlist } from './shortlist.ts';
 
 export interface RuleSetOptions {
   /** For a pass that annotates instructions rather than replacing them: roots are erased only on request. */
@@ -16,7 +17,6 @@ type Rewriter<Context extends RuleContext> = Rule<Context> & { reject?: undefine
 /** The parts of a rule that every attempt reads. Rules come in many shapes, and reading them directly is slow. */
 interface Entry<Context extends RuleContext> {
   readonly rule: Rule<Context>;
-  readonly mayFit: Rule<Context>['mayFit'];
   readonly matchOf: (root: Instruction, context: Context) => unknown;
   readonly guards: readonly Guard<unknown, Context>[];
   readonly id: string;
@@ -28,8 +28,8 @@ const wholeRoot = (root: Instruction): Instruction => root;
 
 /** The driver: finds the first rule, in array order, that fits an instruction, and runs it as one rewrite. */
 export class RuleSet<Context extends RuleContext> {
-  private readonly byOpcode = perOpcode((opcode) => this.entriesNaming([opcode]));
-  private readonly byIntrinsic = memoized((key: string) => this.entriesNaming(words(key)));
+  private readonly byOpcode = perOpcode((opcode) => new Shortlist(this.entriesNaming([opcode])));
+  private readonly byIntrinsic = memoized((key: string) => new Shortlist(this.entriesNaming(words(key))));
 
   constructor(
     readonly rules: readonly Rule<Context>[],
@@ -50,11 +50,10 @@ export class RuleSet<Context extends RuleContext> {
     const { tracer } = context;
     let lastMatchOf: unknown;
     let match: unknown;
-    const entries = this.entriesFor(root);
+    const entries = this.shortlistFor(root).entriesFor(root);
     for (let index = 0; index < entries.length; index++) {
       const entry = entries[index];
-      const { rule, mayFit, matchOf, guards } = entry;
-      if (mayFit && !mayFit(root, context)) continue;
+      const { rule, matchOf, guards } = entry;
       // The rows of a table share their match, which is made again only for the sake of what it looks at.
       if (tracer.forgetReads() || matchOf !== lastMatchOf) match = matchOf(root, context);
       lastMatchOf = matchOf;
@@ -71,7 +70,7 @@ export class RuleSet<Context extends RuleContext> {
   /** How each rule for this instruction fares on it. */
   judge(root: Instruction, context: Context): Candidate[] {
     let winner: string | undefined;
-    return this.entriesFor(root).flatMap(({ rule, matchOf, guards }): Candidate[] => {
+    return this.shortlistFor(root).all.flatMap(({ rule, matchOf, guards }): Candidate[] => {
       const match = matchOf(root, context);
       const guard = match === undefined ? undefined : failingGuard(guards, root, context, match);
       const fits = match !== undefined && !guard;
@@ -114,7 +113,7 @@ export class RuleSet<Context extends RuleContext> {
     throw failure;
   }
 
-  private entriesFor(root: Instruction): readonly Entry<Context>[] {
+  private shortlistFor(root: Instruction): Shortlist<Entry<Context>> {
     const { opcode, operation } = root;
     return opcode === operation ? this.byOpcode(root) : this.byIntrinsic(`${opcode} ${operation}`);
   }
@@ -124,7 +123,6 @@ export class RuleSet<Context extends RuleContext> {
       .filter((rule) => [...names, ANY_OPCODE].some((name) => rule.opcodes.includes(name)))
       .map((rule) => ({
         rule,
-        mayFit: rule.mayFit,
         matchOf: rule.match ?? wholeRoot,
         guards: rule.guards ?? [],
         id: rule.id,

@@ -1,4 +1,6 @@
 import type { Instruction } from '../mir/instruction.ts';
+import type { Bank } from '../mir/registers.ts';
+import type { LowLevelType } from '../mir/types.ts';
 import type { Builder } from './builder.ts';
 import type { PassInput, RuleSummary } from './pass.ts';
 
@@ -41,8 +43,8 @@ interface RuleHead<Match, Context> extends RuleSummary {
   /** What `match` looks for, if it can fail, as a noun phrase: "an add with a shift as one operand". */
   readonly shape?: string;
   readonly guards?: readonly Guard<NoInfer<Match>, Context>[];
-  /** Saves a costly `match`. False only where the guards would fail, and never asked when explaining. */
-  mayFit?(root: Instruction, context: Context): boolean;
+  /** The bank and, if any are listed, the types that the guards demand of the result. It saves a costly `match`. */
+  readonly onlyFor?: readonly [Bank, ...LowLevelType[]];
 }
 
 interface Rewriting<Match, Context extends RuleContext> {

@@ -1,5 +1,4 @@
 // Rules that are written as a shape, a bank and the instructions that replace it.
-import { isRegisterOperand } from '../../mir/operands.ts';
 import type { Bank } from '../../mir/registers.ts';
 import type { LowLevelType } from '../../mir/types.ts';
 import { onBank, targetHas, targetLacks, typed } from '../../rewrite/guards.ts';
@@ -35,11 +34,7 @@ export function shapeRule({ id, shape, seesThroughCopies = false, on, guards = [
     id,
     opcodes: [...new Set(shapes.map(({ operation }) => operation))],
     shape: `the shape ${describeShape(shapes[0])}${shapes.length > 1 ? ', or one of its kin' : ''}`,
-    mayFit(root) {
-      const result = root.operands[0];
-      if (!isRegisterOperand(result) || bankOf(result.register) !== bank) return false;
-      return types.length === 0 || types.includes(result.register.type!);
-    },
+    onlyFor: on,
     match(root, context) {
       if (!hasSomeOutline(root, outlines, seesThroughCopies)) return undefined;
       const search = { target: context.target, seesThroughCopies };

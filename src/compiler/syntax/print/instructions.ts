@@ -27,7 +27,6 @@ export function writeInstruction(out: TextWriter, instruction: Instruction): voi
   const { operands, opcode, memory, attachments, defCount } = instruction;
   const info = infoOf(instruction);
   const comments = info.isVariadic && isInlineAssembly(opcode) ? assemblyComments(operands) : undefined;
-  const hasOwnTies = operands.some(isTied);
   // Operands that must share a type show it once.
   let shownTypes = 0;
 
@@ -41,8 +40,8 @@ export function writeInstruction(out: TextWriter, instruction: Instruction): voi
       const isResult = index < defCount;
       if (operand.marks !== (isResult ? Mark.isDef : 0)) writeMarks(out, operand, isResult, info);
       writeRegister(out, operand, isResult);
-      const tiedTo = hasOwnTies && !operand.isDef ? (operand.tiedTo ?? described?.tiedTo) : undefined;
-      if (tiedTo !== undefined) out.write(`(tied-def ${tiedTo})`);
+      const tiedTo = operand.isDef ? undefined : (operand.tiedTo ?? described?.tiedTo);
+      if (tiedTo !== undefined && operands.some(isTied)) out.write(`(tied-def ${tiedTo})`);
       const { type } = operand.register;
       const typeBit = described?.typeIndex === undefined || info.isVariadic ? 0 : 1 << described.typeIndex;
       if (type && !(shownTypes & typeBit)) {
