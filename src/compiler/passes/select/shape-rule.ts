@@ -38,6 +38,7 @@ export function shapeRule({ id, shape, seesThroughCopies = false, on, guards = [
     match(root, context) {
       if (!hasSomeOutline(root, outlines, seesThroughCopies)) return undefined;
       const search = { target: context.target, seesThroughCopies };
+      if (choices.length === 1) return findShape(choices[0].tree, root, search);
       let nearMiss: Found | undefined;
       for (const { tree, outline } of choices) {
         if (outlines.length > 1 && !hasOutline(root, outline, seesThroughCopies)) continue;
