@@ -86,7 +86,8 @@ export class Block {
     else this.first = instruction;
     if (before) before.previous = instruction;
     else this.last = instruction;
-    instruction.order = undefined;
+    // Appending is how a block is read, and numbering it now saves a walk later.
+    instruction.order = before ? undefined : orderAfter(after);
   }
 
   unlink(instruction: Instruction): void {
@@ -115,4 +116,9 @@ export class Block {
     if (isCrowded) [start, end, order] = [this.first!, undefined, 0];
     for (let each: Instruction | undefined = start; each !== end; each = each!.next) each!.order = order += step;
   }
+}
+
+function orderAfter(last: Instruction | undefined): number | undefined {
+  if (!last) return 0;
+  return last.order === undefined ? undefined : last.order + ORDER_GAP;
 }

@@ -62,7 +62,7 @@ export class Instruction {
   block: Block | undefined = undefined;
   previous: Instruction | undefined = undefined;
   next: Instruction | undefined = undefined;
-  /** Grows along a block. `Block.precedes` sets it on demand. */
+  /** Grows along a block. Where it is unset, `Block.precedes` sets it on demand. */
   order: number | undefined = undefined;
   /** Read and set through `span`, `attachments` and `isBundledWithPrevious`. */
   annotations: PackedAnnotations = NO_ANNOTATIONS;

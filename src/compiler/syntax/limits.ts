@@ -32,8 +32,13 @@ export function pastLimit(what: string, limit: number): string {
 export function sizeRefusal(text: string): string | undefined {
   if (text.length > LIMITS.text) return pastLimit('many characters', LIMITS.text);
   if (text.length <= LIMITS.lines) return undefined;
-  const lineEnd = /\r\n?|\n/g;
-  let lines = 0;
-  while (lines <= LIMITS.lines && lineEnd.test(text)) lines++;
+  const lines = countUpToLimit('\n', text) + countUpToLimit('\r', text) - countUpToLimit('\r\n', text);
   return lines > LIMITS.lines ? pastLimit('many lines', LIMITS.lines) : undefined;
+}
+
+/** Stops one past the limit on lines. */
+function countUpToLimit(lineEnd: string, text: string): number {
+  let count = 0;
+  for (let at = -1; count <= LIMITS.lines && (at = text.indexOf(lineEnd, at + 1)) >= 0;) count++;
+  return count;
 }
