@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { median } from 'd3-array';
 import type * as Library from '../../src/compiler/index.ts';
-import { memoryRow, timeRow } from './growth.ts';
+import { backToBackRow, growthRow, memoryRow } from './growth.ts';
 import { FLAGS, millisecondsFor, timeLlc } from './llc.ts';
 import { programOf } from './program.ts';
 import { amount, type Row } from './rows.ts';
@@ -13,13 +13,13 @@ const SIZES = [
   { instructions: 30, warmUps: 500, turns: 41, limit: 0.05 },
   { instructions: 900, warmUps: 60, turns: 21, limit: 0.3 },
   { instructions: 9000, warmUps: 8, turns: 31, limit: 1 },
-  { instructions: 90_000, warmUps: 0, turns: 3, limit: undefined },
+  { instructions: 90_000, warmUps: 0, turns: 7, limit: undefined },
 ];
 
 export async function engineRows(): Promise<Row[]> {
   const memory = memoryRow();
   const { llc }: typeof Library = await import(LIBRARY.href);
-  const rows = SIZES.map(({ instructions, warmUps, turns, limit }): Row => {
+  const times = SIZES.map(({ instructions, warmUps, turns }) => {
     const input = programOf(instructions);
     const compile = (): void => {
       const { status, stderr, stdout } = llc(FLAGS, input);
@@ -29,7 +29,10 @@ export async function engineRows(): Promise<Row[]> {
     };
     for (let round = 0; round < warmUps; round++) compile();
     const pairs = Array.from({ length: turns }, () => ({ theirs: timeLlc(input), ours: millisecondsFor(compile) }));
-    const [ours, theirs] = [median(pairs, (pair) => pair.ours)!, median(pairs, (pair) => pair.theirs)!];
+    return { ours: median(pairs, (pair) => pair.ours)!, theirs: median(pairs, (pair) => pair.theirs)! };
+  });
+  const rows = SIZES.map(({ instructions, limit }, index): Row => {
+    const { ours, theirs } = times[index];
     return {
       work: `Warm engine, text to text, ${instructions.toLocaleString('en')} instructions`,
       measured: amount(ours, 'ms'),
@@ -38,5 +41,6 @@ export async function engineRows(): Promise<Row[]> {
       limit,
     };
   });
-  return [...rows, await timeRow(SIZES), memory];
+  const [small, large] = times.slice(-2);
+  return [...rows, growthRow('time', [small.ours, large.ours], 'ms'), await backToBackRow(SIZES), memory];
 }

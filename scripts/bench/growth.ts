@@ -20,7 +20,7 @@ interface WarmUp {
 
 type Pair = readonly [small: number, large: number];
 
-function growthRow(what: string, [small, large]: Pair, unit: string): Row {
+export function growthRow(what: string, [small, large]: Pair, unit: string): Row {
   return {
     work: `Ten times the input: ${what}`,
     measured: amount(large, unit),
@@ -70,6 +70,11 @@ export function memoryRow(): Row {
   return growthRow('peak memory', [peakMegabytes(programOf(SMALL)), peakMegabytes(programOf(FACTOR * SMALL))], 'MB');
 }
 
-export async function timeRow(warmUps: readonly WarmUp[]): Promise<Row> {
-  return growthRow('time', await milliseconds(programOf(SMALL), programOf(FACTOR * SMALL), warmUps), 'ms');
+/** Harsher than turns with llc, since nothing empties the processor's caches between the small runs. */
+export async function backToBackRow(warmUps: readonly WarmUp[]): Promise<Row> {
+  return growthRow(
+    'time, back to back',
+    await milliseconds(programOf(SMALL), programOf(FACTOR * SMALL), warmUps),
+    'ms',
+  );
 }
