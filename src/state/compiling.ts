@@ -8,12 +8,13 @@ import { messageOf } from './notices.ts';
 import type { Opening } from './opening.ts';
 import { questionOf } from './question.ts';
 import { type State, useStore } from './store.ts';
+import { pauseInTyping } from './typing-pause.ts';
 
 /** How long newer input waits for the worker before the worker is replaced. */
 const PATIENCE_MILLISECONDS = 3000;
 
 /** Where compiling takes far longer than a pause in typing, it pays to wait for the last key. */
-const TYPING_PAUSE_MILLISECONDS = 200;
+const TYPING_PAUSE_MILLISECONDS = 300;
 const SLOW_ROWS = 3000;
 
 let isWaitingForPause = false;
@@ -57,7 +58,7 @@ function hasNewInput(state: State, previous: State): boolean {
 async function compileLatest(): Promise<void> {
   useStore.setState({ isCompiling: true });
   for (;;) {
-    if (isEditingSlowText(useStore.getState())) await pauseInTyping();
+    if (isEditingSlowText(useStore.getState())) await waitForPause();
     const asked = useStore.getState();
     const outcome = await fetchScene(asked)
       .then((scene) => accept(scene, asked))
@@ -73,17 +74,10 @@ function isEditingSlowText({ source, shown, latest, openCount, shownOpenCount }:
   return isSlow && openCount === shownOpenCount && source !== latest?.request.source;
 }
 
-async function pauseInTyping(): Promise<void> {
+async function waitForPause(): Promise<void> {
   isWaitingForPause = true;
-  for (let source; source !== useStore.getState().source;) {
-    ({ source } = useStore.getState());
-    await delay(TYPING_PAUSE_MILLISECONDS);
-  }
+  await pauseInTyping(TYPING_PAUSE_MILLISECONDS);
   isWaitingForPause = false;
-}
-
-function delay(milliseconds: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
 /** A crash may be the fault of an earlier question about earlier text, so a fresh worker gets one more try. */
@@ -95,7 +89,7 @@ function fetchScene({ source, options, selection }: State): Promise<Scene> {
 /** A long scene is unpacked in one task and shown in another, so that a key can come between. */
 async function receive(packed: PackedScene): Promise<Scene> {
   const scene = unpackScene(packed);
-  if (scene.picture && isLong(scene.picture)) await delay(0);
+  if (scene.picture && isLong(scene.picture)) await new Promise((resolve) => setTimeout(resolve));
   return scene;
 }
 
