@@ -9,7 +9,7 @@ import { runInstalledLlc } from './fixtures/installed-llc.ts';
 program
   .argument('[files...]', '.mir or .ll files (default: all fixtures and examples)')
   .option('--record', "write llc's answers beside each file, as NAME.expected")
-  .option('--flags <flags...>', "llc flags to use in place of the files' RUN lines, one quoted string for each run")
+  .option('--flags <flags...>', "llc flags to use in place of the files' RUN lines, quoted; repeat for more runs")
   .option('--show <count>', 'how many differences to print', Number, 3)
   .parse();
 const options = program.opts<{ record?: boolean; flags?: string[]; show: number }>();
