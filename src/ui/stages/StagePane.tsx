@@ -4,6 +4,7 @@ import { useStore } from '../../state/store.ts';
 import type { Picture } from '../../worker/scene.ts';
 import { InstructionLists } from '../instructions/InstructionLists.tsx';
 import { StageVerdict } from '../run/Marks.tsx';
+import { BusyPane } from '../shell/BusyPane.tsx';
 import { ShownPicture } from '../shell/ShownPicture.tsx';
 import { BankSelectorSwitch } from './BankSelectorSwitch.tsx';
 import { Banners } from './Banners.tsx';
@@ -15,15 +16,14 @@ export function StagePane(): ReactNode {
   const shown = useStore((state) => state.shown);
   const openCount = useStore((state) => state.shownOpenCount);
   const isCurrent = useStore((state) => state.shown === state.latest);
-  const isCompiling = useStore((state) => state.isCompiling);
   return (
-    <section className="pane stage-pane" aria-label="Stages and instructions" aria-busy={isCompiling}>
+    <BusyPane className="stage-pane" label="Stages and instructions" isBusy={(state) => state.isCompiling}>
       {shown?.picture && <StageStrip stages={shown.result.stages} picture={shown.picture} />}
       {/* An error takes this bar's place, so that the lists hold still as one types. */}
       {shown?.picture && isCurrent && <StageBar picture={shown.picture} />}
       <Banners />
       <ShownPicture>{(picture) => <InstructionLists key={openCount} picture={picture} />}</ShownPicture>
-    </section>
+    </BusyPane>
   );
 }
 

@@ -7,6 +7,7 @@ import type { Place } from '../../state/focus.ts';
 import { useStore } from '../../state/store.ts';
 import type { Picture } from '../../worker/scene.ts';
 import { MirText } from '../mir-text/MirText.tsx';
+import { BusyPane } from '../shell/BusyPane.tsx';
 import { ShownPicture } from '../shell/ShownPicture.tsx';
 import { Candidates } from './Candidates.tsx';
 import { DivergenceChain, HistoryTrail } from './Trails.tsx';
@@ -15,10 +16,9 @@ import './why.css';
 
 export function WhyPane(): ReactNode {
   const { step } = useFocus();
-  const isCurrent = useStore(isExplained);
   const rule = useStore(({ details }) => details?.explanation?.rule);
   return (
-    <section className="pane why-pane" aria-label="Why" aria-busy={!isCurrent}>
+    <BusyPane className="why-pane" label="Why" isBusy={(state) => !isExplained(state)}>
       <div className="pane-head">
         <h2>Why</h2>
         <span className="spacer" />
@@ -35,7 +35,7 @@ export function WhyPane(): ReactNode {
           </div>
         )}
       </ShownPicture>
-    </section>
+    </BusyPane>
   );
 }
 
