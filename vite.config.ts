@@ -27,6 +27,11 @@ const opening: Plugin = {
   },
 };
 
+/** Has Chromium compile the editor's functions in the background as it loads, and not during the first key. */
+function compileHint({ name }: { name: string }): string {
+  return name === 'CodeEditor' ? '//# allFunctionsCalledOnLoad' : '';
+}
+
 export default defineConfig({
   base: './',
   plugins: [
@@ -53,5 +58,9 @@ export default defineConfig({
   ],
   worker: { format: 'es' },
   optimizeDeps: { entries: ['index.html', 'src/worker/compiler.worker.ts'] },
-  build: { chunkSizeWarningLimit: 5000, reportCompressedSize: false },
+  build: {
+    chunkSizeWarningLimit: 5000,
+    reportCompressedSize: false,
+    rolldownOptions: { output: { postBanner: compileHint } },
+  },
 });

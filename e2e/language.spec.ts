@@ -112,3 +112,29 @@ test('a quick fix mends a misspelt opcode', async ({ page, playground }) => {
   await page.keyboard.press('Enter');
   await expect(playground.rows('after', /V_MUL_F32/)).toBeVisible();
 });
+
+test("the editor has Monaco's usual ways to edit and to search", async ({ page, playground }) => {
+  const editor = page.locator('.code-editor');
+  await word(playground, 'G_FNEG', 'G_FNEG').click();
+  await page.keyboard.press('ControlOrMeta+/');
+  await expect(line(playground, 'G_FNEG')).toHaveText(/^\s+;\s%y/);
+  await page.keyboard.press('Alt+ArrowDown');
+  await expect(line(playground, /G_FNEG|G_FMUL/)).toHaveText([/G_FMUL/, /G_FNEG/]);
+
+  await word(playground, '$vgpr0', 'COPY').dblclick();
+  await page.keyboard.press('ControlOrMeta+D');
+  await expect(editor.locator('.cursor')).toHaveCount(2);
+  await page.keyboard.press('Escape');
+
+  await page.keyboard.press('ControlOrMeta+F');
+  await page.keyboard.type('S_ENDPGM');
+  await expect(editor.locator('.matchesCount')).toHaveText('1 of 2');
+  await page.keyboard.press('Escape');
+
+  await word(playground, 'G_FMUL', 'G_FMUL').click({ button: 'right' });
+  await expect(page.getByRole('menuitem', { name: 'Rename Symbol' })).toBeVisible();
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('F1');
+  await page.keyboard.type('sort lines asc');
+  await expect(page.locator('.quick-input-list')).toContainText('Sort Lines Ascending');
+});

@@ -1,7 +1,7 @@
 // Monaco. This module and all that it imports load after the first diagrams show.
 import * as monaco from 'monaco-editor/editor';
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
-import 'monaco-editor/features/register.all';
+import './features.ts';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { usePreferences } from '../../state/preferences.ts';
 import { useIsDark } from '../shell/appearance.ts';
@@ -33,8 +33,8 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   lineDecorationsWidth: 0,
   padding: { top: 6, bottom: 6 },
   minimap: { enabled: false },
-  stickyScroll: { enabled: false },
   guides: { indentation: false },
+  bracketPairColorization: { enabled: false },
   hideCursorInOverviewRuler: true,
   scrollbar: { verticalScrollbarSize: 8, alwaysConsumeMouseWheel: false, useShadows: false },
   scrollBeyondLastLine: false,
@@ -43,9 +43,6 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   wordBasedSuggestions: 'off',
   // The list can lag behind the typing, so Enter ends the line unless an entry was chosen.
   suggest: { selectionMode: 'never' },
-  occurrencesHighlight: 'off',
-  colorDecorators: false,
-  links: false,
   unusualLineTerminators: 'off',
 };
 
