@@ -14,7 +14,7 @@ export type BankRule = Rule<BankContext>;
 
 interface MethodSteps {
   /** Puts the operands on the banks that the method needs. */
-  place?(build: Builder, root: Instruction): void;
+  place?(build: Builder, root: Instruction, context: BankContext): void;
   /** Emits what replaces the root. */
   expand?(build: Builder, root: Instruction): void;
   why(root: Instruction, context: BankContext): string;
@@ -34,9 +34,12 @@ function isChosen(method: Method): Guard<unknown, BankContext> {
   };
 }
 
-export function emitter({ place, expand }: Omit<MethodSteps, 'why'>): (build: Builder, root: Instruction) => void {
-  return (build, root) => {
-    place?.(build, root);
+export function emitter({
+  place,
+  expand,
+}: Omit<MethodSteps, 'why'>): (build: Builder, match: unknown, context: BankContext, root: Instruction) => void {
+  return (build, _match, context, root) => {
+    place?.(build, root, context);
     if (!expand) return;
     expand(build.before(root), root);
     build.erase(root);
@@ -44,12 +47,11 @@ export function emitter({ place, expand }: Omit<MethodSteps, 'why'>): (build: Bu
 }
 
 export function methodRule(method: Method, steps: MethodSteps): BankRule {
-  const emit = emitter(steps);
   return {
     id: `bank-legalize.${method}`,
     opcodes: opcodesUsing(method),
     guards: [isChosen(method)],
-    emit: (build, _match, _context, root) => emit(build, root),
+    emit: emitter(steps),
     why: (_match, context, root) => steps.why(root, context),
   };
 }

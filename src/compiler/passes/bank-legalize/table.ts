@@ -1,6 +1,7 @@
 // Every case that LLVM 22 can handle in this pass, with the method for uniform and for divergent values.
 import type { Uniformity } from '../../analysis/uniformity.ts';
 import type { Instruction } from '../../mir/instruction.ts';
+import { S1 } from '../../mir/types.ts';
 import type { LowLevelType } from '../../mir/types.ts';
 import { amdgcn, generic } from '../../rewrite/operation-names.ts';
 import type { Feature, Subtarget } from '../../target/subtarget.ts';
@@ -152,10 +153,17 @@ export function isUniform(root: Instruction, uniformity: Uniformity): boolean {
   return !first || !uniformity.isDivergent(first.register);
 }
 
+/** The rules for cutting a boolean ask that its source is as uniform as it is. */
+function isMixedTruncation(root: Instruction, uniformity: Uniformity): boolean {
+  if (root.opcode !== 'G_TRUNC' || root.type(0) !== S1) return false;
+  return uniformity.isDivergent(root.register(0)) !== uniformity.isDivergent(root.register(1));
+}
+
 export function methodFor(
   root: Instruction,
   context: { target: Subtarget; uniformity: Uniformity },
 ): Method | undefined {
+  if (isMixedTruncation(root, context.uniformity)) return undefined;
   const types = [...root.results, ...root.sources].map(({ type }) => type);
   const row = rowsByOperation
     .get(root.operation)

@@ -1,6 +1,6 @@
 // Removing the round trips that instructions, each legalized alone, leave between them.
 import type { Instruction } from '../../../mir/instruction.ts';
-import { producer, producerThroughCopies, throughCopies } from '../../../mir/look.ts';
+import { producer, producerThroughCopies } from '../../../mir/look.ts';
 import type { Register } from '../../../mir/registers.ts';
 import { S1, S32, S64 } from '../../../mir/types.ts';
 import { on } from '../../../rewrite/banked.ts';
@@ -35,33 +35,41 @@ function inputOf(register: Register | undefined, opcode: string): Register | und
 
 const laneRead = (register: Register | undefined): Register | undefined => inputOf(register, READ_ANY_LANE);
 
-/** The VGPR value from which `scalar` was read, whole or dword by dword. */
-function vectorOrigin(scalar: Register): Register | undefined {
+/** The VGPR value from which `scalar` was read, or the several from which its parts were. */
+function vectorOrigins(scalar: Register): Register[] | undefined {
   const direct =
     laneRead(scalar) ??
     laneRead(inputOf(inputOf(scalar, 'G_ANYEXT'), 'G_TRUNC')) ??
     inputOf(laneRead(inputOf(scalar, 'G_TRUNC')), 'G_ANYEXT');
-  if (direct) return direct;
+  if (direct) return [direct];
 
   const parts = mergeOf(scalar)?.sources.map(laneRead);
   if (parts) {
-    const split = parts[0] && producerThroughCopies(parts[0], 'G_UNMERGE_VALUES');
+    if (!parts.every((part) => part !== undefined)) return undefined;
+    const split = producerThroughCopies(parts[0], 'G_UNMERGE_VALUES');
     const isWhole = split?.defCount === parts.length && split.results.every((part, index) => part === parts[index]);
-    return isWhole ? split.sources[0] : undefined;
+    return isWhole ? split.sources : parts;
   }
-  const split = producerThroughCopies(scalar, 'G_UNMERGE_VALUES');
+  const split = producer(scalar, 'G_UNMERGE_VALUES');
   const sources = split && mergeOf(split.sources[0])?.sources;
   if (!sources || sources.length !== split.defCount) return undefined;
-  const part = sources[split.results.indexOf(throughCopies(scalar))];
-  return part.type === scalar.type ? laneRead(part) : undefined;
+  const part = sources[split.results.indexOf(scalar)];
+  const origin = part.type === scalar.type ? laneRead(part) : undefined;
+  return origin && [origin];
 }
 
-function matchRoundTrip(copy: Instruction): { origin: Register; isCast: boolean } | undefined {
+interface RoundTrip {
+  readonly origins: readonly Register[];
+  /** What the origins stand for: the copy's source, or what that was cast from. */
+  readonly scalar: Register;
+}
+
+function matchRoundTrip(copy: Instruction): RoundTrip | undefined {
   const [result, source] = [copy.register(0), copy.register(1)];
   if ((result.isVirtual ? result.bank : result.file) !== 'vgpr' || !source.bank) return undefined;
-  const cast = producer(source, 'G_BITCAST');
-  const origin = vectorOrigin(cast?.register(1) ?? source);
-  return origin && { origin, isCast: cast !== undefined };
+  const scalar = inputOf(source, 'G_BITCAST') ?? source;
+  const origins = vectorOrigins(scalar);
+  return origins && { origins, scalar };
 }
 
 function resizeDirectly(build: Builder, root: Instruction, wide: Register): void {
@@ -80,15 +88,19 @@ export const cleanUpRules: Rule[] = [
     opcodes: ['COPY'],
     shape: 'a copy to VGPRs of a value that was read from VGPRs',
     match: matchRoundTrip,
-    emit(build, { origin, isCast }, _context, copy) {
+    emit(build, { origins, scalar }, _context, copy) {
+      const vector = on(build, 'vgpr');
       const result = copy.register(0);
-      const value = isCast ? on(build, 'vgpr').value('G_BITCAST', copy.type(1), origin) : origin;
+      const origin = origins.length > 1 ? vector.merge(scalar.type!, origins) : origins[0];
+      const value = scalar === copy.register(1) ? origin : vector.value('G_BITCAST', copy.type(1), origin);
       if (result.isVirtual) build.replaceUses(result, value);
       else build.value('COPY', result, value);
       eraseWithInputs(build, copy);
     },
-    why: ({ origin }, _context, copy) =>
-      `${copy.register(1)} was read out of ${origin}, which is in VGPRs already, so that is used instead.`,
+    why: ({ origins }, _context, copy) =>
+      origins.length > 1
+        ? `The parts of ${copy.register(1)} were read out of ${origins.join(', ')}, so they are joined in VGPRs instead.`
+        : `${copy.register(1)} was read out of ${origins[0]}, which is in VGPRs already, so that is used instead.`,
   }),
   rule({
     id: 'bank-legalize.clean.lane-mask',

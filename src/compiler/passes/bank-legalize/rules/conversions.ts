@@ -11,6 +11,7 @@ import { bankOf } from '../../../target/register-classes.ts';
 import { methodRule } from '../methods.ts';
 import type { BankRule } from '../methods.ts';
 import { convertSources, sourcesToVector, toCondition, widenResult } from '../operands.ts';
+import { isUniform } from '../table.ts';
 
 /** What true and false extend to. */
 function extremes(here: BankBuilder, root: Instruction, type: LowLevelType): Register[] {
@@ -65,7 +66,7 @@ export const conversionRules: BankRule[] = [
     why: (root) => `${root.register(1)} is a lane mask, so each lane chooses between two constants by its bit.`,
   }),
   methodRule('extend.halves', {
-    place: (build, root) => bankOf(root.register(0)) === 'vgpr' && sourcesToVector(build, root),
+    place: (build, root, { uniformity }) => !isUniform(root, uniformity) && sourcesToVector(build, root),
     expand: extendToHalves,
     why: () => 'A 64-bit extension is made as two 32-bit halves.',
   }),

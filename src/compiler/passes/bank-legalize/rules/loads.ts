@@ -69,12 +69,11 @@ function loadRule(
   steps: Parameters<typeof emitter>[0],
   why: typeof explainVectorLoad,
 ): BankRule {
-  const emit = emitter(steps);
   return {
     id: `bank-legalize.load.${id}`,
     opcodes: LOADS,
     guards,
-    emit: (build, _match, _context, root) => emit(build, root),
+    emit: emitter(steps),
     why: (_match, context, root) => why(root, context),
   };
 }
