@@ -49,6 +49,22 @@ describe('instruction selection', () => {
   });
 
   it.each([
+    ['ds.ordered.add', '%1:vgpr(s32) = G_INTRINSIC_W_SIDE_EFFECTS', '%gds(p2), %0(s32)', '0 of its 6'],
+    ['ds.ordered.swap', '%1:vgpr(s32) = G_INTRINSIC_W_SIDE_EFFECTS', '%gds(p2), %0(s32), 0, 0, 0', '3 of its 6'],
+    ['icmp', '%1:sgpr(s64) = G_INTRINSIC_CONVERGENT', '%0(s32), %0(s32)', '0 of its 1'],
+    ['exp', 'G_INTRINSIC_W_SIDE_EFFECTS', '1, 15, %0(s32), %0(s32), %0(s32), %0(s32), 0', '3 of its 4'],
+  ])('declines %s without all its immediate arguments', (name, start, rest, count) => {
+    const { status, stderr } = select([
+      '%0:vgpr(s32) = COPY $vgpr0',
+      '%gds:sgpr(p2) = COPY $sgpr0',
+      `${start} intrinsic(@llvm.amdgcn.${name}), ${rest}`,
+      start.startsWith('%1') ? 'S_ENDPGM 0, implicit %1' : 'S_ENDPGM 0',
+    ]);
+    expect(status).toBe(2);
+    expect(stderr).toContain(`llvm.amdgcn.${name} with only ${count} immediate arguments`);
+  });
+
+  it.each([
     ['a kill flag on a value that is read twice', ['%0:vgpr(s32) = COPY $vgpr0', '%1:vgpr(s32) = G_ADD %0, killed %0']],
     [
       'a kill flag that is folded away',

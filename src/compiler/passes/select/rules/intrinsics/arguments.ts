@@ -1,9 +1,12 @@
 import type { Instruction } from '../../../../mir/instruction.ts';
 import type { Source } from '../../../../rewrite/builder.ts';
+import { NotModelled } from '../../../../rewrite/failures.ts';
 
-/** The arguments that are plain numbers, in order. */
-export function immediatesOf({ operands }: Instruction): bigint[] {
-  return operands.flatMap((operand) => (operand.kind === 'immediate' ? operand.value : []));
+/** The arguments that are plain numbers, in order. llc does not check that it has the `fewest` that it reads. */
+export function immediatesOf(root: Instruction, fewest = 0): bigint[] {
+  const values = root.operands.flatMap((operand) => (operand.kind === 'immediate' ? operand.value : []));
+  if (values.length >= fewest) return values;
+  throw new NotModelled(`${root.operation} with only ${values.length} of its ${fewest} immediate arguments`);
 }
 
 /** All arguments, as sources for a machine instruction. */

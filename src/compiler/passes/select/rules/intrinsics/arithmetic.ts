@@ -65,11 +65,11 @@ const DOT_FORMS: readonly Form[] = [
   [`${amdgcn('sdot8')} ${amdgcn('sudot8')}`, TERNARY, 'V_DOT8_I32_IU4', 'dot8-insts'],
 ];
 
-const clampOf = (root: Instruction): bigint => immediatesOf(root).at(-1)!;
+const clampOf = (root: Instruction): bigint => immediatesOf(root, 1).at(-1)!;
 
 /** In the forms for mixed signs, the negation bit says that the source is signed. */
 function dotSources(root: Instruction, opcode: string, target: Subtarget) {
-  const signs = root.operation.includes('sudot') ? immediatesOf(root) : [1n, 1n];
+  const signs = root.operation.includes('sudot') ? immediatesOf(root, 3) : [1n, 1n];
   return root.sources.map((source, index) => {
     const packed = withPackedModifiers(source, target.has('gfx940-insts') || target.generation >= 11);
     return opcode.includes('_IU') && index < 2 && signs[index]
@@ -162,7 +162,7 @@ export const arithmeticIntrinsicRules: readonly SelectRule[] = [
     guards: [isDivisionType],
     emit(build, root) {
       const [numerator, denominator] = root.sources;
-      const scaled = immediatesOf(root)[0] ? numerator : denominator;
+      const scaled = immediatesOf(root, 1)[0] ? numerator : denominator;
       const operands = { src0: scaled, src1: denominator, src2: numerator };
       build.inheritNothing().machine(`V_DIV_SCALE_F${root.type(0).bits}_e64`, root.results, operands, { dead: [] });
     },

@@ -46,7 +46,7 @@ const SHADER_CODES: Readonly<Record<string, number>> = { amdgpu_ps: 1, amdgpu_vs
 
 /** The offset of an ordered operation is no address, but all its settings. */
 function orderedSettings(root: Instruction, { fn, target }: SelectContext): number {
-  const [index, releases, isDone] = immediatesOf(root).slice(-3).map(Number);
+  const [index, releases, isDone] = immediatesOf(root, 6).slice(-3).map(Number);
   const dwords = target.generation >= 10 ? index >>> 24 : 1;
   const strayBits = index & (target.generation >= 10 ? 0xffffc0 : ~0x3f);
   if (isDone && !releases) throw new FatalError('An ordered operation that ends the wave must also release it.');

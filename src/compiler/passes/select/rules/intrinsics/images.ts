@@ -40,7 +40,7 @@ function imageAccess(root: Instruction, { target }: SelectContext): ImageAccess 
   const vdata = name.startsWith('store') ? registers.shift() : undefined;
   const sampler = name.startsWith('sample') ? registers.pop() : undefined;
   const resource = registers.pop();
-  const [dmask, ...controls] = immediatesOf(root);
+  const [dmask, ...controls] = immediatesOf(root, 4);
   const [failure, cpol, sizes] = controls.slice(-3);
   // gfx90a wants even a single address in an even register, which takes extra instructions.
   const needsPadding = target.needsAlignedVgprs && dwordCount(registers) === 1;

@@ -113,7 +113,7 @@ export const laneRules: readonly SelectRule[] = [
       [amdgcn('mov.dpp'), 's64 s64', 'V_MOV_B64_DPP_PSEUDO'],
     ],
     emit: (build, opcode, root) =>
-      build.machine(opcode, root.results, [root.sources[0], root.sources.at(-1)!, ...immediatesOf(root)]),
+      build.machine(opcode, root.results, [root.sources[0], root.sources.at(-1)!, ...immediatesOf(root, 4)]),
     why: (_opcode, root) =>
       `The move reads ${root.sources.at(-1)} from the neighbouring lane that control ${immediatesOf(root)[0]} picks.`,
   }),
@@ -127,7 +127,8 @@ export const laneRules: readonly SelectRule[] = [
     ],
     emit(build, opcode, root) {
       const [old, value = old, src1, src2] = root.sources;
-      const [src0_modifiers, src1_modifiers] = immediatesOf(root).map((flag) => (flag ? Modifier.opSel : 0));
+      const flags = immediatesOf(root, src1 ? 2 : 0);
+      const [src0_modifiers, src1_modifiers] = flags.map((flag) => (flag ? Modifier.opSel : 0));
       build.machine(opcode, root.results, { src0: value, src1, src2, vdst_in: old, src0_modifiers, src1_modifiers });
     },
     why: (opcode) => `${opcode} gathers each lane's value from another lane, within the vector unit.`,

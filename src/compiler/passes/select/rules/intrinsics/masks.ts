@@ -22,7 +22,7 @@ const INTEGER_TESTS = ['EQ_U', 'NE_U', 'GT_U', 'GE_U', 'LT_U', 'LE_U', 'GT_I', '
 const COMPARES = ['G_ICMP', 'G_FCMP', 'G_AMDGPU_COPY_VCC_SCC'];
 
 function testOf(root: Instruction): string | undefined {
-  const predicate = Number(immediatesOf(root)[0]);
+  const predicate = Number(immediatesOf(root, 1)[0]);
   const condition = Object.values(FLOAT_CONDITIONS)[predicate];
   return condition ? `${condition}_F` : INTEGER_TESTS[predicate - FIRST_INTEGER_PREDICATE];
 }

@@ -73,7 +73,7 @@ export const programControlRules: readonly SelectRule[] = [
     guards: [targetHas('interpolation instructions', (target) => !target.has('gfx90a-insts'))],
     emit(build, opcode, root) {
       const values = argumentsOf(root).slice(0, -3);
-      const [channel, attribute] = immediatesOf(root).slice(-2);
+      const [channel, attribute] = immediatesOf(root, 2).slice(-2);
       build.copy(M0, root.sources.at(-1)!);
       build.machine(opcode.replace('_e64', ''), root.results, [...values, attribute, channel]);
     },
@@ -87,7 +87,7 @@ export const programControlRules: readonly SelectRule[] = [
       [amdgcn('exp.compr'), 'v2s16 v2s16', 'EXP', before(11)],
     ],
     emit(build, opcode, root) {
-      const [tgt, en, isDone, vm] = immediatesOf(root);
+      const [tgt, en, isDone, vm] = immediatesOf(root, 4);
       const isCompressed = root.sources.length === 2;
       const unused = isCompressed ? [0, 1].map(() => build.value('IMPLICIT_DEF', registerClass('vgpr_32'))) : [];
       const [src0, src1, src2, src3] = [...root.sources, ...unused.toReversed()];
