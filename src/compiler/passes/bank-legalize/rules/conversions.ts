@@ -66,7 +66,9 @@ export const conversionRules: BankRule[] = [
     why: (root) => `${root.register(1)} is a lane mask, so each lane chooses between two constants by its bit.`,
   }),
   methodRule('extend.halves', {
-    place: (build, root, { uniformity }) => !isUniform(root, uniformity) && sourcesToVector(build, root),
+    // A 16-bit source stays where it is, since its extension to 32 bits can read either bank.
+    place: (build, root, { uniformity }) =>
+      root.type(1) === S32 && !isUniform(root, uniformity) && sourcesToVector(build, root),
     expand: extendToHalves,
     why: () => 'A 64-bit extension is made as two 32-bit halves.',
   }),
