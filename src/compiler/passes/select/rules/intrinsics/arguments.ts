@@ -2,7 +2,7 @@ import type { Instruction } from '../../../../mir/instruction.ts';
 import type { Source } from '../../../../rewrite/builder.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
 
-/** The arguments that are plain numbers, in order. llc does not check that it has the `fewest` that it reads. */
+/** The arguments that are plain numbers, in order. With too few, llc reads past them, so its answer is unknown. */
 export function immediatesOf(root: Instruction, fewest = 0): bigint[] {
   const values = root.operands.flatMap((operand) => (operand.kind === 'immediate' ? operand.value : []));
   if (values.length >= fewest) return values;
