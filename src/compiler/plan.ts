@@ -13,14 +13,17 @@ export function bankSelectorOf({ runPasses, usesNewBankSelect }: Flags): BankSel
 export function impliedStage({ fn, translator }: SourceFunction): StageId {
   if (translator || !fn) return 'translate';
   const { legalized, regBankSelected, selected } = fn.properties;
-  const hasGenerics = fn.registers.some(({ type, definition }) => type && definition) || hasGenericOpcodes(fn);
-  if (selected || !hasGenerics) return fn.registers.some(({ definition }) => definition) ? 'allocate' : 'expand';
+  if (selected || !needsSelection(fn)) return fn.registers.some(({ definition }) => definition) ? 'allocate' : 'expand';
   if (regBankSelected) return 'select';
   return legalized ? 'lanemasks' : 'legalize';
 }
 
-function hasGenericOpcodes(fn: MachineFunction): boolean {
-  return fn.instructions.some((instruction) => instruction.isGeneric);
+/** A type says nothing by itself: SelectionDAG leaves one on the registers of a kernel's inputs, beside their class. */
+function needsSelection(fn: MachineFunction): boolean {
+  return (
+    fn.registers.some(({ definition, registerClass }) => definition && !registerClass) ||
+    fn.instructions.some((instruction) => instruction.isGeneric)
+  );
 }
 
 export function passNamesBetween(first: StageId, last: StageId, banks: BankSelector): string[] {

@@ -14,6 +14,7 @@ import { readIr } from './syntax/ir/read.ts';
 import { preparePaste } from './syntax/paste/paste.ts';
 import type { Paste } from './syntax/paste/paste.ts';
 import { readPastedMir } from './syntax/paste/read.ts';
+import type { TargetOf } from './syntax/read/function.ts';
 import { overrule, retarget } from './target-attributes.ts';
 import type { Picks } from './target-attributes.ts';
 import { featureNames } from './target/features.ts';
@@ -55,12 +56,15 @@ export function readSource(text: string, options: SourceOptions): Source {
   const { picks = {} } = options;
   const paste = preparePaste(text);
   const moduleTriple = /^[ \t]*target triple = "([^"\n]+)"/m.exec(paste.text)?.[1];
-  const { triple, cpu: tripleCpu } = splitTriple(options.triple ?? moduleTriple ?? 'amdgcn');
+  const { triple, cpu: tripleCpu } = splitTriple(options.triple ?? moduleTriple ?? paste.triple ?? 'amdgcn');
   const fileCpu = options.cpu ?? tripleCpu ?? options.fallbackCpu;
   const target = createSubtarget({ ...options, cpu: fileCpu, triple });
-  const targetOf = ({ attributes }: IrFunction): Subtarget => {
+  const targetOf = (name: string, ir?: IrFunction): Subtarget => {
     const { cpu, features } = overrule(
-      { cpu: attributes.get('target-cpu'), features: attributes.get('target-features') },
+      paste.attributes?.get(name) ?? {
+        cpu: ir?.attributes.get('target-cpu'),
+        features: ir?.attributes.get('target-features'),
+      },
       picks,
     );
     if (!(cpu || features)) return target;
@@ -77,14 +81,13 @@ export function readSource(text: string, options: SourceOptions): Source {
 }
 
 type Functions = Pick<Source, 'module' | 'functions' | 'diagnostics'>;
-type TargetOf = (info: IrFunction) => Subtarget;
 
 function readMirSource(paste: Paste, fileTarget: Subtarget, targetOf: TargetOf, flags: Flags): Functions {
   const file = readPastedMir(paste, fileTarget, targetOf);
   const { diagnostics } = file;
   const functions = file.functions.map(({ fn, ...rest }): SourceFunction => {
-    if (!fn) return { ...rest, target: fileTarget };
-    const target = targetOf(fn.ir);
+    if (!fn) return { ...rest, target: targetOf(rest.name) };
+    const target = targetOf(fn.name, fn.ir);
     diagnostics.push(...inferStageFlags(fn, paste.snippets.has(fn.name), flags));
     const findings = verifyFunction(fn, target);
     diagnostics.push(...findings);
@@ -97,7 +100,7 @@ function readIrSource({ text, notes }: Paste, targetOf: TargetOf, { stopAfter }:
   const { functions: definitions, diagnostics } = readIr(text);
   const functions = definitions.map((definition): SourceFunction => {
     const { name, span, info, notModelled } = definition;
-    const target = targetOf(info);
+    const target = targetOf(name, info);
     if (notModelled || diagnostics.some(isError)) return { name, span, target, notModelled, isLlvmIr: true };
     const pass = translate(definition, stopAfter === TRANSLATOR);
     const translator: PassEntry = { pass, stage: 'translate', skipsRejected: false };

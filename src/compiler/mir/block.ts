@@ -33,8 +33,10 @@ export class Block {
 
   constructor(
     readonly parent: MachineFunction,
-    /** The N of `bb.N`. It need not follow the layout. */
-    public number: number,
+    /** The N of `bb.N` as the user wrote it. A block that a pass adds has a higher one than any of those. */
+    readonly number: number,
+    /** The N that llc prints: it numbers blocks afresh as it reads them. Only whole files are printed with it. */
+    public llcNumber: number,
   ) {}
 
   get name(): string {

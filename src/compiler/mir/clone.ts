@@ -9,6 +9,7 @@ export function cloneFunction(source: MachineFunction): MachineFunction {
   const copy = new MachineFunction(source.name);
   const { hints, stackObjects, info, ir, header, span, nextInstructionId, nextBlockNumber } = source;
   Object.assign(copy, { hints, stackObjects, info, ir, header, span, nextInstructionId, nextBlockNumber });
+  copy.nextLlcBlockNumber = source.nextLlcBlockNumber;
   copy.rarities = source.rarities;
   copy.properties = { ...source.properties };
 
@@ -18,7 +19,7 @@ export function cloneFunction(source: MachineFunction): MachineFunction {
     virtual: virtual && copy.registers[virtual.id],
   }));
 
-  const blocks = new Map(source.blocks.map((block) => [block, new Block(copy, block.number)]));
+  const blocks = new Map(source.blocks.map((block) => [block, new Block(copy, block.number, block.llcNumber)]));
   copy.blocks = [...blocks.values()];
   const copyOperand = (operand: Operand): Operand => {
     if (operand.kind === 'block') return { kind: 'block', block: blocks.get(operand.block)! };

@@ -52,6 +52,7 @@ export class MachineFunction {
   rarities = 0;
   nextInstructionId = 0;
   nextBlockNumber = 0;
+  nextLlcBlockNumber = 0;
   /** While a pass is traced, the definitions that the current rule has looked at. See look.ts. */
   readLog: Instruction[] | undefined = undefined;
 
@@ -79,7 +80,7 @@ export class MachineFunction {
 
   /** A new block, laid out after `after` or last. */
   createBlock(after?: Block): Block {
-    const block = new Block(this, this.nextBlockNumber++);
+    const block = new Block(this, this.nextBlockNumber++, this.nextLlcBlockNumber++);
     if (after) this.blocks.splice(this.blocks.indexOf(after) + 1, 0, block);
     else this.blocks.push(block);
     return block;

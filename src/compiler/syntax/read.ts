@@ -1,4 +1,3 @@
-import type { IrFunction } from '../mir/function-info.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Span } from '../mir/instruction.ts';
 import type { Subtarget } from '../target/subtarget.ts';
@@ -10,7 +9,7 @@ import { Unmodelled } from './read/context.ts';
 import { splitDocuments } from './read/documents.ts';
 import type { FunctionDocument } from './read/documents.ts';
 import { readFunction } from './read/function.ts';
-import type { FileContext } from './read/function.ts';
+import type { FileContext, TargetOf } from './read/function.ts';
 import { Header } from './read/header.ts';
 
 export interface ReadFunction {
@@ -35,7 +34,7 @@ const SPARE_REGISTERS = 20_000;
  * Bad input never throws, and an error in one function leaves the others readable. `targetOf` gives the GPU of a
  * function whose IR attributes may name one.
  */
-export function readMir(text: string, target: Subtarget, targetOf = (_: IrFunction): Subtarget => target): MirFile {
+export function readMir(text: string, target: Subtarget, targetOf: TargetOf = () => target): MirFile {
   const tooLarge = sizeRefusal(text);
   if (tooLarge) return refusal(tooLarge);
   const { module, functions: documents } = splitDocuments(text);

@@ -14,6 +14,8 @@ import { operandName } from './operands.ts';
 import type { Fault } from './operands.ts';
 
 const FIXED_FILES = new Set(['exec', 'mode', 'flat_scr', 'sgpr_null']);
+const PLACEHOLDERS = new Set(['$private_rsrc_reg', '$sp_reg', '$fp_reg']);
+const PLACEHOLDER_HINT = '. It holds a place until finalize-isel, so take the code from after that pass';
 const WIDEST_ON_BANK = { sgpr: 1024, vgpr: 1024, agpr: 1024, vcc: 64 };
 
 export function registerFault(findings: Findings, instruction: Instruction, info: OpcodeInfo): Fault {
@@ -30,7 +32,9 @@ export function registerFault(findings: Findings, instruction: Instruction, info
     if (fault) return fault;
     const mismatch = wanted && classMismatch(operand, wanted);
     if (!mismatch) continue;
-    const hint = waveSizeHint(findings.target, info, index, operand);
+    const hint = PLACEHOLDERS.has(register.name)
+      ? PLACEHOLDER_HINT
+      : waveSizeHint(findings.target, info, index, operand);
     return `${operandName(info, index)} must be in the class ${wanted.name}, but ${mismatch}${hint}`;
   }
   return undefined;

@@ -1,7 +1,10 @@
 // What the allocator declines, rather than give code that would compute something else.
 import type { MachineFunction } from '../../mir/function.ts';
 import type { Instruction } from '../../mir/instruction.ts';
+import { isRegisterOperand } from '../../mir/operands.ts';
+import type { Register } from '../../mir/registers.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
+import { bankOf } from '../../target/register-classes.ts';
 
 const UNSUPPORTED: readonly (readonly [opcodes: RegExp, what: string])[] = [
   [/^G_/, 'instructions that are not selected yet'],
@@ -32,10 +35,20 @@ function obstacleIn(instruction: Instruction, checked: Set<string>): string | un
   return undefined;
 }
 
+/** SelectionDAG leaves these, and a pass of llc's then moves their users to the vector unit or reads one lane. */
+function awaitsCopyFix({ opcode, operands }: Instruction): boolean {
+  if (!/^(COPY|PHI|REG_SEQUENCE|INSERT_SUBREG)$/.test(opcode)) return false;
+  const [result, ...sources] = operands.filter(isRegisterOperand).map(({ register }) => register);
+  const isVector = (source: Register): boolean => /^[va]gpr$/.test(bankOf(source) ?? '');
+  return result.isVirtual && bankOf(result) === 'sgpr' && sources.some(isVector);
+}
+
 export function declineUnsupported(fn: MachineFunction): void {
   const checked = new Set<string>();
   for (const instruction of fn.instructions) {
     const obstacle = obstacleIn(instruction, checked);
     if (obstacle) throw new NotModelled(`register allocation for ${obstacle}`, instruction);
+    if (fn.properties.isSSA && !fn.properties.selected && awaitsCopyFix(instruction))
+      throw new NotModelled('a VGPR copied to an SGPR, which llc mends in si-fix-sgpr-copies', instruction);
   }
 }

@@ -57,7 +57,7 @@ function startFunction(
   fn.span = span;
   fn.properties.tracksRegLiveness = true;
   // llc's bb.0 holds the arguments until it is merged into this block.
-  fn.nextBlockNumber = 1;
+  fn.nextBlockNumber = fn.nextLlcBlockNumber = 1;
   const block = fn.createBlock();
   if (/^\d+$/.test(label)) block.attributes = [`%ir-block.${unnamed}`];
   else block.label = label;

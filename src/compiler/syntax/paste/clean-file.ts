@@ -8,6 +8,8 @@ import type { Region } from './regions.ts';
 export class CleanFile {
   readonly lines: Line[] = [];
   readonly snippets = new Set<string>();
+  /** Each function's name in the paste, by its name in the file. */
+  readonly writtenNames = new Map<string, string>();
   private readonly nameCounts = new Map<string, number>();
   private hasRepeats = false;
 
@@ -35,7 +37,7 @@ export class CleanFile {
   private dumpName(start: Line, banner: Line | undefined): string {
     const written = DUMP_START.exec(start.text)![1];
     const isRepeat = this.nameCounts.has(written);
-    const name = this.freshName(isRepeat && banner ? `${written}.${momentOf(banner.text)}` : written);
+    const name = this.freshName(isRepeat && banner ? `${written}.${momentOf(banner.text)}` : written, written);
     this.notes.add(banner ?? start, 'this is a dump: its banners, slot indexes and comments are set aside');
     if (isRepeat && !this.hasRepeats)
       this.notes.add(banner ?? start, `each further dump is a function of its own, such as '${name}'`);
@@ -43,10 +45,12 @@ export class CleanFile {
     return name;
   }
 
-  private freshName(wanted: string): string {
+  private freshName(wanted: string, written = wanted): string {
     const count = (this.nameCounts.get(wanted) ?? 0) + 1;
     this.nameCounts.set(wanted, count);
-    return count === 1 ? wanted : `${wanted}.${count}`;
+    const name = count === 1 ? wanted : `${wanted}.${count}`;
+    this.writtenNames.set(name, written);
+    return name;
   }
 
   private document(header: readonly Line[], written: readonly Line[]): Line[] {

@@ -109,9 +109,9 @@ function frameEntries(preamble: readonly string[], code: string): string[] {
 
 /** A dump does not say which registers hold the stack, but the code reads them with no definition. */
 function frameRegisterEntries(code: string): string[] {
-  const descriptor = /(?:BUFFER_.{0,200}?|= COPY )(\$sgpr\d+(?:_sgpr\d+){3})(?:,.{0,400}addrspace 5\)|$)/m.exec(
-    code,
-  )?.[1];
+  const descriptor =
+    /(?:BUFFER_.{0,200}?|= COPY )(\$sgpr\d+(?:_sgpr\d+){3})(?:,.{0,400}addrspace 5\)|$)/m.exec(code)?.[1] ??
+    /SI_(?:CALL|TCRETURN).{0,4000}?implicit (\$sgpr0_sgpr1_sgpr2_sgpr3)\b/.exec(code)?.[1];
   const usesFrame = /addrspace 5\)|%stack\.|ADJCALLSTACK|SI_CALL/.test(code);
   const entries = [
     descriptor && `  scratchRSrcReg: '${descriptor}'`,

@@ -8,6 +8,8 @@ import { CleanFile } from './clean-file.ts';
 import { withoutRemark } from './code.ts';
 import { Notes, spanInPaste } from './lines.ts';
 import type { Line } from './lines.ts';
+import { LoggedTarget } from './logged-target.ts';
+import type { TargetAttributes } from './logged-target.ts';
 import { HEADER_KEY, findRegions } from './regions.ts';
 import type { Region } from './regions.ts';
 import { unwrap } from './wrappers.ts';
@@ -19,6 +21,9 @@ export interface Paste {
   readonly notes: readonly Diagnostic[];
   /** The functions that came with no header. */
   readonly snippets: ReadonlySet<string>;
+  /** What LLVM IR that was set aside says of the target: its triple, and attributes by function. */
+  readonly triple?: string;
+  readonly attributes?: ReadonlyMap<string, TargetAttributes | undefined>;
   /** From a place in `text` to that in the paste. Absent when they are the same. */
   readonly locate?: (span: Span) => Span;
 }
@@ -60,13 +65,17 @@ export function preparePaste(written: string): Paste {
   }
 
   const file = new CleanFile(notes);
+  const isRead = (region: Region): boolean => (hasWhole ? isWhole(region) : region.kind === 'code');
   for (const region of regions) {
-    if (hasWhole ? isWhole(region) : region.kind === 'code') file.add(region);
+    if (isRead(region)) file.add(region);
     else setAside(region.lines, notes);
   }
   const hasText = regions.some(({ lines }) => lines.some(({ text }) => !UNREMARKABLE.test(text)));
   if (file.lines.length === 0 && hasText) return finish('other', pieces.flat(), new Notes());
-  return { ...finish('mir', file.lines, notes), snippets: file.snippets };
+  const hasModule = regions.some(({ kind }) => kind === 'module');
+  const logged = new LoggedTarget(hasModule ? [] : regions.flatMap((region) => (isRead(region) ? [] : region.lines)));
+  const attributes = new Map([...file.writtenNames].map(([name, written]) => [name, logged.of(written)]));
+  return { ...finish('mir', file.lines, notes), snippets: file.snippets, triple: logged.triple, attributes };
 }
 
 /** Every replacement is one character for one, but for the byte order mark, which editors do not count. */

@@ -1,19 +1,19 @@
 // Reads the MIR of a paste, and puts every position back in the text as pasted.
 import type { MachineFunction } from '../../mir/function.ts';
-import type { IrFunction } from '../../mir/function-info.ts';
 import type { Span } from '../../mir/instruction.ts';
 import { opcodeInfo } from '../../target/opcodes.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
 import type { Diagnostic } from '../diagnostics.ts';
 import { readMir } from '../read.ts';
 import type { MirFile } from '../read.ts';
+import type { TargetOf } from '../read/function.ts';
 import { describeOtherText, recogniseOtherTarget } from './foreign.ts';
 import { spanOfMatch } from './lines.ts';
 import type { Paste } from './paste.ts';
 
 const NEWER_TYPE = /:\w+\((?:<\d+ x )?(?:i|b?f)\d/;
 
-export function readPastedMir(paste: Paste, target: Subtarget, targetOf: (ir: IrFunction) => Subtarget): MirFile {
+export function readPastedMir(paste: Paste, target: Subtarget, targetOf: TargetOf): MirFile {
   const file: MirFile =
     paste.language === 'other'
       ? { module: undefined, functions: [], diagnostics: [describeOtherText(paste.text)] }

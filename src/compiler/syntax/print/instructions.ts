@@ -19,11 +19,14 @@ export const USUAL_LINE_LENGTH = 64;
 const lineWriter = new TextWriter(USUAL_LINE_LENGTH);
 
 export function printInstruction(instruction: Instruction): string {
-  writeInstruction(lineWriter.clear(), instruction);
+  writeInstruction(lineWriter.clear(), instruction, 'number');
   return lineWriter.take();
 }
 
-export function writeInstruction(out: TextWriter, instruction: Instruction): void {
+/** Which of a block's two numbers to print. */
+export type Numbering = 'number' | 'llcNumber';
+
+export function writeInstruction(out: TextWriter, instruction: Instruction, numbering: Numbering): void {
   const { operands, opcode, memory, attachments, defCount } = instruction;
   const info = infoOf(instruction);
   const comments = info.isVariadic && isInlineAssembly(opcode) ? assemblyComments(operands) : undefined;
@@ -49,7 +52,7 @@ export function writeInstruction(out: TextWriter, instruction: Instruction): voi
         shownTypes |= typeBit;
       }
     } else {
-      out.write(otherText(instruction, operand, index));
+      out.write(otherText(instruction, operand, index, numbering));
       if (comments) out.write(comments.get(index) ?? '');
     }
     if (index === defCount - 1) writeOpcode(out.write(' = '), instruction);
@@ -92,7 +95,12 @@ function writeRegister(out: TextWriter, operand: RegisterOperand, isResult: bool
     out.writeSign(':').write(register.registerClass?.name ?? register.bank ?? '_');
 }
 
-function otherText(instruction: Instruction, operand: Exclude<Operand, RegisterOperand>, index: number): string {
+function otherText(
+  instruction: Instruction,
+  operand: Exclude<Operand, RegisterOperand>,
+  index: number,
+  numbering: Numbering,
+): string {
   switch (operand.kind) {
     case 'immediate':
       return immediateText(instruction, operand.value, index);
@@ -101,7 +109,7 @@ function otherText(instruction: Instruction, operand: Exclude<Operand, RegisterO
     case 'float':
       return `${operand.format} ${floatText(operand.format, operand.pattern)}`;
     case 'block':
-      return operand.block.name;
+      return `%bb.${operand.block[numbering]}`;
     case 'intrinsic':
       return `intrinsic(@${operand.name})`;
     case 'predicate':

@@ -23,7 +23,7 @@ const ATTRIBUTES = [
   'call-frame-size',
 ];
 
-/** Blocks by the numbers that the text gives them. Like llc, it numbers them afresh in layout order. */
+/** Blocks by the numbers that the text gives them. */
 export class BlockTable {
   private readonly byNumber = new Map<number, Block>();
   private readonly undefinedBlocks = new Map<number, Span>();
@@ -34,8 +34,9 @@ export class BlockTable {
   define(number: number, span: Span): Block {
     const known = this.byNumber.get(number);
     if (known && !this.undefinedBlocks.delete(number)) throw new ReadError(`bb.${number} is defined twice`, span);
-    const block = known ?? new Block(this.fn, 0);
-    block.number = this.fn.nextBlockNumber++;
+    const block = known ?? new Block(this.fn, number, 0);
+    block.llcNumber = this.fn.nextLlcBlockNumber++;
+    this.fn.nextBlockNumber = Math.max(this.fn.nextBlockNumber, number + 1);
     block.span = span;
     this.byNumber.set(number, block);
     this.fn.blocks.push(block);
@@ -48,7 +49,7 @@ export class BlockTable {
     const number = scanner.count('the number of a block');
     if (scanner.takeJoined('.')) scanner.word();
     if (!this.byNumber.has(number)) {
-      this.byNumber.set(number, new Block(this.fn, number));
+      this.byNumber.set(number, new Block(this.fn, number, 0));
       this.undefinedBlocks.set(number, scanner.span(start));
     }
     return this.byNumber.get(number)!;

@@ -20,11 +20,13 @@ import { Scanner } from './scanner.ts';
 import { StackTable } from './stack.ts';
 import { RegisterTable } from './virtual-registers.ts';
 
+export type TargetOf = (functionName: string, ir?: IrFunction) => Subtarget;
+
 /** What the functions of one text share. */
 export interface FileContext {
   readonly text: string;
   readonly module: IrModule | undefined;
-  readonly targetOf: (ir: IrFunction) => Subtarget;
+  readonly targetOf: TargetOf;
   readonly room: Room;
   /** How many more unused numbers may be left between registers. Past that, registers are numbered afresh. */
   spareRegisters: number;
@@ -56,7 +58,7 @@ export function readFunction(
       warn(`${quote(spelling)} names a part of the LLVM IR, which llc needs but the text lacks`, span);
     isModuleMissed = true;
   });
-  const target = file.targetOf(names.ir);
+  const target = file.targetOf(fn.name, names.ir);
   const stack = new StackTable(header, fields);
   const blocks = new BlockTable(fn);
   const registers = new RegisterTable(fn, keptNumbers(file, header, body));
