@@ -59,7 +59,7 @@ export class RuleSet<Context extends RuleContext> {
       lastMatchOf = matchOf;
       if (match === undefined || failingGuard(guards, root, context, match)) continue;
       if (entry.rejects) this.reject(rule.id, rule.reject!(match, context, root), root, context);
-      if (tracer.isAtStop) this.explain(rule as Rewriter<Context>, root, context, match);
+      if (tracer.wantsCause) this.explain(rule as Rewriter<Context>, root, context, match);
       this.fire(entry, root, context, match);
       return rule;
     }
@@ -101,9 +101,9 @@ export class RuleSet<Context extends RuleContext> {
     }
   }
 
-  private explain(rule: Rewriter<Context>, root: Instruction, context: Context, match: unknown): never {
+  private explain(rule: Rewriter<Context>, root: Instruction, context: Context, match: unknown): void {
     const why = (): string => rule.why(match, context, root);
-    return context.tracer.stop({ rule: rule.id, why, candidates: () => this.judge(root, context) });
+    context.tracer.explain({ rule: rule.id, root, why, candidates: () => this.judge(root, context) });
   }
 
   private reject(rule: string, reason: string, root: Instruction, context: Context): never {

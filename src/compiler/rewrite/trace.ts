@@ -18,6 +18,10 @@ export interface Rewrite {
   readonly retyped: number[];
 }
 
+export function changesSomething({ removed, created, changed, retyped }: Rewrite): boolean {
+  return removed.length + created.length + changed.length + retyped.length > 0;
+}
+
 /** What a rewrite is for. The prose is built only when someone asks about that step. */
 export interface Cause {
   readonly rule: string;
@@ -31,6 +35,8 @@ export interface TraceOptions {
   readonly records?: boolean;
   /** Ends the pass, by throwing `ReplayStop`, just before this step. */
   readonly stopAt?: number;
+  /** Hears the cause of each of these steps, just before it is taken. */
+  readonly listener?: { readonly steps: ReadonlySet<number>; hear(cause: Cause): void };
 }
 
 export class ReplayStop extends Error {
@@ -57,14 +63,16 @@ export class Tracer {
   private readonly limit: number;
   private readonly records: boolean;
   private readonly stopAt: number;
+  private readonly listener: TraceOptions['listener'];
 
   constructor(
     private readonly fn: MachineFunction,
-    { records, stopAt }: TraceOptions = {},
+    { records, stopAt, listener }: TraceOptions = {},
   ) {
     fn.readLog = records ? [] : undefined;
     this.records = records ?? false;
     this.stopAt = stopAt ?? -1;
+    this.listener = listener;
     this.limit = WORK_LIMIT.base + WORK_LIMIT.perInstruction * fn.nextInstructionId;
   }
 
@@ -72,19 +80,21 @@ export class Tracer {
     return this.current !== undefined;
   }
 
-  /** The next transaction is the one that a replay wants explained: call `stop` instead. */
-  get isAtStop(): boolean {
-    return this.steps === this.stopAt && !this.isOpen;
+  /** A replay wants the next transaction explained: call `explain` before it. */
+  get wantsCause(): boolean {
+    return (this.steps === this.stopAt || this.listener?.steps.has(this.steps) === true) && !this.isOpen;
   }
 
-  stop(cause: Cause): never {
+  explain(cause: Cause): void {
+    if (this.listener?.steps.has(this.steps)) this.listener.hear(cause);
+    if (this.steps !== this.stopAt) return;
     throw new ReplayStop({ rule: cause.rule, why: cause.why(), candidates: cause.candidates?.() ?? [] });
   }
 
   /** Runs `change` as one transaction. Inside another transaction, it becomes part of that one. */
   rewrite<Result>(cause: Cause, change: () => Result): Result {
     if (this.isOpen) return change();
-    if (this.isAtStop) this.stop(cause);
+    if (this.wantsCause) this.explain(cause);
     this.open(cause.rule, cause.root);
     try {
       return change();

@@ -1,7 +1,7 @@
 // Derives from a stage's trace which instructions came from which.
 import type { MachineFunction } from '../mir/function.ts';
+import { changesSomething } from '../rewrite/trace.ts';
 import type { Rewrite } from '../rewrite/trace.ts';
-import { changesSomething } from './stages.ts';
 import type { Link } from './types.ts';
 
 /** What the trace says of one instruction. */

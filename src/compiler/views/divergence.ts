@@ -1,16 +1,47 @@
 import { analyzeUniformity } from '../analysis/uniformity.ts';
 import type { Uniformity } from '../analysis/uniformity.ts';
 import { hasVirtualRegisters } from '../analysis/pressure.ts';
+import type { Block } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
-import type { VirtualRegister } from '../mir/registers.ts';
+import type { Register, VirtualRegister } from '../mir/registers.ts';
 import { printInstruction } from '../syntax/print.ts';
 import type { Subtarget } from '../target/subtarget.ts';
+import type { Stage } from './stages.ts';
 import type { DivergenceStep } from './types.ts';
 
 /** Undefined outside SSA form, where the analysis does not apply. */
 export function uniformityOf(fn: MachineFunction, target: Subtarget): Uniformity | undefined {
   const isSsa = hasVirtualRegisters(fn) && !fn.registers.some((register) => register.hasSeveralDefinitions);
   return isSsa ? analyzeUniformity(fn, target) : undefined;
+}
+
+/**
+ * The function to analyse for the sake of one that is part of the way through a stage. The analysis follows only virtual
+ * registers, so it would lose its way among those that Allocate has placed.
+ */
+export function uniformitySubject({ id, before }: Stage, partial: MachineFunction): MachineFunction {
+  return id === 'allocate' ? before : partial;
+}
+
+/** Undefined for a register of which `fn` has no namesake. */
+export function divergenceByName(
+  fn: MachineFunction,
+  uniformity: Uniformity | undefined,
+): (register: Register) => boolean | undefined {
+  return (register) => {
+    const namesake = register.isVirtual ? fn.registers[register.id] : register;
+    return namesake && uniformity?.isDivergent(namesake);
+  };
+}
+
+const BRANCHES_BY_LANE = /^(S_CBRANCH_EXEC|SI_(IF|ELSE|LOOP|WATERFALL_LOOP)$)/;
+
+/** A machine branch shows by its opcode whether lanes can part at it. Only a generic one depends on its condition. */
+export function hasDivergentBranch(block: Block, uniformity: Uniformity | undefined): boolean {
+  if (block.successors.length < 2) return false;
+  const opcodes = block.instructions.map(({ opcode }) => opcode);
+  if (opcodes.some((opcode) => BRANCHES_BY_LANE.test(opcode))) return true;
+  return !opcodes.some((opcode) => opcode.startsWith('S_CBRANCH_')) && (uniformity?.hasDivergentBranch(block) ?? false);
 }
 
 export function divergenceChain(fn: MachineFunction, name: string, target: Subtarget): DivergenceStep[] {

@@ -7,17 +7,18 @@ import type { Rewrite } from '../rewrite/trace.ts';
 import type { Source, SourceFunction } from '../source.ts';
 import { printInstruction, printMir } from '../syntax/print.ts';
 import type { Subtarget } from '../target/subtarget.ts';
+import { accountOf } from './account.ts';
 import { linksOf, sourceLinesOf } from './ancestry.ts';
 import type { SourceLines } from './ancestry.ts';
 import { copiesOf } from './copies.ts';
-import { divergenceChain } from './divergence.ts';
+import { divergenceChain, uniformitySubject } from './divergence.ts';
 import { historyOf } from './history.ts';
 import { irListingOf, listingOf } from './listing.ts';
 import { litTestOf } from './lit-test.ts';
-import { replay } from './stages.ts';
+import { explainRewrite, replay } from './stages.ts';
 import type { Stage } from './stages.ts';
 import type { Compilation, DivergenceStep, ExplanationView, History, Link, Listing, Outcome } from './types.ts';
-import type { Row, StageId, StageSummary, StageView } from './types.ts';
+import type { Account, AccountRequest, Row, StageId, StageSummary, StageView } from './types.ts';
 
 export interface Origin {
   readonly text: string;
@@ -52,14 +53,13 @@ export class Journey implements Omit<Compilation, 'result' | 'runs'> {
   view(id: StageId, stepCount = Infinity): StageView {
     const index = this.indexOf(id);
     const stage = this.stages[index];
-    const stopAt = stage.steps[stepCount]?.step;
-    const rewrites = stage.rewrites.slice(0, stopAt);
-    const partial =
-      stopAt === undefined ? undefined : this.descend(index, replay(stage, stopAt, this.origin.target).fn, rewrites);
+    const partial = this.partialDescent(index, stepCount);
     const { fn, links } = partial ?? this.descent(index);
     const before = this.listing(Math.max(0, index - 1));
-    const after = partial ? listingOf(fn, partial.lines, this.origin.target) : this.listing(index);
-    const copies = id === 'expand' ? copiesOf(stage.before, fn, rewrites) : [];
+    const after = partial
+      ? listingOf(fn, partial.lines, this.origin.target, uniformitySubject(stage, fn))
+      : this.listing(index);
+    const copies = id === 'expand' ? copiesOf(stage.before, fn, stage.steps.slice(0, stepCount)) : [];
     return {
       stage: this.summary(index),
       before,
@@ -71,11 +71,14 @@ export class Journey implements Omit<Compilation, 'result' | 'runs'> {
   }
 
   explain(id: StageId, step: number): ExplanationView | undefined {
-    const stage = this.stages[this.indexOf(id)];
-    if (!stage.rewrites[step]) return undefined;
-    const { fn, explanation } = replay(stage, step, this.origin.target);
-    const root = fn.instructions.find((instruction) => instruction.id === stage.rewrites[step].root);
-    return explanation && { ...explanation, root: root && printInstruction(root) };
+    return explainRewrite(this.stages[this.indexOf(id)], step, this.origin.target);
+  }
+
+  account(id: StageId, request: AccountRequest): Account {
+    const index = this.indexOf(id);
+    const linksAfter = (stepCount = Infinity): readonly Link[] =>
+      (this.partialDescent(index, stepCount) ?? this.descent(index)).links;
+    return accountOf(this.stages[index], request, linksAfter, this.origin.target);
   }
 
   history(id: StageId, instruction: number): History {
@@ -88,8 +91,11 @@ export class Journey implements Omit<Compilation, 'result' | 'runs'> {
     return { stages: historyOf(chapters, this.indexOf(id), instruction).filter(({ stage }) => shown.has(stage)) };
   }
 
-  divergence(id: StageId, register: string): DivergenceStep[] {
-    return divergenceChain(this.stages[this.indexOf(id)].after, register, this.origin.target);
+  divergence(id: StageId, register: string, stepCount = Infinity): DivergenceStep[] {
+    const index = this.indexOf(id);
+    const partial = this.partialDescent(index, stepCount);
+    const fn = partial ? uniformitySubject(this.stages[index], partial.fn) : this.stages[index].after;
+    return divergenceChain(fn, register, this.origin.target);
   }
 
   mir(id: StageId): string {
@@ -176,6 +182,14 @@ export class Journey implements Omit<Compilation, 'result' | 'runs'> {
     const { after, rewrites } = this.stages[index];
     if (!this.descents.has(index)) this.descents.set(index, this.descend(index, after, rewrites));
     return this.descents.get(index)!;
+  }
+
+  /** Undefined once all the steps are done. */
+  private partialDescent(index: number, stepCount: number): Descent | undefined {
+    const stage = this.stages[index];
+    const stopAt = stage.steps[stepCount]?.step;
+    if (stopAt === undefined) return undefined;
+    return this.descend(index, replay(stage, stopAt, this.origin.target).fn, stage.rewrites.slice(0, stopAt));
   }
 
   private descend(index: number, fn: MachineFunction, rewrites: readonly Rewrite[]): Descent {

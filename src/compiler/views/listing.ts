@@ -9,13 +9,12 @@ import {
 } from '../analysis/pressure.ts';
 import type { RegisterCounts, RegisterFile } from '../analysis/pressure.ts';
 import { usageOf, wavesFor } from '../analysis/waves.ts';
-import type { Block } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { printBlockHeader, printInstruction } from '../syntax/print.ts';
 import { bankOf } from '../target/register-classes.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import type { SourceLines } from './ancestry.ts';
-import { uniformityOf } from './divergence.ts';
+import { divergenceByName, hasDivergentBranch, uniformityOf } from './divergence.ts';
 import type { Listing, Row } from './types.ts';
 import { valuesOf } from './values.ts';
 
@@ -32,10 +31,11 @@ function curvesOf(counts: readonly RegisterCounts[]): Pick<Listing, 'pressure' |
   return { pressure, peak };
 }
 
-export function listingOf(fn: MachineFunction, lines: SourceLines, target: Subtarget): Listing {
+/** Values are divergent if their namesakes in `analysed` are. */
+export function listingOf(fn: MachineFunction, lines: SourceLines, target: Subtarget, analysed = fn): Listing {
   const liveness = new Liveness(fn, target);
   const measured = measurePressure(fn, target, liveness);
-  const uniformity = uniformityOf(fn, target);
+  const uniformity = uniformityOf(analysed, target);
   const rows: Row[] = [];
   const counts: RegisterCounts[] = [];
   const blocks = fn.blocks.map((block) => {
@@ -66,19 +66,13 @@ export function listingOf(fn: MachineFunction, lines: SourceLines, target: Subta
       firstRow,
       lastRow,
       successors: block.successors.map(({ number }) => number),
-      hasDivergentBranch:
-        block.successors.length > 1 && (uniformity?.hasDivergentBranch(block) ?? branchesOnExec(block)),
+      hasDivergentBranch: hasDivergentBranch(block, uniformity),
     })),
-    values: valuesOf({ blocks, liveness, target, isDivergent: (register) => uniformity?.isDivergent(register) }),
+    values: valuesOf({ blocks, liveness, target, isDivergent: divergenceByName(analysed, uniformity) }),
     ...curvesOf(counts),
     allocated,
     waves: waves ? { ...waves, basis: allocated ? 'allocated' : 'live' } : undefined,
   };
-}
-
-/** Once control flow is lowered, a divergent branch is one that tests EXEC. */
-function branchesOnExec(block: Block): boolean {
-  return block.instructions.some(({ opcode }) => opcode.startsWith('S_CBRANCH_EXEC'));
 }
 
 /** The lines of an LLVM IR function. Each row's id is its negated line number, which no instruction has. */

@@ -5,10 +5,11 @@ import { runPass } from '../pipeline.ts';
 import type { PassEntry } from '../pipeline.ts';
 import type { Explanation } from '../rewrite/explanation.ts';
 import type { PassFailure } from '../rewrite/failures.ts';
-import { ReplayStop, Tracer } from '../rewrite/trace.ts';
-import type { Rewrite, TraceOptions } from '../rewrite/trace.ts';
+import { changesSomething, ReplayStop, Tracer } from '../rewrite/trace.ts';
+import type { Cause, Rewrite, TraceOptions } from '../rewrite/trace.ts';
+import { printInstruction } from '../syntax/print.ts';
 import type { Subtarget } from '../target/subtarget.ts';
-import type { StageId } from './types.ts';
+import type { ExplanationView, RewriteView, StageId } from './types.ts';
 
 export interface Stage {
   readonly id: StageId;
@@ -19,10 +20,6 @@ export interface Stage {
   /** The rewrites that change something. */
   readonly steps: readonly Rewrite[];
   readonly failure: PassFailure | undefined;
-}
-
-export function changesSomething({ removed, created, changed, retyped }: Rewrite): boolean {
-  return removed.length + created.length + changed.length + retyped.length > 0;
 }
 
 /** The input, and then a stage for each run of passes that belong together, up to the first that stops. */
@@ -46,15 +43,32 @@ export function replay(
   stage: Stage,
   stopAt: number,
   target: Subtarget,
+  listener?: TraceOptions['listener'],
 ): { fn: MachineFunction; explanation?: Explanation } {
   const fn = cloneFunction(stage.before);
   try {
-    run(fn, stage.passes, target, { stopAt });
+    run(fn, stage.passes, target, { stopAt, listener });
     return { fn };
   } catch (error) {
     if (error instanceof ReplayStop) return { fn, explanation: error.explanation };
     throw error;
   }
+}
+
+export function explainRewrite(stage: Stage, step: number, target: Subtarget): ExplanationView | undefined {
+  if (!stage.rewrites[step]) return undefined;
+  const { fn, explanation } = replay(stage, step, target);
+  const root = fn.instructions.find((instruction) => instruction.id === stage.rewrites[step].root);
+  return explanation && { ...explanation, root: root && printInstruction(root) };
+}
+
+/** Describes several rewrites, given in their order, for the price of one replay. */
+export function describeRewrites(stage: Stage, steps: readonly number[], target: Subtarget): RewriteView[] {
+  const described: RewriteView[] = [];
+  const hear = (cause: Cause): void =>
+    void described.push({ rule: cause.rule, why: cause.why(), root: cause.root && printInstruction(cause.root) });
+  replay(stage, steps.at(-1)!, target, { steps: new Set(steps), hear });
+  return described;
 }
 
 function run(

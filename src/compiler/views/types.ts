@@ -177,13 +177,55 @@ export interface TupleCopy {
   readonly moves: readonly { readonly instruction: number; readonly from: TupleSlice; readonly to: TupleSlice }[];
 }
 
-export interface ExplanationView {
+export interface RewriteView {
   readonly rule: string;
   readonly why: string;
-  readonly candidates: readonly Candidate[];
   /** The text of the rewrite's root as the rule saw it. */
   readonly root: string | undefined;
 }
+
+export interface ExplanationView extends RewriteView {
+  readonly candidates: readonly Candidate[];
+}
+
+export interface AccountRequest {
+  /** An id in the listing on that side of the stage's view. */
+  readonly instruction?: number;
+  readonly side: 'before' | 'after';
+  /** How many of the stage's steps are done, if not all. */
+  readonly stepCount?: number;
+  /** The rewrite to explain, in place of the one that says most about the instruction. */
+  readonly step?: number;
+}
+
+/** What a stage does to one instruction. */
+export interface Account {
+  readonly explanation: ExplanationView | undefined;
+  readonly relation: Relation | undefined;
+  /** Undefined where the explained rewrite is all that there is. */
+  readonly chain: Chain | undefined;
+  /** Undefined where the explained rewrite, and its chain, are the last word. */
+  readonly fate: Fate | undefined;
+}
+
+/** What a rewrite is to an instruction: its `own`, one that did something to it, or that of a `descendant`. */
+export type Relation = 'own' | 'made' | 'removed' | 'changed' | 'folded' | 'descendant';
+
+/** The rewrites that lead from an instruction on the left, or to one on the right. */
+export interface Chain {
+  readonly rewrites: readonly (RewriteView & { readonly stepCount: number; readonly isExplained: boolean })[];
+  /** How many are left out at each end. */
+  readonly earlier: number;
+  readonly later: number;
+}
+
+/**
+ * `later`: step number `stepCount` is the next to work on it. Otherwise no rule does, and it is `kept` to the letter,
+ * or `respelled` because its operands change elsewhere, or the stage is `unfinished`, or it is LLVM IR that gives `no code`.
+ */
+export type Fate =
+  | { readonly kind: 'later'; readonly stepCount: number }
+  | { readonly kind: 'kept' | 'respelled' | 'unfinished' | 'no code' };
 
 /** One instruction's ancestors and descendants, stage by stage. */
 export interface History {
@@ -207,10 +249,11 @@ export interface Compilation {
   /** With `stepCount`, `after` shows the function once that many of `steps` are done. */
   view(stage: StageId, stepCount?: number): StageView;
   explain(stage: StageId, step: number): ExplanationView | undefined;
+  account(stage: StageId, request: AccountRequest): Account;
   /** `instruction` is an id in the output of `stage`. */
   history(stage: StageId, instruction: number): History;
-  /** `register` is a name in the output of `stage`. Empty for a uniform value. */
-  divergence(stage: StageId, register: string): DivergenceStep[];
+  /** `register` is a name in `view(stage, stepCount).after`. Empty for a uniform value. */
+  divergence(stage: StageId, register: string, stepCount?: number): DivergenceStep[];
   /** The output of `stage`, as a whole .mir file. */
   mir(stage: StageId): string;
   /** A lit test of `stage`, with RUN and CHECK lines. Undefined for a stage that is not LLVM's. */
