@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { check } from '../compiler/index.ts';
 import { readInput } from './files.ts';
+import { print } from './output.ts';
 
 const MAX_NUMBER = 1_000_000;
 
@@ -29,7 +30,7 @@ export const checkCommand = new Command('check')
     if (names.length < 1 || names.length > 2) throw new Error('check takes one file, or two');
     const files = await Promise.all(names.map(async (name) => ({ name, text: await readInput(name) })));
     const { stdout, stderr, status } = check(args.filter(isFlag), files, { count: inputs, given: { seed } });
-    process.stdout.write(stdout);
+    print(stdout);
     process.stderr.write(stderr);
     process.exitCode = status;
   });

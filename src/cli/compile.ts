@@ -1,8 +1,8 @@
-import { writeFile } from 'node:fs/promises';
 import { Command } from 'commander';
 import { parseFlags } from '../compiler/command/flags.ts';
 import { llc } from '../compiler/index.ts';
 import { readInput } from './files.ts';
+import { contentOf, print, writeOutput } from './output.ts';
 
 const FLAG_HELP = `
 Flags, as llc spells them:
@@ -28,9 +28,22 @@ export const compileCommand = new Command('compile')
   .action(async (args: string[]) => {
     const { input, output = '-' } = parseFlags(args);
     if (input === undefined && process.stdin.isTTY) compileCommand.help({ error: true });
-    const { stdout, stderr, status } = llc(args, await readInput(input ?? '-'));
+    const source = await readInput(input ?? '-');
+    const { stdout, stderr, status } = llc(args, source);
     process.stderr.write(stderr);
-    if (output === '-') process.stdout.write(stdout);
-    else if (status !== 1) await writeFile(output, stdout);
     process.exitCode = status;
+    if (output === '-') return print(stdout);
+    if (status === 1) return;
+    const loss = stdout === '' || status === 2 ? lossIn(contentOf(output), source, stdout) : undefined;
+    if (!loss) return writeOutput(output, stdout);
+    process.stderr.write(`mirscope: ${output} is left as it was, since ${loss}\n`);
+    process.exitCode = status || 1;
   });
+
+/** Why a file should not be replaced with output that is empty or lacks a function. */
+function lossIn(content: string, source: string, stdout: string): string | undefined {
+  if (content === '') return undefined;
+  if (stdout === '') return 'there is no output';
+  // By its text, the input is known under any name, and when it came through a pipe.
+  return content.trim() === source.trim() ? 'it is the input, and the output lacks a function' : undefined;
+}

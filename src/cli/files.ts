@@ -3,14 +3,17 @@ import { text } from 'node:stream/consumers';
 import { getSystemErrorMap } from 'node:util';
 import { requireText } from '../compiler/syntax/require-text.ts';
 
+export function reasonOf(error: unknown): string {
+  const { errno, message } = error as NodeJS.ErrnoException;
+  return (errno && getSystemErrorMap().get(errno)?.[1]) || message;
+}
+
 /** Reads a file, or standard input for `-`. */
 export async function readInput(path: string): Promise<string> {
   try {
     return requireText(await (path === '-' ? text(process.stdin) : readFile(path, 'utf8')));
   } catch (error) {
-    const { errno, message } = error as NodeJS.ErrnoException;
-    const reason = (errno && getSystemErrorMap().get(errno)?.[1]) || message;
-    throw new Error(`cannot read ${path === '-' ? 'standard input' : path}: ${reason}`, { cause: error });
+    throw new Error(`cannot read ${path === '-' ? 'standard input' : path}: ${reasonOf(error)}`, { cause: error });
   }
 }
 

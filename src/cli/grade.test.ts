@@ -3,14 +3,15 @@ import { decodeLessonLink } from '../link/lesson-link.ts';
 import SAMPLE from '../lessons/fixtures/lesson-1.yaml?raw';
 import { gradeCommand } from './grade.ts';
 import { linkCommand } from './link.ts';
+import * as output from './output.ts';
 
 const LESSON = 'src/lessons/fixtures/lesson-1.yaml';
 const ANSWERS = 'src/lessons/fixtures/answers-1.json';
 
 async function run(command, ...args) {
-  const log = vi.spyOn(console, 'log').mockImplementation(() => undefined);
+  const log = vi.spyOn(output, 'print').mockImplementation(() => undefined);
   await command.parseAsync(args, { from: 'user' });
-  return { lines: log.mock.calls.flat(), status: process.exitCode ?? 0 };
+  return { lines: log.mock.calls.map(([text]) => text.trimEnd()), status: process.exitCode ?? 0 };
 }
 
 afterEach(() => {

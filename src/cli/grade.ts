@@ -4,6 +4,7 @@ import { faultsOf, type Grade, gradeHandIn } from '../lessons/grading.ts';
 import { readLesson } from '../lessons/read-lesson.ts';
 import type { Lesson } from '../lessons/schema.ts';
 import { readAs } from './files.ts';
+import { print } from './output.ts';
 
 const REPORT_VERSION = 1;
 
@@ -40,9 +41,9 @@ export const gradeCommand = new Command('grade')
     for (const file of files) {
       const result = await gradeFile(file, lessons);
       results.push(result);
-      if (!options.json) console.log(summaryOf(result));
+      if (!options.json) print(`${summaryOf(result)}\n`);
     }
-    if (options.json) console.log(JSON.stringify({ mirscopeGrades: REPORT_VERSION, results }, undefined, 2));
+    if (options.json) print(`${JSON.stringify({ mirscopeGrades: REPORT_VERSION, results }, undefined, 2)}\n`);
     if (results.some((result) => 'error' in result)) process.exitCode = 1;
   });
 
@@ -89,7 +90,7 @@ function printable(text: string): string {
 function selfTest(lessons: readonly Lesson[]): void {
   for (const lesson of lessons) {
     const faults = faultsOf(lesson);
-    for (const line of faults.length > 0 ? faults : ['ok']) console.log(`${lesson.id}: ${line}`);
+    for (const line of faults.length > 0 ? faults : ['ok']) print(`${lesson.id}: ${line}\n`);
     if (faults.length > 0) process.exitCode = 1;
   }
 }

@@ -7,6 +7,7 @@ import { encodePermalink } from '../link/index.ts';
 import type { Permalink } from '../link/index.ts';
 import { encodeLessonLink, isLessonText } from '../link/lesson-link.ts';
 import { readAs } from './files.ts';
+import { print } from './output.ts';
 import { LOCAL_SITE } from './serve.ts';
 
 interface LinkOptions extends Pick<Permalink, 'stage' | 'embed'> {
@@ -33,7 +34,7 @@ export const linkCommand = new Command('link')
     createSubtarget({ cpu, features });
     const url = new URL(site);
     url.hash = await readAs(input, (source) => fragmentFor(source, { cpu, features, functionName, stage, embed }));
-    console.log(url.href);
+    print(`${url.href}\n`);
   });
 
 function fragmentFor(source: string, options: Omit<Permalink, 'source'>): string {

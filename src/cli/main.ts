@@ -5,6 +5,7 @@ import { checkCommand } from './check.ts';
 import { compileCommand } from './compile.ts';
 import { gradeCommand } from './grade.ts';
 import { linkCommand } from './link.ts';
+import { print } from './output.ts';
 import { serveCommand } from './serve.ts';
 
 const program = new Command('mirscope')
@@ -17,8 +18,7 @@ const program = new Command('mirscope')
   .addCommand(linkCommand)
   .addCommand(serveCommand);
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', () => process.exit());
+for (const command of [program, ...program.commands]) command.configureOutput({ writeOut: print });
 
 try {
   await program.parseAsync();

@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { Command, InvalidArgumentError } from 'commander';
 import sirv from 'sirv';
+import { print } from './output.ts';
 
 // The built command is lib/cli.js, beside dist/.
 const SITE = fileURLToPath(new URL(/* @vite-ignore */ '../dist', import.meta.url));
@@ -24,5 +25,5 @@ export const serveCommand = new Command('serve')
     if (!existsSync(SITE)) throw new Error('the site is not built: run `npm run build`');
     const server = createServer(sirv(SITE, { etag: true, maxAge: 0 })).listen(port, LOOPBACK);
     await once(server, 'listening');
-    console.log(`MIRscope is at http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`);
+    print(`MIRscope is at http://${LOOPBACK}:${(server.address() as AddressInfo).port}/\n`);
   });
