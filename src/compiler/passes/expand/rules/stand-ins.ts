@@ -106,9 +106,13 @@ export const standInRules: readonly ExpandRule[] = [
     emit: (build, root) => {
       const to = physical(root, 0);
       const read = emitProgramCounter(build, to);
-      const adds = ['S_ADD_U32', 'S_ADDC_U32'].map((opcode, dword) =>
-        build.emit(opcode, [partOf(to, dword)], [partOf(to, dword), root.operands[1 + dword]]),
-      );
+      const adds = ['S_ADD_U32', 'S_ADDC_U32'].map((opcode, dword) => {
+        const half = root.operands[1 + dword];
+        // The linker counts from the literal, which lies this many bytes past the address that S_GETPC_B64 gives.
+        const distance = BigInt(4 * read.length + 8 * dword);
+        const offset = half.kind === 'global' ? { ...half, offset: half.offset + distance } : half;
+        return build.emit(opcode, [partOf(to, dword)], [partOf(to, dword), offset]);
+      });
       bundle(build, [...read, ...adds]);
     },
     why: () =>
