@@ -1,3 +1,4 @@
+import { inflateSync } from 'node:zlib';
 import { encodePermalink } from '../src/link/index.ts';
 import { expect, Playground, test } from './playground.ts';
 import { FMA, mir, OVERLAPPING_COPY } from './sources.ts';
@@ -92,11 +93,19 @@ test('a stage copies as MIR, a lit test and an llc command, and links to Compile
   expect(await playground.copied('Copy the MIR')).toMatch(/regBankSelected: +true[^]*%sum:vgpr\(s32\) = G_FMA/);
   expect(await playground.copied('Copy the lit test')).toMatch(/# RUN: llc .*FileCheck[^]*CHECK.*G_FMA/);
   expect(await playground.copied('Copy the llc command')).toMatch(
-    /^llc .*-mcpu=gfx900 .*regbankselect.* multiply_add\.mir -o -$/,
+    /^llc .*-mcpu=gfx900 .*regbankselect.* -o - <<'EOF'\n---\nname: +multiply_add\n[^]*G_FMA[^]*\nEOF\n$/,
   );
   expect((await playground.downloaded('Save as multiply_add.mir')).toString()).toBe(FMA);
 
   const address = await page.getByRole('link', { name: 'Open in Compiler Explorer' }).getAttribute('href');
-  const state = JSON.parse(atob(decodeURIComponent(address.replace('https://godbolt.org/clientstate/', ''))));
-  expect(state.sessions[0].source).toBe(FMA);
+  const state = Buffer.from(decodeURIComponent(address.replace('https://godbolt.org/clientstate/', '')), 'base64');
+  expect(JSON.parse(inflateSync(state).toString()).sessions[0].source).toMatch(/name: +multiply_add[^]*G_FMA/);
+});
+
+test('Export says when a function is too long for Compiler Explorer', async ({ playground, page }) => {
+  const moves = Array.from({ length: 2000 }, (_, index) => `$sgpr0 = S_MOV_B32 ${index ** 3 % 1_000_000_007}`);
+  await playground.open({ source: moves.join('\n') });
+  await playground.button('Export').click();
+  await expect(page.getByText('too long for a link to Compiler Explorer')).toBeVisible();
+  await expect(page.getByRole('link', { name: 'Open in Compiler Explorer' })).toHaveCount(0);
 });

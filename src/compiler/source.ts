@@ -36,8 +36,6 @@ export interface SourceFunction {
 export interface Source {
   /** The LLVM IR that goes at the head of the output. */
   readonly module: string | undefined;
-  /** The user's picks contradict the module's attributes, which llc would follow. */
-  readonly isRetargeted: boolean;
   readonly triple: string;
   readonly target: Subtarget;
   readonly functions: readonly SourceFunction[];
@@ -76,8 +74,7 @@ export function readSource(text: string, options: SourceOptions): Source {
   const module = moduleTriple
     ? read.module?.replace(`"${moduleTriple}"`, () => `"${splitTriple(moduleTriple).triple}"`)
     : read.module;
-  const retargeted = module && retarget(module, picks);
-  return { ...read, module: retargeted, isRetargeted: retargeted !== module, triple, target };
+  return { ...read, module: module && retarget(module, picks), triple, target };
 }
 
 type Functions = Pick<Source, 'module' | 'functions' | 'diagnostics'>;

@@ -7,6 +7,7 @@ import { compilationOf } from './compilations.ts';
 import { completion, hover } from './language.ts';
 import { type PackedScene, packScene } from './packed-scene.ts';
 import type { Details, Question, SceneRequest } from './scene.ts';
+import { stageExports } from './stage-exports.ts';
 
 function details({ request, rewrite, instruction, register }: Question): Details {
   const compilation = compilationOf(request);
@@ -24,16 +25,13 @@ export const api = {
   hover,
   completion,
   markAnswer,
-  mir: (request: CompileRequest, stage: StageId): string => compilationOf(request).mir(stage),
   verdict: (request: CompileRequest, stage: StageId): Verdict | undefined => compilationOf(request).runs.verdict(stage),
   playback: (request: CompileRequest, stage: StageId, wanted: PlaybackRequest): Playback | string =>
     compilationOf(request).runs.playback(stage, wanted),
   compareVersion: (request: CompileRequest, text: string): VersionReport =>
     compilationOf(request).runs.compareVersion(text),
   startingPoint: (request: CompileRequest, stage: StageId): string => compilationOf(request).runs.startingPoint(stage),
-  litTest: (request: CompileRequest, stage: StageId): string | undefined => compilationOf(request).litTest(stage),
-  llcArguments: (request: CompileRequest, stage: StageId): string[] | undefined =>
-    compilationOf(request).llcArguments(stage),
+  stageExports,
 };
 
 export type Api = typeof api;

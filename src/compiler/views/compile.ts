@@ -1,11 +1,12 @@
 import { findRunLines } from '../command/run-lines.ts';
 import type { RunLine } from '../command/run-lines.ts';
 import { translationAdvice } from '../command/messages.ts';
-import { suggestPass } from '../pipeline.ts';
+import { suggestPass, TRANSLATOR } from '../pipeline.ts';
 import { bankSelectorOf } from '../plan.ts';
 import { DEFAULT_CPU, featureWarnings, readSource } from '../source.ts';
 import type { Source, SourceFunction } from '../source.ts';
 import { UnknownTarget } from '../target/subtarget.ts';
+import { exportsOf } from './exports/stage-exports.ts';
 import { Journey } from './journey.ts';
 import { routeOf, runLineView, runLineWarning } from './settings.ts';
 import { StageRuns } from './stage-runs.ts';
@@ -53,7 +54,8 @@ export function compile(request: CompileRequest): Compilation {
     stages: summaries,
     suggestedStage: (focus ?? stop ?? summaries.find(({ stepCount }) => stepCount > 0) ?? summaries[0])?.id,
   };
-  return Object.assign(journey, { result, runs: new StageRuns(stages, origin) });
+  const exports = exportsOf(stages, origin, flags.stopAfter === TRANSLATOR);
+  return Object.assign(journey, exports, { result, runs: new StageRuns(stages, origin) });
 }
 
 function readRequested(request: CompileRequest, runLine: RunLine): Source {

@@ -5,7 +5,7 @@ import { STAGE_LABELS } from '../pipeline.ts';
 import { NotModelled } from '../rewrite/failures.ts';
 import type { Rewrite } from '../rewrite/trace.ts';
 import type { Source, SourceFunction } from '../source.ts';
-import { printInstruction, printMir } from '../syntax/print.ts';
+import { printInstruction } from '../syntax/print.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { accountOf } from './account.ts';
 import { linksOf, sourceLinesOf } from './ancestry.ts';
@@ -14,11 +14,10 @@ import { copiesOf } from './copies.ts';
 import { divergenceChain, uniformitySubject } from './divergence.ts';
 import { historyOf } from './history.ts';
 import { irListingOf, listingOf } from './listing.ts';
-import { litTestOf } from './lit-test.ts';
 import { explainRewrite, replay } from './stages.ts';
 import type { Stage } from './stages.ts';
 import type { Compilation, DivergenceStep, ExplanationView, History, Link, Listing, Outcome } from './types.ts';
-import type { Account, AccountRequest, Row, StageId, StageSummary, StageView } from './types.ts';
+import type { Account, AccountRequest, Exports, Row, StageId, StageSummary, StageView } from './types.ts';
 
 export interface Origin {
   readonly text: string;
@@ -34,7 +33,7 @@ interface Descent {
   readonly lines: SourceLines;
 }
 
-export class Journey implements Omit<Compilation, 'result' | 'runs'> {
+export class Journey implements Omit<Compilation, 'result' | 'runs' | keyof Exports> {
   private readonly descents = new Map<number, Descent>();
   private readonly listings = new Map<number, Listing>();
 
@@ -96,52 +95,6 @@ export class Journey implements Omit<Compilation, 'result' | 'runs'> {
     const partial = this.partialDescent(index, stepCount);
     const fn = partial ? uniformitySubject(this.stages[index], partial.fn) : this.stages[index].after;
     return divergenceChain(fn, register, this.origin.target);
-  }
-
-  mir(id: StageId): string {
-    const index = this.indexOf(id);
-    const { after, failure } = this.stages[index];
-    if (failure instanceof NotModelled) return this.mir(this.stages[index - 1].id);
-    if (index === 0 && this.origin.entry?.isLlvmIr) return this.origin.source.module!;
-    return printMir([after], this.origin.source.module, this.origin.target);
-  }
-
-  litTest(id: StageId): string | undefined {
-    const index = this.indexOf(id);
-    const { after, passes, failure } = this.stages[index];
-    if (id === 'allocate' || failure instanceof NotModelled || after.blocks.length === 0) return undefined;
-    return litTestOf({
-      args: this.flagsFor(
-        passes.map(({ pass }) => pass.name),
-        id === 'translate',
-        failure !== undefined,
-      ),
-      input: this.mir(this.stages[Math.max(0, index - 1)].id),
-      isLlvmIr: id === 'translate',
-      functionName: after.name,
-    });
-  }
-
-  llcArguments(id: StageId): string[] | undefined {
-    const index = this.indexOf(id);
-    const names = this.stages.slice(0, index + 1).flatMap(({ passes }) => passes.map(({ pass }) => pass.name));
-    const isLlvmIr = this.origin.entry?.isLlvmIr ?? false;
-    if (this.origin.source.isRetargeted) return undefined;
-    // From LLVM IR, llc runs its combiners between the passes that we model.
-    if (names.includes('allocate') || (isLlvmIr && id !== 'translate' && id !== 'legalize')) return undefined;
-    return this.flagsFor(names, isLlvmIr, this.stages[index].failure !== undefined);
-  }
-
-  private flagsFor(passes: readonly string[], isLlvmIr: boolean, fails: boolean): string[] {
-    const { source, target } = this.origin;
-    return [
-      `-mtriple=${source.triple}`,
-      ...(target.gpu.startsWith('generic') ? [] : [`-mcpu=${target.name}`]),
-      ...(target.features ? [`-mattr=${target.features}`] : []),
-      ...(target.optimizes ? [] : ['-O0']),
-      ...(isLlvmIr ? ['-global-isel', `-stop-after=${passes.at(-1)}`] : [`-run-pass=${passes.join(',') || 'none'}`]),
-      ...(fails ? ['-global-isel-abort=0'] : []),
-    ];
   }
 
   private indexOf(id: StageId): number {

@@ -243,7 +243,7 @@ export interface DivergenceStep {
 }
 
 /** A compiled function. Its methods work from snapshots, or replay a stage, and change nothing. */
-export interface Compilation {
+export interface Compilation extends Exports {
   readonly result: CompileResult;
   readonly runs: Runs;
   /** With `stepCount`, `after` shows the function once that many of `steps` are done. */
@@ -254,10 +254,16 @@ export interface Compilation {
   history(stage: StageId, instruction: number): History;
   /** `register` is a name in `view(stage, stepCount).after`. Empty for a uniform value. */
   divergence(stage: StageId, register: string, stepCount?: number): DivergenceStep[];
+}
+
+/** Text for llc. Each file holds the compiled function alone, whatever else the source had and however it was pasted. */
+export interface Exports {
   /** The output of `stage`, as a whole .mir file. */
   mir(stage: StageId): string;
-  /** A lit test of `stage`, with RUN and CHECK lines. Undefined for a stage that is not LLVM's. */
+  /** A lit test of `stage`, with RUN and CHECK lines. Undefined for a stage that is not LLVM's, or has no result. */
   litTest(stage: StageId): string | undefined;
-  /** The flags with which llc takes the source to the output of `stage`. Undefined where it cannot. */
+  /** The function as it was read: MIR, or LLVM IR if the source is. */
+  llcInput(): string;
+  /** The flags with which llc takes `llcInput()` to the output of `stage`. Undefined where it cannot. */
   llcArguments(stage: StageId): string[] | undefined;
 }

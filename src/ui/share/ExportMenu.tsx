@@ -4,10 +4,10 @@ import { messageOf, notify } from '../../state/notices.ts';
 import { useStore } from '../../state/store.ts';
 import { engine } from '../../worker/engine.ts';
 import type { Picture, Scene } from '../../worker/scene.ts';
+import type { ExportedTexts } from '../../worker/stage-exports.ts';
 import type { FigureName } from '../diagram/Figure.tsx';
 import { copyText, download } from './clipboard.ts';
 import { figuresNamed, pngOf, standaloneSvg } from './figure-export.ts';
-import { compilerExplorerAddress, llcCommand } from './llc-command.ts';
 
 const FIGURES: Readonly<Record<FigureName, string>> = {
   instructions: 'Instructions',
@@ -90,17 +90,20 @@ function FigureExports({ scene, picture }: Props): ReactNode {
 
 function StageExports({ scene, picture: { stage } }: Props): ReactNode {
   const { request } = scene;
-  const [texts, setTexts] = useState<[mir: string, litTest: string | undefined, args: string[] | undefined]>();
+  const [texts, setTexts] = useState<ExportedTexts>();
   // Fetched ahead, since some browsers allow copying only at the moment of a click.
   useEffect(() => {
+    let isCurrent = true;
     engine
-      .ask((api) =>
-        Promise.all([api.mir(request, stage.id), api.litTest(request, stage.id), api.llcArguments(request, stage.id)]),
-      )
-      .then(setTexts, reportFailure);
+      .ask((api) => api.stageExports(request, stage.id))
+      .then((answer) => isCurrent && setTexts(answer), reportFailure);
+    return () => {
+      isCurrent = false;
+      setTexts(undefined);
+    };
   }, [request, stage.id]);
-  const [mir, litTest, args] = texts ?? [];
-  const copies = { MIR: mir, 'lit test': litTest, 'llc command': args && llcCommand(args, sourceFileName(scene)) };
+  const { mir, litTest, command, address } = texts ?? {};
+  const copies = { MIR: mir, 'lit test': litTest, 'llc command': command };
   return (
     <section>
       <h2>{stage.id === 'input' ? 'The input' : `The output of ${stage.label}`}</h2>
@@ -117,19 +120,20 @@ function StageExports({ scene, picture: { stage } }: Props): ReactNode {
             {what}
           </button>
         ))}
-        {args && (
-          <a
-            className="button is-outlined"
-            href={compilerExplorerAddress(request.source, isLlvmIr(scene), args)}
-            target="_blank"
-            rel="noreferrer"
-          >
+        {address && (
+          <a className="button is-outlined" href={address} target="_blank" rel="noreferrer">
             <ExternalLink aria-hidden />
             Open in Compiler Explorer
           </a>
         )}
       </div>
-      {texts && !args && <p>llc has no command that takes your text to this stage.</p>}
+      {texts && !command && <p>llc has no command that takes your text to this stage.</p>}
+      {command && !address && (
+        <p>
+          This function is too long for a link to Compiler Explorer. Copy the llc command, which holds its flags and its
+          code.
+        </p>
+      )}
     </section>
   );
 }

@@ -17,7 +17,7 @@ type Mapping = Record<string, unknown>;
 export function printHeader(fn: MachineFunction, target: Subtarget): string {
   const { properties } = fn;
   const line = (key: string, value: unknown): string => `${`${key}:`.padEnd(16)} ${value}\n`;
-  let text = line('name', /^[a-z_][\w.$-]*$/i.test(fn.name) ? fn.name : `'${fn.name.replaceAll("'", "''")}'`);
+  let text = line('name', nameText(fn.name));
   for (const key of STATED_PROPERTIES) text += line(key, properties[key]);
   for (const key of COMPUTED_PROPERTIES) if (!properties[key]) text += line(key, false);
 
@@ -30,6 +30,11 @@ export function printHeader(fn: MachineFunction, target: Subtarget): string {
     machineFunctionInfo: infoEntries(fn, target),
   });
   return rest ? text + toYaml(rest) : text;
+}
+
+function nameText(name: string): string {
+  if (/^[a-z_][\w.$-]*$/i.test(name)) return name;
+  return /\p{Cc}/u.test(name) ? JSON.stringify(name) : `'${name.replaceAll("'", "''")}'`;
 }
 
 /** Only the registers of which the body does not say everything. */

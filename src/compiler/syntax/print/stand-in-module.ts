@@ -42,7 +42,7 @@ function standInFunction(name: string, body: string): string {
   const numbers = Array.from({ length: Math.min(highest + 1, MOST_UNNAMED_VALUES) }, (_, number) => String(number));
 
   const lines = [
-    `define void @"${name.replace(/["\\]/g, (mark) => `\\${mark.charCodeAt(0).toString(16)}`)}"() {`,
+    `define void @"${name.replace(/["\\\r\n]/g, (mark) => `\\${mark.charCodeAt(0).toString(16).padStart(2, '0')}`)}"() {`,
     'stand-in:',
   ];
   for (const local of new Set([...numbers, ...values, ...blocks, ...allocas])) {

@@ -1,0 +1,28 @@
+// One function as a file that llc reads.
+import { cloneFunction } from '../../mir/clone.ts';
+import type { MachineFunction } from '../../mir/function.ts';
+import { isRegisterOperand, withRegister } from '../../mir/operands.ts';
+import { extractFunction } from '../../syntax/ir-extract.ts';
+import { printMir } from '../../syntax/print.ts';
+import { infoOf } from '../../target/opcodes.ts';
+import { VCC, VCC_LO } from '../../target/physical-registers.ts';
+import type { Subtarget } from '../../target/subtarget.ts';
+
+export function llcFileOf(fn: MachineFunction, module: string | undefined, target: Subtarget): string {
+  const functions = [target.waveSize === 32 ? withWholeVcc(fn) : fn];
+  const ownModule = module && extractFunction(module, fn.name, printMir(functions, '', target));
+  return printMir(functions, ownModule, target);
+}
+
+/** In wave32, llc prints an opcode's implicit `$vcc` as `$vcc_lo`, but reads it only as `$vcc`. */
+function withWholeVcc(fn: MachineFunction): MachineFunction {
+  const copy = cloneFunction(fn);
+  for (const instruction of copy.instructions) {
+    const { implicitDefs, implicitUses } = infoOf(instruction);
+    instruction.operands = instruction.operands.map((operand) => {
+      if (!isRegisterOperand(operand) || !operand.isImplicit || operand.register !== VCC_LO) return operand;
+      return (operand.isDef ? implicitDefs : implicitUses).includes(VCC) ? withRegister(operand, VCC) : operand;
+    });
+  }
+  return copy;
+}
