@@ -21,6 +21,16 @@ export interface RegisterHints {
   readonly flags: readonly string[];
 }
 
+/** A key of the header that LLVM 22 lacks. */
+export interface UnknownKey {
+  /** The keys that lead to its mapping, or to the list that has it. */
+  readonly parents: readonly string[];
+  /** In a list, the `id` or `reg` of the entry. */
+  readonly entry: string | undefined;
+  readonly key: string;
+  readonly value: unknown;
+}
+
 const NO_MEMORY: readonly MemoryOperand[] = [];
 
 /** One function. Its methods keep def and use lists current but record nothing: passes go through the builder. */
@@ -37,6 +47,8 @@ export class MachineFunction {
   ir: IrFunction = DEFAULT_IR_FUNCTION;
   /** The other keys of the YAML document, kept so that llc can carry on from what we print. */
   header: Readonly<Record<string, unknown>> = {};
+  /** A copy of the function has none. */
+  unknownKeys: readonly UnknownKey[] = [];
   span: Span | undefined = undefined;
   properties: FunctionProperties = {
     legalized: false,

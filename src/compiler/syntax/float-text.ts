@@ -40,6 +40,25 @@ export function parseFloatText(format: FloatFormat, literal: string): bigint | u
   return decodeFloat(format, pattern) === value ? pattern : undefined;
 }
 
+/** The nearest value of the format. Undefined for a literal that is not decimal, or is too large for it. */
+export function roundDecimal(format: FloatFormat, literal: string): bigint | undefined {
+  const [, whole, fraction, power = '0'] = /^-?(\d+)\.(\d*)(?:e([-+]?\d+))?$/i.exec(literal) ?? [];
+  if (!whole || !isGpuFloatFormat(format)) return undefined;
+  const double = encodeFloat('double', Number(literal));
+  const roundAt = (step: bigint): bigint => encodeFloat(format, decodeFloat('double', double + step));
+  let pattern = roundAt(0n);
+  // Rounding to a double first can make a tie of a decimal that lies just beside one.
+  if (Number(literal) !== 0 && Number.isFinite(Number(literal)) && roundAt(-1n) !== roundAt(1n)) {
+    const [tens, twos] = [Number(power) - fraction.length, Number((double & DOUBLE_EXPONENT) >> 52n) - 1075];
+    const scaled = (digits: bigint, ten: number, two: number): bigint =>
+      (digits * 10n ** BigInt(Math.max(ten, 0))) << BigInt(Math.max(two, 0));
+    const excess =
+      scaled(BigInt(whole + fraction), tens, -twos) - scaled(BigInt.asUintN(52, double) | (1n << 52n), -tens, twos);
+    if (excess !== 0n) pattern = roundAt(excess > 0n ? 1n : -1n);
+  }
+  return Number.isFinite(decodeFloat(format, pattern)) ? pattern : undefined;
+}
+
 export function floatText(format: FloatFormat, pattern: bigint): string {
   const form = RAW_FORMS[format];
   if (form) return `0x${form[0]}${hexadecimal(pattern).padStart(form[1], '0')}`;

@@ -7,20 +7,27 @@ import { printInstruction, USUAL_LINE_LENGTH, writeInstruction } from './print/i
 import type { Numbering } from './print/instructions.ts';
 import { standInModule } from './print/stand-in-module.ts';
 import { TextWriter } from './print/text-writer.ts';
+import { withUnknownKeys } from './print/unknown-keys.ts';
 
 export { printInstruction };
+
+interface PrintOptions {
+  readonly numbering?: Numbering;
+  /** LLVM 22 cannot read a file that has them. */
+  readonly keepsUnknownKeys?: boolean;
+}
 
 /** A whole file, from which llc can carry on. */
 export function printMir(
   functions: readonly MachineFunction[],
   module: string | undefined,
   target: Subtarget,
-  numbering: Numbering = 'llcNumber',
+  { numbering = 'llcNumber', keepsUnknownKeys = false }: PrintOptions = {},
 ): string {
   const bodies = new Map(functions.map((fn) => [fn.name, printBody(fn, numbering)]));
-  const documents = functions.map(
-    (fn) => `---\n${printHeader(fn, target)}body:             |\n${bodies.get(fn.name)}...\n`,
-  );
+  const headerOf = (fn: MachineFunction): string =>
+    keepsUnknownKeys ? withUnknownKeys(printHeader(fn, target), fn) : printHeader(fn, target);
+  const documents = functions.map((fn) => `---\n${headerOf(fn)}body:             |\n${bodies.get(fn.name)}...\n`);
   const ir = module ?? standInModule(bodies);
   if (ir !== undefined) documents.unshift(`--- |\n${ir.trimEnd().replace(/^/gm, '  ')}\n...\n`);
   return documents.join('');

@@ -22,7 +22,7 @@ function firstError(text: string) {
 }
 
 function mended(text: string) {
-  const { span, text: replacement } = firstError(text).fix!;
+  const { span, text: replacement } = readMir(text, gfx900).diagnostics[0].fix!;
   const lines = text.split('\n');
   const line = lines[span.line - 1];
   lines[span.line - 1] = line.slice(0, span.column - 1) + replacement + line.slice(span.endColumn - 1);

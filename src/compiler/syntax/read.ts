@@ -40,12 +40,17 @@ export function readMir(text: string, target: Subtarget, targetOf: TargetOf = ()
   const { module, functions: documents } = splitDocuments(text);
   if (documents.length > LIMITS.functions) return refusal(pastLimit('many functions', LIMITS.functions));
   const result: MirFile = { module, functions: [], diagnostics: [] };
+  const topics = new Set<string>();
   const file: FileContext = {
     text,
     targetOf,
     room: { instructions: LIMITS.instructions, blocks: LIMITS.blocks },
     module: module === undefined ? undefined : readIrModule(module),
     spareRegisters: SPARE_REGISTERS,
+    note(topic, note) {
+      if (!topics.has(topic)) result.diagnostics.push({ ...note, severity: 'note' });
+      topics.add(topic);
+    },
     warn(message, span) {
       result.diagnostics.push({ severity: 'warning', message, span, functionName: result.functions.at(-1)?.name });
     },

@@ -37,6 +37,9 @@ export function operandFault(instruction: Instruction, info: OpcodeInfo): Fault 
   return undefined;
 }
 
+const SEPARATE_CACHE_BITS =
+  '. Older LLVM had separate glc, slc and dlc operands, which are now the bits 1, 2 and 4 of the one operand cpol';
+
 function countFault({ operands, defCount }: Instruction, info: OpcodeInfo): Fault {
   if (defCount < info.defCount)
     return `${info.name} defines ${counted(info.defCount, 'register')}, but this has ${defCount}`;
@@ -49,8 +52,10 @@ function countFault({ operands, defCount }: Instruction, info: OpcodeInfo): Faul
     return `${info.name} defines ${counted(info.defCount, 'register')}, but this has ${defCount}`;
   }
   const names = info.operands.slice(info.defCount).flatMap(({ name }) => name ?? []);
+  const hasCacheBits = names.includes('cpol') && explicit > expected && operands[explicit - 1].kind === 'immediate';
+  const hint = hasCacheBits ? SEPARATE_CACHE_BITS : '';
   const wanted = `${info.isVariadic ? 'at least ' : ''}${counted(expected - info.defCount, 'operand')}`;
-  return `${info.name} takes ${wanted}${names.length > 0 ? ` (${names.join(', ')})` : ''}, but this has ${explicit - defCount}`;
+  return `${info.name} takes ${wanted}${names.length > 0 ? ` (${names.join(', ')})` : ''}, but this has ${explicit - defCount}${hint}`;
 }
 
 /** Implicit registers may follow any instruction's own operands, and so may masks, symbols and metadata. */

@@ -2,12 +2,14 @@ import { bodyLines, withoutRemark } from './code.ts';
 import { DUMP_START, dumpDocument, momentOf } from './dumps.ts';
 import { indented, madeUp } from './lines.ts';
 import type { Line, Notes } from './lines.ts';
+import { withMissingBlocks } from './missing-blocks.ts';
 import type { Region } from './regions.ts';
 
 /** Puts regions together as one file. */
 export class CleanFile {
   readonly lines: Line[] = [];
   readonly snippets = new Set<string>();
+  readonly excerpts = new Set<string>();
   /** Each function's name in the paste, by its name in the file. */
   readonly writtenNames = new Map<string, string>();
   private readonly nameCounts = new Map<string, number>();
@@ -55,35 +57,30 @@ export class CleanFile {
 
   private document(header: readonly Line[], written: readonly Line[]): Line[] {
     const origin = header[0] ?? written[0];
-    const body = bodyLines(written, this.notes);
+    let body = bodyLines(written, this.notes);
+    const firstCode = body.find(({ text }) => !/^ *(?:[;#]|$)/.test(text));
     const keys = ['---'];
     const nameLine = header.find(({ text }) => /^name *:/.test(text));
     if (nameLine) this.freshName(nameLine.text.replace(/^name *: *|['"]/g, ''));
     else {
       const name = this.freshName('snippet');
       this.snippets.add(name);
+      if (firstCode && !/^ *bb\.0\b/.test(firstCode.text)) {
+        this.excerpts.add(name);
+        body = withMissingBlocks(body, firstCode, this.notes);
+      }
       this.notes.add(origin, "code with no header is read as a function called 'snippet'");
       keys.push(`name: ${name}`);
       // llc accepts a phi only with liveness, and an excerpt may lack the live-ins that liveness asks for.
       if (header.length === 0 && body.some(({ text }) => /= (?:G_)?PHI /.test(text)))
         keys.push('tracksRegLiveness: true');
     }
-    const firstCode = body.find(({ text }) => !/^ *(?:[;#]|$)/.test(text));
-    const lacksBlock = !nameLine && firstCode && !/^ *bb\./.test(firstCode.text);
-    const entry = lacksBlock ? madeUp(firstCode, [`  bb.${unusedBlockNumber(body)}:`]) : [];
     const yaml = header.map((line) => (line.text.includes('<-') ? withoutRemark(line, this.notes) : line));
-    return [...madeUp(origin, keys), ...yaml, ...madeUp(origin, ['body: |']), ...entry, ...body];
+    return [...madeUp(origin, keys), ...yaml, ...madeUp(origin, ['body: |']), ...body];
   }
 }
 
 /** IR that has lost its indentation gets some back. */
 function moduleLines(lines: readonly Line[]): readonly Line[] {
   return lines.some(({ text }) => /^\S/.test(text)) ? lines.map(indented) : lines;
-}
-
-function unusedBlockNumber(body: readonly Line[]): number {
-  const taken = new Set(body.map(({ text }) => /^ *bb\.(\d+)/.exec(text)?.[1]));
-  let number = 0;
-  while (taken.has(String(number))) number++;
-  return number;
 }

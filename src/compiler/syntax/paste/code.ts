@@ -10,7 +10,7 @@ const NO_DEFINITION =
   /^(?:[a-z-]+ ){0,4}(?:[A-Z][A-Z\d]*_[A-Z\d]\w*|BUNDLE|INLINEASM|KILL|EXP|ADJCALLSTACK\w+|WQM)(?: |$)/;
 const SENTENCE =
   /(?:^| )(?!(?:implicit|killed|undef|dead|renamable|internal|def|half|float|double)\b)[a-z]{2,}(?:[ .?!:]|$)|[.?!]$/;
-const REMARK = /"[^"]*"|;.*|(?:<-+|<=+|[←⟵⬅]| \/\/| # ).*/g;
+const REMARK = /"[^"]*"|;.*|(?:<-+|<=+|<<<|[←⟵⬅]| \/\/| # ).*/g;
 const ELISION_OR_POINTER = /^ *(?:[[(<]?(?:\.\.\.+|…|snip)[\])>]?|\^[\^~]*(?: .*)?|\/\/.*)$/;
 
 export function isCode({ text }: Line): boolean {

@@ -23,8 +23,14 @@ const OTHER_LANGUAGES: readonly (readonly [description: string, sign: RegExp])[]
     /^[ \t]*(?:\.(?:text|globl|section)\b|(?:mov|add|sub|push|ld|st)[a-z.\d]*[ \t]+[%$\w]+(?:,|$))/m,
   ],
   ['a SelectionDAG', /^[ \t]*t\d+: \w[^\n]* = /m],
-  ['source code in C or one of its kin', /^#include\b|\b(?:__global__|__kernel|kernel void|void main)\b/m],
 ];
+
+const C_SOURCE =
+  /^[ \t]*#[ \t]*(?:include[ \t]*["<]|pragma |define )|\b(?:__global__|__device__|__kernel|kernel void|void main)\b|^(?:[\w*]{1,40} +){1,8}\**\w{1,80} ?\([^()\n]{0,400}\)\s?\{/m;
+/** Macros in C can look like opcodes, but not like these. */
+const SURELY_MIR =
+  /^[^"\n]{0,200}?(?:[$:][sva](?:gpr|reg)|\bG_[A-Z]{2}.{0,40}%|%\w+:\w+.{0,40} = [A-Z])|^ *(?:bb\.\d+\b.*:|S_ENDPGM 0)$/m;
+const DEBUG_TRACE = /^ *Selecting: *$(?=[^]{0,2000}^ *Into: *$)|^ *Legalizing: .*G_[A-Z]/m;
 
 const HOW_TO_GET_MIR = 'MIRscope reads MIR, which `llc -global-isel -stop-after=irtranslator` makes from LLVM IR';
 
@@ -49,8 +55,25 @@ export function recogniseOtherTarget(text: string): Diagnostic | undefined {
   );
 }
 
+/** Whether the lines that look like loose instructions are part of something else. */
+export function onlyResemblesMir(text: string): boolean {
+  return DEBUG_TRACE.test(text) || (C_SOURCE.test(text) && !SURELY_MIR.test(text));
+}
+
 /** For text with neither MIR nor LLVM IR in it. */
 export function describeOtherText(text: string): Diagnostic {
+  const trace = DEBUG_TRACE.exec(text);
+  if (trace) {
+    const message =
+      "this is a trace from llc's -debug, which has instructions from both before and after a pass. " +
+      'Paste only those from before it, or the function that -print-before=PASS writes';
+    return { severity: 'error', message, span: spanOfMatch(trace) };
+  }
+  const source = C_SOURCE.exec(text);
+  if (source) {
+    const message = `this is source code in C or one of its kin, such as HIP or OpenCL. ${HOW_TO_GET_MIR}; \`clang -S -emit-llvm\` makes the IR`;
+    return { severity: 'error', message, span: spanOfMatch(source) };
+  }
   const found = firstSign(text, OTHER_LANGUAGES);
   const message = found ? `this is ${found.name}. ${HOW_TO_GET_MIR}` : 'there is no MIR or LLVM IR here';
   return { severity: 'error', message, span: found?.span ?? START_OF_TEXT };

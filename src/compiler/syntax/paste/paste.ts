@@ -5,8 +5,9 @@ import { sizeRefusal } from '../limits.ts';
 import { matchesAny } from '../search.ts';
 import type { CluedPattern } from '../search.ts';
 import { CleanFile } from './clean-file.ts';
-import { withoutRemark } from './code.ts';
-import { Notes, spanInPaste } from './lines.ts';
+import { isCode, withoutRemark } from './code.ts';
+import { onlyResemblesMir } from './foreign.ts';
+import { Notes, overwritten, spanInPaste } from './lines.ts';
 import type { Line } from './lines.ts';
 import { LoggedTarget } from './logged-target.ts';
 import type { TargetAttributes } from './logged-target.ts';
@@ -21,6 +22,8 @@ export interface Paste {
   readonly notes: readonly Diagnostic[];
   /** The functions that came with no header. */
   readonly snippets: ReadonlySet<string>;
+  /** Those of them that do not start at `bb.0`, and so are cut from something larger. */
+  readonly excerpts?: ReadonlySet<string>;
   /** What LLVM IR that was set aside says of the target: its triple, and attributes by function. */
   readonly triple?: string;
   readonly attributes?: ReadonlyMap<string, TargetAttributes | undefined>;
@@ -36,10 +39,12 @@ const UNTIDY: readonly CluedPattern[] = [
   [/[^\t\n -~]/],
   [/<-/, '<-'],
   [/<=/, '<='],
+  [/<<</, '<<<'],
   [/<0/, '<0'],
   [/ \/\//, '//'],
   [/Machine code for/],
 ];
+const FAILURE = /^.{0,400}?\b(?:unable to (?:legalize|map) instruction|cannot select|instruction is not legal): /;
 const IR_FUNCTION = /^ *define /;
 /** Comments and document markers go without saying. */
 const UNREMARKABLE = /^ *(?:$|#|;|---$|\.\.\.$)/;
@@ -56,7 +61,7 @@ export function preparePaste(written: string): Paste {
   }
   const notes = new Notes();
   const pieces = unwrap(plainLines(pasted), notes);
-  const regions = pieces.flatMap(findRegions);
+  let regions = pieces.flatMap(findRegions);
   const hasWhole = regions.some(isWhole);
   const irPieces = hasWhole ? [] : pieces.filter((piece) => piece.some(({ text }) => IR_FUNCTION.test(text)));
   if (irPieces.length > 0) {
@@ -64,18 +69,33 @@ export function preparePaste(written: string): Paste {
     return { language: 'ir', text, notes: notes.diagnostics, snippets: new Set() };
   }
 
+  if (!hasWhole) {
+    const lines = pieces.flat();
+    if (onlyResemblesMir(lines.map(({ text }) => text).join('\n'))) return finish('other', lines, new Notes());
+    if (!regions.some(({ kind }) => kind === 'code')) regions = [...failedInstructions(lines, notes), ...regions];
+  }
   const file = new CleanFile(notes);
   const isRead = (region: Region): boolean => (hasWhole ? isWhole(region) : region.kind === 'code');
   for (const region of regions) {
     if (isRead(region)) file.add(region);
-    else setAside(region.lines, notes);
+    else
+      setAside(
+        region.lines.filter(({ text }) => !FAILURE.test(text)),
+        notes,
+      );
   }
   const hasText = regions.some(({ lines }) => lines.some(({ text }) => !UNREMARKABLE.test(text)));
   if (file.lines.length === 0 && hasText) return finish('other', pieces.flat(), new Notes());
   const hasModule = regions.some(({ kind }) => kind === 'module');
   const logged = new LoggedTarget(hasModule ? [] : regions.flatMap((region) => (isRead(region) ? [] : region.lines)));
   const attributes = new Map([...file.writtenNames].map(([name, written]) => [name, logged.of(written)]));
-  return { ...finish('mir', file.lines, notes), snippets: file.snippets, triple: logged.triple, attributes };
+  return {
+    ...finish('mir', file.lines, notes),
+    snippets: file.snippets,
+    excerpts: file.excerpts,
+    triple: logged.triple,
+    attributes,
+  };
 }
 
 /** Every replacement is one character for one, but for the byte order mark, which editors do not count. */
@@ -91,6 +111,17 @@ function plainLines(pasted: string): Line[] {
 function isWhole(region: Region): boolean {
   if (region.kind !== 'document') return region.kind === 'dump' || region.kind === 'module';
   return region.body.length > 0 || region.lines.some(({ text }) => /^name *:/.test(text));
+}
+
+/** The instruction in each of llc's reports of a failure, as code of its own. */
+function failedInstructions(lines: readonly Line[], notes: Notes): Region[] {
+  return lines.flatMap((line): Region[] => {
+    if (!FAILURE.test(line.text)) return [];
+    const instruction = overwritten(overwritten(line, FAILURE), / \(in function: [^()]*\)$/);
+    if (!isCode(instruction)) return [];
+    notes.add(line, "this is llc's report of a failure: its instruction is read");
+    return [{ kind: 'code', lines: [instruction] }];
+  });
 }
 
 function setAside(lines: readonly Line[], notes: Notes): void {

@@ -9,6 +9,7 @@ import type { MirFile } from '../read.ts';
 import type { TargetOf } from '../read/function.ts';
 import { describeOtherText, recogniseOtherTarget } from './foreign.ts';
 import { spanOfMatch } from './lines.ts';
+import { keepResultsAlive, standInForSources } from './loose-ends.ts';
 import type { Paste } from './paste.ts';
 
 const NEWER_TYPE = /:\w+\((?:<\d+ x )?(?:i|b?f)\d/;
@@ -24,6 +25,11 @@ export function readPastedMir(paste: Paste, target: Subtarget, targetOf: TargetO
   }
   const newerType = NEWER_TYPE.exec(paste.text);
   if (newerType) adoptNewerTypes(file, spanOfMatch(newerType));
+
+  for (const { fn } of file.functions) {
+    if (fn && paste.excerpts?.has(fn.name)) file.diagnostics.push(...standInForSources(fn));
+    if (fn && paste.snippets.has(fn.name)) file.diagnostics.push(...keepResultsAlive(fn));
+  }
 
   const { locate } = paste;
   for (const entry of locate ? file.functions : []) {

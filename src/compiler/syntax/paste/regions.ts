@@ -144,7 +144,10 @@ function bodyEnd(lines: readonly Line[], start: number, margin: number): number 
 
 /** From the first line of code to the last is code, so that a mistake in between is an error and not a gap. */
 function splitLoose(lines: readonly Line[]): Region[] {
-  const [first, last] = [lines.findIndex(isCode), lines.findLastIndex(isCode)];
+  // A brace alone ends a bundle, but it ends a function in C or in LLVM IR too.
+  const hasBundle = lines.some((line) => line.text.endsWith('{') && isCode(line));
+  const isMir = (line: Line): boolean => isCode(line) && (hasBundle || line.text.trim() !== '}');
+  const [first, last] = [lines.findIndex(isMir), lines.findLastIndex(isMir)];
   if (first < 0) return [{ kind: 'prose', lines }];
   let end = last + 1;
   // A last line that is still being typed.

@@ -1,4 +1,4 @@
-// The comments with which llc explains the bit fields among the operands of INLINEASM.
+// The words for the bit fields among the operands of INLINEASM: comments in LLVM 22, and the operands themselves after it.
 import type { Operand } from '../../mir/operands.ts';
 import { REGISTER_CLASS_SPELLINGS } from '../../target/class-table.ts';
 
@@ -38,4 +38,24 @@ function describeGroup(bits: number): string {
   if (kind === 'mem') return `mem:${MEMORY_CONSTRAINTS[detail] ?? '?'}`;
   const registerClass = kind === 'imm' ? undefined : REGISTER_CLASS_SPELLINGS[detail - 1];
   return `${kind}${registerClass ? `:${registerClass}` : ''}${bits & (1 << 30) ? ' foldable' : ''}`;
+}
+
+const OTHER_EFFECTS = [
+  [0, 'attdialect'],
+  [4, 'inteldialect'],
+  [64, 'unwind'],
+] as const;
+
+/** The bits that the words describe. A group that is written in words has one operand. */
+export function parseAssemblyWords(words: string, areEffects: boolean): number | undefined {
+  if (areEffects) {
+    const bits = words.split(/ +/).map((word) => [...EFFECTS, ...OTHER_EFFECTS].find(([, name]) => name === word)?.[0]);
+    return bits.includes(undefined) ? undefined : bits.reduce<number>((all, bit) => all | bit!, 0);
+  }
+  const [, kind, detail, tiedTo, foldable] = /^([\w-]+)(?::(\w+)| tiedto:\$(\d{1,4}))?( foldable)?$/.exec(words) ?? [];
+  const code = GROUP_KINDS.indexOf(kind);
+  const names = kind === 'mem' ? MEMORY_CONSTRAINTS.slice(1) : REGISTER_CLASS_SPELLINGS;
+  const number = detail ? names.indexOf(detail) + 1 : Number(tiedTo ?? 0);
+  if (code < 1 || (detail && number === 0)) return undefined;
+  return (code | (1 << 3) | (number << 16) | (foldable ? 1 << 30 : 0) | (tiedTo ? 1 << 31 : 0)) >>> 0;
 }

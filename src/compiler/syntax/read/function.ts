@@ -10,6 +10,7 @@ import { LIMITS } from '../limits.ts';
 import { BlockTable } from './blocks.ts';
 import { BodyReader } from './body.ts';
 import type { Room } from './body.ts';
+import type { Note } from './context.ts';
 import type { Stretch } from './documents.ts';
 import { COMPUTED_PROPERTIES, STATED_PROPERTIES } from './header-schema.ts';
 import type { HeaderFields } from './header-schema.ts';
@@ -30,6 +31,7 @@ export interface FileContext {
   readonly room: Room;
   /** How many more unused numbers may be left between registers. Past that, registers are numbered afresh. */
   spareRegisters: number;
+  readonly note: Note;
   warn(message: string, span: Span): void;
 }
 
@@ -48,8 +50,8 @@ export function readFunction(
   header: Header,
   body: Stretch | undefined,
 ): MachineFunction | ReadError[] {
-  const { text, warn } = file;
-  const fields = header.fields();
+  const { text, warn, note } = file;
+  const fields = header.fields(note);
   const fn = new MachineFunction(fields.name);
   fn.span = header.nameSpan;
   let isModuleMissed = false;
@@ -66,13 +68,14 @@ export function readFunction(
   fn.info = readMachineInfo(header, fields, fn.ir, target);
   fn.stackObjects = stack.objects;
   fn.header = Object.fromEntries(Object.entries(header.values).filter(([key]) => !MODELLED_KEYS.has(key)));
+  fn.unknownKeys = header.unknownKeys;
   declareRegisters(fn, header, fields, registers);
 
   let hasPhi = false;
   if (body) {
     const scanner = new Scanner(text, body.start, body.line);
     const reader = new BodyReader(
-      { scanner, target, fn, registers, blocks, stack, names, pending: [], accesses: new Map() },
+      { scanner, target, fn, registers, blocks, stack, names, note, pending: [], accesses: new Map() },
       file.room,
     );
     const errors = reader.read(body.end);

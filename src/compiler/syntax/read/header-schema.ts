@@ -108,6 +108,13 @@ export const HEADER_SCHEMA = mapping({
 
 export type HeaderFields = v.InferOutput<typeof HEADER_SCHEMA>;
 
+/** Whether the key belongs somewhere in a header, in which case one that is elsewhere has lost its indentation. */
+export function isHeaderKey(key: string): boolean {
+  const info = 'machineFunctionInfo';
+  const paths = [[], ['registers', 0], ['liveins', 0], ['stack', 0], [info], [info, 'mode'], [info, 'argumentInfo']];
+  return paths.some((path) => keysAt(path).includes(key));
+}
+
 /** The keys that the mapping at `path` may have. */
 export function keysAt(path: readonly unknown[]): string[] {
   let schema: unknown = HEADER_SCHEMA;

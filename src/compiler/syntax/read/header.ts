@@ -2,12 +2,14 @@ import { safeParse } from 'valibot';
 import type { BaseIssue } from 'valibot';
 import { LineCounter, isMap, isNode, isScalar, parseDocument } from 'yaml';
 import type { Document } from 'yaml';
+import type { UnknownKey } from '../../mir/function.ts';
 import type { Span } from '../../mir/instruction.ts';
 import { lazy } from '../../target/decode.ts';
 import { ReadError, quote, unknownName } from '../diagnostics.ts';
 import { LIMITS, pastLimit } from '../limits.ts';
+import type { Note } from './context.ts';
 import type { Stretch } from './documents.ts';
-import { HEADER_SCHEMA, keysAt } from './header-schema.ts';
+import { HEADER_SCHEMA, isHeaderKey, keysAt } from './header-schema.ts';
 import type { HeaderFields } from './header-schema.ts';
 
 export type Path = readonly (string | number)[];
@@ -27,12 +29,15 @@ const PLAIN_ENTRY = /^(\w+): +(\w[\w.-]*) *$/;
 
 /** The library's messages may quote any amount of the text. */
 const LONGEST_MESSAGE = 120;
+/** Each takes another round of checking. */
+const MOST_UNKNOWN_KEYS = 16;
 
 /** A function's YAML, and where each part of it is. */
 export class Header {
   /** As written. */
   readonly values: Readonly<Record<string, unknown>>;
   readonly plainRegisters: DeclaredRegister[] = [];
+  readonly unknownKeys: UnknownKey[] = [];
   private readonly lines: string[] = [];
   private readonly lineNumbers: number[] = [];
   private readonly counter = new LineCounter();
@@ -56,11 +61,34 @@ export class Header {
     return { line: this.lineNumbers[index], column, endColumn: column + name.length };
   }
 
-  /** Checked and converted. */
-  fields(): HeaderFields {
-    const result = safeParse(HEADER_SCHEMA, this.values, { abortEarly: true });
-    if (result.success) return result.output;
-    throw this.explain(result.issues[0]);
+  /** Checked and converted. Keys that a later LLVM may have move from `values` to `unknownKeys`. */
+  fields(note: Note): HeaderFields {
+    const accepted = new Set<string>();
+    for (;;) {
+      const result = safeParse(HEADER_SCHEMA, this.values);
+      if (result.success) return result.output;
+      for (const issue of result.issues) {
+        const { key, input, origin } = issue.path?.at(-1) ?? {};
+        const name = String(key);
+        if (origin !== 'key' || issue.expected !== 'never') throw this.explain(issue);
+        if (!accepted.has(name)) {
+          const error = this.explain(issue);
+          const { fix, span } = error.diagnostic;
+          if (fix || isHeaderKey(name) || !/^[a-z][\w-]*$/.test(name) || accepted.size >= MOST_UNKNOWN_KEYS)
+            throw error;
+          note(`key ${name}`, {
+            message: `LLVM 22 has no key ${quote(name)}, so it is carried over, and no pass reads it`,
+            span,
+          });
+          accepted.add(name);
+        }
+        const mapping = input as Record<string, unknown>;
+        const parents = issue.path!.slice(0, -1).flatMap((item) => (item.type === 'array' ? [] : String(item.key)));
+        const entry = issue.path!.some(({ type }) => type === 'array') ? String(mapping.id ?? mapping.reg) : undefined;
+        this.unknownKeys.push({ parents, entry, key: name, value: mapping[name] });
+        delete mapping[name];
+      }
+    }
   }
 
   /** Of the value, without its quotes. */

@@ -7,6 +7,7 @@ import { LIMITS, pastLimit } from '../limits.ts';
 import { isInlineAssembly } from '../operand-roles.ts';
 import { Unmodelled } from './context.ts';
 import type { BodyContext } from './context.ts';
+import { LATER_OPCODES, noteLaterSpelling, readNamedImmediate } from './later-spellings.ts';
 import { readMemoryOperands } from './memory.ts';
 import { readMetadata, readOperand } from './operands.ts';
 import { REGISTER_FLAGS, readRegisterOperand } from './register-operands.ts';
@@ -27,7 +28,7 @@ export function readInstruction(context: BodyContext): Instruction {
 
   let flags = 0;
   for (let bit; scanner.isAtLowerCase && (bit = FLAG_BITS.get(scanner.peekWord())); scanner.word()) flags |= bit;
-  const info = readOpcode(scanner);
+  const info = readOpcode(context);
 
   let attachments: string[] | undefined;
   if (info.name === 'CFI_INSTRUCTION')
@@ -35,7 +36,10 @@ export function readInstruction(context: BodyContext): Instruction {
   while (!isAtOperandsEnd(scanner)) {
     const attachment = scanner.isAtLowerCase ? scanner.match(ATTACHMENT) : undefined;
     if (attachment) (attachments ??= []).push(`${attachment} ${readAttachment(scanner)}`);
-    else pending[count++] = readOperand(context);
+    else {
+      const named = (scanner.isAtLowerCase || scanner.next === '.') && readNamedImmediate(context, info.name, count);
+      pending[count++] = named || readOperand(context);
+    }
     if (count > LIMITS.operands) throw scanner.errorFrom(start, pastLimit('many operands', LIMITS.operands));
     if (scanner.next === '[' && isInlineAssembly(info.name))
       throw new Unmodelled('inline assembly as a dump writes it');
@@ -76,18 +80,25 @@ function readDefinitions(context: BodyContext): number {
 /** The latest opcode for each hash. It saves cutting the name out of the text, which is most of the cost of a lookup. */
 const recentOpcodes: (OpcodeInfo | undefined)[] = Array(WORD_HASHES).fill(undefined);
 
-function readOpcode(scanner: Scanner): OpcodeInfo {
+function readOpcode(context: BodyContext): OpcodeInfo {
+  const { scanner } = context;
   const hash = scanner.hashWord();
   const recent = recentOpcodes[hash];
-  return recent && scanner.takeKeyword(recent.name) ? recent : (recentOpcodes[hash] = lookUpOpcode(scanner));
+  return recent && scanner.takeKeyword(recent.name) ? recent : (recentOpcodes[hash] = lookUpOpcode(context));
 }
 
-function lookUpOpcode(scanner: Scanner): OpcodeInfo {
+function lookUpOpcode(context: BodyContext): OpcodeInfo {
+  const { scanner } = context;
   const start = scanner.position;
   const name = scanner.word();
   if (!name) throw scanner.expected('an opcode');
   const info = opcodeInfo(name);
   if (info) return info;
+  const earlier = LATER_OPCODES.get(name);
+  if (earlier) {
+    noteLaterSpelling(context, name, start, earlier);
+    return opcodeInfo(earlier)!;
+  }
   if (isEncodedOpcode(name)) throw new Unmodelled(`the encoded instruction ${quote(name)}`);
   const known = [...opcodeNames(), ...FLAG_NAMES, ...REGISTER_FLAGS.keys(), 'liveins', 'successors'];
   throw unknownName('opcode', name, known, scanner.span(start));

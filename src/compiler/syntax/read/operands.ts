@@ -1,14 +1,13 @@
-import { encodeFloat, isGpuFloatFormat } from '../../mir/floats.ts';
-import type { Span } from '../../mir/instruction.ts';
 import { floatPredicate, immediate, integer, intPredicate } from '../../mir/operands.ts';
 import type { FloatFormat, Operand } from '../../mir/operands.ts';
 import { intrinsicInfo, intrinsicNames } from '../../target/intrinsics.ts';
 import { parseDelayText } from '../delay-text.ts';
 import { ReadError, quote, unknownName } from '../diagnostics.ts';
-import { floatText, isFloatFormat, parseFloatText } from '../float-text.ts';
+import { floatText, isFloatFormat, parseFloatText, roundDecimal } from '../float-text.ts';
 import { LIMITS, pastLimit } from '../limits.ts';
 import { Unmodelled } from './context.ts';
 import type { BodyContext } from './context.ts';
+import { readLaterFloat } from './later-spellings.ts';
 import { fromAssemblyName, misspeltRegister } from './physical-registers.ts';
 import { REGISTER_FLAGS, readRegisterOperand, readSubRegisterIndex } from './register-operands.ts';
 import type { Scanner } from './scanner.ts';
@@ -88,7 +87,7 @@ function readWordOperand(context: BodyContext): Operand {
   const readRest = KEYWORDS.get(word);
   if (readRest) return readRest(context, start);
   if (/^i[1-9]\d*$/.test(word)) return readTypedInteger(scanner, Number(word.slice(1)), start);
-  if (isFloatFormat(word)) return readFloat(scanner, word);
+  if (isFloatFormat(word)) return readLaterFloat(context, word) ?? readFloat(context, word);
   if (REGISTER_MASKS.includes(word)) return { kind: 'opaque', text: word };
   const delay = parseDelayText(word);
   if (delay !== undefined) return immediate(delay);
@@ -125,13 +124,20 @@ function readTypedInteger(scanner: Scanner, bits: number, start: number): Operan
   return integer(bits, scanner.integer());
 }
 
-function readFloat(scanner: Scanner, format: FloatFormat): Operand {
+function readFloat({ scanner, note }: BodyContext, format: FloatFormat): Operand {
   const start = scanner.position;
   const literal = scanner.match(/0x[HRKLM]?[\da-fA-F]+|-?\d+\.\d*(?:[eE][-+]?\d+)?/y);
   if (!literal) throw scanner.expected('a number with a decimal point, or its bits in hexadecimal');
   const pattern = parseFloatText(format, literal);
   if (pattern !== undefined) return { kind: 'float', format, pattern };
-  throw inexactFloat(format, literal, scanner.span(start));
+  const span = scanner.span(start);
+  const inexact = `${quote(literal)} is not exactly a value of the type ${format}`;
+  const rounded = roundDecimal(format, literal);
+  if (rounded === undefined) throw new ReadError(inexact, span);
+  const text = floatText(format, rounded);
+  const message = `${inexact}, so it is rounded, as LLVM does after 22`;
+  note('decimal', { message, span, fix: { title: `Round to ${text}`, span, text } });
+  return { kind: 'float', format, pattern: rounded };
 }
 
 function readPredicate(scanner: Scanner, isFloat: boolean): Operand {
@@ -215,11 +221,4 @@ export function readMetadata(scanner: Scanner): string {
   else if (scanner.word().startsWith('DI')) scanner.enclosed();
   else throw scanner.errorFrom(start, "expected a number after '!'");
   return scanner.textFrom(start);
-}
-
-function inexactFloat(format: FloatFormat, literal: string, span: Span): ReadError {
-  const message = `${quote(literal)} is not exactly a value of the type ${format}`;
-  if (!isGpuFloatFormat(format) || literal.startsWith('0x')) return new ReadError(message, span);
-  const text = floatText(format, encodeFloat(format, Number(literal)));
-  return new ReadError(message, span, { title: `Round to ${text}`, span, text });
 }
