@@ -11,7 +11,7 @@ import { Notes, overwritten, spanInPaste } from './lines.ts';
 import type { Line } from './lines.ts';
 import { LoggedTarget } from './logged-target.ts';
 import type { TargetAttributes } from './logged-target.ts';
-import { HEADER_KEY, findRegions } from './regions.ts';
+import { HEADER_KEY, IR_FUNCTION, findRegions } from './regions.ts';
 import type { Region } from './regions.ts';
 import { unwrap } from './wrappers.ts';
 
@@ -45,7 +45,6 @@ const UNTIDY: readonly CluedPattern[] = [
   [/Machine code for/],
 ];
 const FAILURE = /^.{0,400}?\b(?:unable to (?:legalize|map) instruction|cannot select|instruction is not legal): /;
-const IR_FUNCTION = /^ *define /;
 /** Comments and document markers go without saying. */
 const UNREMARKABLE = /^ *(?:$|#|;|---$|\.\.\.$)/;
 

@@ -18,6 +18,8 @@ const ANY_KEY = /^ *\w+ *:(?: +[^ ]+)?$/;
 const BODY_KEY = /^ *body *: *(?:\|[-+\d]*)? *(?:#.*|<-.*)?$/;
 const MARKER = /^ *(?:---(?: |$)|\.\.\.$)/;
 const MODULE_START = /^ *--- *\|/;
+export const IR_FUNCTION = /^ *define /;
+const IR_LABEL = /^ *\w+:(?: *;.*)?$/;
 const IR_AT_MARGIN = /^(?:[;#}@!]|(?:define|declare|attributes|target|source_filename) |[\w.]+:(?: *;.*)?$)/;
 
 const LINES_TO_BODY = 100;
@@ -25,14 +27,20 @@ const LINES_TO_BODY = 100;
 export function findRegions(lines: readonly Line[]): Region[] {
   const regions: Region[] = [];
   let loose: Line[] = [];
+  let isInIrFunction = false;
   for (let index = 0; index < lines.length;) {
-    const [region, end] = regionAt(lines, index, loose) ?? [];
+    const { text } = lines[index];
+    isInIrFunction = text.trim() !== '}' && (isInIrFunction || IR_FUNCTION.test(text));
+    // A block of LLVM IR may be called `body` or `stack`, as keys of a header are.
+    const isLabel = isInIrFunction && IR_LABEL.test(text);
+    const [region, end] = isLabel ? [] : (regionAt(lines, index, loose) ?? []);
     if (!region) {
       loose.push(lines[index++]);
       continue;
     }
     regions.push(...splitLoose(loose), region);
     [loose, index] = [[], end!];
+    isInIrFunction = false;
   }
   return [...regions, ...splitLoose(loose)];
 }

@@ -25,6 +25,9 @@ export const MEMORY_METADATA = ['tbaa', 'alias.scope', 'noalias', 'noalias.addrs
 
 const ORDERINGS: readonly AtomicOrdering[] = ['unordered', 'monotonic', 'acquire', 'release', 'acq_rel', 'seq_cst'];
 
+/** The only place in memory that AMDGPU adds to LLVM's own. */
+const WAVE_SYNC_RESOURCE = '"GWSResource"';
+
 const LONGEST_REMEMBERED = 256;
 
 export function prepositionOf(memory: MemoryOperand): string {
@@ -128,7 +131,11 @@ function readBase({ scanner, stack, names }: BodyContext, memory: Draft): void {
   if (object) return set('pseudo', stackSpelling(object.isFixed, object.id, object.name), AddressSpace.private);
   if (scanner.takeKeyword('stack')) return set('pseudo', 'stack', AddressSpace.private);
   if (scanner.takeKeyword('unknown-address')) return;
-  const pseudo = scanner.match(/got\b|jump-table|constant-pool|call-entry [@&][\w.$-]+/y);
+  if (scanner.takeKeyword('custom')) {
+    if (!scanner.takeJoined(WAVE_SYNC_RESOURCE)) throw scanner.expected(WAVE_SYNC_RESOURCE);
+    return set('pseudo', `custom ${WAVE_SYNC_RESOURCE}`, AddressSpace.flat);
+  }
+  const pseudo = scanner.match(/got\b|jump-table|constant-pool|call-entry [@&](?:[\w.$-]+|"[^"\n]*")/y);
   if (!pseudo) throw scanner.expected('what the access points at, such as %ir.p or %stack.0');
   set('pseudo', pseudo, AddressSpace.constant);
 }
