@@ -33,7 +33,7 @@ export function reversePostOrder(fn: MachineFunction): Block[] {
 }
 
 /** Who dominates whom among the reachable nodes, found by iterating to a fixed point in reverse post-order. */
-class DominatorTree<Node> {
+export class DominatorTree<Node> {
   private readonly rank = new Map<Node, number>();
   private readonly parents = new Map<Node, Node>();
 

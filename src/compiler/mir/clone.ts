@@ -47,6 +47,7 @@ export function cloneFunction(source: MachineFunction): MachineFunction {
     twin.type = register.type;
     twin.bank = register.bank;
     twin.registerClass = register.registerClass;
+    twin.llcNumber = register.llcNumber;
     twin.useCount = register.useCount;
     if (register.hasSeveralDefinitions) for (const { id } of register.definitions) twin.addDefinition(instructions[id]);
     else if (register.definition) twin.addDefinition(instructions[register.definition.id]);

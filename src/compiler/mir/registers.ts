@@ -28,6 +28,8 @@ export class VirtualRegister extends DefUseLists {
   /** At most one of `bank` and `registerClass` is set. */
   bank: Bank | undefined = undefined;
   registerClass: RegisterClass | undefined = undefined;
+  /** The number that llc gives it, whatever the text calls it: its place among first mentions. Unknown for a new one. */
+  llcNumber: number | undefined = undefined;
   /** Kept by `registerOperand`. */
   plainUse: RegisterOperand | undefined = undefined;
   plainDef: RegisterOperand | undefined = undefined;

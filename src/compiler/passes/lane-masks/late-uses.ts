@@ -8,6 +8,7 @@ import { S1 } from '../../mir/types.ts';
 import { redirect, standAfter } from '../../rewrite/after-definition.ts';
 import type { Builder } from '../../rewrite/builder.ts';
 import type { RuleContext } from '../../rewrite/rule.ts';
+import { inTableOrder } from './boolean-order.ts';
 import { MaskVariable } from './mask-variable.ts';
 
 export const LATE_USE_STEPS = { value: 'lane-masks.late-use.value', boolean: 'lane-masks.late-use.boolean' } as const;
@@ -19,13 +20,18 @@ export function lowerLateUses({ build, fn, tracer }: RuleContext, uniformity: Un
   for (const late of uniformity.lateUses) {
     if (!usesByRegister.get(late.register)?.push(late)) usesByRegister.set(late.register, [late]);
   }
+  const widestLoopOf = (register: VirtualRegister): Loop =>
+    usesByRegister.get(register)!.reduce((widest, each) => (each.loop.depth < widest.loop.depth ? each : widest)).loop;
   const registers = [...usesByRegister.keys()].filter(({ type }) => type);
   const values = registers.filter((each) => each.type !== S1 && !uniformity.isDivergent(each) && !execMasks.has(each));
-  const booleans = inTableOrder(registers.filter(({ type }) => type === S1));
+  const booleans = inTableOrder(
+    registers.filter(({ type }) => type === S1),
+    widestLoopOf,
+  );
 
   for (const register of [...values, ...booleans]) {
     const uses = usesByRegister.get(register)!;
-    const { loop } = uses.reduce((widest, each) => (each.loop.depth < widest.loop.depth ? each : widest));
+    const loop = widestLoopOf(register);
     const isBoolean = register.type === S1;
     const remedy = isBoolean
       ? 'each iteration merges the bits of the lanes that are still active into a lane mask'
@@ -55,24 +61,4 @@ function accumulateMask(build: Builder, register: VirtualRegister, loop: Loop): 
   for (const from of loop.header.predecessors) if (!loop.blocks.has(from)) variable.defineAsUnset(from);
   variable.update(block, register);
   return merged;
-}
-
-/** LLVM takes the booleans in the order of a hash table's slots, and the order of its output follows from that. */
-function inTableOrder(registers: readonly VirtualRegister[]): VirtualRegister[] {
-  let slots = new Array<VirtualRegister | undefined>(4);
-  const insert = (register: VirtualRegister): void => {
-    let slot = (register.id * 37) % slots.length;
-    for (let step = 1; slots[slot]; step++) slot = (slot + step) % slots.length;
-    slots[slot] = register;
-  };
-  const contents = (): VirtualRegister[] => slots.filter((register) => register !== undefined);
-  registers.forEach((register, count) => {
-    if (4 * (count + 1) >= 3 * slots.length) {
-      const old = contents();
-      slots = new Array(Math.max(64, 2 * slots.length));
-      old.forEach(insert);
-    }
-    insert(register);
-  });
-  return contents();
 }

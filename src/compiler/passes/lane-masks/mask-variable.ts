@@ -5,9 +5,7 @@ import { S1 } from '../../mir/types.ts';
 import { standAfter } from '../../rewrite/after-definition.ts';
 import type { Builder } from '../../rewrite/builder.ts';
 import { firstTerminator } from '../../target/instruction-traits.ts';
-
-/** A value, or the block whose phi is to give it. */
-type Value = Register | Block;
+import { blocksOnTheWay, reachingDefinitions } from './phi-placement.ts';
 
 export class MaskVariable {
   private readonly atEnd = new Map<Block, Register>();
@@ -61,50 +59,29 @@ export class MaskVariable {
   }
 
   private onLeaving(block: Block): Register {
-    if (!this.atEnd.has(block)) this.fill(this.reachedByDefinitions(block));
+    if (!this.atEnd.has(block)) this.fill(block);
     return this.atEnd.get(block)!;
   }
 
-  /** The blocks through which a defined mask flows to `block`. Where none can, the mask is made undefined. */
-  private reachedByDefinitions(block: Block): Set<Block> {
-    const behind = new Set([block]);
-    for (const each of behind) if (!this.atEnd.has(each)) each.predecessors.forEach((from) => behind.add(from));
-    const reached = new Set([...behind].filter((each) => this.atEnd.has(each)));
-    for (const each of reached) for (const to of each.successors) if (behind.has(to)) reached.add(to);
-
-    const open = new Set([...reached].filter((each) => !this.atEnd.has(each)));
-    for (const each of new Set([block, ...[...open].flatMap(({ predecessors }) => predecessors)])) {
-      if (!reached.has(each))
-        this.define(each, this.build.at(each, each.firstNonPhi).value('IMPLICIT_DEF', this.newMask()));
+  /** Finds the mask in every block between its definitions and `goal`. Where none reaches, it is made undefined. */
+  private fill(goal: Block): void {
+    const way = blocksOnTheWay(goal, (block) => this.atEnd.has(block));
+    const inside = new Set(way);
+    for (const block of [goal, ...way.flatMap(({ predecessors }) => predecessors)]) {
+      if (inside.has(block) || this.atEnd.has(block)) continue;
+      this.define(block, this.build.at(block, block.firstNonPhi).value('IMPLICIT_DEF', this.newMask()));
     }
-    return open;
-  }
-
-  /** Gives each block a phi, and then does without every phi that has only one input besides itself. */
-  private fill(open: ReadonlySet<Block>): void {
-    const replacements = new Map<Value, Value>();
-    const valueOf = (block: Block): Value => {
-      let value: Value = this.atEnd.get(block) ?? block;
-      while (replacements.has(value)) value = replacements.get(value)!;
-      if (open.has(block) && value !== block) replacements.set(block, value);
-      return value;
-    };
-    for (let count = -1; count !== replacements.size;) {
-      count = replacements.size;
-      for (const block of open) {
-        if (replacements.has(block)) continue;
-        const inputs = new Set(block.predecessors.map(valueOf));
-        inputs.delete(block);
-        if (inputs.size === 1) replacements.set(block, [...inputs][0]);
-      }
+    const reaching = reachingDefinitions(way);
+    const maskAfter = (block: Block): Register | undefined => this.atEnd.get(reaching.get(block)!);
+    const joins: Block[] = [];
+    for (const block of way.filter((each) => reaching.get(each) === each)) {
+      const [first, ...others] = block.predecessors.map(maskAfter);
+      const agreed = others.every((other) => other === first) ? first : undefined;
+      if (!agreed) joins.push(block);
+      this.define(block, agreed ?? this.newMask());
     }
-    const values = [...open].map((block) => [block, valueOf(block)] as const);
-    const phis = new Map<Value, Register>(
-      values.filter(([block, value]) => block === value).map(([block]) => [block, this.newMask()]),
-    );
-    for (const [block, value] of values)
-      this.atStart.set(block, this.define(block, phis.get(value) ?? (value as Register)));
-    for (const [block, mask] of phis) this.emitPhi(block as Block, mask);
+    for (const block of way) this.atStart.set(block, this.define(block, maskAfter(block)!));
+    for (const block of joins) this.emitPhi(block, this.atEnd.get(block)!);
   }
 
   private emitPhi(block: Block, mask: Register): Register {

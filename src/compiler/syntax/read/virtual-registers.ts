@@ -13,7 +13,7 @@ export class RegisterTable {
   private readonly bySpelling = new Map<string | number, VirtualRegister>();
   /** Stands in for `bySpelling` below `keptNumbers`: 1 for a register that the text has mentioned. */
   private readonly isMentioned: Uint8Array;
-  isEmpty = true;
+  private count = 0;
 
   /** Registers below `keptNumbers` keep the number that the text gives them, so that messages match the text. */
   constructor(
@@ -22,6 +22,10 @@ export class RegisterTable {
   ) {
     this.isMentioned = new Uint8Array(keptNumbers);
     for (let id = 0; id < keptNumbers; id++) fn.createRegister();
+  }
+
+  get isEmpty(): boolean {
+    return this.count === 0;
   }
 
   find(spelling: string | number): VirtualRegister | undefined {
@@ -33,8 +37,8 @@ export class RegisterTable {
   add(spelling: string | number, span?: Span): VirtualRegister {
     if (typeof spelling === 'number' && spelling < this.keptNumbers) this.isMentioned[spelling] = 1;
     else this.bySpelling.set(spelling, this.fn.createRegister(typeof spelling === 'string' ? spelling : undefined));
-    this.isEmpty = false;
     const register = this.find(spelling)!;
+    register.llcNumber = this.count++;
     if (span) this.undeclared.set(register, span);
     return register;
   }
