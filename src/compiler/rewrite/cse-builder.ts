@@ -23,11 +23,11 @@ export type Extension = 'G_ANYEXT' | 'G_ZEXT' | 'G_SEXT';
  * `insert` does neither.
  */
 export class CseBuilder extends Builder {
-  private readonly values: ValueTable;
-
-  constructor(input: PassInput) {
+  constructor(
+    input: PassInput,
+    private readonly values = new ValueTable(input.fn, input.target.optimizes),
+  ) {
     super(input);
-    this.values = new ValueTable(input.fn, input.target.optimizes);
     this.observers.push(this.values);
   }
 

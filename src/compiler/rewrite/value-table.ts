@@ -29,6 +29,8 @@ export class ValueTable implements ChangeObserver {
   private readonly blockNumbers: number[];
   private readonly results: string[];
   private readonly pending = new Set<Instruction>();
+  /** How many instructions are entered. */
+  protected size = 0;
 
   /** Under `-O0`, only constants and undefined values are reused. */
   readonly opcodes: ReadonlySet<string>;
@@ -66,10 +68,11 @@ export class ValueTable implements ChangeObserver {
 
   erasing(instruction: Instruction): void {
     if (this.pending.size > 0) this.pending.delete(instruction);
+    if (!this.has(instruction)) return;
     const { id } = instruction;
-    const hash = id < this.hashes.length ? this.hashes[id] : ABSENT;
-    if (hash === ABSENT) return;
+    const hash = this.hashes[id];
     this.hashes[id] = ABSENT;
+    this.size--;
     const next = this.nextWithHash[id];
     let previous = this.byHash.get(hash)!;
     if (previous !== instruction) {
@@ -79,11 +82,16 @@ export class ValueTable implements ChangeObserver {
     else this.byHash.delete(hash);
   }
 
-  private enter(instruction: Instruction): void {
+  protected has({ id }: Instruction): boolean {
+    return id < this.hashes.length && this.hashes[id] !== ABSENT;
+  }
+
+  protected enter(instruction: Instruction): void {
     const key = ValueKey.of(instruction);
     const first = this.byHash.get(key.hash);
     if (this.lookUp(first, key)) return;
     this.byHash.set(key.hash, instruction);
+    this.size++;
     const { id } = instruction;
     while (this.hashes.length <= id) {
       this.hashes.push(ABSENT);

@@ -1,9 +1,15 @@
 import type { Instruction } from '../../mir/instruction.ts';
-import type { Destination, Edit, Extras, RegisterRecipe, Source } from '../../rewrite/builder.ts';
+import type { Destination, Extras, RegisterRecipe, Source } from '../../rewrite/builder.ts';
 import { CseBuilder } from '../../rewrite/cse-builder.ts';
+import type { PassInput } from '../../rewrite/pass.ts';
+import { StaleValueTable } from './stale-values.ts';
 
-/** In this pass LLVM reuses neither an instruction that it has edited nor one with several results. */
+/** In this pass LLVM does not reuse an instruction with several results. */
 export class BankLegalizeBuilder extends CseBuilder {
+  constructor(input: PassInput) {
+    super(input, new StaleValueTable(input.fn, input.target.optimizes));
+  }
+
   override emit(
     opcode: string,
     results: readonly Destination[],
@@ -12,10 +18,5 @@ export class BankLegalizeBuilder extends CseBuilder {
   ): Instruction {
     const own = results.length > 1 ? results.map((recipe) => this.register(recipe as RegisterRecipe)) : results;
     return super.emit(opcode, own, sources, extras);
-  }
-
-  override edit(instruction: Instruction, edit: Edit): void {
-    super.edit(instruction, edit);
-    for (const observer of this.observers) observer.erasing?.(instruction);
   }
 }
