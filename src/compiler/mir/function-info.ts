@@ -58,6 +58,13 @@ export const DEFAULT_MACHINE_INFO: MachineInfo = {
   highBitsOf32BitAddress: 0,
 };
 
+/** To LLVM a function flushes denormals only if it flushes both inputs and results. */
+export function flushesDenormalsOf({ mode }: MachineInfo, bits: number): boolean {
+  return bits === 32
+    ? !mode.fp32InputDenormals && !mode.fp32OutputDenormals
+    : !mode.fp64Fp16InputDenormals && !mode.fp64Fp16OutputDenormals;
+}
+
 export interface StackObject {
   readonly id: number;
   readonly isFixed: boolean;

@@ -68,12 +68,15 @@ const { negativeInfinity, negativeNormal, negativeDenormal, negativeZero, signal
 const { positiveInfinity, positiveNormal, positiveDenormal, positiveZero, zero } = FloatClass;
 const POSITIVE_FINITE = positiveZero | positiveDenormal | positiveNormal;
 const NEGATIVE_FINITE = negativeZero | negativeDenormal | negativeNormal;
+const FINITE = POSITIVE_FINITE | NEGATIVE_FINITE;
 
-/** In order, each test whose classes are all still wanted takes them. */
-const TESTS: readonly (readonly [number, (half: HalfBits) => Register])[] = [
-  [POSITIVE_FINITE | NEGATIVE_FINITE, (half) => half.is(half.size, 'ult', INFINITY)],
-  [POSITIVE_FINITE, (half) => half.is(half.bits, 'ult', INFINITY)],
-  [NEGATIVE_FINITE, (half) => half.and(half.is(half.size, 'ult', INFINITY), half.isNegative)],
+type Test = readonly [classes: number, emit: (half: HalfBits) => Register, among?: number];
+
+/** In order, each test takes its classes if they are all still wanted, and no other class of `among` is. */
+const TESTS: readonly Test[] = [
+  [FINITE, (half) => half.is(half.size, 'ult', INFINITY)],
+  [POSITIVE_FINITE, (half) => half.is(half.bits, 'ult', INFINITY), FINITE],
+  [NEGATIVE_FINITE, (half) => half.and(half.is(half.size, 'ult', INFINITY), half.isNegative), FINITE],
   [zero | positiveDenormal | negativeDenormal, (half) => half.is(half.exponent, 'eq', 0)],
   [zero, (half) => half.is(half.size, 'eq', 0)],
   [positiveZero, (half) => half.is(half.bits, 'eq', 0)],
@@ -103,8 +106,8 @@ function testBits(build: CseBuilder, root: Instruction): void {
   }
   const half = new HalfBits(build, root.register(1));
   let answer = build.constant(S1, 0);
-  for (const [classes, test] of TESTS) {
-    if ((wanted & classes) !== classes) continue;
+  for (const [classes, test, among = classes] of TESTS) {
+    if ((wanted & among) !== classes) continue;
     answer = build.value('G_OR', S1, answer, test(half));
     wanted &= ~classes;
   }

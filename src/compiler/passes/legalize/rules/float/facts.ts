@@ -1,6 +1,7 @@
 // What is known of floating-point values and of the function's modes, as conditions of table rows.
 import { decodeFloat, isGpuFloatFormat } from '../../../../mir/floats.ts';
 import type { MachineFunction } from '../../../../mir/function.ts';
+import { flushesDenormalsOf } from '../../../../mir/function-info.ts';
 import type { FlagName, Instruction } from '../../../../mir/instruction.ts';
 import { definitionOf, producer } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
@@ -42,12 +43,7 @@ export const isInIeeeMode = condition(
 );
 
 export const flushesDenormals = condition(
-  ({ root, types }) => {
-    const { mode } = functionOf(root).info;
-    return types[0].bits === 32
-      ? !mode.fp32InputDenormals && !mode.fp32OutputDenormals
-      : !mode.fp64Fp16InputDenormals && !mode.fp64Fp16OutputDenormals;
-  },
+  ({ root, types }) => flushesDenormalsOf(functionOf(root).info, types[0].bits),
   'the function flushes denormals',
   'the function keeps denormals',
 );

@@ -4,7 +4,7 @@ import { memoryOperand } from '../../../../mir/memory.ts';
 import { intrinsic } from '../../../../mir/operands.ts';
 import type { Operand } from '../../../../mir/operands.ts';
 import type { Register } from '../../../../mir/registers.ts';
-import { AddressSpace, S32 } from '../../../../mir/types.ts';
+import { AddressSpace, S32, scalar } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
 import type { Guard } from '../../../../rewrite/rule.ts';
@@ -108,14 +108,17 @@ function inScalarRegisters(build: CseBuilder, register: Register): Register {
 }
 
 function absoluteAddress(build: CseBuilder, global: Global): void {
-  const result = inScalarRegisters(build, global.root.register(0));
+  const result = global.root.register(0);
+  // A result that has a class already, as the callee of a tail call does, keeps it.
+  const address = inScalarRegisters(build, result.registerClass ? build.register(scalar(result.bits)) : result);
   const halves = relocations(global, 'abs');
-  if (result.bits === 32) build.value('S_MOV_B32', result, halves[0]);
+  if (result.bits === 32) build.value('S_MOV_B32', address, halves[0]);
   else
     build.merge(
-      result,
+      address,
       halves.map((half) => build.value('S_MOV_B32', inScalarRegisters(build, build.register(S32)), half)),
     );
+  if (address !== result) build.cast(result, address);
 }
 
 /** A 32-bit pointer is the low half of the 64-bit address that `find` puts in the register it is given. */

@@ -1,4 +1,5 @@
 // Operations that have no instruction of their own, or that another instruction does more cheaply.
+import { flushesDenormalsOf } from '../../../../mir/function-info.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { constantOf, producer } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
@@ -24,7 +25,7 @@ import type { Form } from '../forms.ts';
 import { isSignChange, modifiedSources } from './arithmetic.ts';
 import { floatBits } from './conversions.ts';
 import { amdgcn, HALVES, hasFloatMad, strict } from './operations.ts';
-import { flushesFloatDenormals, isCanonical } from './value-facts.ts';
+import { isCanonical } from './value-facts.ts';
 
 const ANY_NAN = 3;
 const JUST_BELOW_ONE = 0x3fefffffffffffffn;
@@ -90,7 +91,7 @@ export const idiomRules: readonly SelectRule[] = [
     ],
     guards: [
       {
-        holds: (_root, { target, fn }) => target.generation >= 9 || fn.info.mode.fp64Fp16OutputDenormals,
+        holds: (_root, { target, fn }) => target.generation >= 9 || !flushesDenormalsOf(fn.info, 64),
         whyNot: (_root, { target }) => `This function flushes denormals, and ${target.name}'s maximum never does.`,
       },
     ],
@@ -175,7 +176,7 @@ export const idiomRules: readonly SelectRule[] = [
       typed(0, S32),
       targetHas('unfused multiply-adds', hasFloatMad),
       {
-        holds: (_root, { fn }) => flushesFloatDenormals(fn),
+        holds: (_root, { fn }) => flushesDenormalsOf(fn.info, 32),
         whyNot: () => 'The multiply-add flushes denormals, and this function keeps them.',
       },
     ],

@@ -1,4 +1,5 @@
 // Multiply-adds in single precision that convert halves on the way in or out.
+import { flushesDenormalsOf } from '../../../../mir/function-info.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { directConstantOf, producer } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
@@ -11,7 +12,6 @@ import { rule } from '../../context.ts';
 import type { SelectContext, SelectGuard, SelectRule } from '../../context.ts';
 import { Modifier, readInPlace, sourceOperands, withModifiers } from '../../source-modifiers.ts';
 import type { ModifiedSource } from '../../source-modifiers.ts';
-import { flushesFloatDenormals } from './value-facts.ts';
 
 interface Mix {
   readonly operation: Instruction;
@@ -61,7 +61,7 @@ const family = (target: Subtarget): string => (target.has('fma-mix-insts') ? 'V_
 
 function hasMix({ operation: { opcode } }: Mix, { target, fn }: SelectContext): boolean {
   if (target.has('fma-mix-insts')) return opcode !== 'G_FMAD';
-  return target.has('mad-mix-insts') && opcode !== 'G_FMA' && flushesFloatDenormals(fn);
+  return target.has('mad-mix-insts') && opcode !== 'G_FMA' && flushesDenormalsOf(fn.info, 32);
 }
 
 const isAvailable: SelectGuard<Mix> = {

@@ -1,6 +1,6 @@
 // What is known of a float's value from how it was made.
 import { isGpuFloatFormat } from '../../../../mir/floats.ts';
-import type { MachineFunction } from '../../../../mir/function.ts';
+import { flushesDenormalsOf } from '../../../../mir/function-info.ts';
 import { producerThroughCopies, throughCopies } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
@@ -29,10 +29,6 @@ const SIGN_CHANGES = generic('FNEG FABS FCOPYSIGN');
 const MIN_MAX = generic('FMINNUM FMAXNUM FMINNUM_IEEE FMAXNUM_IEEE FMINIMUM FMAXIMUM FMINIMUMNUM FMAXIMUMNUM');
 const QUIET_BITS = { half: 0x200n, bfloat: 0x40n, float: 1n << 22n, double: 1n << 51n };
 
-export function flushesFloatDenormals({ info: { mode } }: MachineFunction): boolean {
-  return !mode.fp32InputDenormals && !mode.fp32OutputDenormals;
-}
-
 function isSignalling(register: Register): boolean {
   const { format, pattern } = register.definition!.operand(1, 'float');
   return isGpuFloatFormat(format) && Number.isNaN(floatConstantOf(register)) && !(pattern & QUIET_BITS[format]);
@@ -53,7 +49,6 @@ export function isCanonical(register: Register, target: Subtarget, depth = 0): b
   if (depth >= MAX_DEPTH) return opcode === 'G_FCANONICALIZE';
   if (SIGN_CHANGES.includes(opcode)) return isCanonical(sources[0], target, depth + 1);
   if (!MIN_MAX.includes(opcode)) return CANONICALIZING.has(operation);
-  const { mode } = definition.block!.parent.info;
-  const keepsDenormals = register.type!.element.bits === 32 ? mode.fp32OutputDenormals : mode.fp64Fp16OutputDenormals;
+  const keepsDenormals = !flushesDenormalsOf(definition.block!.parent.info, register.type!.element.bits);
   return target.generation >= 9 || keepsDenormals || sources.every((source) => isCanonical(source, target, depth + 1));
 }

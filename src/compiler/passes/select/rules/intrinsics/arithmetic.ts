@@ -119,7 +119,14 @@ export const arithmeticIntrinsicRules: readonly SelectRule[] = [
   formRule({
     id: 'intrinsic.scalar',
     bank: 'sgpr',
-    forms: [[amdgcn('sffbh'), UNARY, 'S_FLBIT_I32']],
+    forms: [
+      [amdgcn('sffbh'), UNARY, 'S_FLBIT_I32'],
+      [amdgcn('s.bitreplicate'), 's64 s32', 'S_BITREPLICATE_B64_B32', since(9)],
+      ...[32, 64].flatMap((bits): Form[] => [
+        [amdgcn('s.quadmask'), `s${bits} s${bits}`, `S_QUADMASK_B${bits}`],
+        [amdgcn('s.wqm'), `s${bits} s${bits}`, `S_WQM_B${bits}`],
+      ]),
+    ],
     emit: (build, opcode, root) => build.machine(opcode, root.results, root.sources),
     why: (opcode, root) => `${root.register(0)} is uniform, so one ${opcode} serves the wave.`,
   }),

@@ -19,11 +19,13 @@ import { immediatesOf } from './arguments.ts';
 
 const FIRST_INTEGER_PREDICATE = 32;
 const INTEGER_TESTS = ['EQ_U', 'NE_U', 'GT_U', 'GE_U', 'LT_U', 'LE_U', 'GT_I', 'GE_I', 'LT_I', 'LE_I'];
+/** LLVM 22 gives "ordered and not equal" the test that is true of a NaN too. */
+const INTRINSIC_CONDITIONS = { ...FLOAT_CONDITIONS, one: FLOAT_CONDITIONS.une };
 const COMPARES = ['G_ICMP', 'G_FCMP', 'G_AMDGPU_COPY_VCC_SCC'];
 
 function testOf(root: Instruction): string | undefined {
   const predicate = Number(immediatesOf(root, 1)[0]);
-  const condition = Object.values(FLOAT_CONDITIONS)[predicate];
+  const condition = Object.values(INTRINSIC_CONDITIONS)[predicate];
   return condition ? `${condition}_F` : INTEGER_TESTS[predicate - FIRST_INTEGER_PREDICATE];
 }
 
