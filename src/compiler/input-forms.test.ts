@@ -121,3 +121,13 @@ test('C beside MIR is set aside', () => {
   const code = '%0:vgpr_32 = COPY $vgpr0';
   expect(run(`\`\`\`c\nkernel void k() {\n}\n\`\`\`\n\`\`\`\n${code}\n\`\`\``).stdout).toBe(run(code).stdout);
 });
+
+test.each([
+  '$ llc -mcpu=fiji -run-pass=none f.mir\n%0:vgpr_32 = COPY $vgpr0',
+  '# Machine code for function f: IsSSA\nbb.0:\n  S_ENDPGM 0\n# End machine code for function f.',
+  'define amdgpu_ps float @f(float %x) {\n  ret float %x\n}',
+])("a terminal's colour codes change nothing (%#)", (text) => {
+  const coloured = text.replace(/\S+/g, '\x1b[1;32m$&\x1b[0m');
+  expect(compile({ source: coloured }).result.settings).toEqual(compile({ source: text }).result.settings);
+  expect(llc([], coloured).stdout.split('body:')[1]).toBe(llc([], text).stdout.split('body:')[1]);
+});

@@ -23,7 +23,8 @@ export interface PackedListing extends Omit<Listing, 'rows' | 'values'> {
 
 interface RowColumns {
   readonly id: Int32Array;
-  readonly block: Int32Array;
+  /** The user's block numbers may need more than 31 bits. */
+  readonly block: Float64Array;
   readonly text: Texts;
   readonly lines: Lists;
 }
@@ -40,7 +41,7 @@ export function packListing({ rows, values, ...rest }: Listing): PackedListing {
     ...rest,
     rows: {
       id: packCounts(rows.map(({ id }) => id)),
-      block: packCounts(rows.map(({ block }) => block)),
+      block: Float64Array.from(rows.map(({ block }) => block)),
       text: packTexts(rows.map(({ text }) => text)),
       lines: packLists(rows.map(({ lines }) => lines)),
     },

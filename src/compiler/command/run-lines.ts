@@ -1,5 +1,6 @@
 import type { Diagnostic } from '../syntax/diagnostics.ts';
 import { sizeRefusal } from '../syntax/limits.ts';
+import { withoutColours } from '../syntax/paste/lines.ts';
 import { parseFlags, UsageError } from './flags.ts';
 import type { Flags } from './flags.ts';
 import { renamedPassNote, usesRenamedPass } from './renamed-pass.ts';
@@ -33,7 +34,9 @@ interface Command {
 
 export function findRunLines(source: string): RunLine[] {
   if (!/RUN:|llc/.test(source) || sizeRefusal(source)) return [];
-  const lines = source.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
+  const lines = withoutColours(source)
+    .replace(/^\uFEFF/, '')
+    .split(/\r\n?|\n/);
   const isLlvmIr = /\bdefine\s/.test(source) && !/\bbb\.\d/.test(source);
   return commandsIn(lines).flatMap(({ line, isPrompt, text }) => {
     const args = llcArgumentsIn(text);

@@ -10,6 +10,13 @@ export interface Line {
   readonly shift: number | undefined;
 }
 
+// eslint-disable-next-line no-control-regex -- A terminal's colours start with the escape character.
+const COLOUR_CODE = /\x1b\[[\d;]{0,40}[mK]/g;
+
+export function withoutColours(text: string): string {
+  return text.replace(COLOUR_CODE, '');
+}
+
 export function withoutPrefix(line: Line, length: number): Line {
   if (length === 0) return line;
   return { ...line, text: line.text.slice(length), shift: line.shift === undefined ? undefined : line.shift + length };

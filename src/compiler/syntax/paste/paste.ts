@@ -7,7 +7,7 @@ import type { CluedPattern } from '../search.ts';
 import { CleanFile } from './clean-file.ts';
 import { isCode, withoutRemark } from './code.ts';
 import { onlyResemblesMir } from './foreign.ts';
-import { Notes, overwritten, spanInPaste } from './lines.ts';
+import { Notes, overwritten, spanInPaste, withoutColours } from './lines.ts';
 import type { Line } from './lines.ts';
 import { LoggedTarget } from './logged-target.ts';
 import type { TargetAttributes } from './logged-target.ts';
@@ -97,9 +97,9 @@ export function preparePaste(written: string): Paste {
   };
 }
 
-/** Every replacement is one character for one, but for the byte order mark, which editors do not count. */
+/** Every replacement is one character for one, but for colour codes and the byte order mark, which take no room. */
 function plainLines(pasted: string): Line[] {
-  const plain = pasted
+  const plain = withoutColours(pasted)
     .replace(/^\uFEFF/, '')
     .replace(/[\t\p{Zs}\u200B\u2060\uFEFF]/gu, ' ')
     .replace(/[‘’]/g, "'")
