@@ -7,7 +7,7 @@ import { usePreferences } from '../../state/preferences.ts';
 import { useIsDark } from '../shell/appearance.ts';
 import { registerAssistance } from './assistance.ts';
 import { bindHighlights, bindMarkers, bindSelection, bindText } from './bindings.ts';
-import { LANGUAGE, registerLanguage } from './language.ts';
+import { registerLanguage } from './language.ts';
 import { registerNavigation } from './navigation.ts';
 import { adoptPageTheme } from './themes.ts';
 
@@ -19,7 +19,7 @@ registerAssistance();
 registerNavigation();
 
 const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
-  language: LANGUAGE,
+  model: null,
   ariaLabel: 'MIR source. Press Escape to leave the editor.',
   automaticLayout: true,
   fixedOverflowWidgets: true,

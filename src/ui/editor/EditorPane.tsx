@@ -4,7 +4,8 @@ import { EXAMPLES } from '../../examples/index.ts';
 import { afterPaint } from '../../state/after-paint.ts';
 import { deleteOpenDraft, openBlank, openFile } from '../../state/documents.ts';
 import { useShelf } from '../../state/draft-shelf.ts';
-import { configure, editSource, useStore } from '../../state/store.ts';
+import { enterText } from '../../state/pasting.ts';
+import { configure, useStore } from '../../state/store.ts';
 import { IconButton } from '../controls/IconButton.tsx';
 import { Picker } from '../controls/Picker.tsx';
 import { Boundary } from '../shell/Boundary.tsx';
@@ -49,7 +50,7 @@ function PlainEditor(): ReactNode {
       aria-label="MIR source"
       spellCheck={false}
       value={source}
-      onChange={({ target }) => editSource(target.value)}
+      onChange={({ target, nativeEvent }) => enterText(target.value, (nativeEvent as InputEvent).data ?? '')}
     />
   );
 }

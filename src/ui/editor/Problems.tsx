@@ -1,13 +1,14 @@
 import { CircleX, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from '../../state/store.ts';
-import { editorHandle } from './editor-handle.ts';
+import { areFixesCurrent, editorHandle } from './editor-handle.ts';
 
 const ICONS = { error: CircleX, warning: TriangleAlert, note: Info };
 const MOST_LISTED = 100;
 
 export function Problems(): ReactNode {
   const diagnostics = useStore(({ latest }) => latest?.result.diagnostics);
+  const canFix = useStore(areFixesCurrent);
   if (!diagnostics?.length) return null;
   const ordered = Object.keys(ICONS).flatMap((severity) => diagnostics.filter((each) => each.severity === severity));
   return (
@@ -28,7 +29,9 @@ export function Problems(): ReactNode {
                 className="chip"
                 title={fix.title}
                 aria-label={`Fix: ${fix.title}`}
-                onClick={() => editorHandle.current?.replace(fix.span, fix.text)}
+                disabled={!canFix}
+                // By the second click of a double click, the next problem may have moved under the pointer.
+                onClick={({ detail }) => detail <= 1 && editorHandle.current?.replace(fix.span, fix.text)}
               >
                 Fix
               </button>

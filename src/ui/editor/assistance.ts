@@ -4,6 +4,7 @@ import { occurrencesAround } from '../../compiler/language/symbols.ts';
 import { askCompletion, askHover } from '../../state/language.ts';
 import { useStore } from '../../state/store.ts';
 import { rangeOf } from './bindings.ts';
+import { areFixesCurrent } from './editor-handle.ts';
 import { LANGUAGE } from './language.ts';
 
 /** Completion runs on the main thread as one types, so in a very long function it offers only the names nearby. */
@@ -64,7 +65,8 @@ const completions: monaco.languages.CompletionItemProvider = {
 
 const quickFixes: monaco.languages.CodeActionProvider = {
   provideCodeActions(model, range) {
-    const diagnostics = useStore.getState().latest?.result.diagnostics ?? [];
+    const state = useStore.getState();
+    const diagnostics = areFixesCurrent(state) ? state.latest!.result.diagnostics : [];
     const actions = diagnostics.flatMap(({ span, fix }) => {
       if (!fix || span.line < range.startLineNumber || span.line > range.endLineNumber) return [];
       const textEdit = { range: rangeOf(fix.span), text: fix.text };

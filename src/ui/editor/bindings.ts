@@ -2,10 +2,12 @@
 import * as monaco from 'monaco-editor/editor';
 import type { Diagnostic } from '../../compiler/views/types.ts';
 import { currentFocus } from '../../state/current-focus.ts';
+import { enterText } from '../../state/pasting.ts';
 import { overlapsRegister } from '../../state/register-names.ts';
-import { configure, editSource, select, type State, useStore } from '../../state/store.ts';
+import { configure, select, type State, useStore } from '../../state/store.ts';
 import { checkRuns } from './check-lines.ts';
 import { editorHandle } from './editor-handle.ts';
+import { putAway, takeOut } from './models.ts';
 
 type Editor = monaco.editor.IStandaloneCodeEditor;
 type Unbind = () => void;
@@ -35,8 +37,7 @@ function follow(watch: (state: State) => unknown, apply: (state: State) => void)
 }
 
 export function bindText(editor: Editor): Unbind {
-  const model = editor.getModel()!;
-  let known: Partial<Pick<State, 'source' | 'openCount'>> = {};
+  let known: Partial<Pick<State, 'source' | 'openCount' | 'origin'>> = {};
   let isApplying = false;
   const replace = (range: monaco.Range, text: string): void => {
     editor.pushUndoStop();
@@ -44,29 +45,30 @@ export function bindText(editor: Editor): Unbind {
     editor.pushUndoStop();
   };
   const foldChecks = (): void => {
-    if (checkRuns(model.getLinesContent()).length === 0) return;
+    if (checkRuns(editor.getModel()!.getLinesContent()).length === 0) return;
     // Folding scrolls to the cursor.
     void editor
       .getAction('editor.foldAllBlockComments')
       ?.run()
       .then(() => revealFocus(editor));
   };
-  const apply = ({ source, openCount }: State): void => {
-    if (source === known.source && openCount === known.openCount) return;
-    const isNewDocument = openCount !== known.openCount;
-    known = { source, openCount };
+  const apply = ({ source, openCount, origin }: State): void => {
+    const earlier = known;
+    known = { source, openCount, origin };
+    if (source === earlier.source && openCount === earlier.openCount) return;
+    const isNewDocument = openCount !== earlier.openCount;
     isApplying = true;
-    if (isNewDocument) model.setValue(source);
-    else replace(model.getFullModelRange(), source);
+    if (isNewDocument && earlier.origin) putAway(editor, earlier.origin, earlier.source!);
+    const held = isNewDocument ? takeOut(editor, origin, source) : earlier.source;
+    if (held !== source) replace(editor.getModel()!.getFullModelRange(), source);
     isApplying = false;
-    if (isNewDocument) editor.setScrollTop(0);
     foldChecks();
   };
-  editor.onDidChangeModelContent(() => {
+  editor.onDidChangeModelContent(({ changes }) => {
     if (isApplying) return;
-    const source = model.getValue();
+    const source = editor.getValue();
     known = { ...known, source };
-    editSource(source);
+    enterText(source, changes[0]?.text ?? '');
   });
   editor.onDidPaste(({ range }) => range.endLineNumber > range.startLineNumber && foldChecks());
   editorHandle.current = {
@@ -78,7 +80,11 @@ export function bindText(editor: Editor): Unbind {
     },
   };
   apply(useStore.getState());
-  return useStore.subscribe(apply);
+  const unsubscribe = useStore.subscribe(() => apply(useStore.getState()));
+  return () => {
+    unsubscribe();
+    putAway(editor, known.origin!, known.source!);
+  };
 }
 
 export function bindMarkers(editor: Editor): Unbind {
@@ -162,8 +168,8 @@ export function bindHighlights(editor: Editor): Unbind {
 
 function revealFocus(editor: Editor): void {
   const [line] = currentFocus(useStore.getState()).lines;
-  const model = editor.getModel()!;
-  if (!line || line > model.getLineCount() || editor.hasTextFocus()) return;
+  const model = editor.getModel();
+  if (!model || !line || line > model.getLineCount() || editor.hasTextFocus()) return;
   const range = new monaco.Range(line, 1, line, model.getLineMaxColumn(line));
   editor.revealRangeInCenterIfOutsideViewport(range, monaco.editor.ScrollType.Immediate);
 }

@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../../compiler/views/types.ts';
+import type { State } from '../../state/store.ts';
 
 type Span = Diagnostic['span'];
 
@@ -6,6 +7,11 @@ type Span = Diagnostic['span'];
 interface EditorHandle {
   goTo(span: Span): void;
   replace(span: Span, text: string): void;
+}
+
+/** A fix names a place in the text that was compiled, so it fits no other. */
+export function areFixesCurrent({ latest, source }: State): boolean {
+  return latest?.request.source === source;
 }
 
 /** Empty until Monaco has loaded. */

@@ -19,18 +19,15 @@ export function App(): ReactNode {
   return (
     <div className={classes('app', isStacked && 'is-stacked', isEmbedded && 'is-embedded')}>
       <Header />
-      <main>{isEmbedded ? <Embedded /> : isStacked ? <Stacked /> : <Panes />}</main>
+      <main>{isEmbedded ? <Embedded /> : <Panes />}</main>
       <Notices />
     </div>
   );
 }
 
-function useHasLessons(): boolean {
-  return useLessonPlace(({ place }) => place !== undefined);
-}
-
+/** A narrow window stacks the same elements by CSS, so that what they hold, such as undo history, outlasts a resize. */
 function Panes(): ReactNode {
-  const hasLessons = useHasLessons();
+  const hasLessons = useLessonPlace(({ place }) => place !== undefined);
   return (
     <Group>
       {hasLessons && (
@@ -81,19 +78,6 @@ function Split({
       <Separator className="separator" aria-label={label} />
       <Panel minSize="12%">{second}</Panel>
     </Group>
-  );
-}
-
-function Stacked(): ReactNode {
-  const hasLessons = useHasLessons();
-  return (
-    <>
-      {hasLessons && <Lessons />}
-      <EditorPane />
-      <StagePane />
-      <WhyPane />
-      <DiagramPane />
-    </>
   );
 }
 
