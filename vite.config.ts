@@ -53,6 +53,16 @@ export default defineConfig({
         // Other pages may be hosted below the playground's path.
         navigateFallback: null,
         ignoreURLParametersMatching: [/./],
+        // Tabs that still run the release before this one load its parts from a cache that `ui/shell/offline.ts` fills.
+        runtimeCaching: [
+          {
+            urlPattern: /\/assets\//,
+            handler: async ({ request, url }) => {
+              const cacheName = `mirscope-earlier-${new URL('..', url).href}`;
+              return (await caches.match(request, { cacheName, ignoreVary: true })) ?? fetch(request);
+            },
+          },
+        ],
       },
     }),
   ],

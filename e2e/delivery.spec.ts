@@ -1,7 +1,7 @@
-import { cp, readFile, writeFile } from 'node:fs/promises';
+import { cp, readdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
 import { preview } from 'vite';
-import { expect, test } from './playground.ts';
+import { expect, Playground, test } from './playground.ts';
 import { FMA } from './sources.ts';
 
 test('the first diagrams need under 400 kB, and neither the editor nor the compiler', async ({ playground, page }) => {
@@ -25,32 +25,76 @@ test('the site ships a strict content security policy', async ({ playground, pag
 test.describe('with its service worker', () => {
   test.use({ serviceWorkers: 'allow' });
 
-  test('the site works offline, and a new release reaches a returning visitor', async ({ playground, page }) => {
-    const site = test.info().outputPath('site');
-    await cp('dist', site, { recursive: true });
+  /** A copy of the site, on a server of its own. */
+  async function host() {
+    const directory = test.info().outputPath('site');
+    await cp('dist', directory, { recursive: true });
     const serve = (port) =>
-      preview({ configFile: false, logLevel: 'silent', build: { outDir: site }, preview: { host: '127.0.0.1', port } });
+      preview({
+        configFile: false,
+        logLevel: 'silent',
+        appType: 'mpa',
+        base: '/site/',
+        build: { outDir: directory },
+        preview: { host: '127.0.0.1', port },
+      });
     let server = await serve(0);
     const { port } = server.httpServer.address();
-    try {
-      await page.goto(`http://127.0.0.1:${port}/`);
-      await page.waitForFunction(() => navigator.serviceWorker.controller?.state === 'activated');
-      await server.close();
-      await page.reload();
-      await playground.write(FMA);
-      await expect(playground.rows('after', '%sum:vgpr(s32) = G_FMA')).toHaveCount(1);
+    const edit = async (file, change) =>
+      writeFile(`${directory}/${file}`, change(await readFile(`${directory}/${file}`, 'utf8')));
+    return {
+      async visit(page) {
+        await page.goto(`http://127.0.0.1:${port}/site/`);
+        await page.waitForFunction(() => navigator.serviceWorker.controller?.state === 'activated');
+      },
+      stop: () => server.close(),
+      start: async () => (server = await serve(port)),
+      /** The new release has another title, and lacks the file that held the lessons. */
+      async release() {
+        const lessons = (await readdir(`${directory}/assets`)).find((name) => /^LessonPane.*js$/.test(name));
+        await rename(`${directory}/assets/${lessons}`, `${directory}/assets/new-${lessons}`);
+        await edit('index.html', (text) => text.replace('<title>MIRscope', '<title>New MIRscope'));
+        await edit('sw.js', (text) =>
+          text.replace(/("index\.html",\s*"?revision"?:\s*")/, '$1new').replace(lessons, `new-${lessons}`),
+        );
+      },
+    };
+  }
 
-      const edit = async (file, from, to) =>
-        writeFile(`${site}/${file}`, (await readFile(`${site}/${file}`, 'utf8')).replace(from, to));
-      await edit('index.html', '<title>MIRscope', '<title>New MIRscope');
-      await edit('sw.js', /("index\.html",\s*"?revision"?:\s*")/, '$1new');
-      server = await serve(port);
-      await page.reload();
-      await playground.button('Reload').click();
-      await expect(page).toHaveTitle('New MIRscope');
-      await expect(playground.editor).toContainText('multiply_add');
-    } finally {
-      await server.close();
-    }
+  let site;
+  test.beforeEach(async () => (site = await host()));
+  test.afterEach(() => site.stop());
+
+  test('the site works offline, and a new release reaches a returning visitor', async ({ playground, page }) => {
+    await site.visit(page);
+    await site.stop();
+    await page.reload();
+    await playground.write(FMA);
+    await expect(playground.rows('after', '%sum:vgpr(s32) = G_FMA')).toHaveCount(1);
+
+    await site.release();
+    await site.start();
+    await page.reload();
+    await playground.button('Reload').click();
+    await expect(page).toHaveTitle('New MIRscope');
+    await expect(playground.editor).toContainText('multiply_add');
+  });
+
+  test('Reload works on a first visit, and leaves other tabs working', async ({ playground, page, context }) => {
+    await site.visit(page);
+    const other = new Playground(await context.newPage());
+    await site.visit(other.page);
+    await expect(other.editor).toBeVisible();
+    await site.release();
+    await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+    await expect(other.button('Reload')).toBeVisible();
+    await playground.button('Reload').click();
+    await expect(page).toHaveTitle('New MIRscope');
+
+    await other.button('Lessons').click();
+    await expect(other.button(/^Reading MIR/)).toBeVisible();
+    await expect(other.page).toHaveTitle('MIRscope');
+    await other.button('Reload').click();
+    await expect(other.page).toHaveTitle('New MIRscope');
   });
 });
