@@ -1,5 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { decodeLessonLink } from '../link/lesson-link.ts';
+import GRADES from '../lessons/fixtures/grades-1.json?raw';
 import SAMPLE from '../lessons/fixtures/lesson-1.yaml?raw';
 import { gradeCommand } from './grade.ts';
 import { linkCommand } from './link.ts';
@@ -31,14 +32,9 @@ test('a batch goes on past a file that cannot be read', async () => {
 
 test('the JSON report is in format 1', async () => {
   const { lines, status } = await run(gradeCommand, '--json', '--lesson', LESSON, '--only', 'doubling', ANSWERS);
-  const result = {
-    file: ANSWERS,
-    student: 'Zoë Example',
-    passed: 1,
-    total: 1,
-    exercises: [{ step: 'add', status: 'passed' }],
-  };
-  expect(JSON.parse(lines[0])).toMatchObject({ mirscopeGrades: 1, results: [result] });
+  // Sentences may be reworded, and keys added.
+  const frozen = JSON.parse(GRADES, (key, value) => (['goal', 'detail'].includes(key) ? expect.any(String) : value));
+  expect(JSON.parse(lines[0])).toMatchObject(frozen);
   expect(status).toBe(0);
 });
 

@@ -1,7 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { decodeLessonLink, encodeLessonLink, isLessonText } from '../link/lesson-link.ts';
 import SAMPLE from './fixtures/lesson-1.yaml?raw';
+import LINK from './fixtures/lesson-link-1.txt?raw';
 import { readLesson } from './read-lesson.ts';
+
+test('a link to a lesson in format 1 opens it whole', () => {
+  expect(decodeLessonLink(`${LINK.trim()}&at=add`)).toEqual({ text: SAMPLE, step: 'add' });
+});
 
 test('format 1 reads as it always has', () => {
   const source = expect.stringContaining('G_MUL %x, %two');
