@@ -184,6 +184,30 @@ test('a lesson opens from a file, a faulty one says where, and answers can be re
   await expect(playground.button(/^Doubling/)).toHaveCount(0);
 });
 
+test('a restored answer gets past a stray space and a reload, and its tick goes when the exercise changes', async ({
+  playground,
+  page,
+}) => {
+  const card = playground.button(/^Doubling/);
+  const { source, exercise } = readLesson(SAMPLE).steps[1];
+  await openStep(playground, encodeLessonLink({ text: SAMPLE, step: 'add' }));
+  await playground.write(`${source} `);
+  await playground.button('All lessons').click();
+  await choose(playground, 'Restore answers', readFileSync('src/lessons/fixtures/answers-1.json'));
+  await expect(card).toContainText('of 2 done');
+  await page.reload();
+  await expect(card).toContainText('2 of 2 done');
+  const { answers } = readHandIn(String(await playground.downloaded('Export answers')));
+  expect(answers.flatMap((answer) => answer.source ?? [])).toEqual([exercise.solution]);
+
+  await choose(playground, 'Open a lesson file', SAMPLE.replace('G_CONSTANT i32 2', 'G_CONSTANT i32 3'));
+  await playground.button('Next').click();
+  await playground.button('Reset code').click();
+  await expect(paneOf(page)).toContainText('does not pass the exercise as it stands');
+  await playground.button('All lessons').click();
+  await expect(card).toContainText('1 of 2 done');
+});
+
 for (const colorScheme of ['light', 'dark']) {
   test(`axe finds nothing serious in the lessons, in the ${colorScheme} theme`, async ({ playground, page }) => {
     const check = async () => {

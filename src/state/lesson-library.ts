@@ -25,6 +25,15 @@ export const useLibrary = create<{ readonly opened: readonly Entry[] }>(() => ({
     .flatMap(readKept),
 }));
 
+/** Follows the lessons that other tabs open and remove, so that all tabs mark against the same edition. */
+export function startLibrary(): void {
+  addEventListener('storage', ({ key }) => {
+    if (!key?.startsWith(PREFIX)) return;
+    const others = useLibrary.getState().opened.filter(({ lesson }) => PREFIX + lesson.id !== key);
+    useLibrary.setState({ opened: [...others, ...readKept(key)] });
+  });
+}
+
 function readKept(key: string): Entry[] {
   const text = readStored(key);
   try {

@@ -1,23 +1,14 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { useShelf } from './draft-shelf.ts';
-import { answersSoFar, refreshProgress, saveWork, useProgress } from './lesson-progress.ts';
+import { stubStorage } from './fake-browser.ts';
+import { refreshProgress, saveWork, useProgress, workOn } from './lesson-progress.ts';
 
+let storage;
 let stored;
-let isFull;
 
 beforeEach(() => {
-  [stored, isFull] = [new Map(), false];
-  vi.stubGlobal('localStorage', {
-    get length() {
-      return stored.size;
-    },
-    key: (index) => [...stored.keys()][index],
-    getItem: (key) => stored.get(key) ?? null,
-    setItem(key, value) {
-      if (isFull) throw new Error('quota');
-      stored.set(key, value);
-    },
-  });
+  storage = stubStorage();
+  stored = storage.items;
   useProgress.setState({ work: {}, unsaved: [] });
   useShelf.setState({ drafts: [], unsaved: [] });
 });
@@ -26,12 +17,16 @@ afterEach(() => vi.unstubAllGlobals());
 const FORMAT_1 = '{"version":1,"source":"later","choice":2,"hintsSeen":1,"sawSolution":true,"solved":"right"}';
 const KEY = 'mirscope.work.banks.repair';
 
-test('format 1 is read and written as it always was, and the answer that passed is handed in', () => {
+test('format 1 is read and written as it always was', () => {
   stored.set(KEY, FORMAT_1);
   refreshProgress();
-  expect(answersSoFar()).toEqual([
-    { lesson: 'banks', step: 'repair', source: 'right', choice: 2, hintsSeen: 1, sawSolution: true },
-  ]);
+  expect(workOn('banks.repair')).toEqual({
+    source: 'later',
+    choice: 2,
+    hintsSeen: 1,
+    sawSolution: true,
+    solved: 'right',
+  });
   saveWork('banks.repair', { source: 'later' });
   expect(stored.get(KEY)).toBe(FORMAT_1);
 });
@@ -41,7 +36,7 @@ test.each(['{', 'null', '[]', '{"version":1,"source":7}', '{"version":1,"choice"
   (text) => {
     stored.set(KEY, text);
     refreshProgress();
-    expect(answersSoFar()).toEqual([]);
+    expect(useProgress.getState().work).toEqual({});
   },
 );
 
@@ -53,11 +48,11 @@ test('a record of a later version is never overwritten', () => {
 
 test('work that storage refuses stays in memory, and is saved once there is room', () => {
   saveWork('banks.repair', { source: 'old' });
-  isFull = true;
+  storage.isFull = true;
   saveWork('banks.repair', { source: 'new' });
   refreshProgress();
-  expect(answersSoFar()[0].source).toBe('new');
-  isFull = false;
+  expect(workOn('banks.repair').source).toBe('new');
+  storage.isFull = false;
   saveWork('banks.repair', { hintsSeen: 1 });
   expect(JSON.parse(stored.get(KEY))).toEqual({ version: 1, source: 'new', hintsSeen: 1 });
   expect([useProgress.getState().unsaved, useShelf.getState().drafts]).toEqual([[], []]);

@@ -1,11 +1,10 @@
 // A student's work. Each step has a storage key of its own, and every change is saved at once.
 import * as v from 'valibot';
 import { create } from 'zustand';
-import { type Answer, WORK_FIELDS } from '../lessons/answers.ts';
-import { shelve } from './draft-shelf.ts';
-import { newDraftId } from './drafts.ts';
+import { WORK_FIELDS } from '../lessons/answers.ts';
+import { rescue } from './draft-shelf.ts';
 import { dismiss, notify } from './notices.ts';
-import { readStored, storedKeys, writeStored } from './storage.ts';
+import { readStored, storedKeys, writeRecord } from './storage.ts';
 
 const PREFIX = 'mirscope.work.';
 const VERSION = 1;
@@ -13,10 +12,9 @@ const VERSION = 1;
 const StoredWork = v.object({
   version: v.literal(VERSION),
   ...WORK_FIELDS,
-  /** The latest text that passed. It is the one handed in, so that experimenting afterwards costs nothing. */
+  /** The latest text that passed or was restored. While it passes it is handed in, so experimenting costs nothing. */
   solved: v.optional(v.string()),
 });
-const LaterWork = v.object({ version: v.pipe(v.number(), v.gtValue(VERSION)) });
 
 export type Work = Omit<v.InferOutput<typeof StoredWork>, 'version'>;
 
@@ -36,6 +34,10 @@ export function workKey(lesson: string, step: string): string {
   return `${lesson}.${step}`;
 }
 
+export function workOn(key: string): Work {
+  return useProgress.getState().work[key] ?? {};
+}
+
 function readWork(key: string): Work | undefined {
   const parsed = v.safeParse(StoredWork, readStored(PREFIX + key));
   if (!parsed.success) return undefined;
@@ -47,24 +49,14 @@ export function saveWork(key: string, changes: Work): void {
   const { work, unsaved } = useProgress.getState();
   const stored = readWork(key);
   const merged = { ...(unsaved.includes(key) ? { ...stored, ...work[key] } : { ...work[key], ...stored }), ...changes };
+  // Tabs normally follow each other's edits. One that was asleep, or could not save, must not overwrite what it missed.
   const unseen = stored?.source === lastStored.get(key) ? undefined : stored?.source;
-  if (unseen !== undefined && unseen !== merged.source) keepAsDraft(key, unseen);
+  if (unseen !== undefined && unseen !== merged.source) rescue(unseen, `Lesson ${key}`);
 
-  const isSaved =
-    !v.is(LaterWork, readStored(PREFIX + key)) && writeStored(PREFIX + key, { version: VERSION, ...merged });
+  const isSaved = writeRecord(PREFIX + key, { version: VERSION, ...merged });
   lastStored.set(key, (isSaved ? merged : stored)?.source);
   const others = unsaved.filter((each) => each !== key);
   useProgress.setState({ work: { ...work, [key]: merged }, unsaved: isSaved ? others : [...others, key] });
-}
-
-/** Tabs normally follow each other's edits. One that was asleep, or could not save, must not overwrite what it missed. */
-function keepAsDraft(key: string, source: string): void {
-  shelve({ id: newDraftId(), title: `Lesson ${key}, from another tab`, source, options: '', savedAt: Date.now() });
-  notify({
-    topic: 'lesson-tabs',
-    tone: 'info',
-    message: 'Another tab had other code for this step. It is now among your drafts.',
-  });
 }
 
 /** Takes in what storage holds, and so what other tabs have saved. */
@@ -78,13 +70,6 @@ export function refreshProgress(): void {
   }
   for (const [key, { source }] of fresh) lastStored.set(key, source);
   useProgress.setState({ work: { ...work, ...Object.fromEntries(fresh) } });
-}
-
-export function answersSoFar(): Answer[] {
-  return Object.entries(useProgress.getState().work).map(([key, { solved, source, ...rest } = {}]) => {
-    const [lesson, step = ''] = key.split('.');
-    return { lesson, step, source: solved ?? source, ...rest };
-  });
 }
 
 export function startProgress(): void {

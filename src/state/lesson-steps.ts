@@ -7,7 +7,7 @@ import { decodeOptions, type ViewOptions } from '../link/permalink.ts';
 import { oneOf } from '../link/selection.ts';
 import { openDraft } from './documents.ts';
 import { useShelf } from './draft-shelf.ts';
-import { type Entry, entryAt } from './lesson-library.ts';
+import { type Entry, entryAt, startLibrary } from './lesson-library.ts';
 import { goToLesson, useLessonPlace } from './lesson-place.ts';
 import { saveWork, startProgress, useProgress, workKey } from './lesson-progress.ts';
 import { dismiss, messageOf, notify } from './notices.ts';
@@ -35,6 +35,7 @@ let inEditor: OpenStep | undefined;
 
 export function startLessons(): void {
   startProgress();
+  startLibrary();
   useLessonPlace.subscribe(({ place }) => follow(place));
   useStore.subscribe(({ source, origin, openCount }, previous) => {
     if (origin.kind !== 'lesson' || openCount !== previous.openCount || source === previous.source) return;

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { create } from 'zustand';
-import { readStored, writeStored } from './storage.ts';
+import { readStored, writeRecord } from './storage.ts';
 
 const KEY = 'mirscope.preferences';
 
@@ -27,5 +27,6 @@ export const usePreferences = create<Preferences>(readPreferences);
 
 export function prefer(changes: Partial<Omit<Preferences, 'version'>>): void {
   usePreferences.setState(changes);
-  writeStored(KEY, usePreferences.getState());
+  // Another tab may have changed the others.
+  writeRecord(KEY, { ...readPreferences(), ...changes });
 }

@@ -1,4 +1,6 @@
 // Browser storage may be blocked or full. Neither is a reason for the page to stop.
+import * as v from 'valibot';
+
 type Area = 'localStorage' | 'sessionStorage';
 
 function attempt<Value>(action: () => Value): Value | undefined {
@@ -20,6 +22,12 @@ export function writeStored(key: string, value: unknown, area: Area = 'localStor
     return true;
   });
   return wasWritten ?? false;
+}
+
+/** Also false when the key holds a record of a later version, which a newer release may need. */
+export function writeRecord<Fields extends { version: number }>(key: string, record: Fields): boolean {
+  const isLater = v.is(v.object({ version: v.pipe(v.number(), v.gtValue(record.version)) }), readStored(key));
+  return !isLater && writeStored(key, record);
 }
 
 export function removeStored(key: string): void {

@@ -1,31 +1,22 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { refreshShelf, shelve, useShelf } from './draft-shelf.ts';
 import { readDrafts } from './drafts.ts';
+import { stubStorage } from './fake-browser.ts';
 import { readOwnVersion } from './own-version.ts';
-import { readPreferences } from './preferences.ts';
+import { prefer, readPreferences } from './preferences.ts';
 
 const FROZEN_DRAFT_V1 =
   '{"version":1,"title":"fma.mir","source":"S_ENDPGM 0\\n","options":"cpu=tahiti&stage=select","savedAt":1790000000000}';
 const FROZEN_PREFERENCES_V1 =
   '{"version":1,"theme":"dark","textScale":1.5,"showsExactText":true,"marksDivergence":false}';
 
+let storage;
 let stored;
-let isFull;
 
 beforeEach(() => {
-  stored = new Map([['mirscope.draft.a', FROZEN_DRAFT_V1]]);
-  isFull = false;
-  vi.stubGlobal('localStorage', {
-    get length() {
-      return stored.size;
-    },
-    key: (index) => [...stored.keys()][index],
-    getItem: (key) => stored.get(key) ?? null,
-    setItem(key, text) {
-      if (isFull) throw new Error('full');
-      stored.set(key, text);
-    },
-  });
+  storage = stubStorage();
+  stored = storage.items;
+  stored.set('mirscope.draft.a', FROZEN_DRAFT_V1);
   useShelf.setState({ drafts: readDrafts(), unsaved: [] });
 });
 afterEach(() => vi.unstubAllGlobals());
@@ -54,11 +45,11 @@ describe('drafts', () => {
   });
 
   it('holds a draft in memory while storage is full, and saves it once there is room', () => {
-    isFull = true;
+    storage.isFull = true;
     shelve(edited('mine'));
     refreshShelf();
     expect(useShelf.getState()).toMatchObject({ drafts: [{ source: 'mine' }], unsaved: ['a'] });
-    isFull = false;
+    storage.isFull = false;
     expect(shelve(edited('mine again'))).toBe('a');
     expect(useShelf.getState().unsaved).toEqual([]);
   });
@@ -74,6 +65,12 @@ describe('preferences', () => {
       showsExactText: true,
       marksDivergence: false,
     });
+  });
+
+  it('keeps what another tab has chosen', () => {
+    stored.set('mirscope.preferences', FROZEN_PREFERENCES_V1);
+    prefer({ marksDivergence: true });
+    expect(stored.get('mirscope.preferences')).toBe(FROZEN_PREFERENCES_V1.replace('false', 'true'));
   });
 
   it('falls back one value at a time', () => {

@@ -3,7 +3,7 @@ import { CircleAlert, Eye, Lightbulb } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { Mark } from '../../lessons/marking.ts';
 import type { ExerciseStep } from '../../lessons/schema.ts';
-import { markWork } from '../../state/lesson-marks.ts';
+import { markWork, statusOfKept, useKeptMarks } from '../../state/lesson-marks.ts';
 import { saveWork, useProgress } from '../../state/lesson-progress.ts';
 import { type OpenStep, replaceCode } from '../../state/lesson-steps.ts';
 import { Goals } from './Goals.tsx';
@@ -36,6 +36,7 @@ export function Exercise({ open, step }: Props): ReactNode {
   const { source = step.source, solved } = useProgress(({ work }) => work[open.key]) ?? {};
   const { mark, isStale } = useMark(open.key, step, source);
   const isPassed = mark?.status === 'passed';
+  const keptStatus = useKeptMarks((marks) => statusOfKept(step, solved, marks));
   return (
     <>
       <Goals step={step} mark={mark} isStale={isStale} />
@@ -53,15 +54,17 @@ export function Exercise({ open, step }: Props): ReactNode {
           </p>
         )}
       </div>
-      {mark && !isPassed && solved !== undefined && solved !== source && (
+      {mark && !isPassed && keptStatus && solved !== undefined && solved !== source && (
         <p className="lesson-aside">
-          An earlier version passed, and is the one that you will hand in.{' '}
+          {keptStatus === 'passed'
+            ? 'An earlier version passed, and is the one that you will hand in.'
+            : 'An earlier version is kept, but does not pass the exercise as it stands.'}{' '}
           <button className="view-link" onClick={() => replaceCode(open, solved, 'Your earlier answer is back.')}>
             Go back to it
           </button>
         </p>
       )}
-      <Help open={open} step={step} isSolved={solved !== undefined} />
+      <Help open={open} step={step} isSolved={keptStatus === 'passed'} />
     </>
   );
 }

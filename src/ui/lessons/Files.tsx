@@ -3,9 +3,9 @@ import { Download, FolderOpen, type LucideIcon, Upload } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { writeHandIn } from '../../lessons/answers.ts';
 import { LIMITS } from '../../lessons/limits.ts';
-import { restoreAnswers } from '../../state/lesson-marks.ts';
+import { answersSoFar, restoreAnswers } from '../../state/lesson-answers.ts';
 import { goToLesson } from '../../state/lesson-place.ts';
-import { answersSoFar, useProgress } from '../../state/lesson-progress.ts';
+import { useProgress } from '../../state/lesson-progress.ts';
 import { messageOf, notify } from '../../state/notices.ts';
 import { plural } from '../plural.ts';
 import { download } from '../share/clipboard.ts';
@@ -39,7 +39,7 @@ export function HandIn(): ReactNode {
         />
       </label>
       <div className="lesson-buttons">
-        <button className="button is-primary" disabled={!hasWork} onClick={() => exportAnswers(student.trim())}>
+        <button className="button is-primary" disabled={!hasWork} onClick={() => void exportAnswers(student.trim())}>
           <Download aria-hidden />
           Export answers
         </button>
@@ -52,14 +52,14 @@ export function HandIn(): ReactNode {
 /** Well within what file systems allow, even at four bytes to a letter. */
 const MOST_NAME_LETTERS = 40;
 
-function exportAnswers(student: string): void {
-  const text = writeHandIn({ student, exportedAt: new Date().toISOString(), answers: answersSoFar() });
+async function exportAnswers(student: string): Promise<void> {
+  const text = writeHandIn({ student, exportedAt: new Date().toISOString(), answers: await answersSoFar() });
   const words = student.slice(0, MOST_NAME_LETTERS).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
   download(`${['mirscope-answers', ...words].join('-')}.json`, new Blob([text], { type: 'application/json' }));
 }
 
-function restore(text: string): void {
-  const { restored, kept } = restoreAnswers(text);
+async function restore(text: string): Promise<void> {
+  const { restored, kept } = await restoreAnswers(text);
   const rest = kept > 0 ? ` This browser already had work on ${plural(kept, 'step')}, and keeps it.` : '';
   notify({
     topic: 'open',
@@ -73,7 +73,7 @@ interface FileButtonProps {
   readonly label: string;
   /** In characters. */
   readonly limit: number;
-  onText(text: string): void;
+  onText(text: string): void | Promise<void>;
 }
 
 const MOST_BYTES_PER_CHARACTER = 3;
@@ -84,7 +84,7 @@ function FileButton({ icon: Icon, label, limit, onText }: FileButtonProps): Reac
     try {
       if (file.size > limit * MOST_BYTES_PER_CHARACTER)
         throw new Error(`it is longer than the limit of ${limit} characters`);
-      onText(await file.text());
+      await onText(await file.text());
     } catch (error) {
       notify({ topic: 'open', tone: 'error', message: `${file.name} was not opened: ${messageOf(error)}.` });
     }

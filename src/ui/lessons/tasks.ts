@@ -1,4 +1,5 @@
 import type { Lesson, Step } from '../../lessons/schema.ts';
+import { statusOfKept, useKeptMarks } from '../../state/lesson-marks.ts';
 import { useProgress, workKey } from '../../state/lesson-progress.ts';
 
 export type StepKind = 'Read' | 'Predict' | 'Exercise';
@@ -10,9 +11,12 @@ export function kindOf({ exercise, predict }: Step): StepKind {
 /** Tells whether a step's prediction is made, or its exercise solved. */
 export function useIsDone(): (lesson: Lesson, step: Step) => boolean {
   const work = useProgress((progress) => progress.work);
+  const marks = useKeptMarks();
   return (lesson, step) => {
     const { solved, choice } = work[workKey(lesson.id, step.id)] ?? {};
-    return step.exercise ? solved !== undefined : step.predict !== undefined && choice !== undefined;
+    return step.exercise
+      ? statusOfKept(step, solved, marks) === 'passed'
+      : step.predict !== undefined && choice !== undefined;
   };
 }
 
