@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { PASSES } from '../../src/compiler/pipeline.ts';
-import { ANY_OPCODE } from '../../src/compiler/rewrite/rule.ts';
+import { ANY_OPCODE } from '../../src/compiler/rewrite/pass.ts';
 import type { RuleSummary } from '../../src/compiler/rewrite/pass.ts';
 
 export const COVERAGE_PAGE = join(import.meta.dirname, '../../docs/coverage.md');

@@ -1,4 +1,4 @@
-// Rewrites src/compiler/target/generated/. Needs Debian's clang-22, llvm-22-dev and zlib1g-dev.
+// Rewrites src/compiler/{target,mir}/generated/. Needs Debian's clang-22, llvm-22-dev and zlib1g-dev.
 // Usage: npm run generate:target [-- DUMP.json], where DUMP.json is the saved output of dump.cpp.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { compactClasses } from './classes.ts';
 import type { Dump } from './dump-types.ts';
+import { nameTypes } from './names.ts';
 import { compactOpcodes } from './opcodes.ts';
 import { Pool } from './pool.ts';
 
@@ -51,6 +52,7 @@ writeTables('gpus.ts', {
   features: dump.features.map(({ name, implies }) => [name, featureNumbers(implies)].join()),
 });
 write('feature.ts', `export type Feature =\n${featureNames.map((name) => `  | '${name}'`).join('\n')};`);
+write('../../mir/generated/names.ts', nameTypes(dump));
 writeTables('opcodes.ts', compactOpcodes(dump, profiles.rows));
 writeTables('classes.ts', compactClasses(dump));
 

@@ -49,7 +49,7 @@ const SUFFIX = new RegExp(
 );
 
 /** Pseudo opcodes, and the real encodings that llc emits because they have no pseudo. */
-function appearsInMir({ name, traits }: DumpedOpcode): boolean {
+export function appearsInMir({ name, traits }: DumpedOpcode): boolean {
   return (
     traits.includes('isPseudo') || /^IMAGE_|^S_(BUFFER_)?LOAD_.*_IMM_ci$|^V_DUAL_.*_gfx1[12]$|^V_ILLEGAL$/.test(name)
   );

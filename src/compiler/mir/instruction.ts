@@ -2,6 +2,7 @@ import { NO_ANNOTATIONS, packAnnotations, spanIn } from './annotations.ts';
 import type { PackedAnnotations } from './annotations.ts';
 import type { Block } from './block.ts';
 import type { MemoryOperand } from './memory.ts';
+import type { IntrinsicName, OpcodeName, Operation } from './names.ts';
 import { isRegisterOperand } from './operands.ts';
 import type { Operand, RegisterOperand } from './operands.ts';
 import type { Register, VirtualRegister } from './registers.ts';
@@ -46,7 +47,7 @@ export interface Span {
 
 /** The target interns opcodes, and knows more of each: see `infoOf`. */
 export interface Opcode {
-  readonly name: string;
+  readonly name: OpcodeName;
   /** Small and unique, for tables. It depends on the order in which opcodes were met, so nothing may be sorted by it. */
   readonly slot: number;
   readonly isGeneric: boolean;
@@ -103,7 +104,7 @@ export class Instruction {
     this.annotations = packAnnotations(this.span, this.attachments, isBundled);
   }
 
-  get opcode(): string {
+  get opcode(): OpcodeName {
     return this.description.name;
   }
 
@@ -156,13 +157,13 @@ export class Instruction {
     return registers;
   }
 
-  get intrinsic(): string | undefined {
+  get intrinsic(): IntrinsicName | undefined {
     const operand = this.operands[this.defCount];
     return operand?.kind === 'intrinsic' ? operand.name : undefined;
   }
 
   /** What rules are looked up by: the intrinsic's name for G_INTRINSIC and its kin, otherwise the opcode. */
-  get operation(): string {
+  get operation(): Operation {
     return (this.description.isIntrinsic && this.intrinsic) || this.opcode;
   }
 

@@ -1,5 +1,7 @@
 // Looking from a use to its definition. What a rule looks at here is credited to its rewrite in the trace.
+import { decodeFloat, isGpuFloatFormat } from './floats.ts';
 import type { Instruction } from './instruction.ts';
+import type { Operation } from './names.ts';
 import type { Register } from './registers.ts';
 
 function isTransparent({ opcode }: Instruction): boolean {
@@ -19,7 +21,7 @@ export function definitionOf(register: Register): Instruction | undefined {
 }
 
 /** The definition of `register`, if it has this opcode or is this intrinsic. */
-export function producer(register: Register, operation: string): Instruction | undefined {
+export function producer(register: Register, operation: Operation): Instruction | undefined {
   return register.definition?.operation === operation ? credit(register.definition) : undefined;
 }
 
@@ -33,13 +35,19 @@ export function throughCopies(register: Register): Register {
   return register;
 }
 
-export function producerThroughCopies(register: Register, operation: string): Instruction | undefined {
+export function producerThroughCopies(register: Register, operation: Operation): Instruction | undefined {
   return producer(throughCopies(register), operation);
 }
 
 /** The signed value of a register that G_CONSTANT defines directly. */
 export function directConstantOf(register: Register): bigint | undefined {
   return producer(register, 'G_CONSTANT')?.immediate(1);
+}
+
+/** The value of a register that G_FCONSTANT defines directly. */
+export function floatConstantOf(register: Register): number | undefined {
+  const operand = producer(register, 'G_FCONSTANT')?.operand(1, 'float');
+  return operand && isGpuFloatFormat(operand.format) ? decodeFloat(operand.format, operand.pattern) : undefined;
 }
 
 export interface ConstantSearch {

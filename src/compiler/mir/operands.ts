@@ -1,4 +1,5 @@
 import type { Block } from './block.ts';
+import type { IntrinsicName } from './names.ts';
 import type { Register, SubRegisterIndex } from './registers.ts';
 
 /** Bits of `RegisterOperand.marks`. */
@@ -88,7 +89,7 @@ export type Operand =
   | { readonly kind: 'float'; readonly format: FloatFormat; readonly pattern: bigint }
   | { readonly kind: 'block'; readonly block: Block }
   /** The name has its prefix: `llvm.amdgcn.rcp`. */
-  | { readonly kind: 'intrinsic'; readonly name: string }
+  | { readonly kind: 'intrinsic'; readonly name: IntrinsicName }
   | { readonly kind: 'predicate'; readonly isFloat: boolean; readonly name: string }
   | { readonly kind: 'subRegisterIndex'; readonly index: SubRegisterIndex }
   | { readonly kind: 'frameIndex'; readonly isFixed: boolean; readonly index: number }
@@ -184,6 +185,6 @@ export function floatPredicate(name: string): Operand {
   return predicate(true, name);
 }
 
-export function intrinsic(name: string): Operand {
+export function intrinsic(name: IntrinsicName): Operand {
   return { kind: 'intrinsic', name };
 }

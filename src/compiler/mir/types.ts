@@ -29,6 +29,11 @@ export class LowLevelType {
     return this.kind === 'vector';
   }
 
+  /** As a `TypeTest`, a type accepts only itself. */
+  accepts(type: LowLevelType): boolean {
+    return type === this;
+  }
+
   withElement(element: LowLevelType): LowLevelType {
     return scalarOrVector(this.length, element);
   }

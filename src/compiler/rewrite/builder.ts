@@ -2,6 +2,7 @@ import { Block } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import type { MemoryOperand } from '../mir/memory.ts';
+import type { OpcodeName } from '../mir/names.ts';
 import {
   def,
   immediate,
@@ -126,7 +127,7 @@ export class Builder {
   }
 
   /** Inserts an instruction, with the implicit operands that its opcode has. */
-  emit(opcode: string, results: readonly Destination[], sources: readonly Source[], extras?: Extras): Instruction {
+  emit(opcode: OpcodeName, results: readonly Destination[], sources: readonly Source[], extras?: Extras): Instruction {
     const info = emittedInfo(opcode);
     const operands = this.startOperands(info, results, sources.length, extras?.dead, extras?.implicit);
     for (let index = 0; index < sources.length; index++) operands[results.length + index] = toOperand(sources[index]);
@@ -134,7 +135,12 @@ export class Builder {
   }
 
   /** Inserts an instruction with exactly these operands. */
-  insert(opcode: string, operands: readonly Operand[], flags?: number, memory?: readonly MemoryOperand[]): Instruction {
+  insert(
+    opcode: OpcodeName,
+    operands: readonly Operand[],
+    flags?: number,
+    memory?: readonly MemoryOperand[],
+  ): Instruction {
     return this.add(emittedInfo(opcode), operands.slice(), flags, memory);
   }
 
@@ -175,7 +181,7 @@ export class Builder {
   }
 
   /** Emits an instruction with one result, and returns that. */
-  value(opcode: string, result: Destination, ...sources: Source[]): Register {
+  value(opcode: OpcodeName, result: Destination, ...sources: Source[]): Register {
     return this.emit(opcode, [result], sources).register(0);
   }
 
@@ -269,7 +275,7 @@ export function toOperand(source: Source): Operand {
   return source instanceof Block ? { kind: 'block', block: source } : source;
 }
 
-export function emittedInfo(opcode: string): OpcodeInfo {
+export function emittedInfo(opcode: OpcodeName): OpcodeInfo {
   const info = opcodeInfo(opcode);
   if (!info) throw new Error(`A rule emits ${opcode}, which is no opcode.`);
   return info;

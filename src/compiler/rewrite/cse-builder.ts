@@ -1,6 +1,7 @@
 import { floatFormatOf, floatOperand } from '../mir/floats.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import { definitionOf } from '../mir/look.ts';
+import type { OpcodeName } from '../mir/names.ts';
 import { integer, intPredicate } from '../mir/operands.ts';
 import type { Operand } from '../mir/operands.ts';
 import type { Register } from '../mir/registers.ts';
@@ -32,7 +33,7 @@ export class CseBuilder extends Builder {
   }
 
   override emit(
-    opcode: string,
+    opcode: OpcodeName,
     results: readonly Destination[],
     sources: readonly Source[],
     extras?: Extras,
@@ -56,7 +57,7 @@ export class CseBuilder extends Builder {
   }
 
   /** Like `value`, with instruction flags. */
-  flagged(flags: number, opcode: string, result: Destination, ...sources: Source[]): Register {
+  flagged(flags: number, opcode: OpcodeName, result: Destination, ...sources: Source[]): Register {
     return this.emit(opcode, [result], sources, { flags }).register(0);
   }
 
@@ -112,7 +113,7 @@ export class CseBuilder extends Builder {
     return this.value(to.element.isPointer ? 'G_INTTOPTR' : 'G_BITCAST', result, source);
   }
 
-  private splat(result: Typed, opcode: string, value: Operand): Register {
+  private splat(result: Typed, opcode: OpcodeName, value: Operand): Register {
     const type = typeOf(result);
     if (!type.isVector) return this.value(opcode, result, value);
     return this.merge(result, Array(type.length).fill(this.value(opcode, type.element, value)));

@@ -1,4 +1,5 @@
 import type { MachineFunction } from '../mir/function.ts';
+import type { Operation } from '../mir/names.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import type { Tracer } from './trace.ts';
 
@@ -8,11 +9,14 @@ export interface PassInput {
   readonly tracer: Tracer;
 }
 
+/** As a rule's opcode, stands for every instruction. */
+export const ANY_OPCODE = '*';
+
 /** What the coverage table and the fixture test know of a rule. */
 export interface RuleSummary {
   readonly id: string;
   /** Opcodes and intrinsic names. Empty for a step of an algorithm, such as removing dead code. */
-  readonly opcodes: readonly string[];
+  readonly opcodes: readonly (Operation | typeof ANY_OPCODE)[];
 }
 
 export interface Pass {

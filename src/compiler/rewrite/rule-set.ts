@@ -1,9 +1,12 @@
 import type { Instruction } from '../mir/instruction.ts';
-import { memoized, words } from '../target/decode.ts';
+import type { Operation } from '../mir/names.ts';
+import { memoized } from '../target/decode.ts';
 import { perOpcode } from '../target/opcodes.ts';
 import type { Candidate } from './explanation.ts';
 import { NotModelled, PassFailure, Rejection } from './failures.ts';
-import { ANY_OPCODE, failingGuard } from './rule.ts';
+import { placeGuards } from './guards.ts';
+import { ANY_OPCODE } from './pass.ts';
+import { failingGuard } from './rule.ts';
 import type { Guard, Rule, RuleContext } from './rule.ts';
 import { Shortlist } from './shortlist.ts';
 
@@ -27,17 +30,19 @@ interface Entry<Context extends RuleContext> {
 const wholeRoot = (root: Instruction): Instruction => root;
 
 /** The driver: finds the first rule, in array order, that fits an instruction, and runs it as one rewrite. */
-export class RuleSet<Context extends RuleContext> {
+export class RuleSet<Context extends RuleContext, Member extends Rule<Context> = Rule<Context>> {
   private readonly byOpcode = perOpcode((opcode) => new Shortlist(this.entriesNaming([opcode])));
-  private readonly byIntrinsic = memoized((key: string) => new Shortlist(this.entriesNaming(words(key))));
+  private readonly byIntrinsic = perOpcode((opcode) =>
+    memoized((intrinsic: Operation) => new Shortlist(this.entriesNaming([opcode, intrinsic]))),
+  );
 
   constructor(
-    readonly rules: readonly Rule<Context>[],
+    readonly rules: readonly (Member & Rule<Context>)[],
     private readonly options: RuleSetOptions = {},
   ) {}
 
   /** Applies a rule, or throws `NotModelled`. */
-  apply(root: Instruction, context: Context): Rule<Context> {
+  apply(root: Instruction, context: Context): Member {
     const rule = this.tryApply(root, context);
     if (rule) return rule;
     const failure = new NotModelled(describe(root), root);
@@ -46,7 +51,7 @@ export class RuleSet<Context extends RuleContext> {
   }
 
   /** Applies a rule if one fits, and returns it. */
-  tryApply(root: Instruction, context: Context): Rule<Context> | undefined {
+  tryApply(root: Instruction, context: Context): Member | undefined {
     const { tracer } = context;
     let lastMatchOf: unknown;
     let match: unknown;
@@ -61,7 +66,7 @@ export class RuleSet<Context extends RuleContext> {
       if (entry.rejects) this.reject(rule.id, rule.reject!(match, context, root), root, context);
       if (tracer.wantsCause) this.explain(rule as Rewriter<Context>, root, context, match);
       this.fire(entry, root, context, match);
-      return rule;
+      return rule as Member;
     }
     tracer.forgetReads();
     return undefined;
@@ -77,7 +82,9 @@ export class RuleSet<Context extends RuleContext> {
       // Rules for every opcode, and rejections that were never reached, would be noise in each list.
       if ((!fits || winner) && (rule.opcodes.includes(ANY_OPCODE) || rule.reject)) return [];
       if (match === undefined) {
-        return [{ rule: rule.id, verdict: 'wrong shape', reason: `It needs ${rule.shape ?? 'other operands'}.` }];
+        const instead = rule.mismatch ? `, but ${rule.mismatch(root, context)}` : '';
+        const reason = `It needs ${rule.shape ?? 'other operands'}${instead}.`;
+        return [{ rule: rule.id, verdict: 'wrong shape', reason }];
       }
       if (guard) return [{ rule: rule.id, verdict: 'guard failed', reason: guard.whyNot(root, context, match) }];
       if (winner) return [{ rule: rule.id, verdict: 'outranked', reason: `It takes only what ${winner} leaves.` }];
@@ -115,16 +122,16 @@ export class RuleSet<Context extends RuleContext> {
 
   private shortlistFor(root: Instruction): Shortlist<Entry<Context>> {
     const { opcode, operation } = root;
-    return opcode === operation ? this.byOpcode(root) : this.byIntrinsic(`${opcode} ${operation}`);
+    return opcode === operation ? this.byOpcode(root) : this.byIntrinsic(root)(operation);
   }
 
-  private entriesNaming(names: readonly string[]): readonly Entry<Context>[] {
+  private entriesNaming(names: readonly Operation[]): readonly Entry<Context>[] {
     return this.rules
-      .filter((rule) => [...names, ANY_OPCODE].some((name) => rule.opcodes.includes(name)))
+      .filter((rule) => rule.opcodes.some((name) => name === ANY_OPCODE || names.includes(name)))
       .map((rule) => ({
         rule,
         matchOf: rule.match ?? wholeRoot,
-        guards: rule.guards ?? [],
+        guards: [...placeGuards(rule.on), ...(rule.guards ?? [])],
         id: rule.id,
         rejects: rule.reject !== undefined,
         emit: rule.reject ? undefined : rule.emit,

@@ -1,6 +1,6 @@
 import type { Instruction } from '../mir/instruction.ts';
 import type { Bank } from '../mir/registers.ts';
-import type { LowLevelType } from '../mir/types.ts';
+import type { TypeTest } from '../mir/type-tests.ts';
 import type { Builder } from './builder.ts';
 import type { PassInput, RuleSummary } from './pass.ts';
 
@@ -34,17 +34,24 @@ export function failingGuard<Match, Context>(
   return undefined;
 }
 
-/** As a rule's opcode, stands for every instruction. */
-export const ANY_OPCODE = '*';
+/** The bank of a rule's result and, if any are listed, the types that it may have. */
+export type ResultPlace = readonly [Bank, ...TypeTest[]];
 
-interface RuleHead<Match, Context> extends RuleSummary {
+/** What a rule has, however it finds its instructions. */
+export type RuleBody<Context extends RuleContext, Match> = {
+  readonly id: string;
+  /** Guards that come first. The driver skips the rule for other results, which saves a costly match. */
+  readonly on?: ResultPlace;
+  readonly guards?: readonly Guard<Match, Context>[];
+} & (Rewriting<Match, Context> | Rejecting<Match, Context>);
+
+interface Matching<Match, Context> extends RuleSummary {
   /** Takes the root apart, without changing anything. Left out, the match is the root itself. */
   match?(root: Instruction, context: Context): Match | undefined;
   /** What `match` looks for, if it can fail, as a noun phrase: "an add with a shift as one operand". */
   readonly shape?: string;
-  readonly guards?: readonly Guard<NoInfer<Match>, Context>[];
-  /** The bank and, if any are listed, the types that the guards demand of the result. It saves a costly `match`. */
-  readonly onlyFor?: readonly [Bank, ...LowLevelType[]];
+  /** A clause on what it found instead: "%3 comes from G_MUL". */
+  mismatch?(root: Instruction, context: Context): string;
 }
 
 interface Rewriting<Match, Context extends RuleContext> {
@@ -62,12 +69,5 @@ interface Rejecting<Match, Context> {
   reject(match: Match, context: Context, root: Instruction): string;
 }
 
-export type Rule<Context extends RuleContext = RuleContext, Match = unknown> = RuleHead<Match, Context> &
-  (Rewriting<NoInfer<Match>, Context> | Rejecting<NoInfer<Match>, Context>);
-
-export type RuleMaker<Context extends RuleContext> = <Match = Instruction>(rule: Rule<Context, Match>) => Rule<Context>;
-
-/** `const rule = ruleMaker<MyContext>()` gives a function that infers each rule's match type and then hides it. */
-export function ruleMaker<Context extends RuleContext>(): RuleMaker<Context> {
-  return (rule) => rule as Rule<Context>;
-}
+export type Rule<Context extends RuleContext = RuleContext, Match = unknown> = Matching<Match, Context> &
+  RuleBody<Context, NoInfer<Match>>;

@@ -1,9 +1,10 @@
+import type { IntrinsicName } from '../mir/names.ts';
 import { lazy, memoized, numbers, words } from './decode.ts';
 import { intrinsics, traits } from './generated/intrinsics.ts';
 
 export interface IntrinsicInfo {
   /** With its prefix, and without type suffixes: `llvm.amdgcn.rcp`. */
-  readonly name: string;
+  readonly name: IntrinsicName;
   /** It touches memory or other state, so it is a G_INTRINSIC_W_SIDE_EFFECTS. */
   readonly hasSideEffects: boolean;
   readonly onlyReadsMemory: boolean;
@@ -29,7 +30,7 @@ export const intrinsicInfo = memoized((name: string): IntrinsicInfo | undefined 
   const [flags, immediates] = traits[row].split(',');
   const held = words(flags);
   return {
-    name,
+    name: name as IntrinsicName,
     hasSideEffects: held.includes('hasSideEffects'),
     onlyReadsMemory: held.includes('onlyReadsMemory'),
     isConvergent: held.includes('isConvergent'),

@@ -1,4 +1,5 @@
 import type { Instruction, Opcode } from '../mir/instruction.ts';
+import type { OpcodeName, OperandName } from '../mir/names.ts';
 import { def, use } from '../mir/operands.ts';
 import type { RegisterOperand } from '../mir/operands.ts';
 import type { PhysicalRegister, Register, RegisterClass } from '../mir/registers.ts';
@@ -74,7 +75,7 @@ type Traits = Readonly<Record<(typeof PROPERTIES)[number] | (typeof ENCODINGS)[n
 
 export interface OperandInfo {
   /** Such as `src0_modifiers`. Generic opcodes name none. */
-  readonly name: string | undefined;
+  readonly name: OperandName | undefined;
   /** A `source` takes a register or a constant, `generic` a register with a type, and `unknown` anything. */
   readonly kind: 'register' | 'source' | 'immediate' | 'generic' | 'unknown';
   /** On a use, the index of the def that must get the same register. */
@@ -90,7 +91,7 @@ export interface OpcodeInfo extends Opcode, Traits {
   readonly defCount: number;
   /** The explicit operands, defs first. */
   readonly operands: readonly OperandInfo[];
-  readonly operandNames: readonly (string | undefined)[];
+  readonly operandNames: readonly (OperandName | undefined)[];
   /** By type index, the first operand of that type. */
   readonly typePositions: readonly number[];
   /** As on wave64: in wave32, instructions have `$vcc_lo` in place of `$vcc`. */
@@ -109,7 +110,7 @@ const operandByRow = memoized((row: number): OperandInfo => {
   const [name, kind, tiedTo, isEarlyClobber, classes] = operands[row].split(',');
   const isGeneric = kind.startsWith('type');
   return {
-    name: name ? interned(name) : undefined,
+    name: name ? (interned(name) as OperandName) : undefined,
     kind: isGeneric ? 'generic' : (interned(kind) as OperandInfo['kind']),
     tiedTo: tiedTo === '-1' ? undefined : Number(tiedTo),
     isEarlyClobber: isEarlyClobber === '1',
@@ -156,6 +157,7 @@ const LONGEST_STEM = 80;
 const knownOpcodes: Record<string, OpcodeInfo | undefined> = Object.create(null);
 let knownCount = 0;
 
+/** For text from outside, or a name that may not exist. `opcodeInfo(text)?.name` is then a checked `OpcodeName`. */
 export function opcodeInfo(name: string): OpcodeInfo | undefined {
   return knownOpcodes[name] ?? decodeOpcode(name);
 }
@@ -166,7 +168,7 @@ export function infoOf(instruction: Instruction): OpcodeInfo {
 }
 
 /** Like `memoized`, for a question about opcodes that is asked of every instruction. */
-export function perOpcode<Value>(compute: (name: string) => Value): (instruction: Instruction) => Value {
+export function perOpcode<Value>(compute: (name: OpcodeName) => Value): (instruction: Instruction) => Value {
   const known: (Value | undefined)[] = [];
   return ({ description: { slot, name } }) => {
     while (known.length <= slot) known.push(undefined);
@@ -176,7 +178,7 @@ export function perOpcode<Value>(compute: (name: string) => Value): (instruction
 
 function newOpcode(name: string): Identity {
   return {
-    name: interned(name),
+    name: interned(name) as OpcodeName,
     slot: knownCount++,
     isGeneric: name.startsWith('G_'),
     isPhi: name === 'G_PHI' || name === 'PHI',
@@ -234,12 +236,12 @@ export function operandClass(info: OpcodeInfo, index: number, target: Subtarget)
   return classes?.[classes.length > 1 ? target.hardwareMode : 0];
 }
 
-export function operandIndex(opcode: string, name: string): number | undefined {
+export function operandIndex(opcode: OpcodeName, name: OperandName): number | undefined {
   const index = opcodeInfo(opcode)?.operandNames.indexOf(name) ?? -1;
   return index < 0 ? undefined : index;
 }
 
 /** Whether the GPU's generation has an encoding for the opcode. It may still need a feature that the GPU lacks. */
-export function isAvailable(opcode: string, target: Subtarget): boolean {
+export function isAvailable(opcode: OpcodeName, target: Subtarget): boolean {
   return (((opcodeInfo(opcode)?.encodingProfiles ?? 0) >> target.encodingProfile) & 1) === 1;
 }

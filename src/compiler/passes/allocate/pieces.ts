@@ -4,12 +4,12 @@ import { def, use } from '../../mir/operands.ts';
 import type { RegisterOperand } from '../../mir/operands.ts';
 import type { SubRegisterIndex, VirtualRegister } from '../../mir/registers.ts';
 import type { Builder } from '../../rewrite/builder.ts';
-import { ruleMaker } from '../../rewrite/rule.ts';
+import { ruleMakers } from '../../rewrite/rule-makers.ts';
 import type { RuleContext } from '../../rewrite/rule.ts';
 import { subRegisterOf } from '../../target/physical-registers.ts';
 import { composeSubRegisters } from '../../target/sub-registers.ts';
 
-export const rule = ruleMaker<RuleContext>();
+export const { rule } = ruleMakers<RuleContext>();
 
 /** Reads what the operand reads, without its marks, which may not hold in another place. */
 function reread({ register, subRegister, isUndef }: RegisterOperand): RegisterOperand {

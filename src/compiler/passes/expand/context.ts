@@ -3,7 +3,7 @@ import type { Instruction } from '../../mir/instruction.ts';
 import { def, use } from '../../mir/operands.ts';
 import type { RegisterFlags, RegisterOperand } from '../../mir/operands.ts';
 import type { PhysicalRegister } from '../../mir/registers.ts';
-import { ruleMaker } from '../../rewrite/rule.ts';
+import { ruleMakers } from '../../rewrite/rule-makers.ts';
 import type { Rule, RuleContext } from '../../rewrite/rule.ts';
 import { tuple } from '../../target/physical-registers.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
@@ -15,7 +15,7 @@ export interface ExpandContext extends RuleContext {
 
 export type ExpandRule = Rule<ExpandContext>;
 
-export const rule = ruleMaker<ExpandContext>();
+export const { rule } = ruleMakers<ExpandContext>();
 
 export function physical(instruction: Instruction, index: number): PhysicalRegister {
   const register = instruction.register(index);

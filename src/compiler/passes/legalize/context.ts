@@ -1,6 +1,6 @@
 import type { LowLevelType } from '../../mir/types.ts';
 import type { CseBuilder } from '../../rewrite/cse-builder.ts';
-import { ruleMaker } from '../../rewrite/rule.ts';
+import { ruleMakers } from '../../rewrite/rule-makers.ts';
 import type { Rule, RuleContext } from '../../rewrite/rule.ts';
 
 export type Action = 'legal' | 'widen' | 'narrow' | 'split' | 'pad' | 'bitcast' | 'lower' | 'unsupported';
@@ -19,4 +19,4 @@ export interface LegalizeContext extends RuleContext {
 
 export type LegalizeRule = Rule<LegalizeContext>;
 
-export const rule = ruleMaker<LegalizeContext>();
+export const { rule } = ruleMakers<LegalizeContext>();

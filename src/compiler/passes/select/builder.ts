@@ -1,5 +1,6 @@
 import { Flag } from '../../mir/instruction.ts';
 import type { Instruction } from '../../mir/instruction.ts';
+import type { OpcodeName, OperandName } from '../../mir/names.ts';
 import { immediate, isRegisterOperand, use } from '../../mir/operands.ts';
 import type { Operand, RegisterOperand } from '../../mir/operands.ts';
 import type { Register, RegisterClass, SubRegisterIndex } from '../../mir/registers.ts';
@@ -14,7 +15,7 @@ import { subRegisterAt } from '../../target/sub-registers.ts';
 import { bankCovers, naturalClass } from './classes.ts';
 
 /** By operand name. Names that the opcode lacks are ignored, and operands that are not named are 0. */
-export type NamedSources = Readonly<Record<string, Source | undefined>>;
+export type NamedSources = Readonly<Partial<Record<OperandName, Source>>>;
 
 /** A destination for a new register that takes its class from the instruction that defines it. */
 export const TEMPORARY: Destination = {};
@@ -42,7 +43,7 @@ export class SelectBuilder extends Builder {
 
   /** Emits an instruction as `unconstrained` does, and constrains its operands. */
   machine(
-    opcode: string,
+    opcode: OpcodeName,
     results: readonly Destination[],
     sources: readonly Source[] | NamedSources,
     extras?: Extras,
@@ -58,7 +59,7 @@ export class SelectBuilder extends Builder {
    * memory, and implicit defs that are all dead.
    */
   unconstrained(
-    opcode: string,
+    opcode: OpcodeName,
     results: readonly Destination[],
     sources: readonly Source[] | NamedSources,
     extras?: Extras,
@@ -67,7 +68,7 @@ export class SelectBuilder extends Builder {
   }
 
   /** Emits a machine instruction whose one result is a new register, and returns that. */
-  temporary(opcode: string, sources: readonly Source[] | NamedSources, extras?: Extras): Register {
+  temporary(opcode: OpcodeName, sources: readonly Source[] | NamedSources, extras?: Extras): Register {
     return this.machine(opcode, [TEMPORARY], sources, extras).register(0);
   }
 
@@ -154,7 +155,8 @@ export class SelectBuilder extends Builder {
       for (let index = 0; index < count; index++) operands[first + index] = toOperand(sources[index]);
     } else {
       for (let index = 0; index < count; index++) operands[first + index] = immediate(0);
-      for (const name in sources) {
+      for (const key in sources) {
+        const name = key as OperandName;
         const source = sources[name];
         if (!source) continue;
         const index = info.operandNames.indexOf(name, info.defCount);

@@ -7,7 +7,7 @@ import type { VirtualRegister } from '../../mir/registers.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
 import type { RuleSummary } from '../../rewrite/pass.ts';
 import type { RuleSet } from '../../rewrite/rule-set.ts';
-import type { SelectContext } from './context.ts';
+import type { SelectContext, SelectRule } from './context.ts';
 
 export const killFlagStep: RuleSummary = { id: 'select.kill-flag', opcodes: [] };
 
@@ -43,6 +43,11 @@ const HANDS_ON_DATA = ruleIds(`
   memory.flat memory.global.scalar-base memory.global.vector-address memory.lds memory.lds.atomic memory.buffer.addr64
   memory.scratch-buffer.vector-address memory.scratch.vector-address`);
 
+function listedFate(id: string): SelectRule['killed'] {
+  if (LEAVES_ALONE.has(id)) return 'left alone';
+  return HANDS_ON.has(id) ? 'handed on' : HANDS_ON_DATA.has(id) ? 'stays on data' : undefined;
+}
+
 const reads = (operand: Operand, register: VirtualRegister): boolean =>
   operand.kind === 'register' && !operand.isDef && operand.register === register;
 
@@ -71,17 +76,17 @@ export class KillFlags {
   }
 
   /** Selects `root`, and marks the new readers of what it killed. */
-  carryOver(root: Instruction, context: SelectContext, rules: RuleSet<SelectContext>): void {
+  carryOver(root: Instruction, context: SelectContext, rules: RuleSet<SelectContext, SelectRule>): void {
     const { build, tracer } = context;
     const address = root.operands[1];
-    const { id } = rules.apply(root, context);
+    const { id, killed = listedFate(id) } = rules.apply(root, context);
     const registers = this.killed.get(root);
     if (!registers) return;
-    if (LEAVES_ALONE.has(id)) return;
-    if (!HANDS_ON.has(id) && !HANDS_ON_DATA.has(id)) decline(root, `the sources of the rule ${id}`);
+    if (killed === 'left alone') return;
+    if (!killed) decline(root, `the sources of the rule ${id}`);
     for (const register of registers) {
       const [reader] = register.users;
-      if (!reader || (HANDS_ON_DATA.has(id) && reads(address, register))) continue;
+      if (!reader || (killed === 'stays on data' && reads(address, register))) continue;
       if (register.useCount > 1 || reader.opcode === 'COPY') decline(reader, 'a value that has to be copied');
       const index = reader.operands.findIndex((operand) => reads(operand, register));
       const marked = withFlags(reader.operand(index, 'register'), { isKill: true });

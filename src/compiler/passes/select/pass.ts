@@ -8,7 +8,7 @@ import { ruleContext } from '../../rewrite/rule.ts';
 import { RuleSet } from '../../rewrite/rule-set.ts';
 import { isTriviallyDead } from '../../target/instruction-traits.ts';
 import { SelectBuilder } from './builder.ts';
-import type { SelectContext } from './context.ts';
+import type { SelectContext, SelectRule } from './context.ts';
 import { frameStep, settleFrame } from './frame.ts';
 import {
   alignTuple,
@@ -21,7 +21,7 @@ import {
 import { KillFlags, killFlagStep } from './kill-flags.ts';
 import { selectionRules } from './rules/index.ts';
 
-const ruleSet = new RuleSet(selectionRules);
+const ruleSet = new RuleSet<SelectContext, SelectRule>(selectionRules);
 
 /** Readers are selected before what they read, so a value that every reader has folded in is dead when its turn comes. */
 function selectBottomUp(block: Block, kills: KillFlags, context: SelectContext): void {

@@ -1,7 +1,7 @@
 // Rules that are written as a shape, a bank and the instructions that replace it.
 import type { Bank } from '../../mir/registers.ts';
 import type { LowLevelType } from '../../mir/types.ts';
-import { onBank, targetHas, targetLacks, typed } from '../../rewrite/guards.ts';
+import { targetHas, targetLacks } from '../../rewrite/guards.ts';
 import { failingGuard } from '../../rewrite/rule.ts';
 import { bankOf } from '../../target/register-classes.ts';
 import type { Feature, Subtarget } from '../../target/subtarget.ts';
@@ -28,13 +28,12 @@ export function shapeRule({ id, shape, seesThroughCopies = false, on, guards = [
   const choices = shapes.flatMap(arrangements).map((tree) => ({ tree, outline: outlineOf(tree) }));
   // Hundreds of arrangements may have only a few outlines between them.
   const outlines = [...new Map(choices.map(({ outline }) => [JSON.stringify(outline), outline])).values()];
-  const [bank, ...types] = on;
-  const conditions = [...(types.length ? [typed(0, ...types)] : []), onBank(0, bank), ...guards, NOT_SHARED];
-  return rule({
+  const conditions = [...guards, NOT_SHARED];
+  return rule<Found>({
     id,
     opcodes: [...new Set(shapes.map(({ operation }) => operation))],
     shape: `the shape ${describeShape(shapes[0])}${shapes.length > 1 ? ', or one of its kin' : ''}`,
-    onlyFor: on,
+    on,
     match(root, context) {
       if (!hasSomeOutline(root, outlines, seesThroughCopies)) return undefined;
       const search = { target: context.target, seesThroughCopies };

@@ -6,11 +6,12 @@ import type { Register } from '../../mir/registers.ts';
 import type { Builder } from '../../rewrite/builder.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
 import { RuleSet } from '../../rewrite/rule-set.ts';
-import { ANY_OPCODE, ruleMaker } from '../../rewrite/rule.ts';
+import { ANY_OPCODE } from '../../rewrite/pass.ts';
+import { ruleMakers } from '../../rewrite/rule-makers.ts';
 import type { RuleContext } from '../../rewrite/rule.ts';
 import { isTriviallyDead } from '../../target/instruction-traits.ts';
 
-const rule = ruleMaker<RuleContext>();
+const { rule } = ruleMakers<RuleContext>();
 const JOINS = ['G_BUILD_VECTOR', 'G_CONCAT_VECTORS', 'G_MERGE_VALUES'];
 const LONGEST_CHAIN = 256;
 const CONSTANTS = ['G_CONSTANT', 'G_FCONSTANT'];

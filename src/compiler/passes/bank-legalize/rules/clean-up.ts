@@ -6,13 +6,13 @@ import { S1, S32, S64 } from '../../../mir/types.ts';
 import { on } from '../../../rewrite/banked.ts';
 import type { Builder } from '../../../rewrite/builder.ts';
 import { NotModelled } from '../../../rewrite/failures.ts';
-import { ruleMaker } from '../../../rewrite/rule.ts';
+import { ruleMakers } from '../../../rewrite/rule-makers.ts';
 import type { Rule, RuleContext } from '../../../rewrite/rule.ts';
 import { isTriviallyDead } from '../../../target/instruction-traits.ts';
 import { bankOf } from '../../../target/register-classes.ts';
 import { READ_ANY_LANE } from '../operands.ts';
 
-const rule = ruleMaker<RuleContext>();
+const { rule } = ruleMakers<RuleContext>();
 
 const MERGES = ['G_MERGE_VALUES', 'G_BUILD_VECTOR', 'G_CONCAT_VECTORS'];
 

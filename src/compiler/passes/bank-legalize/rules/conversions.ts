@@ -24,7 +24,8 @@ function selectFromMask(build: Builder, root: Instruction): void {
   const [ifTrue, ifFalse] = extremes(vector, root, isWide ? S32 : root.type(0));
   const low = vector.value('G_SELECT', isWide ? S32 : root.register(0), root.register(1), ifTrue, ifFalse);
   if (!isWide) return;
-  const high = { G_SEXT: low, G_ZEXT: ifFalse }[root.opcode] ?? vector.value('G_IMPLICIT_DEF', S32);
+  const high =
+    root.opcode === 'G_SEXT' ? low : root.opcode === 'G_ZEXT' ? ifFalse : vector.value('G_IMPLICIT_DEF', S32);
   vector.merge(root.register(0), [low, high]);
 }
 

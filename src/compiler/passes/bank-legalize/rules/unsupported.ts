@@ -1,4 +1,4 @@
-import { ANY_OPCODE } from '../../../rewrite/rule.ts';
+import { ANY_OPCODE } from '../../../rewrite/pass.ts';
 import { describeCase } from '../methods.ts';
 import type { BankRule } from '../methods.ts';
 

@@ -6,7 +6,7 @@ import { S1 } from '../../../mir/types.ts';
 import { redirect, standAfter } from '../../../rewrite/after-definition.ts';
 import { on } from '../../../rewrite/banked.ts';
 import type { Builder } from '../../../rewrite/builder.ts';
-import { ANY_OPCODE } from '../../../rewrite/rule.ts';
+import { ANY_OPCODE } from '../../../rewrite/pass.ts';
 import type { Guard, Rule, RuleContext } from '../../../rewrite/rule.ts';
 
 export interface AssignmentContext extends RuleContext {

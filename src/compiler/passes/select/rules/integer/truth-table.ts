@@ -71,8 +71,9 @@ function invertedBy(register: Register): Register | undefined {
 }
 
 function hasOwnInstruction(root: Instruction): boolean {
-  const inner = { G_XOR: ['G_XOR'], G_OR: ['G_OR', 'G_AND'] }[root.opcode] ?? [];
-  return root.sources.some(({ definition }) => inner.includes(definition?.opcode ?? ''));
+  const inner = root.sources.map(({ definition }) => definition?.opcode);
+  if (root.opcode === 'G_XOR') return inner.includes('G_XOR');
+  return root.opcode === 'G_OR' && (inner.includes('G_OR') || inner.includes('G_AND'));
 }
 
 const PAYS: SelectGuard<LogicTree> = {
