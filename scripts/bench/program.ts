@@ -10,7 +10,7 @@ const STORE_INTERVAL = 4;
 /** A register of the first instruction that nothing reads, so that a keystroke can rename it. */
 export const SPARE_REGISTER = '%spare';
 
-class Writer {
+export class Writer {
   readonly lines = [`${SPARE_REGISTER}:_(s32) = COPY $vgpr4`];
   readonly constants = this.define('p4', 'COPY $sgpr6_sgpr7');
   readonly output = this.define('p1', 'COPY $vgpr6_vgpr7');
@@ -56,7 +56,10 @@ class Writer {
   }
 }
 
-const STEPS: readonly ((to: Writer) => string)[] = [
+/** Adds instructions, and returns their last value. */
+export type Step = (to: Writer) => string;
+
+export const STEPS: readonly Step[] = [
   (to) => to.apply('ADD SUB MUL', ...to.operands(2)),
   (to) => to.apply('AND OR XOR SMIN UMAX', ...to.operands(2)),
   (to) => to.apply('ADD MUL AND UMIN', ...to.operands(1), to.constant(32, 3, 12, 100)),
@@ -79,12 +82,12 @@ const STEPS: readonly ((to: Writer) => string)[] = [
 ];
 
 /** One function with this many instructions, or up to four more. */
-export function programOf(instructions: number): string {
-  const draws = fc.sample(fc.noBias(fc.nat()), { seed: SEED, numRuns: 4 * instructions });
+export function programOf(instructions: number, seed = SEED, steps = STEPS): string {
+  const draws = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: 4 * instructions });
   const to = new Writer(draws.values());
   const store = (): number => to.lines.push(`G_STORE ${to.values.at(-1)}, ${to.output} :: (store (s32), addrspace 1)`);
   while (to.lines.length + 2 < instructions) {
-    if (to.values.push(to.choose(STEPS)(to)) % STORE_INTERVAL === 0) store();
+    if (to.values.push(to.choose(steps)(to)) % STORE_INTERVAL === 0) store();
   }
   store();
   const body = [`liveins: ${ARGUMENTS.join(', ')}, $sgpr6_sgpr7, $vgpr6_vgpr7`, ...to.lines, 'S_ENDPGM 0'];

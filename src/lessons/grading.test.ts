@@ -16,7 +16,7 @@ const stepOf = (id) => COURSE.flatMap(({ steps }) => steps).find((each) => each.
 describe('marking', () => {
   test('each goal says what was found', () => {
     expect(markAnswer(step, step.source).goals).toEqual([
-      { goal: 'Same results as the starting code', status: 'passed', detail: 'All 192 values agree.' },
+      { goal: 'Same results as the starting code', status: 'passed', detail: 'All 252 values agree.' },
       { goal: 'No repair copy after Banks on gfx900', status: 'failed', detail: 'It has 1.' },
       { goal: 'One add', status: 'passed', detail: 'It has 1.' },
       { goal: '`%y` is divergent in your code', status: 'passed', detail: 'It is divergent.' },

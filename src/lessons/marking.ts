@@ -1,8 +1,11 @@
 // Marks an answer to an exercise, by compiling it and by running it. The page and `mirscope grade` share this.
 import type { MachineFunction } from '../compiler/mir/function.ts';
 import { Trials, type Verdict } from '../compiler/run/check.ts';
+import { Inputs } from '../compiler/run/inputs.ts';
+import { Signature } from '../compiler/run/signature.ts';
 import { VERSION_SCOPE } from '../compiler/views/checks.ts';
-import { runView } from '../compiler/views/runs.ts';
+import type { InputView, ValueKind } from '../compiler/views/run-types.ts';
+import { inputViews } from '../compiler/views/runs.ts';
 import type { StageId } from '../compiler/views/types.ts';
 import { Attempt, lastOf, Obstacle, type Route } from './attempt.ts';
 import { goalsOf, gpuOf, STAGE_PHRASES } from './goals.ts';
@@ -14,9 +17,10 @@ export type Status = 'passed' | 'failed' | 'undecided';
 
 export interface Counterexample {
   /** What the registers held at the start, in the lane at fault. */
-  readonly inputs: readonly { readonly name: string; readonly value: string }[];
+  readonly inputs: readonly InputView[];
   readonly expected: string;
   readonly actual: string;
+  readonly kind: ValueKind | undefined;
 }
 
 export interface GoalMark {
@@ -65,6 +69,7 @@ function blockedBy(error: unknown): Pick<GoalMark, 'status' | 'detail'> {
 class Marker {
   private readonly attempt: Attempt;
   private readonly reference: MachineFunction;
+  private readonly solution: MachineFunction;
   private readonly route: Omit<Route, 'to'>;
 
   constructor(
@@ -76,6 +81,7 @@ class Marker {
       const solution = Attempt.read(exercise.solution, gpuOf(step));
       this.route = { from: solution.firstStage, banks: view.banks ?? 'classic' };
       const reference = exercise.sameResultsAs === 'start' ? Attempt.read(source, gpuOf(step)) : solution;
+      this.solution = solution.after({ ...this.route, to: 'input' });
       this.reference = reference.after({ ...this.route, to: 'input' });
     } catch (error) {
       throw new Obstacle(`The lesson’s own code is at fault. ${blockedBy(error).detail}`, true);
@@ -90,35 +96,44 @@ class Marker {
 
   /** Also runs the last stage that is measured, so that the code which is counted is code that works. */
   compareResults(): Judgement {
-    const { trials: count, inputs, checks } = this.step.exercise;
-    const trials = Trials.choose(this.reference, this.attempt.target, { count, given: { registers: inputs } });
-    const written = this.compareAfter('input', trials);
+    const { trials: waves, inputs, checks } = this.step.exercise;
+    const { target } = this.attempt;
+    const signature = new Signature(this.reference, target, this.attempt.after({ ...this.route, to: 'input' }));
+    const trials = this.fairTrials(Trials.choose(this.reference, target, { waves, given: { registers: inputs } }, signature));
+    const written = this.compareAfter('input', trials, signature);
     const last = lastOf(checks.flatMap(({ cpu, after }) => (cpu ? [] : after)));
-    return written.isMet && last !== 'input' ? this.compareAfter(last, trials) : written;
+    return written.isMet && last !== 'input' ? this.compareAfter(last, trials, signature) : written;
   }
 
-  private compareAfter(to: StageId, trials: Trials): Judgement {
-    const verdict = trials.judge(trials.repeat(this.attempt.after({ ...this.route, to })), VERSION_SCOPE);
+  /** An answer may assume what the lesson's own solution does: that pointers do not alias, or that all lanes are on. */
+  private fairTrials(trials: Trials): Trials {
+    if (this.step.exercise.sameResultsAs === 'solution') return trials;
+    const overlaps = ({ hasOverlap }: Inputs): boolean => hasOverlap;
+    const hasLanesOff = (inputs: Inputs): boolean => inputs.hasLanesOff;
+    const narrower = [trials, trials.without(overlaps), trials.without(hasLanesOff)];
+    const holds = (each: Trials): boolean => each.judge(this.solution, VERSION_SCOPE).kind !== 'different';
+    return narrower.find(holds) ?? narrower[1].without(hasLanesOff);
+  }
+
+  private compareAfter(to: StageId, trials: Trials, signature: Signature): Judgement {
+    const verdict = trials.judge(this.attempt.after({ ...this.route, to }), VERSION_SCOPE);
     if (verdict.kind === 'same') return { isMet: true, detail: `All ${verdict.defined} values agree.` };
-    if (verdict.kind === 'different') return this.describeDifference(verdict, to);
+    if (verdict.kind === 'different') return this.describeDifference(verdict, to, signature);
     const cause = verdict.kind === 'inconclusive' ? 'Nothing could be compared' : 'The interpreter does not model this';
     throw new Obstacle(`${cause}: ${verdict.reason}.`, true);
   }
 
   private describeDifference(
-    { input, place, lane, expected, actual }: Verdict & { kind: 'different' },
+    { input, place, lane, expected, actual, valueKind }: Verdict & { kind: 'different' },
     stage: StageId,
+    signature: Signature,
   ): Judgement {
-    const { inputs } = runView(this.reference, this.reference, this.attempt.target, input);
+    const inputs = inputViews(this.reference, this.attempt.target, new Inputs(signature, input), lane);
     const where = [lane !== undefined && ` in lane ${lane}`, stage !== 'input' && `, ${STAGE_PHRASES[stage]}`];
     return {
       isMet: false,
       detail: `It goes wrong at ${place}${where.filter(Boolean).join('')}.`,
-      counterexample: {
-        inputs: inputs.map(({ name, dwords: [lanes] }) => ({ name, value: lanes[lane ?? 0] ?? lanes[0] })),
-        expected,
-        actual,
-      },
+      counterexample: { inputs, expected, actual, kind: valueKind },
     };
   }
 }

@@ -66,6 +66,65 @@ describe('two versions', () => {
   });
 });
 
+describe('the cases', () => {
+  const texts = import.meta.glob('../run/fixtures/*.mir', { query: '?raw', import: 'default', eager: true });
+  const pair = (name) => ['a', 'b'].map((side) => texts[`../run/fixtures/${name}-${side}.mir`]);
+
+  it.each([
+    ['alias', 'v0, lane'],
+    ['atomic-vs-plain', 'should have an atomic update'],
+    ['endpgm-vs-return', 'the end should have SI_RETURN and has S_ENDPGM'],
+    ['exec-left-zero', 'EXEC should have'],
+    ['shift', 'v0, lane'],
+    ['ult-256-vs-1024', 'v0, lane'],
+  ])('%s differ', (name, words) => {
+    expect(checkText(...pair(name))).toMatchObject({ status: 1, stdout: expect.stringContaining(words) });
+  });
+
+  it.each(['freeze-xor', 'negmul'])('%s are the same, either way round', (name) => {
+    expect([checkText(...pair(name)).status, checkText(...pair(name).reverse()).status]).toEqual([0, 0]);
+  });
+
+  it('with shifts that are often too far say so', () => {
+    const [shift] = pair('shift');
+    expect(Number(/(\d+)% defined/.exec(checkText(shift, shift).stdout)[1])).toBeLessThan(60);
+  });
+
+  it('do not alias where a load is invariant', () => {
+    expect(checkText(...pair('alias').map((text) => text.replace('(load', '(invariant load'))).status).toBe(0);
+  });
+});
+
+describe.each(['$vgpr0', '$sgpr0'])('a comparison of %s', (register) => {
+  const comparing = (type, constant, comparison, step = 'COPY %x') =>
+    mir(
+      `%x:_(${type}) = COPY ${type === 's64' ? `${register}_${register.slice(1, -1)}1` : register}`,
+      `%k:_(${type}) = ${constant}`,
+      `%y:_(${type}) = ${step}`,
+      `%c:_(s1) = ${comparison}, %y, %k`,
+      '%r:_(s32) = G_ZEXT %c',
+      'S_ENDPGM 0, implicit %r',
+    );
+
+  it.each([
+    ['s32', 'G_CONSTANT i32 256', 'G_ICMP intpred(ult)', undefined],
+    ['s32', 'G_CONSTANT i32 -70001', 'G_ICMP intpred(slt)', undefined],
+    ['s32', 'G_CONSTANT i32 5000', 'G_ICMP intpred(slt)', 'G_SUB %x, %k'],
+    ['s64', 'G_CONSTANT i64 123456789012', 'G_ICMP intpred(ult)', undefined],
+    ['s32', 'G_FCONSTANT float 1234.5', 'G_FCMP floatpred(olt)', undefined],
+    ['s32', 'G_FCONSTANT float 0x7FF0000000000000', 'G_FCMP floatpred(olt)', 'G_FABS %x'],
+    ['s64', 'G_FCONSTANT double 0.1', 'G_FCMP floatpred(olt)', undefined],
+  ])('as %s with %s is tried at its threshold', (type, constant, comparison, step) => {
+    const versions = [comparison, comparison.replace('lt)', 'le)')].map((each) => comparing(type, constant, each, step));
+    expect(checkText(...versions).stdout).toContain('differs');
+  });
+
+  it('meets infinity, which the code does not name', () => {
+    const zero = (step) => comparing('s32', 'G_FCONSTANT float 0.0', 'G_FCMP floatpred(uno)', step);
+    expect(checkText(zero('G_FSUB %x, %x'), zero('COPY %x')).stdout).toContain('differs');
+  });
+});
+
 describe('a check is no pass', () => {
   it.each([
     ['with nothing to compare', mir('S_ENDPGM 0'), 1, 'stores nothing and returns nothing'],

@@ -5,10 +5,12 @@ import type { Subtarget } from '../target/subtarget.ts';
 import { formatBits, ones } from './bits.ts';
 import { execute } from './execute.ts';
 import type { Run } from './execute.ts';
-import { Inputs, Signature, STYLE_COUNT } from './inputs.ts';
+import { FIRST_NARROW_SEED, Inputs, STYLE_COUNT } from './inputs.ts';
 import type { InputChoice } from './inputs.ts';
-import { resultPairs } from './results.ts';
-import type { Scope } from './results.ts';
+import { differenceInEffects, resultPairs } from './results.ts';
+import type { Difference, Scope } from './results.ts';
+import { Signature } from './signature.ts';
+import { ValueKinds } from './value-kinds.ts';
 
 export type Verdict =
   | {
@@ -18,14 +20,7 @@ export type Verdict =
       readonly compared: number;
       readonly defined: number;
     }
-  | {
-      readonly kind: 'different';
-      readonly input: InputChoice;
-      readonly place: string;
-      readonly lane: number | undefined;
-      readonly expected: string;
-      readonly actual: string;
-    }
+  | ({ readonly kind: 'different'; readonly input: InputChoice } & Difference)
   /** No defined value was compared, so nothing was shown. */
   | { readonly kind: 'inconclusive'; readonly reason: string }
   | { readonly kind: 'not modelled'; readonly reason: string };
@@ -37,128 +32,146 @@ export interface TrialOptions {
   readonly given?: Partial<InputChoice>;
 }
 
-/** A function of up to this many instructions is quick to run, so it gets an input of every style. */
-const SHORT_FUNCTION = 60;
-const INPUTS_FOR_A_LONG_FUNCTION = 4;
-const SEEDS_PER_INPUT = 4;
-const WANTED_DEFINED_SHARE = 0.95;
+/** A function of up to this many instructions is quick to run, so it gets a whole wave of every style. */
+const SHORT_FUNCTION = 200;
+const WAVES_FOR_A_LONG_FUNCTION = 4;
+/** One is a whole wave, and the others are narrow. */
+const INPUTS_PER_WAVE = 6;
+/** A kernel's narrow inputs cost as much as any. */
+const INPUTS_PER_KERNEL_WAVE = 2;
+const SEEDS_PER_WAVE = 4;
 /** Inputs that loop for longer than this are passed over, unless no others end. */
 const STEP_LIMITS = [1500, 20_000];
 /** A later version may need this many steps for each of the first: a waterfall loop has a trip for each lane. */
 const STEP_ALLOWANCE = 100;
 
-const ALL_RESULTS: Scope = { overwritten: true, leftInRegisters: true };
+interface Trial {
+  readonly inputs: Inputs;
+  readonly run: Run;
+}
 
-function definedShare(run: Run): number {
-  const pairs = [...resultPairs(run, run, ALL_RESULTS)];
-  return pairs.filter(({ expected }) => expected.unknown === 0n).length / pairs.length || 0;
+interface Tally {
+  compared: number;
+  defined: number;
+}
+
+/** The first of the differences, or else how much agrees. */
+function compare(expected: Run, actual: Run, scope: Scope): Difference | Tally {
+  if (actual.stop) return { place: 'the run', lane: undefined, expected: 'an end', actual: describeStop(actual) };
+  const tally = { compared: 0, defined: 0 };
+  for (const pair of resultPairs(expected, actual, scope)) {
+    const { expected: wanted, actual: given, width } = pair;
+    if (((wanted.value ^ given.value) | given.unknown) & ~wanted.unknown) {
+      return {
+        place: pair.place(),
+        lane: pair.lane,
+        expected: formatBits(wanted, width),
+        actual: formatBits(given, width),
+        valueKind: pair.kind(new ValueKinds(expected.wave.fn, expected.wave.target)),
+      };
+    }
+    if (pair.isBystander) continue;
+    tally.compared++;
+    if (wanted.unknown !== ones(width)) tally.defined++;
+  }
+  return differenceInEffects(expected, actual) ?? tally;
+}
+
+/** Before a difference is believed, the first run is made again with all that its code leaves open undefined. */
+function compareFairly({ inputs, run }: Trial, actual: Run, scope: Scope): Difference | Tally | undefined {
+  const outcome = compare(run, actual, scope);
+  if (!('place' in outcome)) return outcome;
+  const open = execute(run.wave.fn, run.wave.target, inputs, { stepLimit: run.steps, leavesChoicesOpen: true });
+  return open.stop ? undefined : compare(open, actual, scope);
+}
+
+function describeStop({ stop }: Run): string {
+  const text = stop?.instruction && stop.kind !== 'step limit' ? `: ${printInstruction(stop.instruction)}` : '';
+  return `${stop?.message}${text}`;
 }
 
 /** One version of a function, run on a set of inputs. */
 export class Trials {
   private constructor(
     private readonly target: Subtarget,
-    private readonly inputs: readonly Inputs[],
-    private readonly runs: readonly Run[],
+    private readonly trials: readonly Trial[],
   ) {}
 
-  /** Picks inputs on which `fn` ends, and gives as few undefined results as can be found. */
+  /** Keeps every input on which `fn` ends. `waves` says how many inputs are not narrow, where `count` does not. */
   static choose(
     fn: MachineFunction,
     target: Subtarget,
-    {
-      count = fn.instructions.length <= SHORT_FUNCTION ? STYLE_COUNT : INPUTS_FOR_A_LONG_FUNCTION,
-      given = {},
-    }: TrialOptions = {},
+    { count, waves, given = {} }: TrialOptions & { readonly waves?: number } = {},
+    signature = new Signature(fn, target),
   ): Trials {
-    const signature = new Signature(fn, target);
-    const tried: { inputs: Inputs; run: Run; share: number }[] = [];
-    const attempt = (offset: number, limit: number): void => {
+    const usual = fn.instructions.length <= SHORT_FUNCTION ? STYLE_COUNT : WAVES_FOR_A_LONG_FUNCTION;
+    const perWave = signature.isKernel ? INPUTS_PER_KERNEL_WAVE : INPUTS_PER_WAVE;
+    count ??= (waves ?? usual) * perWave;
+    waves ??= Math.min(count, Math.max(usual, Math.ceil(count / perWave)));
+
+    const [ended, stopped]: Trial[][] = [[], []];
+    const attempt = (offset: number, limit = STEP_LIMITS[0]): void => {
       const inputs = new Inputs(signature, { ...given, seed: (given.seed ?? 0) + offset });
       const run = execute(fn, target, inputs, { stepLimit: limit + 2 * fn.nextInstructionId });
-      tried.push({ inputs, run, share: run.stop ? -1 : definedShare(run) });
+      (run.stop ? stopped : ended).push({ inputs, run });
     };
-    const good = (): typeof tried => tried.filter(({ share }) => share >= WANTED_DEFINED_SHARE);
-    for (let offset = 0; offset < count * SEEDS_PER_INPUT && good().length < count; offset++)
-      attempt(offset, STEP_LIMITS[0]);
-    if (tried.every(({ share }) => share < 0)) attempt(0, STEP_LIMITS[1]);
-
-    const ended = tried.filter(({ share }) => share >= 0).sort((a, b) => b.share - a.share);
-    const refused = tried.filter(({ run }) => run.stop?.kind === 'not modelled');
-    const chosen = [refused, good(), ended, tried.slice(-1)].find(({ length }) => length > 0)!.slice(0, count);
-    return new Trials(
-      target,
-      chosen.map(({ inputs }) => inputs),
-      chosen.map(({ run }) => run),
-    );
+    const refusal = (): Trial | undefined => stopped.find(({ run }) => run.stop?.kind === 'not modelled');
+    for (let offset = 0; offset < waves * SEEDS_PER_WAVE && ended.length < waves && !refusal(); offset++)
+      attempt(offset);
+    for (let offset = 0; offset < count - waves && !refusal(); offset++) attempt(FIRST_NARROW_SEED + offset);
+    if (ended.length === 0 && !refusal()) attempt(0, STEP_LIMITS[1]);
+    return new Trials(target, refusal() ? [refusal()!] : ended.length > 0 ? ended : stopped.slice(-1));
   }
 
-  /** On exactly this input. `first` is the earliest version of the function, which says what its inputs are. */
-  static given(fn: MachineFunction, first: MachineFunction, target: Subtarget, choice: InputChoice): Trials {
-    const inputs = new Inputs(new Signature(first, target), choice);
+  /** On exactly this input. */
+  static given(fn: MachineFunction, target: Subtarget, inputs: Inputs): Trials {
     const stepLimit = STEP_LIMITS[1] + 2 * fn.nextInstructionId;
-    return new Trials(target, [inputs], [execute(fn, target, inputs, { stepLimit })]);
+    return new Trials(target, [{ inputs, run: execute(fn, target, inputs, { stepLimit }) }]);
   }
 
-  get choices(): InputChoice[] {
-    return this.inputs.map(({ choice }) => choice);
+  /** Without the inputs that are of this sort. */
+  without(isOfSort: (inputs: Inputs) => boolean): Trials {
+    return new Trials(
+      this.target,
+      this.trials.filter(({ inputs }) => !isOfSort(inputs)),
+    );
   }
 
   /** Another version, on the same inputs. */
   repeat(fn: MachineFunction): Trials {
-    const runs = this.inputs.map((inputs, index) => {
-      const { steps, stop } = this.runs[index];
-      const stepLimit = stop ? STEP_LIMITS[0] : STEP_LIMITS[0] + STEP_ALLOWANCE * steps;
-      return execute(fn, this.target, inputs, { stepLimit: stepLimit + 2 * fn.nextInstructionId });
-    });
-    return new Trials(this.target, this.inputs, runs);
+    return new Trials(
+      this.target,
+      this.trials.map((trial) => ({ inputs: trial.inputs, run: this.rerun(trial, fn) })),
+    );
   }
 
-  /** Whether `later` has every bit that is defined here. */
-  judge(later: Trials, scope: Scope): Verdict {
-    const refusal = [...this.runs, ...later.runs].find(({ stop }) => stop?.kind === 'not modelled');
-    if (refusal) return { kind: 'not modelled', reason: this.describeStop(refusal) };
-    const tally = { inputs: 0, compared: 0, defined: 0 };
-    for (const [index, run] of this.runs.entries()) {
-      if (run.stop) continue;
-      const [other, input] = [later.runs[index], this.inputs[index].choice];
-      if (other.stop)
-        return {
-          kind: 'different',
-          input,
-          place: 'the run',
-          lane: undefined,
-          expected: 'an end',
-          actual: this.describeStop(other),
-        };
-      tally.inputs++;
-      for (const { place, lane, width, expected, actual } of resultPairs(run, other, scope)) {
-        if (((expected.value ^ actual.value) | actual.unknown) & ~expected.unknown) {
-          return {
-            kind: 'different',
-            input,
-            place: place(),
-            lane,
-            expected: formatBits(expected, width),
-            actual: formatBits(actual, width),
-          };
-        }
-        tally.compared++;
-        if (expected.unknown !== ones(width)) tally.defined++;
-      }
+  /** Whether `later` has every bit that is defined here. A function is run only as far as the first difference. */
+  judge(later: Trials | MachineFunction, scope: Scope): Verdict {
+    const total = { inputs: 0, compared: 0, defined: 0 };
+    for (const [index, trial] of this.trials.entries()) {
+      const other = later instanceof Trials ? later.trials[index].run : this.rerun(trial, later);
+      const refusal = [trial.run, other].find(({ stop }) => stop?.kind === 'not modelled');
+      if (refusal) return { kind: 'not modelled', reason: describeStop(refusal) };
+      const outcome = !trial.run.stop && compareFairly(trial, other, scope);
+      if (!outcome) continue;
+      if ('place' in outcome) return { kind: 'different', input: trial.inputs.choice, ...outcome };
+      total.inputs++;
+      total.compared += outcome.compared;
+      total.defined += outcome.defined;
     }
-    if (tally.defined > 0) return { kind: 'same', ...tally };
-    return { kind: 'inconclusive', reason: this.whyNothingWasCompared(tally.inputs, tally.compared) };
+    if (total.defined > 0) return { kind: 'same', ...total };
+    return { kind: 'inconclusive', reason: this.whyNothingWasCompared(total.inputs, total.compared) };
+  }
+
+  private rerun({ inputs, run: { steps, stop } }: Trial, fn: MachineFunction): Run {
+    const stepLimit = stop ? STEP_LIMITS[0] : STEP_LIMITS[0] + STEP_ALLOWANCE * steps;
+    return execute(fn, this.target, inputs, { stepLimit: stepLimit + 2 * fn.nextInstructionId });
   }
 
   private whyNothingWasCompared(inputs: number, compared: number): string {
-    if (inputs === 0) return `every run stopped early, with ${this.describeStop(this.runs[0])}`;
-    return compared > 0 ? 'every result was undefined' : 'the function stores nothing and returns nothing';
-  }
-
-  private describeStop({ stop }: Run): string {
-    const text = stop?.instruction && stop.kind !== 'step limit' ? `: ${printInstruction(stop.instruction)}` : '';
-    return `${stop?.message}${text}`;
+    const stopped = this.trials.find(({ run }) => run.stop);
+    if (inputs === 0 && stopped) return `every run stopped early, with ${describeStop(stopped.run)}`;
+    return compared > 0 || inputs === 0 ? 'every result was undefined' : 'the function stores nothing and returns nothing';
   }
 }
 

@@ -16,6 +16,8 @@ import { Wave } from './wave.ts';
 
 export interface RunOptions {
   readonly stepLimit: number;
+  /** See `Wave`. */
+  readonly leavesChoicesOpen?: boolean;
   /** Called after each instruction, and for a phi once its block is entered. */
   onStep?(instruction: Instruction, wave: Wave): void;
 }
@@ -32,7 +34,7 @@ export interface Run {
 }
 
 export function execute(fn: MachineFunction, target: Subtarget, inputs: Inputs, options: RunOptions): Run {
-  const execution = new Execution(new Wave(fn, target, inputs), options);
+  const execution = new Execution(new Wave(fn, target, inputs, options.leavesChoicesOpen), options);
   let stop: RunStop | undefined;
   try {
     execution.run();

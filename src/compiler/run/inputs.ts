@@ -1,10 +1,12 @@
 // What registers and memory hold when a wave starts.
-import { Liveness, singleRegistersOf } from '../analysis/liveness.ts';
-import { encodeFloat } from '../mir/floats.ts';
-import type { MachineFunction } from '../mir/function.ts';
 import type { PhysicalRegister } from '../mir/registers.ts';
-import { shortName } from '../target/physical-registers.ts';
-import type { Subtarget } from '../target/subtarget.ts';
+import { ones } from './bits.ts';
+import * as style from './draws.ts';
+import { Draw, noiseOf } from './draws.ts';
+import type { Style } from './draws.ts';
+import { readingOf } from './opcode-kinds.ts';
+import type { Reading } from './opcode-kinds.ts';
+import type { Pointer, Signature, Slot } from './signature.ts';
 
 /** A list repeats over the lanes. A scalar register takes the value of lane 0. */
 export type InputValue = 'lane' | number | readonly number[];
@@ -12,132 +14,176 @@ export type InputValue = 'lane' | number | readonly number[];
 /** Plain data, from which the same inputs can be made again. */
 export interface InputChoice {
   readonly seed: number;
-  /** By the short names of single registers: `v0`, `s4`, `scc`. */
+  /** By the short names of single registers, and the dwords of a kernel's arguments: `v0`, `s4`, `scc`, `arg n`. */
   readonly registers?: Readonly<Record<string, InputValue>>;
-  /** What global memory holds, apart from a kernel's arguments. Here `lane` is the dword's index. */
+  /** What global memory holds from each pointer on, apart from a kernel's arguments. Here `lane` is the dword's index. */
   readonly memory?: InputValue;
 }
 
 export type Space = 'global' | 'lds';
 
-type Style = (noise: number) => number;
+interface Recipe {
+  readonly uniform: Style;
+  readonly varying: Style;
+  /** Each value is drawn as what it is mainly used for, and not as any of its uses. */
+  readonly isReadable?: boolean;
+  /** Within a lane, most values are equal to each other. */
+  readonly isTied?: boolean;
+  /** Pointers that may alias are equal, or differ by one of the function's constants. */
+  readonly overlap?: 'equal' | 'shifted';
+  readonly hasLanesOff?: boolean;
+}
 
-const tiny: Style = (noise) => noise % 4;
-const small: Style = (noise) => noise % 8;
-const negative: Style = (noise) => (-1 - (noise % 8)) >>> 0;
-const modest: Style = (noise) => noise % 100;
-const float: Style = (noise) => Number(encodeFloat('float', ((noise % 200_001) - 100_000) / 1000));
-const roundFloat: Style = (noise) => Number(encodeFloat('float', ((noise % 41) - 20) / 2));
-const any: Style = (noise) => noise;
-const EDGES = [0, 1, 0x7fffffff, 0x80000000, 0xffffffff, 0xfffffffe, 31, 0xffff];
-const edge: Style = (noise) => EDGES[noise % EDGES.length];
-const mixed: Style = (noise) => [small, float, any, edge][noise % 4](scramble(noise));
-
-/** The seed picks one. Uniform values are often loop counts and indices, so several keep them small. */
-const STYLES: readonly { uniform: Style; varying: Style; table?: Style }[] = [
-  { uniform: small, varying: modest },
-  { uniform: float, varying: float },
-  { uniform: mixed, varying: mixed },
-  { uniform: small, varying: float },
-  { uniform: any, varying: any },
-  { uniform: tiny, varying: tiny },
-  { uniform: small, varying: any },
-  { uniform: small, varying: small },
-  { uniform: negative, varying: mixed },
-  { uniform: tiny, varying: roundFloat, table: roundFloat },
+/** By the seed's last digit. Uniform values are often loop counts and indices, so several keep them small. */
+const RECIPES: readonly Recipe[] = [
+  { uniform: style.small, varying: style.modest, isReadable: true },
+  { uniform: style.small, varying: style.signed, isReadable: true },
+  { uniform: style.thresholdInTurn, varying: style.mixed, overlap: 'equal' },
+  { uniform: style.mixed, varying: style.mixed, hasLanesOff: true },
+  { uniform: style.any, varying: style.any },
+  { uniform: style.tiny, varying: style.tiny, isReadable: true },
+  { uniform: style.thresholdInTurn, varying: style.nearConstant, overlap: 'shifted' },
+  { uniform: style.mixed, varying: style.mixed, isTied: true },
+  { uniform: style.edge, varying: style.edge },
+  { uniform: style.ordinary, varying: style.ordinary },
 ];
 
-export const STYLE_COUNT = STYLES.length;
+/** For narrow inputs, whose job is to try many uniform values. */
+const NARROW_RECIPES: readonly Recipe[] = [
+  { uniform: style.mixed, varying: style.mixed },
+  { uniform: style.thresholdInTurn, varying: style.mixed, overlap: 'shifted' },
+  { uniform: style.edge, varying: style.mixed },
+  { uniform: style.thresholdInTurn, varying: style.edge },
+  { uniform: style.mixed, varying: style.mixed, isTied: true },
+];
 
-/** Its floats are easy to follow by eye, and its scalar registers can index a table. */
-export const READABLE_FLOAT_SEED = STYLES.length - 1;
+export const STYLE_COUNT = RECIPES.length;
 
-function scramble(word: number): number {
-  word = Math.imul(word ^ (word >>> 16), 0x45d9f3b);
-  word = Math.imul(word ^ (word >>> 16), 0x45d9f3b);
-  return (word ^ (word >>> 16)) >>> 0;
-}
+/** Their numbers are easy to follow by eye. */
+export const READABLE_SEEDS = RECIPES.flatMap(({ isReadable }, seed) => (isReadable ? seed : []));
 
-export function noiseOf(...words: number[]): number {
-  return words.reduce((state, word) => scramble(state + scramble(word) + 0x9e3779b9), 1);
-}
+/** From this seed on, all but a few lanes are off, which makes a run cheap. A kernel keeps all its lanes. */
+export const FIRST_NARROW_SEED = 500_000;
+const NARROW_LANES = 4;
 
 function pick(value: InputValue, index: number): number {
   if (value === 'lane') return index;
   return (typeof value === 'number' ? value : (value[index % value.length] ?? 0)) >>> 0;
 }
 
-type Role = (lane: number, noise: number) => number;
-
-/** Where scalar pointers point. What lies there, such as kernel arguments, counts as uniform. */
-const UNIFORM_REGION = 0x7000;
-const BYTES_PER_LANE = 256;
-
-function pointerRoles(register: PhysicalRegister): Role[] {
-  const base = 0x10_0000 * (register.first + 1);
-  if (register.count === 1) return [(lane) => 0x100 * register.first + 16 * lane];
-  // The low word is near its top, so that offsets carry into the high one.
-  if (register.file === 'vgpr')
-    return [(lane) => (BYTES_PER_LANE * (lane - 32)) >>> 0, (lane) => base + Number(lane >= 32)];
-  return [(_, noise) => (noise % 2 ? base : 2 ** 32 - 16), () => UNIFORM_REGION + 2 * register.first];
-}
-
-/** The registers that a function reads before it writes them, and what is known of their purpose. */
-export class Signature {
-  readonly registers: readonly PhysicalRegister[];
-  readonly roles = new Map<PhysicalRegister, Role>();
-  readonly hasKernelArguments: boolean;
-
-  constructor(fn: MachineFunction, target: Subtarget) {
-    const live = fn.blocks.length > 0 ? [...new Liveness(fn, target).liveIn(fn.blocks[0]).keys()] : [];
-    this.registers = live
-      .filter((register) => !register.isVirtual)
-      .sort((a, b) => a.file.localeCompare(b.file) || a.first - b.first);
-
-    for (const { opcode, results, sources } of fn.blocks[0]?.instructions ?? []) {
-      if (opcode === 'COPY' && results[0].type?.isPointer && !sources[0].isVirtual) this.addPointer(sources[0]);
-    }
-    const { kernargSegmentPtr, workItemIDX } = fn.info.arguments;
-    this.hasKernelArguments = kernargSegmentPtr?.register !== undefined;
-    if (kernargSegmentPtr?.register) this.addPointer(kernargSegmentPtr.register);
-    if (workItemIDX?.register && fn.info.isEntryFunction) this.roles.set(workItemIDX.register, (lane) => lane);
-  }
-
-  private addPointer(register: PhysicalRegister): void {
-    const roles = pointerRoles(register);
-    singleRegistersOf(register).forEach((single, dword) => roles[dword] && this.roles.set(single, roles[dword]));
-  }
-}
+/** Each pointer has a region of 2^36 bytes to itself, in whose middle it points. */
+const REGION_BITS = 36n;
+const BYTES_PER_LANE = 1 << 24;
+const TYPED_BYTES_PER_LANE = 0x100;
+const LDS_BYTES_PER_POINTER = 0x4000;
+const LDS_BYTES_PER_LANE = 0x100;
+/** This close below a multiple of 4 GB, an offset carries into the high dword. */
+const CARRY_MARGIN = 16;
 
 export class Inputs {
-  private readonly style: (typeof STYLES)[number];
+  /** The lanes that are on at the start. */
+  readonly exec: bigint;
+  readonly hasLanesOff: boolean;
+  readonly hasOverlap: boolean;
+  private readonly recipe: Recipe;
+  private readonly turn: number;
+  /** Every stage reads the same registers. */
+  private readonly drawnBefore = new Map<number, number>();
+  private readonly sharers: readonly Pointer[];
+  private readonly segmentAddress: bigint | undefined;
 
   constructor(
     readonly signature: Signature,
     readonly choice: InputChoice,
   ) {
-    this.style = STYLES[choice.seed % STYLES.length];
+    const { seed, memory } = choice;
+    const isNarrow = seed >= FIRST_NARROW_SEED;
+    const recipes = isNarrow ? NARROW_RECIPES : RECIPES;
+    this.recipe = recipes[seed % recipes.length];
+    const takesTurn = ({ uniform }: Recipe): boolean => uniform === style.thresholdInTurn;
+    const rounds = Math.floor((seed % FIRST_NARROW_SEED) / recipes.length);
+    this.turn =
+      rounds * recipes.filter(takesTurn).length + recipes.slice(0, seed % recipes.length).filter(takesTurn).length;
+
+    const { isKernel, waveSize, pointers, segment } = signature;
+    this.hasLanesOff = !isKernel && (isNarrow || this.recipe.hasLanesOff === true);
+    const lanes = Array.from({ length: isNarrow ? NARROW_LANES : waveSize }, (_, each) => noiseOf(seed, each));
+    this.exec = this.hasLanesOff
+      ? lanes.reduce((mask, noise) => mask | (1n << BigInt(noise % waveSize)), 0n)
+      : ones(waveSize);
+
+    const mayOverlap = this.recipe.overlap && memory === undefined;
+    this.sharers = mayOverlap ? pointers.filter((pointer) => !pointer.isApart && pointer !== segment) : [];
+    this.hasOverlap = this.sharers.length > 1;
+    this.segmentAddress = segment && this.addressOf(segment, 0);
   }
 
   register(register: PhysicalRegister, lane: number): number {
-    const name = shortName(register);
-    const given = this.choice.registers?.[name];
+    const slot = this.signature.slots.get(register)!;
+    const key = slot.number * this.signature.waveSize + lane;
+    return this.drawnBefore.get(key) ?? this.drawnBefore.set(key, this.valueOf(slot, lane)).get(key)!;
+  }
+
+  valueOf(slot: Slot, lane: number): number {
+    const given = this.choice.registers?.[slot.name];
     if (given !== undefined) return pick(given, lane);
-    const noise = noiseOf(this.choice.seed, name.charCodeAt(0), register.first, lane);
-    const role = this.signature.roles.get(register);
-    if (role) return role(lane, noise);
-    if (register.file === 'vcc' || register.file === 'scc') return noise;
-    return (register.file === 'vgpr' || register.file === 'agpr' ? this.style.varying : this.style.uniform)(noise);
+    if (slot.role === 'lane') return lane;
+    if (slot.role === 'group') return this.recipe.isReadable ? 0 : Math.max((noiseOf(this.choice.seed, slot.number) % 8) - 4, 0);
+    const { reading, readings } = slot.dword;
+    const pointer =
+      reading?.kind === 'address' && this.signature.pointers.find(({ low, high }) => low === slot || high === slot);
+    if (pointer) return Number(BigInt.asUintN(32, this.addressOf(pointer, lane) >> (slot === pointer.low ? 0n : 32n)));
+    if (slot.name === 'scc' || slot.name.startsWith('vcc')) return noiseOf(this.choice.seed, slot.number);
+    const meant = this.recipe.isReadable && reading ? [reading] : readings;
+    return this.drawn(slot.hasLanes ? this.recipe.varying : this.recipe.uniform, meant, slot.number, lane);
   }
 
   /** The dword with this index, counted from address 0. */
   memory(space: Space, dword: bigint): number {
+    const { signature, choice, segmentAddress } = this;
     const [low, high] = [Number(dword & 0x3fff_ffffn), Number(dword >> 30n)];
-    const isUniform = high >= UNIFORM_REGION && high < UNIFORM_REGION + 0x100;
-    const isArgument = isUniform && this.signature.hasKernelArguments;
-    if (this.choice.memory !== undefined && space === 'global' && !isArgument) return pick(this.choice.memory, low);
-    return (isUniform ? (this.style.table ?? this.style.uniform) : this.style.varying)(
-      noiseOf(this.choice.seed, space.length, low, high),
-    );
+    const pointer = space === 'global' ? signature.pointers[Number((4n * dword) >> REGION_BITS) - 1] : undefined;
+    if (pointer && pointer === signature.segment) {
+      const slot = signature.arguments.get(Number(4n * dword - segmentAddress!));
+      return slot ? this.valueOf(slot, 0) : this.drawn(this.recipe.uniform, [], low, high);
+    }
+    if (choice.memory !== undefined && space === 'global') return pick(choice.memory, low);
+    const readings = pointer?.readings.length ? pointer.readings : signature.memoryReadings;
+    const meant = readings.slice(0, this.recipe.isReadable ? 1 : undefined).map(({ kind }) => readingOf(kind, low));
+    return this.drawn(this.recipe.varying, meant, low, noiseOf(space.length, high));
+  }
+
+  /** `place` is one more for the upper dword of a value, so that both dwords come from one draw. */
+  private drawn(from: Style, readings: readonly Reading[], place: number, lane: number): number {
+    const { seed } = this.choice;
+    const { kind = 'integer', isHigh = false } = readings[noiseOf(seed, lane) % readings.length] ?? {};
+    const own = noiseOf(seed, place - Number(isHigh), lane);
+    if (kind === 'mask') return own;
+    if (kind === 'address') return isHigh ? own >>> 16 : (own << 8) >>> 0;
+    const noise = this.recipe.isTied && own % 4 !== 0 ? noiseOf(seed, lane % 2 ? lane : 0, 0) : own;
+    const draw = new Draw(noise, kind, this.signature.constants, this.turn);
+    const bits = kind === 'half' ? (from(draw) & 0xffffn) | (from(draw) << 16n) : from(draw);
+    return Number(BigInt.asUintN(32, isHigh ? bits >> 32n : bits));
+  }
+
+  private addressOf(pointer: Pointer, lane: number): bigint {
+    const { pointers, constants } = this.signature;
+    const { seed, memory } = this.choice;
+    const isSharing = this.sharers.includes(pointer);
+    const owner = isSharing ? this.sharers.find(({ high }) => !high === !pointer.high)! : pointer;
+    const region = pointers.indexOf(owner) + 1;
+    let shift = 0n;
+    if (isSharing && this.recipe.overlap === 'shifted') {
+      const offsets = [0n, 4n, ...constants.all.filter((value) => value > 0n && value < 2 ** 23 && value % 4n === 0n)];
+      shift = offsets[noiseOf(seed, pointer.low.number) % offsets.length];
+    }
+    // A scalar pointer goes with the first lane that is on.
+    const place = pointer.low.hasLanes ? lane : isSharing ? (this.exec & -this.exec).toString(2).length - 1 : 0;
+    if (!pointer.high) return BigInt(LDS_BYTES_PER_POINTER * (region - 1) + LDS_BYTES_PER_LANE * place) + shift;
+    const middle = (BigInt(region) << REGION_BITS) + (1n << (REGION_BITS - 1n));
+    // Memory that is typed in is a list of dwords, which must start where the pointer does.
+    if (memory !== undefined) return middle + BigInt(TYPED_BYTES_PER_LANE * place);
+    const margin = this.recipe.isReadable || noiseOf(seed, region) % 3 === 0 ? 0 : CARRY_MARGIN;
+    return middle + BigInt(BYTES_PER_LANE * place - margin) + shift;
   }
 }

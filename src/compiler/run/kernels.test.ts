@@ -6,7 +6,8 @@ import { routeOf } from '../views/settings.ts';
 import { runStages } from '../views/stages.ts';
 import { known } from './bits.ts';
 import { execute } from './execute.ts';
-import { Inputs, Signature } from './inputs.ts';
+import { Inputs } from './inputs.ts';
+import { Signature } from './signature.ts';
 
 const GROUP = 1;
 const ARRAYS = [0x1_0000, 0x2_0000, 0x3_0000];

@@ -1,3 +1,4 @@
+import type { Instruction } from '../mir/instruction.ts';
 import { joined, known, slice, undefinedBits } from './bits.ts';
 import type { Bits } from './bits.ts';
 import type { Inputs, Space } from './inputs.ts';
@@ -11,14 +12,26 @@ export interface MemoryWrite {
   readonly lane: number;
   /** For each byte, its place among the writes to that byte. */
   readonly turns: readonly number[];
-  /** The id of the instruction. */
-  readonly instruction: number;
+  readonly instruction: Instruction;
+  /** Which dword of the instruction's data it is. */
+  readonly dword: number;
 }
 
 export interface Store {
   readonly lane: number;
   readonly address: Bits;
   readonly data: Bits;
+}
+
+/** From the weakest promise to the strongest. */
+export const ATOMICITIES = ['no atomic access', 'an atomic load or store', 'an atomic update'] as const;
+
+export interface AtomicAccess {
+  readonly lane: number;
+  /** An index into `ATOMICITIES`. */
+  readonly atomicity: number;
+  /** False where the instruction does not say. */
+  readonly isCertain: boolean;
 }
 
 const ADDRESS_BITS = { global: 64, lds: 32 } as const;
@@ -32,6 +45,9 @@ export class Memory {
   readonly writes: MemoryWrite[] = [];
   /** Every value that each written byte has had, oldest first. */
   readonly histories: Record<Space, Map<bigint, Bits[]>> = { global: new Map(), lds: new Map() };
+
+  /** By address, the strongest atomic access that starts there. */
+  readonly atomics: Record<Space, Map<bigint, AtomicAccess>> = { global: new Map(), lds: new Map() };
 
   /** In either space. Any other dword is read whole, which is much quicker. */
   private readonly writtenDwords = new Set<bigint>();
@@ -61,7 +77,7 @@ export class Memory {
   }
 
   /** The stores of one instruction. Where lanes write different values to one byte, no lane is sure to win. */
-  store(space: Space, stores: readonly Store[], bytes: number, instruction: number): void {
+  store(space: Space, stores: readonly Store[], bytes: number, instruction: Instruction): void {
     const touched = new Set<bigint>();
     const writeByte = (address: bigint, byte: Bits): number => {
       const history = this.histories[space].get(address) ?? [];
@@ -85,9 +101,15 @@ export class Memory {
           lane,
           turns,
           instruction,
+          dword: start / 4,
         });
       }
     }
+  }
+
+  noteAtomic(space: Space, { value, unknown }: Bits, access: AtomicAccess): void {
+    if (!unknown && access.atomicity > (this.atomics[space].get(value)?.atomicity ?? 0))
+      this.atomics[space].set(value, access);
   }
 
   /** What a write put there, even if it has been overwritten since. */

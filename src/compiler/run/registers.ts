@@ -27,19 +27,24 @@ export function shapeOf(register: Register): Shape {
 
 /** A virtual register, or one physical dword. */
 class Cell {
-  private readonly values: Bits[];
+  private readonly values: (Bits | undefined)[];
   private latest = 0;
 
-  constructor(width: number, count: number) {
-    this.values = new Array<Bits>(count).fill(undefinedBits(width));
+  /** `initial` is asked only for lanes that are read before they are written. */
+  constructor(
+    count: number,
+    private readonly initial: (lane: number) => Bits,
+  ) {
+    this.values = new Array<Bits | undefined>(count);
   }
 
   get(lane: number): Bits {
-    return this.values[lane] ?? this.values[this.latest];
+    const index = lane >= 0 && lane < this.values.length ? lane : this.latest;
+    return (this.values[index] ??= this.initial(index));
   }
 
   set(lane: number, bits: Bits): void {
-    this.latest = lane in this.values ? lane : 0;
+    this.latest = lane >= 0 && lane < this.values.length ? lane : 0;
     this.values[this.latest] = bits;
   }
 }
@@ -52,12 +57,9 @@ export class Registers {
     inputs: Inputs,
   ) {
     for (const register of inputs.signature.registers) {
-      const lanes = shapeOf(register) === 'lanes' ? target.waveSize : 1;
-      for (let lane = 0; lane < lanes; lane++) {
-        this.cell(register).set(lane, known(inputs.register(register, lane), this.widthOf(register)));
-      }
+      this.addCell(register, (lane) => known(inputs.register(register, lane), this.widthOf(register)));
     }
-    this.set(tuple('exec', 0, 2), WHOLE_WAVE, known((1n << BigInt(target.waveSize)) - 1n, 64));
+    this.set(tuple('exec', 0, 2), WHOLE_WAVE, known(inputs.exec, 64));
   }
 
   /** The bits that it stores: a whole wave's worth for a mask. */
@@ -96,11 +98,12 @@ export class Registers {
   }
 
   private cell(register: Register): Cell {
-    let cell = this.cells.get(register);
-    if (!cell) {
-      cell = new Cell(this.widthOf(register), shapeOf(register) === 'lanes' ? this.target.waveSize : 1);
-      this.cells.set(register, cell);
-    }
+    return this.cells.get(register) ?? this.addCell(register, () => undefinedBits(this.widthOf(register)));
+  }
+
+  private addCell(register: Register, initial: (lane: number) => Bits): Cell {
+    const cell = new Cell(shapeOf(register) === 'lanes' ? this.target.waveSize : 1, initial);
+    this.cells.set(register, cell);
     return cell;
   }
 }

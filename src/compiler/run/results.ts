@@ -3,12 +3,15 @@ import { use } from '../mir/operands.ts';
 import type { RegisterOperand } from '../mir/operands.ts';
 import { fileOf } from '../analysis/pressure.ts';
 import { shortName } from '../target/physical-registers.ts';
-import { joined, slice, undefinedBits } from './bits.ts';
+import { formatBits, joined, slice, undefinedBits } from './bits.ts';
 import type { Bits } from './bits.ts';
 import type { Run } from './execute.ts';
 import type { Space } from './inputs.ts';
-import { byteAddress } from './memory.ts';
+import { ATOMICITIES, byteAddress } from './memory.ts';
 import type { MemoryWrite } from './memory.ts';
+import type { ValueKind } from './opcode-kinds.ts';
+import { RETURNS_TO_CALLER } from './semantics/branches.ts';
+import type { ValueKinds } from './value-kinds.ts';
 import { shapeOf } from './registers.ts';
 import type { Reader } from './wave.ts';
 
@@ -20,6 +23,9 @@ export interface ResultPair {
   readonly width: number;
   readonly expected: Bits;
   readonly actual: Bits;
+  kind(kinds: ValueKinds): ValueKind | undefined;
+  /** In a lane that was off from the start, which must be left alone but is no result. */
+  readonly isBystander?: boolean;
 }
 
 export interface Scope {
@@ -42,10 +48,50 @@ export function* resultPairs(expected: Run, actual: Run, scope: Scope): Generato
   yield* memoryPairs(expected, actual, scope);
 }
 
+/** A way in which two runs differ, in words. */
+export interface Difference {
+  readonly place: string;
+  readonly lane: number | undefined;
+  readonly expected: string;
+  readonly actual: string;
+  readonly valueKind?: ValueKind;
+}
+
+/** What is no value, but can be seen from outside: how the function ends, EXEC, and which accesses are atomic. */
+export function differenceInEffects(expected: Run, actual: Run): Difference | undefined {
+  const [wanted, given] = [expected, actual].map(({ exit }) => exit?.opcode);
+  const returns = (opcode = ''): boolean => RETURNS_TO_CALLER.has(opcode);
+  // A fragment may leave out `S_ENDPGM`.
+  if (wanted && (returns(wanted) ? !returns(given) : (given ?? 'S_ENDPGM') !== wanted))
+    return { place: 'the end', lane: undefined, expected: wanted, actual: given ?? 'no return' };
+
+  // Nothing follows the end of a program, unless it lists results and so stands for more code.
+  if (wanted !== 'S_ENDPGM' || returnedBy(expected).length > 0) {
+    const [ours, theirs] = [expected, actual].map(({ wave }) => wave.read(wave.target.exec));
+    if (ours.value !== theirs.value || theirs.unknown) {
+      const [before, after] = [ours, theirs].map((mask) => formatBits(mask, expected.wave.size));
+      return { place: 'EXEC', lane: undefined, expected: before, actual: after, valueKind: 'mask' };
+    }
+  }
+
+  for (const space of ['global', 'lds'] as const) {
+    for (const [address, { lane, atomicity, isCertain }] of expected.wave.memory.atomics[space]) {
+      const kept = actual.wave.memory.atomics[space].get(address)?.atomicity ?? 0;
+      if (!isCertain || kept >= atomicity) continue;
+      const place = placeIn(space, address);
+      return { place, lane, expected: ATOMICITIES[atomicity], actual: ATOMICITIES[kept] };
+    }
+  }
+  return undefined;
+}
+
 function returnedBy({ exit }: Run): RegisterOperand[] {
   const operands = exit?.operands.filter((operand) => operand.kind === 'register') ?? [];
   return operands.filter(({ register }) => register.isVirtual || fileOf(register) || register.file === 'vcc');
 }
+
+/** Code that turns on lanes which were off seldom spares any, so a few of them tell. */
+const BYSTANDERS = 4;
 
 function* registerPairs(
   { wave }: Run,
@@ -63,7 +109,8 @@ function* registerPairs(
 
   const isScalar = shapeOf(register) === 'scalar';
   const name = register.isVirtual ? register.name : shortName(register);
-  for (const lane of isScalar ? [0] : wave.activeLanes) {
+  const bystanders = isScalar || register.isVirtual ? [] : wave.lanesIn(~(wave.inputs.exec | wave.exec)).slice(0, BYSTANDERS);
+  for (const lane of isScalar ? [0] : [...wave.activeLanes, ...bystanders]) {
     const [expected, actual] = [readExpected(lane), readActual(lane)];
     for (let offset = 0; offset < width; offset += 32) {
       const part = Math.min(32, width - offset);
@@ -73,6 +120,8 @@ function* registerPairs(
         width: part,
         expected: slice(expected, offset, part),
         actual: slice(actual, offset, part),
+        kind: (kinds) => kinds.heldIn(register)[offset / 32]?.reading?.kind,
+        isBystander: bystanders.includes(lane),
       };
     }
   }
@@ -80,12 +129,14 @@ function* registerPairs(
 
 const SPACE_NAMES: Readonly<Record<Space, string>> = { global: 'global memory', lds: 'LDS' };
 
+const placeIn = (space: Space, address: bigint): string => `${SPACE_NAMES[space]} at 0x${address.toString(16)}`;
+
 function* memoryPairs(
   { wave: { memory: wanted } }: Run,
   { wave: { memory: given } }: Run,
   scope: Scope,
 ): Generator<ResultPair> {
-  const pairAt = ({ space, address, lane, turns }: MemoryWrite, usesTurns: boolean): ResultPair => {
+  const pairAt = ({ space, address, lane, turns, instruction, dword }: MemoryWrite, usesTurns: boolean): ResultPair => {
     const bytes = turns.map((turn, offset): [Bits, Bits] => {
       const at = byteAddress(space, address, offset);
       const [ours, theirs] = [wanted.histories[space].get(at), given.histories[space].get(at)];
@@ -100,11 +151,12 @@ function* memoryPairs(
       ),
     );
     return {
-      place: () => `${SPACE_NAMES[space]} at 0x${address.toString(16)}`,
+      place: () => placeIn(space, address),
       lane,
       width: 8 * turns.length,
       expected,
       actual,
+      kind: (kinds) => kinds.storedBy(instruction)[dword]?.reading?.kind,
     };
   };
   for (const write of wanted.writes) yield pairAt(write, scope.overwritten);

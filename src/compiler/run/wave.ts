@@ -26,7 +26,9 @@ export class Wave {
   constructor(
     readonly fn: MachineFunction,
     readonly target: Subtarget,
-    inputs: Inputs,
+    readonly inputs: Inputs,
+    /** Leaves undefined what the code leaves open: a frozen value, and the sign and payload of a NaN result. */
+    readonly leavesChoicesOpen = false,
   ) {
     this.registers = new Registers(target, inputs);
     this.memory = new Memory(inputs);
@@ -62,7 +64,10 @@ export class Wave {
   }
 
   lanesIn(mask: bigint): number[] {
-    return Array.from({ length: this.size }, (_, lane) => lane).filter((lane) => (mask >> BigInt(lane)) & 1n);
+    const words = [mask, mask >> 32n].map((word) => Number(BigInt.asUintN(32, word)));
+    const lanes: number[] = [];
+    for (let lane = 0; lane < this.size; lane++) if ((words[lane >> 5] >>> lane) & 1) lanes.push(lane);
+    return lanes;
   }
 
   /** The width of what one lane sees. */

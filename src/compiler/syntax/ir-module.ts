@@ -87,7 +87,8 @@ function describeFunction(
     const name = LAST_LOCAL_NAME.exec(parameter)?.[1] ?? String(unnamed);
     if (/^\d+$/.test(name)) unnamed = Number(name) + 1;
     const isInRegister = /\sinreg\b/.test(parameter);
-    values.set(`%ir.${plain(name)}`, { ...value('argument', firstPointerIn(parameter)), isInRegister });
+    const argument = { ...value('argument', firstPointerIn(parameter)), isInRegister, declaration: parameter };
+    values.set(`%ir.${plain(name)}`, argument);
   }
   for (const [, name, instruction, label] of body.matchAll(RESULT_OR_LABEL)) {
     if (label) blockNames.add(plain(label));

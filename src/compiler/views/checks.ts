@@ -3,6 +3,7 @@ import type { MachineFunction } from '../mir/function.ts';
 import { Trials } from '../run/check.ts';
 import type { TrialOptions, Verdict } from '../run/check.ts';
 import type { Scope } from '../run/results.ts';
+import { Signature } from '../run/signature.ts';
 import type { SourceFunction } from '../source.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { runStages } from './stages.ts';
@@ -53,6 +54,5 @@ export function checkVersions(
   target: Subtarget,
   options?: TrialOptions,
 ): Verdict {
-  const trials = Trials.choose(original, target, options);
-  return trials.judge(trials.repeat(version), VERSION_SCOPE);
+  return Trials.choose(original, target, options, new Signature(original, target, version)).judge(version, VERSION_SCOPE);
 }

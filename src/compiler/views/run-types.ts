@@ -1,10 +1,11 @@
 // What the interpreter hands to its hosts, as plain data.
 import type { Verdict } from '../run/check.ts';
 import type { InputChoice, InputValue } from '../run/inputs.ts';
+import type { ValueKind } from '../run/opcode-kinds.ts';
 import type { Shape } from '../run/registers.ts';
 import type { Diagnostic, Listing, StageId } from './types.ts';
 
-export type { InputChoice, InputValue, Verdict };
+export type { InputChoice, InputValue, ValueKind, Verdict };
 
 export interface RegisterState {
   /** `%3`, or a single physical register: `v2`, `exec_lo`. */
@@ -15,6 +16,8 @@ export interface RegisterState {
    * A value may be `undefined`, or have `?` for a digit with undefined bits.
    */
   readonly dwords: readonly (readonly string[])[];
+  /** For each dword, going by the instructions that make and use it. Undefined for bits that are only moved. */
+  readonly kinds: readonly (ValueKind | undefined)[];
 }
 
 export interface StoreView {
@@ -22,6 +25,7 @@ export interface StoreView {
   readonly address: string;
   readonly lane: number;
   readonly value: string;
+  readonly kind: ValueKind | undefined;
 }
 
 export interface RunStep {
@@ -37,6 +41,10 @@ export interface RunStep {
 export interface RunView {
   readonly waveSize: number;
   readonly inputs: readonly RegisterState[];
+  /** A kernel's arguments, a dword each. */
+  readonly arguments: readonly RegisterState[];
+  /** At the start, spelt as a step's is. */
+  readonly exec: string;
   readonly steps: readonly RunStep[];
   /** Why it ended early, if it did. */
   readonly stop: string | undefined;
@@ -76,12 +84,19 @@ export interface Playback {
   readonly hasOverlappingCopy: boolean;
 }
 
+/** What an input register or a kernel's argument held, in one lane. */
+export interface InputView {
+  readonly name: string;
+  readonly value: string;
+  readonly kind: ValueKind | undefined;
+}
+
 export interface VersionReport {
   /** Errors in the version's text. With any, there is no verdict. */
   readonly errors: readonly Diagnostic[];
   readonly verdict: Verdict | undefined;
   /** For a difference: what each input register held in the lane that differs. */
-  readonly inputs: readonly { readonly name: string; readonly value: string }[];
+  readonly inputs: readonly InputView[];
 }
 
 /** Runs a compiled function. All of it is testing, not proof. */

@@ -3,29 +3,34 @@ import { singleRegistersOf } from '../analysis/liveness.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import type { Register } from '../mir/registers.ts';
-import { formatBits, slice, split } from '../run/bits.ts';
-import { Trials } from '../run/check.ts';
+import { formatBits, known, slice, split } from '../run/bits.ts';
+import type { Dword } from '../run/dword.ts';
 import { execute } from '../run/execute.ts';
-import { Inputs, READABLE_FLOAT_SEED, Signature } from '../run/inputs.ts';
+import { Inputs, READABLE_SEEDS, STYLE_COUNT } from '../run/inputs.ts';
 import { shapeOf, WHOLE_WAVE } from '../run/registers.ts';
+import { resultPairs } from '../run/results.ts';
+import type { Signature } from '../run/signature.ts';
+import { ValueKinds } from '../run/value-kinds.ts';
 import { Wave } from '../run/wave.ts';
 import { shortName } from '../target/physical-registers.ts';
 import type { Subtarget } from '../target/subtarget.ts';
-import type { InputChoice, RegisterState, RunStep, RunView } from './run-types.ts';
+import type { InputChoice, InputView, RegisterState, RunStep, RunView } from './run-types.ts';
 
 /** Enough to watch a loop; every step's values are kept. */
 const STEP_LIMIT = 2000;
 
-function stateOf(wave: Wave, register: Register): RegisterState {
+const kindsOf = (dwords: readonly Dword[]): RegisterState['kinds'] => dwords.map(({ reading }) => reading?.kind);
+
+function stateOf(wave: Wave, register: Register, held: readonly Dword[]): RegisterState {
   const [name, shape] = [register.isVirtual ? register.name : shortName(register), shapeOf(register)];
   const width = wave.registers.widthOf(register);
   const lanes = shape === 'lanes' ? wave.lanesIn(-1n) : [WHOLE_WAVE];
   const values = lanes.map((lane) => wave.registers.get(register, lane));
-  if (shape === 'mask') return { name, shape, dwords: [split(values[0], width, 1).map((bit) => formatBits(bit, 1))] };
+  if (shape === 'mask') return { name, shape, dwords: [split(values[0], width, 1).map((bit) => formatBits(bit, 1))], kinds: ['integer'] };
   const dwords = Array.from({ length: Math.ceil(width / 32) }, (_, dword) =>
     values.map((value) => formatBits(slice(value, 32 * dword, 32), Math.min(32, width - 32 * dword))),
   );
-  return { name, shape, dwords };
+  return { name, shape, dwords, kinds: kindsOf(held) };
 }
 
 /** An implicit definition of a tuple only tells liveness that its parts are being filled. */
@@ -41,10 +46,32 @@ function writtenBy({ operands, opcode }: Instruction): Register[] {
   return [...new Set(written)];
 }
 
-/** `first` is the earliest version of the function, which says what its inputs are. */
-export function runView(fn: MachineFunction, first: MachineFunction, target: Subtarget, choice: InputChoice): RunView {
-  const inputs = new Inputs(new Signature(first, target), choice);
-  const start = new Wave(fn, target, inputs);
+const lanesOf = (exec: bigint, size: number): string => [...exec.toString(2).padStart(size, '0')].reverse().join('');
+
+function argumentStates(inputs: Inputs): RegisterState[] {
+  return [...inputs.signature.arguments.values()].map((slot) => ({
+    name: slot.name,
+    shape: 'scalar',
+    dwords: [[formatBits(known(inputs.valueOf(slot, 0), 32), 32)]],
+    kinds: kindsOf([slot.dword]),
+  }));
+}
+
+function registerStates(start: Wave): RegisterState[] {
+  return [...start.inputs.signature.slots].map(([register, { dword }]) => stateOf(start, register, [dword]));
+}
+
+/** What came in to one lane. EXEC is among it where some lanes were off. */
+export function inputViews(fn: MachineFunction, target: Subtarget, inputs: Inputs, lane = 0): InputView[] {
+  const views = [...registerStates(new Wave(fn, target, inputs)), ...argumentStates(inputs)].map(
+    ({ name, dwords: [lanes], kinds: [kind] }) => ({ name, value: lanes[lane] ?? lanes[0], kind }),
+  );
+  const exec = formatBits(known(inputs.exec, target.waveSize), target.waveSize);
+  return inputs.hasLanesOff ? [...views, { name: 'EXEC', value: exec, kind: 'mask' }] : views;
+}
+
+export function runView(fn: MachineFunction, target: Subtarget, inputs: Inputs): RunView {
+  const kinds = new ValueKinds(fn, target);
   const steps: RunStep[] = [];
   let seenWrites = 0;
   const onStep = (instruction: Instruction, wave: Wave): void => {
@@ -53,16 +80,18 @@ export function runView(fn: MachineFunction, first: MachineFunction, target: Sub
       address: `0x${write.address.toString(16)}`,
       lane: write.lane,
       value: formatBits(wave.memory.written(write), 8 * write.bytes),
+      kind: kinds.storedBy(instruction)[write.dword]?.reading?.kind,
     }));
     seenWrites += stores.length;
-    const exec = [...wave.exec.toString(2).padStart(wave.size, '0')].reverse().join('');
-    const written = writtenBy(instruction).map((register) => stateOf(wave, register));
-    steps.push({ instruction: instruction.id, exec, written, stores });
+    const written = writtenBy(instruction).map((each) => stateOf(wave, each, kinds.heldIn(each, instruction)));
+    steps.push({ instruction: instruction.id, exec: lanesOf(wave.exec, wave.size), written, stores });
   };
   const { stop } = execute(fn, target, inputs, { stepLimit: STEP_LIMIT, onStep });
   return {
     waveSize: target.waveSize,
-    inputs: inputs.signature.registers.map((register) => stateOf(start, register)),
+    inputs: registerStates(new Wave(fn, target, inputs)),
+    arguments: argumentStates(inputs),
+    exec: lanesOf(inputs.exec, target.waveSize),
     steps,
     stop:
       stop &&
@@ -70,17 +99,26 @@ export function runView(fn: MachineFunction, first: MachineFunction, target: Sub
   };
 }
 
-/** Inputs that are worth watching: floats for float arithmetic, and lanes that part ways at a branch. */
-export function instructiveInputs(fn: MachineFunction, target: Subtarget, given: Partial<InputChoice>): InputChoice {
-  const hasFloats = fn.instructions.some(({ opcode }) =>
-    /^G_F(ADD|SUB|MUL|MA|DIV)|_(ADD|SUB|MUL|FMAC?)_F32/.test(opcode),
-  );
-  const { choices } = Trials.choose(fn, target, {
-    count: fn.blocks.length > 1 ? 4 : 1,
-    given: { ...given, seed: hasFloats ? READABLE_FLOAT_SEED : 0 },
-  });
-  if (choices.length === 1) return choices[0];
-  const smallerSide = ({ exec }: RunStep): number => Math.min(exec.split('0').length, exec.split('1').length);
-  const splits = choices.map((choice) => Math.max(0, ...runView(fn, fn, target, choice).steps.map(smallerSide)));
-  return choices[splits.indexOf(Math.max(...splits))];
+/** Inputs that are worth watching: the run ends, its results are defined, and the lanes part ways at a branch. */
+export function instructiveInputs(
+  fn: MachineFunction,
+  target: Subtarget,
+  signature: Signature,
+  given: Partial<InputChoice>,
+): Inputs {
+  let best: { inputs: Inputs; score: number } | undefined;
+  for (const seed of [0, 1, 2].flatMap((round) => READABLE_SEEDS.map((each) => each + round * STYLE_COUNT))) {
+    const inputs = new Inputs(signature, { ...given, seed });
+    let smallerSide = 0;
+    const onStep = (_: Instruction, { activeLanes: { length }, size }: Wave): void => {
+      smallerSide = Math.max(smallerSide, Math.min(length, size - length));
+    };
+    const run = execute(fn, target, inputs, { stepLimit: STEP_LIMIT, onStep });
+    const pairs = run.stop ? [] : [...resultPairs(run, run, { overwritten: true, leftInRegisters: true })];
+    const defined = pairs.filter(({ expected }) => !expected.unknown).length / pairs.length || 0;
+    const score = run.stop ? -1 : defined + Math.min(smallerSide / target.waveSize, 1 / 4) / 10;
+    if (!best || score > best.score) best = { inputs, score };
+    if (defined === 1 && (fn.blocks.length === 1 || 4 * smallerSide >= target.waveSize)) break;
+  }
+  return best!.inputs;
 }

@@ -1,7 +1,9 @@
 // Answers questions about running one function, at any of its stages.
 import type { MachineFunction } from '../mir/function.ts';
 import { Trials } from '../run/check.ts';
+import { Inputs } from '../run/inputs.ts';
 import type { Scope } from '../run/results.ts';
+import { Signature } from '../run/signature.ts';
 import { isError, readSource } from '../source.ts';
 import { printBody, printMir } from '../syntax/print.ts';
 import { linksOf } from './ancestry.ts';
@@ -12,7 +14,7 @@ import type { Origin } from './journey.ts';
 import { listingOf } from './listing.ts';
 import { momentsOf } from './moments.ts';
 import type { InputChoice, Playback, PlaybackRequest, Runs, Track, Verdict, VersionReport } from './run-types.ts';
-import { instructiveInputs, runView } from './runs.ts';
+import { inputViews, instructiveInputs, runView } from './runs.ts';
 import type { Stage } from './stages.ts';
 import type { Diagnostic, Link, StageId } from './types.ts';
 import { dependsOnOrder, markSpoilt, withMovesReversed } from './wrong-order.ts';
@@ -76,9 +78,7 @@ export class StageRuns implements Runs {
     const [original, { target }] = [this.runnable[0].after, this.origin];
     const verdict = checkVersions(original, fn, target);
     if (verdict.kind !== 'different') return { errors, verdict, inputs: [] };
-    const { inputs } = runView(original, original, target, verdict.input);
-    const valueOf = (lanes: readonly string[]): string => lanes[verdict.lane ?? 0] ?? lanes[0];
-    return { errors, verdict, inputs: inputs.map(({ name, dwords }) => ({ name, value: valueOf(dwords[0]) })) };
+    return { errors, verdict, inputs: inputViews(original, target, this.choose(verdict.input, fn), verdict.lane) };
   }
 
   startingPoint(id: StageId): string {
@@ -127,35 +127,37 @@ export class StageRuns implements Runs {
     const { fn } = this.readVersion(text);
     if (!fn) return 'Your version cannot be run. My version says why.';
     const [{ id, after }] = this.runnable;
-    return this.play({ fn: after, stage: id }, { fn, stage: undefined }, this.choose(inputs), [], VERSION_SCOPE);
+    return this.play({ fn: after, stage: id }, { fn, stage: undefined }, this.choose(inputs, fn), [], VERSION_SCOPE);
   }
 
-  private choose({ seed, ...given }: Partial<InputChoice>): InputChoice {
-    if (seed !== undefined) return { ...given, seed };
-    return instructiveInputs(this.runnable[0].after, this.origin.target, given);
+  private choose({ seed, ...given }: Partial<InputChoice>, version?: MachineFunction): Inputs {
+    const [first, { target }] = [this.runnable[0].after, this.origin];
+    const signature = new Signature(first, target, version);
+    if (seed !== undefined) return new Inputs(signature, { ...given, seed });
+    return instructiveInputs(first, target, signature, given);
   }
 
-  private track({ fn, stage }: Side, choice: InputChoice): Track {
+  private track({ fn, stage }: Side, inputs: Inputs): Track {
     const { target } = this.origin;
-    return { ...runView(fn, this.runnable[0].after, target, choice), listing: listingOf(fn, new Map(), target), stage };
+    return { ...runView(fn, target, inputs), listing: listingOf(fn, new Map(), target), stage };
   }
 
   private play(
     earlier: Side | undefined,
     later: Side,
-    choice: InputChoice,
+    inputs: Inputs,
     links: readonly Link[],
     scope: Scope,
   ): Playback {
-    const [before, after] = [earlier && this.track(earlier, choice), this.track(later, choice)];
+    const [before, after] = [earlier && this.track(earlier, inputs), this.track(later, inputs)];
     const ids = (track: Track | undefined): number[] => track?.steps.map(({ instruction }) => instruction) ?? [];
-    const trials = earlier && Trials.given(earlier.fn, this.runnable[0].after, this.origin.target, choice);
+    const trials = earlier && Trials.given(earlier.fn, this.origin.target, inputs);
     return {
-      seed: choice.seed,
+      seed: inputs.choice.seed,
       before,
       after,
       moments: momentsOf(ids(before), ids(after), links, !before?.stop && !after.stop),
-      verdict: trials?.judge(trials.repeat(later.fn), scope),
+      verdict: trials?.judge(later.fn, scope),
       hasOverlappingCopy: false,
     };
   }

@@ -1,5 +1,6 @@
 import { Circle, CircleCheck, CircleHelp, CircleX } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { InputView, ValueKind } from '../../compiler/views/run-types.ts';
 import { goalsOf } from '../../lessons/goals.ts';
 import type { Counterexample, Mark } from '../../lessons/marking.ts';
 import type { ExerciseStep } from '../../lessons/schema.ts';
@@ -41,22 +42,23 @@ export function Goals({ step, mark, isStale }: Props): ReactNode {
   );
 }
 
-/** The value as an integer or a float, where it looks like one. */
-function readingOf(hexadecimal: string): string {
-  const reading = isDefined(hexadecimal) ? formatValue(hexadecimal, 'auto') : hexadecimal;
+/** The value as an integer or a float, where it is one. */
+function readingOf(hexadecimal: string, kind: ValueKind | undefined): string {
+  const reading = isDefined(hexadecimal) ? formatValue(hexadecimal, 'auto', kind) : hexadecimal;
   return reading === hexadecimal ? '' : reading;
 }
 
 /** More would push the other goals out of sight. */
 const MOST_INPUTS_ON_SHOW = 5;
 
-function CounterexampleTable({ inputs, expected, actual }: Counterexample): ReactNode {
-  const given = inputs.map(({ name, value }) => [`Input ${name}`, value]);
+function CounterexampleTable({ inputs, expected, actual, kind }: Counterexample): ReactNode {
+  const given = inputs.map((input) => ({ ...input, name: `Input ${input.name}` }));
+  const results = [{ name: 'Should be', value: expected, kind }, { name: 'Yours is', value: actual, kind }];
   const isLong = given.length > MOST_INPUTS_ON_SHOW;
   return (
     <>
       <table className="counterexample has-results" aria-label="An input on which it fails">
-        <Rows rows={[...(isLong ? [] : given), ['Should be', expected], ['Yours is', actual]]} />
+        <Rows rows={[...(isLong ? [] : given), ...results]} />
       </table>
       {isLong && (
         <details className="counterexample">
@@ -70,14 +72,14 @@ function CounterexampleTable({ inputs, expected, actual }: Counterexample): Reac
   );
 }
 
-function Rows({ rows }: { readonly rows: readonly string[][] }): ReactNode {
+function Rows({ rows }: { readonly rows: readonly InputView[] }): ReactNode {
   return (
     <tbody>
-      {rows.map(([name, value]) => (
+      {rows.map(({ name, value, kind }) => (
         <tr key={name}>
           <th scope="row">{name}</th>
           <td>{value}</td>
-          <td>{readingOf(value)}</td>
+          <td>{readingOf(value, kind)}</td>
         </tr>
       ))}
     </tbody>

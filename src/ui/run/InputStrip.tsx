@@ -14,7 +14,7 @@ const HINTS = {
     'What each dword of global memory holds, apart from kernel arguments: a number, a list, or lane for its index',
 };
 
-/** A field for each register that the function reads. A blank one shows its seeded values. */
+/** A field for each register that the function reads, and for a kernel's arguments. A blank one shows its seeded values. */
 export function InputStrip({
   playback: { after, seed },
   notation,
@@ -24,13 +24,13 @@ export function InputStrip({
 }): ReactNode {
   const edits = usePlayer((state) => state.edits);
   const problemId = useId();
-  const fields = after.inputs.map((state) => ({
+  const fields = [...after.inputs, ...after.arguments].map((state) => ({
     name: state.name,
     bank: bankOf(state),
     hint: state.shape === 'scalar' ? HINTS.scalar : HINTS.lanes,
     seeded: state.dwords[0]
       .slice(0, 6)
-      .map((hex) => formatValue(hex, notation))
+      .map((hex) => formatValue(hex, notation, state.kinds[0]))
       .join(', '),
   }));
   if (after.listing.rows.some(({ text }) => /load|atomic/i.test(text))) {

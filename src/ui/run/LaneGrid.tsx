@@ -53,6 +53,7 @@ const LaneRow = memo(function LaneRow({
   name,
   bank,
   values,
+  kind,
   isWritten,
   isSpoilt,
   exec,
@@ -73,9 +74,9 @@ const LaneRow = memo(function LaneRow({
             each === lane && 'is-picked',
             !isDefined(hex) && 'is-undefined',
           )}
-          title={describeValue(hex)}
+          title={describeValue(hex, kind)}
         >
-          {formatValue(hex, notation)}
+          {formatValue(hex, notation, kind)}
         </td>
       ))}
     </tr>

@@ -37,9 +37,9 @@ function Store({
 }: Shown & { readonly stores: readonly StoreView[]; readonly isCurrent: boolean }): ReactNode {
   const [isOpen, setIsOpen] = useState(false);
   const featured = stores.find((store) => store.lane === lane) ?? stores[0];
-  const line = ({ lane, space, address, value }: StoreView): ReactNode => (
-    <code title={describeValue(value)}>
-      lane {lane}: {space} {address} ← <b>{formatValue(value, notation)}</b>
+  const line = ({ lane, space, address, value, kind }: StoreView): ReactNode => (
+    <code title={describeValue(value, kind)}>
+      lane {lane}: {space} {address} ← <b>{formatValue(value, notation, kind)}</b>
     </code>
   );
   return (

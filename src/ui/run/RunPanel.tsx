@@ -55,7 +55,7 @@ export default function RunPanel({ picture: { stage }, toolbar }: Props): ReactN
         <Outcome playback={playback} isCurrent={isCurrent} />
         <Options playback={playback} />
         <Picker label="Numbers" value={notation} onChange={(value) => setNotation(value as Notation)}>
-          <option value="auto">best guess</option>
+          <option value="auto">as used</option>
           <option value="hex">hex</option>
           <option value="integer">integer</option>
           <option value="float">float</option>

@@ -92,18 +92,18 @@ function Tuples({
     <div className="tuples">
       {tuples.map((dwords) => (
         <dl key={dwords[0].name} className={`bank-${dwords[0].bank}`}>
-          {dwords.map(({ name, values: [hex], isWritten, isSpoilt }) => (
+          {dwords.map(({ name, values: [hex], kind, isWritten, isSpoilt }) => (
             <div
               key={name}
               className={classes(isWritten && 'is-written', isSpoilt && 'is-spoilt')}
               data-register={name}
-              title={describeValue(hex)}
+              title={describeValue(hex, kind)}
             >
               <dt>
                 {name}
                 {isSpoilt && ' ✕'}
               </dt>
-              <dd className={classes(!isDefined(hex) && 'is-undefined')}>{formatValue(hex, notation)}</dd>
+              <dd className={classes(!isDefined(hex) && 'is-undefined')}>{formatValue(hex, notation, kind)}</dd>
             </div>
           ))}
         </dl>

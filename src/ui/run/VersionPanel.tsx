@@ -135,14 +135,14 @@ function Counterexample({
       <dt>In</dt>
       <dd>{verdict.place}</dd>
       <dt>Source</dt>
-      <dd>{describeValue(verdict.expected)}</dd>
+      <dd>{describeValue(verdict.expected, verdict.valueKind)}</dd>
       <dt>Mine</dt>
-      <dd className="is-wrong">{describeValue(verdict.actual)}</dd>
+      <dd className="is-wrong">{describeValue(verdict.actual, verdict.valueKind)}</dd>
       <dt>Given</dt>
       <dd className="version-inputs">
-        {inputs.map(({ name, value }) => (
-          <span key={name} title={describeValue(value)}>
-            {name}={formatValue(value, 'auto')}
+        {inputs.map(({ name, value, kind }) => (
+          <span key={name} title={describeValue(value, kind)}>
+            {name}={formatValue(value, 'auto', kind)}
           </span>
         ))}
         <span>(seed {verdict.input.seed})</span>

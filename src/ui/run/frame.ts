@@ -1,6 +1,6 @@
 // The state of the wave after some steps of a run, arranged for drawing.
 import { range } from 'd3-array';
-import type { RegisterState, RunStep, Track } from '../../compiler/views/run-types.ts';
+import type { RegisterState, RunStep, Track, ValueKind } from '../../compiler/views/run-types.ts';
 import type { Row, ValueView } from '../../compiler/views/types.ts';
 import { parseSlice } from '../../state/register-names.ts';
 
@@ -10,6 +10,7 @@ export interface Dword {
   readonly bank: string;
   /** One for a scalar, and otherwise one for each lane. */
   readonly values: readonly string[];
+  readonly kind: ValueKind | undefined;
   readonly isWritten: boolean;
   readonly isSpoilt: boolean;
 }
@@ -49,7 +50,7 @@ export function bankOf({ name, shape }: RegisterState, value?: ValueView): strin
 
 /** Once registers are allocated, all that have held a value are shown. Until then, only the live ones are. */
 export function frameOf(track: Track, stepCount: number): Frame {
-  const { listing, inputs, waveSize } = track;
+  const { listing, inputs } = track;
   const steps = track.steps.slice(0, stepCount);
   const last = steps.at(-1);
   const rowIndex = last ? listing.rows.findIndex(({ id }) => id === last.instruction) : 0;
@@ -71,6 +72,7 @@ export function frameOf(track: Track, stepCount: number): Frame {
       name: state.dwords.length > 1 ? `${state.name}[${index}]` : state.name,
       bank: bankOf(state, value),
       values,
+      kind: state.kinds[index],
       isWritten: isWritten(state),
       isSpoilt: spoilt.has(state),
     }));
@@ -81,7 +83,7 @@ export function frameOf(track: Track, stepCount: number): Frame {
   }
   return {
     row: last && listing.rows[rowIndex],
-    exec: last?.exec ?? '1'.repeat(waveSize),
+    exec: last?.exec ?? track.exec,
     scalars,
     vectors,
     stores: steps.filter(({ stores }) => stores.length > 0).reverse(),

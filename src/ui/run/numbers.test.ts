@@ -14,6 +14,15 @@ describe('a value', () => {
     ['undefined', 'hex', 'undef'],
   ])('%s as %s is %s', (hex, notation, text) => expect(formatValue(hex, notation)).toBe(text));
 
+  it.each([
+    ['0x4779d600', 'mask', '0x4779d600'],
+    ['0x3e4ac5c0', 'integer', '1045087680'],
+    ['0x00000000', 'float', '0.0'],
+    ['0x7f800000', 'float', 'Infinity'],
+    ['0x3c00', 'half', '1.0'],
+    ['0x00000028', 'address', '0x00000028'],
+  ])('%s that is used as %s is %s', (hex, kind, text) => expect(formatValue(hex, 'auto', kind)).toBe(text));
+
   it('is described in each way that it may be meant', () => {
     expect(describeValue('0x3fc00000')).toBe('0x3fc00000 (1069547520 or 1.5)');
   });

@@ -1,12 +1,15 @@
 // Register values as people read and type them.
-import type { InputValue } from '../../compiler/views/run-types.ts';
+import { decodeFloat } from '../../compiler/mir/floats.ts';
+import type { InputValue, ValueKind } from '../../compiler/views/run-types.ts';
 
 export type Notation = 'auto' | 'hex' | 'integer' | 'float';
 
 const scratch = new DataView(new ArrayBuffer(4));
 
-/** Below this, a dword is taken for an integer. */
+/** Below this, a dword of no known kind is taken for an integer. */
 const SMALL = 1 << 20;
+
+const DWORD_LENGTH = '0x00000000'.length;
 
 function floatOf(word: number): number {
   scratch.setUint32(0, word);
@@ -28,21 +31,29 @@ export function isDefined(hex: string): boolean {
   return /^0x[\da-f]+$/.test(hex);
 }
 
-/** `hex` is at most a dword, as the interpreter spells it. Only a whole dword is read as signed or as a float. */
-export function formatValue(hex: string, notation: Notation): string {
+/** `hex` is as the interpreter spells it. Only a whole dword is read as signed or as a float. */
+export function formatValue(hex: string, notation: Notation, kind?: ValueKind): string {
   if (hex === 'undefined') return 'undef';
   if (!isDefined(hex) || notation === 'hex') return hex;
   const word = Number(hex);
-  if (hex.length < '0x00000000'.length) return String(word);
+  if (kind === 'half' && notation !== 'integer' && word <= 0xffff) return floatText(decodeFloat('half', BigInt(word)), 5);
+  if (hex.length < DWORD_LENGTH) return String(word);
+  if (hex.length > DWORD_LENGTH) return hex;
   const [integer, float] = [word | 0, floatOf(word)];
   if (notation === 'float') return floatText(float, 9);
+  if (notation === 'auto' && kind === 'float') return floatText(float, 5);
+  if (notation === 'auto' && kind) return kind === 'integer' || kind === 'long' ? String(integer) : hex;
   if (notation === 'integer' || Math.abs(integer) < SMALL) return String(integer);
   return Math.abs(float) >= 1e-3 && Math.abs(float) < 1e6 ? floatText(float, 5) : hex;
 }
 
-/** Every reading of the value, for a tooltip or a counterexample. */
-export function describeValue(hex: string): string {
+/** The bits and what they mean, for a tooltip or a counterexample. Without a kind, every likely reading. */
+export function describeValue(hex: string, kind?: ValueKind): string {
   if (!isDefined(hex)) return hex.startsWith('0x') ? `${hex} (partly undefined)` : hex;
+  if (kind) {
+    const reading = formatValue(hex, kind === 'float' ? 'float' : 'auto', kind);
+    return reading === hex ? hex : `${hex} (${reading})`;
+  }
   const readings = [
     formatValue(hex, 'integer'),
     ...(formatValue(hex, 'auto').includes('.') ? [formatValue(hex, 'float')] : []),

@@ -25,7 +25,7 @@ export function detailOf(verdict: Verdict): string {
       return `${plural(verdict.compared, 'value')} compared, ${share}% defined. ${CAVEAT}`;
     }
     case 'different':
-      return `${verdict.place} should have ${describeValue(verdict.expected)}, and has ${describeValue(verdict.actual)}.`;
+      return `${verdict.place} should have ${describeValue(verdict.expected, verdict.valueKind)}, and has ${describeValue(verdict.actual, verdict.valueKind)}.`;
     default:
       return verdict.reason.replace(/\.?$/, '.');
   }

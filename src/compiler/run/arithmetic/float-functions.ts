@@ -1,6 +1,6 @@
 // The float operations beyond arithmetic: exponents, classes, and the hardware's approximations and division steps.
 import { known, slice } from '../bits.ts';
-import { decode, encode, isSignalling, rounded } from './floats.ts';
+import { decode, encode, isSignalling, rounded, withNanSettled } from './floats.ts';
 import { strict } from './integers.ts';
 import type { Operation } from './integers.ts';
 
@@ -66,7 +66,7 @@ const CLASS_COUNT = 10;
 export const isInClasses: Operation = (width, value, classes) =>
   strict((_, pattern, mask) => mask >> BigInt(classOf(width, pattern)), 1)(
     width,
-    value,
+    withNanSettled(width, value),
     slice(classes, 0, CLASS_COUNT),
   );
 

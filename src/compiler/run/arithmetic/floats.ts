@@ -1,7 +1,7 @@
 // IEEE arithmetic on one lane, rounded to nearest. A NaN result is always the default quiet NaN.
 import { decodeFloat, encodeFloat, floatFormatOf } from '../../mir/floats.ts';
 import type { GpuFloatFormat } from '../../mir/floats.ts';
-import { known } from '../bits.ts';
+import { known, ones } from '../bits.ts';
 import type { Bits } from '../bits.ts';
 import { notModelled } from '../stops.ts';
 import { and, not, strict, xor } from './integers.ts';
@@ -17,9 +17,28 @@ const formatOf = (width: number): GpuFloatFormat => floatFormatOf(width) ?? notM
 export const decode = (width: number, pattern: bigint): number => decodeFloat(formatOf(width), pattern);
 export const encode = (width: number, value: number): bigint => encodeFloat(formatOf(width), value);
 
+const quietNan = (width: number): bigint => encode(width, NaN);
+
+/** A quiet NaN's sign and payload are left open, as LLVM leaves those of a result. */
+export function withNanOpen(width: number, bits: Bits): Bits {
+  const nan = quietNan(width);
+  return (bits.value & nan) === nan ? { value: nan, unknown: ones(width) & ~nan } : bits;
+}
+
+/** Like `strict`, but an argument may be a NaN whose sign and payload are undefined. */
+function onFloats(exact: Parameters<typeof strict>[0], resultWidth?: number): Operation {
+  const operation = strict(exact, resultWidth);
+  return (width, ...args) =>
+    operation(width, ...args.map((bits) => withNanSettled(width, bits)));
+}
+
+export function withNanSettled(width: number, bits: Bits): Bits {
+  return bits.unknown && (bits.value & quietNan(width)) === quietNan(width) ? known(bits.value, width) : bits;
+}
+
 /** A double has over twice the precision of the narrower formats, so rounding twice is harmless for these. */
 export function rounded(exact: (...values: number[]) => number): Operation {
-  return strict((width, ...patterns) => encode(width, exact(...patterns.map((pattern) => decode(width, pattern)))));
+  return onFloats((width, ...patterns) => encode(width, exact(...patterns.map((pattern) => decode(width, pattern)))));
 }
 
 /** The nearest float to `integer * 2 ** exponent`. */
@@ -106,7 +125,7 @@ export function fromInteger(to: number, isSigned: boolean): Operation {
 /** Out of range, the hardware saturates, and generic MIR gives poison. */
 export function toInteger(to: number, isSigned: boolean, saturates: boolean): Operation {
   const [lowest, limit] = isSigned ? [-(2 ** (to - 1)), 2 ** (to - 1)] : [0, 2 ** to];
-  return strict((from, pattern) => {
+  return onFloats((from, pattern) => {
     const value = Math.trunc(decode(from, pattern));
     if (value >= lowest && value < limit) return BigInt(value);
     if (!saturates) return undefined;
@@ -130,7 +149,7 @@ const RELATIONS: Readonly<Record<string, string>> = {
 export function compareFloats(predicate: string): Operation {
   if (predicate === 'true' || predicate === 'false') return () => known(predicate === 'true', 1);
   const outcomes = RELATIONS[predicate.slice(1)] + (predicate.startsWith('u') ? '?' : '');
-  return strict((width, ...patterns) => {
+  return onFloats((width, ...patterns) => {
     const [a, b] = patterns.map((pattern) => decode(width, pattern));
     return outcomes.includes(a < b ? '<' : a > b ? '>' : a === b ? '=' : '?');
   }, 1);

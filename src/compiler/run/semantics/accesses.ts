@@ -22,9 +22,17 @@ interface Access {
 
 type Extension = 'zero' | 'sign' | 'any';
 
+/** LLVM takes a selected access without a memory operand for an atomic one, so it is not held against a version. */
+function noteOrdering(wave: Wave, { memory }: Instruction, { space, address }: Access): void {
+  if (memory.length > 0 && !memory[0].ordering) return;
+  const access = { atomicity: 1, isCertain: memory.length > 0 };
+  for (const lane of wave.activeLanes) wave.memory.noteAtomic(space, address(lane), { ...access, lane });
+}
+
 function load(wave: Wave, instruction: Instruction, accesses: readonly Access[], extension: Extension): void {
   const result = resultOf(instruction);
   const [from, to] = [8 * accesses[0].bytes * accesses.length, wave.widthOf(result)];
+  noteOrdering(wave, instruction, accesses[0]);
   wave.write(result, (lane) => {
     const parts = accesses.map(({ space, address, bytes }) => wave.memory.load(space, address(lane), bytes));
     const data = joined(parts, from / accesses.length);
@@ -36,10 +44,12 @@ function load(wave: Wave, instruction: Instruction, accesses: readonly Access[],
   });
 }
 
-function store(wave: Wave, instruction: Instruction, { space, address, bytes }: Access, source: Operand): void {
+function store(wave: Wave, instruction: Instruction, access: Access, source: Operand): void {
+  const { space, address, bytes } = access;
+  noteOrdering(wave, instruction, access);
   const data = wave.reader(source);
   const stores = wave.activeLanes.map((lane) => ({ lane, address: address(lane), data: data(lane) }));
-  wave.memory.store(space, stores, bytes, instruction.id);
+  wave.memory.store(space, stores, bytes, instruction);
 }
 
 /** Lanes take their turns in order. */
@@ -52,12 +62,13 @@ function atomic(
 ): void {
   const previous: Bits[] = [];
   for (const lane of wave.activeLanes) {
+    wave.memory.noteAtomic(space, address(lane), { lane, atomicity: 2, isCertain: true });
     previous[lane] = wave.memory.load(space, address(lane), bytes);
     wave.memory.store(
       space,
       [{ lane, address: address(lane), data: combine(8 * bytes, previous[lane], data(lane)) }],
       bytes,
-      instruction.id,
+      instruction,
     );
   }
   if (instruction.defCount > 0) wave.write(resultOf(instruction), (lane) => previous[lane], wave.activeLanes);

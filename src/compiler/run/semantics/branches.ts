@@ -105,9 +105,5 @@ export function reconvergenceOf(block: Block): Instruction | undefined {
   return definition?.block === block && !definition.isPhi ? undefined : first;
 }
 
-export const RETURNS: ReadonlySet<string> = new Set([
-  'S_ENDPGM',
-  'SI_RETURN',
-  'SI_RETURN_TO_EPILOG',
-  'S_SETPC_B64_return',
-]);
+export const RETURNS_TO_CALLER: ReadonlySet<string> = new Set(['SI_RETURN', 'S_SETPC_B64_return']);
+export const RETURNS: ReadonlySet<string> = new Set([...RETURNS_TO_CALLER, 'S_ENDPGM', 'SI_RETURN_TO_EPILOG']);

@@ -45,6 +45,10 @@ export function elementwise(make: Maker, leading = 0): Meaning {
 }
 
 const same: Operation = (_, value) => value;
+/** Undefined bits become all zeros or all ones. */
+const frozen =
+  (seed: number): Operation =>
+  (_, { value, unknown }) => ({ value: seed % 2 ? value | unknown : value, unknown: 0n });
 const poison = (): undefined => undefined;
 
 /** Unlike the hardware's, a field that reaches past the top is poison. */
@@ -83,8 +87,6 @@ const INTEGER: Readonly<Record<string, Operation | Operation[]>> = {
   G_FABS: float.absolute,
 
   ...Object.fromEntries(['ZEXT', 'TRUNC', 'INTTOPTR', 'PTRTOINT', 'ASSERT_ALIGN'].map((name) => [`G_${name}`, same])),
-  // A frozen undefined value stays undefined here: any value may stand for it.
-  G_FREEZE: same,
   ...signedFamily('S', SIGNED),
   ...signedFamily('U', UNSIGNED),
 };
@@ -170,6 +172,7 @@ const MADE: Readonly<Record<string, Maker>> = {
   G_FFREXP: (_, instruction) => [special.mantissa, special.exponent(instruction.type(1).element.bits)],
   G_IS_FPCLASS: (_, instruction) => (width, value) =>
     special.isInClasses(width, value, known(instruction.immediate(2), 32)),
+  G_FREEZE: (_, __, wave) => (wave.leavesChoicesOpen ? same : frozen(wave.inputs.choice.seed)),
   G_SEXT: (to) => (from, value) => signExtended(value, from, to),
   G_ANYEXT: (to) => (from, value) => resized(value, from, to),
   G_SEXT_INREG: (to, instruction) => (_, value) => signExtended(value, Number(instruction.immediate(2)), to),

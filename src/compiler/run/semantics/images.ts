@@ -4,7 +4,7 @@ import type { Operand } from '../../mir/operands.ts';
 import { infoOf } from '../../target/opcodes.ts';
 import { joined, known, resized, split, undefinedBits, ZERO } from '../bits.ts';
 import type { Bits } from '../bits.ts';
-import { noiseOf } from '../inputs.ts';
+import { noiseOf } from '../draws.ts';
 import { notModelled } from '../stops.ts';
 import type { Wave } from '../wave.ts';
 import { argumentsOf, namedNumber, resultOf } from './meaning.ts';

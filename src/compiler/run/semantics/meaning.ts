@@ -1,7 +1,7 @@
 import type { Instruction } from '../../mir/instruction.ts';
 import type { Operand, RegisterOperand } from '../../mir/operands.ts';
 import { operandIndex } from '../../target/opcodes.ts';
-import { add, convertFloat, flushDenormal, multiply } from '../arithmetic/floats.ts';
+import { add, convertFloat, flushDenormal, multiply, withNanOpen, withNanSettled } from '../arithmetic/floats.ts';
 import type { Operation } from '../arithmetic/integers.ts';
 import type { Bits } from '../bits.ts';
 import { notModelled } from '../stops.ts';
@@ -43,12 +43,14 @@ export function mapValues<From, To>(
 
 function asInput({ fn }: Wave, width: number, bits: Bits): Bits {
   const { fp32InputDenormals, fp64Fp16InputDenormals } = fn.info.mode;
-  return (width === 32 ? fp32InputDenormals : fp64Fp16InputDenormals) ? bits : flushDenormal(width, bits);
+  const input = withNanSettled(width, bits);
+  return (width === 32 ? fp32InputDenormals : fp64Fp16InputDenormals) ? input : flushDenormal(width, input);
 }
 
-function asResult({ fn }: Wave, width: number, bits: Bits): Bits {
+function asResult({ fn, leavesChoicesOpen }: Wave, width: number, bits: Bits): Bits {
   const { fp32OutputDenormals, fp64Fp16OutputDenormals } = fn.info.mode;
-  return (width === 32 ? fp32OutputDenormals : fp64Fp16OutputDenormals) ? bits : flushDenormal(width, bits);
+  const result = leavesChoicesOpen ? withNanOpen(width, bits) : bits;
+  return (width === 32 ? fp32OutputDenormals : fp64Fp16OutputDenormals) ? result : flushDenormal(width, result);
 }
 
 /** A float operation under the function's denormal mode. Only the first `floatCount` arguments are floats. */
