@@ -25,12 +25,15 @@ const all = Object.entries(groups).flatMap(([group, subjects]) => {
   const outcomes = subjects.flatMap((subject, index) => {
     const found = measure(subject, options.each, options.seed + index);
     for (const { fate, description, evidence } of found) {
-      if (fate === 'missed' || fate === 'unconfirmed') console.log(`${fate}, ${subject.name}: ${description}\n  ${evidence}`);
+      if (fate === 'missed' || fate === 'unconfirmed')
+        console.log(`${fate}, ${subject.name}: ${description}\n  ${evidence}`);
       if (fate === 'unchanged' && options.survivors) console.log(`unchanged, ${subject.name}: ${description}`);
     }
     return found;
   });
-  const fates = (['caught', 'missed', 'unchanged', 'unconfirmed', 'invalid'] as const).map((fate) => `${count(outcomes, fate)} ${fate}`);
+  const fates = (['caught', 'missed', 'unchanged', 'unconfirmed', 'invalid'] as const).map(
+    (fate) => `${count(outcomes, fate)} ${fate}`,
+  );
   console.log(`${subjects.length} ${group}: ${fates.join(', ')}`);
   return outcomes;
 });

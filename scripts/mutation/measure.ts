@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { check } from '../../src/compiler/index.ts';
+import { INPUTS_PER_WAVE } from '../../src/compiler/run/check.ts';
 import { gpuOf } from '../../src/lessons/goals.ts';
 import { readLesson } from '../../src/lessons/read-lesson.ts';
 import { programOf, STEPS } from '../bench/program.ts';
@@ -14,6 +15,8 @@ export interface Subject {
   readonly name: string;
   readonly text: string;
   readonly cpu: string;
+  /** A lesson's exercise runs fewer inputs than `check` does. */
+  readonly count?: number;
 }
 
 export interface Outcome extends Mutant {
@@ -25,7 +28,7 @@ export interface Outcome extends Mutant {
 }
 
 const REFEREE_INPUTS = 20_000;
-/** For code that the referee cannot read: ten times the default, from other seeds. */
+/** For code that the referee cannot read: ten times a lesson's default, from other seeds. */
 const LONG_CHECK = { count: 600, given: { seed: 7000 } };
 
 const compared =
@@ -46,7 +49,9 @@ const keptLive =
 const THRESHOLDS = [
   compared('G_ICMP intpred(ult)', (to) => to.constant(32, 10, 256, 70_000)),
   compared('G_ICMP intpred(sgt)', (to) => to.constant(32, -5, 0, 1000)),
-  compared('G_FCMP floatpred(olt)', (to) => to.define('s32', `G_FCONSTANT float ${to.choose(['0.5', '-3.0', '255.0'])}`)),
+  compared('G_FCMP floatpred(olt)', (to) =>
+    to.define('s32', `G_FCONSTANT float ${to.choose(['0.5', '-3.0', '255.0'])}`),
+  ),
 ];
 
 /** Of 14 to 33 instructions. */
@@ -63,14 +68,14 @@ export function lessonSubjects(): Subject[] {
   return readdirSync(folder).flatMap((file) => {
     const { id, steps } = readLesson(readFileSync(new URL(file, folder), 'utf8'));
     return steps.flatMap((step) =>
-      step.exercise ? { name: `${id}/${step.id}`, text: step.exercise.solution, cpu: gpuOf(step) } : [],
+      step.exercise ? { name: `${id}/${step.id}`, text: step.exercise.solution, cpu: gpuOf(step), count: step.exercise.trials * INPUTS_PER_WAVE } : [],
     );
   });
 }
 
-function fateOf({ text, cpu }: Subject, mutant: Mutant): Pick<Outcome, 'fate' | 'evidence'> {
+function fateOf({ text, cpu, count }: Subject, mutant: Mutant): Pick<Outcome, 'fate' | 'evidence'> {
   const files = [text, mutant.text].map((each) => ({ name: 'program', text: each }));
-  const { stdout, stderr } = check([`-mcpu=${cpu}`], files);
+  const { stdout, stderr } = check([`-mcpu=${cpu}`], files, { count });
   if (stdout.includes('differs')) {
     const isConfirmed = refereeDifference(text, mutant.text, REFEREE_INPUTS) !== false;
     return { fate: isConfirmed ? 'caught' : 'unconfirmed', evidence: stdout.split('\n')[0] };

@@ -90,7 +90,11 @@ interface Lane {
 
 type Program = ((lane: Lane) => void)[];
 
-function operationOf(opcode: string, type: string, words: string[]): ((lane: Lane, args: never[]) => Value) | undefined {
+function operationOf(
+  opcode: string,
+  type: string,
+  words: string[],
+): ((lane: Lane, args: never[]) => Value) | undefined {
   const [source] = words;
   const isWide = /^(s64|p[14])$/.test(type);
   if (opcode === 'G_CONSTANT') {
@@ -99,7 +103,8 @@ function operationOf(opcode: string, type: string, words: string[]): ((lane: Lan
   }
   if (opcode === 'G_FCONSTANT') return () => toWord(Number(source.split(' ')[1]));
   if (opcode === 'COPY' && source[0] === '%') return (_, [value]) => value;
-  if (opcode === 'COPY' && isWide) return () => BigInt(Number(/\d+/.exec(source)![0]) + (source[1] === 's' ? 1 : 200)) << 40n;
+  if (opcode === 'COPY' && isWide)
+    return () => BigInt(Number(/\d+/.exec(source)![0]) + (source[1] === 's' ? 1 : 200)) << 40n;
   if (opcode === 'COPY' && type === 's32') return (lane) => lane.input(source);
   if (opcode === 'G_LOAD' && type === 's32')
     return (lane, [address]) => (lane.results.has(address) ? lane.results.get(address) : lane.input(address));
@@ -181,7 +186,8 @@ export function refereeDifference(original: string, mutant: string, inputCount: 
     const actual = resultsOf(theirs, QUIET_NAN);
     const differs = (spelling: number): boolean =>
       [...resultsOf(ours, spelling)].some(([place, value]) => value !== undefined && value !== actual.get(place));
-    if (NAN_SPELLINGS.every(differs)) return [...inputs].map(([key, word]) => `${key}=0x${(word >>> 0).toString(16)}`).join(' ');
+    if (NAN_SPELLINGS.every(differs))
+      return [...inputs].map(([key, word]) => `${key}=0x${(word >>> 0).toString(16)}`).join(' ');
   }
   return false;
 }

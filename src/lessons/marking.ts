@@ -99,7 +99,9 @@ class Marker {
     const { trials: waves, inputs, checks } = this.step.exercise;
     const { target } = this.attempt;
     const signature = new Signature(this.reference, target, this.attempt.after({ ...this.route, to: 'input' }));
-    const trials = this.fairTrials(Trials.choose(this.reference, target, { waves, given: { registers: inputs } }, signature));
+    const trials = this.fairTrials(
+      Trials.choose(this.reference, target, { waves, given: { registers: inputs } }, signature),
+    );
     const written = this.compareAfter('input', trials, signature);
     const last = lastOf(checks.flatMap(({ cpu, after }) => (cpu ? [] : after)));
     return written.isMet && last !== 'input' ? this.compareAfter(last, trials, signature) : written;

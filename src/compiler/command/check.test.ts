@@ -115,7 +115,9 @@ describe.each(['$vgpr0', '$sgpr0'])('a comparison of %s', (register) => {
     ['s32', 'G_FCONSTANT float 0x7FF0000000000000', 'G_FCMP floatpred(olt)', 'G_FABS %x'],
     ['s64', 'G_FCONSTANT double 0.1', 'G_FCMP floatpred(olt)', undefined],
   ])('as %s with %s is tried at its threshold', (type, constant, comparison, step) => {
-    const versions = [comparison, comparison.replace('lt)', 'le)')].map((each) => comparing(type, constant, each, step));
+    const versions = [comparison, comparison.replace('lt)', 'le)')].map((each) =>
+      comparing(type, constant, each, step),
+    );
     expect(checkText(...versions).stdout).toContain('differs');
   });
 

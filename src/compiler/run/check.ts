@@ -36,9 +36,12 @@ export interface TrialOptions {
 const SHORT_FUNCTION = 200;
 const WAVES_FOR_A_LONG_FUNCTION = 4;
 /** One is a whole wave, and the others are narrow. */
-const INPUTS_PER_WAVE = 6;
+export const INPUTS_PER_WAVE = 6;
 /** A kernel's narrow inputs cost as much as any. */
 const INPUTS_PER_KERNEL_WAVE = 2;
+/** Two versions of a function this short get more inputs, as a person's slip is harder to meet than a pass's. */
+const SHORT_VERSION = 60;
+const EFFORT_FOR_SHORT_VERSIONS = 3;
 const SEEDS_PER_WAVE = 4;
 /** Inputs that loop for longer than this are passed over, unless no others end. */
 const STEP_LIMITS = [1500, 20_000];
@@ -106,7 +109,8 @@ export class Trials {
   ): Trials {
     const usual = fn.instructions.length <= SHORT_FUNCTION ? STYLE_COUNT : WAVES_FOR_A_LONG_FUNCTION;
     const perWave = signature.isKernel ? INPUTS_PER_KERNEL_WAVE : INPUTS_PER_WAVE;
-    count ??= (waves ?? usual) * perWave;
+    const effort = signature.hasRival && fn.instructions.length <= SHORT_VERSION ? EFFORT_FOR_SHORT_VERSIONS : 1;
+    count ??= (waves ?? usual * effort) * perWave;
     waves ??= Math.min(count, Math.max(usual, Math.ceil(count / perWave)));
 
     const [ended, stopped]: Trial[][] = [[], []];
@@ -171,7 +175,9 @@ export class Trials {
   private whyNothingWasCompared(inputs: number, compared: number): string {
     const stopped = this.trials.find(({ run }) => run.stop);
     if (inputs === 0 && stopped) return `every run stopped early, with ${describeStop(stopped.run)}`;
-    return compared > 0 || inputs === 0 ? 'every result was undefined' : 'the function stores nothing and returns nothing';
+    return compared > 0 || inputs === 0
+      ? 'every result was undefined'
+      : 'the function stores nothing and returns nothing';
   }
 }
 

@@ -72,8 +72,11 @@ export const small = byKind(between(0, 7), halves);
 export const modest = byKind(between(0, 99), halves);
 export const signed = byKind(between(-99, 99), thousandths);
 export const any: Style = (draw) => (BigInt(draw.below(2 ** 32)) << 32n) | BigInt(draw.below(2 ** 32));
+/** Integer code may hand its bits on to float code, so this gives a float whatever the kind. */
+const scaledFloat: Style = (draw) =>
+  encodeFloat(draw.format ?? 'float', (draw.below(2001) - 1000) * 2 ** (draw.below(44) - 19));
 /** Of any magnitude. */
-export const ordinary = byKind((draw) => BigInt.asIntN(1 + draw.below(draw.width), any(draw)), thousandths);
+export const ordinary = byKind((draw) => BigInt.asIntN(1 + draw.below(draw.width), any(draw)), scaledFloat);
 
 const NEIGHBOURS = [0n, -1n, 1n];
 
@@ -102,7 +105,13 @@ export const nearConstant: Style = (draw) => {
   return (draw.below(3) ? a : draw.pick(combined)) + draw.pick(NEIGHBOURS);
 };
 
-export const mixed = oneOf(tiny, between(-4, 35), signed, ordinary, any, any, edge, edge, nearConstant, nearConstant);
+const aroundZero = between(-8, 8);
+const floatBits = oneOf(scaledFloat, specialFloat);
+
+export const mixed = oneOf(tiny, between(-4, 35), aroundZero, signed, ordinary, ordinary, any, edge, edge, floatBits, nearConstant, nearConstant);
+
+/** Zero lets other values through most arithmetic unchanged, and so on to the comparisons behind it. */
+export const sparse = oneOf(() => 0n, () => 0n, aroundZero, nearConstant, mixed);
 
 /** A uniform value is drawn only once for each input, so chance would seldom put it on a threshold. */
 export const thresholdInTurn: Style = (draw) => {

@@ -53,8 +53,9 @@ const NARROW_RECIPES: readonly Recipe[] = [
   { uniform: style.mixed, varying: style.mixed },
   { uniform: style.thresholdInTurn, varying: style.mixed, overlap: 'shifted' },
   { uniform: style.edge, varying: style.mixed },
-  { uniform: style.thresholdInTurn, varying: style.edge },
+  { uniform: style.thresholdInTurn, varying: style.sparse },
   { uniform: style.mixed, varying: style.mixed, isTied: true },
+  { uniform: style.sparse, varying: style.sparse },
 ];
 
 export const STYLE_COUNT = RECIPES.length;
@@ -128,7 +129,8 @@ export class Inputs {
     const given = this.choice.registers?.[slot.name];
     if (given !== undefined) return pick(given, lane);
     if (slot.role === 'lane') return lane;
-    if (slot.role === 'group') return this.recipe.isReadable ? 0 : Math.max((noiseOf(this.choice.seed, slot.number) % 8) - 4, 0);
+    if (slot.role === 'group')
+      return this.recipe.isReadable ? 0 : Math.max((noiseOf(this.choice.seed, slot.number) % 8) - 4, 0);
     const { reading, readings } = slot.dword;
     const pointer =
       reading?.kind === 'address' && this.signature.pointers.find(({ low, high }) => low === slot || high === slot);

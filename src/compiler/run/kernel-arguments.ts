@@ -27,7 +27,8 @@ export function kernelArgumentsOf({ ir, info }: MachineFunction, { os }: Subtarg
   let end = 0;
   for (const [spelling, { kind: role, declaration = '', addressSpace }] of ir.values) {
     if (role !== 'argument') continue;
-    const [, length = '1', element] = /^(?:<\s*(\d{1,2}) x )?(i\d{1,3}|half|float|double|ptr)\b/.exec(declaration) ?? [];
+    const [, length = '1', element] =
+      /^(?:<\s*(\d{1,2}) x )?(i\d{1,3}|half|float|double|ptr)\b/.exec(declaration) ?? [];
     if (!element || /\bbyref\b/.test(declaration)) break;
     const isPointer = addressSpace !== undefined;
     const bits = isPointer ? pointer(addressSpace).bits : (FLOAT_BITS[element] ?? Number(element.slice(1)));

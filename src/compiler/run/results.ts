@@ -109,7 +109,8 @@ function* registerPairs(
 
   const isScalar = shapeOf(register) === 'scalar';
   const name = register.isVirtual ? register.name : shortName(register);
-  const bystanders = isScalar || register.isVirtual ? [] : wave.lanesIn(~(wave.inputs.exec | wave.exec)).slice(0, BYSTANDERS);
+  const bystanders =
+    isScalar || register.isVirtual ? [] : wave.lanesIn(~(wave.inputs.exec | wave.exec)).slice(0, BYSTANDERS);
   for (const lane of isScalar ? [0] : [...wave.activeLanes, ...bystanders]) {
     const [expected, actual] = [readExpected(lane), readActual(lane)];
     for (let offset = 0; offset < width; offset += 32) {

@@ -56,6 +56,7 @@ export class Signature {
   readonly constants: Constants;
   readonly kinds: ValueKinds;
   readonly isKernel: boolean;
+  readonly hasRival: boolean;
   readonly waveSize: number;
 
   /** `rival` is another version, whose constants are worth trying too. */
@@ -67,6 +68,7 @@ export class Signature {
     this.kinds = new ValueKinds(fn, target);
     this.constants = constantsOf(rival ? [fn, rival] : [fn]);
     this.memoryReadings = readingsOf(this.kinds.loaded);
+    this.hasRival = rival !== undefined;
     this.waveSize = target.waveSize;
     const segment = fn.info.arguments.kernargSegmentPtr?.register;
     this.isKernel = segment !== undefined || fn.ir.callingConvention === 'amdgpu_kernel';

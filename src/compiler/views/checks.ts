@@ -54,5 +54,8 @@ export function checkVersions(
   target: Subtarget,
   options?: TrialOptions,
 ): Verdict {
-  return Trials.choose(original, target, options, new Signature(original, target, version)).judge(version, VERSION_SCOPE);
+  return Trials.choose(original, target, options, new Signature(original, target, version)).judge(
+    version,
+    VERSION_SCOPE,
+  );
 }

@@ -26,7 +26,8 @@ function stateOf(wave: Wave, register: Register, held: readonly Dword[]): Regist
   const width = wave.registers.widthOf(register);
   const lanes = shape === 'lanes' ? wave.lanesIn(-1n) : [WHOLE_WAVE];
   const values = lanes.map((lane) => wave.registers.get(register, lane));
-  if (shape === 'mask') return { name, shape, dwords: [split(values[0], width, 1).map((bit) => formatBits(bit, 1))], kinds: ['integer'] };
+  if (shape === 'mask')
+    return { name, shape, dwords: [split(values[0], width, 1).map((bit) => formatBits(bit, 1))], kinds: ['integer'] };
   const dwords = Array.from({ length: Math.ceil(width / 32) }, (_, dword) =>
     values.map((value) => formatBits(slice(value, 32 * dword, 32), Math.min(32, width - 32 * dword))),
   );

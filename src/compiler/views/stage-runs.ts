@@ -142,13 +142,7 @@ export class StageRuns implements Runs {
     return { ...runView(fn, target, inputs), listing: listingOf(fn, new Map(), target), stage };
   }
 
-  private play(
-    earlier: Side | undefined,
-    later: Side,
-    inputs: Inputs,
-    links: readonly Link[],
-    scope: Scope,
-  ): Playback {
+  private play(earlier: Side | undefined, later: Side, inputs: Inputs, links: readonly Link[], scope: Scope): Playback {
     const [before, after] = [earlier && this.track(earlier, inputs), this.track(later, inputs)];
     const ids = (track: Track | undefined): number[] => track?.steps.map(({ instruction }) => instruction) ?? [];
     const trials = earlier && Trials.given(earlier.fn, this.origin.target, inputs);

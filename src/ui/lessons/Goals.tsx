@@ -53,7 +53,10 @@ const MOST_INPUTS_ON_SHOW = 5;
 
 function CounterexampleTable({ inputs, expected, actual, kind }: Counterexample): ReactNode {
   const given = inputs.map((input) => ({ ...input, name: `Input ${input.name}` }));
-  const results = [{ name: 'Should be', value: expected, kind }, { name: 'Yours is', value: actual, kind }];
+  const results = [
+    { name: 'Should be', value: expected, kind },
+    { name: 'Yours is', value: actual, kind },
+  ];
   const isLong = given.length > MOST_INPUTS_ON_SHOW;
   return (
     <>

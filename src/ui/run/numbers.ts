@@ -36,7 +36,8 @@ export function formatValue(hex: string, notation: Notation, kind?: ValueKind): 
   if (hex === 'undefined') return 'undef';
   if (!isDefined(hex) || notation === 'hex') return hex;
   const word = Number(hex);
-  if (kind === 'half' && notation !== 'integer' && word <= 0xffff) return floatText(decodeFloat('half', BigInt(word)), 5);
+  if (kind === 'half' && notation !== 'integer' && word <= 0xffff)
+    return floatText(decodeFloat('half', BigInt(word)), 5);
   if (hex.length < DWORD_LENGTH) return String(word);
   if (hex.length > DWORD_LENGTH) return hex;
   const [integer, float] = [word | 0, floatOf(word)];

@@ -28,8 +28,7 @@ export function withNanOpen(width: number, bits: Bits): Bits {
 /** Like `strict`, but an argument may be a NaN whose sign and payload are undefined. */
 function onFloats(exact: Parameters<typeof strict>[0], resultWidth?: number): Operation {
   const operation = strict(exact, resultWidth);
-  return (width, ...args) =>
-    operation(width, ...args.map((bits) => withNanSettled(width, bits)));
+  return (width, ...args) => operation(width, ...args.map((bits) => withNanSettled(width, bits)));
 }
 
 export function withNanSettled(width: number, bits: Bits): Bits {
