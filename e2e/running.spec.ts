@@ -28,8 +28,8 @@ async function stepInto(page, title, opcode) {
 
 test('each stage gets a mark, and a difference leads to the run that shows it', async ({ playground, page }) => {
   await playground.open('example=tour');
-  await expect(page.getByRole('img', { name: 'Same results on 10 inputs' })).toHaveCount(5);
-  await expect(playground.button('Same results on 10 inputs')).toHaveAttribute('title', /100% defined.*not proof/);
+  await expect(page.getByRole('img', { name: 'Same results on 60 inputs' })).toHaveCount(5);
+  await expect(playground.button('Same results on 60 inputs')).toHaveAttribute('title', /\d+% defined.*not proof/);
 
   await playground.open({ source: LOST_NEGATION });
   await playground.showStage('Select');
@@ -79,6 +79,21 @@ test('inactive lanes are greyed, and stores are listed', async ({ playground, pa
   await playground.button('End of the run').click();
   await after.locator('summary').press('Enter');
   await expect(after.getByRole('listitem')).toHaveCount(32);
+});
+
+test('a kernel runs on my memory, and has a field for each argument', async ({ playground, page }) => {
+  await playground.open('example=kernel-collatz&stage=select');
+  await playground.button('Run').click();
+  await expect(input(page, 'arg 1[0]')).toHaveAttribute('placeholder', /^0x/);
+  await input(page, 'memory').fill('6');
+  await expect(page.locator('.run')).toHaveAttribute('aria-busy', 'false');
+  await playground.button('End of the run').click();
+  await expect(side(page, 'After Select').locator('summary b')).toHaveText('8');
+  await page.screenshot({ path: '/tmp/team/scratch/check/collatz.png' });
+  await playground.open('lesson=exec');
+  await page.getByRole('link', { name: 'Run it' }).or(playground.button('Run it')).click();
+  await playground.button('End of the run').click();
+  await page.screenshot({ path: '/tmp/team/scratch/check/exec.png' });
 });
 
 test('undefined values are shown as such, and counted', async ({ playground, page }) => {

@@ -81,7 +81,7 @@ export interface IrValue {
   readonly isInRegister: boolean;
   /** An instruction with `!amdgpu.uniform`. */
   readonly isMarkedUniform: boolean;
-  /** Of a global: what follows a variable's `=`, or comes before a function's name. */
+  /** Of a global: what follows a variable's `=`, or comes before a function's name. Of an argument: all of it. */
   readonly declaration?: string;
 }
 
