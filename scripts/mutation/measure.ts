@@ -68,7 +68,14 @@ export function lessonSubjects(): Subject[] {
   return readdirSync(folder).flatMap((file) => {
     const { id, steps } = readLesson(readFileSync(new URL(file, folder), 'utf8'));
     return steps.flatMap((step) =>
-      step.exercise ? { name: `${id}/${step.id}`, text: step.exercise.solution, cpu: gpuOf(step), count: step.exercise.trials * INPUTS_PER_WAVE } : [],
+      step.exercise
+        ? {
+            name: `${id}/${step.id}`,
+            text: step.exercise.solution,
+            cpu: gpuOf(step),
+            count: step.exercise.trials * INPUTS_PER_WAVE,
+          }
+        : [],
     );
   });
 }

@@ -108,10 +108,29 @@ export const nearConstant: Style = (draw) => {
 const aroundZero = between(-8, 8);
 const floatBits = oneOf(scaledFloat, specialFloat);
 
-export const mixed = oneOf(tiny, between(-4, 35), aroundZero, signed, ordinary, ordinary, any, edge, edge, floatBits, nearConstant, nearConstant);
+export const mixed = oneOf(
+  tiny,
+  between(-4, 35),
+  aroundZero,
+  signed,
+  ordinary,
+  ordinary,
+  any,
+  edge,
+  edge,
+  floatBits,
+  nearConstant,
+  nearConstant,
+);
 
 /** Zero lets other values through most arithmetic unchanged, and so on to the comparisons behind it. */
-export const sparse = oneOf(() => 0n, () => 0n, aroundZero, nearConstant, mixed);
+export const sparse = oneOf(
+  () => 0n,
+  () => 0n,
+  aroundZero,
+  nearConstant,
+  mixed,
+);
 
 /** A uniform value is drawn only once for each input, so chance would seldom put it on a threshold. */
 export const thresholdInTurn: Style = (draw) => {
