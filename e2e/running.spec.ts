@@ -89,11 +89,6 @@ test('a kernel runs on my memory, and has a field for each argument', async ({ p
   await expect(page.locator('.run')).toHaveAttribute('aria-busy', 'false');
   await playground.button('End of the run').click();
   await expect(side(page, 'After Select').locator('summary b')).toHaveText('8');
-  await page.screenshot({ path: '/tmp/team/scratch/check/collatz.png' });
-  await playground.open('lesson=exec');
-  await page.getByRole('link', { name: 'Run it' }).or(playground.button('Run it')).click();
-  await playground.button('End of the run').click();
-  await page.screenshot({ path: '/tmp/team/scratch/check/exec.png' });
 });
 
 test('undefined values are shown as such, and counted', async ({ playground, page }) => {
