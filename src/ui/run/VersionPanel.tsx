@@ -5,7 +5,7 @@ import { createPortal } from 'react-dom';
 import type { Verdict, VersionReport } from '../../compiler/views/run-types.ts';
 import type { StageSummary } from '../../compiler/views/types.ts';
 import { messageOf, notify } from '../../state/notices.ts';
-import { editOwnVersion, guardOwnVersion, useOwnVersion } from '../../state/own-version.ts';
+import { editOwnVersion, guardOwnVersion, startOwnVersionFrom, useOwnVersion } from '../../state/own-version.ts';
 import { showRun } from '../../state/player.ts';
 import { useStore } from '../../state/store.ts';
 import { engine } from '../../worker/engine.ts';
@@ -24,12 +24,7 @@ guardOwnVersion();
 async function startFrom({ id }: StageSummary): Promise<void> {
   const { request } = useStore.getState().shown!;
   try {
-    const text = await engine.ask((api) => api.startingPoint(request, id));
-    const earlier = useOwnVersion.getState().text;
-    editOwnVersion(text);
-    if (!earlier.trim() || earlier === text) return;
-    const action = { label: 'Undo', run: () => editOwnVersion(earlier) };
-    notify({ topic: 'version', tone: 'info', message: 'Your version was replaced.', action });
+    startOwnVersionFrom(await engine.ask((api) => api.startingPoint(request, id)));
   } catch (error) {
     notify({ topic: 'version failure', tone: 'error', message: `Your version is unchanged. ${messageOf(error)}` });
   }
