@@ -111,6 +111,10 @@ body: |
     }
   });
 
+  test("are the user's in the text that My version starts from", () => {
+    expect(numbersIn(compile({ source: SOURCE }).runs.startingPoint('input'))).toEqual([3, 1, 9]);
+  });
+
   test("are the user's in messages", () => {
     const { stderr } = llc([], SOURCE.replace('$vgpr0 = COPY %4', '$vgpr0 = COPY $vgpr7'));
     expect(stderr).toContain('nothing in %bb.9 defines it');

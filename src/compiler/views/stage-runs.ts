@@ -86,8 +86,8 @@ export class StageRuns implements Runs {
     if (!stage) return '';
     const { text, source, target } = this.origin;
     const needsHeader = source.module !== undefined || /^(machineFunctionInfo|stack|fixedStack|constants):/m.test(text);
-    if (needsHeader) return printMir([stage.after], source.module, target);
-    return printBody(stage.after).replace(/^ {2}/gm, '');
+    if (needsHeader) return printMir([stage.after], source.module, target, { numbering: 'number' });
+    return printBody(stage.after, 'number').replace(/^ {2}/gm, '');
   }
 
   get isTooLong(): boolean {

@@ -77,7 +77,7 @@ export class Header {
           if (fix || isHeaderKey(name) || !/^[a-z][\w-]*$/.test(name) || accepted.size >= MOST_UNKNOWN_KEYS)
             throw error;
           note(`key ${name}`, {
-            message: `LLVM 22 has no key ${quote(name)}, so it is carried over, and no pass reads it`,
+            message: `LLVM 22 has no key ${quote(name)}, so no pass reads it`,
             span,
           });
           accepted.add(name);
