@@ -1,4 +1,5 @@
 // Cuts a module of LLVM IR down to one function. llc runs its passes on every definition, and may crash on the others.
+import { strFromU8 } from 'fflate';
 
 const NAME = String.raw`(?:[-\w$.]+|"[^"\n]*")`;
 const ENTITY_START = new RegExp(
@@ -62,7 +63,7 @@ function keyOf(entity: string): string {
 function unquoted(reference: string): string {
   if (reference[1] !== '"') return reference;
   const decode = (escapes: string): string =>
-    new TextDecoder().decode(Uint8Array.from(escapes.slice(1).split('\\'), (hex) => parseInt(hex, 16)));
+    strFromU8(Uint8Array.from(escapes.slice(1).split('\\'), (hex) => parseInt(hex, 16)));
   const name = reference
     .slice(2, -1)
     .replace(/\\\\|(?:\\[\da-f]{2})+/gi, (found) => (found === '\\\\' ? '\\' : decode(found)));
