@@ -5,6 +5,7 @@ const layers = [
   'compiler/(syntax|analysis)/',
   'compiler/(verify|run)/',
   'compiler/rewrite/',
+  'compiler/lowering/',
   'compiler/passes/',
   'compiler/([^/]+$|(command|views|language)/)',
   '(link|lessons|examples)/',

@@ -2,13 +2,13 @@
 import type { FunctionProperties } from './mir/function-info.ts';
 import { MalformedOperand } from './mir/instruction.ts';
 import { allocate } from './passes/allocate/pass.ts';
-import { legalizeBanks } from './passes/bank-legalize/pass.ts';
-import { selectBanks } from './passes/banks/pass.ts';
+import { legalizeBanks } from './passes/banks/uniformity-legalize/pass.ts';
+import { selectBanks } from './passes/banks/classic/pass.ts';
 import { expandPseudos } from './passes/expand/pass.ts';
 import { lowerLaneMasks } from './passes/lane-masks/pass.ts';
 import { legalize } from './passes/legalize/pass.ts';
 import { selectInstructions } from './passes/select/pass.ts';
-import { selectUniformBanks } from './passes/uniform-banks/pass.ts';
+import { selectUniformBanks } from './passes/banks/uniformity-assign/pass.ts';
 import { NotModelled, PassFailure, Rejection } from './rewrite/failures.ts';
 import type { Pass, PassInput } from './rewrite/pass.ts';
 import { ReplayStop } from './rewrite/trace.ts';

@@ -14,7 +14,7 @@ import { readIr } from './syntax/ir/read.ts';
 import { preparePaste } from './syntax/paste/paste.ts';
 import type { Paste } from './syntax/paste/paste.ts';
 import { readPastedMir } from './syntax/paste/read.ts';
-import type { TargetOf } from './syntax/read/function.ts';
+import type { TargetOf } from './syntax/mir/read/function.ts';
 import { overrule, retarget } from './target-attributes.ts';
 import type { Picks } from './target-attributes.ts';
 import { featureNames } from './target/features.ts';

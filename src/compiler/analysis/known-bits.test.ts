@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { readMir } from '../syntax/read.ts';
+import { readMir } from '../syntax/mir/read.ts';
 import { createSubtarget } from '../target/subtarget.ts';
 import { knownBits, signBitCount } from './known-bits.ts';
 

@@ -8,7 +8,7 @@ import type { PassFailure } from '../rewrite/failures.ts';
 import { Tracer } from '../rewrite/trace.ts';
 import { DEFAULT_CPU, featureWarnings, isError, readSource } from '../source.ts';
 import type { SourceFunction } from '../source.ts';
-import { printInstruction, printMir } from '../syntax/print.ts';
+import { printInstruction, printMir } from '../syntax/mir/print.ts';
 import { UnknownTarget, UnmodelledTarget } from '../target/subtarget.ts';
 import { namesPasses, parseKnownFlags, UsageError } from './flags.ts';
 import type { Flags } from './flags.ts';

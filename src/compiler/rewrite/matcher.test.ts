@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { ofSize } from '../mir/type-tests.ts';
-import { readMir } from '../syntax/read.ts';
+import { readMir } from '../syntax/mir/read.ts';
 import { createSubtarget } from '../target/subtarget.ts';
 import { Matcher } from './matcher.ts';
 import {

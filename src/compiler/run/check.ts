@@ -1,6 +1,6 @@
 // Tests whether one version of a function gives the results of another.
 import type { MachineFunction } from '../mir/function.ts';
-import { printInstruction } from '../syntax/print.ts';
+import { printInstruction } from '../syntax/mir/print.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { formatBits, ones } from './bits.ts';
 import { execute } from './execute.ts';

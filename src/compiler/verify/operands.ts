@@ -3,7 +3,7 @@ import { Flag } from '../mir/instruction.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import { isRegisterOperand } from '../mir/operands.ts';
 import type { Operand } from '../mir/operands.ts';
-import { isInlineAssembly } from '../syntax/operand-roles.ts';
+import { isInlineAssembly } from '../syntax/mir/operand-roles.ts';
 import type { OpcodeInfo } from '../target/opcodes.ts';
 
 /** The words for what is wrong, or a falsy value. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { readMir } from '../syntax/read.ts';
+import { readMir } from '../syntax/mir/read.ts';
 import { createSubtarget } from '../target/subtarget.ts';
 import { verifyFunction } from './verify.ts';
 

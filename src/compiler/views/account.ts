@@ -1,7 +1,7 @@
 // What a stage does to one instruction: the rewrite that explains it, the chain around that, and what is still to come.
 import type { Instruction } from '../mir/instruction.ts';
 import type { Rewrite } from '../rewrite/trace.ts';
-import { printInstruction } from '../syntax/print.ts';
+import { printInstruction } from '../syntax/mir/print.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { actsOn, consumes, rewritesFrom, rewritesToward } from './lineage.ts';
 import { describeRewrites, explainRewrite } from './stages.ts';

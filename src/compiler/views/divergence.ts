@@ -4,7 +4,7 @@ import { hasVirtualRegisters } from '../analysis/pressure.ts';
 import type { Block } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Register, VirtualRegister } from '../mir/registers.ts';
-import { printInstruction } from '../syntax/print.ts';
+import { printInstruction } from '../syntax/mir/print.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import type { Stage } from './stages.ts';
 import type { DivergenceStep } from './types.ts';

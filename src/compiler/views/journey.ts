@@ -5,7 +5,7 @@ import { STAGE_LABELS } from '../pipeline.ts';
 import { NotModelled } from '../rewrite/failures.ts';
 import type { Rewrite } from '../rewrite/trace.ts';
 import type { Source, SourceFunction } from '../source.ts';
-import { printInstruction } from '../syntax/print.ts';
+import { printInstruction } from '../syntax/mir/print.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { accountOf } from './account.ts';
 import { linksOf, sourceLinesOf } from './ancestry.ts';

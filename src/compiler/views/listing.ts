@@ -10,7 +10,7 @@ import {
 import type { RegisterCounts, RegisterFile } from '../analysis/pressure.ts';
 import { usageOf, wavesFor } from '../analysis/waves.ts';
 import type { MachineFunction } from '../mir/function.ts';
-import { printBlockHeader, printInstruction } from '../syntax/print.ts';
+import { printBlockHeader, printInstruction } from '../syntax/mir/print.ts';
 import { bankOf } from '../target/register-classes.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import type { SourceLines } from './ancestry.ts';

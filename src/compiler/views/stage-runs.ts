@@ -5,7 +5,7 @@ import { Inputs } from '../run/inputs.ts';
 import type { Scope } from '../run/results.ts';
 import { Signature } from '../run/signature.ts';
 import { isError, readSource } from '../source.ts';
-import { printBody, printMir } from '../syntax/print.ts';
+import { printBody, printMir } from '../syntax/mir/print.ts';
 import { linksOf } from './ancestry.ts';
 import { checkVersions, runnableOf, runnableStages, scopeOf, stageVerdicts, VERSION_SCOPE } from './checks.ts';
 import type { StageVerdict } from './checks.ts';

@@ -7,7 +7,7 @@ import type { Explanation } from '../rewrite/explanation.ts';
 import type { PassFailure } from '../rewrite/failures.ts';
 import { changesSomething, ReplayStop, Tracer } from '../rewrite/trace.ts';
 import type { Cause, Rewrite, TraceOptions } from '../rewrite/trace.ts';
-import { printInstruction } from '../syntax/print.ts';
+import { printInstruction } from '../syntax/mir/print.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import type { ExplanationView, RewriteView, StageId } from './types.ts';
 

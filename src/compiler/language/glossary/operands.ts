@@ -1,6 +1,6 @@
 // Names an instruction's operands, and decodes the immediates that are really bit fields.
 import { decodeFloat, floatFormatOf } from '../../mir/floats.ts';
-import { isSubRegisterPosition } from '../../syntax/operand-roles.ts';
+import { isSubRegisterPosition } from '../../syntax/mir/operand-roles.ts';
 import { opcodeInfo } from '../../target/opcodes.ts';
 import { subRegisterIndexByNumber } from '../../target/sub-registers.ts';
 import type { Subtarget } from '../../target/subtarget.ts';

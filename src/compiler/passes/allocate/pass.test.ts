@@ -7,7 +7,7 @@ import { withRegister } from '../../mir/operands.ts';
 import { ReplayStop, Tracer } from '../../rewrite/trace.ts';
 import { Trials } from '../../run/check.ts';
 import { readSource } from '../../source.ts';
-import { printBody } from '../../syntax/print.ts';
+import { printBody } from '../../syntax/mir/print.ts';
 import { tuple } from '../../target/physical-registers.ts';
 import { createSubtarget } from '../../target/subtarget.ts';
 import { checkAllocation } from '../../verify/allocation.ts';

@@ -1,6 +1,6 @@
 import { S1 } from '../../mir/types.ts';
 import { Builder } from '../../rewrite/builder.ts';
-import { exactUniformity } from '../../rewrite/exact-uniformity.ts';
+import { exactUniformity } from '../../lowering/exact-uniformity.ts';
 import type { Pass } from '../../rewrite/pass.ts';
 import { LATE_USE_STEPS, lowerLateUses } from './late-uses.ts';
 import { lowerPhis, PHI_STEPS } from './phis.ts';

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { findPass } from '../../pipeline.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
-import { printBody } from '../../syntax/print.ts';
-import { readMir } from '../../syntax/read.ts';
+import { printBody } from '../../syntax/mir/print.ts';
+import { readMir } from '../../syntax/mir/read.ts';
 import { createSubtarget } from '../../target/subtarget.ts';
 import { replay, runStages } from '../../views/stages.ts';
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { keysAt } from '../read/header-schema.ts';
+import { keysAt } from '../mir/read/header-schema.ts';
 import { preparePaste } from './paste.ts';
 
 it('takes LLVM IR for what it is when a block is named like a key of a header', () => {

@@ -1,5 +1,5 @@
 // Finds the MIR in a stretch of text: YAML documents, dumps, or a body alone.
-import { keysAt } from '../read/header-schema.ts';
+import { keysAt } from '../mir/read/header-schema.ts';
 import { isCode } from './code.ts';
 import { BANNER, DUMP_END, DUMP_START } from './dumps.ts';
 import { indentOf, withoutPrefix } from './lines.ts';

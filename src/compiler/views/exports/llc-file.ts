@@ -3,7 +3,7 @@ import { cloneFunction } from '../../mir/clone.ts';
 import type { MachineFunction } from '../../mir/function.ts';
 import { isRegisterOperand, withRegister } from '../../mir/operands.ts';
 import { extractFunction } from '../../syntax/ir-extract.ts';
-import { printMir } from '../../syntax/print.ts';
+import { printMir } from '../../syntax/mir/print.ts';
 import { infoOf } from '../../target/opcodes.ts';
 import { VCC, VCC_LO } from '../../target/physical-registers.ts';
 import type { Subtarget } from '../../target/subtarget.ts';

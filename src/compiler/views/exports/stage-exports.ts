@@ -2,7 +2,7 @@
 import { llc } from '../../command/llc.ts';
 import { FatalError, NotModelled } from '../../rewrite/failures.ts';
 import { extractFunction } from '../../syntax/ir-extract.ts';
-import { printBody } from '../../syntax/print.ts';
+import { printBody } from '../../syntax/mir/print.ts';
 import type { Origin } from '../journey.ts';
 import type { Stage } from '../stages.ts';
 import type { Exports, StageId } from '../types.ts';

@@ -7,7 +7,7 @@ import type { LowLevelType } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { typeOf } from '../../../../rewrite/cse-builder.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
-import { liveIn } from '../../../../rewrite/live-in.ts';
+import { liveIn } from '../../../../lowering/live-in.ts';
 import { registerClass } from '../../../../target/register-classes.ts';
 import { roundUp } from '../../rows.ts';
 import { addressAt, load } from './pieces.ts';

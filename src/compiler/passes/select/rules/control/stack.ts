@@ -1,6 +1,6 @@
 // The stack pointer counts bytes for the whole wave, and a private pointer counts them for one lane.
 import { producer } from '../../../../mir/look.ts';
-import { liveIn } from '../../../../rewrite/live-in.ts';
+import { liveIn } from '../../../../lowering/live-in.ts';
 import { tuple } from '../../../../target/physical-registers.ts';
 import { bankOf } from '../../../../target/register-classes.ts';
 import { SREG_32, SREG_64, VGPR_32 } from '../../classes.ts';

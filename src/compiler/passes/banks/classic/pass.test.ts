@@ -1,0 +1,49 @@
+import { describe, expect, it } from 'vitest';
+import { llc } from '../../../index.ts';
+import { ReplayStop, Tracer } from '../../../rewrite/trace.ts';
+import { readMir } from '../../../syntax/mir/read.ts';
+import { createSubtarget } from '../../../target/subtarget.ts';
+import { selectBanks } from './pass.ts';
+
+const functionOf = (...lines) => `---\nname: f\nlegalized: true\nbody: |\n  bb.0:\n    ${lines.join('\n    ')}\n...\n`;
+
+/** Each instruction is one step. */
+function explainLast(...lines) {
+  const target = createSubtarget({ cpu: 'gfx900' });
+  const { fn } = readMir(functionOf(...lines), target).functions[0];
+  try {
+    selectBanks.run({ fn, target, tracer: new Tracer(fn, { stopAt: lines.length - 1 }) });
+  } catch (stop) {
+    if (stop instanceof ReplayStop) return stop.explanation;
+    throw stop;
+  }
+}
+
+describe('regbankselect', () => {
+  const explainLoad = (memory) => explainLast('%0:_(p4) = COPY $sgpr0_sgpr1', `%1:_(s32) = G_LOAD %0 :: (${memory})`);
+
+  it('says that a scalar address is not enough for a scalar load', () => {
+    const { rule, why } = explainLoad('load (s32), addrspace 4');
+    expect(rule).toBe('banks.load.vector');
+    expect(why).toContain('a load is scalar only when its memory operand names a uniform pointer');
+  });
+
+  it('makes the load scalar with the words that it suggests', () => {
+    const [, suggestion] = /try: (.*poison`)/.exec(explainLoad('load (s32), addrspace 4').why);
+    expect(explainLoad(`load (s32) ${suggestion}, addrspace 4`).rule).toBe('banks.load.scalar');
+  });
+
+  it('names the cause of a vector operation, and each repair once', () => {
+    const { why } = explainLast('%0:_(s32) = COPY $sgpr0', '%1:_(s32) = COPY $vgpr0', '%2:_(s32) = G_FMA %0, %1, %0');
+    expect(why).toBe(
+      '%1 may differ from lane to lane, so the vector ALU computes %2 in VGPRs. %0 is in SGPRs, so it is copied to VGPRs.',
+    );
+  });
+
+  it('declines a size for which llc has no defined answer', () => {
+    const source = functionOf('%0:_(s32) = COPY $vgpr0', '%1:_(s8) = G_TRUNC %0');
+    const { status, stderr } = llc(['-mtriple=amdgcn', '-mcpu=gfx900', '-run-pass=regbankselect'], source);
+    expect(status).toBe(2);
+    expect(stderr).toContain('a bank for s8');
+  });
+});

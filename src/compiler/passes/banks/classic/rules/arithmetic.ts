@@ -1,0 +1,153 @@
+// Plain arithmetic runs on the scalar ALU if its operands are scalar and that ALU has the operation.
+import type { Instruction } from '../../../../mir/instruction.ts';
+import { directConstantOf } from '../../../../mir/look.ts';
+import { S16, S32, V2S16 } from '../../../../mir/types.ts';
+import { on, partType } from '../../../../lowering/banked.ts';
+import type { Builder } from '../../../../rewrite/builder.ts';
+import { sized, targetHas, typed } from '../../../../rewrite/guards.ts';
+import { extensionFor, operateOnPackedHalves } from '../../../../lowering/packed-halves.ts';
+import { amdgcn, generic } from '../../../../rewrite/operation-names.ts';
+import type { Guard, Rule } from '../../../../rewrite/rule.ts';
+import { allOn, allScalar, bankAt, bankRule, perLaneCause, vectorOperands } from '../bank-rule.ts';
+import { widenResult, widenSource } from '../widening.ts';
+
+const LOGIC = generic('AND OR XOR');
+const MIN_MAX = generic('SMIN SMAX UMIN UMAX');
+const SHIFTS = generic('SHL LSHR ASHR');
+const WIDENED = [...generic('ADD SUB MUL ABS'), ...SHIFTS, ...MIN_MAX];
+
+const scalarFloat = targetHas('scalar floating-point instructions', (target) => target.has('salu-float'));
+
+const shortScalar: Guard = {
+  holds: (root) => root.type(0) === S16 || root.type(0) === S32,
+  whyNot: (root) => `${root.register(0)} is ${root.type(0)}, and the scalar form takes only s16 and s32.`,
+};
+
+const noWideOperand: Guard = {
+  holds: (root) => root.register(0).bits !== 64 && root.register(1).bits !== 64,
+  whyNot: () => 'The scalar ALU has no conversions of 64-bit floats.',
+};
+
+const hasVectorBank: Guard = {
+  holds: (root) => root.register(1).bank === 'vgpr',
+  whyNot: (root) => `${root.register(1)} is not on the vgpr bank; a register class does not count.`,
+};
+
+/** What the scalar ALU can do, and on what conditions. */
+const SCALAR_FORMS: readonly { id: string; opcodes: readonly string[]; guards: readonly Guard[] }[] = [
+  {
+    id: 'integer',
+    opcodes: [...generic('ADD SUB MUL ABS PTR_ADD PTRMASK SHUFFLE_VECTOR'), ...LOGIC, ...SHIFTS, ...MIN_MAX],
+    guards: [],
+  },
+  {
+    id: 'multiply-high',
+    opcodes: generic('UMULH SMULH'),
+    guards: [targetHas('a scalar multiply-high', (target) => target.has('gfx9-insts'))],
+  },
+  {
+    id: 'float',
+    opcodes: generic(`FADD FSUB FMUL FMA FFLOOR FCEIL INTRINSIC_ROUNDEVEN INTRINSIC_TRUNC FMINNUM FMAXNUM FMINIMUM
+      FMAXIMUM FMINIMUMNUM FMAXIMUMNUM STRICT_FADD STRICT_FSUB STRICT_FMUL STRICT_FMA`),
+    guards: [scalarFloat, shortScalar],
+  },
+  {
+    id: 'float-integer',
+    opcodes: generic('FPTOSI FPTOUI SITOFP UITOFP'),
+    guards: [scalarFloat, sized(0, 32), sized(1, 32)],
+  },
+  { id: 'float-resize', opcodes: generic('FPTRUNC FPEXT'), guards: [scalarFloat, noWideOperand] },
+  { id: 'float-pack', opcodes: amdgcn('cvt.pkrtz'), guards: [scalarFloat] },
+  {
+    id: 'transcendental',
+    opcodes: [...generic('FSQRT FEXP2 FLOG2'), ...amdgcn('exp2 log rcp rsq sqrt')],
+    guards: [
+      targetHas('transcendental instructions that write an SGPR', (target) => target.has('pseudo-scalar-trans')),
+      sized(0, 16, 32),
+    ],
+  },
+];
+
+const VECTOR_ONLY = generic(`SADDSAT SSUBSAT UADDSAT USUBSAT FMAD FLDEXP STRICT_FLDEXP FMINNUM_IEEE FMAXNUM_IEEE
+  FCANONICALIZE BSWAP FSHR INTRINSIC_FPTRUNC_ROUND AMDGPU_FMIN_LEGACY AMDGPU_FMAX_LEGACY AMDGPU_RCP_IFLAG
+  AMDGPU_CVT_F32_UBYTE0 AMDGPU_CVT_F32_UBYTE1 AMDGPU_CVT_F32_UBYTE2 AMDGPU_CVT_F32_UBYTE3 AMDGPU_CVT_PK_I16_I32
+  AMDGPU_SMED3 AMDGPU_FMED3`);
+
+/** A shift amount must keep its value, and the -1 of a bitwise not must stay recognisable. */
+function secondExtension(root: Instruction): string {
+  if (SHIFTS.includes(root.opcode)) return 'G_ZEXT';
+  const isNot = root.opcode === 'G_XOR' && directConstantOf(root.register(2)) === -1n;
+  return isNot ? 'G_SEXT' : extensionFor(root.opcode);
+}
+
+function widenOperation(build: Builder, root: Instruction): void {
+  widenSource(build, root, 1, 'sgpr', extensionFor(root.opcode));
+  if (root.operands.length > 2) widenSource(build, root, 2, 'sgpr', secondExtension(root));
+  widenResult(build, root, 0, 'sgpr');
+}
+
+function negateAndTakeLarger(build: Builder, root: Instruction): void {
+  const vector = on(build, 'vgpr');
+  const [type, value] = [root.type(0), root.register(1)];
+  const element = vector.constant(0, type.element);
+  const zero = type.isVector ? vector.merge(type, Array(type.length).fill(element)) : element;
+  vector.value('G_SMAX', root.register(0), value, vector.value('G_SUB', type, zero, value));
+}
+
+export const arithmeticRules: Rule[] = [
+  bankRule({
+    id: 'scalar.widen',
+    opcodes: [...WIDENED, ...LOGIC],
+    guards: [allScalar, typed(0, S16)],
+    needs: allOn('sgpr'),
+    adjust: widenOperation,
+    why: () => 'Every operand is in SGPRs, but the scalar ALU has no 16-bit arithmetic, so this is done in 32 bits.',
+  }),
+  bankRule({
+    id: 'scalar.unpack',
+    opcodes: WIDENED,
+    guards: [allScalar, typed(0, V2S16)],
+    needs: allOn('sgpr'),
+    expand: (build, root) => operateOnPackedHalves(build, root, { masksFirst: false }),
+    why: () =>
+      'Every operand is in SGPRs, but the scalar ALU has no packed arithmetic, so each half is done in 32 bits.',
+  }),
+  ...SCALAR_FORMS.map(({ id, opcodes, guards }) =>
+    bankRule({
+      id: `scalar.${id}`,
+      opcodes,
+      guards: [allScalar, ...guards],
+      needs: allOn('sgpr'),
+      why: (root) => `Every operand is in SGPRs, so ${root.register(0)} is computed once for the whole wave.`,
+    }),
+  ),
+  bankRule({
+    id: 'vector.logic-halves',
+    opcodes: LOGIC,
+    guards: [sized(0, 64)],
+    needs: ['halves'],
+    expand(build, root, [result]) {
+      const half = partType(root.type(0), 2);
+      const [left, right] = [1, 2].map((index) => on(build, bankAt(root, index)).unmerge(root.register(index), half));
+      for (const part of [0, 1])
+        build.emit(root.opcode, [result[part]], [left[part], right[part]], { flags: root.flags });
+    },
+    why: (root) => `${perLaneCause(root)}, and the vector ALU has only 32-bit logic, so each half is done apart.`,
+  }),
+  bankRule({
+    id: 'vector.absolute',
+    opcodes: ['G_ABS'],
+    guards: [hasVectorBank],
+    needs: vectorOperands,
+    expand: negateAndTakeLarger,
+    why: (root) =>
+      `${perLaneCause(root)}, and the vector ALU has no integer abs, so it takes the larger of the value and its negation.`,
+  }),
+  bankRule({
+    id: 'vector',
+    opcodes: [...SCALAR_FORMS.flatMap(({ opcodes }) => opcodes), ...VECTOR_ONLY],
+    needs: vectorOperands,
+    why: (root, { target }) =>
+      `${perLaneCause(root) ?? `The scalar ALU of ${target.name} has no ${root.operation} for ${root.type(0)}`}, so the vector ALU computes ${root.register(0)} in VGPRs.`,
+  }),
+];

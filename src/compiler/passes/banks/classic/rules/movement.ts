@@ -1,0 +1,111 @@
+// Constants, copies and regrouping: instructions that compute nothing, so their banks follow their inputs.
+import type { Instruction } from '../../../../mir/instruction.ts';
+import { integer } from '../../../../mir/operands.ts';
+import type { Bank } from '../../../../mir/registers.ts';
+import { S1, V2S16 } from '../../../../mir/types.ts';
+import { typed } from '../../../../rewrite/guards.ts';
+import { generic } from '../../../../rewrite/operation-names.ts';
+import type { Guard, Rule } from '../../../../rewrite/rule.ts';
+import { bankOf } from '../../../../target/register-classes.ts';
+import { allOn, bankAt, bankRule, commonBank, registersOf } from '../bank-rule.ts';
+import { widenResult } from '../widening.ts';
+
+/** A boolean that enters or leaves in a physical register is taken for a lane mask. */
+function copyBank(root: Instruction): Bank {
+  const [result, source] = [root.register(0), root.register(1)];
+  const isMaskIn = !source.isVirtual && !bankOf(result) && result.type === S1;
+  const isMaskOut = !result.isVirtual && source.type === S1;
+  return isMaskIn || isMaskOut ? 'vcc' : (bankOf(result) ?? bankAt(root, 1));
+}
+
+const isImpossibleCopy: Guard = {
+  holds: (root) => copyBank(root) === 'sgpr' && (bankOf(root.register(1)) ?? 'sgpr') !== 'sgpr',
+  whyNot: () => 'The copy does not take a per-lane value to an SGPR.',
+};
+
+const isScalarBooleanCopy: Guard = {
+  holds: (root) => copyBank(root) === 'sgpr' && root.register(0).bits === 1,
+  whyNot: () => 'The copy is not of a scalar boolean.',
+};
+
+export const movementRules: Rule[] = [
+  {
+    id: 'banks.copy.vector-to-scalar',
+    opcodes: ['COPY'],
+    guards: [isImpossibleCopy],
+    reject: (_match, _context, root) =>
+      `${root.register(1)} has a value for each lane, and no copy can put those into the one SGPR ${root.register(0)}.`,
+  },
+  {
+    id: 'banks.copy.scalar-boolean',
+    opcodes: ['COPY'],
+    guards: [isScalarBooleanCopy],
+    reject: (_match, _context, root) =>
+      `${root.register(1)} is an s1 in an SGPR, which LLVM allows only between a truncation and an extension.`,
+  },
+  bankRule({
+    id: 'copy',
+    opcodes: ['COPY', 'G_FREEZE'],
+    needs: (root) => [copyBank(root), root.opcode === 'COPY' ? 'any' : copyBank(root)],
+    why(root) {
+      const [result, source] = [root.register(0), root.register(1)];
+      if (bankOf(result)) return `${result} is on ${bankOf(result)} already.`;
+      if (copyBank(root) === bankOf(source))
+        return `${result} takes the bank of ${source}, which is ${bankOf(source)}.`;
+      return `${result} is a boolean that arrives in ${source}, so it is taken for a lane mask.`;
+    },
+  }),
+  {
+    id: 'banks.assertion',
+    opcodes: generic('ASSERT_ZEXT ASSERT_SEXT ASSERT_ALIGN'),
+    emit: (build, _match, _context, root) => build.setBank(root.virtual(0), bankAt(root, 1)),
+    why: (_match, _context, root) =>
+      `This only states a fact about ${root.register(1)}, so it keeps that value's bank.`,
+  },
+  bankRule({
+    id: 'constant.boolean',
+    opcodes: generic('CONSTANT IMPLICIT_DEF'),
+    guards: [typed(0, S1)],
+    needs: ['sgpr'],
+    adjust(build, root) {
+      if (root.opcode === 'G_CONSTANT') build.setOperand(root, 1, integer(32, root.immediate(1) & 1n));
+      widenResult(build, root, 0, 'sgpr');
+    },
+    why: (root) => `${root.register(0)} is the same in every lane, and a scalar boolean is held as 32 bits in an SGPR.`,
+  }),
+  bankRule({
+    id: 'constant',
+    opcodes: generic(
+      'CONSTANT FCONSTANT IMPLICIT_DEF GLOBAL_VALUE FRAME_INDEX BLOCK_ADDR READCYCLECOUNTER READSTEADYCOUNTER',
+    ),
+    needs: ['sgpr'],
+    why: (root) => `${root.register(0)} is the same in every lane, so it is kept once, in SGPRs.`,
+  }),
+  bankRule({
+    id: 'follow-source',
+    opcodes: generic('BITCAST INTTOPTR PTRTOINT TRUNC EXTRACT FABS FNEG'),
+    needs: (root) => [bankAt(root, 1)],
+    why: (root) =>
+      `Either ALU can do this to the bits of ${root.register(1)}, so the result stays on ${bankAt(root, 1)}.`,
+  }),
+  bankRule({
+    id: 'regroup.pack-halves',
+    opcodes: generic('BUILD_VECTOR BUILD_VECTOR_TRUNC'),
+    guards: [typed(0, V2S16)],
+    needs: (root) => [commonBank(root.sources)],
+    why: (root) => `Packing can read either kind of register, and the pair goes on ${commonBank(root.sources)}.`,
+  }),
+  bankRule({
+    id: 'regroup',
+    opcodes: generic('MERGE_VALUES UNMERGE_VALUES BUILD_VECTOR BUILD_VECTOR_TRUNC CONCAT_VECTORS INSERT'),
+    needs: (root) => allOn(commonBank(registersOf(root)))(root),
+    why: (root) =>
+      `A tuple lies in one register file, so the whole and its parts are all on ${commonBank(registersOf(root))}.`,
+  }),
+  bankRule({
+    id: 'regroup.sequence',
+    opcodes: ['REG_SEQUENCE'],
+    needs: (root) => [root.sources.every((source) => bankOf(source) === 'sgpr') ? 'sgpr' : 'vgpr'],
+    why: () => 'A tuple is scalar only if each of its parts is.',
+  }),
+];

@@ -1,0 +1,95 @@
+import type { MachineFunction } from '../../mir/function.ts';
+import type { Span } from '../../mir/instruction.ts';
+import type { Subtarget } from '../../target/subtarget.ts';
+import { ReadError, START_OF_TEXT, quote } from '../diagnostics.ts';
+import type { Diagnostic } from '../diagnostics.ts';
+import { readIrModule } from '../ir-module.ts';
+import { LIMITS, pastLimit, sizeRefusal } from '../limits.ts';
+import { Unmodelled } from './read/context.ts';
+import { splitDocuments } from './read/documents.ts';
+import type { FunctionDocument } from './read/documents.ts';
+import { readFunction } from './read/function.ts';
+import type { FileContext, TargetOf } from './read/function.ts';
+import { Header } from './read/header.ts';
+
+export interface ReadFunction {
+  name: string;
+  span: Span;
+  /** Absent after an error, or when not modelled. */
+  fn?: MachineFunction;
+  /** What the function has that the reader lacks. */
+  notModelled?: string;
+}
+
+export interface MirFile {
+  /** The embedded LLVM IR. */
+  module: string | undefined;
+  functions: ReadFunction[];
+  diagnostics: Diagnostic[];
+}
+
+const SPARE_REGISTERS = 20_000;
+
+/**
+ * Bad input never throws, and an error in one function leaves the others readable. `targetOf` gives the GPU of a
+ * function whose IR attributes may name one.
+ */
+export function readMir(text: string, target: Subtarget, targetOf: TargetOf = () => target): MirFile {
+  const tooLarge = sizeRefusal(text);
+  if (tooLarge) return refusal(tooLarge);
+  const { module, functions: documents } = splitDocuments(text);
+  if (documents.length > LIMITS.functions) return refusal(pastLimit('many functions', LIMITS.functions));
+  const result: MirFile = { module, functions: [], diagnostics: [] };
+  const topics = new Set<string>();
+  const file: FileContext = {
+    text,
+    targetOf,
+    room: { instructions: LIMITS.instructions, blocks: LIMITS.blocks },
+    module: module === undefined ? undefined : readIrModule(module),
+    spareRegisters: SPARE_REGISTERS,
+    note(topic, note) {
+      if (!topics.has(topic)) result.diagnostics.push({ ...note, severity: 'note' });
+      topics.add(topic);
+    },
+    warn(message, span) {
+      result.diagnostics.push({ severity: 'warning', message, span, functionName: result.functions.at(-1)?.name });
+    },
+  };
+
+  const names = new Set<string>();
+  let errorCount = 0;
+  for (const document of documents) {
+    errorCount += readDocument(file, document, names, result);
+    if (errorCount >= LIMITS.errors || Math.min(...Object.values(file.room)) < 0) break;
+  }
+  return result;
+}
+
+function refusal(message: string): MirFile {
+  return { module: undefined, functions: [], diagnostics: [{ severity: 'error', message, span: START_OF_TEXT }] };
+}
+
+/** Adds to `result`, and gives the number of errors. */
+function readDocument(file: FileContext, document: FunctionDocument, names: Set<string>, result: MirFile): number {
+  let entry: ReadFunction | undefined;
+  let errors: ReadError[] = [];
+  try {
+    const header = new Header(file.text, document.header);
+    const { name } = header.values;
+    if (typeof name === 'string') {
+      const span = header.nameSpan;
+      if (names.has(name)) throw new ReadError(`there are two functions named ${quote(name)}`, span);
+      names.add(name);
+      result.functions.push((entry = { name, span }));
+    }
+    const outcome = readFunction(file, header, document.body);
+    if (Array.isArray(outcome)) errors = outcome;
+    else entry!.fn = outcome;
+  } catch (error) {
+    if (error instanceof ReadError) errors = [error];
+    else if (error instanceof Unmodelled) entry!.notModelled = error.message;
+    else throw error;
+  }
+  result.diagnostics.push(...errors.map(({ diagnostic }) => ({ ...diagnostic, functionName: entry?.name })));
+  return errors.length;
+}

@@ -1,0 +1,44 @@
+import type { StackObject } from '../../../mir/function-info.ts';
+import { ReadError } from '../../diagnostics.ts';
+import type { HeaderFields } from './header-schema.ts';
+import type { Header } from './header.ts';
+import type { Scanner } from './scanner.ts';
+
+/** Stack objects by the ids that the text gives them. Like llc, it numbers them afresh, the fixed ones backwards. */
+export class StackTable {
+  private readonly bySpelling = new Map<string, StackObject>();
+
+  constructor(header: Header, fields: HeaderFields) {
+    for (const key of ['fixedStack', 'stack'] as const) {
+      const isFixed = key === 'fixedStack';
+      fields[key].forEach(({ id, name = '', size = 0, alignment }, index, { length }) => {
+        const spelling = stackSpelling(isFixed, id);
+        if (this.bySpelling.has(spelling)) {
+          throw new ReadError(`${spelling} is defined twice`, header.spanOf([key, index, 'id']));
+        }
+        const newId = isFixed ? length - 1 - index : index;
+        this.bySpelling.set(spelling, { id: newId, isFixed, name, size, alignment: alignment || 1 });
+      });
+    }
+  }
+
+  get objects(): StackObject[] {
+    return [...this.bySpelling.values()].sort((a, b) => Number(b.isFixed) - Number(a.isFixed) || a.id - b.id);
+  }
+
+  /** Reads `%stack.N` or `%fixed-stack.N`, if that is next. */
+  read(scanner: Scanner): StackObject | undefined {
+    const start = scanner.position;
+    const isFixed = scanner.takeJoined('%fixed-stack.');
+    if (!isFixed && !scanner.takeJoined('%stack.')) return undefined;
+    const spelling = stackSpelling(isFixed, scanner.count('the number of a stack object'));
+    if (scanner.takeJoined('.')) scanner.word();
+    const object = this.bySpelling.get(spelling);
+    if (object) return object;
+    throw scanner.errorFrom(start, `${spelling} is not in the function's '${isFixed ? 'fixedStack' : 'stack'}' list`);
+  }
+}
+
+export function stackSpelling(isFixed: boolean, id: number, name = ''): string {
+  return `%${isFixed ? 'fixed-stack' : 'stack'}.${id}${name && `.${name}`}`;
+}
