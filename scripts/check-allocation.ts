@@ -48,10 +48,10 @@ function reportFunction({ name, fn, target }: SourceFunction, where: string, ass
     const row = [
       name,
       target.name,
-      peak.vgpr,
+      peak.vgpr.count,
       ours.vgpr,
       theirs('num_vgpr'),
-      peak.sgpr,
+      peak.sgpr.count,
       ours.sgpr,
       theirs('numbered_sgpr'),
     ];

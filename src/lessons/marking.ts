@@ -9,6 +9,7 @@ import { inputViews } from '../compiler/views/runs.ts';
 import type { StageId } from '../compiler/views/types.ts';
 import { Attempt, lastOf, Obstacle, type Route } from './attempt.ts';
 import { goalsOf, gpuOf, STAGE_PHRASES } from './goals.ts';
+import type { Version } from './hiding-places.ts';
 import { type Finding, measure } from './measure.ts';
 import type { Check, ExerciseStep } from './schema.ts';
 
@@ -91,7 +92,12 @@ class Marker {
 
   measure(check: Check): Finding {
     const attempt = check.cpu ? Attempt.read(this.answer, check.cpu) : this.attempt;
-    return measure(check, attempt.after({ ...this.route, to: check.after }), attempt.target);
+    const versionOf = (text: Attempt): Version => ({
+      written: text.after({ ...this.route, to: 'input' }),
+      staged: text.after({ ...this.route, to: check.after }),
+    });
+    const solution = (): Version => versionOf(Attempt.read(this.step.exercise.solution, check.cpu ?? gpuOf(this.step)));
+    return measure(check, versionOf(attempt), solution, attempt.target);
   }
 
   /** Also runs the last stage that is measured, so that the code which is counted is code that works. */

@@ -1,10 +1,12 @@
 // What one check finds in a function.
+import { figuresOf } from '../compiler/analysis/figures.ts';
+import { hasVirtualRegisters } from '../compiler/analysis/pressure.ts';
 import type { MachineFunction } from '../compiler/mir/function.ts';
 import type { Instruction } from '../compiler/mir/instruction.ts';
 import { bankOf } from '../compiler/target/register-classes.ts';
 import type { Subtarget } from '../compiler/target/subtarget.ts';
 import { uniformityOf } from '../compiler/views/divergence.ts';
-import { listingOf } from '../compiler/views/listing.ts';
+import { hidingPlace, type Version } from './hiding-places.ts';
 import type { Check, CountCheck, RegisterCheck } from './schema.ts';
 
 export interface Finding {
@@ -13,8 +15,11 @@ export interface Finding {
   readonly detail: string;
 }
 
-export function measure(check: Check, fn: MachineFunction, target: Subtarget): Finding {
-  return 'register' in check ? inspectRegister(check, fn, target) : inspectCount(check, fn, target);
+/** `solution` is worked out only if it is needed. */
+export function measure(check: Check, answer: Version, solution: () => Version, target: Subtarget): Finding {
+  if ('register' in check) return inspectRegister(check, answer.staged, target);
+  const objection = hidingPlace(check, answer, solution, target);
+  return objection ? { isMet: false, detail: objection } : inspectCount(check, answer, target);
 }
 
 function inspectRegister({ register: name, is }: RegisterCheck, fn: MachineFunction, target: Subtarget): Finding {
@@ -29,25 +34,31 @@ function inspectRegister({ register: name, is }: RegisterCheck, fn: MachineFunct
   return { isMet: bank === is, detail: bank ? `It is on the ${bank.toUpperCase()} bank.` : 'It has no bank yet.' };
 }
 
-function inspectCount(check: CountCheck, fn: MachineFunction, target: Subtarget): Finding {
-  const { atLeast = 0, atMost = Infinity } = check;
-  const count = countIn(check, fn, target);
-  if (count === undefined) return { isMet: false, detail: 'Some values have no bank yet, so there is no count.' };
-  return { isMet: atLeast <= count && count <= atMost, detail: `It has ${count === 0 ? 'none' : count}.` };
-}
-
 const FILES = { sgprs: 'sgpr', vgprs: 'vgpr', agprs: 'agpr' } as const;
 
-function countIn({ count, of, except }: CountCheck, fn: MachineFunction, target: Subtarget): number | undefined {
-  if (count === 'blocks') return fn.blocks.length;
-  if (count === 'repairCopies') return fn.instructions.filter(crossesBanks).length;
+function inspectCount(check: CountCheck, { written, staged: fn }: Version, target: Subtarget): Finding {
+  const { count, of, except } = check;
+  if (count === 'blocks') return judge(check, fn.blocks.length);
+  if (count === 'repairCopies') return judge(check, fn.instructions.filter(crossesBanks).length);
   if (count === 'instructions') {
-    return fn.instructions.filter(({ opcode }) => isAmong(opcode, of ?? ['*']) && !isAmong(opcode, except ?? []))
-      .length;
+    const isCounted = ({ opcode }: Instruction): boolean =>
+      isAmong(opcode, of ?? ['*']) && !isAmong(opcode, except ?? []);
+    return judge(check, fn.instructions.filter(isCounted).length);
   }
-  const { waves, allocated, peak } = listingOf(fn, new Map(), target);
-  if (!waves) return undefined;
-  return count === 'waves' ? waves.waves : (allocated?.[FILES[count]] ?? peak[FILES[count]].count);
+  const { waves, allocated, pressure, overruns } = figuresOf(fn, target);
+  if (!waves) return { isMet: false, detail: 'Some values have no bank yet, so there is no count.' };
+  const found = count === 'waves' ? waves.waves : (allocated?.[FILES[count]] ?? pressure.peak[FILES[count]].count);
+  const owner = allocated
+    ? hasVirtualRegisters(written)
+      ? ' with MIRscope’s allocator'
+      : ''
+    : ' by MIRscope’s estimate';
+  const { isMet, detail } = judge(check, found, owner);
+  return { isMet, detail: [detail, ...overruns.map((overrun) => `It is over budget, with ${overrun}.`)].join(' ') };
+}
+
+function judge({ atLeast = 0, atMost = Infinity }: CountCheck, count: number, owner = ''): Finding {
+  return { isMet: atLeast <= count && count <= atMost, detail: `It has ${count === 0 ? 'none' : count}${owner}.` };
 }
 
 function isAmong(opcode: string, patterns: readonly string[]): boolean {

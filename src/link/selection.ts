@@ -1,14 +1,30 @@
 // What is picked on the page, and its spelling in a link.
-import type { RegisterFile, StageId } from '../compiler/views/types.ts';
+import type { Pool, RegisterFile, StageId } from '../compiler/views/types.ts';
 
 /** The left and right halves of the diagrams. In a comparison, `after` is the second GPU or bank selector. */
 export type Side = 'before' | 'after';
 
 export type Selection =
   | { readonly kind: 'line'; readonly line: number }
-  | { readonly kind: 'register'; readonly name: string }
-  | { readonly kind: 'peak'; readonly side: Side; readonly file: RegisterFile }
+  | RegisterSelection
+  | { readonly kind: 'peak'; readonly side: Side; readonly file: Pool }
   | InstructionSelection;
+
+/** With an `id`, a `block` or a `line`, it is the one value that a physical register holds there. */
+export interface RegisterSelection {
+  readonly kind: 'register';
+  readonly name: string;
+  /** The instruction that reads or writes it. */
+  readonly id?: number;
+  /** The block that it is live into. */
+  readonly block?: number;
+  /** The source line that reads or writes it. */
+  readonly line?: number;
+  readonly isWritten?: boolean;
+  readonly side?: Side;
+}
+
+const ANCHORS = ['id', 'block', 'line'] as const;
 
 export interface InstructionSelection {
   /** `compared` is an instruction of the second compilation in a comparison. */
@@ -31,6 +47,7 @@ export const STAGE_IDS = [
 
 export const SIDES = ['before', 'after'] as const satisfies readonly Side[];
 export const REGISTER_FILES = ['sgpr', 'vgpr', 'agpr'] as const satisfies readonly RegisterFile[];
+export const POOLS = [...REGISTER_FILES, 'none'] as const satisfies readonly Pool[];
 
 export function oneOf<Word extends string>(words: readonly Word[], text: string | undefined): Word | undefined {
   return words.find((word) => word === text);
@@ -44,8 +61,12 @@ export function formatSelection(selection: Selection): string {
   switch (selection.kind) {
     case 'line':
       return `line.${selection.line}`;
-    case 'register':
-      return `register.${selection.name}`;
+    case 'register': {
+      const { name, isWritten, side = 'either' } = selection;
+      const anchor = ANCHORS.find((each) => selection[each] !== undefined);
+      if (!anchor) return `register.${name}`;
+      return `${isWritten ? 'written' : 'read'}.${side}.${anchor}.${selection[anchor]}.${name}`;
+    }
     case 'peak':
       return `peak.${selection.side}.${selection.file}`;
     default:
@@ -62,8 +83,20 @@ export function parseSelection(text: string): Selection | undefined {
     }
     case 'register':
       return parts[0] ? { kind, name: parts.join('.') } : undefined;
+    case 'read':
+    case 'written': {
+      const [side, anchor, number] = [oneOf(SIDES, parts[0]), oneOf(ANCHORS, parts[1]), wholeNumber(parts[2])];
+      if (!anchor || number === undefined || !parts[3]) return undefined;
+      return {
+        kind: 'register',
+        name: parts[3],
+        isWritten: kind === 'written',
+        [anchor]: number,
+        ...(side && { side }),
+      };
+    }
     case 'peak': {
-      const [side, file] = [oneOf(SIDES, parts[0]), oneOf(REGISTER_FILES, parts[1])];
+      const [side, file] = [oneOf(SIDES, parts[0]), oneOf(POOLS, parts[1])];
       return side && file && { kind, side, file };
     }
     case 'instruction':

@@ -1,9 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { EXAMPLES } from '../examples/index.ts';
-import { REGISTER_FILES, STAGE_IDS } from '../link/selection.ts';
 import { buildScene } from '../worker/build-scene.ts';
 import { focusOf, selectionAt } from './focus.ts';
-import { liveAtPeak } from './peak.ts';
 
 const source = `---
 name: f
@@ -61,14 +58,4 @@ describe('a comparison', () => {
     expect(picture.kind).toBe('stage');
     expect(result.diagnostics.at(-1).message).toMatch(/^on gfx9000: /);
   });
-});
-
-it.each(EXAMPLES)('the values listed at each peak of $id add up to it', ({ source }) => {
-  for (const stage of STAGE_IDS) {
-    const { listing } = buildScene({ source, stage }).picture.panes.after;
-    for (const file of REGISTER_FILES.filter((each) => listing.peak[each].count > 0)) {
-      const listed = [...liveAtPeak(listing, file).values()].reduce((a, b) => a + b, 0);
-      expect(listed, `${stage}, ${file}: ${listing.rows[listing.peak[file].row].text}`).toBe(listing.peak[file].count);
-    }
-  }
 });

@@ -1,9 +1,9 @@
 // What the one selection means for the picture on show: which rows, values and source lines light up.
 import type { Listing, ValueView } from '../compiler/views/types.ts';
-import { type Selection, type Side, SIDES } from '../link/selection.ts';
+import { type RegisterSelection, type Selection, type Side, SIDES } from '../link/selection.ts';
 import type { Picture, Sides } from '../worker/scene.ts';
 import { liveAtPeak } from './peak.ts';
-import { overlapsRegister } from './register-names.ts';
+import { pickedValues } from './picked-values.ts';
 
 export interface Place {
   readonly side: Side;
@@ -55,7 +55,7 @@ export function focusOf(picture: Picture | undefined, selection: Selection | und
       return { ...rowFocus(picture, rows), lines: [selection.line] };
     }
     case 'register':
-      return registerFocus(picture, selection.name);
+      return registerFocus(picture, selection);
     case 'peak': {
       const { row } = listings[selection.side].peak[selection.file];
       const live = [...liveAtPeak(listings[selection.side], selection.file).keys()];
@@ -114,12 +114,11 @@ function firstDifference(picture: Picture): Focus {
     : NOTHING;
 }
 
-function registerFocus(picture: Picture, name: string): Focus {
-  const overlaps = overlapsRegister(name);
-  const values = bothSides((side) => picture.panes[side].listing.values.filter((value) => overlaps(value.name)));
+function registerFocus(picture: Picture, selection: RegisterSelection): Focus {
+  const values = pickedValues(picture, selection);
   const rows = bothSides((side) => values[side].flatMap((value) => [...value.definitionRows, ...value.useRows]));
-  const side = values.after.length > 0 ? 'after' : 'before';
-  const row = (values[side].find((value) => value.name === name) ?? values[side][0])?.definitionRows[0];
+  const side = [selection.side, 'after' as const].find((each) => each && values[each].length > 0) ?? 'before';
+  const row = values[side].flatMap(({ definitionRows }) => definitionRows).at(0);
   const focus = rowFocus(picture, rows, row === undefined ? undefined : { side, row });
   return { ...focus, values: bothSides((each) => new Set(values[each])) };
 }

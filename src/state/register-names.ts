@@ -23,3 +23,9 @@ export function overlapsRegister(name: string): (other: string) => boolean {
     );
   };
 }
+
+/** Whether the register at this offset in an instruction's text is one of its results. */
+export function isWrittenAt(text: string, offset: number): boolean {
+  if (offset < text.search(/=\s*(?:[a-z-]+\s+)*[A-Z]/)) return true;
+  return /(?:^|[\s,-])def\s/.test(text.slice(text.lastIndexOf(',', offset) + 1, offset));
+}

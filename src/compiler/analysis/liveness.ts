@@ -5,7 +5,7 @@ import type { Instruction } from '../mir/instruction.ts';
 import type { RegisterOperand } from '../mir/operands.ts';
 import type { PhysicalRegister, Register } from '../mir/registers.ts';
 import { memoized } from '../target/decode.ts';
-import { tuple } from '../target/physical-registers.ts';
+import { halfOf, tuple } from '../target/physical-registers.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { postOrder } from './control-flow.ts';
 
@@ -22,7 +22,7 @@ export interface Access {
 }
 
 export interface Write extends Access {
-  /** The lanes whose old value is gone. Writing half of a dword ends none. */
+  /** The lanes whose old value is gone. Writing half of a dword ends none, unless the other half is dead. */
   readonly ends: number;
 }
 
@@ -58,13 +58,16 @@ export const singleRegistersOf = memoized(({ file, first, count }: PhysicalRegis
   TRACKED_FILES.has(file) ? Array.from({ length: count }, (_, dword) => tuple(file, first + dword)) : [],
 );
 
+/** These reach any part of the tuple that they name implicitly. */
+const INDIRECT_MOVE = /MOVREL|SWAPREL|_indirect_/;
+
 /** Expanded copies name the whole tuple implicitly, beside the part that they really touch. */
 function onlyNamesTuple(
   instruction: Instruction,
   { isImplicit, isDef }: RegisterOperand,
   whole: PhysicalRegister,
 ): boolean {
-  if (!isImplicit || whole.count < 2) return false;
+  if (!isImplicit || whole.count < 2 || INDIRECT_MOVE.test(instruction.opcode)) return false;
   return instruction.operands.some(
     (part) =>
       part.kind === 'register' &&
@@ -76,7 +79,18 @@ function onlyNamesTuple(
   );
 }
 
-function accessesOf(instruction: Instruction, target: Subtarget): Accesses {
+/** The units in which a physical register is followed. */
+type Split = (register: PhysicalRegister) => readonly PhysicalRegister[];
+
+const halvesOf: Split = (register) => {
+  if (register.file !== 'vgpr') return singleRegistersOf(register);
+  if (register.half) return [register];
+  return singleRegistersOf(register).flatMap((single) => [halfOf(single, 'lo16'), halfOf(single, 'hi16')]);
+};
+
+const writesHalf = ({ register, ends }: Write): boolean => ends === 0 && !register.isVirtual;
+
+function accessesOf(instruction: Instruction, target: Subtarget, split: Split): Accesses {
   const reads: Access[] = [];
   const writes: Write[] = [];
   if (instruction.isDebug || instruction.opcode === 'BUNDLE') return { reads, writes };
@@ -90,8 +104,8 @@ function accessesOf(instruction: Instruction, target: Subtarget): Accesses {
       if (isDef) writes.push({ register, lanes, ends, operand });
       else reads.push({ register, lanes, operand });
     } else if (!onlyNamesTuple(instruction, operand, register)) {
-      for (const single of singleRegistersOf(register)) {
-        if (isDef) writes.push({ register: single, lanes: 1, ends: register.half ? 0 : 1, operand });
+      for (const single of split(register)) {
+        if (isDef) writes.push({ register: single, lanes: 1, ends: register.half === single.half ? 1 : 0, operand });
         else reads.push({ register: single, lanes: 1, operand });
       }
     }
@@ -118,6 +132,7 @@ export class Liveness {
   constructor(
     fn: MachineFunction,
     private readonly target: Subtarget,
+    private readonly split: Split = singleRegistersOf,
   ) {
     this.accessesById = new Array<Accesses>(fn.nextInstructionId);
     this.writtenLanes = new Int32Array(fn.registers.length);
@@ -127,12 +142,18 @@ export class Liveness {
     }
     const instructions = fn.instructions;
     for (const instruction of instructions) {
-      this.accessesById[instruction.id] = accessesOf(instruction, target);
+      this.accessesById[instruction.id] = accessesOf(instruction, target, split);
       for (const { register, lanes } of this.accessesById[instruction.id].writes) {
         if (register.isVirtual) this.writtenLanes[register.id] |= lanes;
       }
     }
-    for (const instruction of instructions) if (instruction.isPhi) this.addPhiOperands(instruction);
+    if (split !== halvesOf && instructions.some((each) => this.accesses(each).writes.some(writesHalf)))
+      this.endAtLoneHalves(fn);
+    for (const instruction of instructions) {
+      if (!instruction.isPhi) continue;
+      for (const { register, lanes, from } of this.incoming(instruction))
+        addLanes(this.outs.get(from)!, register, this.meaningfulLanes(register, lanes));
+    }
     this.propagate(new Set([...postOrder(fn), ...fn.blocks]));
   }
 
@@ -148,6 +169,11 @@ export class Liveness {
 
   accesses(instruction: Instruction): Accesses {
     return this.accessesById[instruction.id];
+  }
+
+  /** What counts as live just above an instruction. As in llc, that is every operand of a phi, though one arrives. */
+  sources(instruction: Instruction): readonly Access[] {
+    return instruction.isPhi ? this.incoming(instruction) : this.accesses(instruction).reads;
   }
 
   /** The part of `lanes` that can hold a value. */
@@ -175,12 +201,29 @@ export class Liveness {
     }
   }
 
-  private addPhiOperands({ operands }: Instruction): void {
-    for (let index = 1; index + 1 < operands.length; index += 2) {
-      const [value, from] = [operands[index], operands[index + 1]];
-      if (value.kind !== 'register' || from.kind !== 'block' || value.isUndef) continue;
-      const lanes = this.meaningfulLanes(value.register, lanesOf(value, this.target));
-      addLanes(this.outs.get(from.block)!, value.register, lanes);
+  private incoming({ operands }: Instruction): (Access & { from: Block })[] {
+    return operands.flatMap((operand, index): (Access & { from: Block })[] => {
+      const edge = operands[index + 1];
+      if (operand.kind !== 'register' || edge?.kind !== 'block' || operand.isUndef) return [];
+      const [{ register }, from] = [operand, edge.block];
+      if (register.isVirtual) return [{ register, lanes: lanesOf(operand, this.target), operand, from }];
+      return this.split(register).map((single) => ({ register: single, lanes: 1, operand, from }));
+    });
+  }
+
+  /** A register's life starts at a write to one half, if nothing is wanted from the other. */
+  private endAtLoneHalves(fn: MachineFunction): void {
+    const byHalves = new Liveness(fn, this.target, halvesOf);
+    for (const block of fn.blocks) {
+      byHalves.walkBack(block, (instruction, live) => {
+        const isAlone = ({ register, operand }: Write): boolean =>
+          !register.isVirtual &&
+          register.file === 'vgpr' &&
+          halvesOf(register).every((half) => half === operand.register || !live.has(half));
+        const { reads, writes } = this.accesses(instruction);
+        const ending = writes.map((write) => (isAlone(write) ? { ...write, ends: 1 } : write));
+        this.accessesById[instruction.id] = { reads, writes: ending };
+      });
     }
   }
 

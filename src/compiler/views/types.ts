@@ -1,13 +1,13 @@
 // What the compiler hands to its hosts. All of it is plain data that survives `structuredClone`.
-import type { RegisterFile } from '../analysis/pressure.ts';
-import type { Waves as WaveCount } from '../analysis/waves.ts';
+import type { Pool, RegisterFile } from '../analysis/pressure.ts';
+import type { Waves } from '../analysis/waves.ts';
 import type { Bank } from '../mir/registers.ts';
 import type { Candidate } from '../rewrite/explanation.ts';
 import type { Rewrite } from '../rewrite/trace.ts';
 import type { Diagnostic } from '../syntax/diagnostics.ts';
 import type { Runs } from './run-types.ts';
 
-export type { Candidate, Diagnostic, RegisterFile, Rewrite };
+export type { Candidate, Diagnostic, Pool, RegisterFile, Rewrite, Waves };
 
 export type StageId = 'input' | 'translate' | 'legalize' | 'lanemasks' | 'banks' | 'select' | 'allocate' | 'expand';
 
@@ -109,12 +109,21 @@ export interface Listing {
   readonly blocks: readonly BlockView[];
   readonly values: readonly ValueView[];
   /** The live 32-bit registers that each row needs. Parallel to `rows`. */
-  readonly pressure: Readonly<Record<RegisterFile, readonly number[]>>;
-  readonly peak: Readonly<Record<RegisterFile, { readonly count: number; readonly row: number }>>;
+  readonly pressure: Readonly<Record<Pool, readonly number[]>>;
+  readonly peak: Readonly<Record<Pool, PeakView>>;
   /** The highest register used, plus one. Undefined while virtual registers remain. */
   readonly allocated: Readonly<Record<RegisterFile, number>> | undefined;
-  /** Undefined until values have banks. */
+  /** Undefined until values have banks, and an estimate until `allocated` is known. */
   readonly waves: Waves | undefined;
+  /** A phrase for each file of which the code needs more than llc would let it use. */
+  readonly overruns: readonly string[];
+}
+
+export interface PeakView {
+  readonly count: number;
+  readonly row: number;
+  /** What makes up the count: indices into `values`, with how many registers of each are live. */
+  readonly holders: readonly { readonly value: number; readonly registers: number }[];
 }
 
 export interface Row {
@@ -155,11 +164,6 @@ export interface ValueView {
   readonly useRows: readonly number[];
   /** Live from row `from` to row `to` in the dwords of the bit mask `lanes`. */
   readonly segments: readonly { readonly from: number; readonly to: number; readonly lanes: number }[];
-}
-
-export interface Waves extends WaveCount {
-  /** Whether the counts are registers allocated, or the peak of live ones, as an estimate. */
-  readonly basis: 'allocated' | 'live';
 }
 
 export interface TupleSlice {

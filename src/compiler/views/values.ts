@@ -2,28 +2,40 @@
 import { dwordsOf, laneRange, singleRegistersOf } from '../analysis/liveness.ts';
 import type { Liveness } from '../analysis/liveness.ts';
 import { fileOf } from '../analysis/pressure.ts';
+import type { Peak } from '../analysis/pressure.ts';
 import type { Block } from '../mir/block.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import type { PhysicalRegister, Register, VirtualRegister } from '../mir/registers.ts';
-import { shortName } from '../target/physical-registers.ts';
+import { shortName, tuple } from '../target/physical-registers.ts';
 import { bankOf } from '../target/register-classes.ts';
 import type { Subtarget } from '../target/subtarget.ts';
-import type { ValueView } from './types.ts';
+import type { PeakView, ValueView } from './types.ts';
 
 type Segment = ValueView['segments'][number];
 
+interface BlockRows {
+  readonly block: Block;
+  readonly firstRow: number;
+  readonly lastRow: number;
+}
+
 /** A function's rows, with the analyses that values are read from. */
 export interface Layout {
-  readonly blocks: readonly { readonly block: Block; readonly firstRow: number; readonly lastRow: number }[];
+  readonly blocks: readonly BlockRows[];
   readonly liveness: Liveness;
   readonly target: Subtarget;
   isDivergent(register: VirtualRegister): boolean | undefined;
 }
 
 export function valuesOf(layout: Layout): ValueView[] {
-  const physical = layout.blocks.flatMap((rows) => physicalValues(rows, layout.liveness));
+  const physical = layout.blocks.flatMap((rows) => physicalValues(rows, layout));
   const start = (value: ValueView): number => value.segments[0]?.from ?? 0;
   return [...physical, ...virtualValues(layout)].sort((a, b) => start(a) - start(b));
+}
+
+/** What is live out reaches the next header, so that a bar runs on unbroken into the next block. */
+function exitRowOf(rows: BlockRows, { blocks }: Layout): number {
+  return rows.lastRow + Number(rows !== blocks.at(-1));
 }
 
 /** Collects a virtual register's rows from last to first. */
@@ -55,7 +67,8 @@ function ascending(rows: readonly number[]): number[] {
   return rows.filter((row, index) => index === 0 || row !== rows[index - 1]).reverse();
 }
 
-function virtualValues({ blocks, liveness, target, isDivergent }: Layout): ValueView[] {
+function virtualValues(layout: Layout): ValueView[] {
+  const { blocks, liveness, target, isDivergent } = layout;
   const ranges = new Map<VirtualRegister, Range>();
   const rangeOf = (register: VirtualRegister): Range =>
     ranges.get(register) ?? ranges.set(register, new Range()).get(register)!;
@@ -67,7 +80,7 @@ function virtualValues({ blocks, liveness, target, isDivergent }: Layout): Value
       range.change(row, range.lanes & ~ends);
       range.definitionRows.push(row);
     }
-    for (const { register, lanes } of liveness.accesses(instruction).reads) {
+    for (const { register, lanes } of liveness.sources(instruction)) {
       if (register.isVirtual)
         rangeOf(register).change(row, rangeOf(register).lanes | liveness.meaningfulLanes(register, lanes));
     }
@@ -77,15 +90,18 @@ function virtualValues({ blocks, liveness, target, isDivergent }: Layout): Value
     }
   };
 
-  blocks.toReversed().forEach(({ block, firstRow, lastRow }, distanceFromEnd) => {
-    // What is live out reaches the next header, so that a bar runs on unbroken into the next block.
-    const exitRow = lastRow + Math.min(distanceFromEnd, 1);
+  for (const rows of blocks.toReversed()) {
+    const { block, firstRow, lastRow } = rows;
     for (const [register, lanes] of liveness.liveOut(block))
-      if (register.isVirtual) rangeOf(register).change(exitRow, lanes);
+      if (register.isVirtual) rangeOf(register).change(exitRowOf(rows, layout), lanes);
     let row = lastRow;
-    for (let instruction = block.last; instruction; instruction = instruction.previous) visit(instruction, row--);
-    for (const register of liveness.liveIn(block).keys()) if (register.isVirtual) rangeOf(register).change(firstRow, 0);
-  });
+    const arriving = [...liveness.liveIn(block).keys()];
+    for (let instruction = block.last; instruction; instruction = instruction.previous) {
+      visit(instruction, row--);
+      if (instruction.isPhi) for (const { register } of liveness.sources(instruction)) arriving.push(register);
+    }
+    for (const register of arriving) if (register.isVirtual) rangeOf(register).change(firstRow, 0);
+  }
 
   return [...ranges].reverse().map(([register, { segments, definitionRows, useRows }]) => ({
     name: register.name,
@@ -111,20 +127,29 @@ interface Pending {
 const isDrawn = (register: Register): register is PhysicalRegister =>
   !register.isVirtual && fileOf(register) !== undefined;
 
-function physicalValues({ block, firstRow, lastRow }: Layout['blocks'][number], liveness: Liveness): ValueView[] {
+/** The drawn registers, but for those that are part of another. */
+function widestOf(registers: readonly Register[]): PhysicalRegister[] {
+  const drawn = [...new Set(registers)].filter(isDrawn);
+  return drawn.filter((part) => !drawn.some((whole) => whole !== part && whole.contains(part)));
+}
+
+function physicalValues(rows: BlockRows, layout: Layout): ValueView[] {
+  const [{ block, firstRow, lastRow }, { liveness }] = [rows, layout];
   const values: ValueView[] = [];
   const pending = new Map<PhysicalRegister, Pending>();
   for (const single of liveness.liveOut(block).keys()) {
-    if (isDrawn(single)) pending.set(single, { to: lastRow, useRows: [], readAs: single });
+    if (isDrawn(single)) pending.set(single, { to: exitRowOf(rows, layout), useRows: [], readAs: single });
   }
 
   let row = lastRow;
   for (let instruction = block.last; instruction; instruction = instruction.previous, row--) {
-    const { reads, writes } = liveness.accesses(instruction);
-    for (const whole of new Set(writes.map(({ operand }) => operand.register))) {
-      if (isDrawn(whole)) values.push(takeValue(whole, pending, row, true));
-    }
-    for (const { register, operand } of reads) {
+    const { writes } = liveness.accesses(instruction);
+    const halfKept = writes.filter(({ register, ends }) => !ends && isDrawn(register) && pending.has(register));
+    for (const whole of widestOf(writes.map(({ operand }) => operand.register)))
+      values.push(takeValue(whole, pending, row, true));
+    for (const { register } of halfKept)
+      if (isDrawn(register)) pending.set(register, { to: row, useRows: [], readAs: register });
+    for (const { register, operand } of liveness.sources(instruction)) {
       if (!isDrawn(register)) continue;
       const entry = pending.get(register) ?? { to: row, useRows: [], readAs: register };
       if (operand.register.bits > entry.readAs.bits) entry.readAs = operand.register as PhysicalRegister;
@@ -172,4 +197,29 @@ function takeValue(
     useRows: [...useRows].sort((a, b) => a - b),
     segments: [...lanesByEnd].map(([to, lanes]) => ({ from, to, lanes })),
   };
+}
+
+/** The bars that hold the registers of a peak, which is at `row`. */
+export function holdersOf(
+  { members, isAtStart }: Peak,
+  row: number,
+  values: readonly ValueView[],
+): PeakView['holders'] {
+  const holderOf = new Map<Register | string, number>();
+  values.forEach(({ name, bank, first, dwords, segments }, index) => {
+    const lanes = segments.reduce((all, each) => (each.from <= row && row <= each.to ? all | each.lanes : all), 0);
+    if (lanes === 0) return;
+    if (first === undefined) return void holderOf.set(name, index);
+    for (let dword = 0; dword < dwords; dword++) {
+      // Where one value takes over a register from another, the earlier bar comes first.
+      const single = tuple(bank!, first + dword);
+      if ((lanes >> dword) & 1 && !(isAtStart && holderOf.has(single))) holderOf.set(single, index);
+    }
+  });
+  const counts = new Map<number, number>();
+  for (const [register, dwords] of members) {
+    const index = holderOf.get(register.isVirtual ? register.name : register)!;
+    counts.set(index, (counts.get(index) ?? 0) + dwords);
+  }
+  return [...counts].sort(([a], [b]) => a - b).map(([value, registers]) => ({ value, registers }));
 }

@@ -14,6 +14,7 @@ import {
 import type { Side } from '../../link/selection.ts';
 import { useFocus } from '../../state/current-focus.ts';
 import { bothSides, type Focus, selectionAt, sidesOf } from '../../state/focus.ts';
+import { selectName } from '../../state/picked-values.ts';
 import { usePreferences } from '../../state/preferences.ts';
 import { select, useStore } from '../../state/store.ts';
 import type { Picture } from '../../worker/scene.ts';
@@ -153,7 +154,7 @@ function Lists({ picture, newest, scroller, size, columns, isExact }: ListsProps
                         ? 'related'
                         : undefined
                   }
-                  pickedRegister={pickedRegister}
+                  pickedRegister={focus.rows[side].has(row) ? pickedRegister : undefined}
                 />
               ))}
             </g>
@@ -166,10 +167,14 @@ function Lists({ picture, newest, scroller, size, columns, isExact }: ListsProps
 }
 
 function pick({ target }: MouseEvent, picture: Picture): void {
-  const name = (target as SVGElement).dataset.register;
-  if (name) return select({ kind: 'register', name });
+  const { register, written } = (target as SVGElement).dataset;
   const place = (target as Element).closest<SVGElement>('[data-row]')?.dataset;
-  select(place && selectionAt(picture, { side: place.side as Side, row: Number(place.row) }));
+  if (!place) return select(undefined);
+  const [side, row] = [place.side as Side, Number(place.row)];
+  const { listing } = picture.panes[side];
+  select(
+    register ? selectName(listing, side, row, register, written !== undefined) : selectionAt(picture, { side, row }),
+  );
 }
 
 /** Scrolls to the focused row when the focus changes, unless some focused row is in view already. */

@@ -109,6 +109,7 @@ const RowText = memo(function RowText({ text, listing, characters, pickedRegiste
             key={index}
             className={classes(tokenClasses(token, listing), isPicked(token) && 'is-picked')}
             data-register={token.register}
+            data-written={token.isWritten || undefined}
           >
             {token.text}
           </tspan>

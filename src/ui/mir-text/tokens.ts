@@ -1,11 +1,12 @@
 // Splits a printed instruction for display. The text comes from our own printer, so its form is known.
-import { parseSlice, sliceName } from '../../state/register-names.ts';
+import { isWrittenAt, parseSlice, sliceName } from '../../state/register-names.ts';
 
 export interface Token {
   readonly text: string;
   readonly kind: 'register' | 'opcode' | 'type' | 'flag' | 'number' | 'label' | 'plain';
   /** A register as MIR spells it, whatever `text` shows. */
   readonly register?: string;
+  readonly isWritten?: boolean;
   /** Implicit operands and memory operands. */
   readonly isDimmed: boolean;
 }
@@ -43,14 +44,20 @@ export function displayText(text: string, isExact: boolean): string {
 export function tokenize(text: string, isExact: boolean): Token[] {
   const tokens: Token[] = [];
   let isDimmed = false;
-  for (const { 0: word, groups = {} } of oneLine(text).matchAll(TOKEN)) {
+  for (const { 0: word, groups = {}, index, input } of oneLine(text).matchAll(TOKEN)) {
     const kind = Object.keys(groups).find((name) => groups[name] !== undefined) as Token['kind'];
     isDimmed ||= !isExact && /^(implicit|implicit-def|::|successors|liveins)$/.test(word);
     const shown = isExact ? word : word.replace(PHYSICAL_TUPLE, shortName);
     const last = tokens.at(-1);
     if (kind === 'plain' && last?.kind === 'plain' && last.isDimmed === isDimmed)
       tokens[tokens.length - 1] = { ...last, text: last.text + shown };
-    else tokens.push({ text: shown, kind, isDimmed, ...(kind === 'register' && { register: word }) });
+    else
+      tokens.push({
+        text: shown,
+        kind,
+        isDimmed,
+        ...(kind === 'register' && { register: word, isWritten: isWrittenAt(input, index) }),
+      });
   }
   return tokens;
 }

@@ -1,6 +1,7 @@
 // One bar for each value: as wide as its tuple, and as long as it is live.
 import { memo, type ReactNode, useMemo } from 'react';
 import type { ValueView } from '../../compiler/views/types.ts';
+import { selectValue } from '../../state/picked-values.ts';
 import { usePreferences } from '../../state/preferences.ts';
 import { select } from '../../state/store.ts';
 import { classes } from '../classes.ts';
@@ -29,11 +30,13 @@ export function BarLayer({ plot, lit }: { readonly plot: Plot; readonly lit: Rea
         <path key={bank} className={`crowd bank-${bank}`} d={path} />
       ))}
       {drawn.map((bar, index) => {
-        const { name, shortName, type, bank, dwords, isDivergent } = bar.value;
-        const facts = { name, shortName, type, bank, dwords, isDivergent };
+        const { shortName, type, bank, dwords, isDivergent } = bar.value;
+        const facts = { shortName, type, bank, dwords, isDivergent };
         const label = shortName + (marksDivergence && isDivergent ? ' D' : '');
         return (
-          <ValueBar key={index} {...facts} {...barShape(plot, bar, label)} label={label} isLit={lit.has(bar.value)} />
+          <g key={index} onClick={() => select(selectValue(plot.listing, plot.side, bar.value))}>
+            <ValueBar {...facts} {...barShape(plot, bar, label)} label={label} isLit={lit.has(bar.value)} />
+          </g>
         );
       })}
     </>
@@ -41,21 +44,16 @@ export function BarLayer({ plot, lit }: { readonly plot: Plot; readonly lit: Rea
 }
 
 /** Only strings, numbers and booleans, so that a bar that an edit leaves alone is not drawn again. */
-interface Props extends BarShape, Pick<ValueView, 'name' | 'shortName' | 'type' | 'bank' | 'dwords' | 'isDivergent'> {
+interface Props extends BarShape, Pick<ValueView, 'shortName' | 'type' | 'bank' | 'dwords' | 'isDivergent'> {
   readonly label: string;
   readonly isLit: boolean;
 }
 
 const ValueBar = memo(function ValueBar(props: Props): ReactNode {
-  const { name, shortName, type, bank = 'none', dwords, isDivergent, labelTransform } = props;
+  const { shortName, type, bank = 'none', dwords, isDivergent, labelTransform } = props;
   const uniformity = isDivergent === undefined ? '' : isDivergent ? ', divergent' : ', uniform';
   return (
-    <g
-      className={classes('bar', `bank-${bank}`, props.isLit && 'is-lit')}
-      data-value={shortName}
-      data-dwords={dwords}
-      onClick={() => select({ kind: 'register', name })}
-    >
+    <g className={classes('bar', `bank-${bank}`, props.isLit && 'is-lit')} data-value={shortName} data-dwords={dwords}>
       <title>{`${shortName}: ${type}, ${plural(dwords, 'register')}${uniformity}`}</title>
       <path className="bar-body" d={props.body} />
       <path className="bar-cap" d={props.cap} />

@@ -2,11 +2,11 @@
 import { scaleLinear } from 'd3-scale';
 import { area, curveStepBefore } from 'd3-shape';
 import type { ReactNode } from 'react';
-import { REGISTER_FILES } from '../../link/selection.ts';
+import { POOLS } from '../../link/selection.ts';
 import { select, useStore } from '../../state/store.ts';
 import { classes } from '../classes.ts';
 import { middleOf, type Plot } from './plot.ts';
-import { type PressurePoint, pressurePoints } from './pressure-curve.ts';
+import { describeLive, type PressurePoint, pressurePoints } from './pressure-curve.ts';
 
 const MARKER_RADIUS = 8;
 
@@ -27,7 +27,7 @@ export function PressureLayer({ plot, left, width, highest }: Props): ReactNode 
     .x0(left)
     .x1(({ count }) => x(count))
     .curve(curveStepBefore);
-  const files = REGISTER_FILES.filter((file) => listing.peak[file].count > 0);
+  const files = POOLS.filter((file) => listing.peak[file].count > 0);
   const markers = files.map((file) => ({
     file,
     x: x(listing.peak[file].count),
@@ -66,7 +66,7 @@ export function PressureLayer({ plot, left, width, highest }: Props): ReactNode 
           transform={`translate(${at.x},${at.y})`}
           onClick={() => select({ kind: 'peak', side, file })}
         >
-          <title>{`Peak: ${listing.peak[file].count} live ${file.toUpperCase()}s. Click to list them.`}</title>
+          <title>{`Peak: ${describeLive(listing.peak[file].count, file)}. Click to list them.`}</title>
           <circle r={MARKER_RADIUS + (listing.peak[file].count > 99 ? 2 : 0)} />
           <text>{listing.peak[file].count}</text>
         </g>

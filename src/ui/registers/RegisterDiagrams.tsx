@@ -3,7 +3,7 @@ import { max } from 'd3-array';
 import { Maximize2, ZoomIn, ZoomOut } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
-import { REGISTER_FILES, SIDES } from '../../link/selection.ts';
+import { POOLS, SIDES } from '../../link/selection.ts';
 import { useFocus } from '../../state/current-focus.ts';
 import { bothSides, sidesOf } from '../../state/focus.ts';
 import type { Picture } from '../../worker/scene.ts';
@@ -61,8 +61,7 @@ function Diagrams({ picture, toolbar }: Props): ReactNode {
     const zoomed = zoomAbout(frame, viewport, factor, [frame.left, y]);
     setViewport(focusedSlot === undefined ? zoomed : revealRow(frame, zoomed, focusedSlot));
   };
-  const highestPressure =
-    max(SIDES, (side) => max(REGISTER_FILES, (file) => picture.panes[side].listing.peak[file].count)) ?? 0;
+  const highestPressure = max(SIDES, (side) => max(POOLS, (file) => picture.panes[side].listing.peak[file].count)) ?? 0;
 
   return (
     <div className="halves is-level">

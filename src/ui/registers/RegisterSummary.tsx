@@ -1,14 +1,18 @@
 import type { ReactNode } from 'react';
-import { REGISTER_FILES, type Side } from '../../link/selection.ts';
+import type { Pool } from '../../compiler/views/types.ts';
+import { POOLS, type Side } from '../../link/selection.ts';
 import { select, showPanel } from '../../state/store.ts';
 import type { Pane } from '../../worker/scene.ts';
 import { plural } from '../plural.ts';
-import { overflowOf } from '../waves/wave-steps.ts';
+import { useOwner } from '../waves/owner.ts';
+import { describeOverruns, overflowOf } from '../waves/wave-steps.ts';
 
 /** The three figures that must not be confused: live registers, allocated registers, and waves. */
 export function RegisterSummary({ side, pane }: { readonly side: Side; readonly pane: Pane }): ReactNode {
-  const { peak, allocated, waves } = pane.listing;
-  const files = REGISTER_FILES.filter((file) => peak[file].count > 0 || (allocated?.[file] ?? 0) > 0);
+  const { peak, allocated, waves, overruns } = pane.listing;
+  const owner = useOwner(pane);
+  const allocatedIn = (file: Pool): number | undefined => (file === 'none' ? undefined : allocated?.[file]);
+  const files = POOLS.filter((file) => peak[file].count > 0 || allocatedIn(file));
   return (
     <div className="register-summary" role="group" aria-label={`Register counts: ${pane.title}`}>
       <h3 title={pane.title}>{pane.title.replace(/^(Before|After) [A-Z].*|, after.*/, '$1')}</h3>
@@ -19,13 +23,20 @@ export function RegisterSummary({ side, pane }: { readonly side: Side; readonly 
           title="List the values that are live at the peak"
           onClick={() => select({ kind: 'peak', side, file })}
         >
-          <b>{file.toUpperCase()}</b> {peak[file].count} live{allocated && `, ${allocated[file]} allocated`}
+          <b>{file === 'none' ? 'No bank yet' : file.toUpperCase()}</b> {peak[file].count} live
+          {allocated && `, ${allocatedIn(file)} allocated`}
         </button>
       ))}
       {waves && (
         <button className="chip" title="Waves per SIMD" onClick={() => showPanel('waves')}>
-          {overflowOf(waves) ? 'does not fit' : `${waves.basis === 'live' ? '≈ ' : ''}${plural(waves.waves, 'wave')}`}
+          {overflowOf(waves) ? 'does not fit' : `${!allocated ? '≈ ' : ''}${plural(waves.waves, 'wave')}`}
         </button>
+      )}
+      {pane.listing.blocks.length > 0 && (
+        <p className="figures-owner" title={owner.explanation}>
+          {owner.label}
+          {overruns.length > 0 && <span className="over-budget"> {describeOverruns(overruns)}</span>}
+        </p>
       )}
     </div>
   );

@@ -1,3 +1,12 @@
+import type { Pool } from '../../compiler/views/types.ts';
+import { plural } from '../plural.ts';
+
+export function describeLive(count: number, pool: Pool): string {
+  return pool === 'none'
+    ? `${plural(count, 'live register')} with no bank yet`
+    : plural(count, `live ${pool.toUpperCase()}`);
+}
+
 /** The count that holds from `top` down to the next point. */
 export interface PressurePoint {
   readonly top: number;

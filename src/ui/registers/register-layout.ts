@@ -1,18 +1,15 @@
 // Gives every value its columns: one for each 32-bit register. Both sides share the regions and their widths.
 import { range, sum } from 'd3-array';
-import type { Listing, RegisterFile, TupleSlice, ValueView } from '../../compiler/views/types.ts';
-import { SIDES } from '../../link/selection.ts';
+import type { Listing, Pool, RegisterFile, TupleSlice, ValueView } from '../../compiler/views/types.ts';
+import { POOLS, SIDES } from '../../link/selection.ts';
 import { bothSides } from '../../state/focus.ts';
-import { fileOf } from '../../state/peak.ts';
+import { poolOf } from '../../state/peak.ts';
 import type { Sides } from '../../worker/scene.ts';
 import { remembered } from '../remembered.ts';
 import { hasLane } from './bar-shape.ts';
 
-/** `none` holds the values that have no bank yet. */
-export type RegionName = RegisterFile | 'none';
-
 export interface Region {
-  readonly name: RegionName;
+  readonly name: Pool;
   readonly column: number;
   readonly width: number;
 }
@@ -51,19 +48,18 @@ export interface RegisterLayout extends Sides<SideLayout> {
 /** The widest alignment that a tuple needs. Physical registers are shown in whole groups of this many. */
 export const GROUP = 4;
 const BREAK_WIDTH = 1;
-const REGION_NAMES: readonly RegionName[] = ['sgpr', 'vgpr', 'agpr', 'none'];
 
 /** The slow parts of `layOutRegisters`. */
 export function registerLayoutSteps(listings: Sides<Listing>): (() => unknown)[] {
   return SIDES.flatMap((side) => [
     () => barsByRegion(listings[side]),
-    ...REGION_NAMES.map((name) => () => stackWidth(barsByRegion(listings[side])[name].virtual)),
+    ...POOLS.map((name) => () => stackWidth(barsByRegion(listings[side])[name].virtual)),
   ]);
 }
 
 export function layOutRegisters(listings: Sides<Listing>): RegisterLayout {
   const bars = bothSides((side) => barsByRegion(listings[side]));
-  const contents = REGION_NAMES.map((name) =>
+  const contents = POOLS.map((name) =>
     fillRegion(
       name,
       listings,
@@ -100,10 +96,10 @@ export function columnOf({ cells }: SideLayout, { file, first }: TupleSlice): nu
 }
 
 function fillRegion(
-  name: RegionName,
+  name: Pool,
   listings: Sides<Listing>,
   bars: Sides<RegionBars>,
-): Sides<SideLayout> & { name: RegionName; width: number } {
+): Sides<SideLayout> & { name: Pool; width: number } {
   const used = bothSides(
     (side) => new Set(bars[side].physical.flatMap(({ value: { first, dwords } }) => range(first!, first! + dwords))),
   );
@@ -152,7 +148,7 @@ function movedBy({ value, column, from, to }: Bar, distance: number): Bar {
   return { value, column: column + distance, from, to };
 }
 
-const barsByRegion = remembered(({ values }: Listing): Record<RegionName, RegionBars> => {
+const barsByRegion = remembered(({ values }: Listing): Record<Pool, RegionBars> => {
   const none = (): RegionBars => ({ physical: [], virtual: [] });
   const bars = { sgpr: none(), vgpr: none(), agpr: none(), none: none() };
   for (const value of values) {
@@ -162,7 +158,7 @@ const barsByRegion = remembered(({ values }: Listing): Record<RegionName, Region
       from = Math.min(from, segment.from);
       to = Math.max(to, segment.to);
     }
-    const { physical, virtual } = bars[fileOf(value) ?? 'none'];
+    const { physical, virtual } = bars[poolOf(value)];
     if (from <= to) (value.first === undefined ? virtual : physical).push({ value, column: 0, from, to });
   }
   return bars;

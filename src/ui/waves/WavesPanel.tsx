@@ -8,7 +8,8 @@ import type { Pane, Picture } from '../../worker/scene.ts';
 import { Figure } from '../diagram/Figure.tsx';
 import { useSize } from '../diagram/use-size.ts';
 import { plural } from '../plural.ts';
-import { describeLimit, overflowOf, stepCorners, wavesWith } from './wave-steps.ts';
+import { useOwner } from './owner.ts';
+import { describeLimit, describeOverruns, overflowOf, stepCorners, wavesWith } from './wave-steps.ts';
 import './waves.css';
 
 const MARGIN = { left: 32, right: 14, top: 26, bottom: 34 };
@@ -38,14 +39,16 @@ function WavesOfPane({ pane, waves }: { readonly pane: Pane; readonly waves: Wav
   const size = useSize(host);
   const split = size.width * VGPR_SHARE;
   const overflow = overflowOf(waves);
+  const { allocated, overruns } = pane.listing;
+  const owner = useOwner(pane);
   const count = overflow
     ? 'does not fit'
-    : `${waves.basis === 'live' ? 'about ' : ''}${waves.waves} of ${plural(waves.maxWaves, 'wave')} per SIMD`;
+    : `${!allocated ? 'about ' : ''}${waves.waves} of ${plural(waves.maxWaves, 'wave')} per SIMD`;
   return (
     <>
       <div className="waves-summary">
         <strong aria-hidden>
-          {!overflow && waves.basis === 'live' && <small>≈</small>}
+          {!overflow && !allocated && <small>≈</small>}
           {overflow ? '–' : waves.waves}
         </strong>
         <div>
@@ -53,15 +56,20 @@ function WavesOfPane({ pane, waves }: { readonly pane: Pane; readonly waves: Wav
             {pane.title}: {count}
           </h3>
           <p>
-            {overflow ?? describeLimit(waves)}{' '}
-            {waves.basis === 'live' && 'An estimate from the peak of live registers; allocation decides.'}
+            {overflow ?? describeLimit(waves)} {owner.explanation}
           </p>
+          {overruns.length > 0 && (
+            <p>
+              <span className="over-budget">{describeOverruns(overruns)}</span> llc keeps to the budget, by spilling if
+              it must.
+            </p>
+          )}
         </div>
       </div>
       <div className="figure-host" ref={host}>
         <Figure
           name="waves"
-          caption={`${pane.title}: ${count}`}
+          caption={`${pane.title}: ${count} (${owner.label}${overruns.length > 0 ? ', over budget' : ''})`}
           size={size}
           role="img"
           aria-label={`Waves against registers: ${pane.title}`}

@@ -23,11 +23,13 @@ it('reads the curve', () => {
 it('says when not even one wave fits', () => {
   const needing = (vgpr) => overflowOf({ counts: { vgpr, sgpr: 8 }, curves: { vgpr: curve, sgpr: curve } });
   expect(needing(64)).toBeUndefined();
-  expect(needing(65)).toContain('A wave can have 64 VGPRs, and this needs 65');
+  expect(needing(65)).toContain('A wave can have 64 VGPRs, and this code needs 65');
 });
 
-it('says what would gain a wave', () => {
-  expect(describeLimit({ waves: 6, maxWaves: 10, limitedBy: 'vgpr', toGain: 1 })).toBe(
-    'Limited by VGPRs: 1 VGPR fewer would gain a wave.',
-  );
+it.each([
+  [['vgpr'], { vgpr: 1 }, 'Limited by VGPRs: 1 VGPR fewer would gain a wave.'],
+  [['vgpr', 'sgpr'], { vgpr: 2, sgpr: 6 }, 'Limited by VGPRs and SGPRs: 2 VGPRs and 6 SGPRs fewer would gain a wave.'],
+  [['vgpr', 'lds'], undefined, 'Limited by VGPRs and LDS: fewer registers would gain nothing.'],
+])('names the limits %j, and what would gain a wave', (limits, toGain, sentence) => {
+  expect(describeLimit({ limits, toGain })).toBe(sentence);
 });

@@ -26,12 +26,29 @@ export function overflowOf({ counts, curves }: Waves): string | undefined {
   const file = (['vgpr', 'sgpr'] as const).find((each) => wavesWith(curves[each], counts[each]) === 0);
   if (!file) return undefined;
   const most = curves[file].at(-1)!.registers;
-  return `A wave can have ${most} ${file.toUpperCase()}s, and this needs ${counts[file]}: LLVM would spill the rest to memory.`;
+  return `A wave can have ${most} ${file.toUpperCase()}s, and this code needs ${counts[file]}.`;
 }
 
-export function describeLimit({ limitedBy, toGain, waves, maxWaves }: Waves): string {
-  if (limitedBy === undefined || waves >= maxWaves) return 'The most that this GPU runs: registers are not the limit.';
-  if (limitedBy === 'lds') return 'Limited by the LDS or the size of its work-groups.';
-  const name = limitedBy.toUpperCase();
-  return `Limited by ${name}s${toGain === undefined ? '' : `: ${plural(toGain, name)} fewer would gain a wave`}.`;
+const LIMIT_NAMES: Readonly<Record<Waves['limits'][number], string>> = {
+  sgpr: 'SGPRs',
+  vgpr: 'VGPRs',
+  agpr: 'AGPRs',
+  'fixed-sgprs': 'the fixed number of SGPRs that this GPU gives every wave',
+  lds: 'LDS',
+  'group-size': 'the size of its work-groups',
+  'waves-per-eu': 'the maximum of amdgpu-waves-per-eu',
+};
+
+const listed = (items: readonly string[]): string => new Intl.ListFormat('en-GB').format(items);
+
+export function describeLimit({ limits, toGain }: Waves): string {
+  if (limits.length === 0) return 'The most that this GPU runs: registers are not the limit.';
+  const limited = `Limited by ${listed(limits.map((limit) => LIMIT_NAMES[limit]))}`;
+  if (!toGain) return `${limited}: fewer registers would gain nothing.`;
+  const savings = Object.entries(toGain).map(([file, count]) => plural(count, file.toUpperCase()));
+  return `${limited}: ${listed(savings)} fewer would gain a wave.`;
+}
+
+export function describeOverruns(overruns: readonly string[]): string {
+  return `Over budget: ${overruns.join('; ')}.`;
 }

@@ -42,7 +42,8 @@ export function WhyPane(): ReactNode {
 function Subject({ picture }: { readonly picture: Picture }): ReactNode {
   const selection = useStore((state) => state.selection);
   const { primary } = useFocus();
-  if (selection?.kind === 'peak') return <PeakValues pane={picture.panes[selection.side]} file={selection.file} />;
+  if (selection?.kind === 'peak')
+    return <PeakValues pane={picture.panes[selection.side]} side={selection.side} file={selection.file} />;
   const stop = stopAt(picture, primary, selection === undefined);
   if (stop) return <StopReport stop={stop} />;
   return (
@@ -101,7 +102,7 @@ function Rewrite({ picture }: { readonly picture: Picture }): ReactNode {
     <>
       {text && (
         <p className="why-subject">
-          <MirText text={text} listing={listing} />
+          <MirText text={text} place={primary && { listing, ...primary }} />
         </p>
       )}
       <p className="why-reason" aria-live="polite">

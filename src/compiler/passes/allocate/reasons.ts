@@ -1,8 +1,8 @@
 // The words for where a value went, and for why the registers ran out.
-import { laneCount } from '../../analysis/liveness.ts';
 import type { Liveness } from '../../analysis/liveness.ts';
-import { fileOf, measurePressure } from '../../analysis/pressure.ts';
+import { measurePressure } from '../../analysis/pressure.ts';
 import type { RegisterFile } from '../../analysis/pressure.ts';
+import { Block } from '../../mir/block.ts';
 import type { PhysicalRegister, Register, VirtualRegister } from '../../mir/registers.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
 import type { PassInput } from '../../rewrite/pass.ts';
@@ -47,20 +47,16 @@ export function whyPlaced(register: VirtualRegister, home: PhysicalRegister, gro
 
 /** Points at the instruction where most of the file is live, and names the widest values there. */
 export function outOfRegisters({ fn, target }: PassInput, file: RegisterFile, liveness: Liveness): NotModelled {
-  const { at, peak } = measurePressure(fn, target, liveness);
-  const crowded = fn.instructions.find((instruction) => at.get(instruction)![file] === peak[file])!;
-  let values: [Register, number][] = [];
-  liveness.walkBack(crowded.block!, (instruction, live) => {
-    if (instruction === crowded) values = [...live].filter(([register]) => fileOf(register) === file);
-  });
-  values.sort(([, a], [, b]) => laneCount(b) - laneCount(a));
-  const listed = values.slice(0, LISTED_VALUES).map(([register, lanes]) => `${nameOf(register)} (${laneCount(lanes)})`);
+  const { count, point, members } = measurePressure(fn, target, liveness).peak[file];
+  const crowded = point instanceof Block ? point.first : point;
+  const values = [...members].sort(([, a], [, b]) => b - a);
+  const listed = values.slice(0, LISTED_VALUES).map(([register, dwords]) => `${nameOf(register)} (${dwords})`);
   const others = values.length > LISTED_VALUES ? ` and ${values.length - LISTED_VALUES} more` : '';
   const size = fileSize(file, target);
   const shortage =
-    peak[file] > size ? `${target.name} has ${size}` : `with alignment they do not fit the ${size} of ${target.name}`;
+    count > size ? `${target.name} has ${size}` : `with alignment they do not fit the ${size} of ${target.name}`;
   return new NotModelled(
-    `spilling to memory. At the peak ${peak[file]} ${file.toUpperCase()}s are live, and ${shortage}. They hold ${listed.join(', ')}${others}`,
+    `spilling to memory. At the peak ${count} ${file.toUpperCase()}s are live, and ${shortage}. They hold ${listed.join(', ')}${others}`,
     crowded,
   );
 }

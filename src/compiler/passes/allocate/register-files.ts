@@ -29,7 +29,7 @@ export function reservedRegisters(fn: MachineFunction, target: Subtarget): Physi
     stackPtrOffsetReg,
     frameOffsetReg,
     returns ? CALLING_REGISTERS : undefined,
-    copiesThroughVgpr ? agprCopyVgpr(fn) : undefined,
+    copiesThroughVgpr ? agprCopyVgpr(fn, target) : undefined,
   ].filter((register) => register !== undefined);
 }
 

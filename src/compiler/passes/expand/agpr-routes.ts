@@ -1,10 +1,12 @@
 // gfx908 can write an AGPR only from a VGPR or a constant. These are the ways round that, within one block.
-import { agprCopyVgpr, vgprBudget } from '../../analysis/agpr-copy-vgpr.ts';
+import { agprCopyVgpr } from '../../analysis/agpr-copy-vgpr.ts';
+import { budgetOf } from '../../analysis/budget.ts';
 import type { Block } from '../../mir/block.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import type { PhysicalRegister } from '../../mir/registers.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
 import { tuple } from '../../target/physical-registers.ts';
+import type { Subtarget } from '../../target/subtarget.ts';
 
 /** Consecutive AGPRs take turns with this many VGPRs, which hides the wait between a VGPR's write and its read. */
 const TURNS = 3;
@@ -29,7 +31,10 @@ export class AgprRoutes {
   private lastSeen: Instruction | undefined;
   private lastCall: Instruction | undefined;
 
-  constructor(private readonly block: Block) {}
+  constructor(
+    private readonly block: Block,
+    private readonly target: Subtarget,
+  ) {}
 
   /** The V_ACCVGPR_WRITE that last set `agpr` before `copy`, if its source still holds the same value. */
   reusableWrite(agpr: PhysicalRegister, copy: Instruction): Instruction | undefined {
@@ -47,8 +52,8 @@ export class AgprRoutes {
     const fn = this.block.parent;
     const limit = BUDGET_ATTRIBUTES.find((name) => fn.ir.attributes.has(name));
     if (limit) throw new NotModelled(`a copy through a spare VGPR under the attribute "${limit}"`);
-    const reserved = agprCopyVgpr(fn);
-    this.spares ??= this.findSpares(vgprBudget(fn), reserved);
+    const reserved = agprCopyVgpr(fn, this.target);
+    this.spares ??= this.findSpares(budgetOf(fn.ir, this.target).vgpr.registers, reserved);
     return (
       this.spares
         .get(copy)!

@@ -17,7 +17,7 @@ export const expandPseudos: Pass = {
   run(input): void {
     const build = new Builder(input);
     for (const block of input.fn.blocks) {
-      const context = { ...input, build, routes: new AgprRoutes(block) };
+      const context = { ...input, build, routes: new AgprRoutes(block, input.target) };
       for (const instruction of block.instructions) {
         const isInBundle = instruction.isBundledWithPrevious;
         if (PSEUDOS.has(instruction.opcode) && !isInBundle) rules.apply(instruction, context);

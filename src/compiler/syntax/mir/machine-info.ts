@@ -1,7 +1,7 @@
 // What llc assumes of a function when `machineFunctionInfo` does not say.
+import { lastVgpr } from '../../analysis/agpr-copy-vgpr.ts';
 import { DEFAULT_MACHINE_INFO } from '../../mir/function-info.ts';
 import type { ArgumentLocation, IrFunction, MachineInfo } from '../../mir/function-info.ts';
-import type { PhysicalRegister } from '../../mir/registers.ts';
 import { tuple } from '../../target/physical-registers.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
 
@@ -26,7 +26,7 @@ function assumedInfo(ir: IrFunction, target: Subtarget): MachineInfo {
     ...DEFAULT_MACHINE_INFO,
     mode: { ...DEFAULT_MACHINE_INFO.mode, ieee: hasModeBits(target) || !isShader },
     arguments: defaultArguments(convention, isShader, target),
-    vgprForAGPRCopy: target.has('mai-insts') && !target.has('gfx90a-insts') ? lastVgpr(ir) : undefined,
+    vgprForAGPRCopy: target.has('mai-insts') && !target.has('gfx90a-insts') ? lastVgpr(ir, target) : undefined,
   };
 }
 
@@ -59,27 +59,4 @@ function defaultArguments(convention: string, isShader: boolean, target: Subtarg
     workItemIDY: workItem(10),
     workItemIDZ: workItem(20),
   };
-}
-
-/** The highest VGPR that the function may use on gfx908, which has 256 to share among at most 10 waves of a SIMD. */
-function lastVgpr(ir: IrFunction): PhysicalRegister {
-  const numbers = (attribute: string): number[] => ir.attributes.get(attribute)?.split(',').map(Number) ?? [];
-  const budget = (waves: number): number => Math.floor(256 / waves / 4) * 4;
-
-  const [smallestGroup, largestGroup] = numbers('amdgpu-flat-work-group-size');
-  const isGroupValid = smallestGroup >= 1 && smallestGroup <= largestGroup && largestGroup <= 1024;
-  const groupSize = isGroupValid ? largestGroup : GRAPHICS_SHADER.test(ir.callingConvention) ? 64 : 1024;
-  const neededWaves = Math.ceil(groupSize / 256);
-
-  const [fewest, most = 10] = numbers('amdgpu-waves-per-eu');
-  const areWavesValid = fewest >= neededWaves && fewest <= most && most <= 10;
-  const limit = budget(areWavesValid ? fewest : neededWaves);
-
-  const [requested] = numbers('amdgpu-num-vgpr');
-  const floor = areWavesValid && most < 10 ? Math.min(budget(most) - 4, budget(most + 1)) + 1 : 1;
-  return tuple(
-    'vgpr',
-    (Number.isInteger(requested) && requested >= floor && requested <= limit ? requested : limit) - 1,
-    1,
-  );
 }

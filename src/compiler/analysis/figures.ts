@@ -1,0 +1,74 @@
+// Every register figure of a function, from one analysis. Bars, curves, counts, waves and lesson goals all read this.
+import type { MachineFunction } from '../mir/function.ts';
+import type { RegisterOperand } from '../mir/operands.ts';
+import type { Subtarget } from '../target/subtarget.ts';
+import { budgetOf } from './budget.ts';
+import { Liveness } from './liveness.ts';
+import { allocatedRegisters, hasVirtualRegisters, measurePressure, REGISTER_FILES } from './pressure.ts';
+import type { Pressure, RegisterCounts } from './pressure.ts';
+import { wavesFor } from './waves.ts';
+import type { Waves } from './waves.ts';
+
+export interface Figures {
+  readonly liveness: Liveness;
+  readonly pressure: Pressure;
+  /** The highest register used, plus one. Undefined while virtual registers remain. */
+  readonly allocated: RegisterCounts | undefined;
+  /** An estimate while virtual registers remain, and undefined until all have banks. */
+  readonly waves: Waves | undefined;
+  /** For each file of which it needs more than llc would let it use: "42 VGPRs, where … allows 32". */
+  readonly overruns: readonly string[];
+}
+
+export function figuresOf(fn: MachineFunction, target: Subtarget): Figures {
+  const liveness = new Liveness(fn, target);
+  const pressure = measurePressure(fn, target, liveness);
+  const allocated = hasVirtualRegisters(fn) ? undefined : allocatedRegisters(fn);
+  const needed = allocated ?? estimate(fn, pressure);
+  const usage = {
+    ...needed,
+    usesVcc: names(fn, 'vcc'),
+    usesFlatScratch: usesFlatScratch(fn),
+    ldsBytes: fn.info.ldsSize,
+  };
+  const waves = pressure.peak.none.count > 0 ? undefined : wavesFor(usage, fn.ir, target);
+  return { liveness, pressure, allocated, waves, overruns: overrunsOf(fn, needed, target) };
+}
+
+/** A physical register stays where it is, so all below it are paid for. Only a kernel's scratch descriptor moves down. */
+function estimate(fn: MachineFunction, { peak }: Pressure): RegisterCounts {
+  const named = allocatedRegisters(fn, fn.info.isEntryFunction ? fn.info.scratchRSrcReg : undefined);
+  const [sgpr, vgpr, agpr] = REGISTER_FILES.map((file) => Math.max(peak[file].count, named[file]));
+  return { sgpr, vgpr, agpr };
+}
+
+function names(fn: MachineFunction, file: string, counts = (_: RegisterOperand): boolean => true): boolean {
+  return fn.instructions.some(({ operands }) =>
+    operands.some(
+      (each) => each.kind === 'register' && !each.register.isVirtual && each.register.file === file && counts(each),
+    ),
+  );
+}
+
+const setsUpFlatScratch = ({ info }: MachineFunction): boolean => 'flatScratchInit' in info.arguments;
+
+/** Every flat access reads it implicitly, which costs nothing in a function that does not set it up. */
+function usesFlatScratch(fn: MachineFunction): boolean {
+  return names(fn, 'flat_scr', ({ isImplicit, isDef }) => isDef || !isImplicit || setsUpFlatScratch(fn));
+}
+
+function overrunsOf(fn: MachineFunction, needed: RegisterCounts, target: Subtarget): string[] {
+  const budget = budgetOf(fn.ir, target, setsUpFlatScratch(fn));
+  return REGISTER_FILES.filter((file) => needed[file] > budget[file].registers).map((file) => {
+    const { registers, cause } = budget[file];
+    const count = `${needed[file]} ${file.toUpperCase()}${needed[file] === 1 ? '' : 's'}`;
+    return `${count}, where ${cause} allows ${registers || 'none'}`;
+  });
+}
+
+/** Undefined for a function that keeps to its budget. */
+export function allocationWarning(fn: MachineFunction, target: Subtarget): string | undefined {
+  const overruns = overrunsOf(fn, allocatedRegisters(fn), target);
+  if (overruns.length === 0) return undefined;
+  return `MIRscope's allocator uses ${overruns.join(', and ')}. llc keeps to that budget, by spilling if it must.`;
+}
