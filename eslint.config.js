@@ -24,6 +24,19 @@ export default typescript.config(
     rules: { 'no-restricted-globals': ['error', 'window', 'document', 'process', 'Buffer'] },
   },
   {
+    files: ['src/compiler/{passes,lowering}/**'],
+    ignores: ['**/*.test.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        ...[
+          'AssignmentExpression[left.property.name=/^(blocks|edges|liveIns|frame|info|header)$/]:not([left.object.type=ThisExpression])',
+          'CallExpression[callee.property.name=/^(createBlock|setEdges|unlink|setOperands|setOpcode)$/]',
+        ].map((selector) => ({ selector, message: 'Change a function through the builder, so that it is traced.' })),
+      ],
+    },
+  },
+  {
     files: ['src/ui/**', 'src/state/**'],
     plugins: { 'react-hooks': reactHooks },
     rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },

@@ -107,7 +107,7 @@ bb.0.if then:
 `);
     expect(status).toBe(0);
     for (const part of [
-      '{ id: 0, name: buffer, size: 8, alignment: 4, offset: 4 }',
+      '{ id: 0, name: buffer, offset: 4, size: 8, alignment: 4 }',
       '@h, csr_amdgpu, implicit $sgpr32',
     ]) {
       expect(stdout).toContain(part);

@@ -10,7 +10,7 @@ const MAX_WORK_GROUP_SIZE = 1024;
 /** A stack address is aligned, and below one lane's share of the most scratch memory that a wave can have. */
 export function frameIndexBits(instruction: Instruction, { generation, waveSize }: Subtarget): KnownBits {
   const { index, isFixed } = instruction.operand(1, 'frameIndex');
-  const object = instruction.block?.parent.stackObjects.find((each) => each.id === index && each.isFixed === isFixed);
+  const object = instruction.block?.parent.frame.objects.find((each) => each.id === index && each.isFixed === isFixed);
   const addressBits = (generation >= 12 ? 26 : 23) - Math.log2(waveSize);
   return facts(32, ~lowMask(addressBits) | BigInt((object?.alignment ?? 1) - 1));
 }

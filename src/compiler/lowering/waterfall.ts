@@ -49,27 +49,22 @@ export function emitWaterfall(build: Builder, waterfall: Waterfall): void {
 type LoopBlocks = Record<'header' | 'bodyBlock' | 'restore' | 'remainder', Block>;
 
 function splitAround(build: Builder, body: readonly Instruction[]): LoopBlocks {
-  const { fn } = build;
+  const { outline } = build;
   const entry = body[0].block!;
-  const header = fn.createBlock(entry);
-  const bodyBlock = fn.createBlock(header);
-  const restore = fn.createBlock(bodyBlock);
-  const remainder = fn.createBlock(restore);
+  const header = outline.addBlock(entry);
+  const bodyBlock = outline.addBlock(header);
+  const restore = outline.addBlock(bodyBlock);
+  const remainder = outline.addBlock(restore);
 
-  // What follows only changes its block's name, so it is not part of the rewrite.
-  const last = body[body.length - 1];
-  for (let moved = last.next; moved; moved = last.next) {
-    entry.unlink(moved);
-    remainder.link(moved, undefined);
-  }
+  outline.moveRest(body.at(-1)!, remainder);
   for (const instruction of body) build.at(bodyBlock).move(instruction);
 
   const exits = entry.edges;
-  entry.setEdges([{ block: header }]);
-  header.setEdges([{ block: bodyBlock }]);
-  bodyBlock.setEdges([{ block: restore }, { block: header }]);
-  restore.setEdges([{ block: remainder }]);
-  remainder.setEdges(exits);
+  outline.connect(entry, [{ block: header }]);
+  outline.connect(header, [{ block: bodyBlock }]);
+  outline.connect(bodyBlock, [{ block: restore }, { block: header }]);
+  outline.connect(restore, [{ block: remainder }]);
+  outline.connect(remainder, exits);
   for (const { block } of exits) {
     for (let phi = block.first; phi?.isPhi; phi = phi.next) {
       const index = phi.operands.findIndex((operand) => operand.kind === 'block' && operand.block === entry);

@@ -7,8 +7,8 @@ import type { Operand } from './operands.ts';
 /** A deep copy with the same ids and the same order of users, so that a pass does the same to both. */
 export function cloneFunction(source: MachineFunction): MachineFunction {
   const copy = new MachineFunction(source.name);
-  const { hints, stackObjects, info, ir, header, span, nextInstructionId, nextBlockNumber } = source;
-  Object.assign(copy, { hints, stackObjects, info, ir, header, span, nextInstructionId, nextBlockNumber });
+  const { hints, frame, info, ir, header, span, nextInstructionId, nextBlockNumber } = source;
+  Object.assign(copy, { hints, frame, info, ir, header, span, nextInstructionId, nextBlockNumber });
   copy.nextLlcBlockNumber = source.nextLlcBlockNumber;
   copy.rarities = source.rarities;
   copy.properties = { ...source.properties };

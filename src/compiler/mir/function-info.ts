@@ -65,14 +65,6 @@ export function flushesDenormalsOf({ mode }: MachineInfo, bits: number): boolean
     : !mode.fp64Fp16InputDenormals && !mode.fp64Fp16OutputDenormals;
 }
 
-export interface StackObject {
-  readonly id: number;
-  readonly isFixed: boolean;
-  readonly name: string;
-  readonly size: number;
-  readonly alignment: number;
-}
-
 /** What passes need to know of an LLVM IR value that a memory operand or a global operand names. */
 export interface IrValue {
   readonly kind: 'argument' | 'instruction' | 'global';

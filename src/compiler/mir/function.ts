@@ -1,6 +1,8 @@
 import { Block } from './block.ts';
+import { EMPTY_FRAME } from './frame.ts';
+import type { Frame } from './frame.ts';
 import { DEFAULT_IR_FUNCTION, DEFAULT_MACHINE_INFO } from './function-info.ts';
-import type { FunctionProperties, IrFunction, MachineInfo, StackObject } from './function-info.ts';
+import type { FunctionProperties, IrFunction, MachineInfo } from './function-info.ts';
 import { Instruction } from './instruction.ts';
 import type { Opcode, Span } from './instruction.ts';
 import type { MemoryOperand } from './memory.ts';
@@ -42,7 +44,7 @@ export class MachineFunction {
   /** By register id. */
   hints: ReadonlyMap<number, RegisterHints> = new Map();
   liveIns: readonly FunctionLiveIn[] = [];
-  stackObjects: readonly StackObject[] = [];
+  frame: Frame = EMPTY_FRAME;
   info: MachineInfo = DEFAULT_MACHINE_INFO;
   ir: IrFunction = DEFAULT_IR_FUNCTION;
   /** The other keys of the YAML document, kept so that llc can carry on from what we print. */

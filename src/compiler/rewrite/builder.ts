@@ -20,6 +20,7 @@ import { LowLevelType } from '../mir/types.ts';
 import { impliedOperands, opcodeInfo } from '../target/opcodes.ts';
 import type { OpcodeInfo } from '../target/opcodes.ts';
 import type { Subtarget } from '../target/subtarget.ts';
+import { OutlineBuilder } from './outline.ts';
 import type { PassInput } from './pass.ts';
 import type { Tracer } from './trace.ts';
 
@@ -59,6 +60,7 @@ export interface ChangeObserver {
 export class Builder {
   readonly fn: MachineFunction;
   readonly target: Subtarget;
+  readonly outline: OutlineBuilder;
   readonly observers: ChangeObserver[] = [];
   /** New instructions go into `block`, before `cursor` or at the end. */
   block: Block;
@@ -73,6 +75,7 @@ export class Builder {
     this.fn = fn;
     this.target = target;
     this.tracer = tracer;
+    this.outline = new OutlineBuilder(fn, tracer);
     this.block = fn.blocks[0];
   }
 

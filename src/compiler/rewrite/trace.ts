@@ -3,6 +3,21 @@ import type { Instruction } from '../mir/instruction.ts';
 import type { Candidate, Explanation } from './explanation.ts';
 import { NotModelled } from './failures.ts';
 
+/** A change to something other than an instruction. */
+export interface OutlineChange {
+  readonly kind:
+    | 'added block'
+    | 'removed block'
+    | 'split block'
+    | 'successors'
+    | 'live-ins'
+    | 'added stack object'
+    | 'frame'
+    | 'machine info';
+  /** `%bb.3`, `%stack.0` or `the function`. */
+  readonly subject: string;
+}
+
 /** One transaction, by instruction ids. If only `root` and `read` are set, a rule accepted the root as it was. */
 export interface Rewrite {
   readonly step: number;
@@ -16,8 +31,10 @@ export interface Rewrite {
   readonly changed: number[];
   /** Instructions whose result got another type, bank or class. */
   readonly retyped: number[];
+  outline?: OutlineChange[];
 }
 
+/** A rewrite that changes only the outline is no step: the lists would look the same. */
 export function changesSomething({ removed, created, changed, retyped }: Rewrite): boolean {
   return removed.length + created.length + changed.length + retyped.length > 0;
 }
@@ -127,6 +144,11 @@ export class Tracer {
     if (ids && id < this.firstNewId && ids[ids.length - 1] !== id) ids.push(id);
   }
 
+  noteOutline(kind: OutlineChange['kind'], subject: string): void {
+    const rewrite = this.transaction();
+    if (rewrite) (rewrite.outline ??= []).push({ kind, subject });
+  }
+
   private transaction(): Rewrite | undefined {
     if (!this.isOpen) throw new Error('A pass changed the function outside a rewrite.');
     return this.current;
@@ -149,7 +171,7 @@ export class Tracer {
     for (const { id } of this.fn.readLog?.length ? new Set(this.fn.readLog) : []) {
       if (id < this.firstNewId && id !== rewrite.root) rewrite.read.push(id);
     }
-    const { step, rule, root, read, removed, created, changed, retyped } = rewrite;
+    const { step, rule, root, read, removed, created, changed, retyped, outline } = rewrite;
     this.rewrites.push({
       step,
       rule,
@@ -159,6 +181,7 @@ export class Tracer {
       created: kept(created),
       changed: kept(changed),
       retyped: kept(retyped),
+      outline,
     });
     this.current = undefined;
     this.forgetReads();

@@ -108,17 +108,17 @@ function isInImplicitTuple({ operands }: Instruction, part: PhysicalRegister): b
 
 /** Errs towards yes: what is reserved depends on budgets and frame layouts that are not modelled. */
 function reservationTest(
-  { info, ir, header }: MachineFunction,
+  { info, ir, header, frame }: MachineFunction,
   target: Subtarget,
 ): (register: PhysicalRegister) => boolean {
   const hasBudget = ['amdgpu-num-sgpr', 'amdgpu-num-vgpr', 'amdgpu-waves-per-eu'].some((name) =>
     ir.attributes.has(name),
   );
-  const savesCalleeRegisters = /"isCalleeSavedInfoValid":"true"|"callee-saved-register":"\$/.test(
-    JSON.stringify([header.frameInfo, header.stack, header.fixedStack]),
-  );
+  const savesCalleeRegisters =
+    frame.carried.isCalleeSavedInfoValid === 'true' ||
+    frame.objects.some(({ carried }) => carried['callee-saved-register']);
   const hasAgprs = target.has('mai-insts') && !ir.attributes.has('amdgpu-agpr-alloc');
-  const hasFrame = header.stack !== undefined || header.fixedStack !== undefined;
+  const hasFrame = frame.objects.length > 0;
   const setAside = [info.scratchRSrcReg, info.stackPtrOffsetReg, info.frameOffsetReg, info.vgprForAGPRCopy];
   const { wwmReservedRegs, spillPhysVGPRs, sgprForEXECCopy, longBranchReservedReg } = (header.machineFunctionInfo ||
     {}) as Record<string, unknown>;

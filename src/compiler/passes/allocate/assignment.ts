@@ -15,6 +15,7 @@ import { whyPlaced } from './reasons.ts';
 import { registerAt } from './register-files.ts';
 
 export const ASSIGNMENT_RULES = [
+  { id: 'allocate.live-ins', opcodes: [] },
   { id: 'allocate.place', opcodes: [] },
   { id: 'allocate.needless', opcodes: ['COPY', 'PHI'] },
 ];
@@ -41,8 +42,13 @@ export class Assignment {
   }
 
   apply(): void {
-    const { fn } = this.context;
-    for (const block of fn.blocks.slice(1)) block.liveIns = this.liveInsOf(block);
+    const { fn, build, tracer } = this.context;
+    const why = (): string =>
+      'Once values are in physical registers, each block lists those that hold one as it starts.';
+    tracer.rewrite({ rule: 'allocate.live-ins', why }, () => {
+      for (const block of fn.blocks.slice(1)) build.outline.setLiveIns(block, this.liveInsOf(block));
+      build.outline.setFunctionLiveIns(fn.liveIns.map(({ register }) => ({ register })));
+    });
     const instructions = fn.instructions;
     for (const instruction of instructions) {
       for (const operand of instruction.operands) {
@@ -51,7 +57,6 @@ export class Assignment {
     }
     for (const register of fn.registers) this.place(register);
     for (const instruction of instructions) this.dropIfNeedless(instruction);
-    fn.liveIns = fn.liveIns.map(({ register }) => ({ register }));
     fn.registers.length = 0;
     fn.hints = new Map();
   }

@@ -114,6 +114,7 @@ describe('allocate', () => {
 
   it('says why each value went where it did', () => {
     expect(explanations(ARGUMENT_AND_DESCRIPTOR)).toEqual([
+      'Once values are in physical registers, each block lists those that hold one as it starts.',
       '%0 goes in s[0:1], because %0 is copied from or to s[0:1], and staying there saves the move.',
       '%1 goes in s[4:7], because s[2:5], though free, is not 4-aligned.',
       'Both sides of the copy are in s[0:1], so no move is needed.',

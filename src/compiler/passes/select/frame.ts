@@ -23,7 +23,10 @@ const PLACEHOLDERS = {
   frameOffsetReg: physicalRegister('fp_reg'),
 };
 
-export const frameStep: RuleSummary = { id: 'select.stack.placeholder', opcodes: [] };
+const settleStep: RuleSummary = { id: 'select.stack.settle', opcodes: [] };
+const placeholderStep: RuleSummary = { id: 'select.stack.placeholder', opcodes: [] };
+
+export const frameSteps = [settleStep, placeholderStep];
 
 function isCall(instruction: Instruction): boolean {
   const info = infoOf(instruction);
@@ -49,26 +52,24 @@ function scratchDescriptor(fn: MachineFunction, target: Subtarget, hasCalls: boo
   if (target.usesFlatScratch) return fn.info.scratchRSrcReg;
   const isShader = /^amdgpu_(.s|cs_chain.*)$/.test(fn.ir.callingConvention);
   const isPreloaded = target.os === 'amdhsa' || (target.os === 'mesa3d' && !isShader);
-  if (!isPreloaded || (fn.stackObjects.length === 0 && !hasCalls)) return lastQuad(fn, target);
+  if (!isPreloaded || (fn.frame.objects.length === 0 && !hasCalls)) return lastQuad(fn, target);
   return fn.info.arguments.privateSegmentBuffer?.register ?? NO_REGISTER;
 }
 
-function needsFramePointer({ ir, header }: MachineFunction, hasCalls: boolean): boolean {
+function needsFramePointer({ ir, frame }: MachineFunction, hasCalls: boolean): boolean {
   const policy = ir.attributes.get('frame-pointer') ?? '';
-  const objects = (header.stack || []) as readonly { type?: string }[];
   return (
     policy === 'all' ||
     (hasCalls && policy.startsWith('non-leaf')) ||
-    objects.some(({ type }) => type === 'variable-sized')
+    frame.objects.some(({ kind }) => kind === 'variable-sized')
   );
 }
 
-function kernelInfo(fn: MachineFunction, target: Subtarget, hasCalls: boolean): MachineInfo {
+function kernelInfo(fn: MachineFunction, target: Subtarget, hasCalls: boolean): Partial<MachineInfo> {
   const taken = new Set(fn.liveIns.map(({ register }) => register));
   let stackPointer = taken.has(STACK_POINTER) ? tuple('sgpr', 0) : STACK_POINTER;
   while (taken.has(stackPointer)) stackPointer = tuple('sgpr', stackPointer.first + 1);
   return {
-    ...fn.info,
     scratchRSrcReg: scratchDescriptor(fn, target, hasCalls),
     stackPtrOffsetReg: stackPointer,
     frameOffsetReg: needsFramePointer(fn, hasCalls) ? FRAME_POINTER : fn.info.frameOffsetReg,
@@ -77,10 +78,15 @@ function kernelInfo(fn: MachineFunction, target: Subtarget, hasCalls: boolean): 
 
 export function settleFrame({ fn, target, build, tracer }: SelectContext): void {
   const instructions = fn.mayHave('framePlaceholder') ? fn.instructions.filter(hasPlaceholder) : [];
-  const frameInfo = (fn.header.frameInfo || {}) as Record<string, unknown>;
-  const hasCalls = String(frameInfo.hasCalls) === 'true' || (fn.mayHave('call') && fn.instructions.some(isCall));
-  if (hasCalls) fn.header = { ...fn.header, frameInfo: { ...frameInfo, hasCalls } };
-  if (fn.info.isEntryFunction) fn.info = kernelInfo(fn, target, hasCalls);
+  const hasCalls = fn.frame.hasCalls || (fn.mayHave('call') && fn.instructions.some(isCall));
+  const whyNow = (): string =>
+    'Only selected code shows whether the function calls others, and whether it has a stack.';
+  if (hasCalls || fn.info.isEntryFunction) {
+    tracer.rewrite({ rule: settleStep.id, why: whyNow }, () => {
+      if (hasCalls) build.outline.editFrame({ hasCalls });
+      if (fn.info.isEntryFunction) build.outline.editInfo(kernelInfo(fn, target, hasCalls));
+    });
+  }
 
   for (const [field, placeholder] of Object.entries(PLACEHOLDERS)) {
     const register = fn.info[field as keyof typeof PLACEHOLDERS];
@@ -89,7 +95,7 @@ export function settleFrame({ fn, target, build, tracer }: SelectContext): void 
     for (const root of instructions) {
       root.operands.forEach((operand, index) => {
         if (operand.kind !== 'register' || operand.register !== placeholder) return;
-        tracer.rewrite({ rule: frameStep.id, root, why }, () => build.setOperand(root, index, register));
+        tracer.rewrite({ rule: placeholderStep.id, root, why }, () => build.setOperand(root, index, register));
       });
     }
   }

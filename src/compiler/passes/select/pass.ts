@@ -9,7 +9,7 @@ import { RuleSet } from '../../rewrite/rule-set.ts';
 import { isTriviallyDead } from '../../target/instruction-traits.ts';
 import { SelectBuilder } from './builder.ts';
 import type { SelectContext, SelectRule } from './context.ts';
-import { frameStep, settleFrame } from './frame.ts';
+import { frameSteps, settleFrame } from './frame.ts';
 import {
   alignTuple,
   emptyUnreachable,
@@ -74,6 +74,6 @@ function run(input: PassInput): void {
 
 export const selectInstructions: Pass = {
   name: 'instruction-select',
-  rules: [...selectionRules, ...housekeepingSteps, frameStep, killFlagStep],
+  rules: [...selectionRules, ...housekeepingSteps, ...frameSteps, killFlagStep],
   run,
 };

@@ -62,25 +62,29 @@ export function translateArguments(
     receive(translation, argument, value, locations);
   }
   for (const argument of unused) skip(translation, argument, values.get(argument)!);
-  block.liveIns = liveIns
-    .sort((a, b) => a.file.localeCompare(b.file) || a.first - b.first)
-    .map((register) => ({ register }));
 
   const inputs = enabled | Number(forcesInput);
-  build.fn.header = {
-    machineFunctionInfo: {
-      numWaveDispatchSGPRs: queue.taken.sgpr,
-      numWaveDispatchVGPRs: queue.taken.vgpr,
-      returnsVoid: body.at(-1)!.operands.length === 0,
-      psInputAddr: inputs,
-      psInputEnable: inputs,
-    },
+  const carried = {
+    numWaveDispatchSGPRs: queue.taken.sgpr,
+    numWaveDispatchVGPRs: queue.taken.vgpr,
+    returnsVoid: body.at(-1)!.operands.length === 0,
+    psInputAddr: inputs,
+    psInputEnable: inputs,
   };
   if (!target.has('architected-flat-scratch')) {
     const isMerged = target.generation >= 9 && ['amdgpu_hs', 'amdgpu_gs'].includes(definition.info.callingConvention);
     hidden.privateSegmentWaveByteOffset = tuple('sgpr', isMerged ? MERGED_SHADER_SCRATCH_SGPR : queue.taken.sgpr, 1);
   }
-  recordHiddenArguments(translation, hidden);
+  const why = (): string => 'The header records which registers the hardware fills before the first instruction.';
+  translation.step('translate.inputs', definition.span, why, () => {
+    liveIns.sort((a, b) => a.file.localeCompare(b.file) || a.first - b.first);
+    build.outline.setLiveIns(
+      block,
+      liveIns.map((register) => ({ register })),
+    );
+    build.outline.editInfo({}, carried);
+    recordHiddenArguments(translation, hidden);
+  });
 }
 
 function pixelInputs(
@@ -119,7 +123,7 @@ function recordHiddenArguments({ build }: Translation, hidden: Readonly<Record<s
     locations[name] = { register };
     liveIns.push({ register, virtual: build.register(registerClass(`sgpr_${register.bits}`)) });
   }
-  build.fn.liveIns = liveIns;
+  build.outline.setFunctionLiveIns(liveIns);
   const mode = { ...DEFAULT_MACHINE_INFO.mode, ieee: false };
-  build.fn.info = { ...DEFAULT_MACHINE_INFO, isEntryFunction: true, mode, arguments: locations };
+  build.outline.editInfo({ ...DEFAULT_MACHINE_INFO, isEntryFunction: true, mode, arguments: locations });
 }

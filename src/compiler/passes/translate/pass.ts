@@ -1,6 +1,6 @@
-import type { MachineFunction } from '../../mir/function.ts';
 import { CseBuilder } from '../../rewrite/cse-builder.ts';
-import type { Pass, RuleSummary } from '../../rewrite/pass.ts';
+import { OutlineBuilder } from '../../rewrite/outline.ts';
+import type { Pass, PassInput, RuleSummary } from '../../rewrite/pass.ts';
 import type { IrDefinition } from '../../syntax/ir/tree.ts';
 import { translateArguments } from './arguments.ts';
 import { Translation } from './context.ts';
@@ -9,6 +9,8 @@ import { checkFunction, checkNothingFolds, sweepDeadCode } from './ir-passes.ts'
 import { tidy, TIDY_RULES } from './tidy.ts';
 
 export const TRANSLATE_RULES: RuleSummary[] = [
+  { id: 'translate.block', opcodes: [] },
+  { id: 'translate.inputs', opcodes: [] },
   { id: 'translate.argument', opcodes: [] },
   { id: 'translate.argument.unused', opcodes: [] },
   ...[...new Set(Object.values(INSTRUCTION_RULES))].map((rule) => ({
@@ -28,7 +30,7 @@ export function translate(definition: IrDefinition, stopsHere = false): Pass {
       checkNothingFolds(definition.body);
       const body = sweepDeadCode(definition.body);
 
-      const memoryNames = startFunction(input.fn, definition);
+      const memoryNames = startFunction(input, definition);
       const translation = new Translation(input, memoryNames);
       translateArguments(translation, definition, body);
       translation.startBody();
@@ -48,7 +50,7 @@ export function translate(definition: IrDefinition, stopsHere = false): Pass {
 
 /** Makes the one block. Returns what memory operands call each argument: llc numbers unnamed values afresh. */
 function startFunction(
-  fn: MachineFunction,
+  { fn, tracer }: PassInput,
   { arguments: parameters, label, info, span }: IrDefinition,
 ): Map<string, string> {
   let unnamed = 0;
@@ -58,8 +60,8 @@ function startFunction(
   fn.properties.tracksRegLiveness = true;
   // llc's bb.0 holds the arguments until it is merged into this block.
   fn.nextBlockNumber = fn.nextLlcBlockNumber = 1;
-  const block = fn.createBlock();
-  if (/^\d+$/.test(label)) block.attributes = [`%ir-block.${unnamed}`];
-  else block.label = label;
+  const naming = /^\d+$/.test(label) ? { attributes: [`%ir-block.${unnamed}`] } : { label };
+  const why = (): string => 'Each block of the IR becomes a block of MIR.';
+  tracer.rewrite({ rule: 'translate.block', why }, () => new OutlineBuilder(fn, tracer).addBlock(undefined, naming));
   return new Map(names);
 }

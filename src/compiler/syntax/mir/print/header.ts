@@ -1,4 +1,5 @@
 import { Document, visit } from 'yaml';
+import type { Frame } from '../../../mir/frame.ts';
 import type { MachineInfo } from '../../../mir/function-info.ts';
 import type { MachineFunction } from '../../../mir/function.ts';
 import type { Subtarget } from '../../../target/subtarget.ts';
@@ -25,8 +26,9 @@ export function printHeader(fn: MachineFunction, target: Subtarget): string {
     registers: listedRegisters(fn),
     liveins: fn.liveIns.map(({ register, virtual }) => ({ reg: register.name, 'virtual-reg': virtual?.name })),
     ...fn.header,
-    fixedStack: stackEntries(fn, true),
-    stack: stackEntries(fn, false),
+    frameInfo: frameEntries(fn.frame),
+    fixedStack: stackEntries(fn.frame, true),
+    stack: stackEntries(fn.frame, false),
     machineFunctionInfo: infoEntries(fn, target),
   });
   return rest ? text + toYaml(rest) : text;
@@ -62,14 +64,23 @@ function listedRegisters(fn: MachineFunction): Mapping[] {
     }));
 }
 
-function stackEntries(fn: MachineFunction, isFixed: boolean): Mapping[] {
-  const written = (fn.header[isFixed ? 'fixedStack' : 'stack'] || []) as Mapping[];
-  return fn.stackObjects
+function frameEntries({ stackSize, hasCalls, isReturnAddressTaken, carried }: Frame): Mapping | undefined {
+  const stated = Object.entries({ isReturnAddressTaken, stackSize, hasCalls }).filter(([, value]) => value);
+  return withoutEmpty({ ...Object.fromEntries(stated), ...carried });
+}
+
+function stackEntries({ objects }: Frame, isFixed: boolean): Mapping[] {
+  return objects
     .filter((object) => object.isFixed === isFixed)
-    .map(({ id, name, size, alignment }) => {
-      const entry = written[isFixed ? written.length - 1 - id : id];
-      return { ...(entry ?? { id, name: name || undefined, size, alignment }), id };
-    });
+    .map(({ id, name, kind, offset, size, alignment, carried }) => ({
+      id,
+      name: name || undefined,
+      type: kind === 'default' ? undefined : kind,
+      offset: offset || undefined,
+      size: kind === 'variable-sized' ? undefined : size,
+      alignment: alignment > 1 ? alignment : undefined,
+      ...carried,
+    }));
 }
 
 function infoEntries(fn: MachineFunction, target: Subtarget): Mapping | undefined {

@@ -1,4 +1,5 @@
 import { FLAG_NAMES } from '../../../mir/instruction.ts';
+import { stackSpelling } from '../../../mir/frame.ts';
 import type { Instruction } from '../../../mir/instruction.ts';
 import { isRegisterOperand, Mark } from '../../../mir/operands.ts';
 import type { Operand, RegisterOperand } from '../../../mir/operands.ts';
@@ -8,7 +9,6 @@ import { subRegisterIndexByNumber } from '../../../target/sub-registers.ts';
 import { delayText } from '../delay-text.ts';
 import { floatText } from '../../float-text.ts';
 import { isInlineAssembly, isSubRegisterPosition } from '../operand-roles.ts';
-import { stackSpelling } from '../read/stack.ts';
 import { assemblyComments } from './inline-assembly.ts';
 import { printMemoryOperand, printOffset } from './memory.ts';
 import { TextWriter } from './text-writer.ts';
@@ -144,6 +144,6 @@ function immediateText({ opcode }: Instruction, value: bigint, index: number): s
 
 /** The objects that are not fixed come last, in the order of their ids. */
 function stackName({ block }: Instruction, id: number): string | undefined {
-  const objects = block?.parent.stackObjects ?? [];
+  const objects = block?.parent.frame.objects ?? [];
   return objects.at(id - 1 - (objects.at(-1)?.id ?? 0))?.name;
 }

@@ -39,6 +39,9 @@ const MODELLED_KEYS = new Set<string>([
   'name',
   'registers',
   'liveins',
+  'frameInfo',
+  'stack',
+  'fixedStack',
   'body',
   ...STATED_PROPERTIES,
   ...COMPUTED_PROPERTIES,
@@ -66,7 +69,7 @@ export function readFunction(
   const registers = new RegisterTable(fn, keptNumbers(file, header, body));
   fn.ir = names.ir;
   fn.info = readMachineInfo(header, fields, fn.ir, target);
-  fn.stackObjects = stack.objects;
+  fn.frame = stack.frame;
   fn.header = Object.fromEntries(Object.entries(header.values).filter(([key]) => !MODELLED_KEYS.has(key)));
   fn.unknownKeys = header.unknownKeys;
   declareRegisters(fn, header, fields, registers);

@@ -1,5 +1,6 @@
 // The keys of a function's YAML document. Every scalar arrives as a string, as it does in llc.
 import * as v from 'valibot';
+import { STACK_OBJECT_KINDS } from '../../../mir/frame.ts';
 
 const TRUE = ['true', 'True', 'TRUE', 'yes', 'Yes', 'YES', 'y', 'Y', 'on', 'On', 'ON'];
 const FALSE = ['false', 'False', 'FALSE', 'no', 'No', 'NO', 'n', 'N', 'off', 'Off', 'OFF'];
@@ -10,6 +11,7 @@ const flag = v.pipe(
   v.transform((word) => TRUE.includes(word)),
 );
 const count = v.pipe(text, v.regex(/^(?:\d{1,20}|0x[\da-f]{1,16})$/i, 'a whole number'), v.transform(Number));
+const integer = v.pipe(text, v.regex(/^(?:-?\d{1,20}|0x[\da-f]{1,16})$/i, 'a whole number'), v.transform(Number));
 const alignment = v.pipe(
   count,
   v.check((bytes) => bytes === 0 || Number.isInteger(Math.log2(bytes)), 'a power of two'),
@@ -43,11 +45,21 @@ function carried(keys: string): Record<never, never> {
 
 const stackObject = mapping({
   id: count,
-  ...each(['name', 'type'], text),
+  name: v.optional(text),
+  type: v.optional(v.picklist(STACK_OBJECT_KINDS, STACK_OBJECT_KINDS.join(' or '))),
+  offset: v.optional(integer),
   size: v.optional(count),
   alignment: v.optional(alignment),
-  ...carried(`offset stack-id isImmutable isAliased callee-saved-register callee-saved-restored local-offset
+  ...carried(`stack-id isImmutable isAliased callee-saved-register callee-saved-restored local-offset
     debug-info-variable debug-info-expression debug-info-location`),
+});
+
+const frameInfo = mapping({
+  stackSize: v.optional(count),
+  ...each(['hasCalls', 'isReturnAddressTaken'], flag),
+  ...carried(`isFrameAddressTaken hasStackMap hasPatchPoint offsetAdjustment maxAlignment adjustsStack stackProtector
+    functionContext maxCallFrameSize cvBytesOfCalleeSavedRegisters hasOpaqueSPAdjustment hasVAStart
+    hasMustTailInVarArgFunc hasTailCall isCalleeSavedInfoValid localFrameSize savePoint restorePoint`),
 });
 
 const ARGUMENT_NAMES = `privateSegmentBuffer dispatchPtr queuePtr kernargSegmentPtr dispatchID flatScratchInit
@@ -97,12 +109,13 @@ export const HEADER_SCHEMA = mapping({
   alignment: v.optional(alignment),
   registers: list(mapping({ id: count, class: text, 'preferred-register': v.optional(text), flags: list(text) })),
   liveins: list(mapping({ reg: text, 'virtual-reg': v.optional(text) })),
+  frameInfo: v.optional(frameInfo),
   stack: list(stackObject),
   fixedStack: list(stackObject),
   machineFunctionInfo: v.optional(machineFunctionInfo),
   body: v.optional(v.literal('', "'|', with the instructions on the lines below")),
   ...carried(`exposesReturnsTwice hasWinCFI hasFakeUses callsEHReturn callsUnwindInit hasEHContTarget hasEHScopes
-    hasEHFunclets isOutlined debugInstrRef tracksDebugUserValues calleeSavedRegisters frameInfo entry_values
+    hasEHFunclets isOutlined debugInstrRef tracksDebugUserValues calleeSavedRegisters entry_values
     callSites debugValueSubstitutions constants jumpTable machineMetadataNodes calledGlobals`),
 });
 
@@ -111,7 +124,16 @@ export type HeaderFields = v.InferOutput<typeof HEADER_SCHEMA>;
 /** Whether the key belongs somewhere in a header, in which case one that is elsewhere has lost its indentation. */
 export function isHeaderKey(key: string): boolean {
   const info = 'machineFunctionInfo';
-  const paths = [[], ['registers', 0], ['liveins', 0], ['stack', 0], [info], [info, 'mode'], [info, 'argumentInfo']];
+  const paths = [
+    [],
+    ['registers', 0],
+    ['liveins', 0],
+    ['frameInfo'],
+    ['stack', 0],
+    [info],
+    [info, 'mode'],
+    [info, 'argumentInfo'],
+  ];
   return paths.some((path) => keysAt(path).includes(key));
 }
 

@@ -7,7 +7,7 @@ import { LIMITS } from '../../limits.ts';
 import type { BodyContext } from './context.ts';
 import { readMetadata, readOffset } from './operands.ts';
 import type { Scanner } from './scanner.ts';
-import { stackSpelling } from './stack.ts';
+import { stackSpelling } from '../../../mir/frame.ts';
 import { readAddressSpace, readType } from './types.ts';
 
 type Draft = { -readonly [Key in keyof MemoryOperand]: MemoryOperand[Key] };

@@ -37,8 +37,8 @@ function trapBlock(build: CseBuilder, root: Instruction): Block {
   const block = root.block!;
   if (endsFunction(root)) return block;
   if (root.next) splitAfter(build, root);
-  const trap = build.fn.createBlock();
-  block.setEdges([...block.edges, { block: trap }]);
+  const trap = build.outline.addBlock();
+  build.outline.connect(block, [...block.edges, { block: trap }]);
   build.before(root).emit('S_CBRANCH_EXECNZ', [], [trap]);
   build.at(trap);
   return trap;
@@ -46,23 +46,22 @@ function trapBlock(build: CseBuilder, root: Instruction): Block {
 
 function splitAfter(build: CseBuilder, root: Instruction): void {
   const block = root.block!;
-  const rest = build.fn.createBlock(block);
-  rest.label = block.label;
-  rest.attributes = block.attributes.filter((text) => text.startsWith('%ir-block'));
+  const attributes = block.attributes.filter((text) => text.startsWith('%ir-block'));
+  const rest = build.outline.addBlock(block, { label: block.label, attributes });
   while (root.next) build.at(rest).move(root.next);
   for (const phi of block.successors.flatMap(({ instructions }) => instructions.filter(({ isPhi }) => isPhi))) {
     phi.operands.forEach((operand, position) => {
       if (operand.kind === 'block' && operand.block === block) build.setOperand(phi, position, rest);
     });
   }
-  rest.setEdges(block.edges);
-  block.setEdges([{ block: rest }]);
+  build.outline.connect(rest, block.edges);
+  build.outline.connect(block, [{ block: rest }]);
 }
 
 /** Does what the trap handler would have done: tells the queue's doorbell to abort the wave, and halts. */
 function simulateTrap(build: CseBuilder, root: Instruction): void {
   const trap = trapBlock(build, root);
-  const halt = build.fn.createBlock();
+  const halt = build.outline.addBlock();
   const [scalar, savedM0] = [registerClass('sreg_32'), tuple('ttmp', 2, 1)];
   build.emit('S_TRAP', [], [TRAP]);
   const doorbell = build.value('S_SENDMSG_RTN_B32', scalar, GET_DOORBELL);
@@ -74,7 +73,7 @@ function simulateTrap(build: CseBuilder, root: Instruction): void {
   build.emit('S_BRANCH', [], [halt]);
   build.at(halt).emit('S_SETHALT', [], [HALT]);
   build.emit('S_BRANCH', [], [halt]);
-  for (const block of [trap, halt]) block.setEdges([{ block: halt }]);
+  for (const block of [trap, halt]) build.outline.connect(block, [{ block: halt }]);
 }
 
 function trapWithQueue(build: CseBuilder): void {

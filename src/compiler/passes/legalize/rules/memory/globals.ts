@@ -88,7 +88,7 @@ function allocate(build: CseBuilder, global: Global): number {
     lds.offsets.set(global.name, offset);
     if (isDynamic(global)) lds.endAlignment = Math.max(lds.endAlignment, alignment);
     else lds.end = offset + size;
-    fn.info = { ...fn.info, ldsSize: roundUp(lds.end, lds.endAlignment) };
+    build.outline.editInfo({ ldsSize: roundUp(lds.end, lds.endAlignment) });
   }
   return lds.offsets.get(global.name)!;
 }

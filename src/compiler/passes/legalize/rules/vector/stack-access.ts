@@ -23,13 +23,11 @@ export interface Access {
 const naturalAlignment = ({ bits }: LowLevelType): number => nextPowerOfTwo(bits / 8);
 
 export function accessThroughStack(build: CseBuilder, { result, vector, value, index }: Access): void {
-  const { fn } = build;
   const whole = vector.type!;
   const { element, length } = whole;
   const addressSpace = AddressSpace.private;
-  const id = Math.max(-1, ...fn.stackObjects.filter(({ isFixed }) => !isFixed).map((object) => object.id)) + 1;
   const alignment = naturalAlignment(whole);
-  fn.stackObjects = [...fn.stackObjects, { id, isFixed: false, name: '', size: whole.bits / 8, alignment }];
+  const { id } = build.outline.addStackObject({ size: whole.bits / 8, alignment });
   const slot = build.value('G_FRAME_INDEX', pointer(addressSpace), { kind: 'frameIndex', isFixed: false, index: id });
   const store = (stored: Register, address: Register, fields: Partial<MemoryOperand>): Instruction =>
     build.emit('G_STORE', [], [stored, address], {

@@ -21,10 +21,10 @@ export const stackRules: readonly SelectRule[] = [
     id: 'select.stack.return-address',
     opcodes: ['llvm.returnaddress'],
     guards: [ASKS_FOR_OWN_CALLER],
-    emit(build, root, { fn }) {
+    emit(build, root) {
       build.constrain(root.register(0), SREG_64);
       build.copy(root.register(0), liveIn(build, RETURN_ADDRESS, { registerClass: SREG_64 }));
-      fn.header = { ...fn.header, frameInfo: { ...(fn.header.frameInfo || {}), isReturnAddressTaken: true } };
+      build.outline.editFrame({ isReturnAddressTaken: true });
     },
     why: () => `The caller leaves the return address in ${RETURN_ADDRESS}, which is copied as the function starts.`,
   }),
