@@ -31,6 +31,31 @@ test('the register file shows its holes, and live against allocated', async ({ p
   expect(holes.x + holes.width).toBeLessThanOrEqual(tuple.x + 1);
 });
 
+test('a click on a physical register explains the value held there', async ({ playground }) => {
+  const body = `$vgpr0 = V_MOV_B32_e32 1, implicit $exec
+    $vgpr0 = V_NOT_B32_e32 $vgpr0, implicit $exec
+    $vgpr0 = V_BFREV_B32_e32 $vgpr0, implicit $exec
+    S_ENDPGM 0, implicit $vgpr0`;
+  await playground.open({ source: mir('-mcpu=gfx900 -run-pass=none', body) });
+  const subject = playground.why.locator('.why-subject');
+  await playground.bar('after', 'v0').nth(2).click();
+  await expect(subject).toContainText('V_BFREV');
+  await playground.rows('after', 'V_BFREV').locator('[data-register="$vgpr0"]').last().click();
+  await expect(subject).toContainText('V_NOT');
+  await playground.editor.getByText('$vgpr0').last().click();
+  await expect(subject).toContainText('V_BFREV');
+});
+
+test('figures say whose they are, and what has no bank is counted', async ({ playground, page }) => {
+  const counts = (side: string) => page.getByRole('group', { name: `Register counts: ${side}` });
+  await playground.open('example=kernel-matrices&stage=banks');
+  await expect(counts('Before')).toContainText(/No bank yet \d+ live/);
+  await expect(counts('After')).not.toContainText('No bank yet');
+  await playground.showStage('Allocate');
+  await expect(counts('Before')).toContainText('MIRscope’s estimate');
+  await expect(counts('After')).toContainText('MIRscope’s allocation, not llc’s');
+});
+
 test('the control-flow graph marks a divergent branch and shares the selection', async ({ playground, page }) => {
   await playground.open({ source: BRANCH });
   await playground.button('Control flow').click();

@@ -3,7 +3,7 @@ import { EXAMPLES } from '../examples/index.ts';
 import { formatSelection, parseSelection } from '../link/selection.ts';
 import { buildScene } from '../worker/build-scene.ts';
 import { focusOf } from './focus.ts';
-import { selectName, selectValue } from './picked-values.ts';
+import { selectInSource, selectName, selectValue } from './picked-values.ts';
 import { isWrittenAt } from './register-names.ts';
 
 const source = `name: f
@@ -35,7 +35,9 @@ it.each([
 });
 
 it('a name in the source explains the value held at its line', () => {
-  expect(explained({ kind: 'register', name: '$vgpr0', line: 10, isWritten: false })).toEqual([4, [4, 5]]);
+  const text = source.split('\n')[8];
+  expect(explained(selectInSource(text, 9, '$vgpr0', text.indexOf('$vgpr0')))).toEqual([4, [4, 5]]);
+  expect(explained(selectInSource(text, 9, '$vgpr0', text.lastIndexOf('$vgpr0')))).toEqual([2, [2, 4]]);
 });
 
 it('tells a result from a source', () => {

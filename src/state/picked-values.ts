@@ -2,7 +2,7 @@
 import type { BlockView, Listing, ValueView } from '../compiler/views/types.ts';
 import type { RegisterSelection, Side } from '../link/selection.ts';
 import type { Picture, Sides } from '../worker/scene.ts';
-import { overlapsRegister } from './register-names.ts';
+import { isWrittenAt, overlapsRegister } from './register-names.ts';
 
 const isPhysical = (name: string): boolean => name.startsWith('$');
 
@@ -17,6 +17,11 @@ export function selectName(
   if (!isPhysical(name)) return { kind: 'register', name };
   const { id, block } = listing.rows[row];
   return { kind: 'register', name, side, isWritten, ...(id === undefined ? { block } : { id }) };
+}
+
+/** For a name that starts at this offset in the text of a source line. */
+export function selectInSource(text: string, line: number, name: string, offset: number): RegisterSelection {
+  return { kind: 'register', name, ...(isPhysical(name) && { line, isWritten: isWrittenAt(text, offset) }) };
 }
 
 export function selectValue(listing: Listing, side: Side, value: ValueView): RegisterSelection {

@@ -1,3 +1,4 @@
+import { allocationWarning } from '../analysis/figures.ts';
 import { functionsIn } from '../language/symbols.ts';
 import { dismantle } from '../mir/dismantle.ts';
 import type { MachineFunction } from '../mir/function.ts';
@@ -115,6 +116,8 @@ function compileFunction(entry: SourceFunction, triple: string, job: Job): Outco
       return decline(`${failure.message} (${passName})${quote(failure)}`, failure.instruction?.span);
     }
     if (failure && reportRejection(failure, passName, entry, job) === 'error') return 'error';
+    const overrun = passName === 'allocate' && !failure && !fn.properties.failedISel && allocationWarning(fn, target);
+    if (overrun) job.report.add('warning', `in function '${name}', ${overrun}`, entry.span);
   }
   return 'done';
 }

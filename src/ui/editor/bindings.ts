@@ -3,6 +3,7 @@ import * as monaco from 'monaco-editor/editor';
 import type { Diagnostic } from '../../compiler/views/types.ts';
 import { currentFocus } from '../../state/current-focus.ts';
 import { enterText } from '../../state/pasting.ts';
+import { selectInSource } from '../../state/picked-values.ts';
 import { overlapsRegister } from '../../state/register-names.ts';
 import { configure, select, type State, useStore } from '../../state/store.ts';
 import { checkRuns } from './check-lines.ts';
@@ -136,7 +137,10 @@ export function bindSelection(editor: Editor): Unbind {
             ({ range }) => range.containsPosition(position) && range.endColumn > position.column,
           )
         : undefined;
-    if (register) select({ kind: 'register', name: register.name });
+    if (register)
+      select(
+        selectInSource(editor.getModel()!.getLineContent(line), line, register.name, register.range.startColumn - 1),
+      );
     else if (selection?.kind !== 'line' || selection.line !== line) select({ kind: 'line', line });
   });
   return () => listener.dispose();
