@@ -220,7 +220,7 @@ it.each(PROGRAMS)(
       expect(wiped === outcomeOf(fn, target, inputs), `${where}: the run needs a register that is not live`).toBe(true);
     }
   },
-  120_000,
+  SAMPLED_STEPS === Infinity ? 900_000 : 120_000,
 );
 
 describe('the peak', () => {

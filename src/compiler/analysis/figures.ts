@@ -20,6 +20,8 @@ export interface Figures {
   readonly overruns: readonly string[];
 }
 
+const CALL = /^(?:G_)?SI_(?:CALL|TCRETURN|CS_CHAIN)|^S_(?:SWAPPC|CALL)_B64/;
+
 export function figuresOf(fn: MachineFunction, target: Subtarget): Figures {
   const liveness = new Liveness(fn, target);
   const pressure = measurePressure(fn, target, liveness);
@@ -29,6 +31,7 @@ export function figuresOf(fn: MachineFunction, target: Subtarget): Figures {
     ...needed,
     usesVcc: names(fn, 'vcc'),
     usesFlatScratch: usesFlatScratch(fn),
+    makesCalls: fn.instructions.some(({ opcode }) => CALL.test(opcode)),
     ldsBytes: fn.info.ldsSize,
   };
   const waves = pressure.peak.none.count > 0 ? undefined : wavesFor(usage, fn.ir, target);

@@ -11,6 +11,7 @@ import type { Step } from './wave-capacity.ts';
 export interface Usage extends RegisterCounts {
   readonly usesVcc: boolean;
   readonly usesFlatScratch: boolean;
+  readonly makesCalls: boolean;
   /** As `machineFunctionInfo` states it. */
   readonly ldsBytes: number;
 }
@@ -26,6 +27,8 @@ export interface Waves {
   readonly limits: readonly Limit[];
   /** How many fewer registers, of all these files at once, would gain a wave. Undefined if none would. */
   readonly toGain: Partial<RegisterCounts> | undefined;
+  /** llc also charges for the registers of the functions that it calls, which these figures leave out. */
+  readonly makesCalls: boolean;
   /** From most waves to fewest. */
   readonly curves: Readonly<Record<'sgpr' | 'vgpr', readonly Step[]>>;
 }
@@ -83,7 +86,13 @@ export function wavesFor(usage: Usage, ir: IrFunction, target: Subtarget): Waves
   const allowedBy = (file: 'sgpr' | 'vgpr'): number => wavesOn(files[file], counts[file]);
   const waves = Math.min(allowedBy('vgpr'), allowedBy('sgpr'), ...ceilings.map(([, most]) => most));
   const maxWaves = maxWavesOf(target);
-  const common = { waves, maxWaves, counts, curves: { sgpr: files.sgpr.curve, vgpr: files.vgpr.curve } };
+  const common = {
+    waves,
+    maxWaves,
+    counts,
+    makesCalls: usage.makesCalls,
+    curves: { sgpr: files.sgpr.curve, vgpr: files.vgpr.curve },
+  };
   if (waves === maxWaves) return { ...common, limits: [], toGain: undefined };
 
   const nextStep = (file: 'sgpr' | 'vgpr'): number =>

@@ -43,7 +43,7 @@ export function PressureLayer({ plot, left, width, highest }: Props): ReactNode 
     <>
       <path className="grid is-aligned" d={`M${left},${frame.top}V${bottom}`} />
       {files.map((file) => {
-        const points = pressurePoints(listing.pressure[file], plot.visible, (row) => middleOf(plot, row));
+        const points = pressurePoints(listing.pressure[file], plot.visible, (row) => plot.y(plot.slots[row]));
         const closed = [
           ...points,
           { top: Math.max(bottom, points.at(-1)?.top ?? 0), count: points.at(-1)?.count ?? 0 },

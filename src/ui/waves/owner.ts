@@ -24,13 +24,22 @@ const INPUT: Owner = {
   explanation: 'Counted from the physical registers that the input names.',
 };
 
-export function ownerOf({ stage, listing }: Pane, stages: readonly StageSummary[]): Owner {
+function sourceOf({ stage, listing }: Pane, stages: readonly StageSummary[]): Owner {
   if (!listing.allocated) return ESTIMATE;
   const hasReachedAllocate = STAGE_IDS.indexOf(stage.id) >= STAGE_IDS.indexOf('allocate');
   const hasAllocated = stages.some(({ id, stepCount }) => id === 'allocate' && stepCount > 0);
   return hasReachedAllocate && hasAllocated ? ALLOCATOR : INPUT;
 }
 
+export function ownerOf(pane: Pane, stages: readonly StageSummary[]): Owner {
+  const source = sourceOf(pane, stages);
+  if (!pane.listing.waves?.makesCalls) return source;
+  return {
+    label: `${source.label}, without callees`,
+    explanation: `${source.explanation} The registers of the functions that it calls are not modelled, and may cost waves.`,
+  };
+}
+
 export function useOwner(pane: Pane): Owner {
-  return useStore(({ shown }) => ownerOf(pane, shown?.result.stages ?? []));
+  return ownerOf(pane, useStore(({ shown }) => shown?.result.stages) ?? []);
 }

@@ -55,7 +55,7 @@ export function PeakValues({ pane, side, file }: PeakProps): ReactNode {
   return (
     <>
       <p className="why-reason">
-        {title}, the peak is <b>{describeLive(count, file)}</b> ({owner.label}), at:
+        {title}: the peak is <b>{describeLive(count, file)}</b> ({owner.label}), at:
       </p>
       <p className="why-subject">
         <MirText text={listing.rows[row]?.text ?? ''} place={{ listing, side, row }} />
