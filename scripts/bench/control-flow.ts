@@ -20,13 +20,15 @@ export function nestedLoops(depth: number): string {
       `  %sum${level}:_(s32) = G_PHI %sum${level - 1}, %bb.${level - 1}, %total, %bb.${latchOf(level)}`,
     ]),
     `  %total:_(s32) = G_ADD %sum${depth}, %one`,
-    ...levels.toReversed().flatMap((level) => [
-      `bb.${latchOf(level)}:`,
-      `  %next${level}:_(s32) = G_ADD %i${level}, %one`,
-      `  %more${level}:_(s1) = G_ICMP intpred(slt), %next${level}, %bound`,
-      `  G_BRCOND %more${level}, %bb.${level}`,
-      `  G_BR %bb.${latchOf(level) + 1}`,
-    ]),
+    ...levels
+      .toReversed()
+      .flatMap((level) => [
+        `bb.${latchOf(level)}:`,
+        `  %next${level}:_(s32) = G_ADD %i${level}, %one`,
+        `  %more${level}:_(s1) = G_ICMP intpred(slt), %next${level}, %bound`,
+        `  G_BRCOND %more${level}, %bb.${level}`,
+        `  G_BR %bb.${latchOf(level) + 1}`,
+      ]),
     `bb.${latchOf(0)}:`,
     '  $vgpr0 = COPY %total',
     '  SI_RETURN implicit $vgpr0',

@@ -3,8 +3,13 @@ import type { MachineFunction } from '../mir/function.ts';
 
 type Neighbours<Node> = (node: Node) => readonly Node[];
 
+interface Walk<Node> {
+  readonly preOrder: Node[];
+  readonly postOrder: Node[];
+}
+
 /** The nodes that `start` reaches, in the order of entering them and of leaving them. */
-export function depthFirst<Node>(start: Node, successorsOf: Neighbours<Node>): { preOrder: Node[]; postOrder: Node[] } {
+export function depthFirst<Node>(start: Node, successorsOf: Neighbours<Node>): Walk<Node> {
   const left: Node[] = [];
   const seen = new Set([start]);
   const path = [{ node: start, successors: successorsOf(start), next: 0 }];
@@ -23,6 +28,26 @@ export function depthFirst<Node>(start: Node, successorsOf: Neighbours<Node>): {
   return { preOrder: [...seen], postOrder: left };
 }
 
+/** Tells at once whether a depth-first walk came to one node by way of another. */
+export class Nesting<Node> {
+  private readonly entered: ReadonlyMap<Node, number>;
+  private readonly left: ReadonlyMap<Node, number>;
+
+  constructor({ preOrder, postOrder }: Walk<Node>) {
+    this.entered = new Map(preOrder.map((node, rank) => [node, rank]));
+    this.left = new Map(postOrder.map((node, rank) => [node, rank]));
+  }
+
+  has(node: Node): boolean {
+    return this.entered.has(node);
+  }
+
+  /** A node that the walk met contains itself. */
+  contains(outer: Node, inner: Node): boolean {
+    return this.entered.get(inner)! >= this.entered.get(outer)! && this.left.get(inner)! <= this.left.get(outer)!;
+  }
+}
+
 /** The blocks that the entry reaches, each after its successors, which are visited in their listed order. */
 export function postOrder(fn: MachineFunction): Block[] {
   return fn.blocks.length > 0 ? depthFirst(fn.blocks[0], (block) => block.successors).postOrder : [];
@@ -36,6 +61,7 @@ export function reversePostOrder(fn: MachineFunction): Block[] {
 export class DominatorTree<Node> {
   private readonly rank = new Map<Node, number>();
   private readonly parents = new Map<Node, Node>();
+  private nesting: Nesting<Node> | undefined = undefined;
 
   constructor(order: readonly Node[], predecessorsOf: Neighbours<Node>) {
     order.forEach((node, rank) => this.rank.set(node, rank));
@@ -64,7 +90,14 @@ export class DominatorTree<Node> {
   /** A node dominates itself, and anything dominates an unreachable node. */
   dominates(dominator: Node, node: Node): boolean {
     if (!this.isReachable(node)) return true;
-    return this.isReachable(dominator) && this.commonDominator(dominator, node) === dominator;
+    return (this.nesting ??= new Nesting(this.walk())).contains(dominator, node);
+  }
+
+  private walk(): Walk<Node> {
+    const children = new Map([...this.rank.keys()].map((node): [Node, Node[]] => [node, []]));
+    for (const [node, parent] of this.parents) children.get(parent)!.push(node);
+    const [entry] = this.rank.keys();
+    return depthFirst(entry, (node) => children.get(node)!);
   }
 
   /** Both nodes must be reachable. */

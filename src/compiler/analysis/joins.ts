@@ -53,7 +53,7 @@ export class JoinFinder {
 
     const home = this.loops.get(branch);
     for (const successor of branch.successors) {
-      if (home && !home.blocks.has(successor)) joins.loopExits.add(successor);
+      if (home && !home.has(successor)) joins.loopExits.add(successor);
       push(successor, successor, joins.meetings);
     }
     while (fresh.size > 1) {
@@ -62,8 +62,7 @@ export class JoinFinder {
       if (block === branch) continue;
       const [label, loop] = [labels.get(block)!, this.loops.get(block)];
       // Lanes that come back to the header of the branch's loop part again only by leaving it.
-      if (loop?.header === block && loop.blocks.has(branch))
-        for (const exit of loop.exits) push(exit, label, joins.loopExits);
+      if (loop?.header === block && loop.has(branch)) for (const exit of loop.exits) push(exit, label, joins.loopExits);
       else for (const successor of block.successors) push(successor, label, joins.meetings);
     }
     return joins;

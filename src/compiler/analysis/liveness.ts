@@ -7,7 +7,8 @@ import type { PhysicalRegister, Register } from '../mir/registers.ts';
 import { memoized } from '../target/decode.ts';
 import { halfOf, tuple } from '../target/physical-registers.ts';
 import type { Subtarget } from '../target/subtarget.ts';
-import { postOrder } from './control-flow.ts';
+import { BlockLiveness } from './block-liveness.ts';
+import type { BlockEffect } from './block-liveness.ts';
 
 /**
  * For each live register, a mask with one bit for each dword. A physical tuple appears as its single registers.
@@ -114,17 +115,12 @@ function accessesOf(instruction: Instruction, target: Subtarget, split: Split): 
   return { reads: reads.slice(), writes: writes.slice() };
 }
 
-/** Returns whether anything was new. */
-function addLanes(live: LiveSet, register: Register, lanes: number): boolean {
-  const before = live.get(register) ?? 0;
-  if ((before | lanes) === before) return false;
-  live.set(register, before | lanes);
-  return true;
+function addLanes(live: LiveSet, register: Register, lanes: number): void {
+  if (lanes !== 0) live.set(register, (live.get(register) ?? 0) | lanes);
 }
 
 export class Liveness {
-  private readonly ins = new Map<Block, LiveSet>();
-  private readonly outs = new Map<Block, LiveSet>();
+  private readonly between: BlockLiveness;
   private readonly accessesById: Accesses[];
   /** By register id. A lane that nothing writes holds no value, even where the whole tuple is read. */
   private readonly writtenLanes: Int32Array;
@@ -136,10 +132,6 @@ export class Liveness {
   ) {
     this.accessesById = new Array<Accesses>(fn.nextInstructionId);
     this.writtenLanes = new Int32Array(fn.registers.length);
-    for (const block of fn.blocks) {
-      this.ins.set(block, new Map());
-      this.outs.set(block, new Map());
-    }
     const instructions = fn.instructions;
     for (const instruction of instructions) {
       this.accessesById[instruction.id] = accessesOf(instruction, target, split);
@@ -149,22 +141,35 @@ export class Liveness {
     }
     if (split !== halvesOf && instructions.some((each) => this.accesses(each).writes.some(writesHalf)))
       this.endAtLoneHalves(fn);
-    for (const instruction of instructions) {
-      if (!instruction.isPhi) continue;
-      for (const { register, lanes, from } of this.incoming(instruction))
-        addLanes(this.outs.get(from)!, register, this.meaningfulLanes(register, lanes));
-    }
-    this.propagate(new Set([...postOrder(fn), ...fn.blocks]));
+    this.between = new BlockLiveness(fn, this.effectsOf(fn));
   }
 
   /** Without the results of the block's phis. */
   liveIn(block: Block): ReadonlyMap<Register, number> {
-    return this.ins.get(block)!;
+    return this.between.liveIn(block);
   }
 
   /** With what the phis of its successors read from it. */
   liveOut(block: Block): ReadonlyMap<Register, number> {
-    return this.outs.get(block)!;
+    return this.between.liveOut(block);
+  }
+
+  /** The physical registers of `liveOut`. */
+  physicalOut(block: Block): Register[] {
+    return this.between.physicalOut(block);
+  }
+
+  /**
+   * For a walk up the whole function that has just passed `below`: the part of `liveOut(block)` that it may have wrong,
+   * with 0 for what is dead. Values that are live across both blocks cost such a walk nothing.
+   */
+  corrections(block: Block, below: Block | undefined): Map<Register, number> {
+    const registers = new Set(this.between.differing(block, below));
+    for (let instruction = below?.first; instruction; instruction = instruction.next) {
+      for (const { register } of this.accesses(instruction).writes) registers.add(register);
+      for (const { register } of this.sources(instruction)) registers.add(register);
+    }
+    return new Map([...registers].map((register) => [register, this.between.lanesOut(block, register)]));
   }
 
   accesses(instruction: Instruction): Accesses {
@@ -227,17 +232,19 @@ export class Liveness {
     }
   }
 
-  private propagate(pending: Set<Block>): void {
-    for (const block of pending) {
-      pending.delete(block);
-      const live = new Map(this.liveOut(block));
-      for (let instruction = block.last; instruction; instruction = instruction.previous)
-        this.stepBack(instruction, live);
-      this.ins.set(block, live);
-      for (const predecessor of block.predecessors) {
-        const out = this.outs.get(predecessor)!;
-        for (const [register, lanes] of live) if (addLanes(out, register, lanes)) pending.add(predecessor);
+  private effectsOf(fn: MachineFunction): Map<Block, BlockEffect> {
+    const effects = new Map(
+      fn.blocks.map((block) => [block, { exposed: new Map(), ended: [] as Write[], passedOn: new Map() }]),
+    );
+    for (const [block, { exposed, ended }] of effects) {
+      for (let instruction = block.last; instruction; instruction = instruction.previous) {
+        this.stepBack(instruction, exposed);
+        for (const write of this.accesses(instruction).writes) ended.push(write);
+        if (!instruction.isPhi) continue;
+        for (const { register, lanes, from } of this.incoming(instruction))
+          addLanes(effects.get(from)!.passedOn, register, this.meaningfulLanes(register, lanes));
       }
     }
+    return effects;
   }
 }

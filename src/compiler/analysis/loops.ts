@@ -1,56 +1,86 @@
 import type { Block } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
-import { depthFirst } from './control-flow.ts';
+import { depthFirst, Nesting } from './control-flow.ts';
 
 export class Loop {
   parent: Loop | undefined = undefined;
-  /** Those of inner loops too. */
-  readonly blocks: Set<Block>;
+  /** 1 for a loop that is inside no other. */
+  depth = 1;
   /** It can be entered at its header only. */
   isReducible = true;
-
-  constructor(readonly header: Block) {
-    this.blocks = new Set([header]);
-  }
-
   /** The blocks outside the loop that it branches to. */
-  get exits(): Block[] {
-    return [...new Set([...this.blocks].flatMap((block) => block.successors))].filter((to) => !this.blocks.has(to));
-  }
+  readonly exits: Block[] = [];
 
-  /** 1 for a loop that is inside no other. */
-  get depth(): number {
-    return 1 + (this.parent?.depth ?? 0);
-  }
+  constructor(
+    readonly header: Block,
+    /** Inner loops count too. */
+    readonly has: (block: Block | undefined) => boolean,
+  ) {}
 
-  get outermost(): Loop {
-    return this.parent?.outermost ?? this;
+  /** Those of inner loops too, so listing them for every loop of a deep nest is slow. */
+  get blocks(): Block[] {
+    const blocks = new Set([this.header]);
+    const pending = [...this.header.predecessors];
+    for (let block = pending.pop(); block; block = pending.pop()) {
+      if (blocks.has(block) || !this.has(block)) continue;
+      blocks.add(block);
+      for (const predecessor of block.predecessors) pending.push(predecessor);
+    }
+    return [...blocks];
   }
 }
 
 /** The innermost loop of each block that is in one. A header is the first of its loop that a depth-first walk meets. */
 export function findLoops(fn: MachineFunction): Map<Block, Loop> {
-  const { preOrder, postOrder } = depthFirst(fn.blocks[0], (block) => block.successors);
-  const [entered, left] = [preOrder, postOrder].map((order) => new Map(order.map((block, rank) => [block, rank])));
-  const isBelow = (block: Block, top: Block): boolean =>
-    entered.get(block)! >= entered.get(top)! && left.get(block)! <= left.get(top)!;
-
+  const walk = depthFirst(fn.blocks[0], (block) => block.successors);
+  const paths = new Nesting(walk);
   const innermost = new Map<Block, Loop>();
-  for (const header of preOrder.toReversed()) {
-    const pending = header.predecessors.filter((latch) => isBelow(latch, header));
+  /** By header: the blocks that lead into its loop. An outer loop needs no more of an inner one than that. */
+  const entries = new Map<Block, Block[]>();
+  const absorbedBy = new Map<Block, Block>();
+  const outermostHeader = (block: Block): Block => {
+    const way = [block];
+    for (let next = absorbedBy.get(block); next; next = absorbedBy.get(next)) way.push(next);
+    const top = way.pop()!;
+    for (const passed of way) absorbedBy.set(passed, top);
+    return top;
+  };
+
+  const children = new Map<Loop | undefined, Loop[]>([[undefined, []]]);
+  for (const header of walk.preOrder.toReversed()) {
+    const pending = header.predecessors.filter((latch) => paths.contains(header, latch));
     if (pending.length === 0) continue;
-    const loop = new Loop(header);
+    const loop: Loop = new Loop(header, (block) => innermost.has(block!) && nest.contains(loop, innermost.get(block!)));
+    const outside = header.predecessors.filter((block) => paths.has(block) && !paths.contains(header, block));
     innermost.set(header, loop);
-    for (let block = pending.pop(); block; block = pending.pop()) {
-      if (loop.blocks.has(block)) continue;
-      loop.blocks.add(block);
-      const inner = innermost.get(block)?.outermost;
-      if (!inner) innermost.set(block, loop);
-      else if (inner !== loop) inner.parent = loop;
-      for (const predecessor of block.predecessors) {
-        if (isBelow(predecessor, header)) pending.push(predecessor);
-        else if (entered.has(predecessor)) loop.isReducible = false;
+    entries.set(header, outside);
+    children.set(loop, []);
+    for (let met = pending.pop(); met; met = pending.pop()) {
+      const block = outermostHeader(met);
+      if (block === header) continue;
+      absorbedBy.set(block, header);
+      const inner = innermost.get(block);
+      if (inner) inner.parent = loop;
+      else innermost.set(block, loop);
+      for (const predecessor of entries.get(block) ?? block.predecessors) {
+        if (paths.contains(header, predecessor)) pending.push(predecessor);
+        else if (paths.has(predecessor)) {
+          loop.isReducible = false;
+          outside.push(predecessor);
+        }
       }
+    }
+  }
+
+  for (const loop of [...new Set(innermost.values())].reverse()) {
+    loop.depth = 1 + (loop.parent?.depth ?? 0);
+    children.get(loop.parent)!.push(loop);
+  }
+  const nest = new Nesting(depthFirst<Loop | undefined>(undefined, (loop) => children.get(loop)!));
+  for (const [block, own] of innermost) {
+    for (const exit of block.successors) {
+      for (let loop: Loop | undefined = own; loop && !loop.has(exit); loop = loop.parent)
+        if (!loop.exits.includes(exit)) loop.exits.push(exit);
     }
   }
   return innermost;

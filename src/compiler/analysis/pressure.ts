@@ -104,7 +104,6 @@ type Visit = (point: Point, isAtStart: boolean) => void;
 
 /** Takes `live` from a block's end to its entry, and stops at both moments of each instruction. */
 function walkBack(block: Block, live: CountedSet, liveness: Liveness, visit: Visit): void {
-  for (const [register, lanes] of liveness.liveOut(block)) live.add(register, lanes);
   for (let instruction = block.last; instruction; instruction = instruction.previous) {
     const { writes } = liveness.accesses(instruction);
     const kept = writes.map(({ register }) => live.lanesOf(register));
@@ -138,8 +137,9 @@ export function measurePressure(
     isAtStart: false,
     block: fn.blocks[0],
   }));
-  for (const block of fn.blocks.toReversed()) {
-    const live = new CountedSet(target, poolOf);
+  const live = new CountedSet(target, poolOf);
+  for (const [index, block] of [...fn.blocks.entries()].reverse()) {
+    for (const [register, lanes] of liveness.corrections(block, fn.blocks[index + 1])) live.set(register, lanes);
     walkBack(block, live, liveness, (point, isAtStart) => {
       const needed = isAtStart ? at.get(point)! : noRegisters();
       at.set(point, needed);
@@ -163,7 +163,10 @@ export function measurePressure(
     const take: Visit = (point, isAtStart) => {
       if (point === found.point && isAtStart === found.isAtStart) members = live.membersOf(pool);
     };
-    if (found.point) walkBack(block, live, liveness, take);
+    if (found.point) {
+      for (const [register, lanes] of liveness.liveOut(block)) live.set(register, lanes);
+      walkBack(block, live, liveness, take);
+    }
     return { ...found, members };
   });
   return { at, peak };

@@ -153,21 +153,21 @@ class Propagation implements Uniformity {
   private spreadFromLoop(loop: Loop, from: VirtualRegister | undefined): void {
     if (this.unevenLoops.has(loop)) return;
     this.unevenLoops.add(loop);
-    const { blocks, exits, header } = loop;
+    const { exits, header } = loop;
     const markUser = (instruction: Instruction, value: Register): void => {
       const reason = (): string =>
         `Lanes leave the loop at ${header} in different iterations, so each sees its own last ${value}.`;
       this.mark({ instruction, reason, from });
     };
     for (const phi of exits.flatMap(phisOf)) {
-      const input = phi.sources.find(({ definition }) => blocks.has(definition?.block as Block));
+      const input = phi.sources.find(({ definition }) => loop.has(definition?.block));
       if (input) markUser(phi, input);
     }
-    for (const block of blocks) {
+    for (const block of loop.blocks) {
       if (!exits.some((exit) => this.controlFlow!.dominators.dominates(block, exit))) continue;
       for (const register of block.instructions.flatMap(virtualResults)) {
         for (const user of register.users) {
-          if (blocks.has(user.block!)) continue;
+          if (loop.has(user.block)) continue;
           markUser(user, register);
           this.lateUses.push({ register, user, loop });
         }
@@ -179,8 +179,9 @@ class Propagation implements Uniformity {
   private studyControlFlow(): ControlFlow {
     const { fn } = this;
     const loops = findLoops(fn);
-    for (const { isReducible, blocks, header } of new Set(loops.values())) {
-      if (isReducible) continue;
+    for (const loop of new Set(loops.values())) {
+      if (loop.isReducible) continue;
+      const { blocks, header } = loop;
       this.isApproximate = true;
       const reason = (): string =>
         `The loop at ${header} has several entries, so lanes may be in different iterations.`;

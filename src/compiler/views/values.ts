@@ -90,18 +90,16 @@ function virtualValues(layout: Layout): ValueView[] {
     }
   };
 
+  let below: Block | undefined;
   for (const rows of blocks.toReversed()) {
-    const { block, firstRow, lastRow } = rows;
-    for (const [register, lanes] of liveness.liveOut(block))
+    const { block, lastRow } = rows;
+    for (const [register, lanes] of liveness.corrections(block, below))
       if (register.isVirtual) rangeOf(register).change(exitRowOf(rows, layout), lanes);
     let row = lastRow;
-    const arriving = [...liveness.liveIn(block).keys()];
-    for (let instruction = block.last; instruction; instruction = instruction.previous) {
-      visit(instruction, row--);
-      if (instruction.isPhi) for (const { register } of liveness.sources(instruction)) arriving.push(register);
-    }
-    for (const register of arriving) if (register.isVirtual) rangeOf(register).change(firstRow, 0);
+    for (let instruction = block.last; instruction; instruction = instruction.previous) visit(instruction, row--);
+    below = block;
   }
+  for (const range of ranges.values()) range.change(blocks[0].firstRow, 0);
 
   return [...ranges].reverse().map(([register, { segments, definitionRows, useRows }]) => ({
     name: register.name,
@@ -137,7 +135,7 @@ function physicalValues(rows: BlockRows, layout: Layout): ValueView[] {
   const [{ block, firstRow, lastRow }, { liveness }] = [rows, layout];
   const values: ValueView[] = [];
   const pending = new Map<PhysicalRegister, Pending>();
-  for (const single of liveness.liveOut(block).keys()) {
+  for (const single of liveness.physicalOut(block)) {
     if (isDrawn(single)) pending.set(single, { to: exitRowOf(rows, layout), useRows: [], readAs: single });
   }
 

@@ -29,9 +29,11 @@ function writeMoment({ opcode }: Instruction, { isEarlyClobber }: RegisterOperan
   return isEarlyClobber || WRITES_EARLY.has(opcode) ? EARLY : WRITE;
 }
 
+type Found = [owner: Register, dword: number, start: number, end: number];
+
 class LifetimeBuilder {
   readonly lifetimes = new Map<Register, (Timeline | undefined)[]>();
-  /** While walking a block backward: the time until which each live dword is needed. */
+  /** While walking backward: the time until which each live dword is needed. */
   private readonly ends = new Map<Register, (number | undefined)[]>();
 
   constructor(
@@ -39,29 +41,35 @@ class LifetimeBuilder {
     private readonly values: Values,
   ) {}
 
-  /** Returns the time at which the block ends. */
-  addBlock(block: Block, start: number): number {
-    const instructions = block.instructions;
-    const end = start + MOMENTS * (instructions.length + 1);
-    const found: [Register, number, number, number][] = [];
-    for (const [register, lanes] of this.liveness.liveOut(block)) this.need(register, lanes, end);
-    instructions
-      .reverse()
-      .forEach((instruction, fromEnd) => this.stepBack(instruction, end - MOMENTS * (fromEnd + 1), start, found));
-    for (const [register, ends] of this.ends) {
-      ends.forEach((until, dword) => until === undefined || found.push([register, dword, start, until]));
+  /** Walks from the last instruction to the first, and then records what it found in the order of time. */
+  addBlocks(blocks: readonly Block[]): void {
+    const lengths = blocks.map(({ instructions }) => MOMENTS * (instructions.length + 1));
+    const found: Found[] = [];
+    let end = lengths.reduce((sum, length) => sum + length, 0);
+    for (let index = blocks.length - 1; index >= 0; index--) {
+      for (const [register, lanes] of this.liveness.corrections(blocks[index], blocks[index + 1])) {
+        this.begin(register, ~lanes, end, found);
+        this.need(register, lanes, end);
+      }
+      const start = end - lengths[index];
+      for (let instruction = blocks[index].last; instruction; instruction = instruction.previous)
+        this.stepBack(instruction, (end -= MOMENTS), start, found);
+      end = start;
     }
-    this.ends.clear();
+    for (const register of this.ends.keys()) this.begin(register, -1, 0, found);
     for (const segment of found.reverse()) this.record(...segment);
-    return end;
   }
 
-  private stepBack(
-    instruction: Instruction,
-    time: number,
-    blockStart: number,
-    found: [Register, number, number, number][],
-  ): void {
+  /** These lanes are not live before `time`. */
+  private begin(register: Register, lanes: number, time: number, found: Found[]): void {
+    this.ends.get(register)?.forEach((until, dword, ends) => {
+      if (until === undefined || !((lanes >> dword) & 1)) return;
+      found.push([register, dword, time, until]);
+      ends[dword] = undefined;
+    });
+  }
+
+  private stepBack(instruction: Instruction, time: number, blockStart: number, found: Found[]): void {
     const { reads, writes } = this.liveness.accesses(instruction);
     for (const { register, lanes, ends: ended, operand } of writes) {
       const from = instruction.isPhi ? blockStart : time + writeMoment(instruction, operand);
@@ -98,6 +106,6 @@ class LifetimeBuilder {
 
 export function findLifetimes(fn: MachineFunction, liveness: Liveness): Lifetimes {
   const builder = new LifetimeBuilder(liveness, new Values(fn, liveness));
-  fn.blocks.reduce((time, block) => builder.addBlock(block, time), 0);
+  builder.addBlocks(fn.blocks);
   return builder.lifetimes;
 }

@@ -58,7 +58,7 @@ function accumulateMask(build: Builder, register: VirtualRegister, loop: Loop): 
   const variable = new MaskVariable(build, build.target.booleanClass);
   const block = register.definition!.block!;
   const merged = variable.define(block, variable.newMask());
-  for (const from of loop.header.predecessors) if (!loop.blocks.has(from)) variable.defineAsUnset(from);
+  for (const from of loop.header.predecessors) if (!loop.has(from)) variable.defineAsUnset(from);
   variable.update(block, register);
   return merged;
 }
