@@ -78,3 +78,28 @@ test('tuples are short until the exact text is asked for', async ({ playground, 
   await page.getByLabel('Exact text').check();
   await expect(row).toContainText('$sgpr0_sgpr1_sgpr2_sgpr3');
 });
+
+test('Why tells what is still to come, and the chain that an instruction goes through', async ({ playground }) => {
+  await playground.open('example=wide-add&stage=legalize&step=0');
+  await playground.pick('after', /^%sum.*G_ADD/);
+  await expect(playground.why).toContainText(/Still to come: rewrite \d+ of/);
+  await playground.button('Go there').click();
+  await expect(playground.rows('after', 'G_UADDE')).toHaveAttribute('aria-selected', 'true');
+
+  await playground.open('example=image-packed');
+  await playground.pick('before', 'G_UNMERGE_VALUES');
+  const chain = playground.why.getByRole('list', { name: 'chain of rewrites' });
+  await expect(chain).toContainText(/G_UNMERGE_VALUES.*G_BUILD_VECTOR.*G_MERGE_VALUES.*G_ZEXT/);
+});
+
+test('a lesson is never shown beside the picture of the opening example', async ({ playground, page }) => {
+  let letThrough;
+  const isLetThrough = new Promise((resolve) => (letThrough = resolve));
+  await page.route(/\.worker-/, (route) => isLetThrough.then(() => route.continue()));
+  await page.goto('./#lesson=waves');
+  await expect(playground.picker('Example')).toHaveValue(/^lesson:/);
+  await expect(playground.stagePane).toHaveText('Compiling…');
+  await expect(page.locator('.bar, .why, .stage-mark')).toHaveCount(0);
+  letThrough();
+  await expect(playground.registers('after').locator('.bar').first()).toBeVisible();
+});

@@ -26,7 +26,7 @@ const GALLERY: Readonly<Record<string, readonly Entry[]>> = {
   'Register banks': [
     ['fma-banks', 'FMA with repair copies', 'Uniform operands are copied to VGPRs.'],
     ['mixed-banks', 'Uniform, then divergent', 'Where a chain moves from the scalar unit to the vector unit.'],
-    ['waterfall', 'A waterfall loop', 'A divergent index where the hardware needs a uniform one.'],
+    ['waterfall', 'A waterfall loop', 'A divergent descriptor where the hardware needs a uniform one.'],
     ['divergent-branch', 'A boolean across a divergent branch', 'Lane masks and the uniformity-based selector.'],
   ],
   'Scalar loads': [

@@ -23,12 +23,11 @@ let impatience: ReturnType<typeof setTimeout> | undefined;
 
 /** Call it once a document is open. */
 export function startCompiling(opening: Opening | undefined): void {
-  const { source, options, selection, openCount } = useStore.getState();
+  const { source, options, selection } = useStore.getState();
   if (source === opening?.scene.request.source && Object.keys(options).length === 0 && !selection) {
     useStore.setState({
       latest: opening.scene,
       shown: opening.scene,
-      shownOpenCount: openCount,
       details: opening.details,
     });
     useStore.setState((state) => ({ explained: currentFocus(state) }));
@@ -69,9 +68,9 @@ async function compileLatest(): Promise<void> {
   }
 }
 
-function isEditingSlowText({ source, shown, latest, openCount, shownOpenCount }: State): boolean {
+function isEditingSlowText({ source, shown, latest }: State): boolean {
   const isSlow = (shown?.picture?.panes.after.listing.rows.length ?? 0) > SLOW_ROWS;
-  return isSlow && openCount === shownOpenCount && source !== latest?.request.source;
+  return isSlow && source !== latest?.request.source;
 }
 
 async function waitForPause(): Promise<void> {
@@ -93,14 +92,8 @@ async function receive(packed: PackedScene): Promise<Scene> {
   return scene;
 }
 
-function accept(scene: Scene, { openCount, shownOpenCount, shown }: State): Partial<State> {
-  const keepsPicture = !scene.picture && openCount === shownOpenCount;
-  return {
-    latest: scene,
-    shown: keepsPicture ? shown : scene.picture && scene,
-    shownOpenCount: openCount,
-    failure: undefined,
-  };
+function accept(scene: Scene, { shown }: State): Partial<State> {
+  return { latest: scene, shown: scene.picture ? scene : shown, failure: undefined };
 }
 
 /** Explaining replays a stage, so a run of selections is answered only for its first and its last. */

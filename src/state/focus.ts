@@ -1,7 +1,7 @@
 // What the one selection means for the picture on show: which rows, values and source lines light up.
-import type { Listing, ValueView } from '../compiler/views/types.ts';
+import type { Listing, Stop, ValueView } from '../compiler/views/types.ts';
 import { type RegisterSelection, type Selection, type Side, SIDES } from '../link/selection.ts';
-import type { Picture, Sides } from '../worker/scene.ts';
+import type { Featured, Picture, Sides } from '../worker/scene.ts';
 import { liveAtPeak } from './peak.ts';
 import { pickedValues } from './picked-values.ts';
 
@@ -16,8 +16,10 @@ export interface Focus {
   readonly rows: Sides<ReadonlySet<number>>;
   readonly values: Sides<ReadonlySet<ValueView>>;
   readonly lines: readonly number[];
-  /** The rewrite to explain. */
+  /** The rewrite that the page points at, while nothing is picked. */
   readonly step: number | undefined;
+  /** Set where the focus is on what stopped a stage. */
+  readonly stop: Stop | undefined;
 }
 
 const NOTHING: Focus = {
@@ -26,6 +28,7 @@ const NOTHING: Focus = {
   values: { before: new Set(), after: new Set() },
   lines: [],
   step: undefined,
+  stop: undefined,
 };
 
 export function bothSides<Value>(make: (side: Side) => Value): Sides<Value> {
@@ -63,7 +66,7 @@ export function focusOf(picture: Picture | undefined, selection: Selection | und
         picture,
         bothSides((side) => (side === selection.side ? [row] : [])),
       );
-      return { ...focus, values: bothSides((side) => new Set(side === selection.side ? live : [])), step: undefined };
+      return { ...focus, values: bothSides((side) => new Set(side === selection.side ? live : [])), stop: undefined };
     }
     default: {
       const isLocal = (side: Side): boolean =>
@@ -78,30 +81,37 @@ export function focusOf(picture: Picture | undefined, selection: Selection | und
 
 /** With nothing picked, the page points at the instruction that stopped the stage, or at its featured rewrite. */
 function unselectedFocus(picture: Picture): Focus {
-  const { featured, stage, step } = picture;
-  if (step === undefined && picture.kind === 'stage' && stage.outcome.kind !== 'done') {
-    const ids = stage.outcome.instruction === undefined ? [] : [stage.outcome.instruction];
-    return {
-      ...rowFocus(
-        picture,
-        bothSides((side) => rowsWithIds(picture.panes[side].listing, ids)),
-      ),
-      step: undefined,
-    };
+  for (const side of SIDES) {
+    const stop = stopOf(picture, side);
+    if (!stop) continue;
+    const ids = stop.instruction === undefined ? [] : [stop.instruction];
+    const isStopped = (each: Side): boolean => picture.kind !== 'comparison' || each === side;
+    const rows = bothSides((each) => (isStopped(each) ? rowsWithIds(picture.panes[each].listing, ids) : []));
+    return { ...rowFocus(picture, rows), stop };
   }
   if (picture.kind === 'comparison') return firstDifference(picture);
-  if (!featured) return NOTHING;
-  const { root, created } = featured;
-  const ids = [...(root === undefined ? featured.removed : [root]), ...created];
-  const touched = ids.length > 0 ? ids : [...featured.changed, ...featured.retyped];
-  const rows = bothSides((side) => rowsWithIds(picture.panes[side].listing, touched));
-  for (const { before, kind, step: cause } of picture.links) {
-    if (kind === 'folded' && cause === featured.step && before !== undefined) rows.before.push(before);
+  return picture.featured ? featuredFocus(picture, picture.featured) : NOTHING;
+}
+
+/** What stopped the stage that this side belongs to. While stepping, that is yet to come. */
+function stopOf({ kind, stage, panes, step }: Picture, side: Side): Stop | undefined {
+  const { outcome } = kind === 'comparison' ? panes[side].stage : stage;
+  return outcome.kind === 'done' || step !== undefined ? undefined : outcome;
+}
+
+function featuredFocus(picture: Picture, { ids, step }: Featured): Focus {
+  const rows = bothSides((side) => rowsWithIds(picture.panes[side].listing, ids[side]));
+  const [root] = ids.after;
+  const rootRows = bothSides((side) => rows[side].filter((row) => picture.panes[side].listing.rows[row].id === root));
+  if (picture.step === undefined) {
+    // What the rewrite made may have been rewritten since.
+    for (const { before, after, kind } of picture.links) {
+      if (before === rootRows.before[0] && before !== undefined && after !== undefined && kind !== 'folded')
+        rows.after.push(after);
+    }
   }
-  // In the middle of a stage the root may itself be new, and then only the links lead back to the left.
-  const focus = rows.before.length > 0 ? rowFocus(picture, rows) : linkedFocus(picture, { before: [], after: touched });
-  if (focus.rows.after.size > 0) return { ...focus, step: featured.step };
-  return { ...linkedFocus(picture, { before: touched, after: [] }), step: featured.step };
+  const primary = firstPlace(picture, rootRows) ?? firstPlace(picture, { ...rows, before: [] });
+  return { ...rowFocus(picture, rows, primary), step };
 }
 
 function firstDifference(picture: Picture): Focus {
@@ -146,6 +156,8 @@ function rowFocus(
   const rows = bothSides((side) => new Set(rowLists[side]));
   const listings = bothSides((side) => picture.panes[side].listing);
   const lineSide = primary?.side ?? 'after';
+  const stop = primary && stopOf(picture, primary.side);
+  const id = primary && listings[primary.side].rows[primary.row]?.id;
   return {
     primary,
     rows,
@@ -154,25 +166,14 @@ function rowFocus(
         new Set(listings[side].values.filter((value) => value.definitionRows.some((row) => rows[side].has(row)))),
     ),
     lines: [...new Set(rowLists[lineSide].flatMap((row) => listings[lineSide].rows[row]?.lines ?? []))],
-    step: primary && stepAt(picture, primary),
+    step: undefined,
+    stop: id !== undefined && id === stop?.instruction ? stop : undefined,
   };
 }
 
 function firstPlace(picture: Picture, rows: Sides<readonly number[]>): Place | undefined {
   const side = sidesOf(picture).find((each) => rows[each].length > 0);
   return side && { side, row: rows[side][0] };
-}
-
-function stepAt({ panes, links }: Picture, { side, row }: Place): number | undefined {
-  const { origins, listing } = panes[side];
-  if (origins) return origins.get(listing.rows[row]?.id ?? -1);
-  const explained = links.filter((link) => link[side] === row && link.step !== undefined);
-  // An instruction's own rewrite says more than that of a helper made for it, or of a fold into another.
-  return (
-    explained.findLast(({ kind }) => kind === 'changed') ??
-    explained.findLast(({ kind }) => kind !== 'folded') ??
-    explained[0]
-  )?.step;
 }
 
 function rowsWithIds(listing: Listing, ids: readonly number[]): number[] {

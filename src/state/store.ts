@@ -25,12 +25,10 @@ export interface State {
   readonly selection: Selection | undefined;
   readonly panel: Panel;
   readonly isEmbedded: boolean;
-  /** The latest answer, for its diagnostics and pickers. */
+  /** The latest answer about this document, for its diagnostics and pickers. */
   readonly latest: Scene | undefined;
   /** The latest answer that has a picture. It stays on show while the text has an error. */
   readonly shown: Scene | undefined;
-  /** The `openCount` of the document that `shown` comes from. */
-  readonly shownOpenCount: number;
   readonly isCompiling: boolean;
   /** Why the worker gave no answer. */
   readonly failure: string | undefined;
@@ -38,6 +36,14 @@ export interface State {
   /** The focus that `details` are about. They stay until the next ones come, so that the page does not flicker. */
   readonly explained: Focus | undefined;
 }
+
+const UNANSWERED = {
+  latest: undefined,
+  shown: undefined,
+  failure: undefined,
+  details: undefined,
+  explained: undefined,
+} satisfies Partial<State>;
 
 export const useStore = create<State>(() => ({
   source: '',
@@ -47,18 +53,20 @@ export const useStore = create<State>(() => ({
   selection: undefined,
   panel: 'registers',
   isEmbedded: false,
-  latest: undefined,
-  shown: undefined,
-  shownOpenCount: 0,
   isCompiling: false,
-  failure: undefined,
-  details: undefined,
-  explained: undefined,
+  ...UNANSWERED,
 }));
 
-/** Shows another text. The draft on show, if there is one, stays among the drafts. */
+/** Shows another text, and nothing that was said of the last. The draft on show, if there is one, stays among the drafts. */
 export function openDocument(origin: Origin, source: string, { selection, ...options }: ViewOptions = {}): void {
-  useStore.setState(({ openCount }) => ({ origin, source, options, selection, openCount: openCount + 1 }));
+  useStore.setState(({ openCount }) => ({
+    ...UNANSWERED,
+    origin,
+    source,
+    options,
+    selection,
+    openCount: openCount + 1,
+  }));
 }
 
 export function editSource(source: string): void {

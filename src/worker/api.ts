@@ -9,12 +9,12 @@ import { type PackedScene, packScene } from './packed-scene.ts';
 import type { Details, Question, SceneRequest } from './scene.ts';
 import { stageExports } from './stage-exports.ts';
 
-function details({ request, rewrite, instruction, register }: Question): Details {
+function details({ request, account, instruction, register }: Question): Details {
   const compilation = compilationOf(request);
   return {
-    explanation: rewrite && compilation.explain(rewrite.stage, rewrite.step),
+    account: account && compilation.account(account.stage, account),
     history: instruction && compilation.history(instruction.stage, instruction.id),
-    divergence: register ? compilation.divergence(register.stage, register.name) : [],
+    divergence: register ? compilation.divergence(register.stage, register.name, register.stepCount) : [],
   };
 }
 

@@ -1,4 +1,5 @@
 import { greatest } from 'd3-array';
+import { ancestorsOf } from '../compiler/views/lineage.ts';
 import type {
   Compilation,
   CompileRequest,
@@ -12,7 +13,7 @@ import { BANK_SELECTORS } from '../link/permalink.ts';
 import { oneOf, type Selection, STAGE_IDS } from '../link/selection.ts';
 import { matchRows } from './comparison.ts';
 import { compilationOf } from './compilations.ts';
-import type { Pane, Picture, RowLink, Scene, SceneRequest, Sides } from './scene.ts';
+import type { Featured, Pane, Picture, RowLink, Scene, SceneRequest, Sides } from './scene.ts';
 
 const INTEREST = { same: 0, removed: 0.5, changed: 1, added: 1, rewritten: 1, folded: 2 };
 
@@ -70,6 +71,7 @@ function stagePicture(
   const title = step === undefined ? `After ${stage.label}` : `After ${step} of ${stage.stepCount} rewrites`;
   const after: Pane = { title: earlier ? title : stage.label, stage, listing: view.after };
   const before: Pane = earlier ? { title: `Before ${stage.label}`, stage: earlier, listing: view.before } : after;
+  const featured = step === undefined ? mostTelling(view) : view.steps[step - 1];
   const relatives = relativesOf(compilation, selection, 'instruction');
   return {
     kind: earlier ? 'stage' : 'input',
@@ -78,7 +80,7 @@ function stagePicture(
     panes: { before, after },
     links: earlier ? linksByRow(view) : [],
     copies: view.copies,
-    featured: step === undefined ? mostTelling(view) : view.steps[step - 1],
+    featured: featured && featureOf(featured, view),
     relatives: { before: relatives(before.stage.id), after: relatives(stage.id) },
   };
 }
@@ -92,13 +94,9 @@ function comparisonPicture(
   const [before, after] = [compilations.before, compilations.after].map((compilation): Pane => {
     const { settings, stages } = compilation.result;
     const view = compilation.view(nearestStage(stages, stage.id).id);
-    const origins = new Map<number, number>();
-    for (const { after: id, step, kind } of view.links) {
-      if (id !== undefined && step !== undefined && (kind !== 'folded' || !origins.has(id))) origins.set(id, step);
-    }
     const name = overrides.banks ? `${settings.banks} selector` : settings.cpu;
     const title = view.stage.id === 'input' ? `${name}, input` : `${name}, after ${view.stage.label}`;
-    return { title, stage: view.stage, listing: view.after, origins };
+    return { title, stage: view.stage, listing: view.after };
   });
   return {
     kind: 'comparison',
@@ -135,9 +133,30 @@ function rowFinder({ rows }: Listing): (id: number | undefined) => number | unde
   return (id) => (id === undefined ? undefined : rowOf.get(id));
 }
 
-/** The rewrite with the most to show. One that folds several instructions teaches more than one that expands. */
-function mostTelling({ links, steps }: StageView): Rewrite | undefined {
+/**
+ * The rewrite with the most to show. One that folds several instructions teaches more than one that expands, and one
+ * in the middle of a chain would be about an instruction that neither list has.
+ */
+function mostTelling({ before, links, steps }: StageView): Rewrite | undefined {
   const scores = new Map<number | undefined, number>();
   for (const { step, kind } of links) scores.set(step, (scores.get(step) ?? 0) + INTEREST[kind]);
-  return greatest(steps, ({ step }) => scores.get(step) ?? 0);
+  const listed = new Set(before.rows.map(({ id }) => id));
+  const firsts = steps.filter(({ root }) => root === undefined || listed.has(root));
+  return greatest(firsts.length > 0 ? firsts : steps, ({ step }) => scores.get(step) ?? 0);
+}
+
+function featureOf({ step, root, removed, created, changed, retyped }: Rewrite, { links, steps }: StageView): Featured {
+  const replaced = root === undefined ? removed : [root];
+  const subjects = replaced.length + created.length > 0 ? replaced : [...changed, ...retyped];
+  const linked = links.filter((link) => link.step === step);
+  return {
+    step,
+    ids: {
+      before: [
+        ...(root === undefined ? subjects : ancestorsOf(steps, root)),
+        ...linked.flatMap(({ before, kind }) => (kind === 'folded' || kind === 'rewritten' ? (before ?? []) : [])),
+      ],
+      after: [...subjects, ...created],
+    },
+  };
 }

@@ -1,14 +1,14 @@
 // What the worker sends to the page for one screenful: two listings and how their rows correspond.
 import type { Verdict } from '../compiler/views/run-types.ts';
 import type {
+  Account,
+  AccountRequest,
   CompileRequest,
   CompileResult,
   DivergenceStep,
-  ExplanationView,
   History,
   Link,
   Listing,
-  Rewrite,
   StageId,
   StageSummary,
   TupleCopy,
@@ -41,9 +41,15 @@ export interface Picture {
   readonly links: readonly RowLink[];
   readonly copies: readonly TupleCopy[];
   /** The rewrite just done when stepping, and otherwise the one with the most to show. */
-  readonly featured: Rewrite | undefined;
+  readonly featured: Featured | undefined;
   /** The relatives here of an instruction that was selected in another stage, by id. */
   readonly relatives: Sides<readonly number[]>;
+}
+
+export interface Featured {
+  readonly step: number;
+  /** The instructions that it works on, by id, its root first. Where they are new, their ancestors stand on the left. */
+  readonly ids: Sides<readonly number[]>;
 }
 
 const LONG_LISTING = 500;
@@ -58,8 +64,6 @@ export interface Pane {
   /** The stage whose output it shows. */
   readonly stage: StageSummary;
   readonly listing: Listing;
-  /** In a comparison: the step that made each instruction, by id. */
-  readonly origins?: ReadonlyMap<number, number>;
   /** In the second column of a comparison: what it changes in the request. */
   readonly overrides?: Partial<CompileRequest>;
 }
@@ -69,13 +73,13 @@ export type RowLink = Link;
 
 export interface Question {
   readonly request: CompileRequest;
-  readonly rewrite?: { readonly stage: StageId; readonly step: number };
+  readonly account?: AccountRequest & { readonly stage: StageId };
   readonly instruction?: { readonly stage: StageId; readonly id: number };
-  readonly register?: { readonly stage: StageId; readonly name: string };
+  readonly register?: { readonly stage: StageId; readonly name: string; readonly stepCount?: number };
 }
 
 export interface Details {
-  readonly explanation: ExplanationView | undefined;
+  readonly account: Account | undefined;
   readonly history: History | undefined;
   readonly divergence: readonly DivergenceStep[];
 }

@@ -23,7 +23,7 @@ export function DiagramPane(): ReactNode {
     Object.values(shown?.picture?.panes ?? {}).some(({ listing }) => listing.blocks.length > 1),
   );
   const panel = useStore((state) => (state.panel === 'graph' && !hasGraph ? 'registers' : state.panel));
-  const openCount = useStore((state) => state.shownOpenCount);
+  const openCount = useStore((state) => state.openCount);
   const [toolbar, setToolbar] = useState<HTMLElement | null>(null);
   return (
     <section className="pane diagram-pane" aria-label="Diagrams">

@@ -21,7 +21,7 @@ export function Banners(): ReactNode {
       </div>
     );
   }
-  if (!latest) return <p className="empty">Starting the compiler…</p>;
+  if (!latest) return <p className="empty">Compiling…</p>;
   if (!latest.picture) return <Unreadable scene={latest} hasPicture={hasPicture} />;
   const { kind, panes, stage: current } = latest.picture;
   if (kind === 'comparison')

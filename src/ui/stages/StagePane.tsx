@@ -14,7 +14,7 @@ import './stages.css';
 
 export function StagePane(): ReactNode {
   const shown = useStore((state) => state.shown);
-  const openCount = useStore((state) => state.shownOpenCount);
+  const openCount = useStore((state) => state.openCount);
   const isCurrent = useStore((state) => state.shown === state.latest);
   return (
     <BusyPane className="stage-pane" label="Stages and instructions" isBusy={(state) => state.isCompiling}>

@@ -47,11 +47,12 @@ export function HistoryTrail({
         {stages.map(({ stage, instructions }, index) => {
           const textOf = (list: typeof instructions): string => list.map(({ text }) => text).join('\n');
           const isUnchanged = index > 0 && textOf(instructions) === textOf(stages[index - 1].instructions);
+          const summary = shown?.result.stages.find(({ id }) => id === stage);
           return (
             <li key={stage} aria-current={stage === shown?.picture?.stage.id ? 'step' : undefined}>
               <h3>
-                {shown?.result.stages.find(({ id }) => id === stage)?.label ?? stage}{' '}
-                {isUnchanged && <small>unchanged</small>}
+                {summary?.label ?? stage}{' '}
+                {isUnchanged && <small>{summary?.outcome.kind === 'done' ? 'unchanged' : 'stopped'}</small>}
               </h3>
               {!isUnchanged &&
                 instructions.slice(0, MOST_SHOWN).map(({ id, text, rule }) => (

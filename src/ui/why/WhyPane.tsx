@@ -3,26 +3,25 @@ import type { ReactNode } from 'react';
 import type { Stop } from '../../compiler/views/types.ts';
 import { isExplained } from '../../state/compiling.ts';
 import { useFocus } from '../../state/current-focus.ts';
-import type { Place } from '../../state/focus.ts';
 import { useStore } from '../../state/store.ts';
 import type { Picture } from '../../worker/scene.ts';
 import { MirText } from '../mir-text/MirText.tsx';
 import { BusyPane } from '../shell/BusyPane.tsx';
 import { ShownPicture } from '../shell/ShownPicture.tsx';
+import { AccountOf } from './Account.tsx';
 import { Candidates } from './Candidates.tsx';
 import { DivergenceChain, HistoryTrail } from './Trails.tsx';
 import { PeakValues, ValueFacts } from './Values.tsx';
 import './why.css';
 
 export function WhyPane(): ReactNode {
-  const { step } = useFocus();
-  const rule = useStore(({ details }) => details?.explanation?.rule);
+  const rule = useStore(({ details }) => details?.account?.explanation?.rule);
   return (
     <BusyPane className="why-pane" label="Why" isBusy={(state) => !isExplained(state)}>
       <div className="pane-head">
         <h2>Why</h2>
         <span className="spacer" />
-        {step !== undefined && rule && (
+        {rule && (
           <code className="chip rule" title="The rule that made this rewrite">
             {rule}
           </code>
@@ -41,10 +40,9 @@ export function WhyPane(): ReactNode {
 
 function Subject({ picture }: { readonly picture: Picture }): ReactNode {
   const selection = useStore((state) => state.selection);
-  const { primary } = useFocus();
+  const { primary, stop } = useFocus();
   if (selection?.kind === 'peak')
     return <PeakValues pane={picture.panes[selection.side]} side={selection.side} file={selection.file} />;
-  const stop = stopAt(picture, primary, selection === undefined);
   if (stop) return <StopReport stop={stop} />;
   return (
     <>
@@ -60,18 +58,6 @@ function Subject({ picture }: { readonly picture: Picture }): ReactNode {
       )}
     </>
   );
-}
-
-/** The failure of the stage, if the selection is the instruction at which it stopped, or if there is none. */
-function stopAt(
-  { kind, stage, panes, step }: Picture,
-  place: Place | undefined,
-  isUnselected: boolean,
-): Stop | undefined {
-  const { outcome } = kind === 'comparison' && place ? panes[place.side].stage : stage;
-  if (outcome.kind === 'done' || step !== undefined) return undefined;
-  const isAtStop = place && panes[place.side].listing.rows[place.row].id === outcome.instruction;
-  return isUnselected || isAtStop ? outcome : undefined;
 }
 
 function StopReport({ stop }: { readonly stop: Stop }): ReactNode {
@@ -94,10 +80,10 @@ function StopReport({ stop }: { readonly stop: Stop }): ReactNode {
 function Rewrite({ picture }: { readonly picture: Picture }): ReactNode {
   const { primary, step } = useFocus();
   const details = useStore((state) => state.details);
-  const explanation = step === undefined ? undefined : details?.explanation;
   if (!primary && step === undefined) return <p className="why-hint">{hintFor(picture)}</p>;
-  const listing = picture.panes[primary?.side ?? 'after'].listing;
-  const text = primary ? listing.rows[primary.row].text : explanation?.root;
+  const { listing, stage: ownStage } = picture.panes[primary?.side ?? 'after'];
+  const stage = picture.kind === 'comparison' ? ownStage : picture.stage;
+  const text = primary ? listing.rows[primary.row].text : details?.account?.explanation?.root;
   return (
     <>
       {text && (
@@ -105,18 +91,11 @@ function Rewrite({ picture }: { readonly picture: Picture }): ReactNode {
           <MirText text={text} place={primary && { listing, ...primary }} />
         </p>
       )}
-      <p className="why-reason" aria-live="polite">
-        {step === undefined ? (
-          <span className="why-hint">
-            {picture.kind === 'input'
-              ? 'This is the input, before any pass.'
-              : `${picture.stage.label} leaves this as it is.`}
-          </span>
-        ) : (
-          explanation?.why
-        )}
-      </p>
-      {explanation && <Candidates candidates={explanation.candidates} isOpen={false} />}
+      {stage.id === 'input' ? (
+        <p className="why-reason why-hint">This is the input, before any pass.</p>
+      ) : (
+        <AccountOf account={details?.account} stage={stage} canStep={picture.kind === 'stage'} />
+      )}
       {details && <DivergenceChain chain={details.divergence} />}
       {details?.history && (
         <HistoryTrail
