@@ -68,3 +68,28 @@ it('says how a comment is written in a body', () => {
     "6:30: error: in a body, a comment starts with ';'",
   );
 });
+
+describe('a module of several functions', () => {
+  const body = (name, line) => `---\nname: ${name}\nbody: |\n  bb.0:\n    ${line}\n...\n`;
+  const file = (middle) =>
+    [
+      '--- |\n  define void @first() { ret void }\n  define void @"the middle"() { ret void }\n',
+      '  define void @last() { ret void }\n...\n',
+      body('last', 'S_ENDPGM 0'),
+      body('the middle', middle),
+      body('first', 'S_ENDPGM 0'),
+    ].join('');
+  const expand = (source) => llc(['-mtriple=amdgcn', '-mcpu=gfx900', '-run-pass=postrapseudos'], source);
+  const namesIn = (text) => [...text.matchAll(/^name: +'?(.*?)'?$/gm)].map(([, name]) => name);
+
+  it('comes out in the order of its definitions', () => {
+    expect(namesIn(expand(file('S_ENDPGM 0')).stdout)).toEqual(['first', 'the middle', 'last']);
+  });
+
+  it('loses the definition of a function that is left out', () => {
+    const { stdout, status } = expand(file('$vgpr0_vgpr1 = COPY $vgpr2'));
+    expect(status).toBe(2);
+    expect(namesIn(stdout)).toEqual(['first', 'last']);
+    expect(stdout.match(/define void @[^(]+/g)).toEqual(['define void @first', 'define void @last']);
+  });
+});

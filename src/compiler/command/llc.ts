@@ -9,6 +9,7 @@ import type { PassFailure } from '../rewrite/failures.ts';
 import { Tracer } from '../rewrite/trace.ts';
 import { DEFAULT_CPU, featureWarnings, isError, readSource } from '../source.ts';
 import type { SourceFunction } from '../source.ts';
+import { inModuleOrder, printExtract } from '../syntax/ir-extract.ts';
 import { printInstruction, printMir } from '../syntax/mir/print.ts';
 import { UnknownTarget, UnmodelledTarget } from '../target/subtarget.ts';
 import { namesPasses, parseKnownFlags, UsageError } from './flags.ts';
@@ -78,15 +79,18 @@ function compileFile(text: string, job: Job): LlcResult {
   if (source.functions.length === 0) report.add('warning', 'there is no function in the input');
 
   const finished: MachineFunction[] = [];
-  for (const entry of source.functions) {
+  for (const entry of inModuleOrder(source.functions, source.module)) {
     const outcome = compileFunction(entry, source.triple, job);
     if (outcome === 'error') return { stdout: '', stderr: report.text, status: 1 };
     if (outcome === 'done') finished.push(entry.fn!);
   }
   const target = source.functions[0]?.target ?? source.target;
-  const stdout = finished.length > 0 ? printMir(finished, source.module, target) : '';
+  const isWhole = finished.length === source.functions.length;
+  // A definition that has lost its MIR would stop llc from carrying on.
+  const print = isWhole ? printMir : printExtract;
+  const stdout = finished.length > 0 ? print(finished, source.module, target) : '';
   finished.forEach(dismantle);
-  return { stdout, stderr: report.text, status: finished.length < source.functions.length ? 2 : 0 };
+  return { stdout, stderr: report.text, status: isWhole ? 0 : 2 };
 }
 
 type Outcome = 'done' | 'declined' | 'error';

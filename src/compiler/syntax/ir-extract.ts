@@ -1,5 +1,8 @@
-// Cuts a module of LLVM IR down to one function. llc runs its passes on every definition, and may crash on the others.
+// Cuts a module of LLVM IR down to some functions. llc runs its passes on every definition, and may crash on the others.
 import { strFromU8 } from 'fflate';
+import type { MachineFunction } from '../mir/function.ts';
+import type { Subtarget } from '../target/subtarget.ts';
+import { printMir } from './mir/print.ts';
 
 const NAME = String.raw`(?:[-\w$.]+|"[^"\n]*")`;
 const ENTITY_START = new RegExp(
@@ -15,23 +18,43 @@ const LOCAL_LINKAGE = /\b(?:private|internal)\s+(?:dso_local\s+)?/;
 const SHARED_LINKAGE = /\b(?:available_externally|(?:linkonce|weak)(?:_odr)?)\s+/;
 const ALIAS = new RegExp(String.raw`^(@${NAME}\s*=\s*)([^"@]*?)\b(?:alias|ifunc)\b([^]*)`);
 
+/** A whole .mir file of some of the module's functions. */
+export function printExtract(
+  functions: readonly MachineFunction[],
+  module: string | undefined,
+  target: Subtarget,
+): string {
+  const names = functions.map(({ name }) => name);
+  return printMir(functions, module && extractFunctions(module, names, printMir(functions, '', target)), target);
+}
+
+/** llc takes functions in the order of their definitions, whatever the order of their MIR documents. */
+export function inModuleOrder<T extends { readonly name: string }>(
+  functions: readonly T[],
+  module: string | undefined,
+): readonly T[] {
+  if (!module || functions.length < 2) return functions;
+  const definitions = entitiesIn(module).filter(isDefinition);
+  const places = new Map(definitions.map((entity, index) => [keyOf(entity), index]));
+  const placeOf = ({ name }: T): number => places.get(`@${name}`) ?? definitions.length;
+  return [...functions].sort((a, b) => placeOf(a) - placeOf(b));
+}
+
 /**
- * `functionName` and what it or its MIR, `code`, needs. Other functions that it mentions become declarations.
+ * The named functions, and what they or their MIR, `code`, need. Other functions that they mention become declarations.
  * A module that defines no other function stays as it is.
  */
-export function extractFunction(module: string, functionName: string, code = ''): string {
-  const own = `@${functionName}`;
+export function extractFunctions(module: string, names: readonly string[], code = ''): string {
+  const own = new Set(names.flatMap((name) => [`@${name}`, `$${name}`]));
   const entities = entitiesIn(module);
-  const isOtherDefinition = (entity: string): boolean => /^define\b/.test(entity) && keyOf(entity) !== own;
+  const isOtherDefinition = (entity: string): boolean => isDefinition(entity) && !own.has(keyOf(entity));
   if (!entities.some(isOtherDefinition)) return module;
 
   const reduced = entities.map((entity) =>
     isOtherDefinition(entity) ? declarationOf(entity) : entity.replace(ALIAS, aliasDeclaration),
   );
   const byKey = new Map(reduced.map((entity) => [keyOf(entity), entity]));
-  const roots = reduced.filter(
-    (entity) => ALWAYS_KEPT.test(entity) || [own, `$${functionName}`].includes(keyOf(entity)),
-  );
+  const roots = reduced.filter((entity) => ALWAYS_KEPT.test(entity) || own.has(keyOf(entity)));
   const kept = new Set([code, ...roots]);
   for (const entity of kept) {
     // A bare `comdat` is the one that has its owner's name.
@@ -41,7 +64,11 @@ export function extractFunction(module: string, functionName: string, code = '')
   return `${reduced.filter((entity) => kept.has(entity)).join('\n')}\n`;
 }
 
-export function withoutComments(module: string): string {
+function isDefinition(entity: string): boolean {
+  return /^define\b/.test(entity);
+}
+
+function withoutComments(module: string): string {
   return module.replace(STRING_OR_COMMENT, (found) => (found[0] === ';' ? '' : found));
 }
 

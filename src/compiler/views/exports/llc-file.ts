@@ -2,16 +2,13 @@
 import { cloneFunction } from '../../mir/clone.ts';
 import type { MachineFunction } from '../../mir/function.ts';
 import { isRegisterOperand, withRegister } from '../../mir/operands.ts';
-import { extractFunction } from '../../syntax/ir-extract.ts';
-import { printMir } from '../../syntax/mir/print.ts';
+import { printExtract } from '../../syntax/ir-extract.ts';
 import { infoOf } from '../../target/opcodes.ts';
 import { VCC, VCC_LO } from '../../target/physical-registers.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
 
 export function llcFileOf(fn: MachineFunction, module: string | undefined, target: Subtarget): string {
-  const functions = [target.waveSize === 32 ? withWholeVcc(fn) : fn];
-  const ownModule = module && extractFunction(module, fn.name, printMir(functions, '', target));
-  return printMir(functions, ownModule, target);
+  return printExtract([target.waveSize === 32 ? withWholeVcc(fn) : fn], module, target);
 }
 
 /** In wave32, llc prints an opcode's implicit `$vcc` as `$vcc_lo`, but reads it only as `$vcc`. */

@@ -1,7 +1,7 @@
 // A function's stages as files and flags for llc.
 import { llc } from '../../command/llc.ts';
 import { FatalError, NotModelled } from '../../rewrite/failures.ts';
-import { extractFunction } from '../../syntax/ir-extract.ts';
+import { extractFunctions } from '../../syntax/ir-extract.ts';
 import { printBody } from '../../syntax/mir/print.ts';
 import type { Origin } from '../journey.ts';
 import type { Stage } from '../stages.ts';
@@ -26,7 +26,7 @@ export function exportsOf(stages: readonly Stage[], origin: Origin, stopsAtTrans
   function fileAfter(index: number): string {
     const { after, failure } = stages[index];
     if (failure instanceof NotModelled) return fileAfter(index - 1);
-    return isLlvmIr(index) ? extractFunction(source.module!, after.name) : llcFileOf(after, source.module, target);
+    return isLlvmIr(index) ? extractFunctions(source.module!, [after.name]) : llcFileOf(after, source.module, target);
   }
 
   /** The flags that say which passes take the output of one stage to that of a later one, if llc has such. */
