@@ -14,6 +14,8 @@ Flags, as llc spells them:
                             allocate (MIRscope's own), postrapseudos or none
   -stop-after=PASS          also -stop-before, -start-after and -start-before
   -global-isel-abort=0|1|2  when LLVM rejects a function: mark it, fail (default), or mark it and warn
+  -regbankselect-greedy     also -regbankselect-fast, -new-reg-bank-select=0|1, -denormal-fp-math[-f32]=MODE,
+                            -amdhsa-code-object-version=N and -amdgpu-global-isel-new-legality
   -o FILE                   default: standard output
 
 If no pass is named, the file's first RUN line supplies the flags that are missing.

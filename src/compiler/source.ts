@@ -45,6 +45,8 @@ export interface Source {
 export interface SourceOptions extends Flags {
   /** Those of `cpu` and `features` that the user picked, which beat a function's attributes too. */
   readonly picks?: Picks;
+  /** No pass will run and no figure be given, so features that we do not follow do no harm. */
+  readonly onlyReads?: boolean;
 }
 
 export const DEFAULT_CPU = 'gfx900';
@@ -79,12 +81,13 @@ export function readSource(text: string, options: SourceOptions): Source {
 
 type Functions = Pick<Source, 'module' | 'functions' | 'diagnostics'>;
 
-function readMirSource(paste: Paste, fileTarget: Subtarget, targetOf: TargetOf, flags: Flags): Functions {
+function readMirSource(paste: Paste, fileTarget: Subtarget, targetOf: TargetOf, flags: SourceOptions): Functions {
   const file = readPastedMir(paste, fileTarget, targetOf);
   const { diagnostics } = file;
   const functions = file.functions.map(({ fn, ...rest }): SourceFunction => {
     if (!fn) return { ...rest, target: targetOf(rest.name) };
     const target = targetOf(fn.name, fn.ir);
+    if (target.notModelled && !flags.onlyReads) return { ...rest, target, notModelled: target.notModelled };
     diagnostics.push(...inferStageFlags(fn, paste.snippets.has(fn.name), flags));
     const findings = verifyFunction(fn, target);
     diagnostics.push(...findings);
@@ -98,6 +101,7 @@ function readIrSource({ text, notes }: Paste, targetOf: TargetOf, { stopAfter }:
   const functions = definitions.map((definition): SourceFunction => {
     const { name, span, info, notModelled } = definition;
     const target = targetOf(name, info);
+    if (target.notModelled) return { name, span, target, notModelled: target.notModelled, isLlvmIr: true };
     if (notModelled || diagnostics.some(isError)) return { name, span, target, notModelled, isLlvmIr: true };
     const pass = translate(definition, stopAfter === TRANSLATOR);
     const translator: PassEntry = { pass, stage: 'translate', skipsRejected: false };

@@ -1,6 +1,8 @@
 // llc's command line, as far as it bears on what we model.
+import { DENORMAL_MODES } from '../target/switches.ts';
+import type { Switches } from '../target/switches.ts';
 
-export interface Flags {
+export interface Flags extends Switches {
   readonly cpu?: string;
   /** The GPU to use when neither `cpu` nor the triple gives one. */
   readonly fallbackCpu?: string;
@@ -42,8 +44,22 @@ const VALUE_FLAGS = new Map<string, Reader>([
   ['stop-before', (stopBefore) => ({ stopBefore })],
   ['stop-after', (stopAfter) => ({ stopAfter })],
   ['global-isel-abort', (mode) => ({ abort: Number(oneOf('global-isel-abort', mode, ['0', '1', '2'])) })],
+  [
+    'amdhsa-code-object-version',
+    (version) => ({ codeObjectVersion: wholeNumber('amdhsa-code-object-version', version) }),
+  ],
+  ['denormal-fp-math', (mode) => ({ denormalMode: oneOf('denormal-fp-math', mode, DENORMAL_MODES) })],
+  ['denormal-fp-math-f32', (mode) => ({ denormalModeF32: oneOf('denormal-fp-math-f32', mode, DENORMAL_MODES) })],
   ['o', (output) => ({ output })],
 ]);
+
+/** On when bare. A value can come only after `=`. */
+const BOOLEAN_FLAGS = new Map<string, (isOn: boolean) => Partial<Flags>>([
+  ['new-reg-bank-select', (usesNewBankSelect) => ({ usesNewBankSelect })],
+  ['amdgpu-global-isel-new-legality', (usesNewLegality) => ({ usesNewLegality })],
+]);
+const TRUE_WORDS = ['1', 'true', 'True', 'TRUE'];
+const FALSE_WORDS = ['0', 'false', 'False', 'FALSE'];
 
 /** Options of passes that come after selection and that we never run. */
 const LATER_PASS_OPTIONS = `enable-delay-alu enable-vopd sdwa-peephole dpp-combine dce-in-ra early-ifcvt mode-register
@@ -52,7 +68,7 @@ const LATER_PASS_OPTIONS = `enable-delay-alu enable-vopd sdwa-peephole dpp-combi
 
 /** Flags that do not change the code that comes out of the passes that we model. */
 const HARMLESS = [
-  /^(global-isel|regbankselect-fast)(=1|=true)?$/,
+  /^global-isel(=1|=true)?$/,
   /^(verify-(machineinstrs|each|coalescing|regalloc|misched)|disable-gisel-legality-check|simplify-mir)(=\w+)?$/,
   /^(debug|(debug-only|debug-pass|pass-remarks[\w-]*|filter-print-funcs)=.*|print-(before|after|changed).*)$/,
   new RegExp(`^amdgpu-(${LATER_PASS_OPTIONS.join('|')})(=\\w+)?$`),
@@ -61,6 +77,17 @@ const HARMLESS = [
 function oneOf<Value extends string>(flag: string, value: string, allowed: readonly Value[]): Value {
   if (allowed.includes(value as Value)) return value as Value;
   throw new UsageError(`-${flag} takes ${allowed.join(' or ')}, not '${value}'`);
+}
+
+function wholeNumber(flag: string, value: string): number {
+  if (/^(0|[1-9]\d{0,5})$/.test(value)) return Number(value);
+  throw new UsageError(`-${flag} takes a number, not '${value}'`);
+}
+
+function isOn(flag: string, value: string | undefined): boolean {
+  if (!value || TRUE_WORDS.includes(value)) return true;
+  if (FALSE_WORDS.includes(value)) return false;
+  throw new UsageError(`-${flag} takes 0 or 1, not '${value}'`);
 }
 
 /** Like llc, takes one dash or two, and a value after `=` or as the next word. */
@@ -77,8 +104,10 @@ export function parseFlags(args: readonly string[]): Flags {
       const value = attached ?? args[++index];
       if (value === undefined) throw new UsageError(`-${name} needs a value`);
       flags = { ...flags, ...read(value, flags) };
-    } else if (spelling === 'new-reg-bank-select') {
-      flags = { ...flags, usesNewBankSelect: true };
+    } else if (BOOLEAN_FLAGS.has(name)) {
+      flags = { ...flags, ...BOOLEAN_FLAGS.get(name)!(isOn(name, attached)) };
+    } else if (/^regbankselect-(fast|greedy)$/.test(spelling)) {
+      flags = { ...flags, selectsBanksGreedily: spelling === 'regbankselect-greedy' };
     } else if (/^O=?[0-3]$/.test(spelling)) {
       flags = { ...flags, optimizationLevel: Number(spelling.at(-1)) };
     } else if (!HARMLESS.some((pattern) => pattern.test(spelling))) {

@@ -18,7 +18,11 @@ describe('mistakes in the flags', () => {
 
   it('warns the page, too, of an unknown feature', () => {
     const { diagnostics } = compile({ source: ADD, features: '+wavefrontsize46' }).result;
-    expect(diagnostics).toMatchObject([{ severity: 'warning', message: expect.stringContaining('did you mean') }]);
+    // In llc, even a misspelt wave size turns the GPU's own off.
+    expect(diagnostics).toMatchObject([
+      { severity: 'warning', message: expect.stringContaining('did you mean') },
+      { message: expect.stringMatching(/^Not modelled/) },
+    ]);
   });
 });
 

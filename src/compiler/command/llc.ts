@@ -70,7 +70,7 @@ interface Job {
 
 function compileFile(text: string, job: Job): LlcResult {
   const { flags, report } = job;
-  const source = readSource(text, flags);
+  const source = readSource(text, { ...flags, onlyReads: flags.runPasses?.every((name) => name === 'none') });
   for (const flag of flags.unknown) report.add('warning', `the RUN line's flag '${flag}' is ignored`);
   for (const message of featureWarnings(source.target)) report.add('warning', message);
   if (usesRenamedPass(flags)) report.add('note', RENAMED_PASS);

@@ -20,6 +20,12 @@ export function isFeature(name: string): name is Feature {
   return table().implied.has(name as Feature);
 }
 
+/** Each with its sign. Like llc, takes capitals, and a name without a sign as one to turn on. */
+export function readRequests(text: string): string[] {
+  const requests = text.split(',').map((request) => request.trim().toLowerCase());
+  return requests.filter(Boolean).map((request) => (/^[+-]/.test(request) ? request : `+${request}`));
+}
+
 /** Also enables what the feature implies. */
 export function enableFeature(enabled: Set<Feature>, feature: Feature): void {
   enabled.add(feature);

@@ -48,6 +48,11 @@ export const GPUS: readonly Gpu[] = rows
 
 export const PROCESSOR_NAMES: readonly string[] = rows.map(([name]) => name);
 
+/** For any name that `-mcpu` takes. */
+export function waveSizesOf(name: string): readonly (32 | 64)[] {
+  return /^gfx1\d/.test(name) ? [32, 64] : [64];
+}
+
 /** Whether llc takes this for `-mcpu`, though MIRscope may not. */
 export function isKnownToLlvm(name: string): boolean {
   return gpus.some((row) => row.startsWith(`${name},`));

@@ -1,16 +1,18 @@
 import { closest, distance } from 'fastest-levenshtein';
 import type { PhysicalRegister, RegisterClass } from '../mir/registers.ts';
 import { registerClass } from './class-table.ts';
-import { disableFeature, enableFeature, isFeature } from './features.ts';
+import { disableFeature, enableFeature, isFeature, readRequests } from './features.ts';
 import type { Feature } from './features.ts';
-import { findProcessor, isKnownToLlvm, PROCESSOR_NAMES } from './gpus.ts';
+import { mayDiffer } from './followed-features.ts';
+import { findProcessor, isKnownToLlvm, PROCESSOR_NAMES, waveSizesOf } from './gpus.ts';
 import type { Processor } from './gpus.ts';
 import { EXEC, EXEC_LO, VCC, VCC_LO } from './physical-registers.ts';
+import type { Switches } from './switches.ts';
 
 export type { Feature };
 export type OperatingSystem = 'amdhsa' | 'amdpal' | 'mesa3d' | 'unknown';
 
-export interface TargetOptions {
+export interface TargetOptions extends Switches {
   readonly cpu?: string;
   /** As `-mattr` takes them: `+wavefrontsize64,-xnack`. */
   readonly features?: string;
@@ -67,6 +69,11 @@ export class Subtarget {
   readonly laneMaskClass: RegisterClass;
   /** Names in `-mattr` that llc warns of and ignores. */
   readonly unknownFeatures: readonly string[];
+  /** The requests of `-mattr`, in the spelling that llc gives them. */
+  readonly features: string;
+  /** A noun phrase, if the features make a GPU that the passes do not model. It is then fit only for reading MIR. */
+  readonly notModelled: string | undefined;
+  private readonly requests: readonly string[];
   private readonly enabled = new Set<Feature>();
 
   constructor(
@@ -74,10 +81,12 @@ export class Subtarget {
     readonly name: string,
     processor: Processor,
     readonly os: OperatingSystem,
-    /** The text of `-mattr`. */
-    readonly features: string,
+    features: string,
     readonly optimizationLevel: number,
+    readonly switches: Switches,
   ) {
+    this.requests = readRequests(features);
+    this.features = this.requests.join(',');
     this.gpu = processor.gpu;
     this.encodingProfile = processor.encodingProfile;
     for (const feature of [...processor.features, ...DEFAULT_FEATURES, ...(os === 'amdhsa' ? HSA_FEATURES : [])]) {
@@ -94,9 +103,29 @@ export class Subtarget {
     this.booleanClass = registerClass(this.waveSize === 32 ? 'sreg_32' : 'sreg_64');
     this.laneMaskClass = registerClass(this.waveSize === 32 ? 'sreg_32_xm0_xexec' : 'sreg_64_xexec');
 
-    if (features.includes('flat-for-global')) return;
-    if (!this.hasAddr64) this.enabled.add('flat-for-global');
-    if (!this.has('flat-address-space')) this.enabled.delete('flat-for-global');
+    if (!this.features.includes('flat-for-global')) {
+      if (!this.hasAddr64) this.enabled.add('flat-for-global');
+      if (!this.has('flat-address-space')) this.enabled.delete('flat-for-global');
+    }
+    if (this.features)
+      this.notModelled = this.departureFrom(new Subtarget(name, processor, os, '', optimizationLevel, {}));
+  }
+
+  /** Goes by the outcome, so a request may restate what the GPU has, but not drag in or knock out another feature. */
+  private departureFrom(plain: Subtarget): string | undefined {
+    const { name } = this;
+    if (!waveSizesOf(name).includes(this.waveSize) && this.requests.includes('+wavefrontsize32')) {
+      return `wave32 on ${name}, which has only waves of 64 lanes (remove +wavefrontsize32, or pick gfx1010 or later)`;
+    }
+    if (this.has('wavefrontsize32') && this.has('wavefrontsize64')) {
+      return '+wavefrontsize32 together with +wavefrontsize64 (keep one of them)';
+    }
+    const departures = [...this.enabled, ...plain.enabled].filter(
+      (feature) => this.has(feature) !== plain.has(feature) && !mayDiffer(feature, plain),
+    );
+    if (departures.length === 0) return undefined;
+    const named = this.requests.filter((request) => departures.includes(request.slice(1) as Feature));
+    return `${name} with ${[...new Set(named)].join(',') || this.features} (MIRscope does not follow this change to the GPU)`;
   }
 
   /** Returns the names that mean nothing. */
@@ -105,8 +134,8 @@ export class Subtarget {
       for (const size of WAVE_SIZES) if (!this.features.includes(size)) disableFeature(this.enabled, size);
     }
     const unknown: string[] = [];
-    for (const request of this.features.split(',').map((text) => text.trim())) {
-      const name = request.replace(/^[+-]/, '');
+    for (const request of this.requests) {
+      const name = request.slice(1);
       if (isFeature(name)) (request.startsWith('-') ? disableFeature : enableFeature)(this.enabled, name);
       else if (name) unknown.push(name);
     }
@@ -120,6 +149,11 @@ export class Subtarget {
   /** `-O0` limits the reuse of instructions and the search for known bits. The attribute `optnone` limits neither. */
   get optimizes(): boolean {
     return this.optimizationLevel > 0;
+  }
+
+  /** A load may be replayed after a page fault. Where the GPU can do that, code allows for it unless told otherwise. */
+  get allowsForXnack(): boolean {
+    return this.has('xnack-support') && (this.has('xnack') || !this.requests.includes('-xnack'));
   }
 
   /** Buffer instructions can take a 64-bit address in VGPRs. */
@@ -160,7 +194,7 @@ export function createSubtarget(options: TargetOptions = {}): Subtarget {
   const os = (['amdhsa', 'amdpal', 'mesa3d'] as const).find((known) => rest.includes(known)) ?? 'unknown';
   const name = cpu || (os === 'amdhsa' ? 'generic-hsa' : 'generic');
   const processor = findProcessor(name);
-  if (processor) return new Subtarget(name, processor, os, features, optimizationLevel);
+  if (processor) return new Subtarget(name, processor, os, features, optimizationLevel, options);
   if (isKnownToLlvm(name)) throw new UnmodelledTarget(`The GPU '${name}' is not modelled. ${MODELLED_GPUS}`);
   const nearest = closest(name.toLowerCase(), PROCESSOR_NAMES);
   const advice = distance(name.toLowerCase(), nearest) <= 2 ? `Did you mean '${nearest}'?` : MODELLED_GPUS;

@@ -6,13 +6,20 @@ import { findPass, STAGE_ORDER, TRANSLATOR } from '../pipeline.ts';
 import type { PassEntry } from '../pipeline.ts';
 import { impliedStage, passNamesBetween, requestedPasses } from '../plan.ts';
 import type { SourceFunction } from '../source.ts';
+import { switchArguments } from '../target/switches.ts';
 import type { BankSelector, Diagnostic, RunLineView, StageId } from './types.ts';
 
 export function runLineView({ line, flags }: RunLine): RunLineView {
   const passes = flags.runPasses?.join(', ') ?? flags.stopAfter ?? flags.stopBefore;
   return {
     line,
-    summary: [flags.cpu ?? 'no -mcpu', flags.features, flags.optimizationLevel === 0 && '-O0', passes]
+    summary: [
+      flags.cpu ?? 'no -mcpu',
+      flags.features,
+      flags.optimizationLevel === 0 && '-O0',
+      ...switchArguments(flags),
+      passes,
+    ]
       .filter(Boolean)
       .join(' · '),
   };

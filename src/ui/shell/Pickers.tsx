@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/shallow';
-import { GPUS } from '../../compiler/target/gpus.ts';
+import { GPUS, waveSizesOf } from '../../compiler/target/gpus.ts';
 import { EXAMPLES } from '../../examples/index.ts';
 import { BANK_SELECTORS } from '../../link/permalink.ts';
 import { saveNow } from '../../state/autosave.ts';
@@ -9,6 +9,7 @@ import { useShelf } from '../../state/draft-shelf.ts';
 import { draftName } from '../../state/drafts.ts';
 import { configure, useStore } from '../../state/store.ts';
 import { Picker } from '../controls/Picker.tsx';
+import { withoutWaveSize } from './wave-size.ts';
 
 const SAVED_AT = new Intl.DateTimeFormat(undefined, {
   month: 'short',
@@ -90,12 +91,20 @@ function gpuChoice(cpu: string): { value: string; extra: ReactNode } {
   return { value: gpu?.name ?? cpu, extra: !gpu && <option value={cpu}>{cpu || 'default'}</option> };
 }
 
+/** A request for waves of 32 does not carry over to a GPU that lacks them. */
+function pickGpu(cpu: string): void {
+  const { options, latest } = useStore.getState();
+  const features = options.features ?? latest?.result.settings.features ?? '';
+  if (waveSizesOf(cpu).includes(32) || !features.includes('+wavefrontsize32')) configure({ cpu });
+  else configure({ cpu, features: options.features === undefined ? '' : withoutWaveSize(features).join(',') });
+}
+
 export function GpuPicker(): ReactNode {
   const { value, extra } = gpuChoice(
     useStore(({ options, latest }) => options.cpu ?? latest?.result.settings.cpu ?? ''),
   );
   return (
-    <Picker label="GPU" value={value} onChange={(cpu) => configure({ cpu })}>
+    <Picker label="GPU" value={value} onChange={pickGpu}>
       {extra}
       {GPU_OPTIONS}
     </Picker>

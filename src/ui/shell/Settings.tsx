@@ -1,10 +1,12 @@
 import type { ReactNode } from 'react';
+import { waveSizesOf } from '../../compiler/target/gpus.ts';
 import type { StageId } from '../../compiler/views/types.ts';
 import { prefer, TEXT_SCALES, THEMES, usePreferences } from '../../state/preferences.ts';
 import { configure, useStore } from '../../state/store.ts';
 import { Picker } from '../controls/Picker.tsx';
 import { Segmented } from '../controls/Segmented.tsx';
 import { BankSelectorSwitch } from '../stages/BankSelectorSwitch.tsx';
+import { withoutWaveSize } from './wave-size.ts';
 
 const FIRST_STAGES = {
   legalize: 'Legalize',
@@ -66,8 +68,7 @@ function CompilerSettings(): ReactNode {
   const settings = useStore(({ latest }) => latest?.result.settings);
   const features = options.features ?? settings?.features ?? '';
   const setWaveSize = (size: number): void => {
-    const others = features.split(',').filter((feature) => feature !== '' && !feature.includes('wavefrontsize'));
-    configure({ features: [...others, `+wavefrontsize${size}`].join(',') });
+    configure({ features: [...withoutWaveSize(features), `+wavefrontsize${size}`].join(',') });
   };
   return (
     <section>
@@ -85,10 +86,7 @@ function CompilerSettings(): ReactNode {
         <Segmented
           label="Wave size"
           value={settings?.waveSize}
-          choices={[
-            [32, 'wave32'],
-            [64, 'wave64'],
-          ]}
+          choices={waveSizesOf(settings?.cpu ?? '').map((size) => [size, `wave${size}`])}
           onChange={setWaveSize}
         />
       </div>

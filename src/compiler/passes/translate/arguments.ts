@@ -124,6 +124,15 @@ function recordHiddenArguments({ build }: Translation, hidden: Readonly<Record<s
     liveIns.push({ register, virtual: build.register(registerClass(`sgpr_${register.bits}`)) });
   }
   build.outline.setFunctionLiveIns(liveIns);
-  const mode = { ...DEFAULT_MACHINE_INFO.mode, ieee: false };
+  const { denormalMode, denormalModeF32 = denormalMode } = build.target.switches;
+  const [keepsF32, keepsOthers] = [denormalModeF32, denormalMode].map((each) => each !== 'preserve-sign');
+  const mode = {
+    ...DEFAULT_MACHINE_INFO.mode,
+    ieee: false,
+    fp32InputDenormals: keepsF32,
+    fp32OutputDenormals: keepsF32,
+    fp64Fp16InputDenormals: keepsOthers,
+    fp64Fp16OutputDenormals: keepsOthers,
+  };
   build.outline.editInfo({ ...DEFAULT_MACHINE_INFO, isEntryFunction: true, mode, arguments: locations });
 }

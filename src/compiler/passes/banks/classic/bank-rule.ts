@@ -6,6 +6,7 @@ import type { Builder } from '../../../rewrite/builder.ts';
 import { NotModelled } from '../../../rewrite/failures.ts';
 import type { Guard, Rule, RuleContext } from '../../../rewrite/rule.ts';
 import { bankOf } from '../../../target/register-classes.ts';
+import { checkUsualMappingWins, isGreedy } from './greedy.ts';
 import { describeRepairs, place } from './placement.ts';
 import type { Halves, Need } from './placement.ts';
 
@@ -32,7 +33,9 @@ export function bankRule({ id, opcodes, guards, needs, adjust, expand, why }: Ba
     guards,
     emit(build, _match, context, root) {
       const first = root.operands[0];
-      const halves = place(build, root, needsOf(root, context));
+      const needed = needsOf(root, context);
+      if (isGreedy(context)) checkUsualMappingWins(root, needed);
+      const halves = place(build, root, needed);
       adjust?.(build, root);
       if (!expand) return;
       if (root.defCount > 0 && root.operands[0] !== first)

@@ -115,20 +115,22 @@ function split(build: Builder, root: Instruction, register: VirtualRegister, isR
   return parts;
 }
 
+/** The operands that are not where the rule needs them. */
+export function repairsOf(root: Instruction, needs: readonly Need[]): Demand[] {
+  return demandsOf(root, needs).filter(({ register, need }) => isMisplaced(register, need));
+}
+
 const PLACES: Record<Bank, string> = { sgpr: 'SGPRs', vgpr: 'VGPRs', agpr: 'AGPRs', vcc: 'a lane mask' };
 
 /** A sentence for each kind of repair that `place` will make. */
 export function describeRepairs(root: Instruction, needs: readonly Need[]): string[] {
-  const sentences = demandsOf(root, needs)
-    .filter(({ register, need }) => isMisplaced(register, need))
-    .map(({ register, isResult, need }) => {
-      const now = `${register} is in ${PLACES[bankOf(register)!]}`;
-      if (need === 'first-lane') return `${now} but must be scalar, so its first active lane is read.`;
-      if (need === 'each-lane')
-        return `${now} but must be scalar, so a waterfall loop runs once for each of its values.`;
-      return isResult
-        ? `${now} already, so the result is copied there.`
-        : `${now}, so it is copied to ${PLACES[need as Bank]}.`;
-    });
+  const sentences = repairsOf(root, needs).map(({ register, isResult, need }) => {
+    const now = `${register} is in ${PLACES[bankOf(register)!]}`;
+    if (need === 'first-lane') return `${now} but must be scalar, so its first active lane is read.`;
+    if (need === 'each-lane') return `${now} but must be scalar, so a waterfall loop runs once for each of its values.`;
+    return isResult
+      ? `${now} already, so the result is copied there.`
+      : `${now}, so it is copied to ${PLACES[need as Bank]}.`;
+  });
   return [...new Set(sentences)];
 }

@@ -3,11 +3,13 @@ import type { Instruction } from '../../../../mir/instruction.ts';
 import { integer } from '../../../../mir/operands.ts';
 import type { Bank } from '../../../../mir/registers.ts';
 import { S1, V2S16 } from '../../../../mir/types.ts';
+import type { Builder } from '../../../../rewrite/builder.ts';
 import { typed } from '../../../../rewrite/guards.ts';
 import { generic } from '../../../../rewrite/operation-names.ts';
 import type { Guard, Rule } from '../../../../rewrite/rule.ts';
 import { bankOf } from '../../../../target/register-classes.ts';
 import { allOn, bankAt, bankRule, commonBank, registersOf } from '../bank-rule.ts';
+import { isGreedy } from '../greedy.ts';
 import { widenResult } from '../widening.ts';
 
 /** A boolean that enters or leaves in a physical register is taken for a lane mask. */
@@ -27,6 +29,19 @@ const isScalarBooleanCopy: Guard = {
   holds: (root) => copyBank(root) === 'sgpr' && root.register(0).bits === 1,
   whyNot: () => 'The copy is not of a scalar boolean.',
 };
+
+const savesCopy: Guard = {
+  holds: (root, context) => isGreedy(context) && ['vgpr', 'vcc'].includes(bankOf(root.register(0)) ?? ''),
+  whyNot: (root, context) =>
+    isGreedy(context)
+      ? `${root.register(0)} is not yet in VGPRs or a lane mask.`
+      : 'Only -regbankselect-greedy looks for a cheaper mapping.',
+};
+
+function widenBoolean(build: Builder, root: Instruction): void {
+  if (root.opcode === 'G_CONSTANT') build.setOperand(root, 1, integer(32, root.immediate(1) & 1n));
+  widenResult(build, root, 0, bankAt(root, 0));
+}
 
 export const movementRules: Rule[] = [
   {
@@ -63,14 +78,22 @@ export const movementRules: Rule[] = [
       `This only states a fact about ${root.register(1)}, so it keeps that value's bank.`,
   },
   bankRule({
+    id: 'constant.in-place',
+    opcodes: generic('CONSTANT FCONSTANT IMPLICIT_DEF GLOBAL_VALUE FRAME_INDEX'),
+    guards: [savesCopy],
+    needs: (root) => [bankAt(root, 0)],
+    adjust(build, root) {
+      if (root.type(0) === S1 && bankAt(root, 0) === 'vgpr') widenBoolean(build, root);
+    },
+    why: (root) =>
+      `${root.register(0)} is on ${bankAt(root, 0)} already, and the greedy mode makes it there to save a copy.`,
+  }),
+  bankRule({
     id: 'constant.boolean',
     opcodes: generic('CONSTANT IMPLICIT_DEF'),
     guards: [typed(0, S1)],
     needs: ['sgpr'],
-    adjust(build, root) {
-      if (root.opcode === 'G_CONSTANT') build.setOperand(root, 1, integer(32, root.immediate(1) & 1n));
-      widenResult(build, root, 0, 'sgpr');
-    },
+    adjust: widenBoolean,
     why: (root) => `${root.register(0)} is the same in every lane, and a scalar boolean is held as 32 bits in an SGPR.`,
   }),
   bankRule({

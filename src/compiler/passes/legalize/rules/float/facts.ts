@@ -6,6 +6,7 @@ import type { FlagName, Instruction } from '../../../../mir/instruction.ts';
 import { definitionOf, producer } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S16 } from '../../../../mir/types.ts';
+import type { Subtarget } from '../../../../target/subtarget.ts';
 import { condition } from '../../conditions.ts';
 import type { Condition } from '../../conditions.ts';
 
@@ -20,9 +21,18 @@ function functionOf(root: Instruction | undefined): MachineFunction {
   return root!.block!.parent;
 }
 
-/** This goes by the attributes of the IR function, not by `machineFunctionInfo`. */
-export function mayBeDenormal(value: Register, { ir: { attributes } }: MachineFunction): boolean {
-  const mode = attributes.get('denormal-fp-math-f32') ?? attributes.get('denormal-fp-math') ?? '';
+/** This goes by the attributes of the IR function and the flags that stand in for them, not by `machineFunctionInfo`. */
+export function mayBeDenormal(
+  value: Register,
+  { ir: { attributes } }: MachineFunction,
+  { switches }: Subtarget,
+): boolean {
+  const mode =
+    attributes.get('denormal-fp-math-f32') ??
+    switches.denormalModeF32 ??
+    attributes.get('denormal-fp-math') ??
+    switches.denormalMode ??
+    '';
   if (mode.split(',').at(-1) === 'preserve-sign') return false;
   const definition = definitionOf(value);
   if (definition?.opcode === 'G_FPEXT') return definition.type(1) !== S16;
@@ -31,7 +41,7 @@ export function mayBeDenormal(value: Register, { ir: { attributes } }: MachineFu
 }
 
 export const mayReadDenormal = condition(
-  ({ root }) => mayBeDenormal(root!.register(1), functionOf(root)),
+  ({ root, target }) => mayBeDenormal(root!.register(1), functionOf(root), target),
   'the input may be denormal, which the hardware instruction would flush to zero',
   'the input is no denormal or may be flushed',
 );

@@ -73,7 +73,7 @@ function multiplyPrecisely(math: Formula, value: Register, { forFma, forMultiply
 
 const preciseLog = formula(({ math, answer, build, root }, source) => {
   const factor = factorOf(root);
-  const scaled = mayBeDenormal(source, build.fn) ? scaleDenormal(math, source) : undefined;
+  const scaled = mayBeDenormal(source, build.fn, build.target) ? scaleDenormal(math, source) : undefined;
   const log2 = math.call('log', scaled?.value ?? source);
   let result = multiplyPrecisely(math, log2, factor);
   if (!root.has('nnan') || !root.has('ninf')) {

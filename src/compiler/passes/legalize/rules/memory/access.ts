@@ -66,7 +66,8 @@ function fitsRegisters(type: LowLevelType, target: Subtarget): boolean {
 }
 
 /** Instruction selection has no patterns for these, though they fill whole registers. */
-function lacksPatterns(type: LowLevelType): boolean {
+function lacksPatterns(type: LowLevelType, target: Subtarget): boolean {
+  if (target.switches.usesNewLegality) return false;
   if (type.isVector && type.element.isPointer) return true;
   return type.bits > 64 && !isBufferResource(type) && !(type.isVector && [32, 64].includes(type.element.bits));
 }
@@ -75,7 +76,7 @@ function lacksPatterns(type: LowLevelType): boolean {
 export function travelsAsDwords(type: LowLevelType, stored: LowLevelType, target: Subtarget): boolean {
   const { bits, isVector, element } = type;
   if (bits !== stored.bits) return bits <= 32 && isVector;
-  if (lacksPatterns(type) && isRegisterType(type)) return true;
+  if (lacksPatterns(type, target) && isRegisterType(type)) return true;
   const hasOddElements = isVector && element.bits !== 16 && element.bits % 32 !== 0;
   const fills = bits <= 32 || isRegisterSize(bits) || (target.usesRealTrue16 && bits === 16);
   return hasOddElements && fills && (!stored.isVector || stored === type);
@@ -102,7 +103,7 @@ function obstacleTo(access: Access): (() => string) | undefined {
   const { type, stored, space, alignment, limit, target } = access;
   const { bits } = stored;
   if (space === AddressSpace.constant32Bit) return () => 'no instruction takes a 32-bit constant pointer';
-  if (!fitsRegisters(type, target) || isBufferResource(type) || lacksPatterns(type)) {
+  if (!fitsRegisters(type, target) || isBufferResource(type) || lacksPatterns(type, target)) {
     return () => `no memory instruction has a register of type ${type}`;
   }
   if (bits !== type.bits && (type.isVector || type.bits !== 32))

@@ -43,8 +43,10 @@ export function implicitArgumentsOffset({ fn, target }: CseBuilder): number {
 }
 
 /** From version 5 of the code object format, what used to be read from the queue is among the implicit arguments. */
-export function readsFromQueue({ fn }: CseBuilder): boolean {
-  return [...fn.ir.metadata.values()].some((text) => /"amdhsa_code_object_version", i32 [1-4]00\b/.test(text));
+export function readsFromQueue({ fn, target }: CseBuilder): boolean {
+  const stated = /"amdhsa_code_object_version", i32 (\d+)/.exec([...fn.ir.metadata.values()].join('\n'));
+  const version = stated ? Number(stated[1]) / 100 : target.switches.codeObjectVersion;
+  return version !== undefined && version < 5;
 }
 
 /** Loads a constant field from what a preloaded pointer points at. */

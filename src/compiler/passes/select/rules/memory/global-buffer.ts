@@ -1,13 +1,16 @@
-// The oldest GPUs reach global memory through a buffer descriptor that is made up on the spot.
+// The oldest GPUs, and others under -flat-for-global, reach global memory through a descriptor made up on the spot.
 import { producerThroughCopies, throughCopies } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
+import { NotModelled } from '../../../../rewrite/failures.ts';
 import { targetHas, targetLacks } from '../../../../rewrite/guards.ts';
 import { bufferOffsetField, holdsOffset, REGISTER_OFFSET } from '../../../../target/memory-offsets.ts';
+import { physicalRegister } from '../../../../target/physical-registers.ts';
 import { registerClass } from '../../../../target/register-classes.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
 import { sideBySide } from '../../builder.ts';
 import type { NamedSources, SelectBuilder } from '../../builder.ts';
 import type { SelectRule } from '../../context.ts';
+import type { Access } from './access.ts';
 import { describeField, displaced, isVector, offsetClause } from './addresses.ts';
 import { addressingMode, GLOBAL_SPACES } from './vector-access.ts';
 
@@ -21,6 +24,15 @@ interface BufferAddress {
 const DATA_FORMAT = 0xf000;
 const TRANSLATES_ADDRESSES = 1 << 24;
 const UNCACHED = 2 << 27;
+/** From gfx10: 32-bit floats, resource level 1, and a range check that suits raw bytes. */
+const UNIFIED_FORMAT = (22 << 12) | (1 << 24) | (3 << 28);
+
+/** The descriptor's last word. */
+function formatOf({ generation, os }: Subtarget): number {
+  if (generation >= 10) return UNIFIED_FORMAT;
+  if (os !== 'amdhsa' || generation === 9) return DATA_FORMAT;
+  return DATA_FORMAT | TRANSLATES_ADDRESSES | (generation === 8 ? UNCACHED : 0);
+}
 
 function bufferAddress(pointer: Register): BufferAddress {
   const split = displaced(pointer);
@@ -38,13 +50,12 @@ function bufferAddress(pointer: Register): BufferAddress {
 function operands({ uniform, vaddr, offset }: BufferAddress, build: SelectBuilder): NamedSources {
   const { target } = build;
   const [word, pair] = [registerClass('sreg_32'), registerClass('sreg_64')];
-  const format =
-    DATA_FORMAT | (target.os === 'amdhsa' ? TRANSLATES_ADDRESSES | (target.generation === 8 ? UNCACHED : 0) : 0);
-  const words = [vaddr ? 0 : 0xffffffff, format].map((value) => build.value('S_MOV_B32', word, value));
+  const words = [vaddr ? 0 : 0xffffffff, formatOf(target)].map((value) => build.value('S_MOV_B32', word, value));
   const high = build.regSequence(pair, sideBySide(words)).register(0);
   const low = uniform ?? build.value('S_MOV_B64', pair, 0);
   const srsrc = build.regSequence(registerClass('sgpr_128'), sideBySide([low, high], 2)).register(0);
-  if (holdsOffset(bufferOffsetField(target), offset)) return { vaddr, srsrc, offset };
+  if (holdsOffset(bufferOffsetField(target), offset))
+    return { vaddr, srsrc, offset, soffset: target.has('restricted-soffset') ? physicalRegister('sgpr_null') : 0 };
   return { vaddr, srsrc, soffset: build.value('S_MOV_B32', word, offset) };
 }
 
@@ -56,6 +67,18 @@ function why({ uniform, vaddr, offset }: BufferAddress, target: Subtarget): stri
     ? offsetClause(offset, offset, field, target)
     : `; offset ${offset} goes in an SGPR, as ${describeField(field, target)}`;
   return `${base}${lanes}${constant}.`;
+}
+
+/** Of atomic loads and stores, LLVM has this mode only for loads of less than a dword. */
+function hasOffsetPattern({ kind, memory, bits, isHighHalf }: Access): boolean {
+  return !isHighHalf && (kind === 'atomic' || !memory.ordering || (kind === 'load' && bits < 32));
+}
+
+/** Where a GPU also has global instructions, LLVM's choice for these varies from one GPU and type to the next. */
+function isIrregular({ root, kind, type }: Access, { generation }: Subtarget): boolean {
+  if (generation < 9) return false;
+  if (kind === 'load') return generation >= 12 && type.bits === 16;
+  return /^G_ATOMICRMW_F/.test(root.opcode) || (root.opcode === 'G_AMDGPU_ATOMIC_CMPXCHG' && type.bits === 64);
 }
 
 const common = { family: 'BUFFER', spaces: GLOBAL_SPACES, operands, why } as const;
@@ -76,8 +99,12 @@ export const globalBufferRules: readonly SelectRule[] = [
     suffix: '_OFFSET',
     shape: 'a vector access to global memory at a uniform address',
     guards: [prefersBuffers],
-    // LLVM has no pattern for an atomic load or store in this mode.
-    match: (pointer, _target, { kind, memory }) =>
-      kind !== 'atomic' && memory.ordering ? undefined : [bufferAddress(pointer)].find(({ vaddr }) => !vaddr),
+    match: (pointer, _target, access) =>
+      hasOffsetPattern(access) ? [bufferAddress(pointer)].find(({ vaddr }) => !vaddr) : undefined,
+    operands(address, build, access) {
+      if (isIrregular(access, build.target))
+        throw new NotModelled(`${access.root.opcode} of ${access.type} at a uniform address under -flat-for-global`);
+      return operands(address, build);
+    },
   }),
 ];

@@ -24,8 +24,8 @@ const noSuchAccess = rule({
 
 export const memoryRules: readonly SelectRule[] = [
   ...scalarLoadRules,
-  ...globalRules,
   ...globalBufferRules,
+  ...globalRules,
   flatRule,
   ...scratchRules,
   ...ldsRules,

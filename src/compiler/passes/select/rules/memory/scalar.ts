@@ -106,7 +106,7 @@ function describeFit(offset: bigint, { min, max, unit }: OffsetField, { name }: 
 
 /** A load that may be replayed after a page fault must not overwrite its own address half way. */
 function mayClobberAddress(memory: MemoryOperand, bits: number, target: Subtarget): boolean {
-  const mayReplay = target.has('xnack-support') && !target.features.includes('-xnack');
+  const mayReplay = target.allowsForXnack;
   return mayReplay && bits > 32 && alignmentOf(memory) * 8 < bits;
 }
 

@@ -23,7 +23,7 @@ interface AddressingMode<Address> {
   readonly shape: string;
   readonly guards: readonly SelectGuard[];
   match(pointer: Register, target: Subtarget, access: Access): Address | undefined;
-  operands(address: Address, build: SelectBuilder): NamedSources;
+  operands(address: Address, build: SelectBuilder, access: Access): NamedSources;
   why(address: Address, target: Subtarget, access: Access): string;
 }
 
@@ -63,7 +63,8 @@ function reaches(
 /** LLVM has buffer patterns for fewer types than it has for the other families. */
 function suitsBuffers({ type, memory, isSigned, kind }: Access, target: Subtarget): boolean {
   if (memory.addressSpace === AddressSpace.private) return type.bits <= 32 || type.element === S32;
-  if (type === S16) return target.has('16-bit-insts') || (memory.ordering !== undefined && !isSigned);
+  if (type === S16)
+    return target.has('16-bit-insts') || kind === 'store' || (memory.ordering !== undefined && !isSigned);
   return kind === 'atomic' || !(memory.ordering && type.isVector);
 }
 
@@ -96,12 +97,13 @@ export function addressingMode<Address>(mode: AddressingMode<Address>): SelectRu
       if (address === undefined) return undefined;
       const ending =
         access.kind === 'atomic' ? (access.result ? '_RTN' : '') : access.isTrue16 && family !== 'BUFFER' ? '_t16' : '';
-      return { access, address, opcode: spelt`${family}_${name!}${mode.suffix}${ending}` };
+      const encoding = family === 'BUFFER' && target.has('restricted-soffset') ? '_VBUFFER' : '';
+      return { access, address, opcode: spelt`${family}_${name!}${encoding}${mode.suffix}${ending}` };
     },
     guards: mode.guards,
     emit: (build, { access, address, opcode }) => {
       liftLdsBound(build, access);
-      emitAccess(build, opcode, access, mode.operands(address, build));
+      emitAccess(build, opcode, access, mode.operands(address, build, access));
     },
     why: ({ access, address }, { target }) => mode.why(address, target, access),
   });
