@@ -131,3 +131,19 @@ test.each([
   expect(compile({ source: coloured }).result.settings).toEqual(compile({ source: text }).result.settings);
   expect(llc([], coloured).stdout.split('body:')[1]).toBe(llc([], text).stdout.split('body:')[1]);
 });
+
+describe('the name of a pass', () => {
+  const source = file('%0:_(s32) = COPY $vgpr0\n    $vgpr0 = COPY %0', 'legalized: true\n');
+
+  test.each([
+    ['reg-bank-select', 'regbankselect'],
+    ['amdgpu-reg-bank-select,amdgpu-reg-bank-legalize', 'amdgpu-regbankselect,amdgpu-regbanklegalize'],
+  ])('%s is read as %s', (later, ours) => {
+    expect(run(source, later).stdout).toContain('%0:vgpr(s32)');
+    expect(run(source, later)).toEqual(run(source, ours));
+  });
+
+  test('that only llc has comes with a way forward', () => {
+    expect(run(source, 'register-coalescer').stderr).toMatch(/-run-pass=none reads.*run llc/);
+  });
+});

@@ -29,7 +29,13 @@ export class UsageError extends Error {}
 type Reader = (value: string, flags: Flags) => Partial<Flags>;
 
 /** What `-passes` calls a pass, where `-run-pass` calls it something else. */
-const NEWER_PASS_NAMES = new Map([['post-ra-pseudos', 'postrapseudos']]);
+const NEWER_PASS_NAMES = new Map([
+  ['post-ra-pseudos', 'postrapseudos'],
+  ['reg-bank-select', 'regbankselect'],
+  ['amdgpu-reg-bank-select', 'amdgpu-regbankselect'],
+  ['amdgpu-reg-bank-legalize', 'amdgpu-regbanklegalize'],
+]);
+const passesIn = (names: string): string[] => names.split(',').map((name) => NEWER_PASS_NAMES.get(name) ?? name);
 
 const VALUE_FLAGS = new Map<string, Reader>([
   ['mcpu', (cpu) => ({ cpu })],
@@ -37,8 +43,8 @@ const VALUE_FLAGS = new Map<string, Reader>([
   ['march', (architecture, { triple }) => ({ triple: triple ?? architecture })],
   ['mattr', (more, { features }) => ({ features: features ? `${features},${more}` : more })],
   ['x', (language) => ({ language: oneOf('x', language, ['mir', 'ir'] as const) })],
-  ['run-pass', (names, { runPasses = [] }) => ({ runPasses: [...runPasses, ...names.split(',')] })],
-  ['passes', (names) => ({ runPasses: names.split(',').map((name) => NEWER_PASS_NAMES.get(name) ?? name) })],
+  ['run-pass', (names, { runPasses = [] }) => ({ runPasses: [...runPasses, ...passesIn(names)] })],
+  ['passes', (names) => ({ runPasses: passesIn(names) })],
   ['start-before', (startBefore) => ({ startBefore })],
   ['start-after', (startAfter) => ({ startAfter })],
   ['stop-before', (stopBefore) => ({ stopBefore })],

@@ -93,6 +93,9 @@ function compileFile(text: string, job: Job): LlcResult {
   return { stdout, stderr: report.text, status: isWhole ? 0 : 2 };
 }
 
+const FOREIGN_PASS_ADVICE =
+  '. -run-pass=none reads the code as it is. To see what the pass does, run llc with it and open the output';
+
 type Outcome = 'done' | 'declined' | 'error';
 
 function compileFunction(entry: SourceFunction, triple: string, job: Job): Outcome {
@@ -108,7 +111,7 @@ function compileFunction(entry: SourceFunction, triple: string, job: Job): Outco
   if (translator && names[0] !== TRANSLATOR) names.unshift(TRANSLATOR);
   for (const passName of names) {
     const pass = passName === TRANSLATOR ? translator : findPass(passName);
-    if (!pass) return decline(`the pass '${passName}'${suggestPass(passName)}`);
+    if (!pass) return decline(`the pass '${passName}'${suggestPass(passName) || FOREIGN_PASS_ADVICE}`);
     const tracer = new Tracer(fn, { records: job.hooks.afterPass !== undefined });
     const failure = runPass(pass, { fn, target, tracer });
     job.hooks.afterPass?.(
