@@ -7,11 +7,11 @@ import { bankOf } from '../../target/register-classes.ts';
 import type { Feature, Subtarget } from '../../target/subtarget.ts';
 import type { SelectBuilder } from './builder.ts';
 import { rule } from './context.ts';
-import type { SelectGuard, SelectRule } from './context.ts';
+import type { SelectFields, SelectGuard, SelectRule } from './context.ts';
 import { arrangements, describeShape, findShape, hasOutline, hasSomeOutline, outlineOf } from './shapes.ts';
 import type { Found, Slot, Tree } from './shapes.ts';
 
-export interface ShapeRule {
+export interface ShapeRule extends SelectFields {
   readonly id: string;
   /** With several, the first that fits and passes the guards is taken. */
   readonly shape: Tree | readonly Tree[];
@@ -23,7 +23,16 @@ export interface ShapeRule {
   why(found: Found, target: Subtarget): string;
 }
 
-export function shapeRule({ id, shape, seesThroughCopies = false, on, guards = [], emit, why }: ShapeRule): SelectRule {
+export function shapeRule({
+  id,
+  killed,
+  shape,
+  seesThroughCopies = false,
+  on,
+  guards = [],
+  emit,
+  why,
+}: ShapeRule): SelectRule {
   const shapes = [shape].flat();
   const choices = shapes.flatMap(arrangements).map((tree) => ({ tree, outline: outlineOf(tree) }));
   // Hundreds of arrangements may have only a few outlines between them.
@@ -31,6 +40,7 @@ export function shapeRule({ id, shape, seesThroughCopies = false, on, guards = [
   const conditions = [...guards, NOT_SHARED];
   return rule<Found>({
     id,
+    killed,
     opcodes: [...new Set(shapes.map(({ operation }) => operation))],
     shape: `the shape ${describeShape(shapes[0])}${shapes.length > 1 ? ', or one of its kin' : ''}`,
     on,

@@ -10,7 +10,7 @@ import { bankOf } from '../../../target/register-classes.ts';
 import type { Feature, Subtarget } from '../../../target/subtarget.ts';
 import type { SelectBuilder } from '../builder.ts';
 import { rule } from '../context.ts';
-import type { SelectGuard, SelectRule } from '../context.ts';
+import type { SelectFields, SelectGuard, SelectRule } from '../context.ts';
 
 /** A feature, or any other test of the GPU. */
 export type Requirement = Feature | ((target: Subtarget) => boolean);
@@ -94,7 +94,7 @@ const formIsAvailable: SelectGuard<FormMatch> = {
   whyNot: (_root, { target }, { opcode }) => `${target.name} lacks ${opcode}.`,
 };
 
-interface FormTable {
+interface FormTable extends SelectFields {
   readonly id: string;
   /** Where the result must be. */
   readonly bank?: Bank;
@@ -104,10 +104,11 @@ interface FormTable {
   why(opcode: string, root: Instruction, target: Subtarget): string;
 }
 
-export function formRule({ id, bank, forms, guards = [], emit, why }: FormTable): SelectRule {
+export function formRule({ id, killed, bank, forms, guards = [], emit, why }: FormTable): SelectRule {
   const find = formFinder(forms);
   return rule<FormMatch>({
     id: `select.${id}`,
+    killed,
     opcodes: operationsOf(forms),
     shape: 'operands of other types',
     match: (root, { target }) => find(root, target),

@@ -60,6 +60,7 @@ export const controlRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.branch.mask',
+    killed: 'left alone',
     opcodes: ['G_BRCOND'],
     guards: [ON_LANE_MASK],
     emit(build, root, { target }) {
@@ -72,6 +73,7 @@ export const controlRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.branch.scalar',
+    killed: 'left alone',
     opcodes: ['G_BRCOND'],
     guards: [typed(0, S32)],
     emit: (build, root) => branchOn(build, root, root.register(0), false),

@@ -52,6 +52,7 @@ export const stackRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.stack.restore',
+    killed: 'left alone',
     opcodes: ['G_STACKRESTORE'],
     emit(build, root, { target }) {
       const saved = root.register(0);

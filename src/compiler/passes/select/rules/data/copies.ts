@@ -65,6 +65,7 @@ function describeCopy(root: Instruction, target: Subtarget): string {
 export const copyRules: readonly SelectRule[] = [
   rule({
     id: 'select.hint',
+    killed: 'left alone',
     opcodes: HINTS,
     emit(build, root) {
       const [result, source] = [root.virtual(0), root.virtual(1)];
@@ -96,6 +97,7 @@ export const copyRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.copy.plain',
+    killed: 'left alone',
     opcodes: COPIES,
     emit: becomeCopy,
     why: (root, { target }) => describeCopy(root, target),

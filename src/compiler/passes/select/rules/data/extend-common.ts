@@ -19,10 +19,16 @@ const KINDS = {
   zero: { opcode: 'G_ZEXT', outcome: 'the new bits are zeros' },
 };
 
-type Widening = readonly [kind: keyof typeof KINDS, bank: Bank, from: number, to: number];
+type Widening = readonly [
+  kind: keyof typeof KINDS,
+  bank: Bank,
+  from: number,
+  to: number,
+  killed?: SelectRule['killed'],
+];
 
 function widen(
-  [kind, bank, from, to]: Widening,
+  [kind, bank, from, to, killed]: Widening,
   how: string,
   emit: ShapeRule['emit'],
   guards: SelectGuard[] = [],
@@ -31,6 +37,7 @@ function widen(
   const variant = guards.includes(HALF_REGISTERS) ? '-true16' : '';
   return shapeRule({
     id: `select.extend.${kind}-${bank}-${from}-${to}${variant}`,
+    killed,
     shape: tree(opcode, ofBits('a', from)),
     on: [bank, scalar(to)],
     guards,
@@ -69,7 +76,7 @@ const SHIFTED = 'a shift right by 31 makes the high register';
 
 export const commonExtendRules: readonly SelectRule[] = [
   widen(
-    ['any', 'vgpr', 16, 32],
+    ['any', 'vgpr', 16, 32, 'handed on'],
     PAIRED,
     (build, { result, a }) => joinHalves(build, result, [a, undefinedValue(build)]),
     [HALF_REGISTERS],
@@ -83,8 +90,12 @@ export const commonExtendRules: readonly SelectRule[] = [
     },
     [HAS_16_BIT],
   ),
-  widen(['any', 'sgpr', 32, 64], PAIRED, (build, { result, a }) => scalarPair(build, result, a, undefinedValue(build))),
-  widen(['any', 'vgpr', 32, 64], PAIRED, (build, { result, a }) => vectorPair(build, result, a, undefinedValue(build))),
+  widen(['any', 'sgpr', 32, 64, 'handed on'], PAIRED, (build, { result, a }) =>
+    scalarPair(build, result, a, undefinedValue(build)),
+  ),
+  widen(['any', 'vgpr', 32, 64, 'handed on'], PAIRED, (build, { result, a }) =>
+    vectorPair(build, result, a, undefinedValue(build)),
+  ),
 
   widen(['sign', 'sgpr', 16, 32], 'the scalar instruction for just that is used', (build, { result, a }) =>
     compute(build, 'S_SEXT_I32_I16', result, [a]),
@@ -107,7 +118,7 @@ export const commonExtendRules: readonly SelectRule[] = [
     vectorPair(build, result, a, build.copy(VGPR_32, step(build, 'V_ASHRREV_I32_e64', 31, a))),
   ),
 
-  widen(['zero', 'sgpr', 16, 32], 'it is masked with 65535', (build, { result, a }) =>
+  widen(['zero', 'sgpr', 16, 32, 'handed on'], 'it is masked with 65535', (build, { result, a }) =>
     compute(build, 'S_AND_B32', result, [scalarOf(build, 0xffff), a]),
   ),
   widen(
@@ -116,7 +127,7 @@ export const commonExtendRules: readonly SelectRule[] = [
     (build, { result, a }) => joinHalves(build, result, [a, halfZero(build)]),
     [HALF_REGISTERS],
   ),
-  widen(['zero', 'vgpr', 16, 32], 'it is masked with 65535', (build, { result, a }) =>
+  widen(['zero', 'vgpr', 16, 32, 'handed on'], 'it is masked with 65535', (build, { result, a }) =>
     compute(build, 'V_AND_B32_e64', result, [scalarOf(build, 0xffff), a]),
   ),
   widen(['zero', 'sgpr', 16, 64], `it is masked, and ${PAIRED_WITH_ZERO}`, (build, { result, a }) => {
@@ -132,7 +143,7 @@ export const commonExtendRules: readonly SelectRule[] = [
     },
     [HALF_REGISTERS],
   ),
-  widen(['zero', 'vgpr', 16, 64], `it is masked, and ${PAIRED_WITH_ZERO}`, (build, { result, a }) => {
+  widen(['zero', 'vgpr', 16, 64, 'handed on'], `it is masked, and ${PAIRED_WITH_ZERO}`, (build, { result, a }) => {
     const high = scalarOf(build, 0);
     vectorPair(build, result, step(build, 'V_AND_B32_e64', scalarOf(build, 0xffff), a), high);
   }),

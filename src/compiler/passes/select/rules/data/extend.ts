@@ -94,6 +94,7 @@ export const generalExtendRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.extend.any-pair',
+    killed: 'left alone',
     opcodes: ['G_ANYEXT'],
     ...head,
     emit(build, { result, source, bank }, { target }) {
@@ -106,6 +107,7 @@ export const generalExtendRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.extend.vector-mask',
+    killed: 'left alone',
     opcodes: ['G_ZEXT'],
     ...head,
     guards: [from('vgpr', 1, 32), INLINE_MASK],
@@ -115,6 +117,7 @@ export const generalExtendRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.extend.vector-field',
+    killed: 'left alone',
     opcodes: EXACT,
     ...head,
     guards: [from('vgpr', 1, 32)],
@@ -152,6 +155,7 @@ export const generalExtendRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.extend.scalar-pair',
+    killed: 'left alone',
     opcodes: EXACT,
     ...head,
     guards: [from('sgpr', 33, 64)],

@@ -118,6 +118,7 @@ function indexing(kind: 'insert' | 'extract', mode: Mode, emit: Emit): SelectRul
   const elementSize = mode === SCALAR ? sized(elementOperand, 32, 64) : sized(elementOperand, 32);
   return rule({
     id: `select.${kind}-element.${mode.name}`,
+    killed: kind === 'extract' && mode === INDEXED ? undefined : 'left alone',
     opcodes: [`G_${kind.toUpperCase()}_VECTOR_ELT`],
     match: matchIndexing,
     guards: [onBank(indexOperand, 'sgpr'), ...mode.guards, elementSize],

@@ -135,6 +135,7 @@ function packedConstant(root: Instruction): bigint | undefined {
 /** Comes before the floating-point folds of G_BUILD_VECTOR. */
 export const packedConstantRule = rule({
   id: 'select.pack.constant',
+  killed: 'left alone',
   opcodes,
   shape: 'two constants',
   match: (root) => (root.type(0) === V2S16 ? packedConstant(root) : undefined),
@@ -168,6 +169,7 @@ export const packRules: readonly SelectRule[] = [
   ...shortcuts,
   rule({
     id: 'select.pack.first-only',
+    killed: 'left alone',
     opcodes,
     shape: 'an undefined second element',
     match: (root) => producerThroughCopies(root.register(2), 'G_IMPLICIT_DEF') && root,

@@ -49,6 +49,7 @@ function elements(build: SelectBuilder, root: Instruction): [RegisterClass, Regi
 export const truncateRules: readonly SelectRule[] = [
   rule({
     id: 'select.truncate.half-register',
+    killed: 'left alone',
     opcodes,
     guards: [SAME_BANK, onBank(1, 'vgpr'), sized(1, 32), FITS_HALF, HALF_REGISTERS],
     emit(build, root) {
@@ -71,6 +72,7 @@ export const truncateRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.truncate.pack',
+    killed: 'left alone',
     opcodes,
     guards: PAIR_TO_HALVES,
     emit(build, root) {

@@ -102,6 +102,7 @@ export const tupleRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.tuple.insert',
+    killed: 'left alone',
     opcodes: ['G_INSERT'],
     guards: [piece(2, (bits) => bits % 32 === 0)],
     emit(build, root, { target }) {

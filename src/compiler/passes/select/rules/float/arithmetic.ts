@@ -44,6 +44,7 @@ const needsNoModifiers: SelectGuard = {
 export const arithmeticRules: readonly SelectRule[] = [
   formRule({
     id: 'float.accumulate',
+    killed: 'left alone',
     bank: 'vgpr',
     forms: ACCUMULATING_FORMS,
     guards: [needsNoModifiers],
@@ -54,6 +55,7 @@ export const arithmeticRules: readonly SelectRule[] = [
   }),
   formRule({
     id: 'float.vector',
+    killed: 'left alone',
     bank: 'vgpr',
     forms: VECTOR_FORMS,
     emit(build, opcode, root) {
@@ -68,6 +70,7 @@ export const arithmeticRules: readonly SelectRule[] = [
   }),
   formRule({
     id: 'float.packed',
+    killed: 'left alone',
     bank: 'vgpr',
     forms: PACKED_FORMS,
     emit: (build, opcode, root) =>
@@ -77,6 +80,7 @@ export const arithmeticRules: readonly SelectRule[] = [
   }),
   formRule({
     id: 'float.scalar',
+    killed: 'handed on',
     bank: 'sgpr',
     forms: SCALAR_FORMS,
     emit: (build, opcode, root) => build.machine(opcode, root.results, root.sources),
@@ -85,6 +89,7 @@ export const arithmeticRules: readonly SelectRule[] = [
   }),
   formRule({
     id: 'float.scalar-transcendental',
+    killed: 'left alone',
     bank: 'sgpr',
     forms: SCALAR_TRANSCENDENTAL_FORMS,
     emit(build, opcode, root) {

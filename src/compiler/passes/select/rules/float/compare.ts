@@ -75,6 +75,7 @@ function classMask(build: SelectBuilder, root: Instruction, isTrue16: boolean): 
 export const compareRules: readonly SelectRule[] = [
   rule({
     id: 'select.float.compare.vector',
+    killed: 'left alone',
     opcodes: ['G_FCMP'],
     guards: [onBank(0, 'vcc'), typed(2, S16, S32, S64), hasThatWidth, dependsOnOperands],
     emit: (build, root, { target }) =>
@@ -88,6 +89,7 @@ export const compareRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.float.compare.scalar',
+    killed: 'handed on',
     opcodes: ['G_FCMP'],
     guards: [
       onBank(0, 'sgpr'),

@@ -44,6 +44,7 @@ export const conversionRules: readonly SelectRule[] = [
   }),
   formRule({
     id: 'float.from-integer',
+    killed: 'left alone',
     bank: 'vgpr',
     forms: [
       ...FROM_INTEGER.flatMap(([operation, letter]): Form[] => [
@@ -87,6 +88,7 @@ export const conversionRules: readonly SelectRule[] = [
   }),
   formRule({
     id: 'float.half-from-word',
+    killed: 'handed on',
     bank: 'vgpr',
     forms: FROM_INTEGER.map(([operation]) => [operation, 's16 s32', 'V_CVT_F16_F32']),
     emit: (build, opcode, root) =>
@@ -97,6 +99,7 @@ export const conversionRules: readonly SelectRule[] = [
   }),
   formRule({
     id: 'float.half-to-word',
+    killed: 'handed on',
     bank: 'vgpr',
     forms: TO_INTEGER.map(([operation]) => [operation, 's32 s16', 'V_CVT_F32_F16']),
     emit: (build, opcode, root) =>

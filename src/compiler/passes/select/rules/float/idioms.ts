@@ -82,6 +82,7 @@ function legacyProductAndAddend({ sources }: Instruction): Register[] | undefine
 export const idiomRules: readonly SelectRule[] = [
   formRule({
     id: 'float.canonicalize.max',
+    killed: 'left alone',
     bank: 'vgpr',
     forms: [
       ['G_FCANONICALIZE', 's16 s16', 'V_MAX_F16', HALVES],
@@ -101,6 +102,7 @@ export const idiomRules: readonly SelectRule[] = [
   }),
   formRule({
     id: 'float.canonicalize.multiply',
+    killed: 'left alone',
     bank: 'vgpr',
     forms: [
       ...[16, 32, 64].map((bits): Form => ['G_FCANONICALIZE', `s${bits} s${bits}`, `V_MUL_F${bits}`]),

@@ -69,6 +69,7 @@ function widenHalf(build: SelectBuilder, half: Register): Register {
 export const signRules: readonly SelectRule[] = [
   rule({
     id: 'select.float.sign.scalar',
+    killed: 'handed on',
     ...signRule,
     guards: [onBank(0, 'sgpr'), typed(0, S16, S32, V2S16), sourceOnSameBank],
     emit: (build, { result, source, logic, mask }) =>
@@ -88,6 +89,7 @@ export const signRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.float.sign.vector',
+    killed: 'handed on',
     ...signRule,
     guards: [onBank(0, 'vgpr'), typed(0, S16, S32, V2S16), sourceOnSameBank],
     emit: (build, { result, source, logic, mask }) =>
@@ -95,6 +97,7 @@ export const signRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.float.sign.scalar-double',
+    killed: 'left alone',
     ...signRule,
     guards: [onBank(0, 'sgpr'), typed(0, S64), sourceOnSameBank],
     emit(build, { result, source, logic, mask }) {
@@ -111,6 +114,7 @@ export const signRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.float.sign.vector-double',
+    killed: 'left alone',
     ...signRule,
     guards: [onBank(0, 'vgpr'), typed(0, S64), sourceOnSameBank],
     emit(build, { result, source, logic, mask }) {

@@ -46,6 +46,7 @@ const halfFolds = [
   }),
   shapeRule({
     id: 'select.add.half-negated',
+    killed: 'handed on',
     shape: tree('G_ADD', 'a', NEGATED_INLINE),
     on: ['vgpr', S16],
     guards: [HAS_16_BIT],
@@ -150,6 +151,7 @@ function threeOperandFolds({ suffix, place }: Side): SelectRule[] {
 const negatedConstants = (['sgpr', 'vgpr'] as const).map((bank) =>
   shapeRule({
     id: `select.add.${bank === 'sgpr' ? 'scalar' : 'vector'}-negated`,
+    killed: bank === 'sgpr' ? 'handed on' : undefined,
     shape: tree('G_ADD', 'a', NEGATED_INLINE),
     on: [bank, S32],
     emit: (build, { result, a, b }, target) =>
@@ -199,6 +201,7 @@ export const addFoldRules: readonly SelectRule[] = [
   ...wideFolds,
   shapeRule({
     id: 'select.pointer-add.add3',
+    killed: 'handed on',
     shape: tree('G_PTR_ADD', once(tree('G_PTR_ADD', 'a', 'b')), 'c'),
     on: ['vgpr'],
     guards: [sized(0, 32), THREE_OPERAND, FITS_CONSTANT_BUS],

@@ -52,6 +52,7 @@ export const extractRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.bit-field.extract',
+    killed: 'left alone',
     opcodes: ['G_SBFX', 'G_UBFX'],
     guards: [onBank(0, 'vgpr'), sized(0, 32)],
     emit: (build, root) =>

@@ -12,9 +12,21 @@ import { byDwords, compute, lowHalf, scalarPair, step, vectorDword } from '../..
 import { ofBits, tree } from '../../shapes.ts';
 import { lostSignClause, withoutSign } from './sources.ts';
 
-const SCANS = [
+interface Scan {
+  readonly name: string;
+  readonly generics: readonly string[];
+  readonly scalar: string;
+  readonly vector: string;
+  readonly does: string;
+  readonly scalarKilled?: SelectRule['killed'];
+  readonly vectorKilled?: SelectRule['killed'];
+}
+
+const SCANS: readonly Scan[] = [
   {
     name: 'count',
+    scalarKilled: 'handed on',
+    vectorKilled: 'handed on',
     generics: ['G_CTPOP'],
     scalar: 'S_BCNT1_I32',
     vector: 'V_BCNT_U32_B32',
@@ -29,6 +41,8 @@ const SCANS = [
   },
   {
     name: 'highest',
+    scalarKilled: 'handed on',
+    vectorKilled: 'left alone',
     generics: ['G_CTLZ_ZERO_UNDEF', 'G_AMDGPU_FFBH_U32'],
     scalar: 'S_FLBIT_I32',
     vector: 'V_FFBH_U32',
@@ -36,11 +50,12 @@ const SCANS = [
   },
 ];
 
-const scanRules = SCANS.flatMap(({ name, generics, scalar, vector, does }) => {
+const scanRules = SCANS.flatMap(({ name, generics, scalar, vector, does, scalarKilled, vectorKilled }) => {
   const shape = generics.map((generic) => tree(generic, 'a'));
   return [
     shapeRule({
       id: `select.bits.scalar-${name}`,
+      killed: scalarKilled,
       shape,
       on: ['sgpr', S32],
       guards: [sized(1, 32, 64)],
@@ -49,6 +64,7 @@ const scanRules = SCANS.flatMap(({ name, generics, scalar, vector, does }) => {
     }),
     shapeRule({
       id: `select.bits.vector-${name}`,
+      killed: vectorKilled,
       shape,
       on: ['vgpr', S32],
       guards: [sized(1, 32)],
@@ -116,6 +132,7 @@ export const bitOrderRules: readonly SelectRule[] = [
   }),
   shapeRule({
     id: 'select.bytes.swap',
+    killed: 'handed on',
     shape: swap,
     on: ['vgpr', S32, S64],
     emit(build, { result, a }) {

@@ -35,6 +35,7 @@ function carryInScc(build: SelectBuilder, root: Instruction): void {
 export const carryRules: readonly SelectRule[] = [
   rule({
     id: 'select.carry.vector',
+    killed: 'handed on',
     opcodes: Object.keys(CARRYING),
     guards: [CARRY_PER_LANE],
     emit: (build, root) => build.machine(CARRYING[root.opcode].vector, root.results, [...root.sources, 0]),
@@ -49,6 +50,7 @@ export const carryRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.mad.wide',
+    killed: 'handed on',
     opcodes: ['G_AMDGPU_MAD_U64_U32', 'G_AMDGPU_MAD_I64_I32'],
     emit(build, root, { target }) {
       const opcode = wideMadOpcode(root.opcode.replace('G_AMDGPU', 'V'), target);

@@ -64,6 +64,7 @@ export const conditionRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.compare.vector',
+    killed: 'handed on',
     opcodes: ['G_ICMP'],
     guards: [laneMaskAt(0), VECTOR_COMPARE],
     emit(build, root, { target }) {

@@ -50,6 +50,7 @@ export const freeZeroRules: readonly SelectRule[] = [
   }),
   shapeRule({
     id: 'select.extend.free',
+    killed: 'left alone',
     shape: [
       ...PLAIN.map(({ generic }) => tree(generic, 'a', 'b')),
       ...SHIFTS.flatMap(({ generic }) => shiftShapes(generic, 16)),

@@ -128,8 +128,12 @@ const vectorFolds: readonly SelectRule[] = [
   ...bitSelectRules,
   ...extractRules,
   ...SIDES.flatMap(({ suffix, place }) => [
-    fused(`logic.and-or${suffix}`, place('G_OR', once(both('AND')), 'c'), 'V_AND_OR_B32', '(a & b) | c'),
-    fused(`logic.or3${suffix}`, place('G_OR', once(both('OR')), 'c'), 'V_OR3_B32', 'a | b | c'),
+    fused(`logic.and-or${suffix}`, place('G_OR', once(both('AND')), 'c'), 'V_AND_OR_B32', '(a & b) | c', {
+      killed: 'handed on',
+    }),
+    fused(`logic.or3${suffix}`, place('G_OR', once(both('OR')), 'c'), 'V_OR3_B32', 'a | b | c', {
+      killed: suffix ? undefined : 'handed on',
+    }),
     fused(`logic.shifted-or${suffix}`, place('G_OR', shiftBy(ofBits('b', 32)), 'c'), 'V_LSHL_OR_B32', '(a << b) | c'),
   ]),
   shapeRule({
@@ -139,7 +143,9 @@ const vectorFolds: readonly SelectRule[] = [
     emit: (build, { result, a }) => compute(build, 'V_NOT_B32_e32', result, [a]),
     why: ({ a }) => `An exclusive or with -1 inverts ${a}, and a NOT needs no constant.`,
   }),
-  fused('logic.xor3', either('G_XOR', once(both('XOR')), 'c'), 'V_XOR3_B32', 'a ^ b ^ c', since(10, 'V_XOR3_B32')),
+  fused('logic.xor3', either('G_XOR', once(both('XOR')), 'c'), 'V_XOR3_B32', 'a ^ b ^ c', {
+    available: since(10, 'V_XOR3_B32'),
+  }),
   xnor('xor-of-inverse', xorOfInverse),
 ];
 
@@ -154,6 +160,7 @@ const plainRules: readonly SelectRule[] = [
   }),
   shapeRule({
     id: 'select.logic.vector',
+    killed: 'handed on',
     shape: NAMES.map(both),
     on: ['vgpr', S16, S32, V2S16],
     emit: (build, { root, result, a, b }) => compute(build, spelt`V_${nameOf(root.opcode)}_B32_e64`, result, [a, b]),
@@ -161,6 +168,7 @@ const plainRules: readonly SelectRule[] = [
   }),
   shapeRule({
     id: 'select.logic.mask',
+    killed: 'handed on',
     shape: NAMES.map(both),
     on: ['vcc'],
     emit: (build, { root, result, a, b }, target) =>
@@ -170,6 +178,7 @@ const plainRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.logic.scalar',
+    killed: 'handed on',
     opcodes: NAMES.map((name) => `G_${name}`),
     guards: [onBank(0, 'sgpr')],
     emit: (build, root) =>

@@ -19,6 +19,8 @@ interface Operation {
   readonly half?: string;
   readonly packed?: string;
   readonly saturates?: boolean;
+  /** The 32-bit forms that are known to hand `killed` on. */
+  readonly handsOnKill?: readonly ('scalar' | 'vector')[];
   /** Conditions for the scalar form, and for the other forms. */
   readonly scalarNeeds?: readonly SelectGuard<Found>[];
   readonly needs?: readonly SelectGuard[];
@@ -38,16 +40,16 @@ const subtract = (target: Subtarget): string => carryless('SUB', target);
 
 // prettier-ignore
 export const OPERATIONS: readonly Operation[] = [
-  { generic: 'G_ADD', does: 'adds', scalar: 'S_ADD_I32', vector: add, half: 'V_ADD_U16', packed: 'V_PK_ADD_U16',
+  { generic: 'G_ADD', does: 'adds', handsOnKill: ['scalar', 'vector'], scalar: 'S_ADD_I32', vector: add, half: 'V_ADD_U16', packed: 'V_PK_ADD_U16',
     scalarNeeds: [SCALAR_SOURCES] },
-  { generic: 'G_SUB', does: 'subtracts', scalar: 'S_SUB_I32', vector: subtract, half: 'V_SUB_U16',
+  { generic: 'G_SUB', does: 'subtracts', handsOnKill: ['vector'], scalar: 'S_SUB_I32', vector: subtract, half: 'V_SUB_U16',
     packed: 'V_PK_SUB_I16', scalarNeeds: [SCALAR_SOURCES] },
-  { generic: 'G_MUL', does: 'multiplies', scalar: 'S_MUL_I32', vector: 'V_MUL_LO_U32_e64', half: 'V_MUL_LO_U16',
+  { generic: 'G_MUL', does: 'multiplies', handsOnKill: ['scalar'], scalar: 'S_MUL_I32', vector: 'V_MUL_LO_U32_e64', half: 'V_MUL_LO_U16',
     packed: 'V_PK_MUL_LO_U16' },
   { generic: 'G_UMULH', does: 'gives the top half of the product', scalar: 'S_MUL_HI_U32', vector: 'V_MUL_HI_U32_e64',
-    scalarNeeds: SCALAR_HIGH_MULTIPLY },
+    scalarNeeds: SCALAR_HIGH_MULTIPLY, handsOnKill: ['scalar'] },
   { generic: 'G_SMULH', does: 'gives the top half of the product', scalar: 'S_MUL_HI_I32', vector: 'V_MUL_HI_I32_e64',
-    scalarNeeds: SCALAR_HIGH_MULTIPLY },
+    scalarNeeds: SCALAR_HIGH_MULTIPLY, handsOnKill: ['scalar'] },
   { generic: 'G_UADDSAT', does: 'adds and clamps', vector: add, half: 'V_ADD_U16', packed: 'V_PK_ADD_U16', ...CLAMPS },
   { generic: 'G_USUBSAT', does: 'subtracts and clamps', vector: subtract, half: 'V_SUB_U16', packed: 'V_PK_SUB_U16',
     ...CLAMPS },
@@ -58,7 +60,8 @@ export const OPERATIONS: readonly Operation[] = [
   ...['SMIN', 'SMAX', 'UMIN', 'UMAX'].map((name) => {
     const stem = `${name.slice(1)}_${name[0] === 'S' ? 'I' : 'U'}`;
     return { generic: `G_${name}`, does: `picks the ${name.endsWith('MIN') ? 'smaller' : 'larger'} value`,
-      scalar: spelt`S_${stem}32`, vector: spelt`V_${stem}32_e64`, half: `V_${stem}16`, packed: `V_PK_${stem}16` };
+      scalar: spelt`S_${stem}32`, vector: spelt`V_${stem}32_e64`, half: `V_${stem}16`, packed: `V_PK_${stem}16`,
+      handsOnKill: ['scalar', 'vector'] as const };
   }),
 ];
 
@@ -83,6 +86,7 @@ function rulesFor(operation: Operation): SelectRule[] {
     scalar &&
       shapeRule({
         id: `${name}.scalar`,
+        killed: operation.handsOnKill?.includes('scalar') ? 'handed on' : undefined,
         shape,
         on: ['sgpr', S32],
         guards: scalarNeeds,
@@ -91,6 +95,7 @@ function rulesFor(operation: Operation): SelectRule[] {
       }),
     shapeRule({
       id: `${name}.vector`,
+      killed: operation.handsOnKill?.includes('vector') ? 'handed on' : undefined,
       shape,
       on: ['vgpr', S32],
       guards: needs,

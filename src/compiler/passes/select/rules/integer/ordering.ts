@@ -25,6 +25,7 @@ function rulesFor(sign: 'S' | 'U'): SelectRule[] {
   return [
     shapeRule({
       id: 'select.median.vector',
+      killed: 'left alone',
       shape: [...spelledOut, combined],
       on: ['vgpr', S32],
       emit: (build, { result, a, b, c, folded }) =>
@@ -33,6 +34,7 @@ function rulesFor(sign: 'S' | 'U'): SelectRule[] {
     }),
     shapeRule({
       id: 'select.median.half',
+      killed: 'left alone',
       shape: [...spelledOut, combined],
       on: ['vgpr', S16],
       guards: [HALF_MEDIAN],
@@ -65,6 +67,7 @@ export const orderingRules: readonly SelectRule[] = [
   }),
   shapeRule({
     id: 'select.abs.scalar',
+    killed: 'left alone',
     shape: [tree('G_ABS', 'a'), either('G_SMAX', tree('G_SUB', 0, 'a'), 'a')],
     on: ['sgpr', S32],
     emit: (build, { result, a }) => compute(build, 'S_ABS_I32', result, [a]),

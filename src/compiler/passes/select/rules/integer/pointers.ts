@@ -89,6 +89,7 @@ const CHANGES_BOTH: SelectGuard<boolean[]> = {
 export const pointerRules: readonly SelectRule[] = [
   rule({
     id: 'select.pointer-add.scalar',
+    killed: 'handed on',
     opcodes: ['G_PTR_ADD', 'G_ADD', 'G_SUB'],
     guards: [NOT_A_VECTOR, onBank(0, 'sgpr'), sized(0, 32)],
     emit: (build, root) =>
@@ -102,6 +103,7 @@ export const pointerRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.pointer-add.vector',
+    killed: 'handed on',
     opcodes: ['G_PTR_ADD'],
     guards: [NOT_A_VECTOR, onBank(0, 'vgpr'), sized(0, 32)],
     emit(build, root, { target }) {
@@ -139,6 +141,7 @@ export const pointerRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.pointer-mask.scalar-64',
+    killed: 'left alone',
     opcodes: ['G_PTRMASK'],
     match: keptDwords,
     guards: [SAME_BANK, onBank(0, 'sgpr'), sized(0, 64), CHANGES_BOTH],
@@ -148,6 +151,7 @@ export const pointerRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.pointer-mask.dwords',
+    killed: 'left alone',
     opcodes: ['G_PTRMASK'],
     match: keptDwords,
     guards: [SAME_BANK, sized(0, 32, 64)],

@@ -8,7 +8,7 @@ import { spelt } from '../../../../target/decode.ts';
 import { TEMPORARY } from '../../builder.ts';
 import type { SelectBuilder } from '../../builder.ts';
 import { SREG_64 } from '../../classes.ts';
-import type { SelectGuard, SelectRule } from '../../context.ts';
+import type { SelectFields, SelectGuard, SelectRule } from '../../context.ts';
 import { shapeRule, HAS_16_BIT, since, slotsOn, WHOLE_REGISTERS } from '../../shape-rule.ts';
 import { subRegisterAt } from '../../../../target/sub-registers.ts';
 import {
@@ -46,7 +46,7 @@ function shiftWide(build: SelectBuilder, { stem, letter }: Shift, { result, a, b
   else compute(build, `V_${stem}REV_${letter}64_e64`, result, [withoutSign(build, b), a]);
 }
 
-interface Unit {
+interface Unit extends SelectFields {
   readonly name: string;
   readonly on: readonly [Bank, LowLevelType];
   readonly guards?: readonly SelectGuard<Found>[];
@@ -56,6 +56,7 @@ interface Unit {
 
 const scalarUnit = (type: LowLevelType): Unit => ({
   name: type === S32 ? 'scalar' : 'scalar-64',
+  killed: 'handed on',
   on: ['sgpr', type],
   guards: [slotsOn('sgpr', 'a', 'b')],
   how: 'is uniform, so one scalar shift serves the whole wave',
@@ -68,6 +69,7 @@ const UNITS: readonly Unit[] = [
   scalarUnit(S64),
   {
     name: 'vector',
+    killed: 'handed on',
     on: ['vgpr', S32],
     how: 'is on the vgpr bank, so a vector shift, which takes the amount first, runs in each lane',
     emit: (build, { stem, letter }, { result, a, b }) =>
@@ -84,6 +86,7 @@ const UNITS: readonly Unit[] = [
   },
   {
     name: 'packed',
+    killed: 'left alone',
     on: ['vgpr', V2S16],
     how: 'has two elements in one VGPR, which one packed shift handles',
     emit: (build, { stem, letter }, { result, a, b }) =>
@@ -96,10 +99,11 @@ export function shiftShapes(generic: string, bits: number): Tree[] {
   return [tree(generic, 'a', maskedAmount('b', bits)), tree(generic, 'a', ofBits('b', Math.min(bits, 32)))];
 }
 
-function shiftRule({ name, on, guards, how, emit }: Unit): SelectRule {
+function shiftRule({ name, killed, on, guards, how, emit }: Unit): SelectRule {
   const { bits } = on[1];
   return shapeRule({
     id: `select.shift.${name}`,
+    killed,
     shape: SHIFTS.flatMap(({ generic }) => shiftShapes(generic, bits).slice(on[1].isVector ? 1 : 0)),
     on,
     guards,

@@ -6,7 +6,7 @@ import type { Register } from '../../../../mir/registers.ts';
 import { S32 } from '../../../../mir/types.ts';
 import { bankOf } from '../../../../target/register-classes.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
-import type { SelectGuard, SelectRule } from '../../context.ts';
+import type { SelectFields, SelectGuard, SelectRule } from '../../context.ts';
 import { shapeRule, since } from '../../shape-rule.ts';
 import { compute } from '../../sequences.ts';
 import { constant, ofBits, tree } from '../../shapes.ts';
@@ -51,9 +51,16 @@ export const SIDES: readonly Side[] = [
 ];
 
 /** Two 32-bit vector operations in one instruction, whose sources are the slots in order. */
-export function fused(id: string, shape: Tree, opcode: string, does: string, available = THREE_OPERAND): SelectRule {
+export function fused(
+  id: string,
+  shape: Tree,
+  opcode: string,
+  does: string,
+  { available = THREE_OPERAND, killed }: { available?: SelectGuard } & SelectFields = {},
+): SelectRule {
   return shapeRule({
     id: `select.${id}`,
+    killed,
     shape,
     on: ['vgpr', S32],
     guards: [available, FITS_CONSTANT_BUS],

@@ -83,6 +83,7 @@ const isDivisionType = typed(0, S32, S64);
 export const arithmeticIntrinsicRules: readonly SelectRule[] = [
   formRule({
     id: 'intrinsic.vector',
+    killed: 'handed on',
     bank: 'vgpr',
     forms: PLAIN_FORMS,
     emit: (build, opcode, root) =>

@@ -31,6 +31,7 @@ function setM0(build: SelectBuilder, value: Register): void {
 
 const counterRule = rule({
   id: 'select.intrinsic.counter',
+  killed: 'left alone',
   opcodes: [amdgcn('ds.append'), amdgcn('ds.consume')],
   emit(build, root, { target }) {
     const [pointer] = root.sources;
@@ -68,6 +69,7 @@ function orderedSettings(root: Instruction, { fn, target }: SelectContext): numb
 
 const orderedRule = rule({
   id: 'select.intrinsic.ordered-counter',
+  killed: 'left alone',
   opcodes: [amdgcn('ds.ordered.add'), amdgcn('ds.ordered.swap')],
   emit(build, root, context) {
     const [pointer, value] = root.sources;

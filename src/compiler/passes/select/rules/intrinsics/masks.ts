@@ -88,6 +88,7 @@ export const maskRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.intrinsic.compare',
+    killed: 'left alone',
     opcodes: [amdgcn('icmp'), amdgcn('fcmp')],
     shape: 'a valid predicate',
     match: testOf,

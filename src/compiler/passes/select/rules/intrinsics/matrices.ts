@@ -85,6 +85,7 @@ const waveMatrixRule = formRule({
 
 const fusedMatrixRule = rule({
   id: 'select.intrinsic.matrix',
+  killed: 'handed on',
   opcodes: intrinsicNames().filter((name) => name.startsWith(PREFIX) && !name.includes('.scale.')),
   shape: 'an opcode of the same name',
   match: matrixOpcode,

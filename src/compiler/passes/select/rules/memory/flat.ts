@@ -44,6 +44,7 @@ const hasGlobalInstructions = targetHas('global memory instructions', (target) =
 
 const globalWithScalarBase = addressingMode({
   id: 'global.scalar-base',
+  killed: 'stays on data',
   family: 'GLOBAL',
   suffix: '_SADDR',
   spaces: GLOBAL_SPACES,
@@ -77,6 +78,7 @@ function perLane(segment: 'flat' | 'global', pointer: Register, target: Subtarge
 
 const globalPerLane = addressingMode({
   id: 'global.vector-address',
+  killed: 'stays on data',
   family: 'GLOBAL',
   suffix: '',
   spaces: GLOBAL_SPACES,
@@ -92,6 +94,7 @@ export const globalRules: readonly SelectRule[] = [globalWithScalarBase, globalP
 
 export const flatRule = addressingMode({
   id: 'flat',
+  killed: 'stays on data',
   family: 'FLAT',
   suffix: '',
   spaces: [AddressSpace.flat, ...GLOBAL_SPACES],

@@ -88,6 +88,7 @@ export const globalBufferRules: readonly SelectRule[] = [
   addressingMode({
     ...common,
     id: 'buffer.addr64',
+    killed: 'stays on data',
     suffix: '_ADDR64',
     shape: 'a vector access to global memory at an address that is a sum or differs between lanes',
     guards: [targetHas('64-bit buffer addresses', (target) => target.hasAddr64), prefersBuffers],

@@ -99,6 +99,7 @@ const narrowEnough: SelectGuard<Access> = {
 
 const single = rule({
   id: 'select.memory.lds',
+  killed: 'stays on data',
   opcodes: TRANSFER_OPCODES,
   shape: 'a vector access to local memory',
   match: ldsAccess,
@@ -111,6 +112,7 @@ const single = rule({
 
 const paired = rule({
   id: 'select.memory.lds.paired',
+  killed: 'left alone',
   opcodes: TRANSFER_OPCODES,
   shape: 'a vector access to 64 or 128 bits of local memory',
   match: (root, context) => [ldsAccess(root, context)].find((access) => access?.bits === 64 || access?.bits === 128),
@@ -132,6 +134,7 @@ const paired = rule({
 
 const atomic = rule({
   id: 'select.memory.lds.atomic',
+  killed: 'stays on data',
   opcodes: ATOMIC_OPCODES,
   shape: 'an atomic operation that this GPU has for LDS or GDS',
   match(root, context) {

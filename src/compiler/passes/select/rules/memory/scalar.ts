@@ -167,6 +167,7 @@ export const scalarLoadRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.memory.scalar.immediate-offset',
+    killed: 'left alone',
     ...atConstantOffset,
     guards: [...COMMON_GUARDS, fits(plainField)],
     emit: (build, load, { target }) => emitLoad(build, load, 'IMM', load.offset / plainField(target).unit),
@@ -187,6 +188,7 @@ export const scalarLoadRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.memory.scalar.register-offset',
+    killed: 'left alone',
     ...atConstantOffset,
     guards: [
       ...COMMON_GUARDS,
@@ -209,6 +211,7 @@ export const scalarLoadRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.memory.scalar',
+    killed: 'handed on',
     ...scalarLoad((base) => ({ base, offset: 0n }), 'one memory operand'),
     guards: [...COMMON_GUARDS, onBank(1, 'sgpr')],
     emit: (build, load) => emitLoad(build, load, 'IMM'),

@@ -134,6 +134,7 @@ export const scratchRules: readonly SelectRule[] = [
   addressingMode({
     ...flatScratch,
     id: 'scratch.vector-address',
+    killed: 'stays on data',
     suffix: '',
     shape: 'a vector access to private memory',
     match: flatScratchAddress,
@@ -144,6 +145,7 @@ export const scratchRules: readonly SelectRule[] = [
   addressingMode({
     ...scratchBuffer,
     id: 'scratch-buffer.offset',
+    killed: 'handed on',
     suffix: '_OFFSET',
     shape: 'a private address that is a small constant, or the stack pointer plus one',
     match(pointer, target) {
@@ -157,6 +159,7 @@ export const scratchRules: readonly SelectRule[] = [
   addressingMode({
     ...scratchBuffer,
     id: 'scratch-buffer.vector-address',
+    killed: 'stays on data',
     suffix: '_OFFEN',
     shape: 'a vector access to private memory',
     match: laneAddress,

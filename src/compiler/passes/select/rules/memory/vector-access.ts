@@ -7,14 +7,14 @@ import type { NamedSources, SelectBuilder } from '../../builder.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
 import { naturalClass } from '../../classes.ts';
 import { rule } from '../../context.ts';
-import type { SelectGuard, SelectRule } from '../../context.ts';
+import type { SelectFields, SelectGuard, SelectRule } from '../../context.ts';
 import { ACCESS_OPCODES, accessOf, hasKnownShape, isVectorAccess, liftLdsBound, withHighHalf } from './access.ts';
 import type { Access } from './access.ts';
 import { vectorAtomicName } from './atomics.ts';
 
 type Family = 'FLAT' | 'GLOBAL' | 'SCRATCH' | 'BUFFER';
 
-interface AddressingMode<Address> {
+interface AddressingMode<Address> extends SelectFields {
   readonly id: string;
   readonly family: Family;
   /** What the mode adds to the opcode: `_SADDR`. */
@@ -84,6 +84,7 @@ export function addressingMode<Address>(mode: AddressingMode<Address>): SelectRu
   const { family } = mode;
   return rule({
     id: `select.memory.${mode.id}`,
+    killed: mode.killed,
     opcodes: ACCESS_OPCODES,
     shape: mode.shape,
     match(root, { target }) {
