@@ -66,7 +66,7 @@ export class Builder {
   block: Block;
   cursor: Instruction | undefined = undefined;
   protected readonly tracer: Tracer;
-  /** The root of the rule that is running. */
+  /** The root of the rule that is running, unless that rule inherits nothing from it. */
   protected replaced: Instruction | undefined = undefined;
   private doomedRoot: Instruction | undefined = undefined;
   private attachments: readonly string[] | undefined = undefined;
@@ -96,14 +96,14 @@ export class Builder {
   /** For the driver: runs a rule's `emit` before `root`, and then erases the root unless it was edited or kept. */
   replacing<Match, Context>(
     root: Instruction,
-    keepsRoot: boolean,
+    { keepsRoot, inheritsNothing }: { readonly keepsRoot: boolean; readonly inheritsNothing: boolean },
     emit: (build: this, match: Match, context: Context, root: Instruction) => void,
     match: Match,
     context: Context,
   ): void {
     const { doomedRoot, attachments, replaced } = this;
     this.doomedRoot = keepsRoot ? undefined : root;
-    this.replaced = root;
+    this.replaced = inheritsNothing ? undefined : root;
     this.attachments = root.attachments?.filter(isDebugLocation);
     this.before(root);
     emit(this, match, context, root);

@@ -25,6 +25,8 @@ interface Entry<Context extends RuleContext> {
   readonly id: string;
   readonly rejects: boolean;
   readonly emit: Rewriter<Context>['emit'];
+  readonly keepsRoot: boolean;
+  readonly inheritsNothing: boolean;
 }
 
 const wholeRoot = (root: Instruction): Instruction => root;
@@ -94,12 +96,13 @@ export class RuleSet<Context extends RuleContext, Member extends Rule<Context> =
     });
   }
 
-  private fire({ id, emit }: Entry<Context>, root: Instruction, context: Context, match: unknown): void {
+  private fire(entry: Entry<Context>, root: Instruction, context: Context, match: unknown): void {
+    const { id, emit } = entry;
     const { build, tracer } = context;
     const isNested = tracer.isOpen;
     if (!isNested) tracer.open(id, root);
     try {
-      if (emit) build.replacing(root, this.options.keepsRoots ?? false, emit, match, context);
+      if (emit) build.replacing(root, entry, emit, match, context);
     } catch (error) {
       if (error instanceof PassFailure) error.instruction ??= root;
       throw error;
@@ -135,6 +138,8 @@ export class RuleSet<Context extends RuleContext, Member extends Rule<Context> =
         id: rule.id,
         rejects: rule.reject !== undefined,
         emit: rule.reject ? undefined : rule.emit,
+        keepsRoot: this.options.keepsRoots ?? false,
+        inheritsNothing: !rule.reject && rule.inheritsNothing === true,
       }));
   }
 }

@@ -60,6 +60,8 @@ interface Rewriting<Match, Context extends RuleContext> {
    * Left out, the rule accepts the root as it is.
    */
   emit?(build: Context['build'], match: Match, context: Context, root: Instruction): void;
+  /** New machine instructions get no flags (not even `nofpexcept`) and no memory operands from the root. */
+  readonly inheritsNothing?: boolean;
   why(match: Match, context: Context, root: Instruction): string;
   reject?: undefined;
 }

@@ -35,12 +35,6 @@ export function sideBySide(sources: readonly (Register | RegisterOperand)[], wid
 
 /** Emits machine instructions, and gives their registers the classes that they need. */
 export class SelectBuilder extends Builder {
-  /** For the rest of this rewrite, new instructions get no flags (not even `nofpexcept`) or memory from the root. */
-  inheritNothing(): this {
-    this.replaced = undefined;
-    return this;
-  }
-
   /** Emits an instruction as `unconstrained` does, and constrains its operands. */
   machine(
     opcode: OpcodeName,

@@ -39,7 +39,7 @@ function branchOn(build: SelectBuilder, root: Instruction, condition: Register, 
   const { target } = build;
   if (condition.isVirtual && !condition.registerClass)
     build.setClass(condition, isMask ? target.booleanClass : SREG_32);
-  build.inheritNothing().copy(isMask ? target.vcc : SCC, condition);
+  build.copy(isMask ? target.vcc : SCC, condition);
   build.emit(isMask ? 'S_CBRANCH_VCCNZ' : 'S_CBRANCH_SCC1', [], [root.operands[1]]);
 }
 
@@ -52,6 +52,7 @@ export const controlRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.branch.compare-mask',
+    inheritsNothing: true,
     opcodes: ['G_BRCOND'],
     guards: [ON_LANE_MASK, FROM_COMPARES],
     emit: (build, root) => branchOn(build, root, root.register(0), true),
@@ -61,11 +62,12 @@ export const controlRules: readonly SelectRule[] = [
   rule({
     id: 'select.branch.mask',
     killed: 'left alone',
+    inheritsNothing: true,
     opcodes: ['G_BRCOND'],
     guards: [ON_LANE_MASK],
     emit(build, root, { target }) {
       const sources = [root.register(0), target.exec];
-      const active = build.inheritNothing().unconstrained(maskOpcode('S_AND', target), [target.booleanClass], sources);
+      const active = build.unconstrained(maskOpcode('S_AND', target), [target.booleanClass], sources);
       branchOn(build, root, active.register(0), true);
     },
     why: (root) =>
@@ -74,6 +76,7 @@ export const controlRules: readonly SelectRule[] = [
   rule({
     id: 'select.branch.scalar',
     killed: 'left alone',
+    inheritsNothing: true,
     opcodes: ['G_BRCOND'],
     guards: [typed(0, S32)],
     emit: (build, root) => branchOn(build, root, root.register(0), false),

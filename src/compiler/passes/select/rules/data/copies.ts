@@ -38,7 +38,7 @@ function toLaneMask(build: SelectBuilder, root: Instruction, emit: (sourceClass:
   if (!source.isVirtual || !sourceClass) {
     throw new FatalError(`llc crashes on a copy of ${source} to the vcc bank. Copy it to an ordinary register first.`);
   }
-  build.inheritNothing().constrain(root.register(0), build.target.booleanClass);
+  build.constrain(root.register(0), build.target.booleanClass);
   emit(sourceClass);
   if (!source.registerClass) build.setClass(source, sourceClass);
 }
@@ -76,6 +76,7 @@ export const copyRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.copy.constant-to-mask',
+    inheritsNothing: true,
     opcodes: COPIES,
     shape: 'a constant as its source',
     match: (root) => constantOf(root.register(1)),
@@ -88,6 +89,7 @@ export const copyRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.copy.boolean-to-mask',
+    inheritsNothing: true,
     opcodes: COPIES,
     guards: [MAKES_LANE_MASK],
     emit: (build, root) =>

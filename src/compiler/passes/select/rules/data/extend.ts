@@ -73,7 +73,7 @@ const fieldOf = ({ width }: Extension): number => width << 16;
 
 function scalarSource(build: SelectBuilder, { source }: Extension) {
   const isPair = source.bits > 32;
-  build.inheritNothing().constrain(source, isPair ? SREG_64 : SREG_32);
+  build.constrain(source, isPair ? SREG_64 : SREG_32);
   return use(source, { subRegister: isPair ? subRegisterAt(0) : undefined });
 }
 
@@ -95,11 +95,12 @@ export const generalExtendRules: readonly SelectRule[] = [
   rule({
     id: 'select.extend.any-pair',
     killed: 'left alone',
+    inheritsNothing: true,
     opcodes: ['G_ANYEXT'],
     ...head,
     emit(build, { result, source, bank }, { target }) {
       const home = classOnBank(bank!, source.bits, target);
-      build.inheritNothing().constrain(source, home);
+      build.constrain(source, home);
       build.regSequence(result, sideBySide([source, undefinedValue(build, home)]));
       build.constrain(result, plainClass(result, target));
     },
@@ -108,30 +109,29 @@ export const generalExtendRules: readonly SelectRule[] = [
   rule({
     id: 'select.extend.vector-mask',
     killed: 'left alone',
+    inheritsNothing: true,
     opcodes: ['G_ZEXT'],
     ...head,
     guards: [from('vgpr', 1, 32), INLINE_MASK],
     emit: (build, extension) =>
-      compute(build.inheritNothing(), 'V_AND_B32_e32', extension.result, [maskOf(extension), extension.source]),
+      compute(build, 'V_AND_B32_e32', extension.result, [maskOf(extension), extension.source]),
     why: (extension) => `The mask ${maskOf(extension)} is an inline constant, so a short AND clears the other bits.`,
   }),
   rule({
     id: 'select.extend.vector-field',
     killed: 'left alone',
+    inheritsNothing: true,
     opcodes: EXACT,
     ...head,
     guards: [from('vgpr', 1, 32)],
     emit: (build, extension) =>
-      compute(build.inheritNothing(), `V_BFE_${letter(extension)}32_e64`, extension.result, [
-        extension.source,
-        0,
-        extension.width,
-      ]),
+      compute(build, `V_BFE_${letter(extension)}32_e64`, extension.result, [extension.source, 0, extension.width]),
     why: (extension) =>
       `A bit-field extract keeps the low ${extension.width} bits and fills the rest with ${fill(extension)}.`,
   }),
   rule({
     id: 'select.extend.scalar-sign',
+    inheritsNothing: true,
     opcodes: SIGNED,
     ...head,
     guards: [from('sgpr', 32, 32), ofWidth(8, 16)],
@@ -140,6 +140,7 @@ export const generalExtendRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.extend.scalar-high-dword',
+    inheritsNothing: true,
     opcodes: EXACT,
     ...head,
     guards: [from('sgpr', 33, 64), ofWidth(32)],
@@ -156,6 +157,7 @@ export const generalExtendRules: readonly SelectRule[] = [
   rule({
     id: 'select.extend.scalar-pair',
     killed: 'left alone',
+    inheritsNothing: true,
     opcodes: EXACT,
     ...head,
     guards: [from('sgpr', 33, 64)],
@@ -170,6 +172,7 @@ export const generalExtendRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.extend.scalar-mask',
+    inheritsNothing: true,
     opcodes: ['G_ZEXT'],
     ...head,
     guards: [from('sgpr', 1, 32), INLINE_MASK],
@@ -178,6 +181,7 @@ export const generalExtendRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.extend.scalar-field',
+    inheritsNothing: true,
     opcodes: EXACT,
     ...head,
     guards: [from('sgpr', 1, 32)],

@@ -91,7 +91,7 @@ function constrainOperands(build: SelectBuilder, root: Instruction): void {
   for (const register of [root.register(0), ...root.sources.slice(0, -1)]) {
     build.constrain(register, plainClass(register, build.target));
   }
-  build.inheritNothing().constrain(root.sources.at(-1)!, SREG_32);
+  build.constrain(root.sources.at(-1)!, SREG_32);
 }
 
 const whyNoMove = (root: Instruction): string =>
@@ -120,6 +120,7 @@ function indexing(kind: 'insert' | 'extract', mode: Mode, emit: Emit): SelectRul
     id: `select.${kind}-element.${mode.name}`,
     killed: kind === 'extract' && mode === INDEXED ? undefined : 'left alone',
     opcodes: [`G_${kind.toUpperCase()}_VECTOR_ELT`],
+    inheritsNothing: true,
     match: matchIndexing,
     guards: [onBank(indexOperand, 'sgpr'), ...mode.guards, elementSize],
     emit(build, access, _context, root) {

@@ -135,6 +135,7 @@ function packedConstant(root: Instruction): bigint | undefined {
 /** Comes before the floating-point folds of G_BUILD_VECTOR. */
 export const packedConstantRule = rule({
   id: 'select.pack.constant',
+  inheritsNothing: true,
   killed: 'left alone',
   opcodes,
   shape: 'two constants',
@@ -142,7 +143,7 @@ export const packedConstantRule = rule({
   guards: PACKS,
   emit(build, value, _context, root) {
     const home = homeOf(root);
-    build.inheritNothing().unconstrained(home === VGPR_32 ? 'V_MOV_B32_e32' : 'S_MOV_B32', [root.register(0)], [value]);
+    build.unconstrained(home === VGPR_32 ? 'V_MOV_B32_e32' : 'S_MOV_B32', [root.register(0)], [value]);
     build.constrain(root.register(0), home);
   },
   why: (value) => `Both elements are constants, so the vector is the one number 0x${value.toString(16)}.`,
@@ -157,7 +158,7 @@ function packScalars(build: SelectBuilder, root: Instruction): void {
   const [result, [first, second]] = [root.register(0), root.sources];
   const [low, high] = [unshifted(first), unshifted(second)];
   if (low && !high && constantOf(second, { floats: true, anyExtend: true }) === 0n) {
-    compute(build.inheritNothing(), 'S_LSHR_B32', result, [low, 16]);
+    build.machine('S_LSHR_B32', [result], [low, 16], { flags: 0 });
     return;
   }
   const takesHigh = low && (high || build.target.generation >= 11);
@@ -182,10 +183,11 @@ export const packRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.pack.vector',
+    inheritsNothing: true,
     opcodes,
     guards: [...PACKS, onBank(0, 'vgpr')],
     emit(build, root) {
-      const low = compute(build.inheritNothing(), 'V_AND_B32_e32', VGPR_32, [0xffff, root.register(1)]);
+      const low = compute(build, 'V_AND_B32_e32', VGPR_32, [0xffff, root.register(1)]);
       compute(build, 'V_LSHL_OR_B32_e64', root.register(0), [root.register(2), 16, low]);
     },
     why: (root) => `${root.register(1)} is masked to 16 bits, and ${root.register(2)} is shifted up and joined to it.`,

@@ -36,7 +36,7 @@ function constrainBoth(build: SelectBuilder, root: Instruction): RegisterClass {
   const bank = bankOf(root.register(1))!;
   const [result, source] = [root.register(0), root.register(1)];
   const resultClass = classOnBank(bank, result.bits, build.target);
-  build.inheritNothing().constrain(source, classOnBank(bank, source.bits, build.target));
+  build.constrain(source, classOnBank(bank, source.bits, build.target));
   build.constrain(result, resultClass);
   return resultClass!;
 }
@@ -50,6 +50,7 @@ export const truncateRules: readonly SelectRule[] = [
   rule({
     id: 'select.truncate.half-register',
     killed: 'left alone',
+    inheritsNothing: true,
     opcodes,
     guards: [SAME_BANK, onBank(1, 'vgpr'), sized(1, 32), FITS_HALF, HALF_REGISTERS],
     emit(build, root) {
@@ -60,6 +61,7 @@ export const truncateRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.truncate.pack-in-place',
+    inheritsNothing: true,
     opcodes,
     guards: [...PAIR_TO_HALVES, onBank(0, 'vgpr'), withFeature('sdwa', 'sub-dword addressing (SDWA)')],
     emit(build, root) {
@@ -73,6 +75,7 @@ export const truncateRules: readonly SelectRule[] = [
   rule({
     id: 'select.truncate.pack',
     killed: 'left alone',
+    inheritsNothing: true,
     opcodes,
     guards: PAIR_TO_HALVES,
     emit(build, root) {
@@ -90,6 +93,7 @@ export const truncateRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.truncate.copy',
+    inheritsNothing: true,
     opcodes,
     guards: [SAME_BANK, SCALAR_RESULT],
     emit(build, root) {

@@ -56,11 +56,12 @@ function piece(index: number, isWhole: (bits: number) => boolean): SelectGuard {
 export const tupleRules: readonly SelectRule[] = [
   rule({
     id: 'select.tuple.build',
+    inheritsNothing: true,
     opcodes: ['G_MERGE_VALUES', 'G_CONCAT_VECTORS', 'G_BUILD_VECTOR'],
     guards: [WHOLE_DWORDS],
     emit(build, root, { target }) {
       const [result, { sources }] = [root.register(0), root];
-      build.inheritNothing().constrain(result, plainClass(result, target));
+      build.constrain(result, plainClass(result, target));
       const parts = sources.map((source, position): Part => {
         const { isUndef } = root.operand(1 + position, 'register');
         return [use(source, { isUndef }), spanAt(position * source.bits, source.bits)];
@@ -73,10 +74,11 @@ export const tupleRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.tuple.split',
+    inheritsNothing: true,
     opcodes: ['G_UNMERGE_VALUES'],
     emit(build, root, { target }) {
       const [source] = root.sources;
-      build.inheritNothing().constrain(source, plainClass(source, target));
+      build.constrain(source, plainClass(source, target));
       root.results.forEach((result, position) => {
         const subRegister = spanAt(position * result.bits, result.bits);
         build.copy(result, use(source, { subRegister }));
@@ -88,12 +90,13 @@ export const tupleRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.tuple.extract',
+    inheritsNothing: true,
     opcodes: ['G_EXTRACT'],
     guards: [piece(0, () => true)],
     emit(build, root, { target }) {
       const [result, source] = [root.register(0), root.register(1)];
       const subRegister = spanAt(Number(root.immediate(2)), result.bits === 16 ? 32 : result.bits);
-      build.inheritNothing().constrain(result, naturalClass(result, target));
+      build.constrain(result, naturalClass(result, target));
       build.constrain(source, classWithPart(source, subRegister, target));
       build.copy(result, use(source, { subRegister }));
     },
@@ -102,13 +105,14 @@ export const tupleRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.tuple.insert',
+    inheritsNothing: true,
     killed: 'left alone',
     opcodes: ['G_INSERT'],
     guards: [piece(2, (bits) => bits % 32 === 0)],
     emit(build, root, { target }) {
       const [result, whole, value] = [root.register(0), root.register(1), root.register(2)];
       const index = spanAt(Number(root.immediate(3)), value.bits);
-      build.inheritNothing().constrain(whole, classWithPart(whole, index, target));
+      build.constrain(whole, classWithPart(whole, index, target));
       build.constrain(result, plainClass(result, target));
       build.constrain(value, plainClass(value, target));
       build.unconstrained('INSERT_SUBREG', [result], [whole, value, { kind: 'subRegisterIndex', index }]);

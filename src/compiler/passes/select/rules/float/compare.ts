@@ -89,6 +89,7 @@ export const compareRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.float.compare.scalar',
+    inheritsNothing: true,
     killed: 'handed on',
     opcodes: ['G_FCMP'],
     guards: [
@@ -102,7 +103,7 @@ export const compareRules: readonly SelectRule[] = [
     emit(build, root) {
       if (!dependsOnData(root))
         throw new NotModelled('a scalar G_FCMP that is always true or false, for which LLVM emits nonsense');
-      build.inheritNothing().machine(`S_${testName(root)}`, [], root.sources, { dead: [] });
+      build.machine(`S_${testName(root)}`, [], root.sources, { dead: [] });
       build.constrain(build.copy(root.register(0), SCC), registerClass('sreg_32'));
     },
     why: (root) =>

@@ -30,6 +30,7 @@ export function floatBits(value: number, bits: number): bigint {
 export const conversionRules: readonly SelectRule[] = [
   rule({
     id: 'select.float.extend-high-half',
+    inheritsNothing: true,
     opcodes: ['G_FPEXT'],
     shape: 'the top half of a word as its source',
     match: (root) => wordWithHighHalf(root.register(1)),
@@ -39,7 +40,7 @@ export const conversionRules: readonly SelectRule[] = [
       typed(1, S16),
       targetHas('scalar floating point', (target) => target.has('salu-float')),
     ],
-    emit: (build, word, _context, root) => build.inheritNothing().machine('S_CVT_HI_F32_F16', root.results, [word]),
+    emit: (build, word, _context, root) => build.machine('S_CVT_HI_F32_F16', root.results, [word]),
     why: (word) => `The conversion can read the top half of ${word} itself, so the shift is not needed.`,
   }),
   formRule({

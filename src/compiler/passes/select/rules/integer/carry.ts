@@ -23,7 +23,6 @@ const CARRY_PER_LANE: SelectGuard = {
 function carryInScc(build: SelectBuilder, root: Instruction): void {
   const [result, carryOut] = [root.register(0), root.virtual(1)];
   const [left, right, carryIn] = root.sources;
-  build.inheritNothing();
   if (carryIn) build.copy(SCC, carryIn);
   const isCarryRead = carryOut.useCount > 0;
   build.unconstrained(CARRYING[root.opcode].scalar, [result], [left, right], isCarryRead ? { dead: [] } : {});
@@ -44,6 +43,7 @@ export const carryRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.carry.scalar',
+    inheritsNothing: true,
     opcodes: Object.keys(CARRYING),
     emit: carryInScc,
     why: (root) => `${root.register(0)} is uniform, and the scalar unit passes carries in the one-bit register $scc.`,

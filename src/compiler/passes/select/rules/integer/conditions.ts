@@ -54,22 +54,24 @@ const whyPerLane = (root: Instruction): string =>
 export const conditionRules: readonly SelectRule[] = [
   rule({
     id: 'select.compare.scalar',
+    inheritsNothing: true,
     opcodes: ['G_ICMP'],
     guards: [laneMaskAt(0, false), SCALAR_COMPARE],
     emit(build, root) {
-      build.inheritNothing().machine(spelt`S_CMP_${relation(root, 'LG')}`, [], root.sources, { dead: [] });
+      build.machine(spelt`S_CMP_${relation(root, 'LG')}`, [], root.sources, { dead: [] });
       build.constrain(build.copy(root.register(0), SCC), SREG_32);
     },
     why: (root) => `${root.register(0)} is uniform, so a scalar compare sets $scc, and a copy keeps that bit.`,
   }),
   rule({
     id: 'select.compare.vector',
+    inheritsNothing: true,
     killed: 'handed on',
     opcodes: ['G_ICMP'],
     guards: [laneMaskAt(0), VECTOR_COMPARE],
     emit(build, root, { target }) {
       const stem = spelt`V_CMP_${relation(root, 'NE')}`;
-      build.inheritNothing().tryConstrain(root.register(0), target.booleanClass);
+      build.tryConstrain(root.register(0), target.booleanClass);
       compute(
         build,
         root.register(2).bits === 16 ? halfOpcode(stem, target) : spelt`${stem}_e64`,
@@ -100,11 +102,12 @@ export const conditionRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.choose.scalar',
+    inheritsNothing: true,
     opcodes: ['G_SELECT'],
     guards: [laneMaskAt(1, false)],
     emit(build, root, { target }) {
       const [result, [condition, ...values]] = [root.register(0), root.sources];
-      build.inheritNothing().copy(SCC, condition);
+      build.copy(SCC, condition);
       if (!condition.registerClass) build.constrain(condition, naturalClass(condition, target));
       compute(build, result.bits === 64 ? 'S_CSELECT_B64' : 'S_CSELECT_B32', result, values);
     },
@@ -112,10 +115,10 @@ export const conditionRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.choose.vector-bits',
+    inheritsNothing: true,
     opcodes: ['G_SELECT'],
     guards: [sized(0, 1, 8, 16, 32)],
-    emit: (build, root) =>
-      compute(build.inheritNothing(), 'V_CNDMASK_B32_e64', root.register(0), root.sources.toReversed()),
+    emit: (build, root) => compute(build, 'V_CNDMASK_B32_e64', root.register(0), root.sources.toReversed()),
     why: whyPerLane,
   }),
 ];

@@ -25,7 +25,6 @@ function unusedCarry(build: SelectBuilder): RegisterOperand {
 }
 
 function halvesOfSources(build: SelectBuilder, root: Instruction, half: RegisterClass): Register[][] {
-  build.inheritNothing();
   return [0, 1].map((dword) => root.sources.map((source) => build.copy(half, dwordsOf(source, dword))));
 }
 
@@ -65,7 +64,6 @@ function maskByDwords(
   const [result, [pointer, mask]] = [root.register(0), root.sources];
   const [and, half] = bankOf(result) === 'vgpr' ? ['V_AND_B32_e64', VGPR_32] : ['S_AND_B32', SREG_32];
   for (const register of [result, pointer, mask]) build.constrain(register, plainClass(register, target));
-  build.inheritNothing();
   if (result.bits === 32) {
     build.unconstrained(and, [result], [pointer, mask]);
     return;
@@ -90,15 +88,11 @@ export const pointerRules: readonly SelectRule[] = [
   rule({
     id: 'select.pointer-add.scalar',
     killed: 'handed on',
+    inheritsNothing: true,
     opcodes: ['G_PTR_ADD', 'G_ADD', 'G_SUB'],
     guards: [NOT_A_VECTOR, onBank(0, 'sgpr'), sized(0, 32)],
     emit: (build, root) =>
-      compute(
-        build.inheritNothing(),
-        root.opcode === 'G_SUB' ? 'S_SUB_U32' : 'S_ADD_U32',
-        root.register(0),
-        root.sources,
-      ),
+      compute(build, root.opcode === 'G_SUB' ? 'S_SUB_U32' : 'S_ADD_U32', root.register(0), root.sources),
     why: (root) => `${root.register(0)} is uniform and has 32 bits, so one unsigned scalar instruction computes it.`,
   }),
   rule({
@@ -109,12 +103,13 @@ export const pointerRules: readonly SelectRule[] = [
     emit(build, root, { target }) {
       const [result, opcode] = [root.register(0), carryless('ADD', target)];
       if (target.has('add-no-carry-insts')) compute(build, opcode, result, root.sources);
-      else build.inheritNothing().machine(opcode, [result, unusedCarry(build)], [...root.sources, 0]);
+      else build.machine(opcode, [result, unusedCarry(build)], [...root.sources, 0], { flags: 0 });
     },
     why: (root) => `${root.register(0)} has 32 bits, so one vector add moves the pointer in each lane.`,
   }),
   rule({
     id: 'select.pointer-add.scalar-64',
+    inheritsNothing: true,
     opcodes: ['G_PTR_ADD'],
     guards: [NOT_A_VECTOR, onBank(0, 'sgpr'), sized(0, 64)],
     emit: addScalarPair,
@@ -123,6 +118,7 @@ export const pointerRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.pointer-add.vector-64',
+    inheritsNothing: true,
     opcodes: ['G_PTR_ADD'],
     guards: [NOT_A_VECTOR, onBank(0, 'vgpr'), sized(0, 64)],
     emit: addVectorPair,
@@ -131,6 +127,7 @@ export const pointerRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.add.illegal-width',
+    inheritsNothing: true,
     opcodes: ['G_PTR_ADD', 'G_ADD', 'G_SUB'],
     shape: 'a width other than 32 and 64 bits',
     match: (root) => ([32, 64].includes(root.type(0).bits) ? undefined : root),
@@ -142,16 +139,17 @@ export const pointerRules: readonly SelectRule[] = [
   rule({
     id: 'select.pointer-mask.scalar-64',
     killed: 'left alone',
+    inheritsNothing: true,
     opcodes: ['G_PTRMASK'],
     match: keptDwords,
     guards: [SAME_BANK, onBank(0, 'sgpr'), sized(0, 64), CHANGES_BOTH],
-    emit: (build, _kept, _context, root) =>
-      compute(build.inheritNothing(), 'S_AND_B64', root.register(0), root.sources),
+    emit: (build, _kept, _context, root) => compute(build, 'S_AND_B64', root.register(0), root.sources),
     why: () => 'The mask may clear bits in both halves of the pointer, and the scalar unit has a 64-bit AND.',
   }),
   rule({
     id: 'select.pointer-mask.dwords',
     killed: 'left alone',
+    inheritsNothing: true,
     opcodes: ['G_PTRMASK'],
     match: keptDwords,
     guards: [SAME_BANK, sized(0, 32, 64)],

@@ -85,6 +85,7 @@ const PAYS: SelectGuard<LogicTree> = {
 
 export const truthTableRule = rule({
   id: 'select.logic.truth-table',
+  inheritsNothing: true,
   opcodes: Object.keys(COMBINERS),
   shape: 'a GPU with V_BITOP3',
   match: (root, { target }) => (target.has('bitop3-insts') ? new LogicTree(root.register(0)) : undefined),
@@ -94,7 +95,6 @@ export const truthTableRule = rule({
     if (root.type(0).bits > 32) throw new NotModelled(`a tree of logic on ${root.type(0)} in VGPRs`);
     const opcode = root.type(0) === S32 ? 'V_BITOP3_B32_e64' : 'V_BITOP3_B16_e64';
     let room = target.constantBusLimit(opcode);
-    build.inheritNothing();
     const sources = inputs.map((input) =>
       bankOf(input) === 'sgpr' && room-- <= 0 ? build.copy(VGPR_32, input) : input,
     );

@@ -166,13 +166,14 @@ export const arithmeticIntrinsicRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.intrinsic.division.scale',
+    inheritsNothing: true,
     opcodes: [amdgcn('div.scale')],
     guards: [isDivisionType],
     emit(build, root) {
       const [numerator, denominator] = root.sources;
       const scaled = immediatesOf(root, 1)[0] ? numerator : denominator;
       const operands = { src0: scaled, src1: denominator, src2: numerator };
-      build.inheritNothing().machine(`V_DIV_SCALE_F${root.type(0).bits}_e64`, root.results, operands, { dead: [] });
+      build.machine(`V_DIV_SCALE_F${root.type(0).bits}_e64`, root.results, operands, { dead: [] });
     },
     why: (root) =>
       `The ${immediatesOf(root)[0] ? 'numerator' : 'denominator'} is scaled so that the steps of the division cannot overflow, and ${root.register(1)} records where.`,

@@ -114,6 +114,7 @@ function evenlyPlaced(build: SelectBuilder, value: Register): Register {
 
 const waveSyncRule = rule({
   id: 'select.intrinsic.wave-sync',
+  inheritsNothing: true,
   opcodes: WAVE_SYNCS,
   guards: [
     targetHas('global wave synchronization', (target) => target.has('gws')),
@@ -127,7 +128,7 @@ const waveSyncRule = rule({
     },
   ],
   emit(build, root) {
-    const offset = chooseResource(build.inheritNothing(), root.sources.at(-1)!);
+    const offset = chooseResource(build, root.sources.at(-1)!);
     const data = root.sources.slice(0, -1).map((value) => evenlyPlaced(build, value));
     build.unconstrained(namesake(root.operation), [], [...data, offset], { memory: root.memory });
   },

@@ -44,14 +44,14 @@ function emitWriteLane(build: SelectBuilder, opcode: string, root: Instruction):
     build.machine(opcode, root.results, root.sources);
     return;
   }
-  build.inheritNothing();
+  const bare = { flags: 0 };
   if (knownLane !== undefined)
-    build.machine(opcode, root.results, [value, knownLane & BigInt(target.waveSize - 1), old]);
+    build.machine(opcode, root.results, [value, knownLane & BigInt(target.waveSize - 1), old], bare);
   else if (knownValue !== undefined && isInlineConstant(knownValue, 32, target))
-    build.machine(opcode, root.results, [knownValue, lane, old]);
+    build.machine(opcode, root.results, [knownValue, lane, old], bare);
   else {
     build.tryConstrain(lane, registerClass('sreg_32_xm0'));
-    build.machine(opcode, root.results, [value, build.copy(M0, lane), old]);
+    build.machine(opcode, root.results, [value, build.value('COPY', M0, lane), old], bare);
   }
 }
 

@@ -68,26 +68,29 @@ const byWaveSize = (name: string, signature: string, stem: string): Form[] =>
 export const maskRules: readonly SelectRule[] = [
   rule({
     id: 'select.intrinsic.ballot',
+    inheritsNothing: true,
     opcodes: [amdgcn('ballot')],
     guards: [hasOneBitPerLane],
-    emit: (build, root) => emitBallot(build.inheritNothing(), root, root.register(0)),
+    emit: (build, root) => emitBallot(build, root, root.register(0)),
     why: (root) =>
       `${root.register(2)} already has one bit for each lane; only the bits of inactive lanes must be clear.`,
   }),
   rule({
     id: 'select.intrinsic.ballot.wide',
+    inheritsNothing: true,
     opcodes: [amdgcn('ballot')],
     guards: [typed(0, S64)],
     emit(build, root) {
       const word = registerClass('sreg_32');
       const low = build.register(word);
-      emitBallot(build.inheritNothing(), root, low);
+      emitBallot(build, root, low);
       build.regSequence(root.register(0), sideBySide([low, build.value('S_MOV_B32', word, 0)]));
     },
     why: (root) => `The wave has 32 lanes, so the top half of ${root.register(0)} is zero.`,
   }),
   rule({
     id: 'select.intrinsic.compare',
+    inheritsNothing: true,
     killed: 'left alone',
     opcodes: [amdgcn('icmp'), amdgcn('fcmp')],
     shape: 'a valid predicate',
@@ -103,9 +106,7 @@ export const maskRules: readonly SelectRule[] = [
     ],
     emit(build, test, { target }, root) {
       const opcode = vectorOpcode(`V_CMP_${test}${root.type(2).bits}`, target);
-      const compare = build
-        .inheritNothing()
-        .unconstrained(opcode, root.results, sourceOperands(build, modifiedSources(root)));
+      const compare = build.unconstrained(opcode, root.results, sourceOperands(build, modifiedSources(root)));
       build.constrain(root.register(0), target.booleanClass);
       build.constrainOperands(compare);
     },
