@@ -2,6 +2,7 @@
 import { dwordsOf, singleRegistersOf } from '../analysis/liveness.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
+import type { OperandName } from '../mir/names.ts';
 import { isRegisterOperand } from '../mir/operands.ts';
 import type { Operand, RegisterOperand } from '../mir/operands.ts';
 import type { PhysicalRegister, Register } from '../mir/registers.ts';
@@ -169,7 +170,7 @@ export class ValueKinds {
 
   private visitAccess(instruction: Instruction, dwords: readonly Dword[][]): void {
     const { mayLoad, mayStore, operandNames, isGeneric, SMRD } = infoOf(instruction);
-    const first = (...names: string[]): Dword[] =>
+    const first = (...names: OperandName[]): Dword[] =>
       names.map((name) => dwords[operandNames.indexOf(name)]).find((each) => each?.length) ?? [];
     if (mayStore)
       this.stored.set(instruction, isGeneric ? (dwords[instruction.defCount * 2] ?? []) : first('vdata', 'data0'));

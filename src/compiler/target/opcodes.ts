@@ -222,8 +222,10 @@ function partlyDead({ implied: [live, allDead] }: OpcodeInfo, dead: readonly Reg
 }
 
 /** All 26,000, of which 15,000 are image instructions. */
-export const opcodeNames = lazy((): readonly string[] =>
-  [...familyRowByStem()].flatMap(([stem, row]) => familyByRow(row).suffixes.map((suffix) => stem + suffix)),
+export const opcodeNames = lazy((): readonly OpcodeName[] =>
+  [...familyRowByStem()].flatMap(([stem, row]) =>
+    familyByRow(row).suffixes.map((suffix) => (stem + suffix) as OpcodeName),
+  ),
 );
 
 /** Whether the name looks like one GPU's encoding of an instruction. llc has those, and these tables leave them out. */

@@ -7,6 +7,7 @@ import { use, withFlags, withRegister } from '../../mir/operands.ts';
 import type { Operand, RegisterOperand } from '../../mir/operands.ts';
 import type { PhysicalRegister, VirtualRegister } from '../../mir/registers.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
+import type { RuleSummary } from '../../rewrite/pass.ts';
 import type { RuleContext } from '../../rewrite/rule.ts';
 import { NO_REGISTER, shortName, subRegisterOf, tuple } from '../../target/physical-registers.ts';
 import type { Group } from './groups.ts';
@@ -14,7 +15,7 @@ import type { Place } from './placement.ts';
 import { whyPlaced } from './reasons.ts';
 import { registerAt } from './register-files.ts';
 
-export const ASSIGNMENT_RULES = [
+export const ASSIGNMENT_RULES: readonly RuleSummary[] = [
   { id: 'allocate.live-ins', opcodes: [] },
   { id: 'allocate.place', opcodes: [] },
   { id: 'allocate.needless', opcodes: ['COPY', 'PHI'] },

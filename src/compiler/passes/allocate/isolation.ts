@@ -7,13 +7,14 @@ import type { Operand } from '../../mir/operands.ts';
 import type { VirtualRegister } from '../../mir/registers.ts';
 import type { Builder } from '../../rewrite/builder.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
+import type { RuleSummary } from '../../rewrite/pass.ts';
 import type { RuleContext } from '../../rewrite/rule.ts';
 import { firstTerminator, isTerminator } from '../../target/instruction-traits.ts';
 import { opcodeInfo } from '../../target/opcodes.ts';
 import { copyInto } from './pieces.ts';
 import { restoresLanes } from './rules/control-flow.ts';
 
-export const ISOLATION_RULES = [
+export const ISOLATION_RULES: readonly RuleSummary[] = [
   { id: 'allocate.phi', opcodes: ['PHI'] },
   { id: 'allocate.tie', opcodes: [] },
 ];

@@ -1,5 +1,6 @@
 // A copy between physical registers, and what the rules for each kind of copy share.
 import type { Instruction } from '../../mir/instruction.ts';
+import type { OpcodeName } from '../../mir/names.ts';
 import { use, withFlags } from '../../mir/operands.ts';
 import type { RegisterOperand } from '../../mir/operands.ts';
 import type { PhysicalRegister } from '../../mir/registers.ts';
@@ -21,7 +22,7 @@ export interface Copy {
   readonly root: Instruction;
 }
 
-export const COPY_OPCODES = ['COPY', 'SUBREG_TO_REG'];
+export const COPY_OPCODES: readonly OpcodeName[] = ['COPY', 'SUBREG_TO_REG'];
 
 /** VCC, EXEC, M0 and their kin count as SGPRs. */
 function kindOf(register: PhysicalRegister): Kind | undefined {

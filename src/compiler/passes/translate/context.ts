@@ -1,6 +1,7 @@
 // The state of one translation: which registers hold which IR values, and where new instructions go.
 import { Flag } from '../../mir/instruction.ts';
 import type { Instruction, Span } from '../../mir/instruction.ts';
+import type { OpcodeName } from '../../mir/names.ts';
 import { integer } from '../../mir/operands.ts';
 import type { Register } from '../../mir/registers.ts';
 import { pointer, scalar, vector } from '../../mir/types.ts';
@@ -87,7 +88,7 @@ export class Translation {
   }
 
   /** IR values that differ, such as `undef` and `poison`, may be one constant in MIR. The later ones copy it. */
-  share(opcode: string, result: Register, identity: string, sources: readonly Source[]): Register {
+  share(opcode: OpcodeName, result: Register, identity: string, sources: readonly Source[]): Register {
     const key = `${opcode} ${result.type} ${identity}`;
     const earlier = this.sharedConstants.get(key);
     const { isInBody, build } = this;

@@ -29,13 +29,13 @@ const call: InstructionRule = {
   emit(translation, instruction) {
     const { callee, name, type, operands } = instruction;
     const { build } = translation;
-    const { isConvergent, hasSideEffects, immediateArguments } = intrinsicInfo(callee!)!;
+    const { name: called, isConvergent, hasSideEffects, immediateArguments } = intrinsicInfo(callee!)!;
     const results = fieldsOf(type).map((field) => build.register(lowLevelTypeOf(field)));
     const sources = operands.map((operand, position) =>
       immediateArguments.includes(position) ? valueOf(operand) : translation.registerOf(operand),
     );
-    const opcode = `G_INTRINSIC${isConvergent ? '_CONVERGENT' : ''}${hasSideEffects ? '_W_SIDE_EFFECTS' : ''}`;
-    build.emit(opcode, results, [intrinsic(callee!), ...sources], {
+    const opcode = `G_INTRINSIC${isConvergent ? '_CONVERGENT' : ''}${hasSideEffects ? '_W_SIDE_EFFECTS' : ''}` as const;
+    build.emit(opcode, results, [intrinsic(called), ...sources], {
       flags: flagsOf(instruction),
       memory: hasSideEffects ? [imageAccess(instruction)] : [],
     });

@@ -1,10 +1,11 @@
 // The IR instructions that are one generic instruction each.
+import type { OpcodeName } from '../../mir/names.ts';
 import { S32 } from '../../mir/types.ts';
 import type { IrOperand } from '../../syntax/ir/tree.ts';
 import { flagsOf, lowLevelTypeOf } from './context.ts';
 import type { InstructionRule } from './context.ts';
 
-const GENERIC_OPCODES: Readonly<Record<string, string>> = {
+const GENERIC_OPCODES: Readonly<Record<string, OpcodeName>> = {
   fadd: 'G_FADD',
   fsub: 'G_FSUB',
   fmul: 'G_FMUL',

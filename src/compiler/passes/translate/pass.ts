@@ -15,7 +15,7 @@ export const TRANSLATE_RULES: RuleSummary[] = [
   { id: 'translate.argument.unused', opcodes: [] },
   ...[...new Set(Object.values(INSTRUCTION_RULES))].map((rule) => ({
     id: rule.id,
-    opcodes: Object.keys(INSTRUCTION_RULES).filter((opcode) => INSTRUCTION_RULES[opcode] === rule),
+    opcodes: [],
   })),
   ...TIDY_RULES.map(({ id }) => ({ id, opcodes: [] })),
 ];

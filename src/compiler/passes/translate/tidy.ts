@@ -2,6 +2,7 @@
 // This does what those do to the little that the translator emits, and declines whatever else they might touch.
 import type { Instruction } from '../../mir/instruction.ts';
 import { constantOf, producer } from '../../mir/look.ts';
+import type { OpcodeName } from '../../mir/names.ts';
 import type { Register } from '../../mir/registers.ts';
 import type { Builder } from '../../rewrite/builder.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
@@ -12,9 +13,9 @@ import type { RuleContext } from '../../rewrite/rule.ts';
 import { isTriviallyDead } from '../../target/instruction-traits.ts';
 
 const { rule } = ruleMakers<RuleContext>();
-const JOINS = ['G_BUILD_VECTOR', 'G_CONCAT_VECTORS', 'G_MERGE_VALUES'];
+const JOINS: readonly OpcodeName[] = ['G_BUILD_VECTOR', 'G_CONCAT_VECTORS', 'G_MERGE_VALUES'];
 const LONGEST_CHAIN = 256;
-const CONSTANTS = ['G_CONSTANT', 'G_FCONSTANT'];
+const CONSTANTS: readonly OpcodeName[] = ['G_CONSTANT', 'G_FCONSTANT'];
 
 function forward(build: Builder, values: readonly Register[], _context: RuleContext, root: Instruction): void {
   values.forEach((value, index) => build.replaceUses(root.virtual(index), value));
@@ -34,7 +35,7 @@ const undoSplit = rule<readonly Register[]>({
   shape: 'a value that only undoes what its source did',
   match(root) {
     const [source] = root.sources;
-    const inverses = root.opcode === 'G_ANYEXT' ? ['G_TRUNC'] : JOINS;
+    const inverses: readonly OpcodeName[] = root.opcode === 'G_ANYEXT' ? ['G_TRUNC'] : JOINS;
     const values =
       root.opcode === 'COPY' ? [source] : inverses.flatMap((opcode) => producer(source, opcode)?.sources ?? []);
     const { results } = root;
@@ -124,7 +125,7 @@ const LEFT_ALONE: Readonly<Record<string, readonly string[]>> = {
 function isConstant({ definition }: Register): boolean {
   return definition?.opcode === 'G_BUILD_VECTOR'
     ? definition.sources.every(isConstant)
-    : CONSTANTS.includes(definition?.opcode ?? '');
+    : definition !== undefined && CONSTANTS.includes(definition.opcode);
 }
 
 function mayCombine(instruction: Instruction): boolean {

@@ -1,5 +1,6 @@
 // Loads, stores and atomics, generic and selected.
 import type { Instruction } from '../../mir/instruction.ts';
+import type { OperandName } from '../../mir/names.ts';
 import type { Operand } from '../../mir/operands.ts';
 import { AddressSpace } from '../../mir/types.ts';
 import * as float from '../arithmetic/floats.ts';
@@ -137,7 +138,7 @@ export const GENERIC_ACCESSES: MeaningTable = {
 };
 
 /** The sum of whichever address operands the instruction has. Narrow ones are unsigned. */
-function addressOf(wave: Wave, instruction: Instruction, names: readonly string[], offset: number): Reader {
+function addressOf(wave: Wave, instruction: Instruction, names: readonly OperandName[], offset: number): Reader {
   const terms = names.flatMap((name): Reader[] => {
     const operand = named(instruction, name);
     if (!operand) return [];
@@ -182,7 +183,7 @@ function vectorAccess(space: Space, kind: string | Operation, size: string): Mea
   return (wave, instruction) => {
     if (namedNumber(instruction, 'gds') || instruction.memory[0]?.addressSpace === AddressSpace.private)
       notModelled('GDS and scratch memory');
-    const names = ['addr', 'vaddr', 'saddr', 'srsrc', 'soffset'];
+    const names = ['addr', 'vaddr', 'saddr', 'srsrc', 'soffset'] as const;
     const access = { space, address: addressOf(wave, instruction, names, namedNumber(instruction, 'offset')), bytes };
     const data = named(instruction, 'vdata_in') ?? named(instruction, 'vdata') ?? named(instruction, 'data0');
     if (kind === 'LOAD' || kind === 'READ') load(wave, instruction, [access], extension);
@@ -195,11 +196,14 @@ function vectorAccess(space: Space, kind: string | Operation, size: string): Mea
 function pairedAccess(isLoad: boolean, bytes: number): Meaning {
   return (wave, instruction) => {
     const accesses = [0, 1].map((index): Access => {
-      const offset = namedNumber(instruction, `offset${index}`) * bytes;
+      const offset = namedNumber(instruction, index === 0 ? 'offset0' : 'offset1') * bytes;
       return { space: 'lds', address: addressOf(wave, instruction, ['addr'], offset), bytes };
     });
     if (isLoad) load(wave, instruction, accesses, 'zero');
-    else accesses.forEach((access, index) => store(wave, instruction, access, named(instruction, `data${index}`)!));
+    else
+      accesses.forEach((access, index) =>
+        store(wave, instruction, access, named(instruction, index === 0 ? 'data0' : 'data1')!),
+      );
   };
 }
 

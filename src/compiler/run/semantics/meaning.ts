@@ -1,4 +1,5 @@
 import type { Instruction } from '../../mir/instruction.ts';
+import type { OperandName } from '../../mir/names.ts';
 import type { Operand, RegisterOperand } from '../../mir/operands.ts';
 import { operandIndex } from '../../target/opcodes.ts';
 import { add, convertFloat, flushDenormal, multiply, withNanOpen, withNanSettled } from '../arithmetic/floats.ts';
@@ -23,12 +24,12 @@ export function argumentsOf(instruction: Instruction): Operand[] {
   return instruction.operands.slice(first).filter((operand) => operand.kind !== 'register' || !operand.isImplicit);
 }
 
-export function named(instruction: Instruction, name: string): Operand | undefined {
+export function named(instruction: Instruction, name: OperandName): Operand | undefined {
   return instruction.operands[operandIndex(instruction.opcode, name) ?? -1];
 }
 
 /** 0 if the opcode has no such operand. */
-export function namedNumber(instruction: Instruction, name: string): number {
+export function namedNumber(instruction: Instruction, name: OperandName): number {
   const operand = named(instruction, name);
   if (operand && operand.kind !== 'immediate') notModelled(`a ${name} that is not a number`);
   return Number(operand?.value ?? 0);

@@ -26,7 +26,7 @@ interface Source {
 }
 
 function sourcesOf(instruction: Instruction): Source[] {
-  const sources = ['src0', 'src1', 'src2'].flatMap((name) => {
+  const sources = (['src0', 'src1', 'src2'] as const).flatMap((name) => {
     const operand = named(instruction, name);
     return operand ? [{ operand, modifiers: namedNumber(instruction, `${name}_modifiers`) }] : [];
   });

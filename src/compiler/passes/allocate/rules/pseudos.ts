@@ -1,8 +1,10 @@
 // Pseudos that need new registers, so they must go before allocation.
 import type { Instruction } from '../../../mir/instruction.ts';
+import type { OpcodeName } from '../../../mir/names.ts';
 import { def } from '../../../mir/operands.ts';
 import type { Register } from '../../../mir/registers.ts';
 import type { Builder, Source } from '../../../rewrite/builder.ts';
+import { guard } from '../../../rewrite/guards.ts';
 import type { Rule } from '../../../rewrite/rule.ts';
 import { isInlineConstant } from '../../../target/inline-constants.ts';
 import { M0, SCC } from '../../../target/physical-registers.ts';
@@ -39,36 +41,45 @@ function join(build: Builder, root: Instruction, dwords: readonly Register[]): v
 const whySplit = (root: Instruction): string =>
   `The hardware works on 32 bits, so ${root.register(0)} is made from its low dwords and then, with the carry, its high ones.`;
 
-export const pseudoRules: readonly Rule[] = [
-  rule({
-    id: 'allocate.wide-add.scalar',
-    opcodes: ['S_ADD_U64_PSEUDO', 'S_SUB_U64_PSEUDO'],
+/** The pseudo, and the opcodes for its low and high dwords. */
+type WideSum = readonly [pseudo: OpcodeName, low: OpcodeName, high: OpcodeName];
+
+function scalarSum(id: string, [pseudo, lowOpcode, highOpcode]: WideSum): Rule {
+  return rule({
+    id,
+    opcodes: [pseudo],
     emit: (build, root) => {
-      const opcodes = root.opcode.includes('ADD') ? ['S_ADD_U32', 'S_ADDC_U32'] : ['S_SUB_U32', 'S_SUBB_U32'];
       const [lows, highs] = [0, 1].map((dword) => sourcesOf(build, root, dword, 'sgpr'));
-      const low = build.value(opcodes[0], SGPR, ...lows);
-      join(build, root, [low, build.emit(opcodes[1], [SGPR], highs, { dead: [SCC] }).register(0)]);
+      const low = build.value(lowOpcode, SGPR, ...lows);
+      join(build, root, [low, build.emit(highOpcode, [SGPR], highs, { dead: [SCC] }).register(0)]);
     },
     why: whySplit,
-  }),
-  rule({
-    id: 'allocate.wide-add.vector',
-    opcodes: ['V_ADD_U64_PSEUDO', 'V_SUB_U64_PSEUDO'],
+  });
+}
+
+function vectorSum(id: string, [pseudo, lowOpcode, highOpcode]: WideSum): Rule {
+  return rule({
+    id,
+    opcodes: [pseudo],
     emit: (build, root, { target: { laneMaskClass } }) => {
-      const opcodes = root.opcode.includes('ADD')
-        ? ['V_ADD_CO_U32_e64', 'V_ADDC_U32_e64']
-        : ['V_SUB_CO_U32_e64', 'V_SUBB_U32_e64'];
       const [low, carry] = build.emit(
-        opcodes[0],
+        lowOpcode,
         [VGPR, laneMaskClass],
         [...sourcesOf(build, root, 0, 'vgpr'), 0],
       ).results;
       const unusedCarry = def(build.register(laneMaskClass), { isDead: true });
-      const high = build.emit(opcodes[1], [VGPR, unusedCarry], [...sourcesOf(build, root, 1, 'vgpr'), carry, 0]);
+      const high = build.emit(highOpcode, [VGPR, unusedCarry], [...sourcesOf(build, root, 1, 'vgpr'), carry, 0]);
       join(build, root, [low, high.register(0)]);
     },
     why: whySplit,
-  }),
+  });
+}
+
+export const pseudoRules: readonly Rule[] = [
+  scalarSum('allocate.wide-add.scalar', ['S_ADD_U64_PSEUDO', 'S_ADD_U32', 'S_ADDC_U32']),
+  scalarSum('allocate.wide-subtract.scalar', ['S_SUB_U64_PSEUDO', 'S_SUB_U32', 'S_SUBB_U32']),
+  vectorSum('allocate.wide-add.vector', ['V_ADD_U64_PSEUDO', 'V_ADD_CO_U32_e64', 'V_ADDC_U32_e64']),
+  vectorSum('allocate.wide-subtract.vector', ['V_SUB_U64_PSEUDO', 'V_SUB_CO_U32_e64', 'V_SUBB_U32_e64']),
   rule({
     id: 'allocate.wide-select',
     opcodes: ['V_CNDMASK_B64_PSEUDO'],
@@ -84,11 +95,21 @@ export const pseudoRules: readonly Rule[] = [
   rule({
     id: 'allocate.plain-copy',
     opcodes: ['S_INVERSE_BALLOT_U32', 'S_INVERSE_BALLOT_U64'],
-    emit: (build, root, { target }) => {
-      const opcode = root.operands[1].kind === 'register' ? 'COPY' : `S_MOV_B${target.waveSize}`;
-      build.emit(opcode, [root.register(0)], [root.operands[1]]);
-    },
-    why: () => 'A lane mask is already one bit for each lane in scalar registers, so this is a plain move.',
+    guards: [
+      guard<Instruction>(
+        (root) => root.operands[1].kind === 'register',
+        () => 'The mask is a constant.',
+      ),
+    ],
+    emit: (build, root) => void build.emit('COPY', [root.register(0)], [root.operands[1]]),
+    why: () => 'A lane mask is already one bit for each lane in scalar registers, so this is a plain copy.',
+  }),
+  rule({
+    id: 'allocate.constant-mask',
+    opcodes: ['S_INVERSE_BALLOT_U32', 'S_INVERSE_BALLOT_U64'],
+    emit: (build, root, { target }) =>
+      void build.emit(`S_MOV_B${target.waveSize}`, [root.register(0)], [root.operands[1]]),
+    why: () => 'A lane mask is one bit for each lane in scalar registers, so a constant one is a plain move.',
   }),
   rule({
     id: 'allocate.set-m0',

@@ -1,4 +1,5 @@
 import type { Instruction } from '../../../mir/instruction.ts';
+import type { OpcodeName } from '../../../mir/names.ts';
 import { use, withFlags } from '../../../mir/operands.ts';
 import type { Operand } from '../../../mir/operands.ts';
 import type { PhysicalRegister } from '../../../mir/registers.ts';
@@ -15,7 +16,7 @@ const WRITE = 'V_ACCVGPR_WRITE_B32_e64';
 
 const hasDirectMoves = targetHas('moves to an AGPR from an AGPR or SGPR', (target) => target.has('gfx90a-insts'));
 
-const DIRECT_COPIES: readonly { from: Kind; to: Kind; opcode: string; isOnAll: boolean }[] = [
+const DIRECT_COPIES: readonly { from: Kind; to: Kind; opcode: OpcodeName; isOnAll: boolean }[] = [
   { from: 'agpr', to: 'vgpr', opcode: READ, isOnAll: true },
   { from: 'vgpr', to: 'agpr', opcode: WRITE, isOnAll: true },
   { from: 'sgpr', to: 'agpr', opcode: WRITE, isOnAll: false },

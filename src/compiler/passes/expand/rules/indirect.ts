@@ -1,5 +1,6 @@
 // Reading and writing the element of a tuple that a register picks.
 import type { Instruction } from '../../../mir/instruction.ts';
+import type { OpcodeName, Stem } from '../../../mir/names.ts';
 import { use, withFlags } from '../../../mir/operands.ts';
 import type { PhysicalRegister } from '../../../mir/registers.ts';
 import type { Builder, Source } from '../../../rewrite/builder.ts';
@@ -13,13 +14,14 @@ import type { ExpandRule } from '../context.ts';
 /** Which operand of the instructions that follow S_SET_GPR_IDX_ON gets the index added. */
 const INDEXED = { source: 1, destination: 8 };
 
-const RELATIVE_WRITES = {
-  V_INDIRECT_REG_WRITE_MOVREL_B32: 'V_MOVRELD_B32_e32',
-  S_INDIRECT_REG_WRITE_MOVREL_B32: 'S_MOVRELD_B32',
-  S_INDIRECT_REG_WRITE_MOVREL_B64: 'S_MOVRELD_B64',
-};
+const RELATIVE_WRITES = [
+  ['vgpr', 'V_INDIRECT_REG_WRITE_MOVREL_B32', 'V_MOVRELD_B32_e32'],
+  ['sgpr', 'S_INDIRECT_REG_WRITE_MOVREL_B32', 'S_MOVRELD_B32'],
+  ['sgpr-pair', 'S_INDIRECT_REG_WRITE_MOVREL_B64', 'S_MOVRELD_B64'],
+] as const;
 
-const everyWidth = (stem: string): string[] => TUPLE_WIDTHS.map((width) => `${stem}_V${width}`).filter(opcodeInfo);
+const everyWidth = (stem: Stem<'', '_V2'>): OpcodeName[] =>
+  TUPLE_WIDTHS.flatMap((width) => opcodeInfo(`${stem}_V${width}`)?.name ?? []);
 
 /** The register that an index of 0 picks. The pseudo gives it as a sub-register's number. */
 function baseOf(root: Instruction, numberAt: number): PhysicalRegister {
@@ -28,7 +30,7 @@ function baseOf(root: Instruction, numberAt: number): PhysicalRegister {
 }
 
 /** Any register of the tuple may change and the rest are kept, so the whole is both written and read. */
-function emitWrite(build: Builder, root: Instruction, opcode: string, base: PhysicalRegister): Instruction {
+function emitWrite(build: Builder, root: Instruction, opcode: OpcodeName, base: PhysicalRegister): Instruction {
   const vector = physical(root, 0);
   const write = build.emit(opcode, [], [use(base, { isUndef: true }), root.operands[2]]);
   const { isUndef } = root.operand(1, 'register');
@@ -45,9 +47,9 @@ function inIndexMode(build: Builder, index: Source, indexed: number, emitMove: (
 }
 
 export const indirectRules: readonly ExpandRule[] = [
-  ...Object.entries(RELATIVE_WRITES).map(([stem, opcode]) =>
+  ...RELATIVE_WRITES.map(([element, stem, opcode]) =>
     rule({
-      id: 'expand.indirect.write-relative',
+      id: `expand.indirect.write-relative.${element}`,
       opcodes: everyWidth(stem),
       emit: (build, root) => void emitWrite(build, root, opcode, baseOf(root, 3)),
       why: (root) =>

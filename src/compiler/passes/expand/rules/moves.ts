@@ -1,5 +1,6 @@
 // Pseudo moves of 64 bits, and those that wait to learn whether they write a VGPR or an AGPR.
 import type { Instruction } from '../../../mir/instruction.ts';
+import type { OpcodeName } from '../../../mir/names.ts';
 import type { PhysicalRegister } from '../../../mir/registers.ts';
 import type { Builder } from '../../../rewrite/builder.ts';
 import { targetHas } from '../../../rewrite/guards.ts';
@@ -19,7 +20,7 @@ import {
 } from '../context.ts';
 import type { ExpandRule } from '../context.ts';
 
-const VECTOR_MOVES = ['V_MOV_B64_PSEUDO', 'AV_MOV_B64_IMM_PSEUDO'];
+const VECTOR_MOVES = ['V_MOV_B64_PSEUDO', 'AV_MOV_B64_IMM_PSEUDO'] as const;
 
 /** The 64-bit form of DPP can only share a lane within each row. */
 const ROW_BROADCASTS = { first: 0x150n, last: 0x15fn };
@@ -38,7 +39,7 @@ function halves(value: Value): Value[] {
 
 const show = (value: Value): string => (typeof value === 'bigint' ? String(value) : shortName(value));
 
-function moveByHalves(build: Builder, root: Instruction, opcode: string): void {
+function moveByHalves(build: Builder, root: Instruction, opcode: OpcodeName): void {
   const to = physical(root, 0);
   halves(valueOf(root)).forEach((half, dword) =>
     build.emit(opcode, [partOf(to, dword)], [half], { implicit: [implicitDef(to)] }),
@@ -145,6 +146,6 @@ export const moveRules: readonly ExpandRule[] = [
   }),
 ];
 
-function dwordMoveFor(root: Instruction): string {
+function dwordMoveFor(root: Instruction): OpcodeName {
   return physical(root, 0).file === 'agpr' ? 'V_ACCVGPR_WRITE_B32_e64' : 'V_MOV_B32_e32';
 }

@@ -1,10 +1,13 @@
 import { use } from '../../../mir/operands.ts';
+import type { PhysicalRegister } from '../../../mir/registers.ts';
 import { VCC, VCC_LO } from '../../../target/physical-registers.ts';
 import type { ExpandRule } from '../context.ts';
 import { copyRule, ofWidth, sourceOf } from '../copy.ts';
 import type { Copy } from '../copy.ts';
 import { describeOrder, planMoves } from '../tuple-moves.ts';
 import type { Move } from '../tuple-moves.ts';
+
+const widthOf = ({ bits }: PhysicalRegister): 32 | 64 => (bits === 64 ? 64 : 32);
 
 /** S_MOV_B64 needs an even register on both sides. */
 function scalarMoves(copy: Copy): Move[] {
@@ -25,7 +28,7 @@ export const scalarCopyRules: readonly ExpandRule[] = [
     to: ['sgpr'],
     from: ['sgpr'],
     widths: ofWidth(32, 64),
-    emit: (build, copy) => void build.emit(`S_MOV_B${copy.to.bits}`, [copy.to], [sourceOf(copy)]),
+    emit: (build, copy) => void build.emit(`S_MOV_B${widthOf(copy.to)}`, [copy.to], [sourceOf(copy)]),
     why: (to, from, copy) =>
       `${from} and ${to} are both scalar, and one scalar move carries their ${copy.to.bits} bits.`,
   }),
@@ -35,7 +38,7 @@ export const scalarCopyRules: readonly ExpandRule[] = [
     from: ['sgpr'],
     emit: (build, copy) => {
       for (const { to, from, wholeDef, wholeUse } of scalarMoves(copy)) {
-        build.emit(`S_MOV_B${to.bits}`, [to], [use(from)], { implicit: [...wholeUse, ...wholeDef] });
+        build.emit(`S_MOV_B${widthOf(to)}`, [to], [use(from)], { implicit: [...wholeUse, ...wholeDef] });
       }
     },
     why: (to, from, copy) => `${from} goes to ${to} in ${describeMoves(copy)}, ${describeOrder(copy)}.`,
@@ -45,7 +48,7 @@ export const scalarCopyRules: readonly ExpandRule[] = [
     to: ['sgpr'],
     from: ['scc'],
     widths: { description: 'one bit', fit: (to) => to.bits === 32 || to.bits === 64 },
-    emit: (build, { to }) => void build.emit(`S_CSELECT_B${to.bits}`, [to], [1, 0]),
+    emit: (build, { to }) => void build.emit(`S_CSELECT_B${widthOf(to)}`, [to], [1, 0]),
     why: (to) => `SCC is a single bit that no move can read, so a select puts 1 or 0 in ${to}.`,
   }),
   copyRule({
@@ -53,7 +56,7 @@ export const scalarCopyRules: readonly ExpandRule[] = [
     to: ['scc'],
     from: ['sgpr'],
     widths: { description: 'one bit', fit: (_to, from) => from.bits === 32 || from.bits === 64 },
-    emit: (build, copy) => void build.emit(`S_CMP_LG_U${copy.from.bits}`, [], [sourceOf(copy), 0]),
+    emit: (build, copy) => void build.emit(`S_CMP_LG_U${widthOf(copy.from)}`, [], [sourceOf(copy), 0]),
     why: (_to, from) => `No move can write SCC, so it is set by comparing ${from} with 0.`,
   }),
   copyRule({

@@ -1,39 +1,42 @@
 // Pseudos that stood in for real instructions so that earlier passes would treat them with care.
 import type { Instruction } from '../../../mir/instruction.ts';
+import type { OpcodeName } from '../../../mir/names.ts';
 import { use } from '../../../mir/operands.ts';
 import type { PhysicalRegister } from '../../../mir/registers.ts';
 import type { Builder } from '../../../rewrite/builder.ts';
-import { opcodeInfo } from '../../../target/opcodes.ts';
 import { shortName, tuple } from '../../../target/physical-registers.ts';
 import { bundle } from '../bundle.ts';
 import { implicitOperands, partOf, physical, rule } from '../context.ts';
 import type { ExpandRule } from '../context.ts';
 
-const TERMINATORS = ['MOV', 'AND', 'ANDN2', 'OR', 'XOR', 'AND_SAVEEXEC'].flatMap((name) => [
-  `S_${name}_B32_term`,
-  `S_${name}_B64_term`,
-]);
+const TERMINATOR_STEMS = ['MOV', 'AND', 'ANDN2', 'OR', 'XOR', 'AND_SAVEEXEC'] as const;
+
+/** Each terminator pseudo, and the instruction that it stands for. */
+const TERMINATORS = new Map<OpcodeName, OpcodeName>(
+  TERMINATOR_STEMS.flatMap((stem) =>
+    ([32, 64] as const).map((bits) => [`S_${stem}_B${bits}_term`, `S_${stem}_B${bits}`] as const),
+  ),
+);
 
 const RETURN_ADDRESS = tuple('sgpr', 30, 2);
 
-/** `#` stands for the wave size. */
-const RENAMINGS: readonly { id: string; opcodes: Record<string, string>; purpose: string }[] = [
-  {
-    id: 'expand.lane-spill',
-    opcodes: { SI_SPILL_S32_TO_VGPR: 'V_WRITELANE_B32', SI_RESTORE_S32_FROM_VGPR: 'V_READLANE_B32' },
-    purpose: 'marked an SGPR that is parked in one lane of a VGPR',
-  },
-  {
-    id: 'expand.wide-multiply',
-    opcodes: { S_MUL_U64_U32_PSEUDO: 'S_MUL_U64', S_MUL_I64_I32_PSEUDO: 'S_MUL_U64' },
-    purpose: 'recorded that both factors fit 32 bits',
-  },
-  {
-    id: 'expand.whole-wave',
-    opcodes: { ENTER_STRICT_WWM: 'S_OR_SAVEEXEC_B#', EXIT_STRICT_WWM: 'S_MOV_B#', EXIT_STRICT_WQM: 'S_MOV_B#' },
-    purpose: 'marked where inactive lanes are switched on or off',
-  },
-];
+const PARKS_SGPR = 'marked an SGPR that is parked in one lane of a VGPR';
+const SWITCHES_LANES = 'marked where inactive lanes are switched on or off';
+
+/** `purpose` completes "The pseudo …". */
+function renaming(
+  id: string,
+  opcodes: OpcodeName[],
+  real: (waveSize: 32 | 64) => OpcodeName,
+  purpose: string,
+): ExpandRule {
+  return rule({
+    id,
+    opcodes,
+    emit: (build, root, { target }) => build.edit(root, { opcode: real(target.waveSize) }),
+    why: (root, { target }) => `${root.opcode} ${purpose}; to the hardware it is a plain ${real(target.waveSize)}.`,
+  });
+}
 
 /** gfx12 gives the 48-bit program counter without its sign extension. */
 function emitProgramCounter(build: Builder, to: PhysicalRegister, root?: Instruction): Instruction[] {
@@ -46,19 +49,25 @@ function emitProgramCounter(build: Builder, to: PhysicalRegister, root?: Instruc
 export const standInRules: readonly ExpandRule[] = [
   rule({
     id: 'expand.terminator',
-    opcodes: TERMINATORS.filter(opcodeInfo),
-    emit: (build, root) => build.edit(root, { opcode: root.opcode.replace('_term', '') }),
+    opcodes: [...TERMINATORS.keys()],
+    emit: (build, root) => build.edit(root, { opcode: TERMINATORS.get(root.opcode) }),
     why: ({ opcode }) =>
       `${opcode} counted as a terminator only so that allocation would put nothing after this change of lanes.`,
   }),
-  ...RENAMINGS.map(({ id, opcodes, purpose }) =>
-    rule({
-      id,
-      opcodes: Object.keys(opcodes),
-      match: (root, { target }) => opcodes[root.opcode].replace('#', String(target.waveSize)),
-      emit: (build, opcode, _context, root) => build.edit(root, { opcode }),
-      why: (opcode, _context, root) => `${root.opcode} ${purpose}; to the hardware it is a plain ${opcode}.`,
-    }),
+  renaming('expand.lane-spill', ['SI_SPILL_S32_TO_VGPR'], () => 'V_WRITELANE_B32', PARKS_SGPR),
+  renaming('expand.lane-reload', ['SI_RESTORE_S32_FROM_VGPR'], () => 'V_READLANE_B32', PARKS_SGPR),
+  renaming(
+    'expand.wide-multiply',
+    ['S_MUL_U64_U32_PSEUDO', 'S_MUL_I64_I32_PSEUDO'],
+    () => 'S_MUL_U64',
+    'recorded that both factors fit 32 bits',
+  ),
+  renaming('expand.whole-wave.enter', ['ENTER_STRICT_WWM'], (size) => `S_OR_SAVEEXEC_B${size}`, SWITCHES_LANES),
+  renaming(
+    'expand.whole-wave.exit',
+    ['EXIT_STRICT_WWM', 'EXIT_STRICT_WQM'],
+    (size) => `S_MOV_B${size}`,
+    SWITCHES_LANES,
   ),
   rule({
     id: 'expand.whole-quad',
@@ -106,7 +115,7 @@ export const standInRules: readonly ExpandRule[] = [
     emit: (build, root) => {
       const to = physical(root, 0);
       const read = emitProgramCounter(build, to);
-      const adds = ['S_ADD_U32', 'S_ADDC_U32'].map((opcode, dword) => {
+      const adds = (['S_ADD_U32', 'S_ADDC_U32'] as const).map((opcode, dword) => {
         const half = root.operands[1 + dword];
         // The linker counts from the literal, which lies this many bytes past the address that S_GETPC_B64 gives.
         const distance = BigInt(4 * read.length + 8 * dword);

@@ -1,3 +1,4 @@
+import type { OpcodeName } from '../../../mir/names.ts';
 import { use } from '../../../mir/operands.ts';
 import type { Builder } from '../../../rewrite/builder.ts';
 import { targetHas } from '../../../rewrite/guards.ts';
@@ -10,7 +11,7 @@ import type { Copy } from '../copy.ts';
 import { describeOrder, planMoves } from '../tuple-moves.ts';
 
 /** One `opcode` for each register, or for each pair. */
-export function emitMoves(build: Builder, opcode: string, copy: Copy, inPairs = false): void {
+export function emitMoves(build: Builder, opcode: OpcodeName, copy: Copy, inPairs = false): void {
   for (const { to, from, isKill, wholeDef, wholeUse } of planMoves(copy, () => inPairs)) {
     const source = use(from, { isKill: isKill && wholeUse.length === 0 });
     build.emit(opcode, [to], [source], { implicit: [...wholeDef, ...wholeUse] });

@@ -161,7 +161,8 @@ function readIntrinsic(scanner: Scanner): Operand {
   let name = written;
   for (let parts = 0; parts < 8 && !intrinsicInfo(name); parts++)
     name = name.replace(/\.(?:v\d+)?(?:[ifp]|bf)\d+$/, '');
-  if (intrinsicInfo(name)) return { kind: 'intrinsic', name };
+  const known = intrinsicInfo(name);
+  if (known) return { kind: 'intrinsic', name: known.name };
   const error = unknownName('intrinsic', written, intrinsicNames(), span);
   if (error.diagnostic.fix || !OTHER_TARGETS_INTRINSIC.test(written)) throw error;
   throw new Unmodelled(`the intrinsic ${quote(written)}`);
