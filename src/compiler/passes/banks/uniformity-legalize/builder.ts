@@ -1,4 +1,5 @@
 import type { Instruction } from '../../../mir/instruction.ts';
+import type { OpcodeName } from '../../../mir/names.ts';
 import type { Destination, Extras, RegisterRecipe, Source } from '../../../rewrite/builder.ts';
 import { CseBuilder } from '../../../rewrite/cse-builder.ts';
 import type { PassInput } from '../../../rewrite/pass.ts';
@@ -11,7 +12,7 @@ export class BankLegalizeBuilder extends CseBuilder {
   }
 
   override emit(
-    opcode: string,
+    opcode: OpcodeName,
     results: readonly Destination[],
     sources: readonly Source[],
     extras?: Extras,

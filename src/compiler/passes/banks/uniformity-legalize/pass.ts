@@ -3,17 +3,13 @@ import type { Pass } from '../../../rewrite/pass.ts';
 import { RuleSet } from '../../../rewrite/rule-set.ts';
 import { BankLegalizeBuilder } from './builder.ts';
 import { cleanUpRules } from './rules/clean-up.ts';
-import { conversionRules } from './rules/conversions.ts';
 import { loadRules } from './rules/loads.ts';
-import { operationRules } from './rules/operations.ts';
-import { splitRules } from './rules/splits.ts';
 import { unsupportedRules } from './rules/unsupported.ts';
+import { tableRules } from './table.ts';
 
 const legalizing = new RuleSet(
-  [...operationRules, ...splitRules, ...conversionRules, ...loadRules, ...unsupportedRules],
-  {
-    keepsRoots: true,
-  },
+  [...tableRules, ...loadRules, ...unsupportedRules],
+{ keepsRoots: true }
 );
 const cleaning = new RuleSet(cleanUpRules, { keepsRoots: true });
 

@@ -1,180 +1,122 @@
 // Every case that LLVM 22 can handle in this pass, with the method for uniform and for divergent values.
-import type { Uniformity } from '../../../analysis/uniformity.ts';
-import type { Instruction } from '../../../mir/instruction.ts';
-import { S1 } from '../../../mir/types.ts';
-import type { LowLevelType } from '../../../mir/types.ts';
-import { amdgcn, generic } from '../../../rewrite/operation-names.ts';
-import type { Feature, Subtarget } from '../../../target/subtarget.ts';
+import type { GenericOpcode } from '../../../mir/names.ts';
+import { ofSize, pointerOfSize, typesThat } from '../../../mir/type-tests.ts';
+import { pointer, S1, S128, S16, S32, S64, V2S16, V2S32, V4S16, V4S32 } from '../../../mir/types.ts';
+import { withFeature } from '../../../rewrite/guards.ts';
+import { onlyIf } from './methods.ts';
+import type { BankGuard } from './methods.ts';
+import { rulesOfRow } from './rows.ts';
+import type { Row } from './rows.ts';
+import { addHighHalf, scalarSelect, testLowBit, vectorSelect, vectorSelectHalves } from './rules/conversions.ts';
+import { accept, bufferLoad, gatherLanes, readBack, scalar, store, vector, widen, widenConstant, widenInputs } from './rules/operations.ts';
+import { fieldHalves, halves, scalarField, signHalves, unpack, unpackFloats } from './rules/splits.ts';
 
-export type Method =
-  | 'accept'
-  | 'scalar'
-  | 'scalar.widen'
-  | 'scalar.unpack'
-  | 'scalar.unpack-floats'
-  | 'scalar.field'
-  | 'scalar.boolean-constant'
-  | 'scalar.boolean-phi'
-  | 'vector'
-  | 'vector.read-back'
-  | 'vector.halves'
-  | 'vector.sign-halves'
-  | 'vector.field-halves'
-  | 'lane-mask.from-bit'
-  | 'lane-mask.break'
-  | 'extend.scalar-boolean'
-  | 'extend.lane-mask'
-  | 'extend.halves'
-  | 'store'
-  | 'buffer-load';
+const hasScalarFloat = withFeature('salu-float', 'floating-point instructions on the scalar ALU');
+const scalarFloat = [onlyIf(hasScalarFloat, scalar), readBack];
+const packedFloat = [onlyIf(hasScalarFloat, unpackFloats), readBack];
+const multiplyHigh = [onlyIf(withFeature('gfx9-insts', 'a scalar multiply for the high half'), scalar), readBack];
+const shortStore = onlyIf(withFeature('real-true16', '16-bit registers'), store);
 
-/** Undefined where LLVM has no rule. */
-type Choice = Method | undefined | { readonly if: Feature; readonly then: Method; readonly else?: Method };
+const sourceIsAlike: BankGuard = {
+  holds: (root, { uniformity }) => uniformity.isDivergent(root.register(0)) === uniformity.isDivergent(root.register(1)),
+  whyNot: (root) => `Only one of ${root.register(0)} and ${root.register(1)} is uniform; this form needs both or neither.`,
+};
 
-/**
- * `types` lists alternatives, parted by spaces. Each gives patterns for the first register operands, parted by commas.
- * A pattern is a type, `p:32` for any pointer of that size, `b:32` for any type of that size, or `*`.
- */
-type Row = readonly [operations: readonly string[], types: string, uniform: Choice, divergent: Choice];
+const NOT_BOOLEAN = typesThat('a type other than s1', (type) => type !== S1);
+const V3S32 = S32.withLength(3);
+const DWORD = [S32, V2S16, pointerOfSize(32)];
+const QWORD = [S64, V2S32, V4S16, pointerOfSize(64)];
+const STORED = ofSize(32, 64, 96, 128);
 
-const READ_BACK = 'vector.read-back';
-const scalarFloat: Choice = { if: 'salu-float', then: 'scalar', else: READ_BACK };
-const packedFloat: Choice = { if: 'salu-float', then: 'scalar.unpack-floats', else: READ_BACK };
-const multiplyHigh: Choice = { if: 'gfx9-insts', then: 'scalar', else: READ_BACK };
-const shortStore: Choice = { if: 'real-true16', then: 'store' };
-
-const DWORD = 's32 v2s16 p:32';
-const QWORD = 's64 v2s32 v4s16 p:64';
-const LOGIC = generic('AND OR XOR');
-const SHIFTS = generic('SHL LSHR ASHR');
-const INTEGER = [...generic('ADD SUB SMIN SMAX UMIN UMAX'), ...SHIFTS];
-const FLOAT = generic('FADD FMUL STRICT_FADD STRICT_FMUL FMA FNEG FABS');
-const EXTENSIONS = generic('ZEXT SEXT');
-const BUFFER_LOADS = generic('AMDGPU_BUFFER_LOAD AMDGPU_BUFFER_LOAD_FORMAT AMDGPU_TBUFFER_LOAD_FORMAT');
-const NARROW_BUFFER_LOADS = generic(
-  'AMDGPU_BUFFER_LOAD_UBYTE AMDGPU_BUFFER_LOAD_SBYTE AMDGPU_BUFFER_LOAD_USHORT AMDGPU_BUFFER_LOAD_SSHORT',
-);
-const STORED = ['b:32', 'b:64', 'b:96', 'b:128'].flatMap((data) =>
-  ['p0', 'p1', 'p:32'].map((pointer) => `${data},${pointer}`),
-);
+const LOGIC: readonly GenericOpcode[] = ['G_AND', 'G_OR', 'G_XOR'];
+const SHIFTS: readonly GenericOpcode[] = ['G_SHL', 'G_LSHR', 'G_ASHR'];
+const INTEGER: readonly GenericOpcode[] = ['G_ADD', 'G_SUB', 'G_SMIN', 'G_SMAX', 'G_UMIN', 'G_UMAX', ...SHIFTS];
+const FLOAT: readonly GenericOpcode[] = ['G_FADD', 'G_FMUL', 'G_STRICT_FADD', 'G_STRICT_FMUL', 'G_FMA', 'G_FNEG', 'G_FABS'];
+const EXTENSIONS: readonly GenericOpcode[] = ['G_ZEXT', 'G_SEXT'];
+const BUFFER_LOADS: readonly GenericOpcode[] = ['G_AMDGPU_BUFFER_LOAD', 'G_AMDGPU_BUFFER_LOAD_FORMAT', 'G_AMDGPU_TBUFFER_LOAD_FORMAT'];
+const NARROW_BUFFER_LOADS: readonly GenericOpcode[] = ['G_AMDGPU_BUFFER_LOAD_UBYTE', 'G_AMDGPU_BUFFER_LOAD_SBYTE', 'G_AMDGPU_BUFFER_LOAD_USHORT', 'G_AMDGPU_BUFFER_LOAD_SSHORT'];
 
 const ROWS: readonly Row[] = [
-  [generic('CONSTANT IMPLICIT_DEF'), 's1', 'scalar.boolean-constant', undefined],
-  [generic('CONSTANT FCONSTANT IMPLICIT_DEF FENCE'), '*', 'accept', 'accept'],
-  [generic('FRAME_INDEX AMDGPU_WAVE_ADDRESS'), 'p5', 'accept', undefined],
-  [generic('GLOBAL_VALUE'), 'p0 p1 p3 p4 p8', 'accept', undefined],
-  [generic('BLOCK_ADDR'), 'p0', 'accept', undefined],
-  [[...generic('READCYCLECOUNTER READSTEADYCOUNTER'), ...amdgcn('s.getpc')], 's64', 'accept', undefined],
-  [generic('PHI'), 's1', 'scalar.boolean-phi', undefined],
-  [generic('PHI'), 's32 p1 p4', 'accept', 'accept'],
-  [generic('BUILD_VECTOR MERGE_VALUES UNMERGE_VALUES CONCAT_VECTORS BITCAST'), '*', 'scalar', 'vector'],
-  [generic('FREEZE'), 's1', undefined, 'vector'],
-  [generic('FREEZE'), '*', 'scalar', 'vector'],
-  [generic('INTTOPTR'), 'p:32 p:64 p:128', 'scalar', 'vector'],
-  [generic('PTRTOINT'), 's32 s64 s128', 'scalar', 'vector'],
-  [generic('PTR_ADD'), 'p:32 p:64', 'scalar', 'vector'],
-  [generic('PTRMASK'), 'p1 p3', 'scalar', 'vector'],
+  ['boolean-constant', ['G_CONSTANT', 'G_IMPLICIT_DEF'], [[S1]], widenConstant, undefined],
+  ['constant', ['G_CONSTANT', 'G_IMPLICIT_DEF'], [[NOT_BOOLEAN]], accept, accept],
+  ['no-operands', ['G_FCONSTANT', 'G_FENCE'], [], accept, accept],
+  ['stack-address', ['G_FRAME_INDEX', 'G_AMDGPU_WAVE_ADDRESS'], [[pointer(5)]], accept, undefined],
+  ['global-address', ['G_GLOBAL_VALUE'], [[pointer(0), pointer(1), pointer(3), pointer(4), pointer(8)]], accept, undefined],
+  ['block-address', ['G_BLOCK_ADDR'], [[pointer(0)]], accept, undefined],
+  ['counter', ['G_READCYCLECOUNTER', 'G_READSTEADYCOUNTER', 'llvm.amdgcn.s.getpc'], [[S64]], accept, undefined],
+  ['boolean-phi', ['G_PHI'], [[S1]], widenInputs, undefined],
+  ['phi', ['G_PHI'], [[S32, pointer(1), pointer(4)]], accept, accept],
+  ['regroup', ['G_BUILD_VECTOR', 'G_MERGE_VALUES', 'G_UNMERGE_VALUES', 'G_CONCAT_VECTORS', 'G_BITCAST'], [], scalar, vector],
+  ['boolean-freeze', ['G_FREEZE'], [[S1]], undefined, vector],
+  ['freeze', ['G_FREEZE'], [[NOT_BOOLEAN]], scalar, vector],
+  ['to-pointer', ['G_INTTOPTR'], [[pointerOfSize(32), pointerOfSize(64), pointerOfSize(128)]], scalar, vector],
+  ['from-pointer', ['G_PTRTOINT'], [[S32, S64, S128]], scalar, vector],
+  ['pointer-add', ['G_PTR_ADD'], [[pointerOfSize(32), pointerOfSize(64)]], scalar, vector],
+  ['pointer-mask', ['G_PTRMASK'], [[pointer(1), pointer(3)]], scalar, vector],
 
-  [INTEGER, 's16', 'scalar.widen', 'vector'],
-  [INTEGER, 's32', 'scalar', 'vector'],
-  [INTEGER, 'v2s16', 'scalar.unpack', 'vector'],
-  [[...generic('ADD SUB'), ...SHIFTS], 's64', 'scalar', 'vector'],
-  [generic('MUL'), 's32', undefined, 'vector'],
-  [generic('UMULH SMULH'), 's32', multiplyHigh, 'vector'],
-  [generic('ABS'), 's16', 'scalar.widen', undefined],
-  [generic('UADDO USUBO UADDE USUBE'), 's32', 'scalar', 'vector'],
-  [LOGIC, 's1', 'scalar.widen', 'vector'],
-  [LOGIC, `s16 ${DWORD}`, 'scalar', 'vector'],
-  [LOGIC, QWORD, 'scalar', 'vector.halves'],
-  [generic('BITREVERSE ASSERT_ZEXT ASSERT_SEXT'), 's32 s64', 'scalar', 'vector'],
-  [generic('SBFX UBFX'), 's32', 'scalar.field', 'vector'],
-  [generic('SBFX UBFX'), 's64', 'scalar.field', 'vector.field-halves'],
-  [[...generic('FSHR'), ...amdgcn('fmul.legacy mulhi.i24 mulhi.u24')], 's32', READ_BACK, 'vector'],
-  [amdgcn('mul.i24 mul.u24'), 's32 s64', READ_BACK, 'vector'],
-  [amdgcn('mbcnt.lo mbcnt.hi'), 's32', undefined, 'vector'],
-  [amdgcn('readfirstlane'), 's32', 'vector', undefined],
+  ['integer-16', INTEGER, [[S16]], widen, vector],
+  ['integer-32', INTEGER, [[S32]], scalar, vector],
+  ['integer-packed', INTEGER, [[V2S16]], unpack, vector],
+  ['integer-64', ['G_ADD', 'G_SUB', ...SHIFTS], [[S64]], scalar, vector],
+  ['multiply', ['G_MUL'], [[S32]], undefined, vector],
+  ['multiply-high', ['G_UMULH', 'G_SMULH'], [[S32]], multiplyHigh, vector],
+  ['absolute', ['G_ABS'], [[S16]], widen, undefined],
+  ['carry', ['G_UADDO', 'G_USUBO', 'G_UADDE', 'G_USUBE'], [[S32]], scalar, vector],
+  ['boolean-logic', LOGIC, [[S1]], widen, vector],
+  ['logic-32', LOGIC, [[S16, ...DWORD]], scalar, vector],
+  ['logic-64', LOGIC, [QWORD], scalar, halves],
+  ['bits', ['G_BITREVERSE', 'G_ASSERT_ZEXT', 'G_ASSERT_SEXT'], [[S32, S64]], scalar, vector],
+  ['field-32', ['G_SBFX', 'G_UBFX'], [[S32]], scalarField, vector],
+  ['field-64', ['G_SBFX', 'G_UBFX'], [[S64]], scalarField, fieldHalves],
+  ['vector-only', ['G_FSHR', 'llvm.amdgcn.fmul.legacy', 'llvm.amdgcn.mulhi.i24', 'llvm.amdgcn.mulhi.u24'], [[S32]], readBack, vector],
+  ['multiply-24', ['llvm.amdgcn.mul.i24', 'llvm.amdgcn.mul.u24'], [[S32, S64]], readBack, vector],
+  ['count-lanes', ['llvm.amdgcn.mbcnt.lo', 'llvm.amdgcn.mbcnt.hi'], [[S32]], undefined, vector],
+  ['first-lane', ['llvm.amdgcn.readfirstlane'], [[S32]], vector, undefined],
 
-  [generic('ICMP'), 's1,s32', 'scalar', 'vector'],
-  [generic('ICMP'), 's1,s64', undefined, 'vector'],
-  [generic('FCMP'), 's1,s32', READ_BACK, 'vector'],
-  [generic('IS_FPCLASS'), 's1,s16 s1,s32 s1,s64', READ_BACK, 'vector'],
-  [generic('SELECT'), `s16 ${DWORD}`, 'scalar', 'vector'],
-  [generic('SELECT'), QWORD, 'scalar', 'vector.halves'],
-  [generic('BRCOND'), 's1', 'scalar', 'vector'],
-  [amdgcn('if.break'), 's32', 'lane-mask.break', 'lane-mask.break'],
-  [amdgcn('end.cf'), 's32', 'accept', 'accept'],
+  ['compare-32', ['G_ICMP'], [[S1], [S32]], scalar, vector],
+  ['compare-64', ['G_ICMP'], [[S1], [S64]], undefined, vector],
+  ['float-compare', ['G_FCMP'], [[S1], [S32]], readBack, vector],
+  ['float-class', ['G_IS_FPCLASS'], [[S1], [S16, S32, S64]], readBack, vector],
+  ['select-32', ['G_SELECT'], [[S16, ...DWORD]], scalar, vector],
+  ['select-64', ['G_SELECT'], [QWORD], scalar, halves],
+  ['branch', ['G_BRCOND'], [[S1]], scalar, vector],
+  ['loop-exit', ['llvm.amdgcn.if.break'], [[S32]], gatherLanes, gatherLanes],
+  ['rejoin', ['llvm.amdgcn.end.cf'], [[S32]], accept, accept],
 
-  [generic('ANYEXT'), 's16,s1 s32,s1 s64,s1', 'accept', 'extend.lane-mask'],
-  [EXTENSIONS, 's16,s1 s32,s1 s64,s1', 'extend.scalar-boolean', 'extend.lane-mask'],
-  [[...EXTENSIONS, 'G_ANYEXT'], 's32,s16', 'scalar', 'vector'],
-  [[...EXTENSIONS, 'G_ANYEXT'], 's64,s32', 'extend.halves', 'extend.halves'],
-  [EXTENSIONS, 's64,s16', 'extend.halves', 'extend.halves'],
-  [generic('TRUNC'), 's1,s16 s1,s32 s1,s64', 'accept', 'lane-mask.from-bit'],
-  [generic('TRUNC'), 's16,s32 s32,s64 v2s16,v2s32', 'scalar', 'vector'],
-  [generic('SEXT_INREG'), 's32', 'scalar', 'vector'],
-  [generic('SEXT_INREG'), 's64', 'scalar', 'vector.sign-halves'],
+  ['any-extend-boolean', ['G_ANYEXT'], [[S16, S32], [S1]], accept, vectorSelect],
+  ['any-extend-boolean-64', ['G_ANYEXT'], [[S64], [S1]], accept, vectorSelectHalves],
+  ['extend-boolean', EXTENSIONS, [[S16, S32], [S1]], scalarSelect, vectorSelect],
+  ['extend-boolean-64', EXTENSIONS, [[S64], [S1]], scalarSelect, vectorSelectHalves],
+  ['extend-16-to-32', [...EXTENSIONS, 'G_ANYEXT'], [[S32], [S16]], scalar, vector],
+  ['extend-32-to-64', [...EXTENSIONS, 'G_ANYEXT'], [[S64], [S32]], addHighHalf, addHighHalf],
+  ['extend-16-to-64', EXTENSIONS, [[S64], [S16]], addHighHalf, addHighHalf],
+  ['truncate-to-boolean', ['G_TRUNC'], [[S1], [S16, S32, S64]], onlyIf(sourceIsAlike, accept), onlyIf(sourceIsAlike, testLowBit)],
+  ['truncate-32', ['G_TRUNC'], [[S16], [S32]], scalar, vector],
+  ['truncate-64', ['G_TRUNC'], [[S32], [S64]], scalar, vector],
+  ['truncate-pair', ['G_TRUNC'], [[V2S16], [V2S32]], scalar, vector],
+  ['sign-extend-32', ['G_SEXT_INREG'], [[S32]], scalar, vector],
+  ['sign-extend-64', ['G_SEXT_INREG'], [[S64]], scalar, signHalves],
 
-  [[...FLOAT, ...generic('FSUB STRICT_FSUB')], 's16 s32', scalarFloat, 'vector'],
-  [FLOAT, 's64', READ_BACK, 'vector'],
-  [FLOAT, 'v2s16', packedFloat, 'vector'],
-  [generic('FMA FNEG FABS'), 'v2s32', READ_BACK, 'vector'],
-  [generic('FCANONICALIZE'), 's16 s32 s64 v2s16 v2s32', READ_BACK, 'vector'],
-  [generic('FMAD AMDGPU_FMED3'), 's16 s32', READ_BACK, 'vector'],
-  [generic('FLDEXP'), 's16 s32 s64', READ_BACK, 'vector'],
-  [generic('FPTOUI'), 's32,s32', scalarFloat, undefined],
-  [generic('UITOFP'), 's32,s32', scalarFloat, 'vector'],
-  [generic('FPEXT'), 's32,s16', scalarFloat, 'vector'],
-  [generic('FPEXT'), 's64,s32', READ_BACK, 'vector'],
-  [generic('FPTRUNC'), 's16,s32', scalarFloat, 'vector'],
-  [generic('FPTRUNC'), 's32,s64 v2s16,v2s32', READ_BACK, 'vector'],
+  ['float', [...FLOAT, 'G_FSUB', 'G_STRICT_FSUB'], [[S16, S32]], scalarFloat, vector],
+  ['float-64', FLOAT, [[S64]], readBack, vector],
+  ['float-packed', FLOAT, [[V2S16]], packedFloat, vector],
+  ['float-pair', ['G_FMA', 'G_FNEG', 'G_FABS'], [[V2S32]], readBack, vector],
+  ['canonicalize', ['G_FCANONICALIZE'], [[S16, S32, S64, V2S16, V2S32]], readBack, vector],
+  ['float-vector-only', ['G_FMAD', 'G_AMDGPU_FMED3'], [[S16, S32]], readBack, vector],
+  ['ldexp', ['G_FLDEXP'], [[S16, S32, S64]], readBack, vector],
+  ['float-to-unsigned', ['G_FPTOUI'], [[S32], [S32]], scalarFloat, undefined],
+  ['unsigned-to-float', ['G_UITOFP'], [[S32], [S32]], scalarFloat, vector],
+  ['half-to-float', ['G_FPEXT'], [[S32], [S16]], scalarFloat, vector],
+  ['float-to-double', ['G_FPEXT'], [[S64], [S32]], readBack, vector],
+  ['float-to-half', ['G_FPTRUNC'], [[S16], [S32]], scalarFloat, vector],
+  ['double-to-float', ['G_FPTRUNC'], [[S32], [S64]], readBack, vector],
+  ['floats-to-halves', ['G_FPTRUNC'], [[V2S16], [V2S32]], readBack, vector],
 
-  [generic('STORE'), STORED.join(' '), 'store', 'store'],
-  [generic('STORE'), 's16,p0 s16,p1 s16,p:32', shortStore, shortStore],
-  [generic('AMDGPU_BUFFER_STORE'), 's32', 'store', 'store'],
-  [BUFFER_LOADS, `${DWORD} ${QWORD} v3s32 v4s32 p:128`, 'buffer-load', 'buffer-load'],
-  [NARROW_BUFFER_LOADS, 's32', 'buffer-load', 'buffer-load'],
+  ['write-dwords', ['G_STORE'], [[STORED], [pointer(0), pointer(1), pointerOfSize(32)]], store, store],
+  ['write-short', ['G_STORE'], [[S16], [pointer(0), pointer(1), pointerOfSize(32)]], shortStore, shortStore],
+  ['write-buffer', ['G_AMDGPU_BUFFER_STORE'], [[S32]], store, store],
+  ['read-dwords', BUFFER_LOADS, [[...DWORD, ...QWORD, V3S32, V4S32, pointerOfSize(128)]], bufferLoad, bufferLoad],
+  ['read-narrow', NARROW_BUFFER_LOADS, [[S32]], bufferLoad, bufferLoad],
 ];
 
-const rowsByOperation = new Map<string, { patterns: string[][]; uniform: Choice; divergent: Choice }[]>();
-for (const [operations, types, uniform, divergent] of ROWS) {
-  const row = { patterns: types.split(' ').map((alternative) => alternative.split(',')), uniform, divergent };
-  for (const operation of operations) rowsByOperation.set(operation, [...(rowsByOperation.get(operation) ?? []), row]);
-}
-
-function fits(type: LowLevelType | undefined, pattern: string): boolean {
-  if (pattern === '*' || !type) return pattern === '*';
-  if (pattern === `b:${type.bits}` || (type.isPointer && pattern === `p:${type.bits}`)) return true;
-  return pattern === (type.isVector ? `v${type.length}${type.element}` : type.text);
-}
-
-/** An instruction goes by its first register operand: its result, if it has one. */
-export function isUniform(root: Instruction, uniformity: Uniformity): boolean {
-  const first = root.operands.find((operand) => operand.kind === 'register');
-  return !first || !uniformity.isDivergent(first.register);
-}
-
-/** The rules for cutting a boolean ask that its source is as uniform as it is. */
-function isMixedTruncation(root: Instruction, uniformity: Uniformity): boolean {
-  if (root.opcode !== 'G_TRUNC' || root.type(0) !== S1) return false;
-  return uniformity.isDivergent(root.register(0)) !== uniformity.isDivergent(root.register(1));
-}
-
-export function methodFor(
-  root: Instruction,
-  context: { target: Subtarget; uniformity: Uniformity },
-): Method | undefined {
-  if (isMixedTruncation(root, context.uniformity)) return undefined;
-  const types = [...root.results, ...root.sources].map(({ type }) => type);
-  const row = rowsByOperation
-    .get(root.operation)
-    ?.find(({ patterns }) => patterns.some((each) => each.every((pattern, index) => fits(types[index], pattern))));
-  const choice = isUniform(root, context.uniformity) ? row?.uniform : row?.divergent;
-  if (typeof choice !== 'object') return choice;
-  return context.target.has(choice.if) ? choice.then : choice.else;
-}
-
-export function opcodesUsing(method: Method): string[] {
-  const mayChoose = (choice: Choice): boolean =>
-    (typeof choice === 'object' ? [choice.then, choice.else] : [choice]).includes(method);
-  return [...new Set(ROWS.flatMap(([operations, , ...choices]) => (choices.some(mayChoose) ? operations : [])))];
-}
+export const tableRules = ROWS.flatMap(rulesOfRow);

@@ -14,12 +14,14 @@ export interface AssignmentContext extends RuleContext {
   readonly execMasks: ReadonlySet<Register>;
 }
 
+type AssignedBank = Exclude<Bank, 'agpr'>;
+
 /** The lane-mask pass marks with a use of EXEC the copy in which each lane keeps a loop's last value. */
 function outlivesLoop({ definition }: Register, { target }: AssignmentContext): boolean {
   return definition?.opcode === 'COPY' && definition.operands.length === 3 && definition.register(2) === target.exec;
 }
 
-function bankFor(register: Register, context: AssignmentContext): Bank {
+function bankFor(register: Register, context: AssignmentContext): AssignedBank {
   const isScalar = !context.uniformity.isDivergent(register) || context.execMasks.has(register);
   if (isScalar && !outlivesLoop(register, context)) return 'sgpr';
   return register.type === S1 ? 'vcc' : 'vgpr';
@@ -61,7 +63,7 @@ function explainDivergence(result: Register, context: AssignmentContext): string
   return context.uniformity.causeOf(result)?.reason ?? 'Each lane keeps in it the value from its own last iteration.';
 }
 
-const REASONS: Record<Exclude<Bank, 'agpr'>, (result: Register, context: AssignmentContext) => string> = {
+const REASONS: Record<AssignedBank, (result: Register, context: AssignmentContext) => string> = {
   sgpr: (result, { execMasks }) =>
     `${result} is ${execMasks.has(result) ? 'a set of lanes for control flow' : 'uniform'}, so the wave holds it once, in SGPRs.`,
   vgpr: (result, context) => `${result} is divergent, so it goes in VGPRs. ${explainDivergence(result, context)}`,
@@ -72,7 +74,10 @@ const REASONS: Record<Exclude<Bank, 'agpr'>, (result: Register, context: Assignm
 function givesResultOn(bank: Bank): Guard<unknown, AssignmentContext> {
   return {
     holds: (root, context) => resultsOf(root).length > 0 && bankFor(root.register(0), context) === bank,
-    whyNot: () => `It has no result that belongs on ${bank}.`,
+    whyNot(root, context) {
+      if (resultsOf(root).length === 0) return `This ${root.opcode} has no result that needs a bank.`;
+      return REASONS[bankFor(root.register(0), context)](root.register(0), context);
+    },
   };
 }
 

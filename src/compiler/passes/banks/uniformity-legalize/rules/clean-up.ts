@@ -1,20 +1,23 @@
 // Removing the round trips that instructions, each legalized alone, leave between them.
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { producer, producerThroughCopies } from '../../../../mir/look.ts';
-import type { Register } from '../../../../mir/registers.ts';
+import type { GenericOpcode } from '../../../../mir/names.ts';
+import type { Register, VirtualRegister } from '../../../../mir/registers.ts';
 import { S1, S32, S64 } from '../../../../mir/types.ts';
 import { on } from '../../../../lowering/banked.ts';
+import type { LowLevelType } from '../../../../mir/types.ts';
 import type { Builder } from '../../../../rewrite/builder.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
+import { guard } from '../../../../rewrite/guards.ts';
+import { allOf, ofType, registerThat, tree } from '../../../../rewrite/patterns.ts';
 import { ruleMakers } from '../../../../rewrite/rule-makers.ts';
-import type { Rule, RuleContext } from '../../../../rewrite/rule.ts';
+import type { Guard, Rule, RuleContext } from '../../../../rewrite/rule.ts';
 import { isTriviallyDead } from '../../../../target/instruction-traits.ts';
-import { bankOf } from '../../../../target/register-classes.ts';
 import { READ_ANY_LANE } from '../operands.ts';
 
-const { rule } = ruleMakers<RuleContext>();
+const { rule, patternRule } = ruleMakers<RuleContext>();
 
-const MERGES = ['G_MERGE_VALUES', 'G_BUILD_VECTOR', 'G_CONCAT_VECTORS'];
+const MERGES: readonly GenericOpcode[] = ['G_MERGE_VALUES', 'G_BUILD_VECTOR', 'G_CONCAT_VECTORS'];
 
 function eraseWithInputs(build: Builder, root: Instruction): void {
   const pending = [root];
@@ -29,7 +32,7 @@ function mergeOf(register: Register): Instruction | undefined {
   return MERGES.map((opcode) => producerThroughCopies(register, opcode)).find(Boolean);
 }
 
-function inputOf(register: Register | undefined, opcode: string): Register | undefined {
+function inputOf(register: Register | undefined, opcode: GenericOpcode): Register | undefined {
   return register && producer(register, opcode)?.register(1);
 }
 
@@ -64,22 +67,53 @@ interface RoundTrip {
   readonly scalar: Register;
 }
 
+function entersVgprs(copy: Instruction): boolean {
+  const result = copy.register(0);
+  return (result.isVirtual ? result.bank : result.file) === 'vgpr' && copy.register(1).bank !== undefined;
+}
+
 function matchRoundTrip(copy: Instruction): RoundTrip | undefined {
-  const [result, source] = [copy.register(0), copy.register(1)];
-  if ((result.isVirtual ? result.bank : result.file) !== 'vgpr' || !source.bank) return undefined;
+  if (!entersVgprs(copy)) return undefined;
+  const source = copy.register(1);
   const scalar = inputOf(source, 'G_BITCAST') ?? source;
   const origins = vectorOrigins(scalar);
   return origins && { origins, scalar };
 }
 
-function resizeDirectly(build: Builder, root: Instruction, wide: Register): void {
-  const scalar = on(build, 'sgpr');
-  const result = root.virtual(0);
-  if (result.type === wide.type) build.replaceUses(result, wide);
-  else if (result.type === S32 && wide.type === S64) build.replaceUses(result, scalar.unmerge(wide, S32)[0]);
-  else if (result.type === S64 && wide.type === S32) scalar.merge(result, [wide, scalar.value('G_IMPLICIT_DEF', S32)]);
-  else if (result.bits + wide.bits === 48) scalar.resize('G_ANYEXT', result, wide);
-  else throw new NotModelled(`an extension to ${result.type} of a boolean cut from ${wide.type}`);
+interface CutBoolean {
+  readonly result: Register;
+  readonly wide: Register;
+}
+
+function goes(from: LowLevelType, to: LowLevelType): Guard<CutBoolean> {
+  return guard(
+    ({ wide, result }) => wide.type === from && result.type === to,
+    ({ wide, result }) => `This goes from ${wide.type} to ${result.type}; this form goes from ${from} to ${to}.`,
+  );
+}
+
+const keepsType = guard<CutBoolean>(
+  ({ wide, result }) => wide.type === result.type,
+  ({ wide, result }) => `${wide} is ${wide.type}, but ${result} is ${result.type}.`,
+);
+
+/** `how` completes "… is only the low bit of %1, so …". */
+function skipBoolean(
+  name: string,
+  guards: readonly Guard<CutBoolean>[],
+  how: string,
+  replace: (build: Builder, result: VirtualRegister, wide: Register) => void,
+): Rule {
+  return patternRule({
+    id: `bank-legalize.clean.boolean.${name}`,
+    pattern: tree('G_ANYEXT', allOf(ofType('bit', S1), tree('G_TRUNC', 'wide'))),
+    guards,
+    emit(build, { root, wide }) {
+      replace(build, root.virtual(0), wide);
+      eraseWithInputs(build, root);
+    },
+    why: ({ bit, wide }) => `${bit} is only the low bit of ${wide}, so ${how}, and no s1 is left in an SGPR.`,
+  });
 }
 
 export const cleanUpRules: Rule[] = [
@@ -88,6 +122,8 @@ export const cleanUpRules: Rule[] = [
     opcodes: ['COPY'],
     shape: 'a copy to VGPRs of a value that was read from VGPRs',
     match: matchRoundTrip,
+    mismatch: (copy) =>
+      entersVgprs(copy) ? `${copy.register(1)} was not read from them` : `this is no copy from a bank into VGPRs`,
     emit(build, { origins, scalar }, _context, copy) {
       const vector = on(build, 'vgpr');
       const result = copy.register(0);
@@ -102,30 +138,28 @@ export const cleanUpRules: Rule[] = [
         ? `The parts of ${copy.register(1)} were read out of ${origins.join(', ')}, so they are joined in VGPRs instead.`
         : `${copy.register(1)} was read out of ${origins[0]}, which is in VGPRs already, so that is used instead.`,
   }),
-  rule({
+  patternRule({
     id: 'bank-legalize.clean.lane-mask',
-    opcodes: ['COPY'],
-    shape: 'a copy of a scalar boolean to a lane mask',
-    match: (copy) => (bankOf(copy.register(0)) === 'vcc' && copy.register(1).bank === 'sgpr' ? copy : undefined),
-    emit(build, copy) {
+    pattern: tree('COPY', registerThat('bit', 'on sgpr', ({ bank }) => bank === 'sgpr')),
+    on: ['vcc'],
+    emit(build, { root, result, bit }) {
       const scalar = on(build, 'sgpr');
-      const word = inputOf(copy.register(1), 'G_TRUNC');
+      const word = inputOf(bit, 'G_TRUNC');
       if (!word) throw new NotModelled('a copy to a lane mask of a scalar boolean that is no truncation');
-      build.value('G_AMDGPU_COPY_VCC_SCC', copy.register(0), scalar.value('G_AND', S32, word, scalar.constant(1)));
-      eraseWithInputs(build, copy);
-    },
-    why: (copy) => `${copy.register(1)} is one boolean for the wave, so its low bit is spread over a lane mask.`,
-  }),
-  rule({
-    id: 'bank-legalize.clean.boolean',
-    opcodes: ['G_ANYEXT'],
-    shape: 'an extension of a boolean that was truncated',
-    match: (root) => (root.type(1) === S1 ? inputOf(root.register(1), 'G_TRUNC') : undefined),
-    emit(build, wide, _context, root) {
-      resizeDirectly(build, root, wide);
+      build.value('G_AMDGPU_COPY_VCC_SCC', result, scalar.value('G_AND', S32, word, scalar.constant(1)));
       eraseWithInputs(build, root);
     },
-    why: (wide, _context, root) =>
-      `${root.register(1)} is only the low bit of ${wide}, so that is used as it is, and no s1 is left in an SGPR.`,
+    why: ({ bit }) => `${bit} is one boolean for the wave, so its low bit is spread over a lane mask.`,
+  }),
+  skipBoolean('same', [keepsType], 'that is used as it is', (build, result, wide) => build.replaceUses(result, wide)),
+  skipBoolean('low-half', [goes(S64, S32)], 'the low half of that is used', (build, result, wide) =>
+    build.replaceUses(result, on(build, 'sgpr').unmerge(wide, S32)[0]),
+  ),
+  skipBoolean('pad', [goes(S32, S64)], 'that is given an undefined high half', (build, result, wide) =>
+    on(build, 'sgpr').merge(result, [wide, on(build, 'sgpr').value('G_IMPLICIT_DEF', S32)]),
+  ),
+  skipBoolean('resize', [], 'that is resized directly', (build, result, wide) => {
+    if (result.bits + wide.bits !== 48) throw new NotModelled(`an extension to ${result.type} of a boolean cut from ${wide.type}`);
+    on(build, 'sgpr').resize('G_ANYEXT', result, wide);
   }),
 ];

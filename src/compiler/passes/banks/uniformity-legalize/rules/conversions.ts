@@ -8,10 +8,9 @@ import { on } from '../../../../lowering/banked.ts';
 import type { BankBuilder } from '../../../../lowering/banked.ts';
 import type { Builder } from '../../../../rewrite/builder.ts';
 import { bankOf } from '../../../../target/register-classes.ts';
-import { methodRule } from '../methods.ts';
-import type { BankRule } from '../methods.ts';
+import { isUniform } from '../methods.ts';
+import type { Method } from '../methods.ts';
 import { convertSources, sourcesToVector, toCondition, widenResult } from '../operands.ts';
-import { isUniform } from '../table.ts';
 
 /** What true and false extend to. */
 function extremes(here: BankBuilder, root: Instruction, type: LowLevelType): Register[] {
@@ -20,10 +19,13 @@ function extremes(here: BankBuilder, root: Instruction, type: LowLevelType): Reg
 
 function selectFromMask(build: Builder, root: Instruction): void {
   const vector = on(build, 'vgpr');
-  const isWide = root.type(0) === S64;
-  const [ifTrue, ifFalse] = extremes(vector, root, isWide ? S32 : root.type(0));
-  const low = vector.value('G_SELECT', isWide ? S32 : root.register(0), root.register(1), ifTrue, ifFalse);
-  if (!isWide) return;
+  vector.value('G_SELECT', root.register(0), root.register(1), ...extremes(vector, root, root.type(0)));
+}
+
+function selectHalvesFromMask(build: Builder, root: Instruction): void {
+  const vector = on(build, 'vgpr');
+  const [ifTrue, ifFalse] = extremes(vector, root, S32);
+  const low = vector.value('G_SELECT', S32, root.register(1), ifTrue, ifFalse);
   const high =
     root.opcode === 'G_SEXT' ? low : root.opcode === 'G_ZEXT' ? ifFalse : vector.value('G_IMPLICIT_DEF', S32);
   vector.merge(root.register(0), [low, high]);
@@ -51,8 +53,8 @@ function compareLowBit(build: Builder, root: Instruction): void {
   build.value('G_ICMP', root.register(0), intPredicate('ne'), bit, vector.constant(0, type));
 }
 
-export const conversionRules: BankRule[] = [
-  methodRule('extend.scalar-boolean', {
+export const scalarSelect: Method = {
+ name: 'scalar-select',
     place(build, root) {
       if (root.type(0) === S16) widenResult(build, root, 0);
       convertSources(build, root, (source) => toCondition(build, source));
@@ -60,23 +62,36 @@ export const conversionRules: BankRule[] = [
     expand: (build, root) =>
       build.value('G_SELECT', root.register(0), root.register(1), ...extremes(on(build, 'sgpr'), root, root.type(0))),
     why: (root) => `${root.register(1)} is a uniform boolean, so the scalar ALU chooses between two constants by it.`,
-  }),
-  methodRule('extend.lane-mask', {
+  };
+
+export const vectorSelect: Method = {
+ name: 'vector-select',
     place: sourcesToVector,
     expand: selectFromMask,
     why: (root) => `${root.register(1)} is a lane mask, so each lane chooses between two constants by its bit.`,
-  }),
-  methodRule('extend.halves', {
+  };
+
+export const vectorSelectHalves: Method = {
+  name: 'vector-select',
+  place: sourcesToVector,
+  expand: selectHalvesFromMask,
+  why: (root) => `${root.register(1)} is a lane mask, so each lane chooses the low half by its bit, and the high half is added.`,
+};
+
+export const addHighHalf: Method = {
+ name: 'add-high-half',
     // A 16-bit source stays where it is, since its extension to 32 bits can read either bank.
     place: (build, root, { uniformity }) =>
       root.type(1) === S32 && !isUniform(root, uniformity) && sourcesToVector(build, root),
     expand: extendToHalves,
     why: () => 'A 64-bit extension is made as two 32-bit halves.',
-  }),
-  methodRule('lane-mask.from-bit', {
+  };
+
+export const testLowBit: Method = {
+ name: 'test-low-bit',
     place: sourcesToVector,
     expand: compareLowBit,
     why: (root) =>
       `${root.register(0)} is a divergent boolean, so comparing each lane's low bit with 0 makes its lane mask.`,
-  }),
-];
+  };
+

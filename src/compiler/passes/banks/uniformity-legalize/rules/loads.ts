@@ -1,5 +1,6 @@
 // A uniform load is scalar if the scalar unit may do it. If not, the vector unit does it and one lane is read back.
 import type { Instruction } from '../../../../mir/instruction.ts';
+import type { GenericOpcode } from '../../../../mir/names.ts';
 import { AddressSpace, S16, S32, V2S16 } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import { partType } from '../../../../lowering/banked.ts';
@@ -7,8 +8,6 @@ import type { Builder } from '../../../../rewrite/builder.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
 import { sized } from '../../../../rewrite/guards.ts';
 import { loadInPieces, loadWholeDword, loadWidenedTo128, twoThirdsAndRest } from '../../../../lowering/load-pieces.ts';
-import { generic } from '../../../../rewrite/operation-names.ts';
-import type { Guard } from '../../../../rewrite/rule.ts';
 import {
   alignedTo16,
   lacksThreeDwords,
@@ -16,21 +15,18 @@ import {
   SCALAR_ACCESS,
 } from '../../../../lowering/scalar-load-guards.ts';
 import { bankOf } from '../../../../target/register-classes.ts';
-import { emitter } from '../methods.ts';
-import type { BankContext, BankRule } from '../methods.ts';
+import { isUniform, methodRule, UNIFORM } from '../methods.ts';
+import type { BankContext, BankGuard, BankRule, Method } from '../methods.ts';
 import { readResultBack, sourcesToVector, widenResult } from '../operands.ts';
-import { isUniform } from '../table.ts';
 
-type LoadGuard = Guard<unknown, BankContext>;
-
-const LOADS = generic('LOAD ZEXTLOAD SEXTLOAD');
+const LOADS: readonly GenericOpcode[] = ['G_LOAD', 'G_ZEXTLOAD', 'G_SEXTLOAD'];
 const { flat, global, local, constant, private: scratch } = AddressSpace;
 
 const isFromGlobal = (root: Instruction): boolean =>
   [global, constant].some((space) => space === root.type(1).addressSpace);
 
 /** The sizes that LLVM has rules for, by address space. */
-const isSupported: LoadGuard = {
+const isSupported: BankGuard = {
   holds(root, { target }) {
     const type = root.type(0);
     if (![flat, global, local, constant, scratch].some((space) => space === root.type(1).addressSpace)) return false;
@@ -41,12 +37,9 @@ const isSupported: LoadGuard = {
   whyNot: (root) => `LLVM 22 has no rule here for ${root.opcode} of ${root.type(0)} through ${root.type(1)}.`,
 };
 
-const SCALAR_LOAD: readonly LoadGuard[] = [
+const SCALAR_LOAD: readonly BankGuard[] = [
   isSupported,
-  {
-    holds: (root, { uniformity }) => isUniform(root, uniformity),
-    whyNot: (root) => `${root.register(0)} is divergent.`,
-  },
+  UNIFORM,
   { holds: isFromGlobal, whyNot: () => 'Scalar loads reach only global and constant memory.' },
   ...SCALAR_ACCESS,
 ];
@@ -68,19 +61,8 @@ function explainVectorLoad(root: Instruction, context: BankContext): string {
   return `${obstacle.whyNot(root, context, root)} So the vector unit loads this uniform value, and any one lane is read back.`;
 }
 
-function loadRule(
-  id: string,
-  guards: readonly LoadGuard[],
-  steps: Parameters<typeof emitter>[0],
-  why: typeof explainVectorLoad,
-): BankRule {
-  return {
-    id: `bank-legalize.load.${id}`,
-    opcodes: LOADS,
-    guards,
-    emit: emitter(steps),
-    why: (_match, context, root) => why(root, context),
-  };
+function loadRule(name: string, guards: readonly BankGuard[], steps: Pick<Method, 'place' | 'expand'>, why: Method['why']): BankRule {
+  return methodRule('load', LOADS, { name, guards, ...steps, why });
 }
 
 function widenShort(build: Builder, root: Instruction): void {

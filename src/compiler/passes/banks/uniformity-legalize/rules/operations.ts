@@ -10,8 +10,8 @@ import { NotModelled } from '../../../../rewrite/failures.ts';
 import { extensionFor } from '../../../../lowering/packed-halves.ts';
 import { emitWaterfall } from '../../../../lowering/waterfall.ts';
 import { bankOf } from '../../../../target/register-classes.ts';
-import { describeCase, methodRule } from '../methods.ts';
-import type { BankRule } from '../methods.ts';
+import { describeCase } from '../methods.ts';
+import type { Method } from '../methods.ts';
 import {
   convertSources,
   readLane,
@@ -44,13 +44,13 @@ function widenOperands(build: Builder, root: Instruction): void {
 }
 
 function widenPhi(build: Builder, phi: Instruction): void {
-  const scalar = on(build, 'sgpr');
-  const [result, wide] = [phi.register(0), scalar.register(S32)];
+  const onSgpr = on(build, 'sgpr');
+  const [result, wide] = [phi.register(0), onSgpr.register(S32)];
   build.setOperand(phi, 0, wide);
   standAfter(build, phi).value('G_TRUNC', result, wide);
   for (let index = 1; index < phi.operands.length; index += 2) {
     standAfter(build, phi.register(index).definition);
-    build.setOperand(phi, index, scalar.value('G_ANYEXT', S32, phi.register(index)));
+    build.setOperand(phi, index, onSgpr.value('G_ANYEXT', S32, phi.register(index)));
   }
 }
 
@@ -84,18 +84,23 @@ function placeStore(build: Builder, root: Instruction): void {
   convertSources(build, root, (source, position) => (staysScalar(source, position) ? source : toVector(build, source)));
 }
 
-export const operationRules: BankRule[] = [
-  methodRule('accept', { why: (root, context) => `As ${describeCase(root, context)}, it needs no change.` }),
-  methodRule('scalar', {
+export const accept: Method = { name: 'accept', why: (root, context) => `As ${describeCase(root, context)}, it needs no change.` };
+
+export const scalar: Method = {
+ name: 'scalar',
     place: widenBooleans,
     why: (root, context) => `The scalar ALU can do ${describeCase(root, context)}, holding any boolean as 32 bits.`,
-  }),
-  methodRule('scalar.widen', {
+  };
+
+export const widen: Method = {
+ name: 'widen',
     place: widenOperands,
     why: (root) =>
       `${root.register(0)} is uniform, but the scalar ALU has no ${root.type(0)} form, so it works in 32 bits.`,
-  }),
-  methodRule('scalar.boolean-constant', {
+  };
+
+export const widenConstant: Method = {
+ name: 'widen-constant',
     place(build, root) {
       widenResult(build, root, 0);
       if (root.opcode !== 'G_CONSTANT') return;
@@ -103,39 +108,51 @@ export const operationRules: BankRule[] = [
       build.erase(root);
     },
     why: (root) => `${root.register(0)} is a uniform boolean, which is held as 32 bits in an SGPR.`,
-  }),
-  methodRule('scalar.boolean-phi', {
+  };
+
+export const widenInputs: Method = {
+ name: 'widen-inputs',
     place: widenPhi,
     why: (phi) => `${phi.register(0)} is a uniform boolean, so the phi and its inputs are held as 32 bits in SGPRs.`,
-  }),
-  methodRule('vector', {
+  };
+
+export const vector: Method = {
+ name: 'vector',
     place(build, root) {
       refuseRegroupedBooleans(root);
       sourcesToVector(build, root);
     },
     why: (root, context) =>
       `The vector ALU does ${describeCase(root, context)}, so scalar inputs are copied to VGPRs or made into lane masks.`,
-  }),
-  methodRule('vector.read-back', {
+  };
+
+export const readBack: Method = {
+ name: 'read-back',
     place(build, root) {
       readResultBack(build, root);
       sourcesToVector(build, root);
     },
     why: (root, { target }) =>
       `${root.register(0)} is uniform, but the scalar ALU of ${target.name} cannot compute it, so the vector ALU does and any one lane is read back.`,
-  }),
-  methodRule('lane-mask.break', {
+  };
+
+export const gatherLanes: Method = {
+ name: 'gather-lanes',
     place: (build, root) =>
       convertSources(build, root, (source, position) => (position === 0 ? toVector(build, source) : source)),
     why: () => 'This adds the lanes that leave the loop to a scalar set, so its condition must be a lane mask.',
-  }),
-  methodRule('store', {
+  };
+
+export const store: Method = {
+ name: 'store',
     place: placeStore,
     why: () => 'Stores go through the vector unit, which takes its data from VGPRs.',
-  }),
-  methodRule('buffer-load', {
+  };
+
+export const bufferLoad: Method = {
+ name: 'buffer-load',
     place: placeBufferLoad,
     why: () =>
       'A buffer load fills VGPRs and needs a scalar descriptor and offset: a uniform result is read back, and a divergent descriptor takes a waterfall loop.',
-  }),
-];
+  };
+
