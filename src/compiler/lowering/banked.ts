@@ -1,4 +1,5 @@
 // Building generic instructions whose results already have a bank.
+import type { OpcodeName } from '../mir/names.ts';
 import { integer } from '../mir/operands.ts';
 import type { Bank, Register } from '../mir/registers.ts';
 import { LowLevelType, S32, scalar } from '../mir/types.ts';
@@ -18,11 +19,11 @@ export class BankBuilder {
     return result instanceof LowLevelType ? this.build.register({ type: result, bank: this.bank }) : result;
   }
 
-  value(opcode: string, result: Result, ...sources: Source[]): Register {
+  value(opcode: OpcodeName, result: Result, ...sources: Source[]): Register {
     return this.build.value(opcode, this.destination(result), ...sources);
   }
 
-  flagged(flags: number, opcode: string, result: Result, ...sources: Source[]): Register {
+  flagged(flags: number, opcode: OpcodeName, result: Result, ...sources: Source[]): Register {
     return this.build.emit(opcode, [this.destination(result)], sources, { flags }).register(0);
   }
 
@@ -43,7 +44,7 @@ export class BankBuilder {
   }
 
   /** Extends with `extension`, truncates or copies, as the sizes require. */
-  resize(extension: string, result: Result, source: Register): Register {
+  resize(extension: OpcodeName, result: Result, source: Register): Register {
     if (result.bits === source.bits) return this.value('COPY', result, source);
     return this.value(result.bits > source.bits ? extension : 'G_TRUNC', result, source);
   }

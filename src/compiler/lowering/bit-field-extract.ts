@@ -46,7 +46,7 @@ export function emitScalarExtract(build: Builder, root: Instruction, options: { 
     options.copiesOperands ? scalar.value('COPY', source.type!, source) : source,
   );
   const output = options.copiesOperands ? scalar.register(result.type!) : result;
-  build.value(`S_BFE_${isSigned ? 'I' : 'U'}${result.bits}`, output, input, control);
+  build.value(`S_BFE_${isSigned ? 'I' : 'U'}${result.bits === 64 ? 64 : 32}`, output, input, control);
   for (const register of [output, input, control]) {
     if (register.isVirtual && register.bank) build.setClass(register, registerClass(`sreg_${register.bits}`));
   }

@@ -1,10 +1,13 @@
 // The conditions of table rows. Each can state itself as a clause, whether or not it holds.
 import type { Instruction } from '../../mir/instruction.ts';
-import type { LowLevelType } from '../../mir/types.ts';
+import type { OpcodeName } from '../../mir/names.ts';
+import { ANY_POINTER, ANY_SCALAR, ANY_VECTOR, describeTests, isOfType, typesThat } from '../../mir/type-tests.ts';
+import type { TypeTest } from '../../mir/type-tests.ts';
+import { LowLevelType } from '../../mir/types.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
 
 export interface Query {
-  readonly opcode: string;
+  readonly opcode: OpcodeName;
   /** By the opcode's type indices: G_SHL has the value's type at 0 and the amount's at 1. */
   readonly types: readonly LowLevelType[];
   readonly target: Subtarget;
@@ -22,8 +25,23 @@ export function condition(holds: (query: Query) => boolean, yes: string, no: str
   return { holds, state: (query) => (holds(query) ? yes : no) };
 }
 
-/** `description` completes "s32 is …". */
-export function typeIs(
+/** Type `index` passes one of these tests. */
+export function typeIs(index: number, ...tests: TypeTest[]): Condition {
+  const areExact = tests.every((test) => test instanceof LowLevelType);
+  return {
+    holds: ({ types }) => isOfType(types[index], tests),
+    state({ types }) {
+      const type = types[index];
+      const passed = tests.find((test) => test.accepts(type));
+      const naming = `the ${index === 0 ? '' : 'second '}type is ${type}`;
+      if (passed) return passed === type ? naming : `${type} is ${passed.text}`;
+      return areExact ? `${naming}, not ${describeTests(tests)}` : `${type} is not ${describeTests(tests)}`;
+    },
+  };
+}
+
+/** For what also depends on the other types or on the GPU. `description` completes "s32 is …". */
+export function typeInContext(
   index: number,
   description: string,
   test: (type: LowLevelType, query: Query) => boolean,
@@ -59,15 +77,6 @@ export function stateAll(conditions: readonly Condition[], query: Query): string
   return conditions.map((each) => each.state(query)).join(' and ');
 }
 
-export function oneOf(index: number, ...types: LowLevelType[]): Condition {
-  const holds = (query: Query): boolean => types.includes(query.types[index]);
-  return {
-    holds,
-    state: (query) =>
-      `the ${index === 0 ? '' : 'second '}type is ${query.types[index]}${holds(query) ? '' : `, not ${types.join(' or ')}`}`,
-  };
-}
-
 /** Types 0 and 1 are one of these pairs. */
 export function pairOf(...pairs: (readonly [LowLevelType, LowLevelType])[]): Condition {
   const holds = ({ types }: Query): boolean =>
@@ -83,26 +92,23 @@ export function isPowerOfTwo(value: number): boolean {
   return (value & (value - 1)) === 0;
 }
 
-export const isScalar = (index: number): Condition => typeIs(index, 'a scalar', (type) => type.isScalar);
-export const isPointer = (index: number): Condition => typeIs(index, 'a pointer', (type) => type.isPointer);
-export const isVector = (index: number): Condition => typeIs(index, 'a vector', (type) => type.isVector);
+export const isScalar = (index: number): Condition => typeIs(index, ANY_SCALAR);
+export const isPointer = (index: number): Condition => typeIs(index, ANY_POINTER);
+export const isVector = (index: number): Condition => typeIs(index, ANY_VECTOR);
 
 export const narrowerThan = (index: number, bits: number): Condition =>
-  typeIs(index, `a scalar of under ${bits} bits`, (type) => type.isScalar && type.bits < bits);
+  typeIs(index, typesThat(`a scalar of under ${bits} bits`, (type) => type.isScalar && type.bits < bits));
 
 export const widerThan = (index: number, bits: number): Condition =>
-  typeIs(index, `a scalar of over ${bits} bits`, (type) => type.isScalar && type.bits > bits);
+  typeIs(index, typesThat(`a scalar of over ${bits} bits`, (type) => type.isScalar && type.bits > bits));
 
 export const vectorOf = (index: number, element: LowLevelType): Condition =>
-  typeIs(index, `a vector of ${element}`, (type) => type.isVector && type.element === element);
+  typeIs(index, typesThat(`a vector of ${element}`, (type) => type.isVector && type.element === element));
 
 export const isSmallOddVector = (index: number): Condition =>
-  typeIs(
-    index,
-    'an odd number of small elements that leave a dword part-filled',
+  typeIs(index, typesThat('an odd number of small elements that leave a dword part-filled',
     ({ isVector, length, element, bits }) =>
-      isVector && length % 2 === 1 && element.bits > 1 && element.bits < 32 && bits % 32 !== 0,
-  );
+      isVector && length % 2 === 1 && element.bits > 1 && element.bits < 32 && bits % 32 !== 0));
 
 export const has16Bit = gpuHas('16-bit instructions', (target) => target.has('16-bit-insts'));
 export const hasPacked = gpuHas('packed 16-bit instructions', (target) => target.has('vop3p'));

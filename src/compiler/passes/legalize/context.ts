@@ -1,3 +1,4 @@
+import type { OpcodeName } from '../../mir/names.ts';
 import type { LowLevelType } from '../../mir/types.ts';
 import type { CseBuilder } from '../../rewrite/cse-builder.ts';
 import { ruleMakers } from '../../rewrite/rule-makers.ts';
@@ -14,7 +15,7 @@ export interface Verdict {
 export interface LegalizeContext extends RuleContext {
   readonly build: CseBuilder;
   /** What the tables would do with an instruction that has these types. */
-  verdictOn(opcode: string, ...types: LowLevelType[]): Verdict;
+  verdictOn(opcode: OpcodeName, ...types: LowLevelType[]): Verdict;
 }
 
 export type LegalizeRule = Rule<LegalizeContext>;

@@ -10,11 +10,12 @@
 //       when(has16Bit, legalFor(S16), atLeast(0, S16)),
 //       atLeast(0, S32),
 //       scalarize(0),
-//       lower('by-halves', 'is done as two adds with a carry', (build, root) => {…}, oneOf(0, S64)),
+//       lower('by-halves', 'is done as two adds with a carry', (build, root) => {…}, typeIs(0, S64)),
 //       unsupported(),                        // LLVM fails on the rest; without this row the rest is not modelled
 //     ],
 //   });
 import type { Instruction } from '../../mir/instruction.ts';
+import type { OpcodeName } from '../../mir/names.ts';
 import type { LowLevelType } from '../../mir/types.ts';
 import type { CseBuilder } from '../../rewrite/cse-builder.ts';
 import { NotModelled, Rejection } from '../../rewrite/failures.ts';
@@ -39,7 +40,7 @@ export type Rows = Row | readonly Rows[];
 
 export interface Table extends Partial<Record<RetypeAction, Retype>> {
   readonly family: string;
-  readonly opcodes: readonly string[];
+  readonly opcodes: readonly OpcodeName[];
   readonly rows: Rows;
   /** What an action comes to for these opcodes, as a phrase to end its sentence: "with a carry between the parts". */
   readonly notes?: Partial<Record<RetypeAction, string>>;

@@ -1,5 +1,6 @@
 // The shape and the vocabulary of this pass's rules.
 import type { Instruction } from '../../../mir/instruction.ts';
+import type { Operation } from '../../../mir/names.ts';
 import { isRegisterOperand } from '../../../mir/operands.ts';
 import type { Bank, Register } from '../../../mir/registers.ts';
 import type { Builder } from '../../../rewrite/builder.ts';
@@ -14,7 +15,7 @@ export type Needs = readonly Need[] | ((root: Instruction, context: RuleContext)
 
 interface BankRule {
   readonly id: string;
-  readonly opcodes: readonly string[];
+  readonly opcodes: readonly Operation[];
   readonly guards?: readonly Guard[];
   /** One for each register operand, results first. Those left out stay as they are. */
   readonly needs: Needs;

@@ -3,13 +3,12 @@
 import type { MachineFunction } from '../../../mir/function.ts';
 import type { Instruction } from '../../../mir/instruction.ts';
 import { NotModelled } from '../../../rewrite/failures.ts';
-import { generic } from '../../../rewrite/operation-names.ts';
 import { bankOf } from '../../../target/register-classes.ts';
 import type { Subtarget } from '../../../target/subtarget.ts';
 import { repairsOf } from './placement.ts';
 import type { Need } from './placement.ts';
 
-const HAS_ALTERNATIVES = new Set(generic('AND OR XOR LOAD SEXTLOAD ZEXTLOAD SELECT UADDE USUBE SADDE SSUBE'));
+const HAS_ALTERNATIVES = new Set(['G_AND', 'G_OR', 'G_XOR', 'G_LOAD', 'G_SEXTLOAD', 'G_ZEXTLOAD', 'G_SELECT', 'G_UADDE', 'G_USUBE', 'G_SADDE', 'G_SSUBE']);
 
 export function isGreedy({ fn, target }: { fn: MachineFunction; target: Subtarget }): boolean {
   return (target.switches.selectsBanksGreedily ?? false) && !fn.ir.attributes.has('optnone');

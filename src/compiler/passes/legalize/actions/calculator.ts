@@ -1,3 +1,4 @@
+import type { OpcodeName } from '../../../mir/names.ts';
 import type { Register } from '../../../mir/registers.ts';
 import { S1 } from '../../../mir/types.ts';
 import type { LowLevelType } from '../../../mir/types.ts';
@@ -17,17 +18,17 @@ export class Calculator {
     return this.build.constant(this.type, value);
   }
 
-  op(opcode: string, ...terms: Term[]): Register {
+  op(opcode: OpcodeName, ...terms: Term[]): Register {
     return this.build.value(opcode, this.type, ...this.registers(terms));
   }
 
   /** Like `op`, into an existing register. */
-  into(result: Register, opcode: string, ...terms: Term[]): Register {
+  into(result: Register, opcode: OpcodeName, ...terms: Term[]): Register {
     return this.build.value(opcode, result, ...this.registers(terms));
   }
 
   /** For the opcodes that give a value and a carry or overflow bit. */
-  withCarry(opcode: string, ...terms: Term[]): Register[] {
+  withCarry(opcode: OpcodeName, ...terms: Term[]): Register[] {
     return this.build.emit(opcode, [this.type, this.type.withElement(S1)], this.registers(terms)).results;
   }
 

@@ -1,5 +1,6 @@
 // Changing the type of one operand in place, with a conversion beside the instruction.
 import type { Instruction } from '../../../mir/instruction.ts';
+import type { OpcodeName } from '../../../mir/names.ts';
 import type { Register } from '../../../mir/registers.ts';
 import type { LowLevelType } from '../../../mir/types.ts';
 import type { CseBuilder } from '../../../rewrite/cse-builder.ts';
@@ -11,7 +12,7 @@ export function convertSource(
   root: Instruction,
   position: number,
   type: LowLevelType,
-  opcode: string,
+  opcode: OpcodeName,
 ): void {
   build.setOperand(root, position, build.value(opcode, type, root.register(position)));
 }
@@ -39,7 +40,7 @@ export function convertResult(
   root: Instruction,
   position: number,
   type: LowLevelType,
-  opcode = 'G_TRUNC',
+  opcode: OpcodeName = 'G_TRUNC',
 ): void {
   replaceResult(build, root, position, type, (old, replacement) => build.value(opcode, old, replacement));
 }
@@ -52,7 +53,7 @@ export function sourcePositions(root: Instruction): number[] {
 }
 
 /** For opcodes with one type: converts every source by `extension`, and the result back by `truncation`. */
-export function widenAll(extension: string, truncation = 'G_TRUNC'): Retype {
+export function widenAll(extension: OpcodeName, truncation: OpcodeName = 'G_TRUNC'): Retype {
   return (build, root, type) => {
     for (const position of sourcePositions(root)) convertSource(build, root, position, type, extension);
     convertResult(build, root, 0, type, truncation);

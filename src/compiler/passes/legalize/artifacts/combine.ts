@@ -1,9 +1,14 @@
 // What the rules that cancel artifacts have in common.
 import type { Instruction } from '../../../mir/instruction.ts';
+import type { GenericOpcode, OpcodeName } from '../../../mir/names.ts';
 import type { Register } from '../../../mir/registers.ts';
 import type { LowLevelType } from '../../../mir/types.ts';
 import type { CseBuilder } from '../../../rewrite/cse-builder.ts';
-import type { Guard, Rule } from '../../../rewrite/rule.ts';
+import type { Found } from '../../../rewrite/matcher.ts';
+import type { Pattern } from '../../../rewrite/patterns.ts';
+import { behindCopies, tree } from '../../../rewrite/patterns.ts';
+import { ruleMakers } from '../../../rewrite/rule-makers.ts';
+import type { Guard, Rule, RuleBody } from '../../../rewrite/rule.ts';
 import { bankOf } from '../../../target/register-classes.ts';
 import type { LegalizeContext } from '../context.ts';
 import { eraseWithInputs } from '../dead-code.ts';
@@ -17,28 +22,48 @@ export type CombineRule = Rule<CombineContext>;
 
 interface Combine<Match> {
   readonly name: string;
-  readonly opcodes: readonly string[];
-  readonly shape: string;
-  match(root: Instruction, context: CombineContext): Match | undefined;
-  readonly guards?: readonly Guard<NoInfer<Match>, CombineContext>[];
+  readonly guards?: readonly Guard<Match, CombineContext>[];
   /** Replaces the root, which is then erased with all that only it kept alive, unless the rule `keepsRoot`. */
-  emit(build: CseBuilder, match: NoInfer<Match>, context: CombineContext, root: Instruction): void;
+  emit(build: CseBuilder, match: Match, context: CombineContext, root: Instruction): void;
   readonly keepsRoot?: boolean;
-  why(match: NoInfer<Match>, context: CombineContext, root: Instruction): string;
+  why(match: Match, context: CombineContext, root: Instruction): string;
 }
 
-export function combine<Match>({ name, keepsRoot, ...parts }: Combine<Match>): CombineRule {
-  const combined: Rule<CombineContext, Match> = {
-    ...parts,
+interface Search<Match> {
+  readonly opcodes: readonly GenericOpcode[];
+  readonly shape: string;
+  match(root: Instruction, context: CombineContext): Match | undefined;
+}
+
+const { rule, patternRule } = ruleMakers<CombineContext>();
+
+function bodyOf<Match>({ name, guards, emit, keepsRoot, why }: Combine<Match>): RuleBody<CombineContext, Match> {
+  return {
     id: `legalize.combine.${name}`,
+    guards,
     emit(build, match, context, root) {
-      parts.emit(build, match, context, root);
+      emit(build, match, context, root);
       if (keepsRoot) build.keepRoot();
       else eraseWithInputs(build, root);
     },
+    why,
   };
-  return combined as CombineRule;
 }
+
+export function combine<Captures>(
+  parts: { readonly pattern: Pattern<Captures> } & Combine<Found<NoInfer<Captures>>>,
+): CombineRule {
+  return patternRule<Captures>({ pattern: parts.pattern, ...bodyOf(parts) });
+}
+
+/** For a rule that follows bits back through any number of artifacts, which no pattern of fixed depth can. */
+export function combineBySearch<Match>(parts: Search<Match> & Combine<NoInfer<Match>>): CombineRule {
+  const { opcodes, shape, match } = parts;
+  return rule<Match>({ opcodes, shape, match, ...bodyOf(parts) });
+}
+
+export const UNDEFINED = behindCopies(tree('G_IMPLICIT_DEF'));
+export const TRUNCATED = behindCopies(tree('G_TRUNC', 'wide'));
 
 /** Makes the readers of `from` read `to`; or, if that would lose a bank or class, defines `from` as a copy. */
 export function forward({ build, renewed }: CombineContext, from: Register, to: Register): void {
@@ -53,7 +78,7 @@ export function forward({ build, renewed }: CombineContext, from: Register, to: 
   }
 }
 
-type Question<Match> = (root: Instruction, match: Match) => [opcode: string, ...types: LowLevelType[]];
+type Question<Match> = (root: Instruction, match: Match) => [opcode: OpcodeName, ...types: LowLevelType[]];
 
 function asking<Match>(
   question: Question<Match>,

@@ -1,5 +1,6 @@
 // Artifacts are the instructions that only move bits between types. Most cancel out in pairs.
 import type { Instruction } from '../../../mir/instruction.ts';
+import type { OpcodeName } from '../../../mir/names.ts';
 import type { Register } from '../../../mir/registers.ts';
 import { RuleSet } from '../../../rewrite/rule-set.ts';
 import { perOpcode } from '../../../target/opcodes.ts';
@@ -10,9 +11,10 @@ import { resizeCombines } from './resizes.ts';
 import { forwardKnownParts, unmergeCombines } from './unmerges.ts';
 
 /** The artifacts that get another try when what they read has changed. */
-const WAKING = new Set(['G_TRUNC', 'G_ZEXT', 'G_SEXT', 'G_ANYEXT', 'G_UNMERGE_VALUES', 'G_EXTRACT', 'G_BUILD_VECTOR']);
-const ARTIFACTS = new Set([...WAKING, ...MERGES, 'G_INSERT']);
+const WAKING = new Set<OpcodeName>(['G_TRUNC', 'G_ZEXT', 'G_SEXT', 'G_ANYEXT', 'G_UNMERGE_VALUES', 'G_EXTRACT', 'G_BUILD_VECTOR']);
+const ARTIFACTS = new Set<OpcodeName>([...WAKING, ...MERGES, 'G_INSERT']);
 
+const isMerge = perOpcode((opcode) => MERGES.some((merge) => merge === opcode));
 const passesOn = perOpcode((opcode) => /^(COPY|G_ASSERT_)/.test(opcode));
 
 const combines = [...resizeCombines, ...unmergeCombines, ...mergeCombines];
@@ -28,7 +30,7 @@ export function combineArtifact(root: Instruction, legalizing: LegalizeContext):
   const { fn, target, tracer, build, verdictOn } = legalizing;
   const context: CombineContext = { fn, target, tracer, build, verdictOn, renewed: [] };
   const result = root.virtual(0);
-  if (MERGES.includes(root.opcode) && result.users.some(takesApart)) context.renewed.push(result);
+  if (isMerge(root) && result.users.some(takesApart)) context.renewed.push(result);
   firstTry.tryApply(root, context);
   const isCombined = root.isErased || secondTry.tryApply(root, context) !== undefined;
   if (!isCombined && root.opcode === 'G_TRUNC') context.renewed.push(result);

@@ -1,14 +1,18 @@
 // Merges that put back together what an unmerge took apart, and extractions from merges.
 import type { Instruction } from '../../../mir/instruction.ts';
-import { definitionOf, producerThroughCopies, throughCopies } from '../../../mir/look.ts';
+import type { GenericOpcode } from '../../../mir/names.ts';
 import type { Register } from '../../../mir/registers.ts';
+import { guard } from '../../../rewrite/guards.ts';
+import { ANY, behindCopies, immediateAs, rest, tree } from '../../../rewrite/patterns.ts';
 import { chunks } from '../actions/elements.ts';
 import { extractBits } from '../actions/parts.ts';
-import { combine, forward } from './combine.ts';
+import { combine, combineBySearch, forward, UNDEFINED } from './combine.ts';
 import type { CombineContext } from './combine.ts';
 import { OriginSearch, resultIndex, sourceOf } from './origins.ts';
 
-export const MERGES = ['G_MERGE_VALUES', 'G_BUILD_VECTOR', 'G_CONCAT_VECTORS'];
+export const MERGES: readonly GenericOpcode[] = ['G_MERGE_VALUES', 'G_BUILD_VECTOR', 'G_CONCAT_VECTORS'];
+
+export const MERGED_PARTS = behindCopies(tree(MERGES, rest('parts')));
 
 /** Result `index` of an unmerge of `whole`. */
 interface Place {
@@ -40,7 +44,7 @@ function divides(part: Register, whole: Register): boolean {
   return isSameKind && small !== large && large.bits % small.bits === 0;
 }
 
-const mergeOfWhole = combine({
+const mergeOfWhole = combineBySearch({
   name: 'merge-of-unmerge',
   opcodes: MERGES,
   shape: 'the parts of one value of the same type, in order',
@@ -57,7 +61,7 @@ const mergeOfWhole = combine({
   why: (whole) => `This puts the parts of ${whole} back in their places, so it is ${whole}.`,
 });
 
-const mergeOfStretch = combine({
+const mergeOfStretch = combineBySearch({
   name: 'merge-of-stretch',
   opcodes: MERGES,
   shape: 'an aligned stretch of the parts of one larger value',
@@ -73,7 +77,7 @@ const mergeOfStretch = combine({
     `These parts lie side by side in ${whole}, which can be cut straight into ${root.type(0)}.`,
 });
 
-const mergeOfWholes = combine({
+const mergeOfWholes = combineBySearch({
   name: 'merge-of-unmerges',
   opcodes: MERGES,
   shape: 'all the parts of several smaller values, in order',
@@ -91,30 +95,33 @@ const mergeOfWholes = combine({
 
 const extractFromMerge = combine({
   name: 'extract-of-merge',
-  opcodes: ['G_EXTRACT'],
-  shape: 'bits that lie within one part of a merge',
-  match(root) {
-    const merge = definitionOf(throughCopies(root.register(1)));
-    if (!merge || !MERGES.includes(merge.opcode)) return undefined;
-    const [start, partBits] = [Number(root.immediate(2)), merge.type(1).bits];
-    const offset = start % partBits;
-    return offset + root.type(0).bits <= partBits
-      ? { part: merge.sources[Math.floor(start / partBits)], offset }
-      : undefined;
+  pattern: tree('G_EXTRACT', MERGED_PARTS, immediateAs('start')),
+  guards: [
+    guard(
+      ({ parts, start, result }) => locate(parts, start).offset + result.bits <= parts[0].bits,
+      ({ parts, start }) => `The bits reach past the end of ${locate(parts, start).part}.`,
+    ),
+  ],
+  emit(build, { parts, start, result }, { renewed }) {
+    const { part, offset } = locate(parts, start);
+    renewed.push(extractBits(build, result, part, offset));
   },
-  emit: (build, { part, offset }, { renewed }, root) =>
-    renewed.push(extractBits(build, root.register(0), part, offset)),
-  why: ({ part, offset }) => `The bits are all in ${part}, from bit ${offset}, so the merge is not needed.`,
+  why({ parts, start }) {
+    const { part, offset } = locate(parts, start);
+    return `The bits are all in ${part}, from bit ${offset}, so the merge is not needed.`;
+  },
 });
+
+function locate(parts: readonly Register[], bit: bigint): { part: Register; offset: number } {
+  const { bits } = parts[0];
+  return { part: parts[Math.floor(Number(bit) / bits)], offset: Number(bit) % bits };
+}
 
 const extractFromUndefined = combine({
   name: 'extract-of-undefined',
-  opcodes: ['G_EXTRACT'],
-  shape: 'an undefined value',
-  match: (root) => producerThroughCopies(root.register(1), 'G_IMPLICIT_DEF'),
-
-  emit: (build, _match, { renewed }, root) => renewed.push(build.undefined(root.register(0))),
-  why: (_match, _context, root) => `${root.register(1)} is undefined, and so is any part of it.`,
+  pattern: tree('G_EXTRACT', UNDEFINED, ANY),
+  emit: (build, { result }, { renewed }) => renewed.push(build.undefined(result)),
+  why: ({ root }) => `${root.register(1)} is undefined, and so is any part of it.`,
 });
 
 export const mergeCombines = [extractFromUndefined, mergeOfWhole, mergeOfStretch, mergeOfWholes, extractFromMerge];

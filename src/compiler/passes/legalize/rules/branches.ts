@@ -2,6 +2,7 @@
 import type { Block } from '../../../mir/block.ts';
 import type { Instruction } from '../../../mir/instruction.ts';
 import { directConstantOf } from '../../../mir/look.ts';
+import type { OpcodeName, Operation } from '../../../mir/names.ts';
 import type { VirtualRegister } from '../../../mir/registers.ts';
 import { S1, S32 } from '../../../mir/types.ts';
 import { rule } from '../context.ts';
@@ -10,11 +11,11 @@ import { eraseWithInputs } from '../dead-code.ts';
 import { legal, legalFor, unsupported } from '../rows.ts';
 import { table } from '../table.ts';
 
-const PSEUDOS: Record<string, string> = {
-  'llvm.amdgcn.if': 'SI_IF',
-  'llvm.amdgcn.else': 'SI_ELSE',
-  'llvm.amdgcn.loop': 'SI_LOOP',
-};
+const PSEUDOS = new Map<Operation, OpcodeName>([
+  ['llvm.amdgcn.if', 'SI_IF'],
+  ['llvm.amdgcn.else', 'SI_ELSE'],
+  ['llvm.amdgcn.loop', 'SI_LOOP'],
+]);
 
 interface DivergentBranch {
   readonly negation: Instruction | undefined;
@@ -45,25 +46,25 @@ function matchBranch(root: Instruction, { fn }: LegalizeContext): DivergentBranc
 
 const divergentBranch = rule({
   id: 'legalize.branch.divergent',
-  opcodes: Object.keys(PSEUDOS),
+  opcodes: [...PSEUDOS.keys()],
   shape: 'a condition that only the branch at the end of its block reads',
   match: matchBranch,
   emit(build, { negation, conditional, unconditional, active, idle }, { target }, root) {
     const [saved, masks] = [root.results.slice(1), root.sources];
     if (negation) eraseWithInputs(build, negation);
-    build.before(conditional).emit(PSEUDOS[root.operation], saved, [...masks, idle]);
+    build.before(conditional).emit(PSEUDOS.get(root.operation)!, saved, [...masks, idle]);
     if (unconditional) build.setOperand(unconditional, 0, active);
     else build.emit('G_BR', [], [active]);
     for (const mask of [...saved, ...masks]) if (mask.isVirtual) build.setClass(mask, target.laneMaskClass);
     build.erase(conditional);
   },
   why: ({ active, idle }, _context, root) =>
-    `Lanes may disagree here, so ${PSEUDOS[root.operation]} switches some off and goes on to ${active}, or to ${idle} if none is left.`,
+    `Lanes may disagree here, so ${PSEUDOS.get(root.operation)} switches some off and goes on to ${active}, or to ${idle} if none is left.`,
 });
 
 const strayBranchIntrinsic = rule({
   id: 'legalize.branch.stray-intrinsic',
-  opcodes: Object.keys(PSEUDOS),
+  opcodes: [...PSEUDOS.keys()],
   reject: (root) =>
     `The condition from ${root.operation} must be read only by a G_BRCOND that ends the same block and has two places to go.`,
 });

@@ -1,3 +1,4 @@
+import type { OpcodeName } from '../../../mir/names.ts';
 import type { LegalizeRule } from '../context.ts';
 import { branchRules } from './branches.ts';
 import { floatRules } from './float/index.ts';
@@ -27,6 +28,6 @@ for (const rule of rules) {
   for (const opcode of rule.opcodes) byOpcode.set(opcode, [...rulesOf(opcode), rule]);
 }
 
-export function rulesOf(opcode: string): readonly LegalizeRule[] {
+export function rulesOf(opcode: OpcodeName): readonly LegalizeRule[] {
   return byOpcode.get(opcode) ?? [];
 }

@@ -7,7 +7,7 @@ import { NotModelled } from '../../../rewrite/failures.ts';
 import { firstTerminator } from '../../../target/instruction-traits.ts';
 import { joinVectorPieces, padResult, padSource, vectorPieces } from '../actions/elements.ts';
 import { convertResult, convertSource, sourcePositions } from '../actions/operands.ts';
-import { either, isPointer, oneOf, typeIs } from '../conditions.ts';
+import { either, isPointer, typeInContext, typeIs } from '../conditions.ts';
 import { isClassType } from '../register-types.ts';
 import { clamp, legal, padSmallOddVector, piecesUpTo, scalarize, toPowerOfTwo } from '../rows.ts';
 import { giveUp, table } from '../table.ts';
@@ -37,11 +37,8 @@ function phisOfPieces(build: CseBuilder, phi: Instruction, cut: (input: Register
   return pieces;
 }
 
-const isTuple = typeIs(
-  0,
-  'a tuple of 32- or 64-bit elements',
-  (type) => type.isVector && [S32, S64].includes(type.element) && isClassType(type, false),
-);
+const isTuple = typeInContext(0, 'a tuple of 32- or 64-bit elements',
+  (type) => type.isVector && [S32, S64].includes(type.element) && isClassType(type, false));
 
 export const phiRules = table({
   family: 'phi',
@@ -69,7 +66,7 @@ export const phiRules = table({
     );
   },
   rows: [
-    legal(either(oneOf(0, S1, S16, S32, S64, S128, scalar(256), V2S16, V4S16), isPointer(0), isTuple)),
+    legal(either(typeIs(0, S1, S16, S32, S64, S128, scalar(256), V2S16, V4S16), isPointer(0), isTuple)),
     clamp(0, S16, scalar(256)),
     toPowerOfTwo(0, 32),
     piecesUpTo(0, vector(16, S32)),

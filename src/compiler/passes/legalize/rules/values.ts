@@ -1,11 +1,12 @@
 // Constants, undefined values and freezes.
 import { integer } from '../../../mir/operands.ts';
+import { ANY_POINTER, typesThat } from '../../../mir/type-tests.ts';
 import { S1, S16, S32, S64, scalar, vector } from '../../../mir/types.ts';
 import { NotModelled } from '../../../rewrite/failures.ts';
 import { pieceLengths } from '../actions/elements.ts';
 import { convertResult, widenAll } from '../actions/operands.ts';
 import { joinParts } from '../actions/parts.ts';
-import { either, isPointer, oneOf, typeIs } from '../conditions.ts';
+import { either, typeIs } from '../conditions.ts';
 import { MAX_REGISTER_BITS } from '../register-types.ts';
 import {
   clamp,
@@ -48,7 +49,7 @@ const placeholderByParts: Retype = (build, root, part) => {
   else build.merge(result, Array(result.bits / part.bits).fill(build.undefined(part)));
 };
 
-const hasHugeElements = typeIs(0, 'wider than any register', ({ element }) => element.bits > MAX_REGISTER_BITS);
+const hasHugeElements = typeIs(0, typesThat('wider than any register', ({ element }) => element.bits > MAX_REGISTER_BITS));
 
 export const valueRules = [
   ...table({
@@ -56,7 +57,7 @@ export const valueRules = [
     opcodes: ['G_CONSTANT'],
     widen: widenConstant,
     narrow: constantByParts,
-    rows: [legal(either(oneOf(0, S1, S16, S32, S64), isPointer(0))), clamp(0, S32, S64), toPowerOfTwo(0)],
+    rows: [legal(typeIs(0, S1, S16, S32, S64, ANY_POINTER)), clamp(0, S32, S64), toPowerOfTwo(0)],
   }),
   ...table({
     family: 'undefined',
@@ -64,7 +65,7 @@ export const valueRules = [
     widen: widenAll('G_ANYEXT'),
     narrow: placeholderByParts,
     rows: [
-      legal(either(fitsClass(0), oneOf(0, S1, S16))),
+      legal(either(fitsClass(0), typeIs(0, S1, S16))),
       dwordVectorLengths,
       padSmallOddVector(0),
       elementsAtLeast(0, S32),

@@ -1,20 +1,20 @@
 // Plain arithmetic runs on the scalar ALU if its operands are scalar and that ALU has the operation.
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { directConstantOf } from '../../../../mir/look.ts';
+import type { GenericOpcode, Operation } from '../../../../mir/names.ts';
 import { S16, S32, V2S16 } from '../../../../mir/types.ts';
 import { on, partType } from '../../../../lowering/banked.ts';
 import type { Builder } from '../../../../rewrite/builder.ts';
 import { sized, targetHas, typed } from '../../../../rewrite/guards.ts';
 import { extensionFor, operateOnPackedHalves } from '../../../../lowering/packed-halves.ts';
-import { amdgcn, generic } from '../../../../rewrite/operation-names.ts';
 import type { Guard, Rule } from '../../../../rewrite/rule.ts';
 import { allOn, allScalar, bankAt, bankRule, perLaneCause, vectorOperands } from '../bank-rule.ts';
 import { widenResult, widenSource } from '../widening.ts';
 
-const LOGIC = generic('AND OR XOR');
-const MIN_MAX = generic('SMIN SMAX UMIN UMAX');
-const SHIFTS = generic('SHL LSHR ASHR');
-const WIDENED = [...generic('ADD SUB MUL ABS'), ...SHIFTS, ...MIN_MAX];
+const LOGIC: readonly GenericOpcode[] = ['G_AND', 'G_OR', 'G_XOR'];
+const MIN_MAX: readonly GenericOpcode[] = ['G_SMIN', 'G_SMAX', 'G_UMIN', 'G_UMAX'];
+const SHIFTS: readonly GenericOpcode[] = ['G_SHL', 'G_LSHR', 'G_ASHR'];
+const WIDENED: readonly GenericOpcode[] = ['G_ADD', 'G_SUB', 'G_MUL', 'G_ABS', ...SHIFTS, ...MIN_MAX];
 
 const scalarFloat = targetHas('scalar floating-point instructions', (target) => target.has('salu-float'));
 
@@ -34,33 +34,32 @@ const hasVectorBank: Guard = {
 };
 
 /** What the scalar ALU can do, and on what conditions. */
-const SCALAR_FORMS: readonly { id: string; opcodes: readonly string[]; guards: readonly Guard[] }[] = [
+const SCALAR_FORMS: readonly { id: string; opcodes: readonly Operation[]; guards: readonly Guard[] }[] = [
   {
     id: 'integer',
-    opcodes: [...generic('ADD SUB MUL ABS PTR_ADD PTRMASK SHUFFLE_VECTOR'), ...LOGIC, ...SHIFTS, ...MIN_MAX],
+    opcodes: ['G_ADD', 'G_SUB', 'G_MUL', 'G_ABS', 'G_PTR_ADD', 'G_PTRMASK', 'G_SHUFFLE_VECTOR', ...LOGIC, ...SHIFTS, ...MIN_MAX],
     guards: [],
   },
   {
     id: 'multiply-high',
-    opcodes: generic('UMULH SMULH'),
+    opcodes: ['G_UMULH', 'G_SMULH'],
     guards: [targetHas('a scalar multiply-high', (target) => target.has('gfx9-insts'))],
   },
   {
     id: 'float',
-    opcodes: generic(`FADD FSUB FMUL FMA FFLOOR FCEIL INTRINSIC_ROUNDEVEN INTRINSIC_TRUNC FMINNUM FMAXNUM FMINIMUM
-      FMAXIMUM FMINIMUMNUM FMAXIMUMNUM STRICT_FADD STRICT_FSUB STRICT_FMUL STRICT_FMA`),
+    opcodes: ['G_FADD', 'G_FSUB', 'G_FMUL', 'G_FMA', 'G_FFLOOR', 'G_FCEIL', 'G_INTRINSIC_ROUNDEVEN', 'G_INTRINSIC_TRUNC', 'G_FMINNUM', 'G_FMAXNUM', 'G_FMINIMUM', 'G_FMAXIMUM', 'G_FMINIMUMNUM', 'G_FMAXIMUMNUM', 'G_STRICT_FADD', 'G_STRICT_FSUB', 'G_STRICT_FMUL', 'G_STRICT_FMA'],
     guards: [scalarFloat, shortScalar],
   },
   {
     id: 'float-integer',
-    opcodes: generic('FPTOSI FPTOUI SITOFP UITOFP'),
+    opcodes: ['G_FPTOSI', 'G_FPTOUI', 'G_SITOFP', 'G_UITOFP'],
     guards: [scalarFloat, sized(0, 32), sized(1, 32)],
   },
-  { id: 'float-resize', opcodes: generic('FPTRUNC FPEXT'), guards: [scalarFloat, noWideOperand] },
-  { id: 'float-pack', opcodes: amdgcn('cvt.pkrtz'), guards: [scalarFloat] },
+  { id: 'float-resize', opcodes: ['G_FPTRUNC', 'G_FPEXT'], guards: [scalarFloat, noWideOperand] },
+  { id: 'float-pack', opcodes: ['llvm.amdgcn.cvt.pkrtz'], guards: [scalarFloat] },
   {
     id: 'transcendental',
-    opcodes: [...generic('FSQRT FEXP2 FLOG2'), ...amdgcn('exp2 log rcp rsq sqrt')],
+    opcodes: ['G_FSQRT', 'G_FEXP2', 'G_FLOG2', 'llvm.amdgcn.exp2', 'llvm.amdgcn.log', 'llvm.amdgcn.rcp', 'llvm.amdgcn.rsq', 'llvm.amdgcn.sqrt'],
     guards: [
       targetHas('transcendental instructions that write an SGPR', (target) => target.has('pseudo-scalar-trans')),
       sized(0, 16, 32),
@@ -68,10 +67,7 @@ const SCALAR_FORMS: readonly { id: string; opcodes: readonly string[]; guards: r
   },
 ];
 
-const VECTOR_ONLY = generic(`SADDSAT SSUBSAT UADDSAT USUBSAT FMAD FLDEXP STRICT_FLDEXP FMINNUM_IEEE FMAXNUM_IEEE
-  FCANONICALIZE BSWAP FSHR INTRINSIC_FPTRUNC_ROUND AMDGPU_FMIN_LEGACY AMDGPU_FMAX_LEGACY AMDGPU_RCP_IFLAG
-  AMDGPU_CVT_F32_UBYTE0 AMDGPU_CVT_F32_UBYTE1 AMDGPU_CVT_F32_UBYTE2 AMDGPU_CVT_F32_UBYTE3 AMDGPU_CVT_PK_I16_I32
-  AMDGPU_SMED3 AMDGPU_FMED3`);
+const VECTOR_ONLY: readonly GenericOpcode[] = ['G_SADDSAT', 'G_SSUBSAT', 'G_UADDSAT', 'G_USUBSAT', 'G_FMAD', 'G_FLDEXP', 'G_STRICT_FLDEXP', 'G_FMINNUM_IEEE', 'G_FMAXNUM_IEEE', 'G_FCANONICALIZE', 'G_BSWAP', 'G_FSHR', 'G_INTRINSIC_FPTRUNC_ROUND', 'G_AMDGPU_FMIN_LEGACY', 'G_AMDGPU_FMAX_LEGACY', 'G_AMDGPU_RCP_IFLAG', 'G_AMDGPU_CVT_F32_UBYTE0', 'G_AMDGPU_CVT_F32_UBYTE1', 'G_AMDGPU_CVT_F32_UBYTE2', 'G_AMDGPU_CVT_F32_UBYTE3', 'G_AMDGPU_CVT_PK_I16_I32', 'G_AMDGPU_SMED3', 'G_AMDGPU_FMED3'];
 
 /** A shift amount must keep its value, and the -1 of a bitwise not must stay recognisable. */
 function secondExtension(root: Instruction): string {

@@ -1,19 +1,19 @@
 // Counting, finding and extracting bits.
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { constantOf } from '../../../../mir/look.ts';
+import type { GenericOpcode, Operation } from '../../../../mir/names.ts';
 import { S32, S64 } from '../../../../mir/types.ts';
 import { on } from '../../../../lowering/banked.ts';
 import { emitScalarExtract, extractOperands, trimHalves } from '../../../../lowering/bit-field-extract.ts';
 import type { Builder } from '../../../../rewrite/builder.ts';
 import { onBank, typed } from '../../../../rewrite/guards.ts';
-import { amdgcn, generic } from '../../../../rewrite/operation-names.ts';
 import type { Guard, Rule } from '../../../../rewrite/rule.ts';
 import { allOn, allScalar, bankAt, bankRule, perLaneCause, vectorOperands } from '../bank-rule.ts';
 import type { Halves } from '../placement.ts';
 
-const EXTRACTS = [...generic('SBFX UBFX'), ...amdgcn('sbfe ubfe')];
-const FIND_FROM_TOP = generic('CTLZ_ZERO_UNDEF AMDGPU_FFBH_U32');
-const FINDS = [...FIND_FROM_TOP, ...generic('CTTZ_ZERO_UNDEF AMDGPU_FFBL_B32')];
+const EXTRACTS: readonly Operation[] = ['G_SBFX', 'G_UBFX', 'llvm.amdgcn.sbfe', 'llvm.amdgcn.ubfe'];
+const FIND_FROM_TOP: readonly GenericOpcode[] = ['G_CTLZ_ZERO_UNDEF', 'G_AMDGPU_FFBH_U32'];
+const FINDS: readonly GenericOpcode[] = [...FIND_FROM_TOP, 'G_CTTZ_ZERO_UNDEF', 'G_AMDGPU_FFBL_B32'];
 
 const isScalarOrDword: Guard = {
   holds: (root) => bankAt(root, 1) === 'sgpr' || root.type(1) === S32,
@@ -45,7 +45,7 @@ function extractFromHalves(build: Builder, root: Instruction): void {
 export const bitFieldRules: Rule[] = [
   bankRule({
     id: 'bits.whole',
-    opcodes: [...generic('CTPOP BITREVERSE'), ...FINDS],
+    opcodes: ['G_CTPOP', 'G_BITREVERSE', ...FINDS],
     guards: [isScalarOrDword],
     needs: (root) => [bankAt(root, 1)],
     why: (root) => `Both ALUs have this operation, so the result follows ${root.register(1)} to ${bankAt(root, 1)}.`,

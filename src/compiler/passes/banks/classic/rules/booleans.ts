@@ -1,18 +1,18 @@
 // A boolean is either one 32-bit value in an SGPR or a lane mask, which has a bit for each lane.
 import type { Instruction } from '../../../../mir/instruction.ts';
+import type { GenericOpcode } from '../../../../mir/names.ts';
 import type { Bank } from '../../../../mir/registers.ts';
 import type { Builder } from '../../../../rewrite/builder.ts';
 import { sized } from '../../../../rewrite/guards.ts';
-import { generic } from '../../../../rewrite/operation-names.ts';
 import type { Guard, Rule } from '../../../../rewrite/rule.ts';
 import { bankOf } from '../../../../target/register-classes.ts';
 import { allOn, allScalar, bankAt, bankRule, perLaneCause, vectorOperands } from '../bank-rule.ts';
 import type { Need } from '../placement.ts';
 import { widenResult, widenSource } from '../widening.ts';
 
-const LOGIC = generic('AND OR XOR');
-const COMPARES = generic('ICMP FCMP');
-const CARRIES = generic('UADDO USUBO UADDE USUBE SADDE SSUBE');
+const LOGIC: readonly GenericOpcode[] = ['G_AND', 'G_OR', 'G_XOR'];
+const COMPARES: readonly GenericOpcode[] = ['G_ICMP', 'G_FCMP'];
+const CARRIES: readonly GenericOpcode[] = ['G_UADDO', 'G_USUBO', 'G_UADDE', 'G_USUBE', 'G_SADDE', 'G_SSUBE'];
 
 function logicBank(root: Instruction): Bank {
   const banks = root.sources.map((source) => bankOf(source) ?? 'vcc');

@@ -1,5 +1,4 @@
 // Buffer and image instructions read their descriptors from SGPRs, and all else from VGPRs.
-import { generic } from '../../../../rewrite/operation-names.ts';
 import type { Rule } from '../../../../rewrite/rule.ts';
 import { opcodeNames } from '../../../../target/opcodes.ts';
 import { bankRule, endingWith } from '../bank-rule.ts';
@@ -16,14 +15,13 @@ export const bufferRules: Rule[] = [
   }),
   bankRule({
     id: 'image',
-    opcodes: generic(`AMDGPU_INTRIN_IMAGE_LOAD AMDGPU_INTRIN_IMAGE_LOAD_D16 AMDGPU_INTRIN_IMAGE_LOAD_NORET
-      AMDGPU_INTRIN_IMAGE_STORE AMDGPU_INTRIN_IMAGE_STORE_D16`),
+    opcodes: ['G_AMDGPU_INTRIN_IMAGE_LOAD', 'G_AMDGPU_INTRIN_IMAGE_LOAD_D16', 'G_AMDGPU_INTRIN_IMAGE_LOAD_NORET', 'G_AMDGPU_INTRIN_IMAGE_STORE', 'G_AMDGPU_INTRIN_IMAGE_STORE_D16'],
     needs: (root) => endingWith(root, SAMPLES.test(root.intrinsic ?? '') ? ['each-lane', 'each-lane'] : ['each-lane']),
     why: () => "An image access takes its descriptors from SGPRs, and each lane's coordinates and data from VGPRs.",
   }),
   bankRule({
     id: 'ray',
-    opcodes: generic('AMDGPU_BVH_INTERSECT_RAY AMDGPU_BVH8_INTERSECT_RAY AMDGPU_BVH_DUAL_INTERSECT_RAY'),
+    opcodes: ['G_AMDGPU_BVH_INTERSECT_RAY', 'G_AMDGPU_BVH8_INTERSECT_RAY', 'G_AMDGPU_BVH_DUAL_INTERSECT_RAY'],
     needs: (root) => endingWith(root, ['each-lane']),
     why: () => "A ray test takes the tree's descriptor from SGPRs, and each lane's ray from VGPRs.",
   }),

@@ -1,17 +1,17 @@
 // Extensions. The vector ALU makes a 64-bit value as two halves.
 import type { Instruction } from '../../../../mir/instruction.ts';
+import type { GenericOpcode, OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S32, S64 } from '../../../../mir/types.ts';
 import { on } from '../../../../lowering/banked.ts';
 import type { BankBuilder } from '../../../../lowering/banked.ts';
 import type { Builder } from '../../../../rewrite/builder.ts';
 import { onBank, typed } from '../../../../rewrite/guards.ts';
-import { generic } from '../../../../rewrite/operation-names.ts';
 import type { Guard, Rule } from '../../../../rewrite/rule.ts';
 import { bankAt, bankRule } from '../bank-rule.ts';
 import type { Halves } from '../placement.ts';
 
-const EXTENSIONS = generic('ZEXT SEXT ANYEXT');
+const EXTENSIONS: readonly GenericOpcode[] = ['G_ZEXT', 'G_SEXT', 'G_ANYEXT'];
 
 const narrowerThan = (index: number, limit: number): Guard => ({
   holds: (root) => root.register(index).bits < limit,
@@ -24,7 +24,7 @@ const neitherIs64: Guard = {
   whyNot: () => 'A 64-bit value in VGPRs has to be split.',
 };
 
-function fillHigh(here: BankBuilder, extension: string, [low, high]: readonly Register[]): void {
+function fillHigh(here: BankBuilder, extension: OpcodeName, [low, high]: readonly Register[]): void {
   if (extension === 'G_ZEXT') here.constant(0, high);
   else if (extension === 'G_SEXT') here.value('G_ASHR', high, low, here.constant(31));
   else here.value('G_IMPLICIT_DEF', high);

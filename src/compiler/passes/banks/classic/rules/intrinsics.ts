@@ -1,11 +1,11 @@
 // Intrinsics, by where their instructions take each operand.
 import type { Instruction } from '../../../../mir/instruction.ts';
+import type { IntrinsicName, Operation } from '../../../../mir/names.ts';
 import { AddressSpace, pointer, S32, scalar } from '../../../../mir/types.ts';
 import { on } from '../../../../lowering/banked.ts';
 import type { Builder } from '../../../../rewrite/builder.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
 import { typed } from '../../../../rewrite/guards.ts';
-import { amdgcn } from '../../../../rewrite/operation-names.ts';
 import type { Rule, RuleContext } from '../../../../rewrite/rule.ts';
 import { intrinsicNames } from '../../../../target/intrinsics.ts';
 import { bankOf } from '../../../../target/register-classes.ts';
@@ -14,32 +14,27 @@ import type { Needs } from '../bank-rule.ts';
 import { place } from '../placement.ts';
 import type { Need } from '../placement.ts';
 
-const matching = (pattern: RegExp): string[] =>
+const matching = (pattern: RegExp): IntrinsicName[] =>
   intrinsicNames().filter((name) => name.startsWith('llvm.amdgcn.') && pattern.test(name.slice('llvm.amdgcn.'.length)));
 
 /** Intrinsics that are dealt with before this pass, or not at all. */
-export const UNMAPPED_INTRINSICS = [
+export const UNMAPPED_INTRINSICS: readonly Operation[] = [
   ...matching(/^(cluster\.(id|workgroup)|cooperative\.|work(group|item)\.id|image\.)/),
-  ...amdgcn(`addrspacecast.nonnull call.whole.wave cs.chain dead dispatch.id dispatch.ptr fdiv.fast if loop
-    implicit.buffer.ptr implicitarg.ptr is.private is.shared lds.kernel.id make.buffer.rsrc mfma.f32.32x32x16.bf16
-    queue.ptr s.buffer.load s.buffer.prefetch.data wave.id wavefrontsize`),
+  'llvm.amdgcn.addrspacecast.nonnull', 'llvm.amdgcn.call.whole.wave', 'llvm.amdgcn.cs.chain', 'llvm.amdgcn.dead', 'llvm.amdgcn.dispatch.id', 'llvm.amdgcn.dispatch.ptr', 'llvm.amdgcn.fdiv.fast', 'llvm.amdgcn.if', 'llvm.amdgcn.loop', 'llvm.amdgcn.implicit.buffer.ptr', 'llvm.amdgcn.implicitarg.ptr', 'llvm.amdgcn.is.private', 'llvm.amdgcn.is.shared', 'llvm.amdgcn.lds.kernel.id', 'llvm.amdgcn.make.buffer.rsrc', 'llvm.amdgcn.mfma.f32.32x32x16.bf16', 'llvm.amdgcn.queue.ptr', 'llvm.amdgcn.s.buffer.load', 'llvm.amdgcn.s.buffer.prefetch.data', 'llvm.amdgcn.wave.id', 'llvm.amdgcn.wavefrontsize',
 ];
 
 const VECTOR_ALU = [
   ...matching(
     /^(cvt\.(?!pkrtz)|(sw|w)mm?a|[fsu]+dot|dot4|cube|(pk\.)?add\.m|ashr\.pk|perm(\.|$)|m?q?sad\.|sat\.|mul(hi)?\.|mbcnt|frexp|interp\.(inreg|p\d+\.rtz))/,
   ),
-  ...amdgcn(`alignbyte bitop3 cos sin tanh div.fixup div.fmas div.scale class fma.legacy fmad.ftz fmed3 fmul.legacy fract
-    lerp log.clamp prng.b32 rcp.legacy rsq.clamp rsq.legacy sffbh trig.preop`),
+  'llvm.amdgcn.alignbyte', 'llvm.amdgcn.bitop3', 'llvm.amdgcn.cos', 'llvm.amdgcn.sin', 'llvm.amdgcn.tanh', 'llvm.amdgcn.div.fixup', 'llvm.amdgcn.div.fmas', 'llvm.amdgcn.div.scale', 'llvm.amdgcn.class', 'llvm.amdgcn.fma.legacy', 'llvm.amdgcn.fmad.ftz', 'llvm.amdgcn.fmed3', 'llvm.amdgcn.fmul.legacy', 'llvm.amdgcn.fract', 'llvm.amdgcn.lerp', 'llvm.amdgcn.log.clamp', 'llvm.amdgcn.prng.b32', 'llvm.amdgcn.rcp.legacy', 'llvm.amdgcn.rsq.clamp', 'llvm.amdgcn.rsq.legacy', 'llvm.amdgcn.sffbh', 'llvm.amdgcn.trig.preop',
 ];
 
-const CROSS_LANE = amdgcn(`mov.dpp mov.dpp8 update.dpp permlane64 permlane16.var permlanex16.var permlane16.swap
-  permlane32.swap ds.permute ds.bpermute ds.bpermute.fi.b32 ds.swizzle wave.shuffle set.inactive set.inactive.chain.arg
-  wqm softwqm wwm strict.wwm strict.wqm`);
+const CROSS_LANE: readonly Operation[] = ['llvm.amdgcn.mov.dpp', 'llvm.amdgcn.mov.dpp8', 'llvm.amdgcn.update.dpp', 'llvm.amdgcn.permlane64', 'llvm.amdgcn.permlane16.var', 'llvm.amdgcn.permlanex16.var', 'llvm.amdgcn.permlane16.swap', 'llvm.amdgcn.permlane32.swap', 'llvm.amdgcn.ds.permute', 'llvm.amdgcn.ds.bpermute', 'llvm.amdgcn.ds.bpermute.fi.b32', 'llvm.amdgcn.ds.swizzle', 'llvm.amdgcn.wave.shuffle', 'llvm.amdgcn.set.inactive', 'llvm.amdgcn.set.inactive.chain.arg', 'llvm.amdgcn.wqm', 'llvm.amdgcn.softwqm', 'llvm.amdgcn.wwm', 'llvm.amdgcn.strict.wwm', 'llvm.amdgcn.strict.wqm'];
 
-const VECTOR_MEMORY = [
+const VECTOR_MEMORY: readonly Operation[] = [
   ...matching(/^(ds\.(atomic|bvh|load|read|(add|sub)\.gs)|(flat|global)\.(atomic|load\.(monitor|tr)|prefetch))/),
-  ...amdgcn('exp exp.compr'),
+  'llvm.amdgcn.exp', 'llvm.amdgcn.exp.compr',
 ];
 
 const FIRST: Need = 'first-lane';
@@ -48,7 +43,7 @@ interface Family {
   readonly id: string;
   /** Completes a sentence that starts with the intrinsic's name. */
   readonly why: string;
-  readonly forms: readonly (readonly [names: readonly string[], needs: Needs])[];
+  readonly forms: readonly (readonly [names: readonly Operation[], needs: Needs])[];
 }
 
 /** Before gfx90a a matrix result must be in AGPRs. Since then it goes there only if the function may use enough. */
@@ -68,16 +63,16 @@ const FAMILIES: readonly Family[] = [
     why: 'works on the lanes of VGPRs, and any choice of lane is scalar',
     forms: [
       [CROSS_LANE, allOn('vgpr')],
-      [amdgcn('writelane'), ['vgpr', FIRST, FIRST, 'vgpr']],
+      [['llvm.amdgcn.writelane'], ['vgpr', FIRST, FIRST, 'vgpr']],
     ],
   },
   {
     id: 'to-scalar',
     why: 'makes one scalar value out of what the lanes hold',
     forms: [
-      [amdgcn('readfirstlane readlane'), ['sgpr', 'vgpr', FIRST]],
-      [amdgcn('icmp fcmp'), ['sgpr', 'vgpr', 'vgpr']],
-      [amdgcn('ballot'), ['sgpr', 'vcc']],
+      [['llvm.amdgcn.readfirstlane', 'llvm.amdgcn.readlane'], ['sgpr', 'vgpr', FIRST]],
+      [['llvm.amdgcn.icmp', 'llvm.amdgcn.fcmp'], ['sgpr', 'vgpr', 'vgpr']],
+      [['llvm.amdgcn.ballot'], ['sgpr', 'vcc']],
       [matching(/^wave\.reduce\./), ['sgpr']],
     ],
   },
@@ -85,11 +80,11 @@ const FAMILIES: readonly Family[] = [
     id: 'lane-mask',
     why: 'deals in lane masks, which have a bit for each lane',
     forms: [
-      [amdgcn('kill wqm.demote wqm.vote live.mask ps.live init.whole.wave'), allOn('vcc')],
-      [amdgcn('inverse.ballot'), ['vcc', FIRST]],
-      [amdgcn('else'), ['vcc', 'sgpr', 'sgpr']],
-      [amdgcn('if.break'), ['sgpr', 'vcc', 'sgpr']],
-      [amdgcn('end.cf init.exec.from.input'), ['sgpr']],
+      [['llvm.amdgcn.kill', 'llvm.amdgcn.wqm.demote', 'llvm.amdgcn.wqm.vote', 'llvm.amdgcn.live.mask', 'llvm.amdgcn.ps.live', 'llvm.amdgcn.init.whole.wave'], allOn('vcc')],
+      [['llvm.amdgcn.inverse.ballot'], ['vcc', FIRST]],
+      [['llvm.amdgcn.else'], ['vcc', 'sgpr', 'sgpr']],
+      [['llvm.amdgcn.if.break'], ['sgpr', 'vcc', 'sgpr']],
+      [['llvm.amdgcn.end.cf', 'llvm.amdgcn.init.exec.from.input'], ['sgpr']],
     ],
   },
   {
@@ -97,15 +92,12 @@ const FAMILIES: readonly Family[] = [
     why: 'runs on the scalar unit, once for the wave',
     forms: [
       [
-        amdgcn(`groupstaticsize kernarg.segment.ptr pops.exiting.wave.id reloc.constant s.barrier.signal.isfirst
-          s.get.waveid.in.workgroup s.getpc s.getreg s.memrealtime s.memtime s.sendmsg.rtn s.bitreplicate s.quadmask
-          s.wqm s.get.barrier.state s.get.named.barrier.state`),
+        ['llvm.amdgcn.groupstaticsize', 'llvm.amdgcn.kernarg.segment.ptr', 'llvm.amdgcn.pops.exiting.wave.id', 'llvm.amdgcn.reloc.constant', 'llvm.amdgcn.s.barrier.signal.isfirst', 'llvm.amdgcn.s.get.waveid.in.workgroup', 'llvm.amdgcn.s.getpc', 'llvm.amdgcn.s.getreg', 'llvm.amdgcn.s.memrealtime', 'llvm.amdgcn.s.memtime', 'llvm.amdgcn.s.sendmsg.rtn', 'llvm.amdgcn.s.bitreplicate', 'llvm.amdgcn.s.quadmask', 'llvm.amdgcn.s.wqm', 'llvm.amdgcn.s.get.barrier.state', 'llvm.amdgcn.s.get.named.barrier.state'],
         ['sgpr', FIRST],
       ],
       [
         [
-          ...amdgcn(`s.sendmsg s.sendmsghalt s.setreg s.sleep.var s.ttracedata s.barrier.join s.barrier.init
-            s.barrier.signal.var s.wakeup.barrier ds.gws.sema.p ds.gws.sema.v ds.gws.sema.release.all`),
+          'llvm.amdgcn.s.sendmsg', 'llvm.amdgcn.s.sendmsghalt', 'llvm.amdgcn.s.setreg', 'llvm.amdgcn.s.sleep.var', 'llvm.amdgcn.s.ttracedata', 'llvm.amdgcn.s.barrier.join', 'llvm.amdgcn.s.barrier.init', 'llvm.amdgcn.s.barrier.signal.var', 'llvm.amdgcn.s.wakeup.barrier', 'llvm.amdgcn.ds.gws.sema.p', 'llvm.amdgcn.ds.gws.sema.v', 'llvm.amdgcn.ds.gws.sema.release.all',
           ...matching(/^tensor\./),
         ],
         [FIRST, FIRST, FIRST, FIRST],
@@ -127,15 +119,14 @@ const FAMILIES: readonly Family[] = [
       [
         [
           ...matching(/^cluster\.load\.b/),
-          ...amdgcn(`ds.append ds.consume ds.gws.barrier ds.gws.init ds.gws.sema.br global.load.lds load.to.lds exp.row
-            interp.mov interp.p1 interp.p1.f16 interp.p2 interp.p2.f16 lds.direct.load lds.param.load`),
+          'llvm.amdgcn.ds.append', 'llvm.amdgcn.ds.consume', 'llvm.amdgcn.ds.gws.barrier', 'llvm.amdgcn.ds.gws.init', 'llvm.amdgcn.ds.gws.sema.br', 'llvm.amdgcn.global.load.lds', 'llvm.amdgcn.load.to.lds', 'llvm.amdgcn.exp.row', 'llvm.amdgcn.interp.mov', 'llvm.amdgcn.interp.p1', 'llvm.amdgcn.interp.p1.f16', 'llvm.amdgcn.interp.p2', 'llvm.amdgcn.interp.p2.f16', 'llvm.amdgcn.lds.direct.load', 'llvm.amdgcn.lds.param.load',
         ],
         (root) => endingWith(root, [FIRST]),
       ],
       [matching(/^cluster\.load\.async/), ['vgpr', 'any', FIRST]],
-      [amdgcn('ds.ordered.add ds.ordered.swap'), ['vgpr', FIRST, 'vgpr']],
-      [amdgcn('raw.buffer.load.lds raw.ptr.buffer.load.lds'), [FIRST, FIRST, 'vgpr', FIRST]],
-      [amdgcn('struct.buffer.load.lds struct.ptr.buffer.load.lds'), [FIRST, FIRST, 'vgpr', 'vgpr', FIRST]],
+      [['llvm.amdgcn.ds.ordered.add', 'llvm.amdgcn.ds.ordered.swap'], ['vgpr', FIRST, 'vgpr']],
+      [['llvm.amdgcn.raw.buffer.load.lds', 'llvm.amdgcn.raw.ptr.buffer.load.lds'], [FIRST, FIRST, 'vgpr', FIRST]],
+      [['llvm.amdgcn.struct.buffer.load.lds', 'llvm.amdgcn.struct.ptr.buffer.load.lds'], [FIRST, FIRST, 'vgpr', 'vgpr', FIRST]],
     ],
   },
   {
@@ -173,14 +164,14 @@ export const intrinsicRules: Rule[] = [
   ...FAMILIES.map(familyRule),
   bankRule({
     id: 'intrinsic.permute',
-    opcodes: amdgcn('permlane16 permlanex16'),
+    opcodes: ['llvm.amdgcn.permlane16', 'llvm.amdgcn.permlanex16'],
     needs: ['vgpr'],
     adjust: placePermute,
     why: (root) => `${root.operation} moves values between the lanes of VGPRs, by a pattern that must be scalar.`,
   }),
   bankRule({
     id: 'intrinsic.prefetch',
-    opcodes: amdgcn('s.prefetch.data'),
+    opcodes: ['llvm.amdgcn.s.prefetch.data'],
     guards: [typed(1, ...[AddressSpace.flat, AddressSpace.global, AddressSpace.constant].map(pointer))],
     needs: [FIRST, FIRST],
     why: () => 'The scalar unit does this prefetch, so its operands are scalar.',

@@ -1,12 +1,12 @@
 // Loads, stores and atomics through pointers.
 import { isConstantSpace, isGlobalLikeSpace } from '../../../../analysis/scalar-memory.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
+import type { GenericOpcode } from '../../../../mir/names.ts';
 import { AddressSpace, S32 } from '../../../../mir/types.ts';
 import { on, partType } from '../../../../lowering/banked.ts';
 import type { Builder } from '../../../../rewrite/builder.ts';
 import { onBank, sized, targetHas, typed } from '../../../../rewrite/guards.ts';
 import { loadInPieces, loadWholeDword, loadWidenedTo128, twoThirdsAndRest } from '../../../../lowering/load-pieces.ts';
-import { generic } from '../../../../rewrite/operation-names.ts';
 import type { Guard, Rule, RuleContext } from '../../../../rewrite/rule.ts';
 import {
   alignedTo16,
@@ -19,7 +19,7 @@ import type { Need } from '../placement.ts';
 
 type OnTarget = Pick<RuleContext, 'target'>;
 
-const LOADS = generic('LOAD ZEXTLOAD SEXTLOAD');
+const LOADS: readonly GenericOpcode[] = ['G_LOAD', 'G_ZEXTLOAD', 'G_SEXTLOAD'];
 const WIDEST_VECTOR_LOAD = 128;
 
 const SCALAR_LOAD: readonly Guard[] = [
@@ -147,9 +147,7 @@ export const memoryRules: Rule[] = [
   }),
   bankRule({
     id: 'atomic',
-    opcodes: generic(`ATOMICRMW_XCHG ATOMICRMW_ADD ATOMICRMW_SUB ATOMICRMW_AND ATOMICRMW_OR ATOMICRMW_XOR ATOMICRMW_MAX
-      ATOMICRMW_MIN ATOMICRMW_UMAX ATOMICRMW_UMIN ATOMICRMW_FADD ATOMICRMW_FMIN ATOMICRMW_FMAX ATOMICRMW_UINC_WRAP
-      ATOMICRMW_UDEC_WRAP ATOMICRMW_USUB_COND ATOMICRMW_USUB_SAT ATOMIC_CMPXCHG AMDGPU_ATOMIC_CMPXCHG`),
+    opcodes: ['G_ATOMICRMW_XCHG', 'G_ATOMICRMW_ADD', 'G_ATOMICRMW_SUB', 'G_ATOMICRMW_AND', 'G_ATOMICRMW_OR', 'G_ATOMICRMW_XOR', 'G_ATOMICRMW_MAX', 'G_ATOMICRMW_MIN', 'G_ATOMICRMW_UMAX', 'G_ATOMICRMW_UMIN', 'G_ATOMICRMW_FADD', 'G_ATOMICRMW_FMIN', 'G_ATOMICRMW_FMAX', 'G_ATOMICRMW_UINC_WRAP', 'G_ATOMICRMW_UDEC_WRAP', 'G_ATOMICRMW_USUB_COND', 'G_ATOMICRMW_USUB_SAT', 'G_ATOMIC_CMPXCHG', 'G_AMDGPU_ATOMIC_CMPXCHG'],
     needs: (root, context) => ['vgpr', pointerNeed(root, context), 'vgpr', 'vgpr'],
     why: () => 'Each lane does its own atomic operation and gets its own answer, so the values are in VGPRs.',
   }),

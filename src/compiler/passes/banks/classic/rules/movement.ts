@@ -5,7 +5,6 @@ import type { Bank } from '../../../../mir/registers.ts';
 import { S1, V2S16 } from '../../../../mir/types.ts';
 import type { Builder } from '../../../../rewrite/builder.ts';
 import { typed } from '../../../../rewrite/guards.ts';
-import { generic } from '../../../../rewrite/operation-names.ts';
 import type { Guard, Rule } from '../../../../rewrite/rule.ts';
 import { bankOf } from '../../../../target/register-classes.ts';
 import { allOn, bankAt, bankRule, commonBank, registersOf } from '../bank-rule.ts';
@@ -72,14 +71,14 @@ export const movementRules: Rule[] = [
   }),
   {
     id: 'banks.assertion',
-    opcodes: generic('ASSERT_ZEXT ASSERT_SEXT ASSERT_ALIGN'),
+    opcodes: ['G_ASSERT_ZEXT', 'G_ASSERT_SEXT', 'G_ASSERT_ALIGN'],
     emit: (build, _match, _context, root) => build.setBank(root.virtual(0), bankAt(root, 1)),
     why: (_match, _context, root) =>
       `This only states a fact about ${root.register(1)}, so it keeps that value's bank.`,
   },
   bankRule({
     id: 'constant.in-place',
-    opcodes: generic('CONSTANT FCONSTANT IMPLICIT_DEF GLOBAL_VALUE FRAME_INDEX'),
+    opcodes: ['G_CONSTANT', 'G_FCONSTANT', 'G_IMPLICIT_DEF', 'G_GLOBAL_VALUE', 'G_FRAME_INDEX'],
     guards: [savesCopy],
     needs: (root) => [bankAt(root, 0)],
     adjust(build, root) {
@@ -90,7 +89,7 @@ export const movementRules: Rule[] = [
   }),
   bankRule({
     id: 'constant.boolean',
-    opcodes: generic('CONSTANT IMPLICIT_DEF'),
+    opcodes: ['G_CONSTANT', 'G_IMPLICIT_DEF'],
     guards: [typed(0, S1)],
     needs: ['sgpr'],
     adjust: widenBoolean,
@@ -98,29 +97,27 @@ export const movementRules: Rule[] = [
   }),
   bankRule({
     id: 'constant',
-    opcodes: generic(
-      'CONSTANT FCONSTANT IMPLICIT_DEF GLOBAL_VALUE FRAME_INDEX BLOCK_ADDR READCYCLECOUNTER READSTEADYCOUNTER',
-    ),
+    opcodes: ['G_CONSTANT', 'G_FCONSTANT', 'G_IMPLICIT_DEF', 'G_GLOBAL_VALUE', 'G_FRAME_INDEX', 'G_BLOCK_ADDR', 'G_READCYCLECOUNTER', 'G_READSTEADYCOUNTER'],
     needs: ['sgpr'],
     why: (root) => `${root.register(0)} is the same in every lane, so it is kept once, in SGPRs.`,
   }),
   bankRule({
     id: 'follow-source',
-    opcodes: generic('BITCAST INTTOPTR PTRTOINT TRUNC EXTRACT FABS FNEG'),
+    opcodes: ['G_BITCAST', 'G_INTTOPTR', 'G_PTRTOINT', 'G_TRUNC', 'G_EXTRACT', 'G_FABS', 'G_FNEG'],
     needs: (root) => [bankAt(root, 1)],
     why: (root) =>
       `Either ALU can do this to the bits of ${root.register(1)}, so the result stays on ${bankAt(root, 1)}.`,
   }),
   bankRule({
     id: 'regroup.pack-halves',
-    opcodes: generic('BUILD_VECTOR BUILD_VECTOR_TRUNC'),
+    opcodes: ['G_BUILD_VECTOR', 'G_BUILD_VECTOR_TRUNC'],
     guards: [typed(0, V2S16)],
     needs: (root) => [commonBank(root.sources)],
     why: (root) => `Packing can read either kind of register, and the pair goes on ${commonBank(root.sources)}.`,
   }),
   bankRule({
     id: 'regroup',
-    opcodes: generic('MERGE_VALUES UNMERGE_VALUES BUILD_VECTOR BUILD_VECTOR_TRUNC CONCAT_VECTORS INSERT'),
+    opcodes: ['G_MERGE_VALUES', 'G_UNMERGE_VALUES', 'G_BUILD_VECTOR', 'G_BUILD_VECTOR_TRUNC', 'G_CONCAT_VECTORS', 'G_INSERT'],
     needs: (root) => allOn(commonBank(registersOf(root)))(root),
     why: (root) =>
       `A tuple lies in one register file, so the whole and its parts are all on ${commonBank(registersOf(root))}.`,

@@ -1,21 +1,21 @@
 // Multiplications with 64-bit results.
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { directConstantOf } from '../../../../mir/look.ts';
+import type { GenericOpcode, OpcodeName } from '../../../../mir/names.ts';
 import { intPredicate } from '../../../../mir/operands.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S1, S32, S64 } from '../../../../mir/types.ts';
 import { on } from '../../../../lowering/banked.ts';
 import type { Builder } from '../../../../rewrite/builder.ts';
 import { onBank, targetLacks, typed } from '../../../../rewrite/guards.ts';
-import { generic } from '../../../../rewrite/operation-names.ts';
 import type { Guard, Rule } from '../../../../rewrite/rule.ts';
 import { bankOf, registerClass } from '../../../../target/register-classes.ts';
 import { allOn, allScalar, bankAt, bankRule, perLaneCause, vectorOperands } from '../bank-rule.ts';
 import { readFirstLane } from '../first-lane.ts';
 import type { Halves } from '../placement.ts';
 
-const MULTIPLY_ADDS = generic('AMDGPU_MAD_U64_U32 AMDGPU_MAD_I64_I32');
-const EXTENDED_MULTIPLIES = generic('AMDGPU_S_MUL_U64_U32 AMDGPU_S_MUL_I64_I32');
+const MULTIPLY_ADDS: readonly GenericOpcode[] = ['G_AMDGPU_MAD_U64_U32', 'G_AMDGPU_MAD_I64_I32'];
+const EXTENDED_MULTIPLIES: readonly GenericOpcode[] = ['G_AMDGPU_S_MUL_U64_U32', 'G_AMDGPU_S_MUL_I64_I32'];
 
 const isSigned = (root: Instruction): boolean => root.opcode.endsWith('I32');
 
@@ -70,7 +70,7 @@ function multiplyThenAdd(build: Builder, root: Instruction): void {
   }
   if (isVector || directConstantOf(addend) !== 0n) {
     const flip = (bit: Register): Register => (carry ? carries.value('G_XOR', carryType, carry, bit) : bit);
-    const add = (opcode: string, ...sources: Register[]): Register[] =>
+    const add = (opcode: OpcodeName, ...sources: Register[]): Register[] =>
       build.emit(opcode, [here.register(S32), carries.register(carryType)], sources).results;
     if (isVector) halves = halves.map((half) => here.value('COPY', S32, half));
     const [addendLow, addendHigh] = here.unmerge(addend, S32);

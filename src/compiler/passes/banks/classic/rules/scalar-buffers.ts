@@ -3,19 +3,18 @@ import { splitBufferOffset, splitConstantOffset } from '../../../../analysis/con
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { directConstantOf, producerThroughCopies, throughCopies } from '../../../../mir/look.ts';
 import { memoryOperand, pieceOf } from '../../../../mir/memory.ts';
+import type { GenericOpcode } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S32, scalar as scalarOf } from '../../../../mir/types.ts';
 import { on, partType } from '../../../../lowering/banked.ts';
 import type { Builder } from '../../../../rewrite/builder.ts';
 import { onBank } from '../../../../rewrite/guards.ts';
-import { generic } from '../../../../rewrite/operation-names.ts';
 import type { Rule } from '../../../../rewrite/rule.ts';
 import { bankOf } from '../../../../target/register-classes.ts';
 import { bankRule, commonBank, perLaneCause } from '../bank-rule.ts';
 import { loopOverLanes } from '../placement.ts';
 
-const LOADS = generic(`AMDGPU_S_BUFFER_LOAD AMDGPU_S_BUFFER_LOAD_UBYTE AMDGPU_S_BUFFER_LOAD_SBYTE
-  AMDGPU_S_BUFFER_LOAD_USHORT AMDGPU_S_BUFFER_LOAD_SSHORT`);
+const LOADS: readonly GenericOpcode[] = ['G_AMDGPU_S_BUFFER_LOAD', 'G_AMDGPU_S_BUFFER_LOAD_UBYTE', 'G_AMDGPU_S_BUFFER_LOAD_SBYTE', 'G_AMDGPU_S_BUFFER_LOAD_USHORT', 'G_AMDGPU_S_BUFFER_LOAD_SSHORT'];
 
 /** The three terms that a buffer instruction adds up. `known` is their sum if that is a constant. */
 interface Offsets {

@@ -1,3 +1,4 @@
+import type { OpcodeName } from '../../../../mir/names.ts';
 import type { Rule } from '../../../../rewrite/rule.ts';
 import { opcodeNames } from '../../../../target/opcodes.ts';
 import { UNMAPPED_INTRINSICS } from './intrinsics.ts';
@@ -5,9 +6,9 @@ import { UNMAPPED_INTRINSICS } from './intrinsics.ts';
 const INTRINSIC_CALL = /^G_INTRINSIC(_CONVERGENT)?(_W_SIDE_EFFECTS)?$/;
 
 /** These belong to no target, so they have no register classes from which banks could be read. */
-export const UNMAPPED_PSEUDOS = [
-  ...['KILL', 'FAKE_USE', 'INSERT_SUBREG', 'EXTRACT_SUBREG', 'SUBREG_TO_REG'],
-  ...['CONVERGENCECTRL_ENTRY', 'CONVERGENCECTRL_ANCHOR', 'CONVERGENCECTRL_LOOP'],
+export const UNMAPPED_PSEUDOS: readonly OpcodeName[] = [
+  'KILL', 'FAKE_USE', 'INSERT_SUBREG', 'EXTRACT_SUBREG', 'SUBREG_TO_REG',
+  'CONVERGENCECTRL_ENTRY', 'CONVERGENCECTRL_ANCHOR', 'CONVERGENCECTRL_LOOP',
 ];
 
 export const rejectDebugValue: Rule = {

@@ -1,6 +1,6 @@
 import { Flag } from '../../../../mir/instruction.ts';
 import { S1, S16, S32, S64, V2S16, V2S32 } from '../../../../mir/types.ts';
-import { both, either, gpuHas, has16Bit, hasPacked, not, oneOf } from '../../conditions.ts';
+import { both, either, gpuHas, has16Bit, hasPacked, not, typeIs } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
 import {
   atLeast,
@@ -63,7 +63,7 @@ const copySign = formula(({ build, root }, magnitude, sign) => {
   );
 });
 
-const comparesNative = either(oneOf(1, S32, S64), both(oneOf(1, S16), has16Bit));
+const comparesNative = either(typeIs(1, S32, S64), both(typeIs(1, S16), has16Bit));
 
 export const arithmeticRules: LegalizeRule[] = [
   ...table({ family: 'float.constant', opcodes: ['G_FCONSTANT'], rows: [legalFor(S16, S32, S64), unsupported()] }),
@@ -78,8 +78,8 @@ export const arithmeticRules: LegalizeRule[] = [
     opcodes: ['G_FSUB', 'G_STRICT_FSUB'],
     widen: widenFloats,
     rows: [
-      legal(isNative, not(oneOf(0, S64))),
-      lower('negated', 'becomes an add of the negated value', addNegated, oneOf(0, S16, S64, V2S16)),
+      legal(isNative, not(typeIs(0, S64))),
+      lower('negated', 'becomes an add of the negated value', addNegated, typeIs(0, S16, S64, V2S16)),
       scalarize(0),
       atLeast(0, S32),
       unsupported(),
@@ -116,10 +116,10 @@ export const arithmeticRules: LegalizeRule[] = [
       for (const position of [2, 3]) convertSource(build, root, position, type, 'G_FPEXT');
     },
     rows: [
-      legal(oneOf(0, S1), comparesNative),
+      legal(typeIs(0, S1), comparesNative),
       legal(
-        oneOf(0, S32),
-        oneOf(1, S16, S32),
+        typeIs(0, S32),
+        typeIs(1, S16, S32),
         gpuHas('scalar floating-point instructions', (target) => target.has('salu-float')),
       ),
       toPowerOfTwo(1),

@@ -3,7 +3,7 @@ import type { Instruction } from '../../../../mir/instruction.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S1, S16, S32, S64 } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
-import { both, either, has16Bit, oneOf } from '../../conditions.ts';
+import { both, either, has16Bit, typeIs } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
 import { legal, lower, scalarize } from '../../rows.ts';
 import { table } from '../../table.ts';
@@ -118,8 +118,8 @@ export const classRules: LegalizeRule[] = table({
   family: 'float.class',
   opcodes: ['G_IS_FPCLASS'],
   rows: [
-    legal(oneOf(0, S1), either(oneOf(1, S32, S64), both(oneOf(1, S16), has16Bit))),
+    legal(typeIs(0, S1), either(typeIs(1, S32, S64), both(typeIs(1, S16), has16Bit))),
     scalarize(0),
-    lower('by-bits', 'compares the bits of the half as an integer', testBits, oneOf(0, S1), oneOf(1, S16)),
+    lower('by-bits', 'compares the bits of the half as an integer', testBits, typeIs(0, S1), typeIs(1, S16)),
   ],
 });

@@ -1,4 +1,5 @@
 // The hardware has only an approximate reciprocal, which Newton-Raphson steps refine.
+import { floatConstantOf } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S1, S32 } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
@@ -7,7 +8,7 @@ import { rule } from '../../context.ts';
 import type { LegalizeRule } from '../../context.ts';
 import { lower } from '../../rows.ts';
 import { table } from '../../table.ts';
-import { floatConstantOf, marked, mayApproximate } from './facts.ts';
+import { marked, mayApproximate } from './facts.ts';
 import { formula } from './formula.ts';
 import type { Formula } from './formula.ts';
 import { isDouble, isNative, isNativeHalf, isSingle, towardsNative, widenFloats } from './shared-rows.ts';

@@ -1,7 +1,8 @@
 // The hardware has a power of two that flushes denormal results. The other exponentials are built on that.
+import type { OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S32, S64 } from '../../../../mir/types.ts';
-import { either, has16Bit, not, oneOf } from '../../conditions.ts';
+import { either, has16Bit, not, typeIs } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
 import { atLeast, legal, lower, scalarize, unsupported, when } from '../../rows.ts';
 import { table } from '../../table.ts';
@@ -46,7 +47,7 @@ const scaledExp2 = formula(({ math, answer }, source) => {
 });
 
 /** One power of two is not exact enough for base 10, so the constant's head and tail each get one. */
-function approximate(math: Formula, answer: Formula, opcode: string, exponent: Register): Register {
+function approximate(math: Formula, answer: Formula, opcode: OpcodeName, exponent: Register): Register {
   const { value, forMultiply } = BASES[opcode].log2;
   if (opcode === 'G_FEXP') return exp2(answer, math.multiply(exponent, value));
   const [head, tail] = forMultiply.map((part) => math.constant(part));
@@ -190,7 +191,7 @@ export const exponentialRules: LegalizeRule[] = [
     rows: [
       when(not(has16Bit), atLeast(0, S32)),
       lower('by-pow', 'converts its exponent and becomes a G_FPOW', integerPower, either(isSingle, isHalf)),
-      unsupported(oneOf(0, S64)),
+      unsupported(typeIs(0, S64)),
     ],
   }),
 ];

@@ -1,7 +1,8 @@
 // Minimum and maximum, which differ in what they make of a NaN.
 import { isNeverNaN } from '../../../../analysis/nan.ts';
+import type { OpcodeName } from '../../../../mir/names.ts';
 import { S16, S32, S64, V2S16 } from '../../../../mir/types.ts';
-import { both, either, gpuHas, hasPacked, oneOf } from '../../conditions.ts';
+import { both, either, gpuHas, hasPacked, typeIs } from '../../conditions.ts';
 import { rule } from '../../context.ts';
 import type { LegalizeRule } from '../../context.ts';
 import {
@@ -20,10 +21,10 @@ import { isInIeeeMode } from './facts.ts';
 import { formula } from './formula.ts';
 import { isNative, towardsNative, widenFloats } from './shared-rows.ts';
 
-const hasInstruction = either(isNative, both(oneOf(0, V2S16), hasPacked));
+const hasInstruction = either(isNative, both(typeIs(0, V2S16), hasPacked));
 const towardsInstruction = [when(hasPacked, padSmallOddVector(0), piecesUpTo(0, V2S16)), towardsNative];
 
-const ieeeOpcode = (opcode: string): string => (opcode.includes('MIN') ? 'G_FMINNUM_IEEE' : 'G_FMAXNUM_IEEE');
+const ieeeOpcode = (opcode: OpcodeName): OpcodeName => (opcode.includes('MIN') ? 'G_FMINNUM_IEEE' : 'G_FMAXNUM_IEEE');
 
 const quietFirst = formula(({ math, answer, root }, ...sources) => {
   const quiet = sources.map((source) =>
@@ -68,7 +69,7 @@ export const extremeRules: LegalizeRule[] = [
         'check-nan',
         'uses the plain instruction, and selects a NaN if either input may be one',
         propagateNaN,
-        either(oneOf(0, S32, S64), both(oneOf(0, S16, V2S16), hasPacked)),
+        either(typeIs(0, S32, S64), both(typeIs(0, S16, V2S16), hasPacked)),
       ),
       when(hasPacked, piecesOfExactly(0, V2S16)),
       scalarize(0),

@@ -1,9 +1,8 @@
 // What is known of floating-point values and of the function's modes, as conditions of table rows.
-import { decodeFloat, isGpuFloatFormat } from '../../../../mir/floats.ts';
 import type { MachineFunction } from '../../../../mir/function.ts';
 import { flushesDenormalsOf } from '../../../../mir/function-info.ts';
 import type { FlagName, Instruction } from '../../../../mir/instruction.ts';
-import { definitionOf, producer } from '../../../../mir/look.ts';
+import { definitionOf } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S16 } from '../../../../mir/types.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
@@ -11,11 +10,6 @@ import { condition } from '../../conditions.ts';
 import type { Condition } from '../../conditions.ts';
 
 const NEVER_DENORMAL = /^(?:G_FSQRT|llvm\.amdgcn\.(?:frexp\.mant|log|log\.clamp|exp2|sqrt))$/;
-
-export function floatConstantOf(register: Register): number | undefined {
-  const constant = producer(register, 'G_FCONSTANT')?.operand(1, 'float');
-  return constant && isGpuFloatFormat(constant.format) ? decodeFloat(constant.format, constant.pattern) : undefined;
-}
 
 function functionOf(root: Instruction | undefined): MachineFunction {
   return root!.block!.parent;

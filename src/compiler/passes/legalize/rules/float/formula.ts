@@ -1,6 +1,7 @@
 // A short way to write the arithmetic of an expansion.
 import { Flag } from '../../../../mir/instruction.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
+import type { OpcodeName, Stem } from '../../../../mir/names.ts';
 import { floatPredicate, intrinsic } from '../../../../mir/operands.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S1 } from '../../../../mir/types.ts';
@@ -44,7 +45,7 @@ export class Formula {
     return this.build.floatConstant(this.type, value);
   }
 
-  op(opcode: string, ...terms: Term[]): Register {
+  op(opcode: OpcodeName, ...terms: Term[]): Register {
     return this.build.flagged(this.flags, opcode, this.result, ...terms.map((term) => this.register(term)));
   }
 
@@ -83,12 +84,12 @@ export class Formula {
   }
 
   /** `name` is without `llvm.amdgcn.`. */
-  call(name: string, ...sources: Source[]): Register {
+  call(name: Stem<'llvm.amdgcn.'>, ...sources: Source[]): Register {
     return this.callWith([], name, ...sources)[0];
   }
 
   /** For an intrinsic with further results. */
-  callWith(others: readonly LowLevelType[], name: string, ...sources: Source[]): Register[] {
+  callWith(others: readonly LowLevelType[], name: Stem<'llvm.amdgcn.'>, ...sources: Source[]): Register[] {
     const operands = [intrinsic(`llvm.amdgcn.${name}`), ...sources];
     return this.build.emit('G_INTRINSIC', [this.result, ...others], operands, { flags: this.flags }).results;
   }

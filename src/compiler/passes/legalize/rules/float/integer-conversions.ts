@@ -4,7 +4,7 @@ import type { Register } from '../../../../mir/registers.ts';
 import { S1, S16, S32, S64 } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { convertResult, convertSource } from '../../actions/operands.ts';
-import { both, either, has16Bit, not, oneOf, pairOf, widerThan } from '../../conditions.ts';
+import { both, either, has16Bit, not, pairOf, typeIs, widerThan } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
 import { atLeast, legal, lower, narrow, scalarize, toPowerOfTwo, unsupported, when } from '../../rows.ts';
 import { table } from '../../table.ts';
@@ -69,7 +69,7 @@ export const integerConversionRules: LegalizeRule[] = [
         : convertSource(build, root, 1, type, extensionFor(root)),
     rows: [
       legal(either(pairOf([S32, S32], [S64, S32], [S16, S32]), hasShortForm)),
-      lower('boolean', 'selects between two constants', fromBoolean, oneOf(1, S1)),
+      lower('boolean', 'selects between two constants', fromBoolean, typeIs(1, S1)),
       lower(
         'long-to-single',
         'shifts the leading bits into one dword, converts that, and scales it back',

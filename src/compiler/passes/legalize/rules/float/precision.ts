@@ -1,9 +1,10 @@
 // From one floating-point format to another.
+import type { Stem } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S1, S16, S32, S64, V2S16, V2S32 } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { convertResult } from '../../actions/operands.ts';
-import { gpuHas, oneOf, pairOf } from '../../conditions.ts';
+import { gpuHas, pairOf, typeIs } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
 import { legal, lower, narrow, piecesUpTo, scalarize, unsupported, when } from '../../rows.ts';
 import { table } from '../../table.ts';
@@ -30,7 +31,7 @@ class Words {
     return typeof word === 'number' ? this.build.constant(S32, word) : word;
   }
 
-  op(opcode: string, ...words: Word[]): Register {
+  op(opcode: Stem<'G_'>, ...words: Word[]): Register {
     return this.build.value(`G_${opcode}`, S32, ...words.map((word) => this.of(word)));
   }
 
@@ -106,6 +107,6 @@ export const precisionRules: LegalizeRule[] = [
   ...table({
     family: 'float.truncate',
     opcodes: ['G_INTRINSIC_FPTRUNC_ROUND'],
-    rows: [legal(oneOf(0, S16, S32)), scalarize(0)],
+    rows: [legal(typeIs(0, S16, S32)), scalarize(0)],
   }),
 ];

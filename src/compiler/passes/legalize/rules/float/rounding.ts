@@ -1,4 +1,5 @@
 import { producerThroughCopies } from '../../../../mir/look.ts';
+import type { GenericOpcode, OpcodeName } from '../../../../mir/names.ts';
 import { intrinsic } from '../../../../mir/operands.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S1, S16, S32, S64 } from '../../../../mir/types.ts';
@@ -75,16 +76,16 @@ const roundHalfAway = formula(({ math, answer }, source) => {
 
 const roundsDoubles = gpuHas('a sound way to round a double in one instruction', (target) => target.generation > 6);
 
-function withFallback(name: string, opcode: string, how: string, expand: Expansion): LegalizeRule[] {
+function withFallback(name: string, opcode: OpcodeName, how: string, expand: Expansion): LegalizeRule[] {
   const rows = [lower(name, how, expand, isDouble, not(roundsDoubles)), legal(isNative), towardsNative];
   return table({ family: 'float.round', opcodes: [opcode], widen: widenFloats, rows });
 }
 
-function byElement(name: string, opcodes: string[], how: string, expand: Expansion): LegalizeRule[] {
+function byElement(name: string, opcodes: readonly GenericOpcode[], how: string, expand: Expansion): LegalizeRule[] {
   return table({ family: 'float.round', opcodes, rows: [scalarize(0), lower(name, how, expand)] });
 }
 
-function toInteger(opcodes: string[], rounding: string): LegalizeRule[] {
+function toInteger(opcodes: readonly GenericOpcode[], rounding: OpcodeName): LegalizeRule[] {
   const expand = formula(({ answer, build }, source) =>
     answer.plain.op('G_FPTOSI', build.value(rounding, source.type!, source)),
   );

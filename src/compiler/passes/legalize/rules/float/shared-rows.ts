@@ -2,7 +2,7 @@
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { S16, S32, S64 } from '../../../../mir/types.ts';
 import { widenAll } from '../../actions/operands.ts';
-import { both, either, has16Bit, not, oneOf } from '../../conditions.ts';
+import { both, either, has16Bit, not, typeIs } from '../../conditions.ts';
 import { atLeast, scalarize, unsupported, when } from '../../rows.ts';
 import { giveUp } from '../../table.ts';
 import type { Expansion, Retype, Rows } from '../../table.ts';
@@ -17,14 +17,14 @@ export const widenFloats: Retype = (build, root, type, index) => {
   widenAll('G_FPEXT', 'G_FPTRUNC')(build, root, type, index);
 };
 
-export const isHalf = oneOf(0, S16);
-export const isSingle = oneOf(0, S32);
-export const isDouble = oneOf(0, S64);
+export const isHalf = typeIs(0, S16);
+export const isSingle = typeIs(0, S32);
+export const isDouble = typeIs(0, S64);
 
 export const isNativeHalf = both(isHalf, has16Bit);
 
 /** A type that the GPU computes in. */
-export const isNative = either(oneOf(0, S32, S64), isNativeHalf);
+export const isNative = either(typeIs(0, S32, S64), isNativeHalf);
 
 /** Vectors go by element, small scalars become the smallest native type, and LLVM fails on what is left. */
 export const towardsNative: Rows = [

@@ -1,5 +1,6 @@
 // Addition and subtraction, plain or with a carry or overflow bit.
 import type { Instruction } from '../../../../mir/instruction.ts';
+import type { OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S1, S32, S64 } from '../../../../mir/types.ts';
 import { widenAll } from '../../actions/operands.ts';
@@ -11,8 +12,8 @@ import type { Expansion, Retype } from '../../table.ts';
 import { arithmeticWidths } from './widths.ts';
 
 const isSubtraction = ({ opcode }: Instruction): boolean => opcode.includes('SUB');
-const plainOpcode = (root: Instruction): string => (isSubtraction(root) ? 'G_SUB' : 'G_ADD');
-const carryOpcode = (root: Instruction, suffix: 'O' | 'E'): string =>
+const plainOpcode = (root: Instruction): OpcodeName => (isSubtraction(root) ? 'G_SUB' : 'G_ADD');
+const carryOpcode = (root: Instruction, suffix: 'O' | 'E'): OpcodeName =>
   `G_U${isSubtraction(root) ? 'SUB' : 'ADD'}${suffix}`;
 
 const addByParts: Retype = (build, root, part) => {

@@ -1,5 +1,6 @@
 // Counting ones, and leading and trailing zeros. Type 0 is the count's, and type 1 the value's.
 import type { Instruction } from '../../../../mir/instruction.ts';
+import type { GenericOpcode } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S32, S64 } from '../../../../mir/types.ts';
 import { Calculator } from '../../actions/calculator.ts';
@@ -57,7 +58,7 @@ const countFromTop: Expansion = (build, root) => {
 const isNative = legal(pairOf([S32, S32], [S32, S64]));
 const toNativeWidths = [clamp(0, S32, S32), clamp(1, S32, S64), scalarize(0), toPowerOfTwo(1, 32)];
 
-const countTable = (opcodes: string[], ...rows: Rows[]): LegalizeRule[] =>
+const countTable = (opcodes: readonly GenericOpcode[], ...rows: Rows[]): LegalizeRule[] =>
   table({ family: 'bit-count', opcodes, widen: widenCount, narrow: narrowCount, rows });
 
 export const bitCountRules = [

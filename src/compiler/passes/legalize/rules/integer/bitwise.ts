@@ -1,4 +1,5 @@
 // Logic, and the reversal of bits and bytes.
+import { typesThat } from '../../../../mir/type-tests.ts';
 import { S1, S16, S32, S64, V2S16, V2S32, V4S16 } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import { Calculator } from '../../actions/calculator.ts';
@@ -56,11 +57,8 @@ const swapOuterBytes: Expansion = (build, root) => {
   math.into(root.register(0), 'G_OR', math.op('G_LSHR', root.register(1), distance), raised);
 };
 
-const isWideWithSmallElements = typeIs(
-  0,
-  'a vector of over 64 bits with elements of under 64',
-  (type) => type.isVector && type.bits > 64 && type.element.bits < 64,
-);
+const isWideWithSmallElements = typeIs(0, typesThat('a vector of over 64 bits with elements of under 64',
+  (type) => type.isVector && type.bits > 64 && type.element.bits < 64));
 const about64Bits = (type: LowLevelType): LowLevelType =>
   type.withLength(Math.floor((type.length + 1) / Math.ceil(type.bits / 64)));
 

@@ -1,10 +1,12 @@
 // Comparisons, and the choices made from them.
 import type { Instruction } from '../../../../mir/instruction.ts';
+import type { GenericOpcode } from '../../../../mir/names.ts';
+import { ANY_POINTER, typesThat } from '../../../../mir/type-tests.ts';
 import { AddressSpace, pointer, S1, S16, S32, S64, V2S16, V2S32, V4S16, vector } from '../../../../mir/types.ts';
 import { Calculator } from '../../actions/calculator.ts';
 import { convertResult, convertSource, widenAll } from '../../actions/operands.ts';
 import { cutIntoParts } from '../../actions/parts.ts';
-import { both, either, has16Bit, hasPacked, isPointer, not, oneOf, pairOf, typeIs } from '../../conditions.ts';
+import { both, has16Bit, hasPacked, not, pairOf, typeIs } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
 import {
   clamp,
@@ -72,7 +74,7 @@ const absoluteBySignMask: Expansion = (build, root) => {
   math.into(root.register(0), 'G_XOR', math.op('G_ADD', root.register(1), sign), sign);
 };
 
-function extremumTable(family: string, opcodes: string[], expansion: Row): LegalizeRule[] {
+function extremumTable(family: string, opcodes: readonly GenericOpcode[], expansion: Row): LegalizeRule[] {
   return table({
     family,
     opcodes,
@@ -91,7 +93,7 @@ function extremumTable(family: string, opcodes: string[], expansion: Row): Legal
 }
 
 const POINTER_PAIRS = [AddressSpace.local, AddressSpace.private].map((space) => vector(2, pointer(space)));
-const hasOddLength = typeIs(0, 'a vector of odd length', (type) => type.isVector && type.length % 2 === 1);
+const hasOddLength = typeIs(0, typesThat('a vector of odd length', (type) => type.isVector && type.length % 2 === 1));
 
 export const compareRules = [
   ...table({
@@ -101,7 +103,7 @@ export const compareRules = [
     narrow: compareByParts,
     notes: { widen: 'with an extension that keeps the order', narrow: 'and the highest part that differs decides' },
     rows: [
-      legal(either(oneOf(1, S32, S64), isPointer(1)), oneOf(0, S1, S32)),
+      legal(typeIs(1, S32, S64, ANY_POINTER), typeIs(0, S1, S32)),
       when(has16Bit, legal(pairOf([S1, S16]))),
       toPowerOfTwo(1),
       clamp(1, S32, S64),
@@ -115,7 +117,7 @@ export const compareRules = [
     widen: widenSelect,
     narrow: narrowPartwise,
     rows: [
-      legal(either(oneOf(0, S16, S32, S64, V2S16, V4S16, V2S32, ...POINTER_PAIRS), isPointer(0)), oneOf(1, S1, S32)),
+      legal(typeIs(0, S16, S32, S64, V2S16, V4S16, V2S32, ...POINTER_PAIRS, ANY_POINTER), typeIs(1, S1, S32)),
       clamp(0, S16, S64),
       scalarize(1),
       padSmallOddVector(0),

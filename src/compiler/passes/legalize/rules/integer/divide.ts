@@ -6,7 +6,7 @@ import { S32, S64 } from '../../../../mir/types.ts';
 import type { CseBuilder, Typed } from '../../../../rewrite/cse-builder.ts';
 import { Calculator } from '../../actions/calculator.ts';
 import { convertResult, convertSource, sourcePositions } from '../../actions/operands.ts';
-import { oneOf, widerThan } from '../../conditions.ts';
+import { typeIs, widerThan } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
 import { atLeast, lower, scalarize, toPowerOfTwo, unsupported, when } from '../../rows.ts';
 import { table } from '../../table.ts';
@@ -151,7 +151,7 @@ const divideSigned: Expansion = (build, root) => {
 function divisionTable(sign: 'U' | 'S', expansion: Row): LegalizeRule[] {
   return table({
     family: 'divide',
-    opcodes: ['DIV', 'REM', 'DIVREM'].map((name) => `G_${sign}${name}`),
+    opcodes: [`G_${sign}DIV`, `G_${sign}REM`, `G_${sign}DIVREM`],
     widen(build, root, type) {
       for (const position of sourcePositions(root))
         convertSource(build, root, position, type, sign === 'S' ? 'G_SEXT' : 'G_ZEXT');
@@ -161,7 +161,7 @@ function divisionTable(sign: 'U' | 'S', expansion: Row): LegalizeRule[] {
       );
     },
     rows: [
-      when(oneOf(0, S32, S64), expansion),
+      when(typeIs(0, S32, S64), expansion),
       atLeast(0, S32),
       unsupported(widerThan(0, 64)),
       toPowerOfTwo(0),

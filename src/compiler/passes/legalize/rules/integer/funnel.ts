@@ -2,6 +2,7 @@
 import { Flag } from '../../../../mir/instruction.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { producerThroughCopies } from '../../../../mir/look.ts';
+import type { OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S32, V2S16 } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
@@ -60,7 +61,7 @@ const funnelByShifts: Expansion = (build, root) => {
     [forward, ...backward] = complementaryCounts(counts, count, bits);
     backward.unshift(counts.constant(1));
   }
-  const shift = (opcode: string, value: Register, steps: Register[]): Register =>
+  const shift = (opcode: OpcodeName, value: Register, steps: Register[]): Register =>
     steps.reduce((moved, step) => math.op(opcode, moved, step), value);
   const upper = shift('G_SHL', high, isLeft(root) ? [forward] : backward);
   const lower = shift('G_LSHR', low, isLeft(root) ? backward : [forward]);

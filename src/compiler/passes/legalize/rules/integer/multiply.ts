@@ -1,11 +1,12 @@
 // Multiplication: its low half, its high half, and whether it overflowed.
 import { lowMask } from '../../../../analysis/bit-facts.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
+import type { OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S32, S64, S8, scalar, vector } from '../../../../mir/types.ts';
 import { Calculator } from '../../actions/calculator.ts';
 import { widenAll } from '../../actions/operands.ts';
-import { gpuHas, hasPacked, oneOf } from '../../conditions.ts';
+import { gpuHas, hasPacked, typeIs } from '../../conditions.ts';
 import type { Condition } from '../../conditions.ts';
 import { atLeast, atMost, legalFor, lower, piecesUpTo, scalarize, when } from '../../rows.ts';
 import { giveUp, table } from '../../table.ts';
@@ -21,7 +22,7 @@ const multiplyByColumns: Retype = (build, root, part) => {
   if (root.opcode === 'G_SMULH' || root.type(0).bits % part.bits !== 0) giveUp(root, `on ${root.type(0)}`);
   const math = new Calculator(build, part);
   const [lefts, rights] = root.sources.map((source) => build.unmergeAfresh(part, source));
-  const products = (opcode: string, column: number): Register[] =>
+  const products = (opcode: OpcodeName, column: number): Register[] =>
     rights.flatMap((right, at) => (lefts[column - at] ? math.op(opcode, lefts[column - at], right) : []));
   const columnCount = lefts.length * (root.opcode === 'G_UMULH' ? 2 : 1);
   const columns: Register[] = [];
@@ -112,7 +113,7 @@ export const multiplyRules = [
     rows: [
       legalFor(S32),
       atMost(0, S32),
-      when(hasPacked, piecesUpTo(0, V2S8), byDoubleWidth(oneOf(0, V2S8))),
+      when(hasPacked, piecesUpTo(0, V2S8), byDoubleWidth(typeIs(0, V2S8))),
       scalarize(0),
       byDoubleWidth(),
     ],

@@ -2,7 +2,7 @@
 import { S32, S64, scalar } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import { convertResult, convertSource } from '../../actions/operands.ts';
-import { condition, isPointer, oneOf, typeIs, widerThan } from '../../conditions.ts';
+import { condition, isPointer, typeInContext, typeIs, widerThan } from '../../conditions.ts';
 import type { Condition, Query } from '../../conditions.ts';
 import { BUFFER_POINTERS } from '../../register-types.ts';
 import { legal, narrow, scalarize, unsupported, when, widen } from '../../rows.ts';
@@ -19,11 +19,8 @@ const sameSize = condition(
 function toPointerSize(index: number): Rows {
   const sizeOfPointer = (_type: LowLevelType, { types }: Query): LowLevelType => scalar(types[1 - index].bits);
   const differs = (word: string, sign: number): Condition =>
-    typeIs(
-      index,
-      `${word} than the pointer`,
-      (type, { types }) => Math.sign(type.bits - types[1 - index].bits) === sign,
-    );
+    typeInContext(index, `${word} than the pointer`,
+      (type, { types }) => Math.sign(type.bits - types[1 - index].bits) === sign);
   return [widen(index, sizeOfPointer, differs('narrower', -1)), narrow(index, sizeOfPointer, differs('wider', 1))];
 }
 
@@ -37,14 +34,14 @@ export const pointerRules = [
     family: 'pointer-add',
     opcodes: ['G_PTR_ADD'],
 
-    rows: [unsupported(oneOf(0, ...BUFFER_POINTERS)), scalarize(0), legal(sameSize)],
+    rows: [unsupported(typeIs(0, ...BUFFER_POINTERS)), scalarize(0), legal(sameSize)],
   }),
   ...table({
     family: 'pointer-mask',
     opcodes: ['G_PTRMASK'],
     ...resizingLastSource,
     // llc never ends on a vector of pointers.
-    rows: when(isPointer(0), legal(sameSize, oneOf(1, S32, S64)), toPointerSize(1), unsupported(widerThan(1, 64))),
+    rows: when(isPointer(0), legal(sameSize, typeIs(1, S32, S64)), toPointerSize(1), unsupported(widerThan(1, 64))),
   }),
   ...table({
     family: 'to-pointer',

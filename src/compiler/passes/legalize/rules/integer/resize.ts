@@ -1,11 +1,12 @@
 // Extensions and truncations that did not cancel, and sign extension within a register.
+import { typesThat } from '../../../../mir/type-tests.ts';
 import { S1, S16, S32, S64, V2S16, V2S32 } from '../../../../mir/types.ts';
 import type { Extension } from '../../../../rewrite/cse-builder.ts';
 import { Calculator } from '../../actions/calculator.ts';
 import { commonPart, commonWhole } from '../../actions/common-types.ts';
 import { convertResult, convertSource, widenAll } from '../../actions/operands.ts';
 import { cutInto, mergeLeading, regroup } from '../../actions/parts.ts';
-import { either, hasPacked, isScalar, oneOf, pairOf, typeIs } from '../../conditions.ts';
+import { either, hasPacked, isScalar, pairOf, typeIs } from '../../conditions.ts';
 import type { Condition } from '../../conditions.ts';
 import {
   atMost,
@@ -53,11 +54,8 @@ const extendByShifts: Expansion = (build, root) => {
 const byShifts = (condition: Condition): Row =>
   lower('by-shifts', 'shifts left and then arithmetically right', extendByShifts, condition);
 
-const hasRegisterElements = typeIs(
-  0,
-  'a vector with elements of 16 bits, or of 32 or more',
-  ({ isVector, element }) => isVector && (element === S16 || element.bits >= 32),
-);
+const hasRegisterElements = typeIs(0, typesThat('a vector with elements of 16 bits, or of 32 or more',
+  ({ isVector, element }) => isVector && (element === S16 || element.bits >= 32)));
 
 export const resizeRules = [
   ...table({
@@ -65,7 +63,7 @@ export const resizeRules = [
     opcodes: ['G_ANYEXT', 'G_ZEXT', 'G_SEXT'],
     narrow: extendByParts,
     notes: { narrow: 'and the high parts are filled in separately' },
-    rows: [legal(oneOf(0, S16, S32, S64), oneOf(1, S1, S16, S32)), scalarize(0), atMost(0, S64), unsupported()],
+    rows: [legal(typeIs(0, S16, S32, S64), typeIs(1, S1, S16, S32)), scalarize(0), atMost(0, S64), unsupported()],
   }),
   ...table({
     family: 'truncate',
@@ -85,7 +83,7 @@ export const resizeRules = [
     rows: [
       legalFor(S32, S64),
       clamp(0, S32, S64),
-      when(hasPacked, byShifts(oneOf(0, V2S16)), piecesOfExactly(0, V2S16)),
+      when(hasPacked, byShifts(typeIs(0, V2S16)), piecesOfExactly(0, V2S16)),
       scalarize(0),
       byShifts(isScalar(0)),
     ],

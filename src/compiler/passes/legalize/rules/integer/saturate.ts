@@ -4,7 +4,7 @@ import type { Register } from '../../../../mir/registers.ts';
 import { S16, S32, V2S16 } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import { Calculator } from '../../actions/calculator.ts';
-import { both, condition, either, has16Bit, hasPacked, oneOf } from '../../conditions.ts';
+import { both, condition, either, has16Bit, hasPacked, typeIs } from '../../conditions.ts';
 import { elementsAtLeast, legalFor, lower, piecesOfExactly, scalarize, toPowerOfTwo, when } from '../../rows.ts';
 import { table } from '../../table.ts';
 import type { Expansion, Retype } from '../../table.ts';
@@ -68,7 +68,7 @@ const saturateShift: Expansion = (build, root) => {
   math.into(root.register(0), 'G_SELECT', math.test('ne', value, restored), limit, shifted);
 };
 
-const hasMinimum = either(oneOf(0, S32), both(oneOf(0, S16), has16Bit));
+const hasMinimum = either(typeIs(0, S32), both(typeIs(0, S16), has16Bit));
 const isUnsigned = condition(({ opcode }) => opcode.startsWith('G_U'), 'it is unsigned', 'it is signed');
 
 export const saturateRules = [

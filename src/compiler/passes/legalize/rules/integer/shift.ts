@@ -1,17 +1,18 @@
 // Shifts, and the extraction of bit fields.
 import { constantOf } from '../../../../mir/look.ts';
+import type { OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S16, S32, S64, scalar, V2S16 } from '../../../../mir/types.ts';
 import { Calculator } from '../../actions/calculator.ts';
 import { convertResult, convertSource, sourcePositions } from '../../actions/operands.ts';
-import { either, has16Bit, hasPacked, isVector, narrowerThan, oneOf, pairOf, widerThan } from '../../conditions.ts';
+import { either, has16Bit, hasPacked, isVector, narrowerThan, pairOf, typeIs, widerThan } from '../../conditions.ts';
 import { atLeast, atMost, clamp, legal, piecesUpTo, scalarize, toPowerOfTwo, unsupported, when } from '../../rows.ts';
 import { table } from '../../table.ts';
 import type { Retype } from '../../table.ts';
 import { shiftManyParts } from './long-shift.ts';
 import { atLeastNarrowestNative } from './widths.ts';
 
-const EXTENSIONS: Record<string, string> = { G_ASHR: 'G_SEXT', G_LSHR: 'G_ZEXT' };
+const EXTENSIONS: Record<string, OpcodeName> = { G_ASHR: 'G_SEXT', G_LSHR: 'G_ZEXT' };
 
 /** Type 0 is the value's, in operand 1. Type 1 is that of the counts that follow it. */
 const widenValueOrCounts: Retype = (build, root, type, index) => {
@@ -32,7 +33,7 @@ class HalvedShift {
   constructor(
     readonly math: Calculator,
     readonly counts: Calculator,
-    readonly opcode: string,
+    readonly opcode: OpcodeName,
     halves: Register[],
   ) {
     this.isLeft = opcode === 'G_SHL';
@@ -130,7 +131,7 @@ export const shiftRules = [
         has16Bit,
         legal(pairOf([S16, S16])),
         when(narrowerThan(0, 17), atLeast(1, S16)),
-        when(oneOf(0, S16), atMost(1, S16)),
+        when(typeIs(0, S16), atMost(1, S16)),
       ),
       clamp(1, S32, S32),
       when(has16Bit, toPowerOfTwo(0, 16)),

@@ -9,6 +9,7 @@ import {
   producerThroughCopies,
   throughCopies,
 } from '../../../../mir/look.ts';
+import type { IntrinsicName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S8, S16, S32, vector } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
@@ -43,7 +44,7 @@ interface BufferCall {
   readonly resource: number;
 }
 
-function operations(kind: string): string[] {
+function operations(kind: string): IntrinsicName[] {
   return intrinsicNames().filter((name) => NAME.exec(name)?.[3] === kind && !name.endsWith('.lds'));
 }
 

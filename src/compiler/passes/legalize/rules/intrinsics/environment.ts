@@ -1,7 +1,7 @@
 // Counters and the floating-point environment, which live in hardware registers.
 import { intrinsic } from '../../../../mir/operands.ts';
 import { S32, S64 } from '../../../../mir/types.ts';
-import { oneOf } from '../../conditions.ts';
+import { typeIs } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
 import { legalFor, lower } from '../../rows.ts';
 import { table } from '../../table.ts';
@@ -22,7 +22,7 @@ const write: Expansion = (build, root) =>
     build.emit('G_INTRINSIC_W_SIDE_EFFECTS', [], [intrinsic('llvm.amdgcn.s.setreg'), field, half]);
   });
 
-const isWhole = oneOf(0, S64);
+const isWhole = typeIs(0, S64);
 
 export const environmentRules: LegalizeRule[] = [
   ...table({ family: 'counter', opcodes: ['G_READCYCLECOUNTER', 'G_READSTEADYCOUNTER'], rows: legalFor(S64) }),

@@ -97,7 +97,7 @@ function emitWithoutResult(build: CseBuilder, call: ImageCall): void {
   const { root, data, isHalf } = call;
   const operands = targetOperands(build, call);
   if (isHalf && data!.isVector) operands[1] = use(halvesForStore(build, root.register(1), true));
-  const operation = data ? `STORE${isHalf ? '_D16' : ''}` : 'LOAD_NORET';
+  const operation = data ? (isHalf ? 'STORE_D16' : 'STORE') : 'LOAD_NORET';
   build.edit(root, { opcode: `G_AMDGPU_INTRIN_IMAGE_${operation}`, operands });
 }
 

@@ -1,5 +1,6 @@
 // Instructions that move data between lanes work on one dword, so other types are widened or cut up.
 import type { Instruction } from '../../../../mir/instruction.ts';
+import type { Operation } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S16, S32, S64, scalar } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
@@ -10,20 +11,20 @@ import { rule } from '../../context.ts';
 import type { LegalizeRule } from '../../context.ts';
 
 /** The positions of the operands that carry data, as opposed to lane numbers and controls. */
-const DATA_OPERANDS: Readonly<Record<string, readonly number[]>> = {
-  'llvm.amdgcn.readfirstlane': [2],
-  'llvm.amdgcn.readlane': [2],
-  'llvm.amdgcn.writelane': [2, 4],
-  'llvm.amdgcn.permlane16': [2, 3],
-  'llvm.amdgcn.permlanex16': [2, 3],
-  'llvm.amdgcn.permlane64': [2],
-  'llvm.amdgcn.set.inactive': [2, 3],
-  'llvm.amdgcn.set.inactive.chain.arg': [2, 3],
-  'llvm.amdgcn.mov.dpp8': [2],
-  'llvm.amdgcn.update.dpp': [2, 3],
-};
+const DATA_OPERANDS = new Map<Operation, readonly number[]>([
+  ['llvm.amdgcn.readfirstlane', [2]],
+  ['llvm.amdgcn.readlane', [2]],
+  ['llvm.amdgcn.writelane', [2, 4]],
+  ['llvm.amdgcn.permlane16', [2, 3]],
+  ['llvm.amdgcn.permlanex16', [2, 3]],
+  ['llvm.amdgcn.permlane64', [2]],
+  ['llvm.amdgcn.set.inactive', [2, 3]],
+  ['llvm.amdgcn.set.inactive.chain.arg', [2, 3]],
+  ['llvm.amdgcn.mov.dpp8', [2]],
+  ['llvm.amdgcn.update.dpp', [2, 3]],
+]);
 
-const opcodes = Object.keys(DATA_OPERANDS);
+const opcodes = [...DATA_OPERANDS.keys()];
 const ROW_BROADCASTS = { first: 0x150n, last: 0x15fn };
 
 /** 64-bit DPP exists only for the row broadcasts. */
@@ -35,13 +36,13 @@ function unitOf(root: Instruction, target: Subtarget): LowLevelType {
 }
 
 function repeat(build: CseBuilder, root: Instruction, type: LowLevelType, data: readonly Register[]): Register {
-  const positions = DATA_OPERANDS[root.operation];
+  const positions = DATA_OPERANDS.get(root.operation)!;
   const sources = root.operands.map((operand, position) => data[positions.indexOf(position)] ?? operand);
   return build.value(root.opcode, type, ...sources.slice(1));
 }
 
 function dataOf(root: Instruction): Register[] {
-  return DATA_OPERANDS[root.operation].map((position) => root.register(position));
+  return DATA_OPERANDS.get(root.operation)!.map((position) => root.register(position));
 }
 
 function byParts(build: CseBuilder, root: Instruction): void {

@@ -1,6 +1,7 @@
 // Intrinsics that ask where a thread is in the grid, and how the kernel was launched.
 import type { ArgumentLocation } from '../../../../mir/function-info.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
+import type { Operation } from '../../../../mir/names.ts';
 import { S32 } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
@@ -11,27 +12,27 @@ import type { LegalizeRule } from '../../context.ts';
 import { addressAt } from '../memory/pieces.ts';
 import { CONSTANT_POINTER, implicitArgumentsOffset, readLocation, readPreloaded } from '../memory/preloaded.ts';
 
-const AXES = ['x', 'y', 'z'];
+const AXES = ['x', 'y', 'z'] as const;
 const LARGEST_GROUP = 1024;
 const KERNEL = /_kernel$/;
 const GRAPHICS_SHADER = /^amdgpu_(?:vs|ls|hs|es|gs|ps)$/;
 
 /** The key in `argumentInfo` of what each intrinsic reads. */
-const PRELOADED: Readonly<Record<string, string>> = {
-  'llvm.amdgcn.workgroup.id.x': 'workGroupIDX',
-  'llvm.amdgcn.workgroup.id.y': 'workGroupIDY',
-  'llvm.amdgcn.workgroup.id.z': 'workGroupIDZ',
-  'llvm.amdgcn.dispatch.ptr': 'dispatchPtr',
-  'llvm.amdgcn.dispatch.id': 'dispatchID',
-  'llvm.amdgcn.queue.ptr': 'queuePtr',
-  'llvm.amdgcn.implicit.buffer.ptr': 'implicitBufferPtr',
-  'llvm.amdgcn.kernarg.segment.ptr': 'kernargSegmentPtr',
-  'llvm.amdgcn.lds.kernel.id': 'LDSKernelId',
-};
+const PRELOADED = new Map<Operation, string>([
+  ['llvm.amdgcn.workgroup.id.x', 'workGroupIDX'],
+  ['llvm.amdgcn.workgroup.id.y', 'workGroupIDY'],
+  ['llvm.amdgcn.workgroup.id.z', 'workGroupIDZ'],
+  ['llvm.amdgcn.dispatch.ptr', 'dispatchPtr'],
+  ['llvm.amdgcn.dispatch.id', 'dispatchID'],
+  ['llvm.amdgcn.queue.ptr', 'queuePtr'],
+  ['llvm.amdgcn.implicit.buffer.ptr', 'implicitBufferPtr'],
+  ['llvm.amdgcn.kernarg.segment.ptr', 'kernargSegmentPtr'],
+  ['llvm.amdgcn.lds.kernel.id', 'LDSKernelId'],
+]);
 
 const hasFixedRegisters = targetHas('fixed registers for the work-group', (target) => target.has('architected-sgprs'));
 
-const axisOf = (root: Instruction): number => AXES.indexOf(root.operation.at(-1)!);
+const axisOf = (root: Instruction): number => AXES.findIndex((axis) => root.operation.endsWith(axis));
 
 function largestWorkItemId({ fn: { ir }, target }: CseBuilder, axis: number): number {
   const required = ir.metadata.get(ir.attributes.get('!reqd_work_group_size') ?? '')?.match(/(?<=i32 )\d+/g);
@@ -70,14 +71,14 @@ function findImplicitArguments(build: CseBuilder, root: Instruction): void {
 export const launchRules: LegalizeRule[] = [
   rule({
     id: 'legalize.launch.work-item',
-    opcodes: AXES.map((axis) => `llvm.amdgcn.workitem.id.${axis}`),
+    opcodes: AXES.map((axis) => `llvm.amdgcn.workitem.id.${axis}` as const),
     emit: readWorkItemId,
     why: (root, { build }) =>
       `A lane's place along ${AXES[axisOf(root)]} is at most ${largestWorkItemId(build, axisOf(root))}, and is read from the VGPR that holds it on entry, if one does.`,
   }),
   rule({
     id: 'legalize.launch.work-group',
-    opcodes: AXES.map((axis) => `llvm.amdgcn.workgroup.id.${axis}`),
+    opcodes: AXES.map((axis) => `llvm.amdgcn.workgroup.id.${axis}` as const),
     guards: [hasFixedRegisters],
     emit(build, root) {
       const convention = build.fn.ir.callingConvention;
@@ -88,15 +89,15 @@ export const launchRules: LegalizeRule[] = [
   }),
   rule({
     id: 'legalize.launch.preloaded',
-    opcodes: Object.keys(PRELOADED),
+    opcodes: [...PRELOADED.keys()],
     emit(build, root) {
-      const name = PRELOADED[root.operation];
+      const name = PRELOADED.get(root.operation)!;
       if (name === 'kernargSegmentPtr' && !KERNEL.test(build.fn.ir.callingConvention))
         build.constant(root.register(0), 0);
       else readPreloaded(build, root.register(0), name);
     },
     why: (root, { fn }) => {
-      const name = PRELOADED[root.operation];
+      const name = PRELOADED.get(root.operation)!;
       const register = fn.info.arguments[name]?.register;
       return register
         ? `The function gets ${name} in ${register} on entry.`

@@ -2,6 +2,7 @@
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { definitionOf } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
+import { typesThat } from '../../../../mir/type-tests.ts';
 import { AddressSpace, S1, S32, S64 } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import type { CseBuilder, Typed } from '../../../../rewrite/cse-builder.ts';
@@ -80,7 +81,7 @@ function addHighBits(build: CseBuilder, root: Instruction): void {
 const inSpace =
   (description: string, test: (space: number, bits: number) => boolean) =>
   (index: number): Condition =>
-    typeIs(index, description, ({ addressSpace, bits }) => test(addressSpace!, bits));
+    typeIs(index, typesThat(description, ({ addressSpace, bits }) => test(addressSpace!, bits)));
 
 const isGlobalAddress = inSpace(
   'a plain 64-bit address',

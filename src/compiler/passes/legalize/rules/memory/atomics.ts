@@ -1,9 +1,10 @@
 import type { Instruction } from '../../../../mir/instruction.ts';
-import { AddressSpace, S1, S32, S64, V2S16, vector } from '../../../../mir/types.ts';
+import type { GenericOpcode } from '../../../../mir/names.ts';
+import { AddressSpace, pointer, S1, S32, S64, V2S16, vector } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import type { Feature } from '../../../../target/subtarget.ts';
-import { gpuHas, oneOf, typeIs } from '../../conditions.ts';
+import { gpuHas, typeIs } from '../../conditions.ts';
 import type { Condition } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
 import { legal, lower, unsupported } from '../../rows.ts';
@@ -13,8 +14,7 @@ import type { Row, Rows } from '../../table.ts';
 const { flat, global, local, region } = AddressSpace;
 
 function pointsInto(index: number, ...spaces: number[]): Condition {
-  const description = spaces.map((space) => `p${space}`).join(' or ');
-  return typeIs(index, description, (type) => type.isPointer && spaces.includes(type.addressSpace!));
+  return typeIs(index, ...spaces.map(pointer));
 }
 
 function hasInstruction(...features: Feature[]): Condition {
@@ -23,11 +23,10 @@ function hasInstruction(...features: Feature[]): Condition {
 
 /** Legal for this type in these address spaces, on a GPU with any of the features. */
 function instruction(type: LowLevelType, spaces: number[], ...features: Feature[]): Row {
-  return legal(oneOf(0, type), pointsInto(1, ...spaces), hasInstruction(...features));
+  return legal(typeIs(0, type), pointsInto(1, ...spaces), hasInstruction(...features));
 }
 
-function atomics(family: string, operations: string, rows: Rows): LegalizeRule[] {
-  const opcodes = operations.split(' ').map((operation) => `G_ATOMICRMW_${operation}`);
+function atomics(family: string, opcodes: readonly GenericOpcode[], rows: Rows): LegalizeRule[] {
   return table({ family: `atomic.${family}`, opcodes, rows: [rows, unsupported()] });
 }
 
@@ -44,19 +43,19 @@ function compareAfterwards(build: CseBuilder, root: Instruction): void {
   build.value('COPY', result, old);
 }
 
-const isWord = oneOf(0, S32, S64);
+const isWord = typeIs(0, S32, S64);
 const hasFlat = gpuHas('flat instructions', (target) => target.has('flat-address-space'));
 
 export const atomicRules: LegalizeRule[] = [
-  ...atomics('integer', 'XCHG ADD SUB AND OR XOR MAX MIN UMAX UMIN UINC_WRAP UDEC_WRAP', [
+  ...atomics('integer', ['G_ATOMICRMW_XCHG', 'G_ATOMICRMW_ADD', 'G_ATOMICRMW_SUB', 'G_ATOMICRMW_AND', 'G_ATOMICRMW_OR', 'G_ATOMICRMW_XOR', 'G_ATOMICRMW_MAX', 'G_ATOMICRMW_MIN', 'G_ATOMICRMW_UMAX', 'G_ATOMICRMW_UMIN', 'G_ATOMICRMW_UINC_WRAP', 'G_ATOMICRMW_UDEC_WRAP'], [
     legal(isWord, pointsInto(1, global, local, region)),
     legal(isWord, pointsInto(1, flat), hasFlat),
   ]),
-  ...atomics('clamped-subtract', 'USUB_COND USUB_SAT', [
-    legal(oneOf(0, S32), pointsInto(1, global, local, region)),
-    legal(oneOf(0, S32), pointsInto(1, flat), hasFlat),
+  ...atomics('clamped-subtract', ['G_ATOMICRMW_USUB_COND', 'G_ATOMICRMW_USUB_SAT'], [
+    legal(typeIs(0, S32), pointsInto(1, global, local, region)),
+    legal(typeIs(0, S32), pointsInto(1, flat), hasFlat),
   ]),
-  ...atomics('float-add', 'FADD', [
+  ...atomics('float-add', ['G_ATOMICRMW_FADD'], [
     instruction(S32, [local, region], 'gfx8-insts'),
     instruction(S64, [local], 'gfx90a-insts'),
     instruction(V2S16, [local], 'atomic-ds-pk-add-16-insts'),
@@ -72,15 +71,15 @@ export const atomicRules: LegalizeRule[] = [
     instruction(V2S16, [global], 'atomic-global-pk-add-bf16-inst'),
     instruction(V2S16, [flat], 'atomic-flat-pk-add-16-insts'),
   ]),
-  ...atomics('float-extreme', 'FMIN FMAX', [
+  ...atomics('float-extreme', ['G_ATOMICRMW_FMIN', 'G_ATOMICRMW_FMAX'], [
     legal(isWord, pointsInto(1, local)),
     instruction(S32, [global, AddressSpace.bufferFatPointer], 'atomic-fmin-fmax-global-f32'),
     instruction(S64, [global, AddressSpace.bufferFatPointer], 'atomic-fmin-fmax-global-f64'),
     // Where there is a flat instruction, LLVM lets every address space through.
-    legal(oneOf(0, S32), hasInstruction('atomic-fmin-fmax-flat-f32')),
-    legal(oneOf(0, S64), hasInstruction('atomic-fmin-fmax-flat-f64')),
+    legal(typeIs(0, S32), hasInstruction('atomic-fmin-fmax-flat-f32')),
+    legal(typeIs(0, S64), hasInstruction('atomic-fmin-fmax-flat-f64')),
   ]),
-  ...atomics('other', 'NAND FSUB FMAXIMUM FMINIMUM', []),
+  ...atomics('other', ['G_ATOMICRMW_NAND', 'G_ATOMICRMW_FSUB', 'G_ATOMICRMW_FMAXIMUM', 'G_ATOMICRMW_FMINIMUM'], []),
   ...table({
     family: 'atomic.compare-exchange',
     opcodes: ['G_ATOMIC_CMPXCHG'],
@@ -103,7 +102,7 @@ export const atomicRules: LegalizeRule[] = [
       'success',
       'learns whether it succeeded by comparing the old value itself',
       compareAfterwards,
-      oneOf(1, S1),
+      typeIs(1, S1),
     ),
   }),
 ];

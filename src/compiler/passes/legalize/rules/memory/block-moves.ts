@@ -4,6 +4,7 @@ import type { Instruction } from '../../../../mir/instruction.ts';
 import { constantOf, producerThroughCopies } from '../../../../mir/look.ts';
 import { pieceOf } from '../../../../mir/memory.ts';
 import type { MemoryOperand } from '../../../../mir/memory.ts';
+import type { OpcodeName } from '../../../../mir/names.ts';
 import { def, integer } from '../../../../mir/operands.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { scalar } from '../../../../mir/types.ts';
@@ -26,7 +27,7 @@ interface Step {
 }
 
 /** LLVM reuses no instruction here, not even an equal constant. */
-function fresh(build: CseBuilder, opcode: string, type: LowLevelType, sources: Source[], flags = 0): Register {
+function fresh(build: CseBuilder, opcode: OpcodeName, type: LowLevelType, sources: Source[], flags = 0): Register {
   return build.insert(opcode, [def(build.register(type)), ...sources.map(toOperand)], flags).register(0);
 }
 
@@ -117,7 +118,7 @@ const OPERATIONS = {
     how: 'all the loads and then all the stores, as the two blocks may overlap',
   },
   fill: { opcodes: ['G_MEMSET'], emit: fill, how: 'stores of the repeated byte' },
-};
+} as const;
 
 export const blockMoveRules: LegalizeRule[] = [
   ...Object.entries(OPERATIONS).map(([name, { opcodes, emit, how }]) =>

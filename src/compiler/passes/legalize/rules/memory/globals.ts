@@ -166,7 +166,7 @@ const isLocal: Guard<Global> = {
 };
 
 const head = {
-  opcodes: ['G_GLOBAL_VALUE'],
+  opcodes: ['G_GLOBAL_VALUE'] as const,
   match: globalOf,
   shape: 'a global of the IR module, outside private and region memory',
 };

@@ -1,8 +1,9 @@
 import type { Instruction } from '../../../../mir/instruction.ts';
+import { typesThat } from '../../../../mir/type-tests.ts';
 import { AddressSpace, pointer, S32 } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { convertSource } from '../../actions/operands.ts';
-import { isVector, not, oneOf, typeIs } from '../../conditions.ts';
+import { isVector, not, typeIs } from '../../conditions.ts';
 import type { Condition } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
 import { atLeast, bitcast, clamp, legal, lower, narrow, split, toPowerOfTwo, unsupported } from '../../rows.ts';
@@ -40,8 +41,8 @@ function storedIs(description: string, test: (access: Access) => boolean): Condi
   return { holds: onAccess(test), state: onAccess(state) };
 }
 
-const isResource = typeIs(0, 'a buffer resource', isBufferResource);
-const isShortPointer = oneOf(1, pointer(AddressSpace.constant32Bit));
+const isResource = typeIs(0, typesThat('a buffer resource', isBufferResource));
+const isShortPointer = typeIs(1, pointer(AddressSpace.constant32Bit));
 const endsMidByte = storedIs('short of a whole number of bytes', ({ stored }) => stored.bits % 8 !== 0);
 const isStoredVector = storedIs('a vector', ({ stored }) => stored.isVector);
 

@@ -3,6 +3,7 @@ import { Flag } from '../../../../mir/instruction.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { pieceOf } from '../../../../mir/memory.ts';
 import type { MemoryOperand } from '../../../../mir/memory.ts';
+import type { OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { scalar } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
@@ -20,7 +21,7 @@ export function load(
   result: Typed,
   address: Register,
   memory: MemoryOperand,
-  opcode = 'G_LOAD',
+  opcode: OpcodeName = 'G_LOAD',
 ): Register {
   return build.emit(opcode, [result], [address], { memory: [memory] }).register(0);
 }

@@ -2,13 +2,13 @@ import type { Instruction } from '../../../../mir/instruction.ts';
 import { AddressSpace, pointer, S32 } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { tuple } from '../../../../target/physical-registers.ts';
-import { oneOf } from '../../conditions.ts';
+import { typeIs } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
 import { legal, legalFor, lower, unsupported } from '../../rows.ts';
 import { table } from '../../table.ts';
 
 const PRIVATE_POINTER = pointer(AddressSpace.private);
-const isPrivate = oneOf(0, PRIVATE_POINTER);
+const isPrivate = typeIs(0, PRIVATE_POINTER);
 
 function readStackPointer(build: CseBuilder, root: Instruction): void {
   build.value('G_AMDGPU_WAVE_ADDRESS', root.register(0), tuple('sgpr', 32, 1));
@@ -23,7 +23,7 @@ export const stackRules: LegalizeRule[] = [
   ...table({
     family: 'stack.allocate',
     opcodes: ['G_DYN_STACKALLOC'],
-    rows: [legal(isPrivate, oneOf(1, S32)), unsupported()],
+    rows: [legal(isPrivate, typeIs(1, S32)), unsupported()],
   }),
   ...table({
     family: 'stack',

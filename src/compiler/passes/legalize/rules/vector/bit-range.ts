@@ -2,13 +2,14 @@
 import { lowMask } from '../../../../analysis/bit-facts.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
 import type { Register } from '../../../../mir/registers.ts';
+import { ofSize, typesThat } from '../../../../mir/type-tests.ts';
 import { S16, scalar } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
 import { Calculator } from '../../actions/calculator.ts';
 import { convertResult, convertSource } from '../../actions/operands.ts';
-import { both, either, isVector, oneOf, typeIs } from '../../conditions.ts';
+import { both, either, isVector, typeIs } from '../../conditions.ts';
 import type { Condition } from '../../conditions.ts';
 import { atLeast, elementsAtLeast, legal, lower, toPowerOfTwo, unsupported, when } from '../../rows.ts';
 import { giveUp, table } from '../../table.ts';
@@ -81,10 +82,10 @@ const widenInsert: Retype = (build, root, type, index) => {
 
 function rangeRows(whole: number, part: number, expansion: Row): Rows {
   const sizeIsMultiple = (index: number, bits: number): Condition =>
-    typeIs(index, `a multiple of ${bits} bits`, (type) => type.bits % bits === 0);
+    typeIs(index, typesThat(`a multiple of ${bits} bits`, (type) => type.bits % bits === 0));
   const isHalfOfDword = both(
-    oneOf(part, S16),
-    typeIs(whole, 'one dword', (type) => type.bits === 32),
+    typeIs(part, S16),
+    typeIs(whole, ofSize(32)),
   );
   return [
     when(either(isHalfOfDword, isVector(whole)), expansion),

@@ -4,7 +4,7 @@ import { S16, S32, S64, V2S16, vector } from '../../../../mir/types.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
 import { chunks, trimVector } from '../../actions/elements.ts';
 import { convertResult, convertSource, sourcePositions } from '../../actions/operands.ts';
-import { both, either, gpuHas, isVector, not, oneOf } from '../../conditions.ts';
+import { both, either, gpuHas, isVector, not, typeIs } from '../../conditions.ts';
 import { elementsAtLeast, legal, lower, piecesUpTo, unsupported, when } from '../../rows.ts';
 import { giveUp, table } from '../../table.ts';
 import type { Expansion, Retype } from '../../table.ts';
@@ -73,8 +73,8 @@ const bitcastByPieces: Expansion = (build, root) => {
 };
 
 const hasScalarPack = gpuHas('instructions that pack two halves', (target) => target.generation >= 9);
-const asDword = lower('as-dword', 'merges the halves into a dword and casts that', packAsDword, oneOf(0, V2S16));
-const isTuple = both(fitsClass(0), oneOf(1, S32, S64));
+const asDword = lower('as-dword', 'merges the halves into a dword and casts that', packAsDword, typeIs(0, V2S16));
+const isTuple = both(fitsClass(0), typeIs(1, S32, S64));
 
 export const buildRules = [
   ...table({
@@ -98,7 +98,7 @@ export const buildRules = [
   ...table({
     family: 'build-vector',
     opcodes: ['G_BUILD_VECTOR_TRUNC'],
-    rows: [legal(hasScalarPack, oneOf(0, V2S16)), asDword, unsupported()],
+    rows: [legal(hasScalarPack, typeIs(0, V2S16)), asDword, unsupported()],
   }),
   ...table({
     family: 'concat',

@@ -2,7 +2,9 @@
 import { lowMask } from '../../../../analysis/bit-facts.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { constantOf, directConstantOf } from '../../../../mir/look.ts';
+import type { OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
+import { typesThat } from '../../../../mir/type-tests.ts';
 import { S32, S64, scalar, vector } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import type { CseBuilder, Typed } from '../../../../rewrite/cse-builder.ts';
@@ -155,14 +157,11 @@ const hasKnownIndex = condition(
 );
 
 /** `whole` and `element` are the type indices of the vector and of its element. */
-function accessTable(opcode: string, whole: number, element: number): LegalizeRule[] {
-  const isIndexable = typeIs(
-    whole,
-    'a tuple of 32- or 64-bit elements',
-    (type) => [32, 64].includes(type.element.bits) && hasTupleSize(type),
-  );
+function accessTable(opcode: OpcodeName, whole: number, element: number): LegalizeRule[] {
+  const isIndexable = typeIs(whole, typesThat('a tuple of 32- or 64-bit elements',
+    (type) => [32, 64].includes(type.element.bits) && hasTupleSize(type)));
   const dwordsOf = (size: string, test: (bits: number) => boolean): Condition =>
-    typeIs(whole, `whole dwords, with elements of ${size}`, (type) => type.bits % 32 === 0 && test(type.element.bits));
+    typeIs(whole, typesThat(`whole dwords, with elements of ${size}`, (type) => type.bits % 32 === 0 && test(type.element.bits)));
   const regrouped = ({ bits, element }: LowLevelType): LowLevelType =>
     element.bits % 64 === 0 ? S64.withLength(bits / 64) : S32.withLength(bits / 32);
   return table({
@@ -178,7 +177,7 @@ function accessTable(opcode: string, whole: number, element: number): LegalizeRu
         'as-integers',
         'works on the elements as integers',
         accessAsIntegers,
-        typeIs(element, 'a pointer of over 64 bits', (type) => type.isPointer && type.bits > 64),
+        typeIs(element, typesThat('a pointer of over 64 bits', (type) => type.isPointer && type.bits > 64)),
       ),
       when(isIndexable, lower('known-index', 'names the element directly', accessKnownElement, hasKnownIndex), legal()),
       bitcast(

@@ -2,6 +2,7 @@
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { def, use } from '../../../../mir/operands.ts';
 import type { Register } from '../../../../mir/registers.ts';
+import { ofSize, typesThat } from '../../../../mir/type-tests.ts';
 import { S16, S32, scalar, V2S16 } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
@@ -9,7 +10,7 @@ import { Calculator } from '../../actions/calculator.ts';
 import { commonPart, commonWhole } from '../../actions/common-types.ts';
 import { chunks } from '../../actions/elements.ts';
 import { cutInto } from '../../actions/parts.ts';
-import { isPowerOfTwo, oneOf, typeIs, vectorOf } from '../../conditions.ts';
+import { isPowerOfTwo, typeIs, vectorOf } from '../../conditions.ts';
 import type { Condition } from '../../conditions.ts';
 import { BUFFER_POINTERS, MAX_REGISTER_BITS } from '../../register-types.ts';
 import {
@@ -124,17 +125,14 @@ const unmergeByShifts: Expansion = (build, root) => {
 const beyondLlvm: Retype = (_build, root) => giveUp(root, `between ${root.type(0)} and ${root.sources[0].type}`);
 
 const hasIrregularElements = (index: number): Condition =>
-  typeIs(
-    index,
-    'a vector whose elements are not a power of two from 8 to 512 bits',
-    ({ isVector, element: { bits } }) => isVector && (bits < 8 || bits > 512 || !isPowerOfTwo(bits)),
-  );
+  typeIs(index, typesThat('a vector whose elements are not a power of two from 8 to 512 bits',
+    ({ isVector, element: { bits } }) => isVector && (bits < 8 || bits > 512 || !isPowerOfTwo(bits))));
 
 function smallPartRows(whole: number, part: number, byShifts: Row): Rows {
   return [
     legal(fillsRegisters(0), fillsRegisters(1)),
     when(
-      typeIs(whole, 'one dword', (type) => type.bits === 32),
+      typeIs(whole, ofSize(32)),
       byShifts,
     ),
     atLeast(part, S16),
@@ -171,7 +169,7 @@ export const mergeRules = [
     rows: [
       smallPartRows(1, 0, lower('by-shifts', 'shifts each part down and truncates it', unmergeByShifts)),
       padSmallOddVector(1),
-      split(1, V2S16, oneOf(0, S16), vectorOf(1, S16)),
+      split(1, V2S16, typeIs(0, S16), vectorOf(1, S16)),
       clamp(0, S32, WIDEST_PART),
       [0, 1].map((index) => when(hasIrregularElements(index), scalarize(index))),
       atMost(1, WIDEST_WHOLE),
