@@ -1,4 +1,5 @@
 import type { Instruction } from '../mir/instruction.ts';
+import type { GenericOpcode } from '../mir/names.ts';
 import type { Register } from '../mir/registers.ts';
 import { S32 } from '../mir/types.ts';
 import { registerClass } from '../target/register-classes.ts';
@@ -8,7 +9,7 @@ import type { Builder } from '../rewrite/builder.ts';
 interface ExtractOperands {
   readonly isSigned: boolean;
   /** The right shift that extends as the extract does. */
-  readonly shift: string;
+  readonly shift: GenericOpcode;
   readonly value: Register;
   readonly offset: Register;
   readonly width: Register;

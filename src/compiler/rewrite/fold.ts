@@ -6,7 +6,6 @@ import { isRegisterOperand } from '../mir/operands.ts';
 import type { Register } from '../mir/registers.ts';
 import type { LowLevelType } from '../mir/types.ts';
 import { NotModelled } from './failures.ts';
-import { generic } from './operation-names.ts';
 
 /** One value for each element of the result, or a floating-point constant. */
 export type Folded = bigint[] | Operand;
@@ -60,7 +59,12 @@ const ORDERINGS: Record<string, (a: bigint, b: bigint) => boolean> = {
 const FOLDABLE: ReadonlySet<string> = new Set([
   ...Object.keys(INTEGER_FOLDS),
   ...Object.keys(FLOAT_FOLDS),
-  ...generic('ICMP CTLZ CTTZ SITOFP UITOFP SEXT_INREG'),
+  'G_ICMP',
+  'G_CTLZ',
+  'G_CTTZ',
+  'G_SITOFP',
+  'G_UITOFP',
+  'G_SEXT_INREG',
 ]);
 
 const FIRST_NON_INTEGRAL_SPACE = 7;

@@ -20,8 +20,8 @@ const traitRowByName = lazy(
 );
 
 /** The target-independent intrinsics and those of `llvm.amdgcn`. */
-export function intrinsicNames(): string[] {
-  return [...traitRowByName().keys()];
+export function intrinsicNames(): IntrinsicName[] {
+  return [...traitRowByName().keys()] as IntrinsicName[];
 }
 
 export const intrinsicInfo = memoized((name: string): IntrinsicInfo | undefined => {

@@ -97,18 +97,32 @@ export const isPointer = (index: number): Condition => typeIs(index, ANY_POINTER
 export const isVector = (index: number): Condition => typeIs(index, ANY_VECTOR);
 
 export const narrowerThan = (index: number, bits: number): Condition =>
-  typeIs(index, typesThat(`a scalar of under ${bits} bits`, (type) => type.isScalar && type.bits < bits));
+  typeIs(
+    index,
+    typesThat(`a scalar of under ${bits} bits`, (type) => type.isScalar && type.bits < bits),
+  );
 
 export const widerThan = (index: number, bits: number): Condition =>
-  typeIs(index, typesThat(`a scalar of over ${bits} bits`, (type) => type.isScalar && type.bits > bits));
+  typeIs(
+    index,
+    typesThat(`a scalar of over ${bits} bits`, (type) => type.isScalar && type.bits > bits),
+  );
 
 export const vectorOf = (index: number, element: LowLevelType): Condition =>
-  typeIs(index, typesThat(`a vector of ${element}`, (type) => type.isVector && type.element === element));
+  typeIs(
+    index,
+    typesThat(`a vector of ${element}`, (type) => type.isVector && type.element === element),
+  );
 
 export const isSmallOddVector = (index: number): Condition =>
-  typeIs(index, typesThat('an odd number of small elements that leave a dword part-filled',
-    ({ isVector, length, element, bits }) =>
-      isVector && length % 2 === 1 && element.bits > 1 && element.bits < 32 && bits % 32 !== 0));
+  typeIs(
+    index,
+    typesThat(
+      'an odd number of small elements that leave a dword part-filled',
+      ({ isVector, length, element, bits }) =>
+        isVector && length % 2 === 1 && element.bits > 1 && element.bits < 32 && bits % 32 !== 0,
+    ),
+  );
 
 export const has16Bit = gpuHas('16-bit instructions', (target) => target.has('16-bit-insts'));
 export const hasPacked = gpuHas('packed 16-bit instructions', (target) => target.has('vop3p'));

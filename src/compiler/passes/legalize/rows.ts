@@ -53,14 +53,18 @@ export function clamp(index: number, least: LowLevelType, most: LowLevelType): R
 
 /** Widens a scalar whose size is no power of two to one that is, of `leastBits` or more. */
 export function toPowerOfTwo(index: number, leastBits = 0): Row {
-  const isIrregular = typeIs(index, typesThat('a scalar whose size is no power of two',
-    (type) => type.isScalar && !isPowerOfTwo(type.bits)));
+  const isIrregular = typeIs(
+    index,
+    typesThat('a scalar whose size is no power of two', (type) => type.isScalar && !isPowerOfTwo(type.bits)),
+  );
   return widen(index, (type) => scalar(Math.max(nextPowerOfTwo(type.bits), leastBits)), isIrregular);
 }
 
 export function toMultipleOf(index: number, bits: number): Row {
-  const isIrregular = typeIs(index, typesThat(`a scalar whose size is no multiple of ${bits}`,
-    (type) => type.isScalar && type.bits % bits !== 0));
+  const isIrregular = typeIs(
+    index,
+    typesThat(`a scalar whose size is no multiple of ${bits}`, (type) => type.isScalar && type.bits % bits !== 0),
+  );
   return widen(index, (type) => scalar(roundUp(type.bits, bits)), isIrregular);
 }
 
@@ -71,15 +75,25 @@ export const padSmallOddVector = (index: number): Row =>
 
 /** Splits a longer vector of `piece`'s elements; what is left over makes a shorter piece. */
 export function piecesUpTo(index: number, piece: LowLevelType): Row {
-  const isLonger = typeIs(index, typesThat(`a vector of more than ${piece.length} ${piece.element}`,
-    (type) => type.element === piece.element && type.length > piece.length));
+  const isLonger = typeIs(
+    index,
+    typesThat(
+      `a vector of more than ${piece.length} ${piece.element}`,
+      (type) => type.element === piece.element && type.length > piece.length,
+    ),
+  );
   return split(index, piece, isLonger);
 }
 
 /** Like `piecesUpTo`, but pads first, so that nothing is left over. */
 export function piecesOfExactly(index: number, piece: LowLevelType): Row[] {
-  const isUneven = typeIs(index, typesThat(`a vector of ${piece.element} that does not divide into ${piece}`,
-    (type) => type.isVector && type.element === piece.element && type.length % piece.length !== 0));
+  const isUneven = typeIs(
+    index,
+    typesThat(
+      `a vector of ${piece.element} that does not divide into ${piece}`,
+      (type) => type.isVector && type.element === piece.element && type.length % piece.length !== 0,
+    ),
+  );
   return [
     pad(index, (type) => type.withLength(roundUp(type.length, piece.length)), isUneven),
     piecesUpTo(index, piece),
@@ -88,7 +102,9 @@ export function piecesOfExactly(index: number, piece: LowLevelType): Row[] {
 
 /** Like `atLeast`, and also for the elements of a vector. */
 export function elementsAtLeast(index: number, element: LowLevelType): Row {
-  const isNarrower = typeIs(index, typesThat(`made of values of under ${element.bits} bits`,
-    (type) => type.element.bits < element.bits));
+  const isNarrower = typeIs(
+    index,
+    typesThat(`made of values of under ${element.bits} bits`, (type) => type.element.bits < element.bits),
+  );
   return widen(index, (type) => type.withElement(element), isNarrower);
 }

@@ -8,7 +8,19 @@ import type { Subtarget } from '../../../target/subtarget.ts';
 import { repairsOf } from './placement.ts';
 import type { Need } from './placement.ts';
 
-const HAS_ALTERNATIVES = new Set(['G_AND', 'G_OR', 'G_XOR', 'G_LOAD', 'G_SEXTLOAD', 'G_ZEXTLOAD', 'G_SELECT', 'G_UADDE', 'G_USUBE', 'G_SADDE', 'G_SSUBE']);
+const HAS_ALTERNATIVES = new Set([
+  'G_AND',
+  'G_OR',
+  'G_XOR',
+  'G_LOAD',
+  'G_SEXTLOAD',
+  'G_ZEXTLOAD',
+  'G_SELECT',
+  'G_UADDE',
+  'G_USUBE',
+  'G_SADDE',
+  'G_SSUBE',
+]);
 
 export function isGreedy({ fn, target }: { fn: MachineFunction; target: Subtarget }): boolean {
   return (target.switches.selectsBanksGreedily ?? false) && !fn.ir.attributes.has('optnone');

@@ -7,10 +7,7 @@ import { loadRules } from './rules/loads.ts';
 import { unsupportedRules } from './rules/unsupported.ts';
 import { tableRules } from './table.ts';
 
-const legalizing = new RuleSet(
-  [...tableRules, ...loadRules, ...unsupportedRules],
-{ keepsRoots: true }
-);
+const legalizing = new RuleSet([...tableRules, ...loadRules, ...unsupportedRules], { keepsRoots: true });
 const cleaning = new RuleSet(cleanUpRules, { keepsRoots: true });
 
 export const legalizeBanks: Pass = {

@@ -8,7 +8,18 @@ import type { BankGuard } from './methods.ts';
 import { rulesOfRow } from './rows.ts';
 import type { Row } from './rows.ts';
 import { addHighHalf, scalarSelect, testLowBit, vectorSelect, vectorSelectHalves } from './rules/conversions.ts';
-import { accept, bufferLoad, gatherLanes, readBack, scalar, store, vector, widen, widenConstant, widenInputs } from './rules/operations.ts';
+import {
+  accept,
+  bufferLoad,
+  gatherLanes,
+  readBack,
+  scalar,
+  store,
+  vector,
+  widen,
+  widenConstant,
+  widenInputs,
+} from './rules/operations.ts';
 import { fieldHalves, halves, scalarField, signHalves, unpack, unpackFloats } from './rules/splits.ts';
 
 const hasScalarFloat = withFeature('salu-float', 'floating-point instructions on the scalar ALU');
@@ -18,8 +29,10 @@ const multiplyHigh = [onlyIf(withFeature('gfx9-insts', 'a scalar multiply for th
 const shortStore = onlyIf(withFeature('real-true16', '16-bit registers'), store);
 
 const sourceIsAlike: BankGuard = {
-  holds: (root, { uniformity }) => uniformity.isDivergent(root.register(0)) === uniformity.isDivergent(root.register(1)),
-  whyNot: (root) => `Only one of ${root.register(0)} and ${root.register(1)} is uniform; this form needs both or neither.`,
+  holds: (root, { uniformity }) =>
+    uniformity.isDivergent(root.register(0)) === uniformity.isDivergent(root.register(1)),
+  whyNot: (root) =>
+    `Only one of ${root.register(0)} and ${root.register(1)} is uniform; this form needs both or neither.`,
 };
 
 const NOT_BOOLEAN = typesThat('a type other than s1', (type) => type !== S1);
@@ -31,22 +44,51 @@ const STORED = ofSize(32, 64, 96, 128);
 const LOGIC: readonly GenericOpcode[] = ['G_AND', 'G_OR', 'G_XOR'];
 const SHIFTS: readonly GenericOpcode[] = ['G_SHL', 'G_LSHR', 'G_ASHR'];
 const INTEGER: readonly GenericOpcode[] = ['G_ADD', 'G_SUB', 'G_SMIN', 'G_SMAX', 'G_UMIN', 'G_UMAX', ...SHIFTS];
-const FLOAT: readonly GenericOpcode[] = ['G_FADD', 'G_FMUL', 'G_STRICT_FADD', 'G_STRICT_FMUL', 'G_FMA', 'G_FNEG', 'G_FABS'];
+const FLOAT: readonly GenericOpcode[] = [
+  'G_FADD',
+  'G_FMUL',
+  'G_STRICT_FADD',
+  'G_STRICT_FMUL',
+  'G_FMA',
+  'G_FNEG',
+  'G_FABS',
+];
 const EXTENSIONS: readonly GenericOpcode[] = ['G_ZEXT', 'G_SEXT'];
-const BUFFER_LOADS: readonly GenericOpcode[] = ['G_AMDGPU_BUFFER_LOAD', 'G_AMDGPU_BUFFER_LOAD_FORMAT', 'G_AMDGPU_TBUFFER_LOAD_FORMAT'];
-const NARROW_BUFFER_LOADS: readonly GenericOpcode[] = ['G_AMDGPU_BUFFER_LOAD_UBYTE', 'G_AMDGPU_BUFFER_LOAD_SBYTE', 'G_AMDGPU_BUFFER_LOAD_USHORT', 'G_AMDGPU_BUFFER_LOAD_SSHORT'];
+const BUFFER_LOADS: readonly GenericOpcode[] = [
+  'G_AMDGPU_BUFFER_LOAD',
+  'G_AMDGPU_BUFFER_LOAD_FORMAT',
+  'G_AMDGPU_TBUFFER_LOAD_FORMAT',
+];
+const NARROW_BUFFER_LOADS: readonly GenericOpcode[] = [
+  'G_AMDGPU_BUFFER_LOAD_UBYTE',
+  'G_AMDGPU_BUFFER_LOAD_SBYTE',
+  'G_AMDGPU_BUFFER_LOAD_USHORT',
+  'G_AMDGPU_BUFFER_LOAD_SSHORT',
+];
 
 const ROWS: readonly Row[] = [
   ['boolean-constant', ['G_CONSTANT', 'G_IMPLICIT_DEF'], [[S1]], widenConstant, undefined],
   ['constant', ['G_CONSTANT', 'G_IMPLICIT_DEF'], [[NOT_BOOLEAN]], accept, accept],
   ['no-operands', ['G_FCONSTANT', 'G_FENCE'], [], accept, accept],
   ['stack-address', ['G_FRAME_INDEX', 'G_AMDGPU_WAVE_ADDRESS'], [[pointer(5)]], accept, undefined],
-  ['global-address', ['G_GLOBAL_VALUE'], [[pointer(0), pointer(1), pointer(3), pointer(4), pointer(8)]], accept, undefined],
+  [
+    'global-address',
+    ['G_GLOBAL_VALUE'],
+    [[pointer(0), pointer(1), pointer(3), pointer(4), pointer(8)]],
+    accept,
+    undefined,
+  ],
   ['block-address', ['G_BLOCK_ADDR'], [[pointer(0)]], accept, undefined],
   ['counter', ['G_READCYCLECOUNTER', 'G_READSTEADYCOUNTER', 'llvm.amdgcn.s.getpc'], [[S64]], accept, undefined],
   ['boolean-phi', ['G_PHI'], [[S1]], widenInputs, undefined],
   ['phi', ['G_PHI'], [[S32, pointer(1), pointer(4)]], accept, accept],
-  ['regroup', ['G_BUILD_VECTOR', 'G_MERGE_VALUES', 'G_UNMERGE_VALUES', 'G_CONCAT_VECTORS', 'G_BITCAST'], [], scalar, vector],
+  [
+    'regroup',
+    ['G_BUILD_VECTOR', 'G_MERGE_VALUES', 'G_UNMERGE_VALUES', 'G_CONCAT_VECTORS', 'G_BITCAST'],
+    [],
+    scalar,
+    vector,
+  ],
   ['boolean-freeze', ['G_FREEZE'], [[S1]], undefined, vector],
   ['freeze', ['G_FREEZE'], [[NOT_BOOLEAN]], scalar, vector],
   ['to-pointer', ['G_INTTOPTR'], [[pointerOfSize(32), pointerOfSize(64), pointerOfSize(128)]], scalar, vector],
@@ -68,7 +110,13 @@ const ROWS: readonly Row[] = [
   ['bits', ['G_BITREVERSE', 'G_ASSERT_ZEXT', 'G_ASSERT_SEXT'], [[S32, S64]], scalar, vector],
   ['field-32', ['G_SBFX', 'G_UBFX'], [[S32]], scalarField, vector],
   ['field-64', ['G_SBFX', 'G_UBFX'], [[S64]], scalarField, fieldHalves],
-  ['vector-only', ['G_FSHR', 'llvm.amdgcn.fmul.legacy', 'llvm.amdgcn.mulhi.i24', 'llvm.amdgcn.mulhi.u24'], [[S32]], readBack, vector],
+  [
+    'vector-only',
+    ['G_FSHR', 'llvm.amdgcn.fmul.legacy', 'llvm.amdgcn.mulhi.i24', 'llvm.amdgcn.mulhi.u24'],
+    [[S32]],
+    readBack,
+    vector,
+  ],
   ['multiply-24', ['llvm.amdgcn.mul.i24', 'llvm.amdgcn.mul.u24'], [[S32, S64]], readBack, vector],
   ['count-lanes', ['llvm.amdgcn.mbcnt.lo', 'llvm.amdgcn.mbcnt.hi'], [[S32]], undefined, vector],
   ['first-lane', ['llvm.amdgcn.readfirstlane'], [[S32]], vector, undefined],
@@ -90,7 +138,13 @@ const ROWS: readonly Row[] = [
   ['extend-16-to-32', [...EXTENSIONS, 'G_ANYEXT'], [[S32], [S16]], scalar, vector],
   ['extend-32-to-64', [...EXTENSIONS, 'G_ANYEXT'], [[S64], [S32]], addHighHalf, addHighHalf],
   ['extend-16-to-64', EXTENSIONS, [[S64], [S16]], addHighHalf, addHighHalf],
-  ['truncate-to-boolean', ['G_TRUNC'], [[S1], [S16, S32, S64]], onlyIf(sourceIsAlike, accept), onlyIf(sourceIsAlike, testLowBit)],
+  [
+    'truncate-to-boolean',
+    ['G_TRUNC'],
+    [[S1], [S16, S32, S64]],
+    onlyIf(sourceIsAlike, accept),
+    onlyIf(sourceIsAlike, testLowBit),
+  ],
   ['truncate-32', ['G_TRUNC'], [[S16], [S32]], scalar, vector],
   ['truncate-64', ['G_TRUNC'], [[S32], [S64]], scalar, vector],
   ['truncate-pair', ['G_TRUNC'], [[V2S16], [V2S32]], scalar, vector],

@@ -11,7 +11,15 @@ import { resizeCombines } from './resizes.ts';
 import { forwardKnownParts, unmergeCombines } from './unmerges.ts';
 
 /** The artifacts that get another try when what they read has changed. */
-const WAKING = new Set<OpcodeName>(['G_TRUNC', 'G_ZEXT', 'G_SEXT', 'G_ANYEXT', 'G_UNMERGE_VALUES', 'G_EXTRACT', 'G_BUILD_VECTOR']);
+const WAKING = new Set<OpcodeName>([
+  'G_TRUNC',
+  'G_ZEXT',
+  'G_SEXT',
+  'G_ANYEXT',
+  'G_UNMERGE_VALUES',
+  'G_EXTRACT',
+  'G_BUILD_VECTOR',
+]);
 const ARTIFACTS = new Set<OpcodeName>([...WAKING, ...MERGES, 'G_INSERT']);
 
 const isMerge = perOpcode((opcode) => MERGES.some((merge) => merge === opcode));

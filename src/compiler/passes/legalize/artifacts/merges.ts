@@ -3,6 +3,7 @@ import type { Instruction } from '../../../mir/instruction.ts';
 import type { GenericOpcode } from '../../../mir/names.ts';
 import type { Register } from '../../../mir/registers.ts';
 import { guard } from '../../../rewrite/guards.ts';
+import type { Found } from '../../../rewrite/matcher.ts';
 import { ANY, behindCopies, immediateAs, rest, tree } from '../../../rewrite/patterns.ts';
 import { chunks } from '../actions/elements.ts';
 import { extractBits } from '../actions/parts.ts';
@@ -97,7 +98,7 @@ const extractFromMerge = combine({
   name: 'extract-of-merge',
   pattern: tree('G_EXTRACT', MERGED_PARTS, immediateAs('start')),
   guards: [
-    guard(
+    guard<Found<{ parts: Register[]; start: bigint }>>(
       ({ parts, start, result }) => locate(parts, start).offset + result.bits <= parts[0].bits,
       ({ parts, start }) => `The bits reach past the end of ${locate(parts, start).part}.`,
     ),

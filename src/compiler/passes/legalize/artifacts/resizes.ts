@@ -18,7 +18,10 @@ import { earlierHolder, materialize } from './origins.ts';
 
 const EXTENSIONS: readonly GenericOpcode[] = ['G_ANYEXT', 'G_ZEXT', 'G_SEXT'];
 
-function resizeOf(outer: GenericOpcode, inner: readonly GenericOpcode[]): Pattern<{ inner: Instruction; input: Register }> {
+function resizeOf(
+  outer: GenericOpcode,
+  inner: readonly GenericOpcode[],
+): Pattern<{ inner: Instruction; input: Register }> {
   return tree(outer, named('inner', behindCopies(tree(inner, 'input'))));
 }
 
@@ -39,7 +42,7 @@ const anyExtendBack = combine({
   name: 'anyext-of-trunc',
   pattern: tree('G_ANYEXT', TRUNCATED),
   guards: [
-    guard(
+    guard<Found<{ wide: Register }>>(
       ({ wide, result }) => wide.type === result.type,
       ({ wide, result }) => `${wide} is ${wide.type}, so it cannot stand for the ${result.type} itself.`,
     ),
@@ -101,7 +104,11 @@ const zeroExtendTwice = combine({
 
 const resizeTwice = combine({
   name: 'resize-twice',
-  pattern: anyOf(resizeOf('G_ANYEXT', EXTENSIONS), resizeOf('G_SEXT', ['G_ZEXT', 'G_SEXT']), resizeOf('G_TRUNC', ['G_TRUNC'])),
+  pattern: anyOf(
+    resizeOf('G_ANYEXT', EXTENSIONS),
+    resizeOf('G_SEXT', ['G_ZEXT', 'G_SEXT']),
+    resizeOf('G_TRUNC', ['G_TRUNC']),
+  ),
   emit: (build, { inner, input, result }, { renewed }) => renewed.push(build.value(inner.opcode, result, input)),
   why: whyOnce,
 });
@@ -144,7 +151,11 @@ const truncatedMerge = new Matcher(TRUNCATED_MERGE);
 const keptParts = ({ result, parts }: CutMerge): Register[] => parts.slice(0, Math.ceil(result.bits / parts[0].bits));
 
 /** `count` is how many parts the result is as wide as. `amount` completes "s32 is not …". */
-function keeps(amount: string, test: (count: number) => boolean, opcode: GenericOpcode): Guard<CutMerge, CombineContext>[] {
+function keeps(
+  amount: string,
+  test: (count: number) => boolean,
+  opcode: GenericOpcode,
+): Guard<CutMerge, CombineContext>[] {
   return [
     typed(0, ANY_SCALAR),
     guard(
@@ -190,7 +201,8 @@ const truncateToEarlier = combineBySearch({
   name: 'trunc-to-earlier-value',
   opcodes: ['G_TRUNC'],
   shape: 'low bits that another register already holds',
-  match: (root, context) => (truncatedMerge.find(root, context.target) ? undefined : earlierHolder(root.register(0), context)),
+  match: (root, context) =>
+    truncatedMerge.find(root, context.target) ? undefined : earlierHolder(root.register(0), context),
   emit: (build, origin, context, root) => forward(context, root.register(0), materialize(build, origin)),
   why: (_origin, _context, root) =>
     `The low bits of ${root.register(1)} came from a value that is ${root.type(0)} already.`,

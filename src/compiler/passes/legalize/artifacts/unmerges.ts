@@ -107,7 +107,10 @@ function counts(need: string, test: (parts: number, results: number) => boolean)
 const unmergeFiner = combine({
   name: 'unmerge-finer',
   pattern: UNMERGED_MERGE,
-  guards: [resizesByPart, counts('several results from each part', (parts, results) => parts < results && results % parts === 0)],
+  guards: [
+    resizesByPart,
+    counts('several results from each part', (parts, results) => parts < results && results % parts === 0),
+  ],
   emit(build, { parts, resize }, { renewed }, root) {
     const whole = sourceOf(root).type!;
     chunks(root.results, root.defCount / parts.length).forEach((results, at) => {
@@ -123,7 +126,10 @@ const unmergeFiner = combine({
 const unmergeCoarser = combine({
   name: 'unmerge-coarser',
   pattern: UNMERGED_MERGE,
-  guards: [isDirect, counts('several parts in each result', (parts, results) => parts > results && parts % results === 0)],
+  guards: [
+    isDirect,
+    counts('several parts in each result', (parts, results) => parts > results && parts % results === 0),
+  ],
   emit(build, { parts }, { renewed }, root) {
     chunks(parts, parts.length / root.defCount).forEach((group, at) =>
       renewed.push(build.merge(root.register(at), group)),
@@ -147,6 +153,8 @@ const unmergeSame = combine({
   why: ({ parts }) => `The unmerge undoes the merge, so its results come straight from ${parts.join(', ')}.`,
 });
 
+type Truncated = Found<{ wide: Register }>;
+
 const UNMERGED_TRUNCATION = tree('G_UNMERGE_VALUES', TRUNCATED);
 
 const truncatesNoMerge: Guard = {
@@ -162,9 +170,14 @@ const widePiece = (root: Instruction, wide: Register): LowLevelType => wide.type
 const unmergeTruncatedVector = combine({
   name: 'unmerge-of-vector-trunc',
   pattern: UNMERGED_TRUNCATION,
-  guards: [truncatesNoMerge, guard(
+  guards: [
+    truncatesNoMerge,
+    guard<Truncated>(
       ({ root }) => sourceOf(root).type!.isVector && sourceOf(root).type!.element === root.type(0).element,
-      ({ root }) => `${sourceOf(root)} is not a vector that is cut between its elements.`), makesSupported((root, { wide }) => ['G_UNMERGE_VALUES', widePiece(root, wide), wide.type!])],
+      ({ root }) => `${sourceOf(root)} is not a vector that is cut between its elements.`,
+    ),
+    makesSupported<Truncated>((root, { wide }) => ['G_UNMERGE_VALUES', widePiece(root, wide), wide.type!]),
+  ],
   emit(build, { wide }, { renewed }, root) {
     const pieces = build.unmerge(widePiece(root, wide), wide);
     root.results.forEach((result, at) => renewed.push(build.value('G_TRUNC', result, pieces[at])));
@@ -175,9 +188,14 @@ const unmergeTruncatedVector = combine({
 const unmergeTruncatedScalar = combine({
   name: 'unmerge-of-trunc',
   pattern: UNMERGED_TRUNCATION,
-  guards: [truncatesNoMerge, guard(
+  guards: [
+    truncatesNoMerge,
+    guard<Truncated>(
       ({ root, wide }) => hasType(wide, [ANY_SCALAR]) && !root.type(0).isVector && wide.bits % root.type(0).bits === 0,
-      ({ root, wide }) => `${wide} is not a scalar made of a whole number of ${root.type(0)}.`), makesSupported((root, { wide }) => ['G_UNMERGE_VALUES', root.type(0), wide.type!])],
+      ({ root, wide }) => `${wide} is not a scalar made of a whole number of ${root.type(0)}.`,
+    ),
+    makesSupported<Truncated>((root, { wide }) => ['G_UNMERGE_VALUES', root.type(0), wide.type!]),
+  ],
   emit(build, { wide }, { renewed }, root) {
     const spare = Array(wide.bits / root.type(0).bits - root.defCount).fill(root.type(0));
     renewed.push(...build.emit('G_UNMERGE_VALUES', [...root.results, ...spare], [wide]).results);

@@ -1,4 +1,5 @@
-import type { OpcodeName } from '../../../mir/names.ts';
+import type { OpcodeName, Operation } from '../../../mir/names.ts';
+import type { ANY_OPCODE } from '../../../rewrite/pass.ts';
 import type { LegalizeRule } from '../context.ts';
 import { branchRules } from './branches.ts';
 import { floatRules } from './float/index.ts';
@@ -23,9 +24,9 @@ export const rules: readonly LegalizeRule[] = [
   ...intrinsicRules,
 ];
 
-const byOpcode = new Map<string, LegalizeRule[]>();
+const byOpcode = new Map<Operation | typeof ANY_OPCODE, LegalizeRule[]>();
 for (const rule of rules) {
-  for (const opcode of rule.opcodes) byOpcode.set(opcode, [...rulesOf(opcode), rule]);
+  for (const opcode of rule.opcodes) byOpcode.set(opcode, [...(byOpcode.get(opcode) ?? []), rule]);
 }
 
 export function rulesOf(opcode: OpcodeName): readonly LegalizeRule[] {

@@ -37,8 +37,11 @@ function phisOfPieces(build: CseBuilder, phi: Instruction, cut: (input: Register
   return pieces;
 }
 
-const isTuple = typeInContext(0, 'a tuple of 32- or 64-bit elements',
-  (type) => type.isVector && [S32, S64].includes(type.element) && isClassType(type, false));
+const isTuple = typeInContext(
+  0,
+  'a tuple of 32- or 64-bit elements',
+  (type) => type.isVector && [S32, S64].includes(type.element) && isClassType(type, false),
+);
 
 export const phiRules = table({
   family: 'phi',

@@ -49,7 +49,10 @@ const placeholderByParts: Retype = (build, root, part) => {
   else build.merge(result, Array(result.bits / part.bits).fill(build.undefined(part)));
 };
 
-const hasHugeElements = typeIs(0, typesThat('wider than any register', ({ element }) => element.bits > MAX_REGISTER_BITS));
+const hasHugeElements = typeIs(
+  0,
+  typesThat('wider than any register', ({ element }) => element.bits > MAX_REGISTER_BITS),
+);
 
 export const valueRules = [
   ...table({

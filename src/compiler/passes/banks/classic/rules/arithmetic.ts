@@ -1,7 +1,7 @@
 // Plain arithmetic runs on the scalar ALU if its operands are scalar and that ALU has the operation.
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { directConstantOf } from '../../../../mir/look.ts';
-import type { GenericOpcode, Operation } from '../../../../mir/names.ts';
+import type { GenericOpcode, OpcodeName, Operation } from '../../../../mir/names.ts';
 import { S16, S32, V2S16 } from '../../../../mir/types.ts';
 import { on, partType } from '../../../../lowering/banked.ts';
 import type { Builder } from '../../../../rewrite/builder.ts';
@@ -13,8 +13,8 @@ import { widenResult, widenSource } from '../widening.ts';
 
 const LOGIC: readonly GenericOpcode[] = ['G_AND', 'G_OR', 'G_XOR'];
 const MIN_MAX: readonly GenericOpcode[] = ['G_SMIN', 'G_SMAX', 'G_UMIN', 'G_UMAX'];
-const SHIFTS: readonly GenericOpcode[] = ['G_SHL', 'G_LSHR', 'G_ASHR'];
-const WIDENED: readonly GenericOpcode[] = ['G_ADD', 'G_SUB', 'G_MUL', 'G_ABS', ...SHIFTS, ...MIN_MAX];
+const SHIFTS: readonly OpcodeName[] = ['G_SHL', 'G_LSHR', 'G_ASHR'];
+const WIDENED: readonly OpcodeName[] = ['G_ADD', 'G_SUB', 'G_MUL', 'G_ABS', ...SHIFTS, ...MIN_MAX];
 
 const scalarFloat = targetHas('scalar floating-point instructions', (target) => target.has('salu-float'));
 
@@ -37,7 +37,18 @@ const hasVectorBank: Guard = {
 const SCALAR_FORMS: readonly { id: string; opcodes: readonly Operation[]; guards: readonly Guard[] }[] = [
   {
     id: 'integer',
-    opcodes: ['G_ADD', 'G_SUB', 'G_MUL', 'G_ABS', 'G_PTR_ADD', 'G_PTRMASK', 'G_SHUFFLE_VECTOR', ...LOGIC, ...SHIFTS, ...MIN_MAX],
+    opcodes: [
+      'G_ADD',
+      'G_SUB',
+      'G_MUL',
+      'G_ABS',
+      'G_PTR_ADD',
+      'G_PTRMASK',
+      'G_SHUFFLE_VECTOR',
+      ...LOGIC,
+      ...SHIFTS,
+      ...MIN_MAX,
+    ],
     guards: [],
   },
   {
@@ -47,7 +58,26 @@ const SCALAR_FORMS: readonly { id: string; opcodes: readonly Operation[]; guards
   },
   {
     id: 'float',
-    opcodes: ['G_FADD', 'G_FSUB', 'G_FMUL', 'G_FMA', 'G_FFLOOR', 'G_FCEIL', 'G_INTRINSIC_ROUNDEVEN', 'G_INTRINSIC_TRUNC', 'G_FMINNUM', 'G_FMAXNUM', 'G_FMINIMUM', 'G_FMAXIMUM', 'G_FMINIMUMNUM', 'G_FMAXIMUMNUM', 'G_STRICT_FADD', 'G_STRICT_FSUB', 'G_STRICT_FMUL', 'G_STRICT_FMA'],
+    opcodes: [
+      'G_FADD',
+      'G_FSUB',
+      'G_FMUL',
+      'G_FMA',
+      'G_FFLOOR',
+      'G_FCEIL',
+      'G_INTRINSIC_ROUNDEVEN',
+      'G_INTRINSIC_TRUNC',
+      'G_FMINNUM',
+      'G_FMAXNUM',
+      'G_FMINIMUM',
+      'G_FMAXIMUM',
+      'G_FMINIMUMNUM',
+      'G_FMAXIMUMNUM',
+      'G_STRICT_FADD',
+      'G_STRICT_FSUB',
+      'G_STRICT_FMUL',
+      'G_STRICT_FMA',
+    ],
     guards: [scalarFloat, shortScalar],
   },
   {
@@ -59,7 +89,16 @@ const SCALAR_FORMS: readonly { id: string; opcodes: readonly Operation[]; guards
   { id: 'float-pack', opcodes: ['llvm.amdgcn.cvt.pkrtz'], guards: [scalarFloat] },
   {
     id: 'transcendental',
-    opcodes: ['G_FSQRT', 'G_FEXP2', 'G_FLOG2', 'llvm.amdgcn.exp2', 'llvm.amdgcn.log', 'llvm.amdgcn.rcp', 'llvm.amdgcn.rsq', 'llvm.amdgcn.sqrt'],
+    opcodes: [
+      'G_FSQRT',
+      'G_FEXP2',
+      'G_FLOG2',
+      'llvm.amdgcn.exp2',
+      'llvm.amdgcn.log',
+      'llvm.amdgcn.rcp',
+      'llvm.amdgcn.rsq',
+      'llvm.amdgcn.sqrt',
+    ],
     guards: [
       targetHas('transcendental instructions that write an SGPR', (target) => target.has('pseudo-scalar-trans')),
       sized(0, 16, 32),
@@ -67,10 +106,34 @@ const SCALAR_FORMS: readonly { id: string; opcodes: readonly Operation[]; guards
   },
 ];
 
-const VECTOR_ONLY: readonly GenericOpcode[] = ['G_SADDSAT', 'G_SSUBSAT', 'G_UADDSAT', 'G_USUBSAT', 'G_FMAD', 'G_FLDEXP', 'G_STRICT_FLDEXP', 'G_FMINNUM_IEEE', 'G_FMAXNUM_IEEE', 'G_FCANONICALIZE', 'G_BSWAP', 'G_FSHR', 'G_INTRINSIC_FPTRUNC_ROUND', 'G_AMDGPU_FMIN_LEGACY', 'G_AMDGPU_FMAX_LEGACY', 'G_AMDGPU_RCP_IFLAG', 'G_AMDGPU_CVT_F32_UBYTE0', 'G_AMDGPU_CVT_F32_UBYTE1', 'G_AMDGPU_CVT_F32_UBYTE2', 'G_AMDGPU_CVT_F32_UBYTE3', 'G_AMDGPU_CVT_PK_I16_I32', 'G_AMDGPU_SMED3', 'G_AMDGPU_FMED3'];
+const VECTOR_ONLY: readonly GenericOpcode[] = [
+  'G_SADDSAT',
+  'G_SSUBSAT',
+  'G_UADDSAT',
+  'G_USUBSAT',
+  'G_FMAD',
+  'G_FLDEXP',
+  'G_STRICT_FLDEXP',
+  'G_FMINNUM_IEEE',
+  'G_FMAXNUM_IEEE',
+  'G_FCANONICALIZE',
+  'G_BSWAP',
+  'G_FSHR',
+  'G_INTRINSIC_FPTRUNC_ROUND',
+  'G_AMDGPU_FMIN_LEGACY',
+  'G_AMDGPU_FMAX_LEGACY',
+  'G_AMDGPU_RCP_IFLAG',
+  'G_AMDGPU_CVT_F32_UBYTE0',
+  'G_AMDGPU_CVT_F32_UBYTE1',
+  'G_AMDGPU_CVT_F32_UBYTE2',
+  'G_AMDGPU_CVT_F32_UBYTE3',
+  'G_AMDGPU_CVT_PK_I16_I32',
+  'G_AMDGPU_SMED3',
+  'G_AMDGPU_FMED3',
+];
 
 /** A shift amount must keep its value, and the -1 of a bitwise not must stay recognisable. */
-function secondExtension(root: Instruction): string {
+function secondExtension(root: Instruction): OpcodeName {
   if (SHIFTS.includes(root.opcode)) return 'G_ZEXT';
   const isNot = root.opcode === 'G_XOR' && directConstantOf(root.register(2)) === -1n;
   return isNot ? 'G_SEXT' : extensionFor(root.opcode);

@@ -1,7 +1,7 @@
 // Counting, finding and extracting bits.
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { constantOf } from '../../../../mir/look.ts';
-import type { GenericOpcode, Operation } from '../../../../mir/names.ts';
+import type { OpcodeName, Operation } from '../../../../mir/names.ts';
 import { S32, S64 } from '../../../../mir/types.ts';
 import { on } from '../../../../lowering/banked.ts';
 import { emitScalarExtract, extractOperands, trimHalves } from '../../../../lowering/bit-field-extract.ts';
@@ -12,8 +12,8 @@ import { allOn, allScalar, bankAt, bankRule, perLaneCause, vectorOperands } from
 import type { Halves } from '../placement.ts';
 
 const EXTRACTS: readonly Operation[] = ['G_SBFX', 'G_UBFX', 'llvm.amdgcn.sbfe', 'llvm.amdgcn.ubfe'];
-const FIND_FROM_TOP: readonly GenericOpcode[] = ['G_CTLZ_ZERO_UNDEF', 'G_AMDGPU_FFBH_U32'];
-const FINDS: readonly GenericOpcode[] = [...FIND_FROM_TOP, 'G_CTTZ_ZERO_UNDEF', 'G_AMDGPU_FFBL_B32'];
+const FIND_FROM_TOP: readonly OpcodeName[] = ['G_CTLZ_ZERO_UNDEF', 'G_AMDGPU_FFBH_U32'];
+const FINDS: readonly OpcodeName[] = [...FIND_FROM_TOP, 'G_CTTZ_ZERO_UNDEF', 'G_AMDGPU_FFBL_B32'];
 
 const isScalarOrDword: Guard = {
   holds: (root) => bankAt(root, 1) === 'sgpr' || root.type(1) === S32,

@@ -15,7 +15,13 @@ export const bufferRules: Rule[] = [
   }),
   bankRule({
     id: 'image',
-    opcodes: ['G_AMDGPU_INTRIN_IMAGE_LOAD', 'G_AMDGPU_INTRIN_IMAGE_LOAD_D16', 'G_AMDGPU_INTRIN_IMAGE_LOAD_NORET', 'G_AMDGPU_INTRIN_IMAGE_STORE', 'G_AMDGPU_INTRIN_IMAGE_STORE_D16'],
+    opcodes: [
+      'G_AMDGPU_INTRIN_IMAGE_LOAD',
+      'G_AMDGPU_INTRIN_IMAGE_LOAD_D16',
+      'G_AMDGPU_INTRIN_IMAGE_LOAD_NORET',
+      'G_AMDGPU_INTRIN_IMAGE_STORE',
+      'G_AMDGPU_INTRIN_IMAGE_STORE_D16',
+    ],
     needs: (root) => endingWith(root, SAMPLES.test(root.intrinsic ?? '') ? ['each-lane', 'each-lane'] : ['each-lane']),
     why: () => "An image access takes its descriptors from SGPRs, and each lane's coordinates and data from VGPRs.",
   }),

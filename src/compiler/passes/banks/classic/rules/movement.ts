@@ -97,7 +97,16 @@ export const movementRules: Rule[] = [
   }),
   bankRule({
     id: 'constant',
-    opcodes: ['G_CONSTANT', 'G_FCONSTANT', 'G_IMPLICIT_DEF', 'G_GLOBAL_VALUE', 'G_FRAME_INDEX', 'G_BLOCK_ADDR', 'G_READCYCLECOUNTER', 'G_READSTEADYCOUNTER'],
+    opcodes: [
+      'G_CONSTANT',
+      'G_FCONSTANT',
+      'G_IMPLICIT_DEF',
+      'G_GLOBAL_VALUE',
+      'G_FRAME_INDEX',
+      'G_BLOCK_ADDR',
+      'G_READCYCLECOUNTER',
+      'G_READSTEADYCOUNTER',
+    ],
     needs: ['sgpr'],
     why: (root) => `${root.register(0)} is the same in every lane, so it is kept once, in SGPRs.`,
   }),
@@ -117,7 +126,14 @@ export const movementRules: Rule[] = [
   }),
   bankRule({
     id: 'regroup',
-    opcodes: ['G_MERGE_VALUES', 'G_UNMERGE_VALUES', 'G_BUILD_VECTOR', 'G_BUILD_VECTOR_TRUNC', 'G_CONCAT_VECTORS', 'G_INSERT'],
+    opcodes: [
+      'G_MERGE_VALUES',
+      'G_UNMERGE_VALUES',
+      'G_BUILD_VECTOR',
+      'G_BUILD_VECTOR_TRUNC',
+      'G_CONCAT_VECTORS',
+      'G_INSERT',
+    ],
     needs: (root) => allOn(commonBank(registersOf(root)))(root),
     why: (root) =>
       `A tuple lies in one register file, so the whole and its parts are all on ${commonBank(registersOf(root))}.`,

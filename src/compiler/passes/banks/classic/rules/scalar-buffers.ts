@@ -3,7 +3,7 @@ import { splitBufferOffset, splitConstantOffset } from '../../../../analysis/con
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { directConstantOf, producerThroughCopies, throughCopies } from '../../../../mir/look.ts';
 import { memoryOperand, pieceOf } from '../../../../mir/memory.ts';
-import type { GenericOpcode } from '../../../../mir/names.ts';
+import type { GenericOpcode, OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S32, scalar as scalarOf } from '../../../../mir/types.ts';
 import { on, partType } from '../../../../lowering/banked.ts';
@@ -14,7 +14,15 @@ import { bankOf } from '../../../../target/register-classes.ts';
 import { bankRule, commonBank, perLaneCause } from '../bank-rule.ts';
 import { loopOverLanes } from '../placement.ts';
 
-const LOADS: readonly GenericOpcode[] = ['G_AMDGPU_S_BUFFER_LOAD', 'G_AMDGPU_S_BUFFER_LOAD_UBYTE', 'G_AMDGPU_S_BUFFER_LOAD_SBYTE', 'G_AMDGPU_S_BUFFER_LOAD_USHORT', 'G_AMDGPU_S_BUFFER_LOAD_SSHORT'];
+/** Each scalar load, with the vector load that does the same. */
+const VECTOR_LOADS = new Map<OpcodeName, GenericOpcode>([
+  ['G_AMDGPU_S_BUFFER_LOAD', 'G_AMDGPU_BUFFER_LOAD'],
+  ['G_AMDGPU_S_BUFFER_LOAD_UBYTE', 'G_AMDGPU_BUFFER_LOAD_UBYTE'],
+  ['G_AMDGPU_S_BUFFER_LOAD_SBYTE', 'G_AMDGPU_BUFFER_LOAD_SBYTE'],
+  ['G_AMDGPU_S_BUFFER_LOAD_USHORT', 'G_AMDGPU_BUFFER_LOAD_USHORT'],
+  ['G_AMDGPU_S_BUFFER_LOAD_SSHORT', 'G_AMDGPU_BUFFER_LOAD_SSHORT'],
+]);
+const LOADS = [...VECTOR_LOADS.keys()];
 
 /** The three terms that a buffer instruction adds up. `known` is their sum if that is a constant. */
 interface Offsets {
@@ -73,7 +81,7 @@ function loadPerLane(build: Builder, root: Instruction): void {
   const loads = Array.from({ length: count }, (_, part) => {
     const sources = [descriptor, index, perLane, uniform, immediate + 16 * part, 0, 0];
     const piece = count === 1 ? result : vector.register(type);
-    const load = build.emit(root.opcode.replace('_S_', '_'), [piece], sources, { memory: [access] });
+    const load = build.emit(VECTOR_LOADS.get(root.opcode)!, [piece], sources, { memory: [access] });
     // Each memory operand lags one piece behind, and the offsets pile up, as in LLVM.
     if (part > 0) access = pieceOf(access, (known + 16 * part) >>> 0, accessed);
     return load;

@@ -7,8 +7,14 @@ const INTRINSIC_CALL = /^G_INTRINSIC(_CONVERGENT)?(_W_SIDE_EFFECTS)?$/;
 
 /** These belong to no target, so they have no register classes from which banks could be read. */
 export const UNMAPPED_PSEUDOS: readonly OpcodeName[] = [
-  'KILL', 'FAKE_USE', 'INSERT_SUBREG', 'EXTRACT_SUBREG', 'SUBREG_TO_REG',
-  'CONVERGENCECTRL_ENTRY', 'CONVERGENCECTRL_ANCHOR', 'CONVERGENCECTRL_LOOP',
+  'KILL',
+  'FAKE_USE',
+  'INSERT_SUBREG',
+  'EXTRACT_SUBREG',
+  'SUBREG_TO_REG',
+  'CONVERGENCECTRL_ENTRY',
+  'CONVERGENCECTRL_ANCHOR',
+  'CONVERGENCECTRL_LOOP',
 ];
 
 export const rejectDebugValue: Rule = {

@@ -140,7 +140,10 @@ export const cleanUpRules: Rule[] = [
   }),
   patternRule({
     id: 'bank-legalize.clean.lane-mask',
-    pattern: tree('COPY', registerThat('bit', 'on sgpr', ({ bank }) => bank === 'sgpr')),
+    pattern: tree(
+      'COPY',
+      registerThat('bit', 'on sgpr', ({ bank }) => bank === 'sgpr'),
+    ),
     on: ['vcc'],
     emit(build, { root, result, bit }) {
       const scalar = on(build, 'sgpr');
@@ -159,7 +162,8 @@ export const cleanUpRules: Rule[] = [
     on(build, 'sgpr').merge(result, [wide, on(build, 'sgpr').value('G_IMPLICIT_DEF', S32)]),
   ),
   skipBoolean('resize', [], 'that is resized directly', (build, result, wide) => {
-    if (result.bits + wide.bits !== 48) throw new NotModelled(`an extension to ${result.type} of a boolean cut from ${wide.type}`);
+    if (result.bits + wide.bits !== 48)
+      throw new NotModelled(`an extension to ${result.type} of a boolean cut from ${wide.type}`);
     on(build, 'sgpr').resize('G_ANYEXT', result, wide);
   }),
 ];

@@ -54,44 +54,44 @@ function compareLowBit(build: Builder, root: Instruction): void {
 }
 
 export const scalarSelect: Method = {
- name: 'scalar-select',
-    place(build, root) {
-      if (root.type(0) === S16) widenResult(build, root, 0);
-      convertSources(build, root, (source) => toCondition(build, source));
-    },
-    expand: (build, root) =>
-      build.value('G_SELECT', root.register(0), root.register(1), ...extremes(on(build, 'sgpr'), root, root.type(0))),
-    why: (root) => `${root.register(1)} is a uniform boolean, so the scalar ALU chooses between two constants by it.`,
-  };
+  name: 'scalar-select',
+  place(build, root) {
+    if (root.type(0) === S16) widenResult(build, root, 0);
+    convertSources(build, root, (source) => toCondition(build, source));
+  },
+  expand: (build, root) =>
+    build.value('G_SELECT', root.register(0), root.register(1), ...extremes(on(build, 'sgpr'), root, root.type(0))),
+  why: (root) => `${root.register(1)} is a uniform boolean, so the scalar ALU chooses between two constants by it.`,
+};
 
 export const vectorSelect: Method = {
- name: 'vector-select',
-    place: sourcesToVector,
-    expand: selectFromMask,
-    why: (root) => `${root.register(1)} is a lane mask, so each lane chooses between two constants by its bit.`,
-  };
+  name: 'vector-select',
+  place: sourcesToVector,
+  expand: selectFromMask,
+  why: (root) => `${root.register(1)} is a lane mask, so each lane chooses between two constants by its bit.`,
+};
 
 export const vectorSelectHalves: Method = {
   name: 'vector-select',
   place: sourcesToVector,
   expand: selectHalvesFromMask,
-  why: (root) => `${root.register(1)} is a lane mask, so each lane chooses the low half by its bit, and the high half is added.`,
+  why: (root) =>
+    `${root.register(1)} is a lane mask, so each lane chooses the low half by its bit, and the high half is added.`,
 };
 
 export const addHighHalf: Method = {
- name: 'add-high-half',
-    // A 16-bit source stays where it is, since its extension to 32 bits can read either bank.
-    place: (build, root, { uniformity }) =>
-      root.type(1) === S32 && !isUniform(root, uniformity) && sourcesToVector(build, root),
-    expand: extendToHalves,
-    why: () => 'A 64-bit extension is made as two 32-bit halves.',
-  };
+  name: 'add-high-half',
+  // A 16-bit source stays where it is, since its extension to 32 bits can read either bank.
+  place: (build, root, { uniformity }) =>
+    root.type(1) === S32 && !isUniform(root, uniformity) && sourcesToVector(build, root),
+  expand: extendToHalves,
+  why: () => 'A 64-bit extension is made as two 32-bit halves.',
+};
 
 export const testLowBit: Method = {
- name: 'test-low-bit',
-    place: sourcesToVector,
-    expand: compareLowBit,
-    why: (root) =>
-      `${root.register(0)} is a divergent boolean, so comparing each lane's low bit with 0 makes its lane mask.`,
-  };
-
+  name: 'test-low-bit',
+  place: sourcesToVector,
+  expand: compareLowBit,
+  why: (root) =>
+    `${root.register(0)} is a divergent boolean, so comparing each lane's low bit with 0 makes its lane mask.`,
+};

@@ -61,7 +61,12 @@ function explainVectorLoad(root: Instruction, context: BankContext): string {
   return `${obstacle.whyNot(root, context, root)} So the vector unit loads this uniform value, and any one lane is read back.`;
 }
 
-function loadRule(name: string, guards: readonly BankGuard[], steps: Pick<Method, 'place' | 'expand'>, why: Method['why']): BankRule {
+function loadRule(
+  name: string,
+  guards: readonly BankGuard[],
+  steps: Pick<Method, 'place' | 'expand'>,
+  why: Method['why'],
+): BankRule {
   return methodRule('load', LOADS, { name, guards, ...steps, why });
 }
 

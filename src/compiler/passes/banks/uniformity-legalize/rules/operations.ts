@@ -84,75 +84,77 @@ function placeStore(build: Builder, root: Instruction): void {
   convertSources(build, root, (source, position) => (staysScalar(source, position) ? source : toVector(build, source)));
 }
 
-export const accept: Method = { name: 'accept', why: (root, context) => `As ${describeCase(root, context)}, it needs no change.` };
+export const accept: Method = {
+  name: 'accept',
+  why: (root, context) => `As ${describeCase(root, context)}, it needs no change.`,
+};
 
 export const scalar: Method = {
- name: 'scalar',
-    place: widenBooleans,
-    why: (root, context) => `The scalar ALU can do ${describeCase(root, context)}, holding any boolean as 32 bits.`,
-  };
+  name: 'scalar',
+  place: widenBooleans,
+  why: (root, context) => `The scalar ALU can do ${describeCase(root, context)}, holding any boolean as 32 bits.`,
+};
 
 export const widen: Method = {
- name: 'widen',
-    place: widenOperands,
-    why: (root) =>
-      `${root.register(0)} is uniform, but the scalar ALU has no ${root.type(0)} form, so it works in 32 bits.`,
-  };
+  name: 'widen',
+  place: widenOperands,
+  why: (root) =>
+    `${root.register(0)} is uniform, but the scalar ALU has no ${root.type(0)} form, so it works in 32 bits.`,
+};
 
 export const widenConstant: Method = {
- name: 'widen-constant',
-    place(build, root) {
-      widenResult(build, root, 0);
-      if (root.opcode !== 'G_CONSTANT') return;
-      on(build.before(root), 'sgpr').constant(root.immediate(1) & 1n, root.register(0));
-      build.erase(root);
-    },
-    why: (root) => `${root.register(0)} is a uniform boolean, which is held as 32 bits in an SGPR.`,
-  };
+  name: 'widen-constant',
+  place(build, root) {
+    widenResult(build, root, 0);
+    if (root.opcode !== 'G_CONSTANT') return;
+    on(build.before(root), 'sgpr').constant(root.immediate(1) & 1n, root.register(0));
+    build.erase(root);
+  },
+  why: (root) => `${root.register(0)} is a uniform boolean, which is held as 32 bits in an SGPR.`,
+};
 
 export const widenInputs: Method = {
- name: 'widen-inputs',
-    place: widenPhi,
-    why: (phi) => `${phi.register(0)} is a uniform boolean, so the phi and its inputs are held as 32 bits in SGPRs.`,
-  };
+  name: 'widen-inputs',
+  place: widenPhi,
+  why: (phi) => `${phi.register(0)} is a uniform boolean, so the phi and its inputs are held as 32 bits in SGPRs.`,
+};
 
 export const vector: Method = {
- name: 'vector',
-    place(build, root) {
-      refuseRegroupedBooleans(root);
-      sourcesToVector(build, root);
-    },
-    why: (root, context) =>
-      `The vector ALU does ${describeCase(root, context)}, so scalar inputs are copied to VGPRs or made into lane masks.`,
-  };
+  name: 'vector',
+  place(build, root) {
+    refuseRegroupedBooleans(root);
+    sourcesToVector(build, root);
+  },
+  why: (root, context) =>
+    `The vector ALU does ${describeCase(root, context)}, so scalar inputs are copied to VGPRs or made into lane masks.`,
+};
 
 export const readBack: Method = {
- name: 'read-back',
-    place(build, root) {
-      readResultBack(build, root);
-      sourcesToVector(build, root);
-    },
-    why: (root, { target }) =>
-      `${root.register(0)} is uniform, but the scalar ALU of ${target.name} cannot compute it, so the vector ALU does and any one lane is read back.`,
-  };
+  name: 'read-back',
+  place(build, root) {
+    readResultBack(build, root);
+    sourcesToVector(build, root);
+  },
+  why: (root, { target }) =>
+    `${root.register(0)} is uniform, but the scalar ALU of ${target.name} cannot compute it, so the vector ALU does and any one lane is read back.`,
+};
 
 export const gatherLanes: Method = {
- name: 'gather-lanes',
-    place: (build, root) =>
-      convertSources(build, root, (source, position) => (position === 0 ? toVector(build, source) : source)),
-    why: () => 'This adds the lanes that leave the loop to a scalar set, so its condition must be a lane mask.',
-  };
+  name: 'gather-lanes',
+  place: (build, root) =>
+    convertSources(build, root, (source, position) => (position === 0 ? toVector(build, source) : source)),
+  why: () => 'This adds the lanes that leave the loop to a scalar set, so its condition must be a lane mask.',
+};
 
 export const store: Method = {
- name: 'store',
-    place: placeStore,
-    why: () => 'Stores go through the vector unit, which takes its data from VGPRs.',
-  };
+  name: 'store',
+  place: placeStore,
+  why: () => 'Stores go through the vector unit, which takes its data from VGPRs.',
+};
 
 export const bufferLoad: Method = {
- name: 'buffer-load',
-    place: placeBufferLoad,
-    why: () =>
-      'A buffer load fills VGPRs and needs a scalar descriptor and offset: a uniform result is read back, and a divergent descriptor takes a waterfall loop.',
-  };
-
+  name: 'buffer-load',
+  place: placeBufferLoad,
+  why: () =>
+    'A buffer load fills VGPRs and needs a scalar descriptor and offset: a uniform result is read back, and a divergent descriptor takes a waterfall loop.',
+};

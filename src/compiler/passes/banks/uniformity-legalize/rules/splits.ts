@@ -79,24 +79,30 @@ const explainHalves = (root: Instruction): string =>
   `${root.register(0)} is divergent, and the vector ALU has no 64-bit ${root.opcode}, so it is made from 32-bit halves.`;
 
 export const unpack: Method = {
- name: 'unpack',
-    expand: (build, root) => operateOnPackedHalves(build, root, { masksFirst: true }),
-    why: explainUnpacking,
-  };
+  name: 'unpack',
+  expand: (build, root) => operateOnPackedHalves(build, root, { masksFirst: true }),
+  why: explainUnpacking,
+};
 
 export const unpackFloats: Method = { name: 'unpack-floats', expand: operateOnFloatHalves, why: explainUnpacking };
 
 export const scalarField: Method = {
- name: 'scalar-field',
-    expand: (build, root) => emitScalarExtract(build, root, { copiesOperands: true }),
-    why: (root) =>
-      `${root.register(0)} is uniform, and the scalar extract takes offset and width packed into one operand.`,
-  };
+  name: 'scalar-field',
+  expand: (build, root) => emitScalarExtract(build, root, { copiesOperands: true }),
+  why: (root) =>
+    `${root.register(0)} is uniform, and the scalar extract takes offset and width packed into one operand.`,
+};
 
 export const halves: Method = { name: 'halves', place: sourcesToVector, expand: operateOnDwords, why: explainHalves };
 
 export const signHalves: readonly Method[] = [
-  { name: 'high-half', guards: [signIsInHighHalf], place: sourcesToVector, expand: signExtendHighHalf, why: explainHalves },
+  {
+    name: 'high-half',
+    guards: [signIsInHighHalf],
+    place: sourcesToVector,
+    expand: signExtendHighHalf,
+    why: explainHalves,
+  },
   { name: 'low-half', place: sourcesToVector, expand: signExtendLowHalf, why: explainHalves },
 ];
 
@@ -106,6 +112,7 @@ export const fieldHalves: readonly Method[] = [
     name: 'shifts',
     place: sourcesToVector,
     expand: extractByShifts,
-    why: (root) => `${root.register(0)} is divergent, and the vector ALU has no 64-bit ${root.opcode}, so shifts drop the bits on either side of the field.`,
+    why: (root) =>
+      `${root.register(0)} is divergent, and the vector ALU has no 64-bit ${root.opcode}, so shifts drop the bits on either side of the field.`,
   },
 ];

@@ -34,7 +34,7 @@ const hasMad = either(
 );
 
 const addNegated = formula(({ math, answer, root }, left, right) =>
-  answer.op(root.opcode.replace('SUB', 'ADD'), left, math.plain.negate(right)),
+  answer.op(root.opcode === 'G_STRICT_FSUB' ? 'G_STRICT_FADD' : 'G_FADD', left, math.plain.negate(right)),
 );
 
 const copySign = formula(({ build, root }, magnitude, sign) => {

@@ -139,7 +139,7 @@ export const exponentialRules: LegalizeRule[] = [
   }),
   ...table({
     family: 'float.exp',
-    opcodes: Object.keys(BASES),
+    opcodes: ['G_FEXP', 'G_FEXP10'],
     widen: widenFloats,
     rows: [
       lower(

@@ -24,13 +24,14 @@ import { isNative, towardsNative, widenFloats } from './shared-rows.ts';
 const hasInstruction = either(isNative, both(typeIs(0, V2S16), hasPacked));
 const towardsInstruction = [when(hasPacked, padSmallOddVector(0), piecesUpTo(0, V2S16)), towardsNative];
 
+const plainOpcode = (opcode: OpcodeName): OpcodeName => (opcode.includes('MIN') ? 'G_FMINNUM' : 'G_FMAXNUM');
 const ieeeOpcode = (opcode: OpcodeName): OpcodeName => (opcode.includes('MIN') ? 'G_FMINNUM_IEEE' : 'G_FMAXNUM_IEEE');
 
 const quietFirst = formula(({ math, answer, root }, ...sources) => {
   const quiet = sources.map((source) =>
     root.has('nnan') || isNeverNaN(source, 'signalling') ? source : math.op('G_FCANONICALIZE', source),
   );
-  answer.op(root.opcode.includes('IMUM') ? root.opcode.replace('IMUM', '') : ieeeOpcode(root.opcode), ...quiet);
+  answer.op(root.opcode.includes('IMUM') ? plainOpcode(root.opcode) : ieeeOpcode(root.opcode), ...quiet);
 });
 
 const propagateNaN = formula(({ math: { plain }, answer, root }, left, right) => {

@@ -1,5 +1,6 @@
 // Between floats and integers. The hardware converts only 32-bit integers, so 64-bit ones go in halves.
 import type { Instruction } from '../../../../mir/instruction.ts';
+import type { OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S1, S16, S32, S64 } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
@@ -11,7 +12,7 @@ import { table } from '../../table.ts';
 import { Formula, formula } from './formula.ts';
 
 const isSigned = ({ opcode }: Instruction): boolean => opcode === 'G_SITOFP' || opcode === 'G_FPTOSI';
-const extensionFor = (root: Instruction): string => (isSigned(root) ? 'G_SEXT' : 'G_ZEXT');
+const extensionFor = (root: Instruction): OpcodeName => (isSigned(root) ? 'G_SEXT' : 'G_ZEXT');
 
 const fromBoolean = formula(({ answer, root }, source) => answer.plain.select(source, isSigned(root) ? -1 : 1, 0));
 

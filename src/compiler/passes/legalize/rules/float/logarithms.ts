@@ -111,7 +111,7 @@ export const logarithmRules: LegalizeRule[] = [
   }),
   ...table({
     family: 'float.log',
-    opcodes: Object.keys(FACTORS),
+    opcodes: ['G_FLOG', 'G_FLOG10'],
     widen: widenFloats,
     rows: [
       lower('product', 'is the base-2 logarithm times a constant', timesFactor, isHalf, has16Bit),

@@ -1,5 +1,6 @@
 // Rows and actions that most floating-point tables have.
 import type { Instruction } from '../../../../mir/instruction.ts';
+import type { Stem } from '../../../../mir/names.ts';
 import { S16, S32, S64 } from '../../../../mir/types.ts';
 import { widenAll } from '../../actions/operands.ts';
 import { both, either, has16Bit, not, typeIs } from '../../conditions.ts';
@@ -35,7 +36,7 @@ export const towardsNative: Rows = [
 ];
 
 /** Does a 16-bit operation with this 32-bit intrinsic. No half is a denormal in 32 bits. */
-export function viaSingle(name: string): Expansion {
+export function viaSingle(name: Stem<'llvm.amdgcn.'>): Expansion {
   return formula(({ math, answer }, source) => {
     const single = math.to(S32);
     answer.op('G_FPTRUNC', single.call(name, single.op('G_FPEXT', source)));

@@ -57,8 +57,13 @@ const swapOuterBytes: Expansion = (build, root) => {
   math.into(root.register(0), 'G_OR', math.op('G_LSHR', root.register(1), distance), raised);
 };
 
-const isWideWithSmallElements = typeIs(0, typesThat('a vector of over 64 bits with elements of under 64',
-  (type) => type.isVector && type.bits > 64 && type.element.bits < 64));
+const isWideWithSmallElements = typeIs(
+  0,
+  typesThat(
+    'a vector of over 64 bits with elements of under 64',
+    (type) => type.isVector && type.bits > 64 && type.element.bits < 64,
+  ),
+);
 const about64Bits = (type: LowLevelType): LowLevelType =>
   type.withLength(Math.floor((type.length + 1) / Math.ceil(type.bits / 64)));
 

@@ -93,7 +93,10 @@ function extremumTable(family: string, opcodes: readonly GenericOpcode[], expans
 }
 
 const POINTER_PAIRS = [AddressSpace.local, AddressSpace.private].map((space) => vector(2, pointer(space)));
-const hasOddLength = typeIs(0, typesThat('a vector of odd length', (type) => type.isVector && type.length % 2 === 1));
+const hasOddLength = typeIs(
+  0,
+  typesThat('a vector of odd length', (type) => type.isVector && type.length % 2 === 1),
+);
 
 export const compareRules = [
   ...table({
@@ -128,7 +131,11 @@ export const compareRules = [
       unsupported(),
     ],
   }),
-  ...extremumTable('min-max', Object.keys(WINNING_TESTS), lower('by-select', 'compares and selects', compareAndSelect)),
+  ...extremumTable(
+    'min-max',
+    ['G_SMIN', 'G_SMAX', 'G_UMIN', 'G_UMAX'],
+    lower('by-select', 'compares and selects', compareAndSelect),
+  ),
   ...extremumTable(
     'absolute',
     ['G_ABS'],

@@ -2,7 +2,7 @@
 import { Flag } from '../../../../mir/instruction.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { producerThroughCopies } from '../../../../mir/look.ts';
-import type { OpcodeName } from '../../../../mir/names.ts';
+import type { GenericOpcode, OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S32, V2S16 } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
@@ -78,7 +78,7 @@ const rotateByShifts: Expansion = (build, root) => {
   const [math, counts] = calculatorsFor(build, root);
   const [value, count] = root.sources;
   const { bits } = math.type;
-  const [onward, back] = isLeft(root) ? ['G_SHL', 'G_LSHR'] : ['G_LSHR', 'G_SHL'];
+  const [onward, back]: GenericOpcode[] = isLeft(root) ? ['G_SHL', 'G_LSHR'] : ['G_LSHR', 'G_SHL'];
   const [zero, mask] = [counts.constant(0), counts.constant(bits - 1)];
   const negated = isPowerOfTwo(bits) ? counts.op('G_SUB', zero, count) : undefined;
   const reduced = negated ? counts.op('G_AND', count, mask) : counts.op('G_UREM', count, bits);

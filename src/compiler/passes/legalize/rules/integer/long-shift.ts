@@ -1,6 +1,7 @@
 // Shifts of values so long that all their parts are shifted at once: by whole parts, and then by the odd bits.
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { constantOf } from '../../../../mir/look.ts';
+import type { OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
@@ -12,8 +13,8 @@ class LongShift {
   readonly parts: Register[];
   /** The step from a part of the result to the parts that its bits come from. */
   readonly upstream: number;
-  readonly onward: string;
-  readonly back: string;
+  readonly onward: OpcodeName;
+  readonly back: OpcodeName;
   readonly isArithmetic: boolean;
 
   constructor(build: CseBuilder, root: Instruction, part: LowLevelType) {

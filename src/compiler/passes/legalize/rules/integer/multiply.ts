@@ -15,7 +15,7 @@ import { multiplyByChains } from './multiply-chains.ts';
 import { arithmeticWidths } from './widths.ts';
 
 const isSigned = ({ opcode }: Instruction): boolean => opcode.startsWith('G_S');
-const extensionFor = (root: Instruction): string => (isSigned(root) ? 'G_SEXT' : 'G_ZEXT');
+const extensionFor = (root: Instruction): OpcodeName => (isSigned(root) ? 'G_SEXT' : 'G_ZEXT');
 
 /** Long multiplication: each column sums the low and high halves that land in it, and the last column's carries. */
 const multiplyByColumns: Retype = (build, root, part) => {

@@ -19,8 +19,11 @@ const sameSize = condition(
 function toPointerSize(index: number): Rows {
   const sizeOfPointer = (_type: LowLevelType, { types }: Query): LowLevelType => scalar(types[1 - index].bits);
   const differs = (word: string, sign: number): Condition =>
-    typeInContext(index, `${word} than the pointer`,
-      (type, { types }) => Math.sign(type.bits - types[1 - index].bits) === sign);
+    typeInContext(
+      index,
+      `${word} than the pointer`,
+      (type, { types }) => Math.sign(type.bits - types[1 - index].bits) === sign,
+    );
   return [widen(index, sizeOfPointer, differs('narrower', -1)), narrow(index, sizeOfPointer, differs('wider', 1))];
 }
 

@@ -54,8 +54,13 @@ const extendByShifts: Expansion = (build, root) => {
 const byShifts = (condition: Condition): Row =>
   lower('by-shifts', 'shifts left and then arithmetically right', extendByShifts, condition);
 
-const hasRegisterElements = typeIs(0, typesThat('a vector with elements of 16 bits, or of 32 or more',
-  ({ isVector, element }) => isVector && (element === S16 || element.bits >= 32)));
+const hasRegisterElements = typeIs(
+  0,
+  typesThat(
+    'a vector with elements of 16 bits, or of 32 or more',
+    ({ isVector, element }) => isVector && (element === S16 || element.bits >= 32),
+  ),
+);
 
 export const resizeRules = [
   ...table({

@@ -49,7 +49,8 @@ const saturateByClamping: Expansion = (build, root) => {
 
 const saturateOnOverflow: Expansion = (build, root) => {
   const math = new Calculator(build, root.type(0));
-  const [wrapped, overflow] = math.withCarry(root.opcode.replace('SAT', 'O'), ...root.sources);
+  const withOverflow = `G_${root.opcode.startsWith('G_S') ? 'S' : 'U'}${isAddition(root) ? 'ADD' : 'SUB'}O` as const;
+  const [wrapped, overflow] = math.withCarry(withOverflow, ...root.sources);
   const limit = isSigned(root)
     ? math.op('G_ADD', math.op('G_ASHR', wrapped, math.type.bits - 1), signedMinimum(math.type))
     : math.constant(isAddition(root) ? -1 : 0);

@@ -9,7 +9,7 @@ import {
   producerThroughCopies,
   throughCopies,
 } from '../../../../mir/look.ts';
-import type { IntrinsicName } from '../../../../mir/names.ts';
+import type { IntrinsicName, OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S8, S16, S32, vector } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
@@ -27,10 +27,6 @@ import { resourceAsDwords, resourceFromDwords } from '../memory/resources.ts';
 import { halvesForStore, isUnpacked } from './half-data.ts';
 
 const NAME = /^llvm\.amdgcn\.(raw|struct)(?:\.ptr)?(?:\.atomic)?\.(t?)buffer\.(load|store|atomic)(?:\.([a-z0-9.]+))?$/;
-const ATOMIC_NAMES: Readonly<Record<string, string>> = {
-  'cond.sub.u32': 'COND_SUB_U32',
-  'sub.clamp.u32': 'SUB_CLAMP_U32',
-};
 const SMALL_LOADS: Readonly<Record<number, string>> = { 8: '_UBYTE', 16: '_USHORT' };
 const SMALL_STORES: Readonly<Record<number, string>> = { 8: '_BYTE', 16: '_SHORT' };
 
@@ -99,7 +95,14 @@ function offsetsAndControls(build: CseBuilder, { root, resource, hasIndex }: Buf
   return [offset, root.register(position + 1), field, ...controls, hasIndex ? -1 : 0];
 }
 
-function opcodeOf(
+/** The names of buffer opcodes are put together from parts, and not every combination exists. */
+function existing(name: string): OpcodeName {
+  const info = opcodeInfo(name);
+  if (!info) throw new NotModelled(`a buffer operation that would be ${name}`);
+  return info.name;
+}
+
+function nameOf(
   call: BufferCall,
   direction: string,
   data: LowLevelType,
@@ -124,7 +127,7 @@ function storedData(build: CseBuilder, { root, isFormatted }: BufferCall): Regis
 function emitStore(build: CseBuilder, call: BufferCall): void {
   const { root } = call;
   const sources = [storedData(build, call), ...resourceAndIndex(build, call), ...offsetsAndControls(build, call)];
-  build.emit(opcodeOf(call, 'STORE', root.type(1), SMALL_STORES), [], sources, { memory: root.memory });
+  build.emit(existing(nameOf(call, 'STORE', root.type(1), SMALL_STORES)), [], sources, { memory: root.memory });
 }
 
 function emitLoad(build: CseBuilder, call: BufferCall): void {
@@ -134,8 +137,8 @@ function emitLoad(build: CseBuilder, call: BufferCall): void {
   const result = standInFor(build, root, wanted);
   const type = result.type!;
   const sources = [...start, ...offsetsAndControls(build, call)];
-  const opcode = opcodeOf(call, 'LOAD', type, SMALL_LOADS) + (status ? '_TFE' : '');
-  if (!opcodeInfo(opcode)) giveUp(root, 'that reports a texture-fail status for typed or 16-bit data');
+  const opcode = opcodeInfo(nameOf(call, 'LOAD', type, SMALL_LOADS) + (status ? '_TFE' : ''))?.name;
+  if (!opcode) giveUp(root, 'that reports a texture-fail status for typed or 16-bit data');
   const emit = (written: Typed): Register =>
     build.emit(opcode, [written], sources, { memory: root.memory }).register(0);
 
@@ -180,7 +183,7 @@ function emitAtomic(build: CseBuilder, call: BufferCall): void {
     ...resourceAndIndex(build, call),
     ...offsetsAndControls(build, call),
   ];
-  const opcode = `G_AMDGPU_BUFFER_ATOMIC_${ATOMIC_NAMES[detail!] ?? detail!.toUpperCase()}`;
+  const opcode = existing(`G_AMDGPU_BUFFER_ATOMIC_${detail!.toUpperCase().replaceAll('.', '_')}`);
   build.emit(opcode, root.results, sources, { memory: root.memory });
 }
 

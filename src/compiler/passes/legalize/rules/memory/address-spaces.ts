@@ -81,7 +81,10 @@ function addHighBits(build: CseBuilder, root: Instruction): void {
 const inSpace =
   (description: string, test: (space: number, bits: number) => boolean) =>
   (index: number): Condition =>
-    typeIs(index, typesThat(description, ({ addressSpace, bits }) => test(addressSpace!, bits)));
+    typeIs(
+      index,
+      typesThat(description, ({ addressSpace, bits }) => test(addressSpace!, bits)),
+    );
 
 const isGlobalAddress = inSpace(
   'a plain 64-bit address',

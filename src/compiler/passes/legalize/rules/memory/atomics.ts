@@ -47,38 +47,61 @@ const isWord = typeIs(0, S32, S64);
 const hasFlat = gpuHas('flat instructions', (target) => target.has('flat-address-space'));
 
 export const atomicRules: LegalizeRule[] = [
-  ...atomics('integer', ['G_ATOMICRMW_XCHG', 'G_ATOMICRMW_ADD', 'G_ATOMICRMW_SUB', 'G_ATOMICRMW_AND', 'G_ATOMICRMW_OR', 'G_ATOMICRMW_XOR', 'G_ATOMICRMW_MAX', 'G_ATOMICRMW_MIN', 'G_ATOMICRMW_UMAX', 'G_ATOMICRMW_UMIN', 'G_ATOMICRMW_UINC_WRAP', 'G_ATOMICRMW_UDEC_WRAP'], [
-    legal(isWord, pointsInto(1, global, local, region)),
-    legal(isWord, pointsInto(1, flat), hasFlat),
-  ]),
-  ...atomics('clamped-subtract', ['G_ATOMICRMW_USUB_COND', 'G_ATOMICRMW_USUB_SAT'], [
-    legal(typeIs(0, S32), pointsInto(1, global, local, region)),
-    legal(typeIs(0, S32), pointsInto(1, flat), hasFlat),
-  ]),
-  ...atomics('float-add', ['G_ATOMICRMW_FADD'], [
-    instruction(S32, [local, region], 'gfx8-insts'),
-    instruction(S64, [local], 'gfx90a-insts'),
-    instruction(V2S16, [local], 'atomic-ds-pk-add-16-insts'),
-    instruction(S32, [global], 'atomic-fadd-rtn-insts', 'atomic-fadd-no-rtn-insts'),
-    instruction(S32, [flat], 'flat-atomic-fadd-f32-inst'),
-    instruction(S64, [global, flat], 'gfx90a-insts'),
-    instruction(
-      V2S16,
-      [global, AddressSpace.bufferFatPointer],
-      'atomic-buffer-global-pk-add-f16-insts',
-      'atomic-buffer-global-pk-add-f16-no-rtn-insts',
-    ),
-    instruction(V2S16, [global], 'atomic-global-pk-add-bf16-inst'),
-    instruction(V2S16, [flat], 'atomic-flat-pk-add-16-insts'),
-  ]),
-  ...atomics('float-extreme', ['G_ATOMICRMW_FMIN', 'G_ATOMICRMW_FMAX'], [
-    legal(isWord, pointsInto(1, local)),
-    instruction(S32, [global, AddressSpace.bufferFatPointer], 'atomic-fmin-fmax-global-f32'),
-    instruction(S64, [global, AddressSpace.bufferFatPointer], 'atomic-fmin-fmax-global-f64'),
-    // Where there is a flat instruction, LLVM lets every address space through.
-    legal(typeIs(0, S32), hasInstruction('atomic-fmin-fmax-flat-f32')),
-    legal(typeIs(0, S64), hasInstruction('atomic-fmin-fmax-flat-f64')),
-  ]),
+  ...atomics(
+    'integer',
+    [
+      'G_ATOMICRMW_XCHG',
+      'G_ATOMICRMW_ADD',
+      'G_ATOMICRMW_SUB',
+      'G_ATOMICRMW_AND',
+      'G_ATOMICRMW_OR',
+      'G_ATOMICRMW_XOR',
+      'G_ATOMICRMW_MAX',
+      'G_ATOMICRMW_MIN',
+      'G_ATOMICRMW_UMAX',
+      'G_ATOMICRMW_UMIN',
+      'G_ATOMICRMW_UINC_WRAP',
+      'G_ATOMICRMW_UDEC_WRAP',
+    ],
+    [legal(isWord, pointsInto(1, global, local, region)), legal(isWord, pointsInto(1, flat), hasFlat)],
+  ),
+  ...atomics(
+    'clamped-subtract',
+    ['G_ATOMICRMW_USUB_COND', 'G_ATOMICRMW_USUB_SAT'],
+    [legal(typeIs(0, S32), pointsInto(1, global, local, region)), legal(typeIs(0, S32), pointsInto(1, flat), hasFlat)],
+  ),
+  ...atomics(
+    'float-add',
+    ['G_ATOMICRMW_FADD'],
+    [
+      instruction(S32, [local, region], 'gfx8-insts'),
+      instruction(S64, [local], 'gfx90a-insts'),
+      instruction(V2S16, [local], 'atomic-ds-pk-add-16-insts'),
+      instruction(S32, [global], 'atomic-fadd-rtn-insts', 'atomic-fadd-no-rtn-insts'),
+      instruction(S32, [flat], 'flat-atomic-fadd-f32-inst'),
+      instruction(S64, [global, flat], 'gfx90a-insts'),
+      instruction(
+        V2S16,
+        [global, AddressSpace.bufferFatPointer],
+        'atomic-buffer-global-pk-add-f16-insts',
+        'atomic-buffer-global-pk-add-f16-no-rtn-insts',
+      ),
+      instruction(V2S16, [global], 'atomic-global-pk-add-bf16-inst'),
+      instruction(V2S16, [flat], 'atomic-flat-pk-add-16-insts'),
+    ],
+  ),
+  ...atomics(
+    'float-extreme',
+    ['G_ATOMICRMW_FMIN', 'G_ATOMICRMW_FMAX'],
+    [
+      legal(isWord, pointsInto(1, local)),
+      instruction(S32, [global, AddressSpace.bufferFatPointer], 'atomic-fmin-fmax-global-f32'),
+      instruction(S64, [global, AddressSpace.bufferFatPointer], 'atomic-fmin-fmax-global-f64'),
+      // Where there is a flat instruction, LLVM lets every address space through.
+      legal(typeIs(0, S32), hasInstruction('atomic-fmin-fmax-flat-f32')),
+      legal(typeIs(0, S64), hasInstruction('atomic-fmin-fmax-flat-f64')),
+    ],
+  ),
   ...atomics('other', ['G_ATOMICRMW_NAND', 'G_ATOMICRMW_FSUB', 'G_ATOMICRMW_FMAXIMUM', 'G_ATOMICRMW_FMINIMUM'], []),
   ...table({
     family: 'atomic.compare-exchange',

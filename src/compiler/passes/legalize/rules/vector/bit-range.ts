@@ -82,11 +82,11 @@ const widenInsert: Retype = (build, root, type, index) => {
 
 function rangeRows(whole: number, part: number, expansion: Row): Rows {
   const sizeIsMultiple = (index: number, bits: number): Condition =>
-    typeIs(index, typesThat(`a multiple of ${bits} bits`, (type) => type.bits % bits === 0));
-  const isHalfOfDword = both(
-    typeIs(part, S16),
-    typeIs(whole, ofSize(32)),
-  );
+    typeIs(
+      index,
+      typesThat(`a multiple of ${bits} bits`, (type) => type.bits % bits === 0),
+    );
+  const isHalfOfDword = both(typeIs(part, S16), typeIs(whole, ofSize(32)));
   return [
     when(either(isHalfOfDword, isVector(whole)), expansion),
     legal(sizeIsMultiple(whole, 32), sizeIsMultiple(part, 16)),

@@ -158,10 +158,18 @@ const hasKnownIndex = condition(
 
 /** `whole` and `element` are the type indices of the vector and of its element. */
 function accessTable(opcode: OpcodeName, whole: number, element: number): LegalizeRule[] {
-  const isIndexable = typeIs(whole, typesThat('a tuple of 32- or 64-bit elements',
-    (type) => [32, 64].includes(type.element.bits) && hasTupleSize(type)));
+  const isIndexable = typeIs(
+    whole,
+    typesThat(
+      'a tuple of 32- or 64-bit elements',
+      (type) => [32, 64].includes(type.element.bits) && hasTupleSize(type),
+    ),
+  );
   const dwordsOf = (size: string, test: (bits: number) => boolean): Condition =>
-    typeIs(whole, typesThat(`whole dwords, with elements of ${size}`, (type) => type.bits % 32 === 0 && test(type.element.bits)));
+    typeIs(
+      whole,
+      typesThat(`whole dwords, with elements of ${size}`, (type) => type.bits % 32 === 0 && test(type.element.bits)),
+    );
   const regrouped = ({ bits, element }: LowLevelType): LowLevelType =>
     element.bits % 64 === 0 ? S64.withLength(bits / 64) : S32.withLength(bits / 32);
   return table({
@@ -177,7 +185,10 @@ function accessTable(opcode: OpcodeName, whole: number, element: number): Legali
         'as-integers',
         'works on the elements as integers',
         accessAsIntegers,
-        typeIs(element, typesThat('a pointer of over 64 bits', (type) => type.isPointer && type.bits > 64)),
+        typeIs(
+          element,
+          typesThat('a pointer of over 64 bits', (type) => type.isPointer && type.bits > 64),
+        ),
       ),
       when(isIndexable, lower('known-index', 'names the element directly', accessKnownElement, hasKnownIndex), legal()),
       bitcast(

@@ -125,16 +125,18 @@ const unmergeByShifts: Expansion = (build, root) => {
 const beyondLlvm: Retype = (_build, root) => giveUp(root, `between ${root.type(0)} and ${root.sources[0].type}`);
 
 const hasIrregularElements = (index: number): Condition =>
-  typeIs(index, typesThat('a vector whose elements are not a power of two from 8 to 512 bits',
-    ({ isVector, element: { bits } }) => isVector && (bits < 8 || bits > 512 || !isPowerOfTwo(bits))));
+  typeIs(
+    index,
+    typesThat(
+      'a vector whose elements are not a power of two from 8 to 512 bits',
+      ({ isVector, element: { bits } }) => isVector && (bits < 8 || bits > 512 || !isPowerOfTwo(bits)),
+    ),
+  );
 
 function smallPartRows(whole: number, part: number, byShifts: Row): Rows {
   return [
     legal(fillsRegisters(0), fillsRegisters(1)),
-    when(
-      typeIs(whole, ofSize(32)),
-      byShifts,
-    ),
+    when(typeIs(whole, ofSize(32)), byShifts),
     atLeast(part, S16),
     toPowerOfTwo(part, 16),
   ];
