@@ -100,7 +100,8 @@ const isDirect = guard<Merged>(
 function counts(need: string, test: (parts: number, results: number) => boolean): Guard<Merged> {
   return guard(
     ({ parts, root }) => test(parts.length, root.defCount),
-    ({ parts, root }) => `The merge has ${parts.length} parts and the unmerge ${root.defCount} results; this form needs ${need}.`,
+    ({ parts, root }) =>
+      `The merge has ${parts.length} parts and the unmerge ${root.defCount} results; this form needs ${need}.`,
   );
 }
 
