@@ -38,6 +38,16 @@ describe('instruction selection', () => {
     );
   });
 
+  it('declines image coordinates in one vector on gfx12, which llc makes no valid code of', () => {
+    const lines = [
+      '%0:sgpr(<8 x s32>) = COPY $sgpr4_sgpr5_sgpr6_sgpr7_sgpr8_sgpr9_sgpr10_sgpr11',
+      '%1:vgpr(<2 x s32>) = COPY $vgpr0_vgpr1',
+      '%2:vgpr(s32) = G_AMDGPU_INTRIN_IMAGE_LOAD intrinsic(@llvm.amdgcn.image.load.2d), 1, %1, $noreg, %0, 0, 0, 0 :: (load (s32), addrspace 8)',
+      'S_ENDPGM 0, implicit %2',
+    ];
+    expect(['gfx1100', 'gfx1200'].map((cpu) => select(lines, { cpu }).status)).toEqual([0, 2]);
+  });
+
   it.each([
     ['tonga', '$sgpr88_sgpr89_sgpr90_sgpr91'],
     ['gfx900', '$sgpr96_sgpr97_sgpr98_sgpr99'],

@@ -40,6 +40,16 @@ describe('regbankselect', () => {
     );
   });
 
+  it('declines a permute whose pattern the greedy mode cannot price', () => {
+    const source = functionOf(
+      '%s:_(s32) = COPY $sgpr0',
+      '%v:_(s32) = COPY $vgpr0',
+      '%0:_(s32) = G_INTRINSIC_CONVERGENT intrinsic(@llvm.amdgcn.permlane16), %s, %s, %v, %s, 0, 0',
+    );
+    const statusIn = (mode) => llc(['-mcpu=gfx1030', mode, '-run-pass=regbankselect'], source).status;
+    expect(['-regbankselect-fast', '-regbankselect-greedy'].map(statusIn)).toEqual([0, 2]);
+  });
+
   it('declines a size for which llc has no defined answer', () => {
     const source = functionOf('%0:_(s32) = COPY $vgpr0', '%1:_(s8) = G_TRUNC %0');
     const { status, stderr } = llc(['-mtriple=amdgcn', '-mcpu=gfx900', '-run-pass=regbankselect'], source);

@@ -11,6 +11,7 @@ import { intrinsicNames } from '../../../../target/intrinsics.ts';
 import { bankOf } from '../../../../target/register-classes.ts';
 import { allOn, bankAt, bankRule, endingWith, vectorOperands } from '../bank-rule.ts';
 import type { Needs } from '../bank-rule.ts';
+import { isGreedy } from '../greedy.ts';
 import { place } from '../placement.ts';
 import type { Need } from '../placement.ts';
 
@@ -285,7 +286,10 @@ function placePermute(build: Builder, root: Instruction): void {
   place(build, root, ['any', 'vgpr', 'vgpr']);
   [scalar(root.type(0).bits), S32].forEach((type, position) => {
     const [pattern, bank] = [root.register(4 + position), neighbours[position]];
-    if (bankOf(pattern) !== bank) on(build, bank).value('COPY', type, pattern);
+    if (bankOf(pattern) === bank) return;
+    if (bank === 'sgpr' && isGreedy(build))
+      throw new NotModelled(`-regbankselect-greedy on ${root.operation} with a pattern in VGPRs`);
+    on(build, bank).value('COPY', type, pattern);
   });
   place(build, root, ['any', 'any', 'any', FIRST, FIRST]);
 }

@@ -57,8 +57,8 @@ export function loadField(build: CseBuilder, type: LowLevelType, pointerName: st
     isDereferenceable: true,
     isInvariant: true,
     type,
-    base: { kind: 'pseudo', text: 'constant-pool' },
-    offset: pointerName === 'queuePtr' ? 0 : offset,
+    // llc says where an argument lies, but not where a field of the queue does.
+    ...(pointerName !== 'queuePtr' && { base: { kind: 'pseudo', text: 'constant-pool' }, offset }),
     baseAlignment: alignmentAt(SEGMENT_ALIGNMENT, offset),
     addressSpace: AddressSpace.constant,
   });

@@ -47,6 +47,9 @@ function imageAccess(root: Instruction, { target }: SelectContext): ImageAccess 
   if (failure > 3n || cpol > 7n || sizes & HALF_GRADIENTS || needsPadding || (failure && target.has('gfx90a-insts')))
     return undefined;
 
+  // gfx12 has an operand for each of the first coordinates. Given a vector there, llc shifts the other operands.
+  if (target.generation >= 12 && registers.slice(0, 3).some(({ bits }) => bits > 32)) return undefined;
+
   const isD16 = root.opcode.endsWith('_D16');
   const channels = dmask.toString(2).replaceAll('0', '').length;
   const loaded = isD16 && !target.has('unpacked-d16-vmem') ? Math.ceil(channels / 2) : channels;
