@@ -11,6 +11,8 @@ const RAW_FORMS: Partial<Record<FloatFormat, readonly [letter: string, digits: n
   ppc_fp128: ['M', 32],
 };
 
+export const GPU_FLOAT_BITS = { half: 16, bfloat: 16, float: 32, double: 64 } as const;
+
 const DOUBLE_EXPONENT = 0x7ffn << 52n;
 /** How many more bits of fraction a double has than each format. */
 const FRACTION_SHIFTS = { half: 42n, bfloat: 45n, float: 29n } as const;
@@ -38,6 +40,16 @@ export function parseFloatText(format: FloatFormat, literal: string): bigint | u
   }
   const pattern = encodeFloat(format, value);
   return decodeFloat(format, pattern) === value ? pattern : undefined;
+}
+
+/** A float as LLVM after 22 spells it: its own bits, an infinity or a quiet NaN. */
+export function parseLaterFloat(format: FloatFormat, literal: string): bigint | undefined {
+  if (!isGpuFloatFormat(format)) return undefined;
+  const bits = GPU_FLOAT_BITS[format];
+  if (/^f0x[\da-fA-F]+$/.test(literal)) return literal.length - 3 === bits / 4 ? BigInt(literal.slice(1)) : undefined;
+  if (!/^[-+](?:inf|qnan)$/.test(literal)) return undefined;
+  const sign = literal.startsWith('-') ? 1n << BigInt(bits - 1) : 0n;
+  return sign | encodeFloat(format, literal.endsWith('inf') ? Infinity : NaN);
 }
 
 /** The nearest value of the format. Undefined for a literal that is not decimal, or is too large for it. */

@@ -15,6 +15,10 @@ export const LIMITS = {
   operands: 10_000,
   /** Of a whole type, vector or scalar. */
   typeBits: 65_536,
+  /** Of one place in LLVM IR, and likewise its metadata attachments. */
+  attributes: 256,
+  /** Levels of structs and arrays in LLVM IR, through named types. */
+  typeDepth: 256,
   /** The N of `%N` and `bb.N`, as in llc. */
   number: 2 ** 32 - 1,
   /** Digits of an integer: enough for the widest type. */

@@ -1,17 +1,16 @@
 // Operands as LLVM after 22 spells them. Each is read as the operand that LLVM 22 has for it.
-import { encodeFloat, isGpuFloatFormat } from '../../../mir/floats.ts';
+import { isGpuFloatFormat } from '../../../mir/floats.ts';
 import { immediate } from '../../../mir/operands.ts';
 import type { FloatFormat, Operand } from '../../../mir/operands.ts';
 import { countersOf, parseCounterText } from '../counter-text.ts';
 import { quote } from '../../diagnostics.ts';
-import { floatText } from '../../float-text.ts';
+import { floatText, GPU_FLOAT_BITS, parseLaterFloat } from '../../float-text.ts';
 import { isInlineAssembly } from '../operand-roles.ts';
 import { parseAssemblyWords } from '../print/inline-assembly.ts';
 import type { BodyContext } from './context.ts';
 
 const ASSEMBLY_WORDS =
   /(?:sideeffect|mayload|maystore|isconvergent|alignstack|unwind|(?:att|intel)dialect|reg(?:use|def)|clobber|imm|mem)\b[^,;\n]{0,200}(?<! )/y;
-const FLOAT_BITS = { half: 16, bfloat: 16, float: 32, double: 64 };
 
 export const LATER_OPCODES: ReadonlyMap<string, string> = new Map([
   ['G_CTLZ_ZERO_POISON', 'G_CTLZ_ZERO_UNDEF'],
@@ -53,14 +52,9 @@ export function readLaterFloat(context: BodyContext, format: FloatFormat): Opera
   const start = scanner.position;
   const literal = isGpuFloatFormat(format) && scanner.match(/f0x[\da-fA-F]+|[-+](?:inf|qnan)\b/y);
   if (!literal || !isGpuFloatFormat(format)) return undefined;
-  const bits = FLOAT_BITS[format];
-  const isRaw = literal.startsWith('f0x');
-  if (isRaw && literal.length - 3 !== bits / 4)
-    throw scanner.errorFrom(start, `the bits of a ${format} take ${bits / 4} hexadecimal digits`);
-  const sign = literal.startsWith('-') ? 1n << BigInt(bits - 1) : 0n;
-  const pattern = isRaw
-    ? BigInt(literal.slice(1))
-    : sign | encodeFloat(format, literal.endsWith('inf') ? Infinity : NaN);
+  const pattern = parseLaterFloat(format, literal);
+  if (pattern === undefined)
+    throw scanner.errorFrom(start, `the bits of a ${format} take ${GPU_FLOAT_BITS[format] / 4} hexadecimal digits`);
   noteLaterSpelling(context, 'float', start, floatText(format, pattern));
   return { kind: 'float', format, pattern };
 }
