@@ -1,7 +1,9 @@
 import type { Instruction } from '../mir/instruction.ts';
+import { constantOf } from '../mir/look.ts';
 import type { GenericOpcode } from '../mir/names.ts';
 import type { Register } from '../mir/registers.ts';
 import { S32 } from '../mir/types.ts';
+import type { Guard } from '../rewrite/rule.ts';
 import { registerClass } from '../target/register-classes.ts';
 import { on } from './banked.ts';
 import type { Builder } from '../rewrite/builder.ts';
@@ -23,9 +25,10 @@ export function extractOperands(root: Instruction): ExtractOperands {
 }
 
 /** Finishes a 64-bit extract in VGPRs, given the halves of the value once its field is shifted down to bit 0. */
-export function trimHalves(build: Builder, root: Instruction, [low, high]: readonly Register[], bits: bigint): void {
+export function trimHalves(build: Builder, root: Instruction, [low, high]: readonly Register[]): void {
   const vector = on(build, 'vgpr');
   const { isSigned, width } = extractOperands(root);
+  const bits = constantOf(width)!;
   const extract = isSigned ? 'G_SBFX' : 'G_UBFX';
   const zero = vector.constant(0);
   if (bits < 0n || bits > 32n) {
@@ -53,3 +56,14 @@ export function emitScalarExtract(build: Builder, root: Instruction, options: { 
   }
   if (output !== result) build.value('COPY', result, output);
 }
+
+export const hasKnownWidth: Guard = {
+  holds: (root) => constantOf(extractOperands(root).width) !== undefined,
+  whyNot: (root) => `The width ${extractOperands(root).width} is not a constant.`,
+};
+
+/** For a 64-bit G_SEXT_INREG. */
+export const signIsInHighHalf: Guard = {
+  holds: (root) => root.immediate(2) > 32n,
+  whyNot: (root) => `The sign is bit ${root.immediate(2) - 1n}, which is in the low half.`,
+};

@@ -25,6 +25,11 @@ export function condition(holds: (query: Query) => boolean, yes: string, no: str
   return { holds, state: (query) => (holds(query) ? yes : no) };
 }
 
+/** About the instruction itself, so only for opcodes that the artifact combiner never asks about. */
+export function instructionIs(holds: (root: Instruction) => boolean, yes: string, no: string): Condition {
+  return condition(({ root }) => holds(root!), yes, no);
+}
+
 /** Type `index` passes one of these tests. */
 export function typeIs(index: number, ...tests: TypeTest[]): Condition {
   const areExact = tests.every((test) => test instanceof LowLevelType);

@@ -1,4 +1,5 @@
 import { reversePostOrder } from '../../analysis/control-flow.ts';
+import { eraseWithInputs } from '../../lowering/dead-code.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import type { ChangeObserver } from '../../rewrite/builder.ts';
 import { CseBuilder } from '../../rewrite/cse-builder.ts';
@@ -9,7 +10,6 @@ import { isTriviallyDead } from '../../target/instruction-traits.ts';
 import { perOpcode } from '../../target/opcodes.ts';
 import { artifactRules, combineArtifact, isArtifact } from './artifacts/index.ts';
 import type { LegalizeContext } from './context.ts';
-import { eraseWithInputs } from './dead-code.ts';
 import { rules, rulesOf } from './rules/index.ts';
 import { verdictOf } from './table.ts';
 import { Worklist } from './worklist.ts';

@@ -2,7 +2,7 @@
 // a row has changed goes through its table again, until it reaches a `legal` row. The rows are in rows.ts.
 //
 //   table({
-//     family: 'add',                          // rule ids are legalize.add.legal, legalize.add.widen, …
+//     family: 'add',                          // rule ids are legalize.add.legal.s32, legalize.add.split, …
 //     opcodes: ['G_ADD', 'G_SUB'],
 //     widen: widenAll('G_ANYEXT'),            // how to widen; `split` and `pad` are element-wise unless given
 //     rows: [
@@ -31,9 +31,24 @@ export type Retype = (build: CseBuilder, root: Instruction, type: LowLevelType, 
 export type Expansion = (build: CseBuilder, root: Instruction, context: LegalizeContext) => void;
 export type RetypeAction = Exclude<Action, 'legal' | 'lower' | 'unsupported'>;
 
-export type Row = { readonly conditions: readonly Condition[] } & (
+/** How one row carries out its action, in place of the table's way. `note` is as in `Table.notes`. */
+export interface Way {
+  readonly retype: Retype;
+  readonly note: string;
+}
+
+export type Row = {
+  readonly conditions: readonly Condition[];
+  /** Ends the rule's id, where a table has several rows that do the same. */
+  readonly variant?: string;
+} & (
   | { readonly action: 'legal' | 'unsupported' }
-  | { readonly action: RetypeAction; readonly index: number; readonly to: (query: Query) => LowLevelType }
+  | {
+      readonly action: RetypeAction;
+      readonly index: number;
+      readonly to: (query: Query) => LowLevelType;
+      readonly way?: Way;
+    }
   | { readonly action: 'lower'; readonly name: string; readonly how: string; readonly expand: Expansion }
 );
 export type Rows = Row | readonly Rows[];
@@ -59,7 +74,8 @@ const OUTCOMES: Record<RetypeAction, (from: LowLevelType, to: LowLevelType) => s
 
 export function table(definition: Table): LegalizeRule[] {
   const actions = { split: splitElementwise, pad: padElementwise, ...definition };
-  return flatten(definition.rows).map((row): RowRule => ({ ...ruleFor(row, actions), row }));
+  const rows = flatten(definition.rows);
+  return rows.map((row): RowRule => ({ ...ruleFor(idOf(definition.family, row, rows), row, actions), row }));
 }
 
 export function flatten(rows: Rows): Row[] {
@@ -78,9 +94,16 @@ export function giveUp(root: Instruction, what: string): never {
   throw new Rejection(`LLVM has no way to legalize ${root.opcode} ${what}.`, root);
 }
 
-function ruleFor(row: Row, definition: Table): LegalizeRule {
+const deedOf = (row: Row): string => (row.action === 'lower' ? row.name : row.action);
+
+function idOf(family: string, row: Row, rows: readonly Row[]): string {
+  const hasTwin = rows.some((other) => other !== row && deedOf(other) === deedOf(row));
+  return `legalize.${family}.${deedOf(row)}${hasTwin && row.variant ? `.${row.variant}` : ''}`;
+}
+
+function ruleFor(id: string, row: Row, definition: Table): LegalizeRule {
   const head = {
-    id: `legalize.${definition.family}.${row.action === 'lower' ? row.name : row.action}`,
+    id,
     opcodes: definition.opcodes,
     match: queryOf,
     guards: row.conditions.map((each) => ({
@@ -94,7 +117,7 @@ function ruleFor(row: Row, definition: Table): LegalizeRule {
     return rule({ ...head, why, emit: (build, _query, context, root) => row.expand(build, root, context) });
   }
   if (!('to' in row)) return rule({ ...head, why });
-  const retype = definition[row.action];
+  const retype = row.way?.retype ?? definition[row.action];
   return rule({
     ...head,
     why,
@@ -107,7 +130,7 @@ function ruleFor(row: Row, definition: Table): LegalizeRule {
 
 function explain(row: Row, query: Query, { notes }: Table): string {
   const { opcode, types, target } = query;
-  const note = 'to' in row && notes?.[row.action];
+  const note = 'to' in row && (row.way?.note ?? notes?.[row.action]);
   const fate = `${outcome(row, query)}${note ? `, ${note}` : ''}`;
   if (row.conditions.length > 0) return `Since ${stateAll(row.conditions, query)}, ${opcode} ${fate}.`;
   const subject = types.length > 0 ? `${opcode} on ${[...new Set(types)].join(' and ')}` : opcode;

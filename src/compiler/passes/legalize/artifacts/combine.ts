@@ -1,4 +1,5 @@
 // What the rules that cancel artifacts have in common.
+import { eraseWithInputs } from '../../../lowering/dead-code.ts';
 import type { Instruction } from '../../../mir/instruction.ts';
 import type { GenericOpcode, OpcodeName } from '../../../mir/names.ts';
 import type { Register } from '../../../mir/registers.ts';
@@ -11,7 +12,6 @@ import { ruleMakers } from '../../../rewrite/rule-makers.ts';
 import type { Guard, Rule, RuleBody } from '../../../rewrite/rule.ts';
 import { bankOf } from '../../../target/register-classes.ts';
 import type { LegalizeContext } from '../context.ts';
-import { eraseWithInputs } from '../dead-code.ts';
 
 export interface CombineContext extends LegalizeContext {
   /** Registers with a new definition or new readers. The artifacts that read them get another try. */
@@ -33,6 +33,7 @@ interface Search<Match> {
   readonly opcodes: readonly GenericOpcode[];
   readonly shape: string;
   match(root: Instruction, context: CombineContext): Match | undefined;
+  mismatch(root: Instruction, context: CombineContext): string;
 }
 
 const { rule, patternRule } = ruleMakers<CombineContext>();
@@ -58,8 +59,8 @@ export function combine<Captures>(
 
 /** For a rule that follows bits back through any number of artifacts, which no pattern of fixed depth can. */
 export function combineBySearch<Match>(parts: Search<Match> & Combine<NoInfer<Match>>): CombineRule {
-  const { opcodes, shape, match } = parts;
-  return rule<Match>({ opcodes, shape, match, ...bodyOf(parts) });
+  const { opcodes, shape, match, mismatch } = parts;
+  return rule<Match>({ opcodes, shape, match, mismatch, ...bodyOf(parts) });
 }
 
 export const UNDEFINED = behindCopies(tree('G_IMPLICIT_DEF'));

@@ -15,6 +15,8 @@ export const MERGES: readonly GenericOpcode[] = ['G_MERGE_VALUES', 'G_BUILD_VECT
 
 export const MERGED_PARTS = behindCopies(tree(MERGES, rest('parts')));
 
+const MOST_LISTED = 4;
+
 /** Result `index` of an unmerge of `whole`. */
 interface Place {
   readonly unmerge: Instruction;
@@ -35,6 +37,14 @@ function placesOfParts(root: Instruction, context: CombineContext): [Place, ...(
   return first && [first, ...root.sources.slice(1).map(placeOf)];
 }
 
+function describePlaces(root: Instruction, context: CombineContext): string {
+  const places = placesOfParts(root, context) ?? [undefined];
+  const stray = places.indexOf(undefined);
+  if (stray >= 0) return `${root.sources[stray]} is not a result of an unmerge`;
+  const origins = places.map((place) => `part ${place!.index} of ${place!.whole} (${place!.whole.type})`);
+  return `its ${root.type(0)} is made of ${origins.slice(0, MOST_LISTED).join(', ')}${places.length > MOST_LISTED ? ' and more' : ''}`;
+}
+
 function isRun(places: readonly (Place | undefined)[], start: number): boolean {
   return places.every((place, at) => place && place.unmerge === places[0]?.unmerge && place.index === start + at);
 }
@@ -49,6 +59,7 @@ const mergeOfWhole = combineBySearch({
   name: 'merge-of-unmerge',
   opcodes: MERGES,
   shape: 'the parts of one value of the same type, in order',
+  mismatch: describePlaces,
   match(root, context) {
     const places = placesOfParts(root, context);
     if (!places || places[0].whole.type !== root.type(0)) return undefined;
@@ -66,6 +77,7 @@ const mergeOfStretch = combineBySearch({
   name: 'merge-of-stretch',
   opcodes: MERGES,
   shape: 'an aligned stretch of the parts of one larger value',
+  mismatch: describePlaces,
   match(root, context) {
     const places = placesOfParts(root, context);
     if (!places || !divides(root.register(0), places[0].whole)) return undefined;
@@ -82,6 +94,7 @@ const mergeOfWholes = combineBySearch({
   name: 'merge-of-unmerges',
   opcodes: MERGES,
   shape: 'all the parts of several smaller values, in order',
+  mismatch: describePlaces,
   match(root, context) {
     const places = placesOfParts(root, context);
     if (!places || !divides(places[0].whole, root.register(0))) return undefined;

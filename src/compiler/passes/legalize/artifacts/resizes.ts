@@ -203,6 +203,10 @@ const truncateToEarlier = combineBySearch({
   shape: 'low bits that another register already holds',
   match: (root, context) =>
     truncatedMerge.find(root, context.target) ? undefined : earlierHolder(root.register(0), context),
+  mismatch: (root, { target }) =>
+    truncatedMerge.find(root, target)
+      ? `${root.register(1)} is a merge, which is left to the rules for merges`
+      : `those of ${root.register(1)} cannot be traced to a register of ${root.type(0)}`,
   emit: (build, origin, context, root) => forward(context, root.register(0), materialize(build, origin)),
   why: (_origin, _context, root) =>
     `The low bits of ${root.register(1)} came from a value that is ${root.type(0)} already.`,

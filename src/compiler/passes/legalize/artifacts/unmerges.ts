@@ -1,4 +1,5 @@
 // Unmerges that cancel against what feeds them.
+import { eraseWithInputs } from '../../../lowering/dead-code.ts';
 import type { Instruction } from '../../../mir/instruction.ts';
 import { throughCopies } from '../../../mir/look.ts';
 import type { GenericOpcode } from '../../../mir/names.ts';
@@ -11,7 +12,6 @@ import type { Found } from '../../../rewrite/matcher.ts';
 import { ANY, anyOf, behindCopies, named, tree } from '../../../rewrite/patterns.ts';
 import type { Guard } from '../../../rewrite/rule.ts';
 import { chunks } from '../actions/elements.ts';
-import { eraseWithInputs } from '../dead-code.ts';
 import { combine, combineBySearch, forward, makesSupported, TRUNCATED } from './combine.ts';
 import type { CombineContext } from './combine.ts';
 import { MERGED_PARTS } from './merges.ts';
@@ -35,6 +35,7 @@ export const forwardKnownParts = combineBySearch({
     }
     return known.length > 0 ? known : undefined;
   },
+  mismatch: (root) => `no part of ${sourceOf(root)} that is read can be traced to one`,
   keepsRoot: true,
   emit(build, known, context, root) {
     for (const { result, origin } of known) {

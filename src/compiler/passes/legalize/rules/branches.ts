@@ -1,4 +1,5 @@
 // Branches. A divergent one is marked by an intrinsic, which fuses with the branch into a pseudo that sets EXEC.
+import { eraseWithInputs } from '../../../lowering/dead-code.ts';
 import type { Block } from '../../../mir/block.ts';
 import type { Instruction } from '../../../mir/instruction.ts';
 import { directConstantOf } from '../../../mir/look.ts';
@@ -7,7 +8,6 @@ import type { VirtualRegister } from '../../../mir/registers.ts';
 import { S1, S32 } from '../../../mir/types.ts';
 import { rule } from '../context.ts';
 import type { LegalizeContext, LegalizeRule } from '../context.ts';
-import { eraseWithInputs } from '../dead-code.ts';
 import { legal, legalFor, unsupported } from '../rows.ts';
 import { table } from '../table.ts';
 
@@ -30,10 +30,25 @@ function soleReader(register: VirtualRegister): Instruction | undefined {
   return register.useCount === 1 ? register.users.find((user) => !user.isDebug) : undefined;
 }
 
-function matchBranch(root: Instruction, { fn }: LegalizeContext): DivergentBranch | undefined {
+/** What reads the intrinsic's condition, past a negation if there is one. */
+function readersOf(root: Instruction): Record<'negation' | 'conditional', Instruction | undefined> {
   const reader = soleReader(root.virtual(0));
   const negation = reader?.opcode === 'G_XOR' && directConstantOf(reader.register(2)) === -1n ? reader : undefined;
-  const conditional = negation ? soleReader(negation.virtual(0)) : reader;
+  return { negation, conditional: negation ? soleReader(negation.virtual(0)) : reader };
+}
+
+function describeMisuse(root: Instruction): string {
+  const { negation, conditional } = readersOf(root);
+  const condition = (negation ?? root).register(0);
+  if (!conditional) return `${condition} is not read exactly once`;
+  if (conditional.opcode !== 'G_BRCOND') return `${conditional.operation} reads ${condition}`;
+  if (conditional.block !== root.block) return `the branch is in ${conditional.block}`;
+  return conditional.next ? `${conditional.next.operation} follows the branch` : 'no block follows the branch';
+}
+
+function matchBranch(root: Instruction, { fn }: LegalizeContext): DivergentBranch | undefined {
+  const { negation, conditional } = readersOf(root);
+
   if (conditional?.opcode !== 'G_BRCOND' || conditional.block !== root.block) return undefined;
   const unconditional = conditional.next;
   if (unconditional && unconditional.opcode !== 'G_BR') return undefined;
@@ -49,6 +64,7 @@ const divergentBranch = rule({
   opcodes: [...PSEUDOS.keys()],
   shape: 'a condition that only the branch at the end of its block reads',
   match: matchBranch,
+  mismatch: describeMisuse,
   emit(build, { negation, conditional, unconditional, active, idle }, { target }, root) {
     const [saved, masks] = [root.results.slice(1), root.sources];
     if (negation) eraseWithInputs(build, negation);
@@ -70,7 +86,7 @@ const strayBranchIntrinsic = rule({
 });
 
 export const branchRules: readonly LegalizeRule[] = [
-  ...table({ family: 'branch', opcodes: ['G_BR'], rows: legal() }),
+  ...table({ family: 'branch.always', opcodes: ['G_BR'], rows: legal() }),
   ...table({ family: 'branch', opcodes: ['G_BRCOND'], rows: [legalFor(S1, S32), unsupported()] }),
   divergentBranch,
   strayBranchIntrinsic,

@@ -1,10 +1,15 @@
 // Counting, finding and extracting bits.
 import type { Instruction } from '../../../../mir/instruction.ts';
-import { constantOf } from '../../../../mir/look.ts';
 import type { OpcodeName, Operation } from '../../../../mir/names.ts';
+import type { Register } from '../../../../mir/registers.ts';
 import { S32, S64 } from '../../../../mir/types.ts';
 import { on } from '../../../../lowering/banked.ts';
-import { emitScalarExtract, extractOperands, trimHalves } from '../../../../lowering/bit-field-extract.ts';
+import {
+  emitScalarExtract,
+  extractOperands,
+  hasKnownWidth,
+  trimHalves,
+} from '../../../../lowering/bit-field-extract.ts';
 import type { Builder } from '../../../../rewrite/builder.ts';
 import { onBank, typed } from '../../../../rewrite/guards.ts';
 import type { Guard, Rule } from '../../../../rewrite/rule.ts';
@@ -30,13 +35,18 @@ function findInHalves(build: Builder, root: Instruction, [, [low, high]]: Halves
   vector.value('G_UMIN', root.register(0), near, vector.value(add, S32, far, vector.constant(32)));
 }
 
-function extractFromHalves(build: Builder, root: Instruction): void {
+function shiftFieldDown(build: Builder, root: Instruction): { shifted: Register; halves: Register[] } {
   const vector = on(build, 'vgpr');
-  const { shift, value, offset, width } = extractOperands(root);
+  const { shift, value, offset } = extractOperands(root);
   const shifted = vector.value(shift, S64, value, offset);
-  const halves = vector.unmerge(shifted, S32);
-  const knownWidth = constantOf(width);
-  if (knownWidth !== undefined) return trimHalves(build, root, halves, knownWidth);
+  return { shifted, halves: vector.unmerge(shifted, S32) };
+}
+
+function extractByShifts(build: Builder, root: Instruction): void {
+  const vector = on(build, 'vgpr');
+  const { shift, width } = extractOperands(root);
+  const { shifted } = shiftFieldDown(build, root);
+
   const spare = vector.value('G_SUB', S32, vector.constant(64), width);
   // LLVM leaves the root's result undefined here.
   vector.value(shift, S64, vector.value('G_SHL', S64, shifted, spare), spare);
@@ -103,10 +113,19 @@ export const bitFieldRules: Rule[] = [
   bankRule({
     id: 'field.halves',
     opcodes: EXTRACTS,
+    guards: [typed(0, S64), hasKnownWidth],
+    needs: vectorOperands,
+    expand: (build, root) => trimHalves(build, root, shiftFieldDown(build, root).halves),
+    why: (root) =>
+      `${perLaneCause(root)}, and the vector ALU has no 64-bit extract, so the field is shifted down and its halves are trimmed.`,
+  }),
+  bankRule({
+    id: 'field.shifts',
+    opcodes: EXTRACTS,
     guards: [typed(0, S64)],
     needs: vectorOperands,
-    expand: extractFromHalves,
+    expand: extractByShifts,
     why: (root) =>
-      `${perLaneCause(root)}, and the vector ALU has no 64-bit extract, so the field is shifted down first.`,
+      `${perLaneCause(root)}, and the vector ALU has no 64-bit extract, so shifts drop the bits on either side of the field.`,
   }),
 ];

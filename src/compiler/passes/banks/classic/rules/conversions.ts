@@ -1,4 +1,5 @@
 // Extensions. The vector ALU makes a 64-bit value as two halves.
+import { signIsInHighHalf } from '../../../../lowering/bit-field-extract.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
 import type { GenericOpcode, OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
@@ -38,15 +39,17 @@ function selectFromMask(build: Builder, root: Instruction, result: Register): vo
   if (result.isVirtual) build.setBank(result, 'vgpr');
 }
 
-function signExtendHalves(build: Builder, root: Instruction, [[low, high], [source]]: Halves): void {
+function signExtendHighHalf(build: Builder, root: Instruction, [[low, high], [source]]: Halves): void {
+  const vector = on(build, 'vgpr');
+  vector.value('COPY', low, source);
+  // LLVM extends the low half here, though the high half is meant.
+  vector.value('G_SEXT_INREG', high, low, root.immediate(2) - 32n);
+}
+
+function signExtendLowHalf(build: Builder, root: Instruction, [[low, high], [source]]: Halves): void {
   const vector = on(build, 'vgpr');
   const width = Number(root.immediate(2));
-  if (width > 32) {
-    vector.value('COPY', low, source);
-    // LLVM extends the low half here, though the high half is meant.
-    vector.value('G_SEXT_INREG', high, low, width - 32);
-    return;
-  }
+
   if (width === 32) vector.value('G_FREEZE', low, source);
   else vector.value('G_SEXT_INREG', low, vector.value('G_FREEZE', S32, source), width);
   fillHigh(vector, 'G_SEXT', [low, high]);
@@ -95,11 +98,19 @@ export const conversionRules: Rule[] = [
     why: (root) => `${root.register(1)} differs by lane, and the vector ALU makes a 64-bit value as two 32-bit halves.`,
   }),
   bankRule({
+    id: 'extend.in-register-high-half',
+    opcodes: ['G_SEXT_INREG'],
+    guards: [onBank(1, 'vgpr'), typed(0, S64), signIsInHighHalf],
+    needs: ['halves', 'halves'],
+    expand: signExtendHighHalf,
+    why: (root) => `${root.register(1)} is in VGPRs and its sign is in the high half, so the low half is only copied.`,
+  }),
+  bankRule({
     id: 'extend.in-register-halves',
     opcodes: ['G_SEXT_INREG'],
     guards: [onBank(1, 'vgpr'), typed(0, S64)],
     needs: ['halves', 'halves'],
-    expand: signExtendHalves,
+    expand: signExtendLowHalf,
     why: (root) => `${root.register(1)} is in VGPRs, where a sign is extended one 32-bit half at a time.`,
   }),
   bankRule({

@@ -107,7 +107,7 @@ interface Family {
   readonly id: string;
   /** Completes a sentence that starts with the intrinsic's name. */
   readonly why: string;
-  readonly forms: readonly (readonly [names: readonly Operation[], needs: Needs])[];
+  readonly forms: Readonly<Record<string, readonly [names: readonly Operation[], needs: Needs]>>;
 }
 
 /** Before gfx90a a matrix result must be in AGPRs. Since then it goes there only if the function may use enough. */
@@ -121,36 +121,36 @@ function matrixNeeds(root: Instruction, { fn, target }: RuleContext): Need[] {
 }
 
 const FAMILIES: readonly Family[] = [
-  { id: 'vector', why: 'exists only on the vector ALU', forms: [[VECTOR_ALU, vectorOperands]] },
+  { id: 'vector', why: 'exists only on the vector ALU', forms: { alu: [VECTOR_ALU, vectorOperands] } },
   {
     id: 'cross-lane',
     why: 'works on the lanes of VGPRs, and any choice of lane is scalar',
-    forms: [
-      [CROSS_LANE, allOn('vgpr')],
-      [['llvm.amdgcn.writelane'], ['vgpr', FIRST, FIRST, 'vgpr']],
-    ],
+    forms: {
+      values: [CROSS_LANE, allOn('vgpr')],
+      'write-lane': [['llvm.amdgcn.writelane'], ['vgpr', FIRST, FIRST, 'vgpr']],
+    },
   },
   {
     id: 'to-scalar',
     why: 'makes one scalar value out of what the lanes hold',
-    forms: [
-      [
+    forms: {
+      'read-lane': [
         ['llvm.amdgcn.readfirstlane', 'llvm.amdgcn.readlane'],
         ['sgpr', 'vgpr', FIRST],
       ],
-      [
+      compare: [
         ['llvm.amdgcn.icmp', 'llvm.amdgcn.fcmp'],
         ['sgpr', 'vgpr', 'vgpr'],
       ],
-      [['llvm.amdgcn.ballot'], ['sgpr', 'vcc']],
-      [matching(/^wave\.reduce\./), ['sgpr']],
-    ],
+      ballot: [['llvm.amdgcn.ballot'], ['sgpr', 'vcc']],
+      reduce: [matching(/^wave\.reduce\./), ['sgpr']],
+    },
   },
   {
     id: 'lane-mask',
     why: 'deals in lane masks, which have a bit for each lane',
-    forms: [
-      [
+    forms: {
+      masks: [
         [
           'llvm.amdgcn.kill',
           'llvm.amdgcn.wqm.demote',
@@ -161,17 +161,17 @@ const FAMILIES: readonly Family[] = [
         ],
         allOn('vcc'),
       ],
-      [['llvm.amdgcn.inverse.ballot'], ['vcc', FIRST]],
-      [['llvm.amdgcn.else'], ['vcc', 'sgpr', 'sgpr']],
-      [['llvm.amdgcn.if.break'], ['sgpr', 'vcc', 'sgpr']],
-      [['llvm.amdgcn.end.cf', 'llvm.amdgcn.init.exec.from.input'], ['sgpr']],
-    ],
+      'inverse-ballot': [['llvm.amdgcn.inverse.ballot'], ['vcc', FIRST]],
+      else: [['llvm.amdgcn.else'], ['vcc', 'sgpr', 'sgpr']],
+      'if-break': [['llvm.amdgcn.if.break'], ['sgpr', 'vcc', 'sgpr']],
+      'saved-mask': [['llvm.amdgcn.end.cf', 'llvm.amdgcn.init.exec.from.input'], ['sgpr']],
+    },
   },
   {
     id: 'scalar',
     why: 'runs on the scalar unit, once for the wave',
-    forms: [
-      [
+    forms: {
+      value: [
         [
           'llvm.amdgcn.groupstaticsize',
           'llvm.amdgcn.kernarg.segment.ptr',
@@ -192,7 +192,7 @@ const FAMILIES: readonly Family[] = [
         ],
         ['sgpr', FIRST],
       ],
-      [
+      operands: [
         [
           'llvm.amdgcn.s.sendmsg',
           'llvm.amdgcn.s.sendmsghalt',
@@ -210,21 +210,21 @@ const FAMILIES: readonly Family[] = [
         ],
         [FIRST, FIRST, FIRST, FIRST],
       ],
-    ],
+    },
   },
   {
     id: 'memory',
     why: 'moves data for each lane, which is in VGPRs',
-    forms: [
-      [VECTOR_MEMORY, allOn('vgpr')],
-      [matching(/^global\.(load|store)\.async\./), ['vgpr']],
-    ],
+    forms: {
+      vector: [VECTOR_MEMORY, allOn('vgpr')],
+      async: [matching(/^global\.(load|store)\.async\./), ['vgpr']],
+    },
   },
   {
     id: 'scalar-control',
     why: "takes each lane's values from VGPRs, and what all lanes share from M0 or other SGPRs",
-    forms: [
-      [
+    forms: {
+      'last-operand': [
         [
           ...matching(/^cluster\.load\.b/),
           'llvm.amdgcn.ds.append',
@@ -245,39 +245,32 @@ const FAMILIES: readonly Family[] = [
         ],
         (root) => endingWith(root, [FIRST]),
       ],
-      [matching(/^cluster\.load\.async/), ['vgpr', 'any', FIRST]],
-      [
+      'cluster-async': [matching(/^cluster\.load\.async/), ['vgpr', 'any', FIRST]],
+      ordered: [
         ['llvm.amdgcn.ds.ordered.add', 'llvm.amdgcn.ds.ordered.swap'],
         ['vgpr', FIRST, 'vgpr'],
       ],
-      [
+      'raw-to-lds': [
         ['llvm.amdgcn.raw.buffer.load.lds', 'llvm.amdgcn.raw.ptr.buffer.load.lds'],
         [FIRST, FIRST, 'vgpr', FIRST],
       ],
-      [
+      'struct-to-lds': [
         ['llvm.amdgcn.struct.buffer.load.lds', 'llvm.amdgcn.struct.ptr.buffer.load.lds'],
         [FIRST, FIRST, 'vgpr', 'vgpr', FIRST],
       ],
-    ],
+    },
   },
   {
     id: 'matrix',
     why: 'multiplies matrices held in VGPRs, and accumulates in AGPRs unless the function is to do without them',
-    forms: [[matching(/^s?mfmac?\./).filter((name) => !UNMAPPED_INTRINSICS.includes(name)), matrixNeeds]],
+    forms: { multiply: [matching(/^s?mfmac?\./).filter((name) => !UNMAPPED_INTRINSICS.includes(name)), matrixNeeds] },
   },
 ];
 
-function familyRule({ id, why, forms }: Family): Rule {
-  const needsByName = new Map(forms.flatMap(([names, needs]) => names.map((name) => [name, needs])));
-  return bankRule({
-    id: `intrinsic.${id}`,
-    opcodes: [...needsByName.keys()],
-    needs(root, context) {
-      const needs = needsByName.get(root.operation)!;
-      return typeof needs === 'function' ? needs(root, context) : needs;
-    },
-    why: (root) => `${root.operation} ${why}.`,
-  });
+function familyRules({ id, why, forms }: Family): Rule[] {
+  return Object.entries(forms).map(([form, [opcodes, needs]]) =>
+    bankRule({ id: `intrinsic.${id}.${form}`, opcodes, needs, why: (root) => `${root.operation} ${why}.` }),
+  );
 }
 
 /** The pattern operands of a permute are scalar. LLVM first copies each to its neighbour's bank, to no purpose. */
@@ -295,7 +288,7 @@ function placePermute(build: Builder, root: Instruction): void {
 }
 
 export const intrinsicRules: Rule[] = [
-  ...FAMILIES.map(familyRule),
+  ...FAMILIES.flatMap(familyRules),
   bankRule({
     id: 'intrinsic.permute',
     opcodes: ['llvm.amdgcn.permlane16', 'llvm.amdgcn.permlanex16'],

@@ -92,7 +92,9 @@ export const assignmentRules: Rule<AssignmentContext>[] = [
   {
     id: 'uniform-banks.leave-class',
     opcodes: [ANY_OPCODE],
+    shape: 'a generic instruction that reads a register with a class',
     match: (root) => (root.isGeneric ? root.sources.find(crossesClass) : undefined),
+    mismatch: (root) => (root.isGeneric ? 'it reads none' : `${root.opcode} is not generic`),
     emit: (build, _match, context, root) => assign(build, root, context),
     why: (source) =>
       `${source} has a register class, and generic instructions read only banks, so it is copied to one.`,

@@ -1,4 +1,5 @@
 // Removing the round trips that instructions, each legalized alone, leave between them.
+import { eraseWithInputs } from '../../../../lowering/dead-code.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { producer, producerThroughCopies } from '../../../../mir/look.ts';
 import type { GenericOpcode } from '../../../../mir/names.ts';
@@ -12,21 +13,11 @@ import { guard } from '../../../../rewrite/guards.ts';
 import { allOf, ofType, registerThat, tree } from '../../../../rewrite/patterns.ts';
 import { ruleMakers } from '../../../../rewrite/rule-makers.ts';
 import type { Guard, Rule, RuleContext } from '../../../../rewrite/rule.ts';
-import { isTriviallyDead } from '../../../../target/instruction-traits.ts';
 import { READ_ANY_LANE } from '../operands.ts';
 
 const { rule, patternRule } = ruleMakers<RuleContext>();
 
 const MERGES: readonly GenericOpcode[] = ['G_MERGE_VALUES', 'G_BUILD_VECTOR', 'G_CONCAT_VECTORS'];
-
-function eraseWithInputs(build: Builder, root: Instruction): void {
-  const pending = [root];
-  for (let instruction = pending.pop(); instruction; instruction = pending.pop()) {
-    if (instruction.isErased || (instruction !== root && !isTriviallyDead(instruction))) continue;
-    pending.push(...instruction.sources.flatMap(({ definition }) => definition ?? []));
-    build.erase(instruction);
-  }
-}
 
 function mergeOf(register: Register): Instruction | undefined {
   return MERGES.map((opcode) => producerThroughCopies(register, opcode)).find(Boolean);

@@ -1,13 +1,18 @@
 // Methods that replace an instruction by several on parts of its operands.
 import type { Instruction } from '../../../../mir/instruction.ts';
-import { constantOf } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S1, S16, S32, S64, V2S16, V4S16 } from '../../../../mir/types.ts';
 import { on } from '../../../../lowering/banked.ts';
-import { emitScalarExtract, extractOperands, trimHalves } from '../../../../lowering/bit-field-extract.ts';
+import {
+  emitScalarExtract,
+  extractOperands,
+  hasKnownWidth,
+  signIsInHighHalf,
+  trimHalves,
+} from '../../../../lowering/bit-field-extract.ts';
 import type { Builder } from '../../../../rewrite/builder.ts';
 import { operateOnPackedHalves, unpackHalves } from '../../../../lowering/packed-halves.ts';
-import type { BankGuard, Method } from '../methods.ts';
+import type { Method } from '../methods.ts';
 import { sourcesToVector } from '../operands.ts';
 
 function operateOnFloatHalves(build: Builder, root: Instruction): void {
@@ -52,7 +57,7 @@ function shiftFieldDown(build: Builder, root: Instruction): Register {
 
 function extractKnownWidth(build: Builder, root: Instruction): void {
   const parts = on(build, 'vgpr').unmerge(shiftFieldDown(build, root), S32);
-  trimHalves(build, root, parts, constantOf(extractOperands(root).width)!);
+  trimHalves(build, root, parts);
 }
 
 function extractByShifts(build: Builder, root: Instruction): void {
@@ -62,16 +67,6 @@ function extractByShifts(build: Builder, root: Instruction): void {
   const spare = vector.value('G_SUB', S32, on(build, 'sgpr').constant(64), width);
   vector.value(shift, root.register(0), vector.value('G_SHL', S64, shifted, spare), spare);
 }
-
-const signIsInHighHalf: BankGuard = {
-  holds: (root) => root.immediate(2) > 32n,
-  whyNot: (root) => `The sign is bit ${root.immediate(2) - 1n}, which is in the low half.`,
-};
-
-const hasKnownWidth: BankGuard = {
-  holds: (root) => constantOf(extractOperands(root).width) !== undefined,
-  whyNot: (root) => `The width ${extractOperands(root).width} is not a constant.`,
-};
 
 const explainUnpacking = (root: Instruction): string =>
   `${root.register(0)} is uniform, but the scalar ALU has no packed arithmetic, so each half is done apart.`;

@@ -11,6 +11,7 @@ import {
   scalarize,
   toPowerOfTwo,
   unsupported,
+  variant,
   when,
 } from '../../rows.ts';
 import { table } from '../../table.ts';
@@ -117,10 +118,13 @@ export const arithmeticRules: LegalizeRule[] = [
     },
     rows: [
       legal(typeIs(0, S1), comparesNative),
-      legal(
-        typeIs(0, S32),
-        typeIs(1, S16, S32),
-        gpuHas('scalar floating-point instructions', (target) => target.has('salu-float')),
+      variant(
+        'scalar',
+        legal(
+          typeIs(0, S32),
+          typeIs(1, S16, S32),
+          gpuHas('scalar floating-point instructions', (target) => target.has('salu-float')),
+        ),
       ),
       toPowerOfTwo(1),
       atLeast(1, S32),

@@ -3,7 +3,7 @@ import type { Instruction } from '../../../../mir/instruction.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S1, S16, S32, S64 } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
-import { both, either, has16Bit, typeIs } from '../../conditions.ts';
+import { both, either, has16Bit, instructionIs, typeIs } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
 import { legal, lower, scalarize } from '../../rows.ts';
 import { table } from '../../table.ts';
@@ -100,10 +100,7 @@ const TESTS: readonly Test[] = [
 
 function testBits(build: CseBuilder, root: Instruction): void {
   let wanted = Number(root.immediate(2));
-  if (wanted === 0 || wanted === ALL_CLASSES) {
-    build.constant(root.register(0), Number(wanted !== 0));
-    return;
-  }
+
   const half = new HalfBits(build, root.register(1));
   let answer = build.constant(S1, 0);
   for (const [classes, test, among = classes] of TESTS) {
@@ -114,12 +111,22 @@ function testBits(build: CseBuilder, root: Instruction): void {
   build.value('COPY', root.register(0), answer);
 }
 
+const isForegone = instructionIs(
+  (root) => [0, ALL_CLASSES].includes(Number(root.immediate(2))),
+  'the mask has every class or none',
+  'the mask has only some classes',
+);
+
+const answerAtOnce = (build: CseBuilder, root: Instruction): unknown =>
+  build.constant(root.register(0), Number(root.immediate(2) !== 0n));
+
 export const classRules: LegalizeRule[] = table({
   family: 'float.class',
   opcodes: ['G_IS_FPCLASS'],
   rows: [
     legal(typeIs(0, S1), either(typeIs(1, S32, S64), both(typeIs(1, S16), has16Bit))),
     scalarize(0),
+    lower('constant', 'is a constant', answerAtOnce, typeIs(0, S1), typeIs(1, S16), isForegone),
     lower('by-bits', 'compares the bits of the half as an integer', testBits, typeIs(0, S1), typeIs(1, S16)),
   ],
 });

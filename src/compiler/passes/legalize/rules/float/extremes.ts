@@ -2,7 +2,7 @@
 import { isNeverNaN } from '../../../../analysis/nan.ts';
 import type { OpcodeName } from '../../../../mir/names.ts';
 import { S16, S32, S64, V2S16 } from '../../../../mir/types.ts';
-import { both, either, gpuHas, hasPacked, typeIs } from '../../conditions.ts';
+import { both, either, gpuHas, hasPacked, instructionIs, typeIs } from '../../conditions.ts';
 import { rule } from '../../context.ts';
 import type { LegalizeRule } from '../../context.ts';
 import {
@@ -14,6 +14,7 @@ import {
   piecesUpTo,
   scalarize,
   unsupported,
+  variant,
   when,
 } from '../../rows.ts';
 import { table } from '../../table.ts';
@@ -34,11 +35,20 @@ const quietFirst = formula(({ math, answer, root }, ...sources) => {
   answer.op(root.opcode.includes('IMUM') ? plainOpcode(root.opcode) : ieeeOpcode(root.opcode), ...quiet);
 });
 
+// LLVM 22 skips the check when only the first input is known to be no NaN.
+const skipsNaNCheck = instructionIs(
+  (root) => root.has('nnan') || (isNeverNaN(root.register(1), 'any') && !isNeverNaN(root.register(2), 'any')),
+  'it has the flag nnan or only its first input is known to be no NaN',
+  'LLVM sees no reason to skip the check for a NaN',
+);
+
+const ignoreNaN = formula(({ math: { plain }, answer, root }, left, right) =>
+  answer.plain.op('COPY', plain.op(ieeeOpcode(root.opcode), left, right)),
+);
+
 const propagateNaN = formula(({ math: { plain }, answer, root }, left, right) => {
   const extreme = plain.op(ieeeOpcode(root.opcode), left, right);
-  // LLVM 22 skips the check when only the first input is known to be no NaN.
-  const isSafe = root.has('nnan') || (isNeverNaN(left, 'any') && !isNeverNaN(right, 'any'));
-  answer.plain.op('COPY', isSafe ? extreme : plain.select(plain.compare('ord', left, right), extreme, NaN));
+  answer.plain.op('COPY', plain.select(plain.compare('ord', left, right), extreme, NaN));
 });
 
 const hasIeee2019 = gpuHas('instructions that pass a NaN on', (target) => target.has('ieee-minimum-maximum-insts'));
@@ -55,7 +65,7 @@ export const extremeRules: LegalizeRule[] = [
     ],
   }),
   ...table({
-    family: 'float.min-max',
+    family: 'float.min-max-ieee',
     opcodes: ['G_FMINNUM_IEEE', 'G_FMAXNUM_IEEE'],
     widen: widenFloats,
     rows: [legal(hasInstruction), towardsInstruction],
@@ -65,12 +75,16 @@ export const extremeRules: LegalizeRule[] = [
     opcodes: ['G_FMINIMUM', 'G_FMAXIMUM'],
     widen: widenFloats,
     rows: [
-      when(hasIeee2019, legal(hasInstruction), piecesUpTo(0, V2S16), scalarize(0)),
-      lower(
-        'check-nan',
-        'uses the plain instruction, and selects a NaN if either input may be one',
-        propagateNaN,
+      when(
+        hasIeee2019,
+        legal(hasInstruction),
+        variant('native-pairs', piecesUpTo(0, V2S16)),
+        variant('native-elements', scalarize(0)),
+      ),
+      when(
         either(typeIs(0, S32, S64), both(typeIs(0, S16, V2S16), hasPacked)),
+        lower('plain', 'uses the plain instruction', ignoreNaN, skipsNaNCheck),
+        lower('check-nan', 'uses the plain instruction, and selects a NaN if either input is one', propagateNaN),
       ),
       when(hasPacked, piecesOfExactly(0, V2S16)),
       scalarize(0),

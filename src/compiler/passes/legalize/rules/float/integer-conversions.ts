@@ -7,7 +7,7 @@ import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { convertResult, convertSource } from '../../actions/operands.ts';
 import { both, either, has16Bit, not, pairOf, typeIs, widerThan } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
-import { atLeast, legal, lower, narrow, scalarize, toPowerOfTwo, unsupported, when } from '../../rows.ts';
+import { atLeast, legal, lower, narrow, scalarize, toPowerOfTwo, unsupported, variant, when } from '../../rows.ts';
 import { table } from '../../table.ts';
 import { Formula, formula } from './formula.ts';
 
@@ -79,7 +79,7 @@ export const integerConversionRules: LegalizeRule[] = [
       ),
       lower('long-to-double', 'converts the two halves and adds them', longToDouble, pairOf([S64, S64])),
       atLeast(1, S32),
-      unsupported(widerThan(1, 64)),
+      variant('too-wide', unsupported(widerThan(1, 64))),
       atLeast(0, S32),
       scalarize(0),
       toPowerOfTwo(1),

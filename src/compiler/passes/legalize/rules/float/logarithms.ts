@@ -4,7 +4,7 @@ import type { Register } from '../../../../mir/registers.ts';
 import { S32 } from '../../../../mir/types.ts';
 import { has16Bit } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
-import { legal, lower, scalarize, unsupported } from '../../rows.ts';
+import { legal, lower, scalarize, unsupported, variant } from '../../rows.ts';
 import { table } from '../../table.ts';
 import { mayApproximate, mayBeDenormal, mayReadDenormal } from './facts.ts';
 import { formula } from './formula.ts';
@@ -114,7 +114,7 @@ export const logarithmRules: LegalizeRule[] = [
     opcodes: ['G_FLOG', 'G_FLOG10'],
     widen: widenFloats,
     rows: [
-      lower('product', 'is the base-2 logarithm times a constant', timesFactor, isHalf, has16Bit),
+      variant('half', lower('product', 'is the base-2 logarithm times a constant', timesFactor, isHalf, has16Bit)),
       lower('half', 'is the 32-bit base-2 logarithm times a constant', halfViaSingle, isHalf),
       lower(
         'scaled',

@@ -6,7 +6,7 @@ import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { convertResult } from '../../actions/operands.ts';
 import { gpuHas, pairOf, typeIs } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
-import { legal, lower, narrow, piecesUpTo, scalarize, unsupported, when } from '../../rows.ts';
+import { legal, lower, narrow, piecesUpTo, scalarize, unsupported, variant, when } from '../../rows.ts';
 import { table } from '../../table.ts';
 import { mayApproximate } from './facts.ts';
 import { formula } from './formula.ts';
@@ -97,7 +97,7 @@ export const precisionRules: LegalizeRule[] = [
     opcodes: ['G_FPTRUNC'],
     rows: [
       legal(pairOf([S32, S64], [S16, S32])),
-      when(convertsPairs, legal(pairOf([V2S16, V2S32])), piecesUpTo(0, V2S16)),
+      when(convertsPairs, variant('v2s16', legal(pairOf([V2S16, V2S32]))), piecesUpTo(0, V2S16)),
       scalarize(0),
       lower('two-steps', 'goes by way of a float', inTwoSteps, pairOf([S16, S64]), mayApproximate),
       lower('by-bits', 'is worked out in integers, so that it rounds only once', doubleToHalf, pairOf([S16, S64])),
@@ -105,7 +105,7 @@ export const precisionRules: LegalizeRule[] = [
     ],
   }),
   ...table({
-    family: 'float.truncate',
+    family: 'float.truncate-with-mode',
     opcodes: ['G_INTRINSIC_FPTRUNC_ROUND'],
     rows: [legal(typeIs(0, S16, S32)), scalarize(0)],
   }),

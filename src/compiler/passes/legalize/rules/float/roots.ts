@@ -121,7 +121,7 @@ export const rootRules: LegalizeRule[] = [
       `${target.name} has no clamping form, so a minimum and a maximum keep the result finite.`,
   }),
   rule({
-    id: 'legalize.float.sqrt.unsupported',
+    id: 'legalize.float.sqrt.clamped-inverse.unsupported',
     opcodes: ['llvm.amdgcn.rsq.clamp'],
     guards: [lacksClamp],
     reject: (root) => `LLVM builds the clamp only for s32 and s64, not ${root.type(0)}.`,

@@ -77,20 +77,20 @@ const roundHalfAway = formula(({ math, answer }, source) => {
 const roundsDoubles = gpuHas('a sound way to round a double in one instruction', (target) => target.generation > 6);
 
 function withFallback(name: string, opcode: OpcodeName, how: string, expand: Expansion): LegalizeRule[] {
-  const rows = [lower(name, how, expand, isDouble, not(roundsDoubles)), legal(isNative), towardsNative];
-  return table({ family: 'float.round', opcodes: [opcode], widen: widenFloats, rows });
+  const rows = [lower('emulated', how, expand, isDouble, not(roundsDoubles)), legal(isNative), towardsNative];
+  return table({ family: `float.round.${name}`, opcodes: [opcode], widen: widenFloats, rows });
 }
 
 function byElement(name: string, opcodes: readonly GenericOpcode[], how: string, expand: Expansion): LegalizeRule[] {
-  return table({ family: 'float.round', opcodes, rows: [scalarize(0), lower(name, how, expand)] });
+  return table({ family: `float.round.${name}`, opcodes, rows: [scalarize(0), lower('emulated', how, expand)] });
 }
 
-function toInteger(opcodes: readonly GenericOpcode[], rounding: OpcodeName): LegalizeRule[] {
+function toInteger(name: string, opcodes: readonly GenericOpcode[], rounding: OpcodeName): LegalizeRule[] {
   const expand = formula(({ answer, build }, source) =>
     answer.plain.op('G_FPTOSI', build.value(rounding, source.type!, source)),
   );
   return table({
-    family: 'float.round-to-integer',
+    family: `float.round-to-integer.${name}`,
     opcodes,
     widen: (build, root, type) => convertResult(build, root, 0, type),
     rows: [
@@ -116,8 +116,8 @@ export const roundingRules: LegalizeRule[] = [
   ...byElement('current', ['G_FRINT'], 'rounds to even, the only mode assumed', (build, root) =>
     build.edit(root, { opcode: 'G_INTRINSIC_ROUNDEVEN' }),
   ),
-  ...toInteger(['G_LROUND', 'G_LLROUND'], 'G_INTRINSIC_ROUND'),
-  ...toInteger(['G_INTRINSIC_LRINT', 'G_INTRINSIC_LLRINT'], 'G_FRINT'),
+  ...toInteger('half-away', ['G_LROUND', 'G_LLROUND'], 'G_INTRINSIC_ROUND'),
+  ...toInteger('current', ['G_INTRINSIC_LRINT', 'G_INTRINSIC_LLRINT'], 'G_FRINT'),
   ...table({
     family: 'float.without-instruction',
     opcodes: [

@@ -7,7 +7,7 @@ import { Calculator } from '../../actions/calculator.ts';
 import { convertResult } from '../../actions/operands.ts';
 import { narrowerThan, pairOf } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
-import { clamp, legal, lower, scalarize, toPowerOfTwo } from '../../rows.ts';
+import { atMost, clamp, legal, lower, scalarize, toPowerOfTwo } from '../../rows.ts';
 import { giveUp, table } from '../../table.ts';
 import type { Expansion, Retype, Rows } from '../../table.ts';
 
@@ -58,12 +58,21 @@ const countFromTop: Expansion = (build, root) => {
 const isNative = legal(pairOf([S32, S32], [S32, S64]));
 const toNativeWidths = [clamp(0, S32, S32), clamp(1, S32, S64), scalarize(0), toPowerOfTwo(1, 32)];
 
-const countTable = (opcodes: readonly GenericOpcode[], ...rows: Rows[]): LegalizeRule[] =>
-  table({ family: 'bit-count', opcodes, widen: widenCount, narrow: narrowCount, rows });
+const countTable = (name: string, opcodes: readonly GenericOpcode[], ...rows: Rows[]): LegalizeRule[] =>
+  table({ family: `bit-count.${name}`, opcodes, widen: widenCount, narrow: narrowCount, rows });
 
 export const bitCountRules = [
-  ...countTable(['G_CTPOP'], isNative, clamp(0, S32, S32), toPowerOfTwo(1, 32), toNativeWidths),
   ...countTable(
+    'ones',
+    ['G_CTPOP'],
+    isNative,
+    clamp(0, S32, S32),
+    toPowerOfTwo(1, 32),
+    clamp(1, S32, S64),
+    scalarize(0),
+  ),
+  ...countTable(
+    'zeros',
     ['G_CTLZ', 'G_CTTZ'],
     toNativeWidths,
     lower(
@@ -73,6 +82,7 @@ export const bitCountRules = [
     ),
   ),
   ...countTable(
+    'leading',
     ['G_CTLZ_ZERO_UNDEF'],
     isNative,
     lower(
@@ -81,7 +91,10 @@ export const bitCountRules = [
       countFromTop,
       narrowerThan(1, 32),
     ),
-    toNativeWidths,
+    clamp(0, S32, S32),
+    atMost(1, S64),
+    scalarize(0),
+    toPowerOfTwo(1, 32),
   ),
-  ...countTable(['G_CTTZ_ZERO_UNDEF'], isNative, toNativeWidths),
+  ...countTable('trailing', ['G_CTTZ_ZERO_UNDEF'], isNative, toNativeWidths),
 ];

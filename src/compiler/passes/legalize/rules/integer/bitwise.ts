@@ -7,7 +7,6 @@ import { convertSource, replaceResult, widenAll } from '../../actions/operands.t
 import { cutIntoParts, joinParts } from '../../actions/parts.ts';
 import { has16Bit, narrowerThan, typeIs, widerThan } from '../../conditions.ts';
 import {
-  atLeast,
   atMost,
   clamp,
   legalFor,
@@ -19,6 +18,7 @@ import {
   split,
   toPowerOfTwo,
   unsupported,
+  variant,
   when,
 } from '../../rows.ts';
 import { giveUp, table } from '../../table.ts';
@@ -80,7 +80,7 @@ export const bitwiseRules = [
       legalFor(S1, S16, S32, S64, V2S16, V4S16, V2S32),
       clamp(0, S32, S64),
       padSmallOddVector(0),
-      split(0, about64Bits, isWideWithSmallElements),
+      variant('to-about-64-bits', split(0, about64Bits, isWideWithSmallElements)),
       toPowerOfTwo(0),
       scalarize(0),
       unsupported(),
@@ -98,9 +98,9 @@ export const bitwiseRules = [
     ...reversal,
     rows: [
       legalFor(S32),
-      when(has16Bit, legalFor(S16, V2S16), piecesOfExactly(0, V2S16), toPowerOfTwo(0), atLeast(0, S16)),
+      when(has16Bit, legalFor(S16, V2S16), piecesOfExactly(0, V2S16), toPowerOfTwo(0)),
       lower('by-shifts', 'swaps its outer bytes with two shifts', swapOuterBytes, narrowerThan(0, 25)),
-      when(widerThan(0, 32), toPowerOfTwo(0)),
+      when(widerThan(0, 32), variant('long', toPowerOfTwo(0))),
       atMost(0, S32),
       scalarize(0),
     ],

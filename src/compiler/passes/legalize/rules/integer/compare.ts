@@ -6,10 +6,12 @@ import { AddressSpace, pointer, S1, S16, S32, S64, V2S16, V2S32, V4S16, vector }
 import { Calculator } from '../../actions/calculator.ts';
 import { convertResult, convertSource, widenAll } from '../../actions/operands.ts';
 import { cutIntoParts } from '../../actions/parts.ts';
-import { both, has16Bit, hasPacked, not, pairOf, typeIs } from '../../conditions.ts';
+import { both, has16Bit, hasPacked, instructionIs, not, pairOf, typeIs } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
 import {
+  atMost,
   clamp,
+  inItsWay,
   legal,
   lower,
   padSmallOddVector,
@@ -17,6 +19,7 @@ import {
   scalarize,
   toPowerOfTwo,
   unsupported,
+  variant,
   when,
 } from '../../rows.ts';
 import { table } from '../../table.ts';
@@ -31,21 +34,26 @@ const widenComparison: Retype = (build, root, type) => {
   for (const position of [2, 3]) convertSource(build, root, position, type, extension);
 };
 
+const testsEquality = instructionIs(
+  (root) => ['eq', 'ne'].includes(predicateOf(root)),
+  'only equality matters',
+  'the order matters',
+);
+
+const equateByParts: Retype = (build, root, part) => {
+  const [lefts, rights] = root.sources.map((source) => cutIntoParts(build, source, part));
+  const math = new Calculator(build, part);
+  const zero = math.constant(0);
+  const differences = lefts.map((left, at) => math.op('G_XOR', left, rights[at]));
+  const difference = differences.reduce((a, b) => math.op('G_OR', a, b));
+  build.compare(predicateOf(root), root.register(0), difference, zero);
+};
+
+/** The highest part that differs decides, and only the top one has a sign. */
 const compareByParts: Retype = (build, root, part) => {
   const [result, predicate] = [root.register(0), predicateOf(root)];
   const [lefts, rights] = root.sources.map((source) => cutIntoParts(build, source, part));
-  if (predicate === 'eq' || predicate === 'ne') {
-    const math = new Calculator(build, part);
-    const zero = math.constant(0);
-    const differences = lefts.map((left, at) => math.op('G_XOR', left, rights[at]));
-    return void build.compare(
-      predicate,
-      result,
-      differences.reduce((a, b) => math.op('G_OR', a, b)),
-      zero,
-    );
-  }
-  // The highest part that differs decides, and only the top one has a sign.
+
   const unsigned = predicate.replace(/^s/, 'u');
   let verdict = build.compare(unsigned, build.register(result.type!), lefts[0], rights[0]);
   for (let at = 1; at < lefts.length; at++) {
@@ -83,7 +91,7 @@ function extremumTable(family: string, opcodes: readonly GenericOpcode[], expans
     rows: [
       nativeWidths,
       when(hasPacked, piecesUpTo(0, V2S16)),
-      when(both(has16Bit, not(hasPacked)), toPowerOfTwo(0)),
+      when(both(has16Bit, not(hasPacked)), variant('unpacked', toPowerOfTwo(0))),
       atLeastNarrowestNative,
       toPowerOfTwo(0),
       scalarize(0),
@@ -107,8 +115,14 @@ export const compareRules = [
     notes: { widen: 'with an extension that keeps the order', narrow: 'and the highest part that differs decides' },
     rows: [
       legal(typeIs(1, S32, S64, ANY_POINTER), typeIs(0, S1, S32)),
-      when(has16Bit, legal(pairOf([S1, S16]))),
+      when(has16Bit, variant('s16', legal(pairOf([S1, S16])))),
       toPowerOfTwo(1),
+      inItsWay(
+        'equality',
+        atMost(1, S64),
+        { retype: equateByParts, note: 'and the differences of the parts are ORed together' },
+        testsEquality,
+      ),
       clamp(1, S32, S64),
       scalarize(0),
       unsupported(),
@@ -124,7 +138,7 @@ export const compareRules = [
       clamp(0, S16, S64),
       scalarize(1),
       padSmallOddVector(0),
-      when(hasOddLength, scalarize(0)),
+      when(hasOddLength, variant('odd-length', scalarize(0))),
       [V2S32, ...POINTER_PAIRS].map((pair) => piecesUpTo(0, pair)),
       scalarize(0),
       toPowerOfTwo(0),

@@ -8,7 +8,7 @@ import { Calculator } from '../../actions/calculator.ts';
 import { convertResult, convertSource, sourcePositions } from '../../actions/operands.ts';
 import { typeIs, widerThan } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
-import { atLeast, lower, scalarize, toPowerOfTwo, unsupported, when } from '../../rows.ts';
+import { atLeast, lower, scalarize, toPowerOfTwo, unsupported, variant, when } from '../../rows.ts';
 import { table } from '../../table.ts';
 import type { Expansion, Row } from '../../table.ts';
 
@@ -150,7 +150,7 @@ const divideSigned: Expansion = (build, root) => {
 
 function divisionTable(sign: 'U' | 'S', expansion: Row): LegalizeRule[] {
   return table({
-    family: 'divide',
+    family: `divide.${sign === 'S' ? 'signed' : 'unsigned'}`,
     opcodes: [`G_${sign}DIV`, `G_${sign}REM`, `G_${sign}DIVREM`],
     widen(build, root, type) {
       for (const position of sourcePositions(root))
@@ -163,7 +163,7 @@ function divisionTable(sign: 'U' | 'S', expansion: Row): LegalizeRule[] {
     rows: [
       when(typeIs(0, S32, S64), expansion),
       atLeast(0, S32),
-      unsupported(widerThan(0, 64)),
+      variant('too-wide', unsupported(widerThan(0, 64))),
       toPowerOfTwo(0),
       scalarize(0),
       unsupported(),

@@ -9,15 +9,15 @@ import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
 import { Calculator } from '../../actions/calculator.ts';
 import { padElementwise } from '../../actions/elements.ts';
-import { both, hasPacked, isPowerOfTwo, pairOf } from '../../conditions.ts';
-import { legal, lower, piecesOfExactly, scalarize, when } from '../../rows.ts';
+import { both, hasPacked, instructionIs, isPowerOfTwo, pairOf } from '../../conditions.ts';
+import { legal, lower, piecesOfExactly, scalarize, variant, when } from '../../rows.ts';
 import { table } from '../../table.ts';
 import type { Expansion, Retype } from '../../table.ts';
 
 const isLeft = ({ opcode }: Instruction): boolean => opcode.endsWith('L');
 
-/** The count is undefined or a constant that is no multiple of the width, so no shift by the whole width can arise. */
-function isNeverWhole(count: Register, bits: number): boolean {
+function isNeverWhole(root: Instruction): boolean {
+  const [count, { bits }] = [root.register(3), root.type(0).element];
   const elements = producerThroughCopies(count, 'G_BUILD_VECTOR')?.sources ?? [count];
   return elements.every((element) => {
     const value = producerThroughCopies(element, 'G_CONSTANT')?.immediate(1);
@@ -26,14 +26,25 @@ function isNeverWhole(count: Register, bits: number): boolean {
   });
 }
 
+const neverShiftsWholly = instructionIs(
+  isNeverWhole,
+  'the count is undefined or a constant that is no multiple of the width',
+  'the count may be a multiple of the width',
+);
+
 const calculatorsFor = (build: CseBuilder, root: Instruction): Calculator[] =>
   [root.type(0), root.sources.at(-1)!.type!].map((type) => new Calculator(build, type));
+
+const funnelByNegatedCount: Expansion = (build, root) => {
+  const [math, counts] = calculatorsFor(build, root);
+  const [high, low, count] = root.sources;
+  math.into(root.register(0), 'G_FSHR', high, low, counts.op('G_SUB', 0, count));
+};
 
 const funnelTheOtherWay: Expansion = (build, root) => {
   const [math, counts] = calculatorsFor(build, root);
   const [high, low, count] = root.sources;
-  if (isNeverWhole(count, math.type.bits))
-    return void math.into(root.register(0), 'G_FSHR', high, low, counts.op('G_SUB', 0, count));
+
   const one = counts.constant(1);
   const nudgedLow = math.op('G_FSHR', high, low, one);
   math.into(root.register(0), 'G_FSHR', math.op('G_LSHR', high, one), nudgedLow, counts.not(count));
@@ -47,25 +58,28 @@ function complementaryCounts(counts: Calculator, count: Register, bits: number):
   return [reduced, counts.op('G_SUB', mask, reduced)];
 }
 
-const funnelByShifts: Expansion = (build, root) => {
-  const [math, counts] = calculatorsFor(build, root);
-  const [high, low, count] = root.sources;
-  const { bits } = math.type.element;
-  let forward: Register;
-  let backward: Register[];
-  if (isNeverWhole(count, bits)) {
-    forward = counts.op('G_UREM', count, bits);
-    backward = [counts.op('G_SUB', bits, forward)];
-  } else {
-    // Two steps, since one shift by the whole width would be undefined.
-    [forward, ...backward] = complementaryCounts(counts, count, bits);
-    backward.unshift(counts.constant(1));
-  }
+function joinShifts(build: CseBuilder, root: Instruction, forward: Register, backward: Register[]): void {
+  const math = new Calculator(build, root.type(0));
+  const [high, low] = root.sources;
+
   const shift = (opcode: OpcodeName, value: Register, steps: Register[]): Register =>
     steps.reduce((moved, step) => math.op(opcode, moved, step), value);
   const upper = shift('G_SHL', high, isLeft(root) ? [forward] : backward);
   const lower = shift('G_LSHR', low, isLeft(root) ? backward : [forward]);
   build.flagged(Flag.disjoint, 'G_OR', root.register(0), upper, lower);
+}
+
+const funnelBySingleShifts: Expansion = (build, root) => {
+  const [counts, { bits }] = [new Calculator(build, root.type(3)), root.type(0).element];
+  const forward = counts.op('G_UREM', root.register(3), bits);
+  joinShifts(build, root, forward, [counts.op('G_SUB', bits, forward)]);
+};
+
+/** One way takes two steps, since one shift by the whole width would be undefined. */
+const funnelByShifts: Expansion = (build, root) => {
+  const counts = new Calculator(build, root.type(3));
+  const [forward, backward] = complementaryCounts(counts, root.register(3), root.type(0).element.bits);
+  joinShifts(build, root, forward, [counts.constant(1), backward]);
 };
 
 const rotateByFunnel: Expansion = (build, root) => {
@@ -89,8 +103,17 @@ const rotateByShifts: Expansion = (build, root) => {
 };
 
 const isDword = pairOf([S32, S32]);
-const byShifts = lower('by-shifts', 'is put together from a left and a right shift', funnelByShifts);
-const inPairs = [when(both(hasPacked, pairOf([V2S16, V2S16])), byShifts), piecesOfExactly(0, V2S16)];
+const byShifts = [
+  lower('by-single-shifts', 'is put together from a left and a right shift', funnelBySingleShifts, neverShiftsWholly),
+  lower('by-shifts', 'is put together from a left and a right shift, one of them in two steps', funnelByShifts),
+];
+const inPairs = [
+  when(
+    both(hasPacked, pairOf([V2S16, V2S16])),
+    byShifts.map((row) => variant('packed', row)),
+  ),
+  piecesOfExactly(0, V2S16),
+];
 
 const padFunnel: Retype = (build, root, type) => {
   if (root.type(3) !== root.type(0)) throw new NotModelled(`${root.opcode} on ${root.type(0)} by ${root.type(3)}`);
@@ -99,18 +122,25 @@ const padFunnel: Retype = (build, root, type) => {
 
 export const funnelRules = [
   ...table({
-    family: 'funnel',
+    family: 'funnel.right',
     opcodes: ['G_FSHR'],
     pad: padFunnel,
     rows: [legal(isDword), inPairs, scalarize(0), byShifts],
   }),
   ...table({
-    family: 'funnel',
+    family: 'funnel.left',
     opcodes: ['G_FSHL'],
     pad: padFunnel,
     rows: [
       when(hasPacked, inPairs),
       scalarize(0),
+      lower(
+        'negated',
+        'becomes a funnel shift to the right by the negated count',
+        funnelByNegatedCount,
+        isDword,
+        neverShiftsWholly,
+      ),
       lower('rightwards', 'becomes a funnel shift to the right, which the GPU has', funnelTheOtherWay, isDword),
       byShifts,
     ],

@@ -1,13 +1,12 @@
 // Shifts of values so long that all their parts are shifted at once: by whole parts, and then by the odd bits.
 import type { Instruction } from '../../../../mir/instruction.ts';
-import { constantOf } from '../../../../mir/look.ts';
 import type { OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { Calculator } from '../../actions/calculator.ts';
 
-class LongShift {
+export class LongShift {
   readonly math: Calculator;
   readonly counts: Calculator;
   readonly parts: Register[];
@@ -42,7 +41,7 @@ class LongShift {
   }
 }
 
-function byConstant(shift: LongShift, count: number): Register[] {
+export function shiftPartsByConstant(shift: LongShift, count: number): Register[] {
   const { math, counts, parts } = shift;
   if (count === 0) return parts;
   const [steps, oddBits] = [Math.floor(count / math.type.bits), count % math.type.bits];
@@ -57,7 +56,7 @@ function byConstant(shift: LongShift, count: number): Register[] {
 }
 
 /** Works out each part for every possible number of whole parts, and selects the right one. */
-function byVariable(shift: LongShift, count: Register): Register[] {
+export function shiftPartsByVariable(shift: LongShift, count: Register): Register[] {
   const { math, counts, parts } = shift;
   const isZero = counts.test('eq', count, 0);
   const { bits } = math.type;
@@ -84,14 +83,4 @@ function byVariable(shift: LongShift, count: Register): Register[] {
     );
     return math.op('G_SELECT', isZero, part, chosen);
   });
-}
-
-export function shiftManyParts(build: CseBuilder, root: Instruction, part: LowLevelType): void {
-  const count = root.register(2);
-  const known = constantOf(count);
-  const shift = new LongShift(build, root, part);
-  build.merge(
-    root.register(0),
-    known === undefined ? byVariable(shift, count) : byConstant(shift, Number(BigInt.asUintN(count.bits, known))),
-  );
 }

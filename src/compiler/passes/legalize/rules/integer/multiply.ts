@@ -8,7 +8,7 @@ import { Calculator } from '../../actions/calculator.ts';
 import { widenAll } from '../../actions/operands.ts';
 import { gpuHas, hasPacked, typeIs } from '../../conditions.ts';
 import type { Condition } from '../../conditions.ts';
-import { atLeast, atMost, legalFor, lower, piecesUpTo, scalarize, when } from '../../rows.ts';
+import { atLeast, atMost, legalFor, lower, piecesUpTo, scalarize, variant, when } from '../../rows.ts';
 import { giveUp, table } from '../../table.ts';
 import type { Expansion, Retype, Row } from '../../table.ts';
 import { multiplyByChains } from './multiply-chains.ts';
@@ -113,7 +113,7 @@ export const multiplyRules = [
     rows: [
       legalFor(S32),
       atMost(0, S32),
-      when(hasPacked, piecesUpTo(0, V2S8), byDoubleWidth(typeIs(0, V2S8))),
+      when(hasPacked, piecesUpTo(0, V2S8), variant('v2s8', byDoubleWidth(typeIs(0, V2S8)))),
       scalarize(0),
       byDoubleWidth(),
     ],

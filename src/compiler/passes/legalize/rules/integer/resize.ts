@@ -18,6 +18,7 @@ import {
   piecesUpTo,
   scalarize,
   unsupported,
+  variant,
   when,
 } from '../../rows.ts';
 import { giveUp, table } from '../../table.ts';
@@ -77,7 +78,7 @@ export const resizeRules = [
       legal(either(isScalar(0), pairOf([V2S16, V2S32]))),
       piecesUpTo(0, V2S16),
       when(hasRegisterElements, scalarize(0)),
-      legal(),
+      variant('small-elements', legal()),
     ],
   }),
   ...table({
@@ -88,7 +89,7 @@ export const resizeRules = [
     rows: [
       legalFor(S32, S64),
       clamp(0, S32, S64),
-      when(hasPacked, byShifts(typeIs(0, V2S16)), piecesOfExactly(0, V2S16)),
+      when(hasPacked, variant('packed', byShifts(typeIs(0, V2S16))), piecesOfExactly(0, V2S16)),
       scalarize(0),
       byShifts(isScalar(0)),
     ],

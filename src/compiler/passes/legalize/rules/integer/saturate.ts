@@ -5,7 +5,16 @@ import { S16, S32, V2S16 } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import { Calculator } from '../../actions/calculator.ts';
 import { both, condition, either, has16Bit, hasPacked, typeIs } from '../../conditions.ts';
-import { elementsAtLeast, legalFor, lower, piecesOfExactly, scalarize, toPowerOfTwo, when } from '../../rows.ts';
+import {
+  elementsAtLeast,
+  legalFor,
+  lower,
+  piecesOfExactly,
+  scalarize,
+  toPowerOfTwo,
+  variant,
+  when,
+} from '../../rows.ts';
 import { table } from '../../table.ts';
 import type { Expansion, Retype } from '../../table.ts';
 import { atLeastNarrowestNative } from './widths.ts';
@@ -86,7 +95,7 @@ export const saturateRules = [
         piecesOfExactly(0, V2S16),
         toPowerOfTwo(0, 32),
       ),
-      when(both(has16Bit, isUnsigned), legalFor(S32, S16), toPowerOfTwo(0, 16)),
+      when(both(has16Bit, isUnsigned), legalFor(S32, S16), variant('unsigned', toPowerOfTwo(0, 16))),
       atLeastNarrowestNative,
       scalarize(0),
       lower('by-clamping', 'first clamps its second operand to what cannot overflow', saturateByClamping, hasMinimum),

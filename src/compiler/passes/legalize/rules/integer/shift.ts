@@ -1,15 +1,41 @@
 // Shifts, and the extraction of bit fields.
+import type { Instruction } from '../../../../mir/instruction.ts';
 import { constantOf } from '../../../../mir/look.ts';
 import type { OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S16, S32, S64, scalar, V2S16 } from '../../../../mir/types.ts';
+import type { LowLevelType } from '../../../../mir/types.ts';
+import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { Calculator } from '../../actions/calculator.ts';
 import { convertResult, convertSource, sourcePositions } from '../../actions/operands.ts';
-import { either, has16Bit, hasPacked, isVector, narrowerThan, pairOf, typeIs, widerThan } from '../../conditions.ts';
-import { atLeast, atMost, clamp, legal, piecesUpTo, scalarize, toPowerOfTwo, unsupported, when } from '../../rows.ts';
+import {
+  either,
+  has16Bit,
+  hasPacked,
+  instructionIs,
+  isVector,
+  narrowerThan,
+  pairOf,
+  typeIs,
+  widerThan,
+} from '../../conditions.ts';
+import type { Condition } from '../../conditions.ts';
+import {
+  atLeast,
+  atMost,
+  clamp,
+  inItsWay,
+  legal,
+  piecesUpTo,
+  scalarize,
+  toPowerOfTwo,
+  unsupported,
+  variant,
+  when,
+} from '../../rows.ts';
 import { table } from '../../table.ts';
-import type { Retype } from '../../table.ts';
-import { shiftManyParts } from './long-shift.ts';
+import type { Retype, Row } from '../../table.ts';
+import { LongShift, shiftPartsByConstant, shiftPartsByVariable } from './long-shift.ts';
 import { atLeastNarrowestNative } from './widths.ts';
 
 const EXTENSIONS: Record<string, OpcodeName> = { G_ASHR: 'G_SEXT', G_LSHR: 'G_ZEXT' };
@@ -105,39 +131,84 @@ function shiftByVariable(shift: HalvedShift, count: Register, half: Register): R
 /** From this many parts on, LLVM shifts them all at once rather than halving the value again and again. */
 const MANY_PARTS = 8;
 
-const narrowShift: Retype = (build, root, part, index) => {
-  if (index === 1) return convertSource(build, root, 2, part, 'G_TRUNC');
-  const [value, count] = root.sources;
-  if (value.bits >= MANY_PARTS * part.bits) return shiftManyParts(build, root, part);
-  const [math, counts] = [new Calculator(build, scalar(value.bits / 2)), new Calculator(build, count.type!)];
-  const halved = (): HalvedShift => new HalvedShift(math, counts, root.opcode, build.unmergeAfresh(math.type, value));
-  const known = constantOf(count);
-  if (known !== undefined)
-    return void build.merge(root.register(0), shiftByConstant(halved(), BigInt.asUintN(count.bits, known)));
-  const half = counts.constant(math.type.bits);
-  build.merge(root.register(0), shiftByVariable(halved(), count, half));
-};
+const hasManyParts = widerThan(0, MANY_PARTS * 64 - 1);
+
+const hasKnownCount = instructionIs(
+  (root) => constantOf(root.register(2)) !== undefined,
+  'the count is a constant',
+  'the count is not a constant',
+);
+
+function knownCount(root: Instruction): bigint {
+  return BigInt.asUintN(root.type(2).bits, constantOf(root.register(2))!);
+}
+
+function halved(build: CseBuilder, root: Instruction): HalvedShift {
+  const math = new Calculator(build, scalar(root.type(0).bits / 2));
+  const halves = build.unmergeAfresh(math.type, root.register(1));
+  return new HalvedShift(math, new Calculator(build, root.type(2)), root.opcode, halves);
+}
+
+function inParts(
+  name: string,
+  note: string,
+  shift: (build: CseBuilder, root: Instruction, part: LowLevelType) => Register[],
+  ...conditions: Condition[]
+): Row {
+  const retype: Retype = (build, root, part) => build.merge(root.register(0), shift(build, root, part));
+  return inItsWay(name, atMost(0, S64), { retype, note }, ...conditions);
+}
+
+const wideShifts = [
+  inParts(
+    'parts-by-constant',
+    'and each part is made from the one or two that its bits come from',
+    (build, root, part) => shiftPartsByConstant(new LongShift(build, root, part), Number(knownCount(root))),
+    hasManyParts,
+    hasKnownCount,
+  ),
+  inParts(
+    'parts-by-variable',
+    'and each part is selected from what every count of whole parts would give',
+    (build, root, part) => shiftPartsByVariable(new LongShift(build, root, part), root.register(2)),
+    hasManyParts,
+  ),
+  inParts(
+    'halves-by-constant',
+    'by halving, and the count says which bits cross between the halves',
+    (build, root) => shiftByConstant(halved(build, root), knownCount(root)),
+    hasKnownCount,
+  ),
+  inParts(
+    'halves-by-variable',
+    'by halving, with selects on whether the count reaches past one half',
+    (build, root) => {
+      const half = build.constant(root.type(2), root.type(0).bits / 2);
+      return shiftByVariable(halved(build, root), root.register(2), half);
+    },
+  ),
+];
 
 export const shiftRules = [
   ...table({
     family: 'shift',
     opcodes: ['G_SHL', 'G_LSHR', 'G_ASHR'],
     widen: widenValueOrCounts,
-    narrow: narrowShift,
+    narrow: (build, root, type) => convertSource(build, root, 2, type, 'G_TRUNC'),
     rows: [
       legal(pairOf([S32, S32], [S64, S32])),
-      when(hasPacked, legal(pairOf([V2S16, V2S16])), piecesUpTo(0, V2S16)),
+      when(hasPacked, variant('v2s16', legal(pairOf([V2S16, V2S16]))), piecesUpTo(0, V2S16)),
       when(
         has16Bit,
-        legal(pairOf([S16, S16])),
+        variant('s16', legal(pairOf([S16, S16]))),
         when(narrowerThan(0, 17), atLeast(1, S16)),
         when(typeIs(0, S16), atMost(1, S16)),
       ),
       clamp(1, S32, S32),
-      when(has16Bit, toPowerOfTwo(0, 16)),
+      when(has16Bit, variant('short', toPowerOfTwo(0, 16))),
       toPowerOfTwo(0, 32),
       atLeastNarrowestNative,
-      atMost(0, S64),
+      wideShifts,
       scalarize(0),
       unsupported(),
     ],

@@ -5,8 +5,7 @@ import { S16, vector } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
-import { targetHas } from '../../../../rewrite/guards.ts';
-import type { Guard } from '../../../../rewrite/rule.ts';
+import { guard, targetHas } from '../../../../rewrite/guards.ts';
 import { channelCount, imageIntrinsic } from '../../../../target/image-intrinsics.ts';
 import type { ImageIntrinsic } from '../../../../target/image-intrinsics.ts';
 import { intrinsicNames } from '../../../../target/intrinsics.ts';
@@ -101,10 +100,6 @@ function emitWithoutResult(build: CseBuilder, call: ImageCall): void {
   build.edit(root, { opcode: `G_AMDGPU_INTRIN_IMAGE_${operation}`, operands });
 }
 
-function guard(holds: (call: ImageCall) => boolean, whyNot: (call: ImageCall) => string): Guard<ImageCall> {
-  return { holds: (_root, _context, call) => holds(call), whyNot: (_root, _context, call) => whyNot(call) };
-}
-
 const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function describeRegisters({ data, channels, hasStatus }: ImageCall, target: Subtarget): string {
@@ -114,11 +109,11 @@ function describeRegisters({ data, channels, hasStatus }: ImageCall, target: Sub
   return `${takes} ${plural(dwords, 'VGPR')}`;
 }
 
-const hasResult = guard(
+const hasResult = guard<ImageCall>(
   ({ image }) => image.hasResult,
   () => 'It returns nothing.',
 );
-const isHalf = guard(
+const isHalf = guard<ImageCall>(
   (call) => call.isHalf,
   ({ data }) => `${data} is not 16-bit data.`,
 );
@@ -130,7 +125,7 @@ export const imageRules: LegalizeRule[] = [
     id: 'legalize.image.no-channels',
     guards: [
       hasResult,
-      guard(
+      guard<ImageCall>(
         ({ channels, hasStatus }) => channels === 0 && !hasStatus,
         ({ channels }) =>
           channels

@@ -1,3 +1,4 @@
+import type { Guard } from '../../../../rewrite/rule.ts';
 import { rule } from '../../context.ts';
 import type { LegalizeRule } from '../../context.ts';
 import { bufferRules } from './buffers.ts';
@@ -15,6 +16,11 @@ const REWRITTEN = new RegExp(
     String.raw`image\.bvh|swmmac|cluster\.|cooperative\.atomic|s\.buffer\.prefetch|\w+\.load\.monitor))`,
 );
 
+const isLeftAlone: Guard = {
+  holds: (root) => !REWRITTEN.test(root.operation),
+  whyNot: (root) => `LLVM does not leave ${root.operation} as it is.`,
+};
+
 const legalIntrinsic = rule({
   id: 'legalize.intrinsic.legal',
   opcodes: [
@@ -23,8 +29,7 @@ const legalIntrinsic = rule({
     'G_INTRINSIC_CONVERGENT',
     'G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS',
   ],
-  shape: 'an intrinsic that LLVM leaves as it is',
-  match: (root) => (REWRITTEN.test(root.operation) ? undefined : root),
+  guards: [isLeftAlone],
   why: (root) => `${root.operation} stands for a machine instruction already, so it is left for selection.`,
 });
 

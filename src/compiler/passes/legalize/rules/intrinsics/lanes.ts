@@ -66,7 +66,7 @@ function byParts(build: CseBuilder, root: Instruction): void {
 function size(description: string, test: (bits: number, unit: number) => boolean): Guard {
   return {
     holds: (root, { target }) => test(root.type(0).bits, unitOf(root, target).bits),
-    whyNot: (root) => `${root.type(0)} is not ${description}.`,
+    whyNot: (root) => `The type ${root.type(0)} is not ${description}.`,
   };
 }
 

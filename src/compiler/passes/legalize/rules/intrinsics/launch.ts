@@ -5,10 +5,11 @@ import type { Operation } from '../../../../mir/names.ts';
 import { S32 } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
-import { targetHas } from '../../../../rewrite/guards.ts';
+import { guard, targetHas } from '../../../../rewrite/guards.ts';
+import type { Guard } from '../../../../rewrite/rule.ts';
 import { tuple } from '../../../../target/physical-registers.ts';
 import { rule } from '../../context.ts';
-import type { LegalizeRule } from '../../context.ts';
+import type { LegalizeContext, LegalizeRule } from '../../context.ts';
 import { addressAt } from '../memory/pieces.ts';
 import { CONSTANT_POINTER, implicitArgumentsOffset, readLocation, readPreloaded } from '../memory/preloaded.ts';
 
@@ -47,8 +48,7 @@ function readWorkItemId(build: CseBuilder, root: Instruction): void {
   const largest = largestWorkItemId(build, axis);
   const name = `workItemID${AXES[axis].toUpperCase()}`;
   const location = build.fn.info.arguments[name];
-  if (largest === 0) build.constant(result, 0);
-  else if (!location || location.mask !== undefined) readPreloaded(build, result, name);
+  if (!location || location.mask !== undefined) readPreloaded(build, result, name);
   else
     build.value('G_ASSERT_ZEXT', result, readLocation(build, build.register(S32), location), 32 - Math.clz32(largest));
 }
@@ -61,17 +61,38 @@ function trapRegisterFor({ fn }: CseBuilder, axis: number): ArgumentLocation {
 }
 
 function findImplicitArguments(build: CseBuilder, root: Instruction): void {
-  if (!build.fn.info.isEntryFunction) readPreloaded(build, root.register(0), 'implicitArgPtr');
-  else {
-    const base = readPreloaded(build, build.register(CONSTANT_POINTER), 'kernargSegmentPtr');
-    addressAt(build, root.register(0), base, implicitArgumentsOffset(build));
-  }
+  const base = readPreloaded(build, build.register(CONSTANT_POINTER), 'kernargSegmentPtr');
+  addressAt(build, root.register(0), base, implicitArgumentsOffset(build));
 }
+
+const isOneWide = guard<Instruction, LegalizeContext>(
+  (root, { build }) => largestWorkItemId(build, axisOf(root)) === 0,
+  (root) => `A work-group may have several lanes along ${AXES[axisOf(root)]}.`,
+);
+
+const isNoKernel: Guard = {
+  holds: (_root, { fn }) => !KERNEL.test(fn.ir.callingConvention),
+  whyNot: () => 'The function is a kernel.',
+};
+
+const isEntry: Guard = {
+  holds: (_root, { fn }) => fn.info.isEntryFunction,
+  whyNot: () => 'The function is not an entry function.',
+};
+
+const WORK_ITEM_IDS = AXES.map((axis) => `llvm.amdgcn.workitem.id.${axis}` as const);
 
 export const launchRules: LegalizeRule[] = [
   rule({
+    id: 'legalize.launch.work-item.zero',
+    opcodes: WORK_ITEM_IDS,
+    guards: [isOneWide],
+    emit: (build, root) => build.constant(root.register(0), 0),
+    why: (root) => `A work-group has only one lane along ${AXES[axisOf(root)]}, so its place there is 0.`,
+  }),
+  rule({
     id: 'legalize.launch.work-item',
-    opcodes: AXES.map((axis) => `llvm.amdgcn.workitem.id.${axis}` as const),
+    opcodes: WORK_ITEM_IDS,
     emit: readWorkItemId,
     why: (root, { build }) =>
       `A lane's place along ${AXES[axisOf(root)]} is at most ${largestWorkItemId(build, axisOf(root))}, and is read from the VGPR that holds it on entry, if one does.`,
@@ -88,14 +109,17 @@ export const launchRules: LegalizeRule[] = [
     why: (_root, { target }) => `${target.name} keeps the work-group's place in the grid in trap registers.`,
   }),
   rule({
+    id: 'legalize.launch.no-kernel-arguments',
+    opcodes: ['llvm.amdgcn.kernarg.segment.ptr'],
+    guards: [isNoKernel],
+    emit: (build, root) => build.constant(root.register(0), 0),
+    why: () => 'Only a kernel has a segment of arguments, so here its address is null.',
+  }),
+  rule({
     id: 'legalize.launch.preloaded',
     opcodes: [...PRELOADED.keys()],
-    emit(build, root) {
-      const name = PRELOADED.get(root.operation)!;
-      if (name === 'kernargSegmentPtr' && !KERNEL.test(build.fn.ir.callingConvention))
-        build.constant(root.register(0), 0);
-      else readPreloaded(build, root.register(0), name);
-    },
+    emit: (build, root) => readPreloaded(build, root.register(0), PRELOADED.get(root.operation)!),
+
     why: (root, { fn }) => {
       const name = PRELOADED.get(root.operation)!;
       const register = fn.info.arguments[name]?.register;
@@ -107,11 +131,16 @@ export const launchRules: LegalizeRule[] = [
   rule({
     id: 'legalize.launch.implicit-arguments',
     opcodes: ['llvm.amdgcn.implicitarg.ptr'],
+    guards: [isEntry],
     emit: findImplicitArguments,
-    why: (_root, { fn, build }) =>
-      fn.info.isEntryFunction
-        ? `The arguments that the runtime adds begin ${implicitArgumentsOffset(build)} bytes into the kernel's own.`
-        : 'A function that is not a kernel gets this pointer from its caller.',
+    why: (_root, { build }) =>
+      `The arguments that the runtime adds begin ${implicitArgumentsOffset(build)} bytes into the kernel's own.`,
+  }),
+  rule({
+    id: 'legalize.launch.implicit-arguments.passed',
+    opcodes: ['llvm.amdgcn.implicitarg.ptr'],
+    emit: (build, root) => readPreloaded(build, root.register(0), 'implicitArgPtr'),
+    why: () => 'A function that is not a kernel gets this pointer from its caller.',
   }),
   rule({
     id: 'legalize.launch.wave',

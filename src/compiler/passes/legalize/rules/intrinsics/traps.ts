@@ -120,10 +120,14 @@ export const trapRules: LegalizeRule[] = [
   rule({
     id: 'legalize.trap.debug',
     opcodes: ['G_DEBUGTRAP'],
-    emit: (build) => hasHandler(build.target) && build.emit('S_TRAP', [], [DEBUG_TRAP]),
-    why: (_root, { target }) =>
-      hasHandler(target)
-        ? 'S_TRAP hands the wave to the debugger.'
-        : 'With no trap handler, a debug trap does nothing.',
+    guards: [targetHas('a trap handler on this operating system', hasHandler)],
+    emit: (build) => build.emit('S_TRAP', [], [DEBUG_TRAP]),
+    why: () => 'S_TRAP hands the wave to the debugger.',
+  }),
+  rule({
+    id: 'legalize.trap.debug-ignored',
+    opcodes: ['G_DEBUGTRAP'],
+    emit: (build, root) => build.erase(root),
+    why: () => 'With no trap handler, a debug trap does nothing.',
   }),
 ];

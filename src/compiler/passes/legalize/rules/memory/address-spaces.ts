@@ -6,15 +6,17 @@ import { typesThat } from '../../../../mir/type-tests.ts';
 import { AddressSpace, S1, S32, S64 } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import type { CseBuilder, Typed } from '../../../../rewrite/cse-builder.ts';
+import type { Guard } from '../../../../rewrite/rule.ts';
 import { findPhysicalRegister } from '../../../../target/physical-registers.ts';
 import { registerClass } from '../../../../target/register-classes.ts';
 import { extractBits } from '../../actions/parts.ts';
-import { typeIs } from '../../conditions.ts';
+import { instructionIs, typeIs } from '../../conditions.ts';
 import type { Condition } from '../../conditions.ts';
 import { rule } from '../../context.ts';
 import type { LegalizeRule } from '../../context.ts';
-import { lower, scalarize } from '../../rows.ts';
+import { lower, scalarize, variant } from '../../rows.ts';
 import { table } from '../../table.ts';
+import type { Expansion, Row } from '../../table.ts';
 import { implicitArgumentsOffset, loadField, readsFromQueue } from './preloaded.ts';
 
 const { flat, global, local, constant, constant32Bit, bufferStridedPointer } = AddressSpace;
@@ -59,10 +61,7 @@ function castUnchecked(build: CseBuilder, result: Typed, source: Register): Regi
 
 function castKeepingNull(build: CseBuilder, root: Instruction): void {
   const [result, source] = [root.register(0), root.register(1)];
-  if (isKnownNonNull(source)) {
-    castUnchecked(build, result, source);
-    return;
-  }
+
   const [to, from] = [result.type!, source.type!];
   const [flatType, segmentType] = to.addressSpace === flat ? [to, from] : [from, to];
   const widened = to === flatType ? castUnchecked(build, to, source) : undefined;
@@ -73,9 +72,32 @@ function castKeepingNull(build: CseBuilder, root: Instruction): void {
 
 function addHighBits(build: CseBuilder, root: Instruction): void {
   const low = build.value('G_PTRTOINT', S32, root.register(1));
-  const high = build.fn.info.highBitsOf32BitAddress;
-  if (high) build.merge(root.register(0), [low, build.constant(S32, high)]);
-  else build.value('G_INTTOPTR', root.register(0), build.value('G_ZEXT', S64, low));
+  build.merge(root.register(0), [low, build.constant(S32, build.fn.info.highBitsOf32BitAddress)]);
+}
+
+function addZeros(build: CseBuilder, root: Instruction): void {
+  const low = build.value('G_PTRTOINT', S32, root.register(1));
+  build.value('G_INTTOPTR', root.register(0), build.value('G_ZEXT', S64, low));
+}
+
+const hasHighBits = instructionIs(
+  (root) => root.block!.parent.info.highBitsOf32BitAddress !== 0,
+  'the function sets a high dword for such pointers',
+  'the function sets no high dword for such pointers',
+);
+
+const isNeverNull = instructionIs(
+  (root) => isKnownNonNull(root.register(1)),
+  'the pointer cannot be null',
+  'the pointer may be null',
+);
+
+function segmentCasts(name: string, how: string, ...conditions: Condition[]): Row[] {
+  const unchecked: Expansion = (build, root) => castUnchecked(build, root.register(0), root.register(1));
+  return [
+    variant('non-null', lower(name, how, unchecked, ...conditions, isNeverNull)),
+    lower(name, `${how}, and maps null to null`, castKeepingNull, ...conditions),
+  ];
 }
 
 const inSpace =
@@ -95,6 +117,17 @@ const isSegment = inSpace('an LDS or private pointer', (space) => space in APERT
 const isShort = inSpace('a 32-bit constant pointer', (space) => space === constant32Bit);
 const isLong = inSpace('64 bits wide', (_, bits) => bits === 64);
 
+const joinsFlatAndSegment: Guard = {
+  holds(root) {
+    const [low, high] = [root.type(0), root.type(2)]
+      .map(({ addressSpace, isVector }) => (isVector ? -1 : addressSpace!))
+      .sort();
+    return low === flat && high in APERTURES;
+  },
+  whyNot: (root) =>
+    `This casts ${root.type(2)} to ${root.type(0)}, not between a flat pointer and an LDS or private one.`,
+};
+
 export const addressSpaceRules: LegalizeRule[] = [
   ...table({
     family: 'address-space-cast',
@@ -108,20 +141,8 @@ export const addressSpaceRules: LegalizeRule[] = [
         isGlobalAddress(0),
         isGlobalAddress(1),
       ),
-      lower(
-        'from-flat',
-        'keeps the low dword, and maps null to null unless it cannot occur',
-        castKeepingNull,
-        isFlat(1),
-        isSegment(0),
-      ),
-      lower(
-        'to-flat',
-        "takes the segment's aperture as the high dword, and maps null to null unless it cannot occur",
-        castKeepingNull,
-        isFlat(0),
-        isSegment(1),
-      ),
+      segmentCasts('from-flat', 'keeps the low dword', isFlat(1), isSegment(0)),
+      segmentCasts('to-flat', "takes the segment's aperture as the high dword", isFlat(0), isSegment(1)),
       lower(
         'shorten',
         'keeps the low dword',
@@ -129,7 +150,8 @@ export const addressSpaceRules: LegalizeRule[] = [
         isShort(0),
         isLong(1),
       ),
-      lower('lengthen', "adds the function's fixed high dword", addHighBits, isShort(1), isLong(0)),
+      lower('lengthen', 'adds that dword', addHighBits, isShort(1), isLong(0), hasHighBits),
+      lower('zero-extend', 'adds a high dword of zeros', addZeros, isShort(1), isLong(0)),
       lower('invalid', 'has no meaning and gives an undefined value', (build, root) =>
         build.undefined(root.register(0)),
       ),
@@ -138,13 +160,8 @@ export const addressSpaceRules: LegalizeRule[] = [
   rule({
     id: 'legalize.address-space-cast.non-null',
     opcodes: ['llvm.amdgcn.addrspacecast.nonnull'],
-    shape: 'a cast between a flat pointer and an LDS or private one',
-    match: (root) => {
-      const [low, high] = [root.type(0), root.type(2)]
-        .map(({ addressSpace, isVector }) => (isVector ? -1 : addressSpace!))
-        .sort();
-      return low === flat && high in APERTURES ? root : undefined;
-    },
+    guards: [joinsFlatAndSegment],
+
     emit: (build, root) => castUnchecked(build, root.register(0), root.register(2)),
     why: (root) => `${root.register(2)} is promised not to be null, so the cast only adds or drops the high dword.`,
   }),

@@ -7,7 +7,7 @@ import type { Feature } from '../../../../target/subtarget.ts';
 import { gpuHas, typeIs } from '../../conditions.ts';
 import type { Condition } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
-import { legal, lower, unsupported } from '../../rows.ts';
+import { legal, lower, unsupported, variant } from '../../rows.ts';
 import { table } from '../../table.ts';
 import type { Row, Rows } from '../../table.ts';
 
@@ -22,8 +22,8 @@ function hasInstruction(...features: Feature[]): Condition {
 }
 
 /** Legal for this type in these address spaces, on a GPU with any of the features. */
-function instruction(type: LowLevelType, spaces: number[], ...features: Feature[]): Row {
-  return legal(typeIs(0, type), pointsInto(1, ...spaces), hasInstruction(...features));
+function instruction(name: string, type: LowLevelType, spaces: number[], ...features: Feature[]): Row {
+  return variant(name, legal(typeIs(0, type), pointsInto(1, ...spaces), hasInstruction(...features)));
 }
 
 function atomics(family: string, opcodes: readonly GenericOpcode[], rows: Rows): LegalizeRule[] {
@@ -63,43 +63,47 @@ export const atomicRules: LegalizeRule[] = [
       'G_ATOMICRMW_UINC_WRAP',
       'G_ATOMICRMW_UDEC_WRAP',
     ],
-    [legal(isWord, pointsInto(1, global, local, region)), legal(isWord, pointsInto(1, flat), hasFlat)],
+    [legal(isWord, pointsInto(1, global, local, region)), variant('flat', legal(isWord, pointsInto(1, flat), hasFlat))],
   ),
   ...atomics(
     'clamped-subtract',
     ['G_ATOMICRMW_USUB_COND', 'G_ATOMICRMW_USUB_SAT'],
-    [legal(typeIs(0, S32), pointsInto(1, global, local, region)), legal(typeIs(0, S32), pointsInto(1, flat), hasFlat)],
+    [
+      legal(typeIs(0, S32), pointsInto(1, global, local, region)),
+      variant('flat', legal(typeIs(0, S32), pointsInto(1, flat), hasFlat)),
+    ],
   ),
   ...atomics(
     'float-add',
     ['G_ATOMICRMW_FADD'],
     [
-      instruction(S32, [local, region], 'gfx8-insts'),
-      instruction(S64, [local], 'gfx90a-insts'),
-      instruction(V2S16, [local], 'atomic-ds-pk-add-16-insts'),
-      instruction(S32, [global], 'atomic-fadd-rtn-insts', 'atomic-fadd-no-rtn-insts'),
-      instruction(S32, [flat], 'flat-atomic-fadd-f32-inst'),
-      instruction(S64, [global, flat], 'gfx90a-insts'),
+      instruction('lds-f32', S32, [local, region], 'gfx8-insts'),
+      instruction('lds-f64', S64, [local], 'gfx90a-insts'),
+      instruction('lds-packed', V2S16, [local], 'atomic-ds-pk-add-16-insts'),
+      instruction('global-f32', S32, [global], 'atomic-fadd-rtn-insts', 'atomic-fadd-no-rtn-insts'),
+      instruction('flat-f32', S32, [flat], 'flat-atomic-fadd-f32-inst'),
+      instruction('global-f64', S64, [global, flat], 'gfx90a-insts'),
       instruction(
+        'global-packed',
         V2S16,
         [global, AddressSpace.bufferFatPointer],
         'atomic-buffer-global-pk-add-f16-insts',
         'atomic-buffer-global-pk-add-f16-no-rtn-insts',
       ),
-      instruction(V2S16, [global], 'atomic-global-pk-add-bf16-inst'),
-      instruction(V2S16, [flat], 'atomic-flat-pk-add-16-insts'),
+
+      instruction('flat-packed', V2S16, [flat], 'atomic-flat-pk-add-16-insts'),
     ],
   ),
   ...atomics(
     'float-extreme',
     ['G_ATOMICRMW_FMIN', 'G_ATOMICRMW_FMAX'],
     [
-      legal(isWord, pointsInto(1, local)),
-      instruction(S32, [global, AddressSpace.bufferFatPointer], 'atomic-fmin-fmax-global-f32'),
-      instruction(S64, [global, AddressSpace.bufferFatPointer], 'atomic-fmin-fmax-global-f64'),
+      variant('lds', legal(isWord, pointsInto(1, local))),
+      instruction('global-f32', S32, [global, AddressSpace.bufferFatPointer], 'atomic-fmin-fmax-global-f32'),
+      instruction('global-f64', S64, [global, AddressSpace.bufferFatPointer], 'atomic-fmin-fmax-global-f64'),
       // Where there is a flat instruction, LLVM lets every address space through.
-      legal(typeIs(0, S32), hasInstruction('atomic-fmin-fmax-flat-f32')),
-      legal(typeIs(0, S64), hasInstruction('atomic-fmin-fmax-flat-f64')),
+      variant('flat-f32', legal(typeIs(0, S32), hasInstruction('atomic-fmin-fmax-flat-f32'))),
+      variant('flat-f64', legal(typeIs(0, S64), hasInstruction('atomic-fmin-fmax-flat-f64'))),
     ],
   ),
   ...atomics('other', ['G_ATOMICRMW_NAND', 'G_ATOMICRMW_FSUB', 'G_ATOMICRMW_FMAXIMUM', 'G_ATOMICRMW_FMINIMUM'], []),

@@ -13,6 +13,7 @@ import { toOperand } from '../../../../rewrite/builder.ts';
 import type { Source } from '../../../../rewrite/builder.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
+import type { Guard } from '../../../../rewrite/rule.ts';
 import { rule } from '../../context.ts';
 import type { LegalizeRule } from '../../context.ts';
 import { allowsMisaligned, isFastMisaligned } from './limits.ts';
@@ -120,15 +121,28 @@ const OPERATIONS = {
   fill: { opcodes: ['G_MEMSET'], emit: fill, how: 'stores of the repeated byte' },
 } as const;
 
+const isEmpty: Guard = {
+  holds: (root) => constantOf(root.register(2)) === 0n,
+  whyNot: (root) => `The length ${root.register(2)} is not known to be 0.`,
+};
+
 export const blockMoveRules: LegalizeRule[] = [
+  rule({
+    id: 'legalize.block.empty',
+    opcodes: Object.values(OPERATIONS).flatMap(({ opcodes }) => opcodes),
+    guards: [isEmpty],
+    emit: (build, root) => build.erase(root),
+    why: () => 'The length is 0, so there is nothing to do.',
+  }),
   ...Object.entries(OPERATIONS).map(([name, { opcodes, emit, how }]) =>
     rule({
       id: `legalize.block.${name}`,
       opcodes,
       shape: 'a constant length',
       match: (root) => constantOf(root.register(2)),
+      mismatch: (root) => `${root.register(2)} is not a constant`,
       emit(build, length, _context, root) {
-        if (length !== 0n) emit(build, root, planSteps(build, root, Number(BigInt.asUintN(root.type(2).bits, length))));
+        emit(build, root, planSteps(build, root, Number(BigInt.asUintN(root.type(2).bits, length))));
       },
       why: (length) => `The length is known to be ${length} bytes, so this becomes ${how}.`,
     }),

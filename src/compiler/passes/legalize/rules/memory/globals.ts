@@ -7,6 +7,7 @@ import type { Register } from '../../../../mir/registers.ts';
 import { AddressSpace, S32, scalar } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
+import { guard } from '../../../../rewrite/guards.ts';
 import type { Guard } from '../../../../rewrite/rule.ts';
 import { registerClass } from '../../../../target/register-classes.ts';
 import { extractBits } from '../../actions/parts.ts';
@@ -56,24 +57,15 @@ function layoutOf({ name, declaration }: Global): { size: number; alignment: num
   return { size, alignment: Number(alignment ?? unit) };
 }
 
-function placeInLds(build: CseBuilder, global: Global): void {
-  const { fn, target } = build;
-  const { root, declaration } = global;
-  const isLinked = !/^(?:internal|private) /.test(declaration) && target.os !== 'amdhsa' && target.os !== 'amdpal';
+function offsetInLds(build: CseBuilder, global: Global): number {
+  const range = build.fn.ir.metadata.get(/!absolute_symbol (!\d+)/.exec(global.declaration)?.[1] ?? '');
+  return range ? Number(/i32 (\d+)/.exec(range)![1]) : allocate(build, global);
+}
 
-  if (isLinked) {
-    build.setOperand(root, 1, { ...root.operand(1, 'global'), targetFlags: 'amdgpu-abs32-lo' });
-    return;
-  }
-  const range = fn.ir.metadata.get(/!absolute_symbol (!\d+)/.exec(declaration)?.[1] ?? '');
-  const offset = range ? Number(/i32 (\d+)/.exec(range)![1]) : allocate(build, global);
-  if (!isDynamic(global)) build.constant(root.register(0), offset);
-  else
-    build.value(
-      'G_INTTOPTR',
-      root.register(0),
-      build.value('G_INTRINSIC', S32, intrinsic('llvm.amdgcn.groupstaticsize')),
-    );
+function placeAfterStaticLds(build: CseBuilder, global: Global): void {
+  offsetInLds(build, global);
+  const end = build.value('G_INTRINSIC', S32, intrinsic('llvm.amdgcn.groupstaticsize'));
+  build.value('G_INTTOPTR', global.root.register(0), end);
 }
 
 /** Places a global after those before it. One of unknown size comes last, so only its alignment counts. */
@@ -155,6 +147,16 @@ const isOutsideKernel: Guard<Global> = {
     name !== 'llvm.amdgcn.module.lds',
   whyNot: (_root, _context, { name }) => `This function has a place for @${name}.`,
 };
+const isPlacedByLinker = guard<Global>(
+  ({ declaration }, { target }) =>
+    !/^(?:internal|private) /.test(declaration) && target.os !== 'amdhsa' && target.os !== 'amdpal',
+  ({ name }) => `The compiler places @${name} itself, as it does all internal LDS, and all LDS on amdhsa and amdpal.`,
+);
+const hasNoSize = guard<Global>(isDynamic, ({ name }) => `@${name} is not an external array of length 0.`);
+const hasRelocation: Guard = {
+  holds: (root) => Boolean(root.operand(1, 'global').targetFlags),
+  whyNot: (root) => `@${root.operand(1, 'global').name} has no relocation yet.`,
+};
 const isLoadedInPlace: Guard = {
   holds: (_root, { target }) => target.os === 'amdpal' || target.os === 'mesa3d',
   whyNot: () => 'Only amdpal and mesa3d patch absolute addresses into the code.',
@@ -169,14 +171,17 @@ const head = {
   opcodes: ['G_GLOBAL_VALUE'] as const,
   match: globalOf,
   shape: 'a global of the IR module, outside private and region memory',
+  mismatch(root: Instruction, { fn }: LegalizeContext): string {
+    const { name } = root.operand(1, 'global');
+    return fn.ir.values.has(`@${name}`) ? `the address of @${name} is ${root.type(0)}` : `the module has no @${name}`;
+  },
 };
 
 export const globalRules: LegalizeRule[] = [
   rule({
     id: 'legalize.global.linked',
     opcodes: head.opcodes,
-    shape: 'an address that already has its relocation',
-    match: (root) => (root.operand(1, 'global').targetFlags ? root : undefined),
+    guards: [hasRelocation],
     why: () => 'The linker will fill this address in.',
   }),
   rule({
@@ -191,9 +196,24 @@ export const globalRules: LegalizeRule[] = [
   }),
   rule({
     ...head,
+    id: 'legalize.global.lds-linked',
+    guards: [isInLds, isPlacedByLinker],
+    emit: (build, { root }) =>
+      build.setOperand(root, 1, { ...root.operand(1, 'global'), targetFlags: 'amdgpu-abs32-lo' }),
+    why: ({ name }) => `Other code may share @${name}, so the linker chooses its offset in LDS.`,
+  }),
+  rule({
+    ...head,
+    id: 'legalize.global.lds-dynamic',
+    guards: [isInLds, hasNoSize],
+    emit: placeAfterStaticLds,
+    why: ({ name }) => `@${name} gets its size at launch, so it starts where the LDS of known size ends.`,
+  }),
+  rule({
+    ...head,
     id: 'legalize.global.lds',
     guards: [isInLds],
-    emit: placeInLds,
+    emit: (build, global) => build.constant(global.root.register(0), offsetInLds(build, global)),
     why: ({ name }) => `@${name} is in LDS, so its address is an offset into the work-group's allocation.`,
   }),
   rule({

@@ -6,7 +6,18 @@ import { convertSource } from '../../actions/operands.ts';
 import { isVector, not, typeIs } from '../../conditions.ts';
 import type { Condition } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
-import { atLeast, bitcast, clamp, legal, lower, narrow, split, toPowerOfTwo, unsupported } from '../../rows.ts';
+import {
+  atLeast,
+  bitcast,
+  clamp,
+  legal,
+  lower,
+  narrow,
+  split,
+  toPowerOfTwo,
+  unsupported,
+  variant,
+} from '../../rows.ts';
 import { table } from '../../table.ts';
 import type { Row, Rows } from '../../table.ts';
 import {
@@ -54,10 +65,16 @@ const longAddress = lower('long-address', 'gets a 64-bit address', extendAddress
 const asDwords = bitcast(0, dwordsOf, needsDwords);
 
 const resizings: Rows = [
-  narrow(0, (_, query) => onAccess(scalarPiece)(query), not(isVector(0)), needsPieces),
+  variant(
+    'to-pieces',
+    narrow(0, (_, query) => onAccess(scalarPiece)(query), not(isVector(0)), needsPieces),
+  ),
   split(0, (_, query) => onAccess(vectorPiece)(query), isVector(0), needsPieces),
   atLeast(0, S32),
-  narrow(0, (_, query) => onAccess(scalarPiece)(query), isWideAndExtending),
+  variant(
+    'to-stored-size',
+    narrow(0, (_, query) => onAccess(scalarPiece)(query), isWideAndExtending),
+  ),
   toPowerOfTwo(0),
 ];
 

@@ -9,19 +9,20 @@ import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
 import { Calculator } from '../../actions/calculator.ts';
 import { convertResult, convertSource } from '../../actions/operands.ts';
-import { both, either, isVector, typeIs } from '../../conditions.ts';
+import { both, either, instructionIs, isVector, typeIs } from '../../conditions.ts';
 import type { Condition } from '../../conditions.ts';
 import { atLeast, elementsAtLeast, legal, lower, toPowerOfTwo, unsupported, when } from '../../rows.ts';
 import { giveUp, table } from '../../table.ts';
 import type { Expansion, Retype, Row, Rows } from '../../table.ts';
 import { asInteger } from './merge.ts';
 
+interface Range {
+  readonly first: number;
+  readonly count: number;
+}
+
 /** The elements of `whole` that `part` covers, if it starts and ends between elements. */
-function elementRange(
-  whole: LowLevelType,
-  offset: number,
-  part: LowLevelType,
-): { first: number; count: number } | undefined {
+function elementRange(whole: LowLevelType, offset: number, part: LowLevelType): Range | undefined {
   const [first, count] = [offset / whole.element.bits, part.bits / whole.element.bits];
   return whole.isVector && Number.isInteger(first) && Number.isInteger(count) ? { first, count } : undefined;
 }
@@ -35,15 +36,21 @@ function shiftDownAndTruncate(build: CseBuilder, root: Instruction, whole: Regis
   );
 }
 
-const expandExtract: Expansion = (build, root) => {
+const extractedRange = (root: Instruction): Range | undefined =>
+  elementRange(root.type(1), Number(root.immediate(2)), root.type(0));
+
+const extractElements: Expansion = (build, root) => {
+  const [result, whole, { first, count }] = [root.register(0), root.type(1), extractedRange(root)!];
+  if (root.type(0).isVector && root.type(0).element.bits > whole.element.bits)
+    throw new NotModelled(`G_EXTRACT of ${result.type} from ${whole}`);
+  const elements = build.unmerge(whole.element, root.register(1)).slice(first, first + count);
+  if (count === 1) build.value('COPY', result, elements[0]);
+  else build.merge(result, elements);
+};
+
+const extractByShift: Expansion = (build, root) => {
   const [result, source, whole] = [root.register(0), root.register(1), root.type(1)];
-  const range = elementRange(whole, Number(root.immediate(2)), root.type(0));
-  if (range) {
-    if (root.type(0).isVector && root.type(0).element.bits > whole.element.bits)
-      throw new NotModelled(`G_EXTRACT of ${result.type} from ${whole}`);
-    const elements = build.unmerge(whole.element, source).slice(range.first, range.first + range.count);
-    return void (range.count === 1 ? build.value('COPY', result, elements[0]) : build.merge(result, elements));
-  }
+
   if (!result.type!.isScalar || !(whole.isScalar || result.type === whole.element))
     giveUp(root, `of ${result.type} from ${whole}`);
   shiftDownAndTruncate(build, root, asInteger(build, root, source));
@@ -57,15 +64,20 @@ const widenExtract: Retype = (build, root, type, index) => {
   shiftDownAndTruncate(build, root, resizes ? build.resize('G_ANYEXT', type, whole) : whole);
 };
 
-const expandInsert: Expansion = (build, root) => {
+const insertedRange = (root: Instruction): Range | undefined =>
+  root.type(2).isPointer ? undefined : elementRange(root.type(0), Number(root.immediate(3)), root.type(2));
+
+const insertElements: Expansion = (build, root) => {
+  const [[container, value], { element }, { first, count }] = [root.sources, root.type(0), insertedRange(root)!];
+  const elements = build.unmerge(element, container);
+  const inserted = count > 1 ? build.unmerge(element, value) : [value];
+  build.merge(root.register(0), elements.toSpliced(first, count, ...inserted));
+};
+
+const insertByMask: Expansion = (build, root) => {
   const [result, [container, value], offset] = [root.register(0), root.sources, root.immediate(3)];
   const [whole, part] = [result.type!, value.type!];
-  const range = part.isPointer ? undefined : elementRange(whole, Number(offset), part);
-  if (range) {
-    const elements = build.unmerge(whole.element, container);
-    const inserted = range.count > 1 ? build.unmerge(whole.element, value) : [value];
-    return void build.merge(result, elements.toSpliced(range.first, range.count, ...inserted));
-  }
+
   if (part.isVector || (whole.isVector && whole.element !== part)) giveUp(root, `of ${part} into ${whole}`);
   const math = new Calculator(build, scalar(whole.bits));
   const old = whole.isScalar ? container : build.cast(math.type, container);
@@ -80,7 +92,14 @@ const widenInsert: Retype = (build, root, type, index) => {
   convertResult(build, root, 0, type);
 };
 
-function rangeRows(whole: number, part: number, expansion: Row): Rows {
+const coversElements = (rangeOf: (root: Instruction) => Range | undefined): Condition =>
+  instructionIs(
+    (root) => rangeOf(root) !== undefined,
+    'the part can be taken as whole elements',
+    'the part cannot be taken as whole elements',
+  );
+
+function rangeRows(whole: number, part: number, ...expansions: Row[]): Rows {
   const sizeIsMultiple = (index: number, bits: number): Condition =>
     typeIs(
       index,
@@ -88,7 +107,7 @@ function rangeRows(whole: number, part: number, expansion: Row): Rows {
     );
   const isHalfOfDword = both(typeIs(part, S16), typeIs(whole, ofSize(32)));
   return [
-    when(either(isHalfOfDword, isVector(whole)), expansion),
+    when(either(isHalfOfDword, isVector(whole)), expansions),
     legal(sizeIsMultiple(whole, 32), sizeIsMultiple(part, 16)),
     atLeast(whole, S16),
     elementsAtLeast(part, S16),
@@ -105,7 +124,8 @@ export const bitRangeRules = [
     rows: rangeRows(
       1,
       0,
-      lower('by-elements-or-shift', 'picks out whole elements or, failing that, shifts the bits down', expandExtract),
+      lower('by-elements', 'picks them out', extractElements, coversElements(extractedRange)),
+      lower('by-shift', 'shifts the bits down', extractByShift),
     ),
   }),
   ...table({
@@ -115,7 +135,8 @@ export const bitRangeRules = [
     rows: rangeRows(
       0,
       1,
-      lower('by-elements-or-mask', 'replaces whole elements or, failing that, masks the bits in', expandInsert),
+      lower('by-elements', 'replaces them', insertElements, coversElements(insertedRange)),
+      lower('by-mask', 'masks the bits in', insertByMask),
     ),
   }),
 ];

@@ -5,7 +5,7 @@ import { NotModelled } from '../../../../rewrite/failures.ts';
 import { chunks, trimVector } from '../../actions/elements.ts';
 import { convertResult, convertSource, sourcePositions } from '../../actions/operands.ts';
 import { both, either, gpuHas, isVector, not, typeIs } from '../../conditions.ts';
-import { elementsAtLeast, legal, lower, piecesUpTo, unsupported, when } from '../../rows.ts';
+import { elementsAtLeast, legal, lower, piecesUpTo, unsupported, variant, when } from '../../rows.ts';
 import { giveUp, table } from '../../table.ts';
 import type { Expansion, Retype } from '../../table.ts';
 import { dwordVectorLengths, fillsRegisters, fitsClass, padToTuple } from './tuples.ts';
@@ -58,11 +58,14 @@ const shuffleByElements: Expansion = (build, root) => {
   );
 };
 
+const bitcastByElements: Expansion = (build, root) => {
+  const { element } = root.type(root.type(1).isVector ? 1 : 0);
+  build.merge(root.register(0), build.unmerge(element, root.register(1)));
+};
+
 const bitcastByPieces: Expansion = (build, root) => {
   const [to, from] = [root.type(0), root.type(1)];
-  if (!to.isVector || !from.isVector) {
-    return void build.merge(root.register(0), build.unmerge((from.isVector ? from : to).element, root.register(1)));
-  }
+
   const count = Math.min(to.length, from.length);
   if (Math.max(to.length, from.length) % count !== 0) throw new NotModelled(`G_BITCAST from ${from} to ${to}`);
   const pieces = build.unmerge(from.withLength(from.length / count), root.register(1));
@@ -84,7 +87,7 @@ export const buildRules = [
     pad: buildLonger,
     split: joinInTwoSteps,
     rows: [
-      legal(isTuple),
+      variant('tuple', legal(isTuple)),
       dwordVectorLengths,
       piecesUpTo(0, vector(16, S64)),
       piecesUpTo(0, V2S16),
@@ -96,7 +99,7 @@ export const buildRules = [
     ],
   }),
   ...table({
-    family: 'build-vector',
+    family: 'build-vector.truncating',
     opcodes: ['G_BUILD_VECTOR_TRUNC'],
     rows: [legal(hasScalarPack, typeIs(0, V2S16)), asDword, unsupported()],
   }),
@@ -126,6 +129,13 @@ export const buildRules = [
         'by-pieces',
         'takes the value apart and joins the pieces as the new type',
         bitcastByPieces,
+        isVector(0),
+        isVector(1),
+      ),
+      lower(
+        'by-elements',
+        'goes by way of the elements of the vector',
+        bitcastByElements,
         either(isVector(0), isVector(1)),
       ),
     ],

@@ -14,10 +14,10 @@ import { commonPart, commonWhole } from '../../actions/common-types.ts';
 import { padResult, padSource } from '../../actions/elements.ts';
 import { convertResult, convertSource, sourcePositions } from '../../actions/operands.ts';
 import { cutInto, mergeLeading, regroup } from '../../actions/parts.ts';
-import { condition, either, typeIs, widerThan } from '../../conditions.ts';
+import { both, either, instructionIs, typeIs, widerThan } from '../../conditions.ts';
 import type { Condition } from '../../conditions.ts';
 import type { LegalizeRule } from '../../context.ts';
-import { atLeast, bitcast, legal, lower, piecesUpTo, unsupported, when } from '../../rows.ts';
+import { atLeast, bitcast, inItsWay, legal, lower, piecesUpTo, unsupported, variant, when } from '../../rows.ts';
 import { giveUp, table } from '../../table.ts';
 import type { Expansion, Retype } from '../../table.ts';
 import { accessThroughStack } from './stack-access.ts';
@@ -59,8 +59,7 @@ function accessAt(build: CseBuilder, { result, value }: Access, elements: Regist
 
 const accessKnownElement: Expansion = (build, root) => {
   const access = accessOf(root);
-  const [position, { element, length }] = [knownIndex(access.index)!, root.type(1)];
-  if (position >= length) return void build.undefined(access.result);
+  const [position, { element }] = [knownIndex(access.index)!, root.type(1)];
   accessAt(
     build,
     access,
@@ -76,24 +75,29 @@ const accessAsIntegers: Expansion = (build, root) => {
   build.cast(result, emitAccess(build, integersOf(result), integers!, integer, index));
 };
 
-const accessWithoutIndexing: Expansion = (build, root) => {
+const giveUndefined = (build: CseBuilder, root: Instruction): unknown => build.undefined(root.register(0));
+
+const accessAmongElements: Expansion = (build, root) => {
+  const access = accessOf(root);
+  const position = Number(directConstantOf(access.index));
+  accessAt(build, access, build.unmergeAfresh(root.type(1).element, access.vector), position);
+};
+
+const accessInMemory: Expansion = (build, root) => {
   const access = accessOf(root);
   const { element, length } = root.type(1);
   const position = directConstantOf(access.index);
-  if (position !== undefined && (position < 0n || position === BigInt(length))) {
+  if (position !== undefined && position <= length) {
     throw new NotModelled(`${root.opcode} on ${root.type(1)} with the index ${position}`);
   }
-  if (position !== undefined && position < length)
-    return accessAt(build, access, build.unmergeAfresh(element, access.vector), Number(position));
   if (element.bits % 8 !== 0) giveUp(root, `on ${root.type(1)}, whose elements have no address`);
   accessThroughStack(build, access);
 };
 
 const accessInPiece: Retype = (build, root, piece) => {
   const { result, vector, value, index } = accessOf(root);
-  const [position, whole] = [knownIndex(index), root.type(1)];
-  if (position === undefined) return accessThroughStack(build, accessOf(root));
-  if (position >= whole.length) return void build.undefined(result);
+  const [position, whole] = [knownIndex(index)!, root.type(1)];
+
   const pieces = regroup(build, cutInto(build, commonPart(whole, piece), vector), piece, commonWhole(whole, piece));
   const at = Math.floor(position / piece.length);
   const accessed = emitAccess(
@@ -150,14 +154,31 @@ const padAccess: Retype = (build, root, { length }) => {
   if (root.type(0).isVector) padResult(build, root, 0, length);
 };
 
-const hasKnownIndex = condition(
-  ({ root }) => root !== undefined && knownIndex(accessOf(root).index) !== undefined,
+const hasKnownIndex = instructionIs(
+  (root) => knownIndex(accessOf(root).index) !== undefined,
   'the index is a constant',
   'the index is not a constant',
 );
 
+const isPastEnd = instructionIs(
+  (root) => (knownIndex(accessOf(root).index) ?? 0) >= root.type(1).length,
+  'the index is past the end',
+  'the index is not known to be past the end',
+);
+
+const namesElement = instructionIs(
+  (root) => {
+    const position = directConstantOf(accessOf(root).index);
+    return position !== undefined && position >= 0n && position < root.type(1).length;
+  },
+  'a G_CONSTANT names one of the elements',
+  'no G_CONSTANT names one of the elements',
+);
+
+const HAS_NO_VALUE = 'gives an undefined value';
+
 /** `whole` and `element` are the type indices of the vector and of its element. */
-function accessTable(opcode: OpcodeName, whole: number, element: number): LegalizeRule[] {
+function accessTable(name: string, opcode: OpcodeName, whole: number, element: number): LegalizeRule[] {
   const isIndexable = typeIs(
     whole,
     typesThat(
@@ -172,12 +193,12 @@ function accessTable(opcode: OpcodeName, whole: number, element: number): Legali
     );
   const regrouped = ({ bits, element }: LowLevelType): LowLevelType =>
     element.bits % 64 === 0 ? S64.withLength(bits / 64) : S32.withLength(bits / 32);
+  const toTuples = piecesUpTo(whole, vector(32, S32));
   return table({
-    family: 'element',
+    family: `element.${name}`,
     opcodes: [opcode],
     widen: widenAccess,
 
-    split: accessInPiece,
     pad: padAccess,
     bitcast: accessAsOtherElements,
     rows: [
@@ -190,7 +211,12 @@ function accessTable(opcode: OpcodeName, whole: number, element: number): Legali
           typesThat('a pointer of over 64 bits', (type) => type.isPointer && type.bits > 64),
         ),
       ),
-      when(isIndexable, lower('known-index', 'names the element directly', accessKnownElement, hasKnownIndex), legal()),
+      when(
+        isIndexable,
+        lower('past-end', HAS_NO_VALUE, giveUndefined, isPastEnd),
+        lower('known-index', 'names the element directly', accessKnownElement, hasKnownIndex),
+        legal(),
+      ),
       bitcast(
         whole,
         regrouped,
@@ -202,15 +228,22 @@ function accessTable(opcode: OpcodeName, whole: number, element: number): Legali
       atLeast(element, S32),
       unsupported(widerThan(element, 64)),
 
-      piecesUpTo(whole, vector(32, S32)),
-      padToTuple(whole),
-      lower(
-        'without-indexing',
-        'takes the vector apart or, for an unknown index, goes through the stack',
-        accessWithoutIndexing,
+      when(both(...toTuples.conditions), variant('long', lower('past-end', HAS_NO_VALUE, giveUndefined, isPastEnd))),
+      inItsWay(
+        'known-index',
+        toTuples,
+        { retype: accessInPiece, note: 'and only the piece with the element is accessed' },
+        hasKnownIndex,
       ),
+      variant('long', lower('through-stack', 'goes through the stack', accessInMemory, ...toTuples.conditions)),
+      padToTuple(whole),
+      lower('by-elements', 'takes the vector apart', accessAmongElements, namesElement),
+      lower('through-stack', 'goes through the stack', accessInMemory),
     ],
   });
 }
 
-export const elementRules = [...accessTable('G_EXTRACT_VECTOR_ELT', 1, 0), ...accessTable('G_INSERT_VECTOR_ELT', 0, 1)];
+export const elementRules = [
+  ...accessTable('read', 'G_EXTRACT_VECTOR_ELT', 1, 0),
+  ...accessTable('write', 'G_INSERT_VECTOR_ELT', 0, 1),
+];

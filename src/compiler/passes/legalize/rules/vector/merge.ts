@@ -24,6 +24,7 @@ import {
   scalarize,
   split,
   toPowerOfTwo,
+  variant,
   when,
 } from '../../rows.ts';
 import { giveUp, table } from '../../table.ts';
@@ -173,7 +174,12 @@ export const mergeRules = [
       padSmallOddVector(1),
       split(1, V2S16, typeIs(0, S16), vectorOf(1, S16)),
       clamp(0, S32, WIDEST_PART),
-      [0, 1].map((index) => when(hasIrregularElements(index), scalarize(index))),
+      [0, 1].map((index) =>
+        when(
+          hasIrregularElements(index),
+          variant(index === 0 ? 'irregular-parts' : 'irregular-whole', scalarize(index)),
+        ),
+      ),
       atMost(1, WIDEST_WHOLE),
       scalarize(0),
       scalarize(1),

@@ -5,7 +5,7 @@ import type { LowLevelType } from '../../../../mir/types.ts';
 import { typeInContext, typeIs } from '../../conditions.ts';
 import type { Condition } from '../../conditions.ts';
 import { isClassType, isRegisterType, TUPLE_DWORDS } from '../../register-types.ts';
-import { pad, piecesUpTo } from '../../rows.ts';
+import { pad, piecesUpTo, variant } from '../../rows.ts';
 import type { Row, Rows } from '../../table.ts';
 
 export const fitsClass = (index: number): Condition =>
@@ -31,7 +31,7 @@ export function padToTuple(index: number): Row {
         (length) => length * element.bits > bits && Number.isInteger(length),
       )!,
     );
-  return pad(index, nextTuple, isBetweenSizes);
+  return variant('to-tuple', pad(index, nextTuple, isBetweenSizes));
 }
 
 /** For a vector of dwords that has no class of its own. */

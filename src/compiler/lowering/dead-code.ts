@@ -1,6 +1,6 @@
-import type { Instruction } from '../../mir/instruction.ts';
-import type { Builder } from '../../rewrite/builder.ts';
-import { isTriviallyDead } from '../../target/instruction-traits.ts';
+import type { Instruction } from '../mir/instruction.ts';
+import type { Builder } from '../rewrite/builder.ts';
+import { isTriviallyDead } from '../target/instruction-traits.ts';
 
 /** Erases an instruction, and then whatever only it kept alive. */
 export function eraseWithInputs(build: Builder, instruction: Instruction): void {
