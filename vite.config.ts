@@ -27,6 +27,28 @@ const opening: Plugin = {
   },
 };
 
+/** The page needs the names of the stages, and would get every pass with them. */
+const stageNames: Plugin = {
+  name: 'stage-names',
+  apply: 'build',
+  async load(id) {
+    if (!id.endsWith('/driver/stage-names.ts')) return undefined;
+    const { module } = await runnerImport<object>(id);
+    const exports = Object.entries(module).map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};`);
+    return exports.join('\n');
+  },
+};
+
+/** Puts each `*.on-demand.ts` of the compiler in a file of its own. See `src/worker/on-demand.ts`. */
+const onDemand: Plugin = {
+  name: 'on-demand',
+  load(id) {
+    if (!id.endsWith('.on-demand.ts')) return undefined;
+    return `import { onDemand } from '/src/worker/on-demand.ts';
+      export default onDemand(() => import(${JSON.stringify(`${id}?loaded`)}));`;
+  },
+};
+
 /** Has Chromium compile the editor's functions in the background as it loads, and not during the first key. */
 function compileHint({ name }: { name: string }): string {
   return name === 'CodeEditor' ? '//# allFunctionsCalledOnLoad' : '';
@@ -38,6 +60,7 @@ export default defineConfig({
     react(),
     contentSecurityPolicy,
     opening,
+    stageNames,
     VitePWA({
       injectRegister: false,
       manifest: {
@@ -66,7 +89,7 @@ export default defineConfig({
       },
     }),
   ],
-  worker: { format: 'es' },
+  worker: { format: 'es', plugins: () => [onDemand] },
   optimizeDeps: { entries: ['index.html', 'src/worker/compiler.worker.ts'] },
   build: {
     chunkSizeWarningLimit: 5000,

@@ -3,12 +3,13 @@
 import { readFileSync } from 'node:fs';
 import { program } from 'commander';
 import { allocatedRegisters, measurePressure } from '../src/compiler/analysis/pressure.ts';
-import { parseFlags } from '../src/compiler/command/flags.ts';
+import { mirOf } from '../src/compiler/driver/code.ts';
+import { parseFlags } from '../src/compiler/driver/flags.ts';
 import { llc } from '../src/compiler/index.ts';
 import { allocateAndCheck } from '../src/compiler/passes/allocate/testing/check.ts';
 import { PassFailure } from '../src/compiler/rewrite/failures.ts';
-import { readSource } from '../src/compiler/source.ts';
-import type { SourceFunction } from '../src/compiler/source.ts';
+import { readSource } from '../src/compiler/driver/source.ts';
+import type { SourceFunction } from '../src/compiler/driver/source.ts';
 import { runsOf } from './fixtures/files.ts';
 import { runInstalledLlc } from './fixtures/installed-llc.ts';
 
@@ -37,7 +38,8 @@ function earlierPasses(args: readonly string[]): string {
   return `-run-pass=${passes?.join() || 'none'}`;
 }
 
-function reportFunction({ name, fn, target }: SourceFunction, where: string, assembly: string): void {
+function reportFunction({ name, code, target }: SourceFunction, where: string, assembly: string): void {
+  const fn = mirOf(code);
   if (!fn || fn.properties.failedISel) return;
   try {
     const { allocated, faults } = allocateAndCheck(fn, target);

@@ -8,7 +8,7 @@ import { text } from 'node:stream/consumers';
 import { inflateSync } from 'node:zlib';
 import { program } from 'commander';
 import which from 'which';
-import { shellWord } from '../src/compiler/command/shell-word.ts';
+import { shellWord } from '../src/compiler/driver/shell-word.ts';
 import type { Listing, StageSummary } from '../src/compiler/index.ts';
 import { compilationOf } from '../src/worker/compilations.ts';
 import { stageExports } from '../src/worker/stage-exports.ts';
@@ -102,7 +102,7 @@ function scriptOfLink(title: string, address: string): string {
 
 async function check([caseTitle, request]: Case): Promise<void> {
   const compilation = compilationOf(request);
-  const { stages, settings } = compilation.result;
+  const { stages } = compilation.result;
   const lastForLlc = stages.findLast(({ id }) => compilation.llcArguments(id));
   const target = lastForLlc && compilation.llcArguments(lastForLlc.id);
   const reread = target
@@ -112,11 +112,10 @@ async function check([caseTitle, request]: Case): Promise<void> {
   const work = stages.map((stage) => ({ stage, ...stageExports(request, stage.id) }));
   for (const { stage, mir, litTest, command, address } of work) {
     const title = `${caseTitle}, ${stage.id}`;
-    const isLlvmIr = settings.from === 'translate';
-    if (isLlvmIr && stage.id === 'input') continue;
+    if (stage.language === 'ir') continue;
     const judge = judgeOf(stage, compilation.view(stage.id).after);
     const isDone = stage.outcome.kind === 'done';
-    if (isDone && stage.id !== 'input' && isNew('MIR', reread!, mir))
+    if (isDone && stage.author !== 'input' && isNew('MIR', reread!, mir))
       await runScript('MIR', title, `llc ${reread} -run-pass=none ${save(title, 'out.mir', mir)} -o -`, judge);
     if (command) await runScript('command', title, command, judge);
     if (command && !address) tally['too long for a link']++;

@@ -2,7 +2,8 @@
 // It is the method behind the tables in src/compiler/target/followed-features.ts.
 import { readFileSync } from 'node:fs';
 import { program } from 'commander';
-import { findRunLines } from '../src/compiler/command/run-lines.ts';
+import { findRunLines } from '../src/compiler/driver/run-lines.ts';
+import { isOurPass } from '../src/compiler/driver/stages.ts';
 import { llc } from '../src/compiler/index.ts';
 import { featureNames } from '../src/compiler/target/features.ts';
 import { HARMLESS_FEATURES } from '../src/compiler/target/followed-features.ts';
@@ -38,7 +39,7 @@ function readBatches(paths: readonly string[]): Batch[] {
   for (const [index, path] of paths.entries()) {
     const text = readFileSync(path, 'utf8');
     const passes = findRunLines(text)[0]?.flags.runPasses?.join();
-    if (!passes || passes.includes('allocate')) continue;
+    if (!passes || passes.split(',').some(isOurPass)) continue;
     const documents = text.split(/^(?=---)/m).filter((part) => part.startsWith('---'));
     const module = documents[0].startsWith('--- |') ? documents.shift()! : '';
     const functions = module ? documents : documents.map((part) => part.replace(/^name: +/m, `$&f${index}_`));

@@ -1,18 +1,20 @@
 // Compares our register pressure with llc's amdgpu-print-rp, after the passes of each file's RUN lines.
 import { readFileSync } from 'node:fs';
 import { fileOf, measurePressure } from '../src/compiler/analysis/pressure.ts';
-import { parseFlags } from '../src/compiler/command/flags.ts';
+import { mirOf } from '../src/compiler/driver/code.ts';
+import { parseFlags } from '../src/compiler/driver/flags.ts';
 import { llc } from '../src/compiler/index.ts';
-import { readSource } from '../src/compiler/source.ts';
+import { readSource } from '../src/compiler/driver/source.ts';
 import { runsOf } from './fixtures/files.ts';
 import { runInstalledLlc } from './fixtures/installed-llc.ts';
 
 function ourPressure(args: readonly string[], source: string): string[] {
   const { functions } = readSource(llc(args, source).stdout, parseFlags(args));
-  return functions.flatMap(({ fn, target }) => {
+  return functions.flatMap(({ code, target }) => {
+    const fn = mirOf(code)!;
     // llc leaves out the physical registers, such as arguments that are still to be copied.
-    const { at } = measurePressure(fn!, target, undefined, (each) => (each.isVirtual ? fileOf(each) : undefined));
-    return fn!.instructions.map((instruction) => `${at.get(instruction)!.sgpr} ${at.get(instruction)!.vgpr}`);
+    const { at } = measurePressure(fn, target, undefined, (each) => (each.isVirtual ? fileOf(each) : undefined));
+    return fn.instructions.map((instruction) => `${at.get(instruction)!.sgpr} ${at.get(instruction)!.vgpr}`);
   });
 }
 

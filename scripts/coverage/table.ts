@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { PASSES } from '../../src/compiler/pipeline.ts';
+import { PASSES } from '../../src/compiler/driver/stages.ts';
 import { ANY_OPCODE } from '../../src/compiler/rewrite/pass.ts';
 import type { RuleSummary } from '../../src/compiler/rewrite/pass.ts';
 
@@ -35,7 +35,8 @@ function rowOf([family, rules]: [string, RuleSummary[]]): string {
 }
 
 export function withCoverageTable(page: string): string {
-  const sections = PASSES.map(({ pass }) => {
+  const passes = new Set(PASSES.flatMap(({ code, stage }) => (stage.reads === 'mir' ? code() : [])));
+  const sections = [...passes].map((pass) => {
     const rows = [...familiesOf(pass.rules)].sort(([a], [b]) => (a < b ? -1 : 1)).map(rowOf);
     const table = ['| Family | Rules | Opcodes and intrinsics |', '| --- | --- | --- |', ...rows].join('\n');
     return `### ${pass.name}\n\n<!-- prettier-ignore -->\n${table}\n`;

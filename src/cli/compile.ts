@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { parseFlags } from '../compiler/command/flags.ts';
+import { parseFlags } from '../compiler/driver/flags.ts';
 import { llc } from '../compiler/index.ts';
 import { readInput } from './files.ts';
 import { contentOf, print, writeOutput } from './output.ts';

@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
-import { parseFlags } from '../compiler/command/flags.ts';
-import { STAGE_ORDER } from '../compiler/pipeline.ts';
+import { parseFlags } from '../compiler/driver/flags.ts';
+import { STAGE_KEYS } from '../compiler/driver/stage-names.ts';
 import { createSubtarget } from '../compiler/target/subtarget.ts';
 import { readLesson } from '../lessons/read-lesson.ts';
 import { encodePermalink } from '../link/index.ts';
@@ -21,7 +21,7 @@ export const linkCommand = new Command('link')
   .argument('<arguments...>')
   .option('--site <url>', 'where the playground is hosted', LOCAL_SITE)
   .option('--function <name>', 'the function to show')
-  .addOption(new Option('--stage <stage>', 'the stage to show').choices(STAGE_ORDER))
+  .addOption(new Option('--stage <stage>', 'the stage to show').choices(STAGE_KEYS))
   .option('--embed', 'the compact view, for an iframe')
   .allowUnknownOption()
   .action(async (args: string[], { site, function: functionName, stage, embed }: LinkOptions) => {

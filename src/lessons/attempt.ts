@@ -1,11 +1,12 @@
 // One text, compiled as an exercise prescribes. Its own RUN line and attributes choose neither the GPU nor the stages.
+import { type Code, mirOf } from '../compiler/driver/code.ts';
+import { choicesOf, impliedStage, passesBetween } from '../compiler/driver/plan.ts';
+import { isError, readSource } from '../compiler/driver/source.ts';
+import { findStage, INPUT, STAGES } from '../compiler/driver/stages.ts';
 import type { MachineFunction } from '../compiler/mir/function.ts';
-import { findPass, STAGE_LABELS, STAGE_ORDER, TRANSLATOR } from '../compiler/pipeline.ts';
-import { impliedStage, passNamesBetween } from '../compiler/plan.ts';
-import { NotModelled } from '../compiler/rewrite/failures.ts';
-import { isError, readSource, type SourceFunction } from '../compiler/source.ts';
 import { type Subtarget, UnknownTarget } from '../compiler/target/subtarget.ts';
-import { runStages } from '../compiler/views/stages.ts';
+import { lastReached } from '../compiler/timeline/timeline.ts';
+import { type Setting, tracedTimeline } from '../compiler/timeline/traced.ts';
 import type { BankSelector, StageId } from '../compiler/views/types.ts';
 import { LIMITS } from './limits.ts';
 
@@ -30,9 +31,12 @@ export class Attempt {
   /** The first stage that the text has not been through. */
   readonly firstStage: StageId;
 
-  private constructor(private readonly entry: SourceFunction) {
-    this.target = entry.target;
-    this.firstStage = impliedStage(entry);
+  private constructor(
+    private readonly code: Code,
+    private readonly setting: Setting,
+  ) {
+    this.target = setting.target;
+    this.firstStage = impliedStage(code, choicesOf({ unknown: [] })).key;
   }
 
   /** Throws `Obstacle`. */
@@ -40,12 +44,14 @@ export class Attempt {
     if (text.length > LIMITS.sourceCharacters)
       throw new Obstacle(`The code is longer than the limit of ${LIMITS.sourceCharacters} characters.`);
     try {
-      const { functions, diagnostics } = readSource(text, { cpu, picks: { cpu, features: '' }, unknown: [] });
+      const source = readSource(text, { cpu, picks: { cpu, features: '' }, unknown: [] });
+      const { functions, diagnostics } = source;
       const error = diagnostics.find(isError);
       if (error) throw new Obstacle(`Line ${error.span.line}: ${error.message}`);
       if (functions.length !== 1) throw new Obstacle(`The code must have one function, and has ${functions.length}.`);
-      if (!functions[0].fn) throw new Obstacle(`Not modelled here: ${functions[0].notModelled}.`, true);
-      return new Attempt(functions[0]);
+      const [{ code, target, notModelled }] = functions;
+      if (!code) throw new Obstacle(`Not modelled here: ${notModelled}.`, true);
+      return new Attempt(code, { ...source, target });
     } catch (error) {
       throw error instanceof UnknownTarget ? new Obstacle(error.message) : error;
     }
@@ -53,18 +59,17 @@ export class Attempt {
 
   /** The function as it leaves the route's last stage. LLVM IR is always translated. Throws `Obstacle`. */
   after({ from, to, banks }: Route): MachineFunction {
-    const { fn, translator } = this.entry;
-    const names = passNamesBetween(from, to, banks).filter((name) => name !== TRANSLATOR);
-    const passes = [...(translator ? [translator] : []), ...names.map((name) => findPass(name)!)];
-    const { id, after, failure } = runStages(fn!, passes, this.target).at(-1)!;
-    if (failure instanceof NotModelled)
-      throw new Obstacle(`${STAGE_LABELS[id]} does not model this: ${failure.message}`, true);
-    if (failure) throw new Obstacle(`${STAGE_LABELS[id]} rejects this code: ${failure.message}`);
+    const passes = passesBetween(this.code, { banks }, findStage(from)!, findStage(to));
+    const last = lastReached(tracedTimeline(this.code, passes, this.setting));
+    const [stop, { label }] = [last.stop(), last.traits];
+    if (stop?.kind === 'not modelled') throw new Obstacle(`${label} does not model this: ${stop.message}`, true);
+    if (stop) throw new Obstacle(`${label} rejects this code: ${stop.message}`);
+    const after = mirOf(last.code())!;
     if (after.properties.failedISel) throw new Obstacle('The code is marked failedISel, so no pass will touch it.');
     return after;
   }
 }
 
 export function lastOf(stages: readonly StageId[]): StageId {
-  return STAGE_ORDER.findLast((stage) => stages.includes(stage)) ?? 'input';
+  return (STAGES.findLast(({ key }) => stages.includes(key)) ?? INPUT).key;
 }

@@ -1,4 +1,5 @@
 // An exercise's goals in words. The page lists them before the compiler has answered.
+import { INPUT_KEY, STAGE_LABELS } from '../compiler/driver/stage-names.ts';
 import type { Check, CountCheck, ExerciseStep, Step } from './schema.ts';
 
 const DEFAULT_GPU = 'gfx900';
@@ -17,23 +18,16 @@ const NOUNS: Readonly<Record<CountCheck['count'], readonly [one: string, many: s
   agprs: ['AGPR', 'AGPRs'],
 };
 
-export const STAGE_PHRASES: Readonly<Record<Check['after'], string>> = {
-  input: 'in your code',
-  translate: 'after Translate',
-  legalize: 'after Legalize',
-  lanemasks: 'after Lane masks',
-  banks: 'after Banks',
-  select: 'after Select',
-  allocate: 'after Allocate',
-  expand: 'after Expand',
-};
+export function stagePhrase(stage: Check['after']): string {
+  return stage === INPUT_KEY ? 'in your code' : `after ${STAGE_LABELS[stage]}`;
+}
 
 /** In lesson markup. The first goal is always to give the right results; the checks follow in order. */
 export function goalsOf(step: ExerciseStep): string[] {
   const { sameResultsAs, checks } = step.exercise;
   const results = sameResultsAs === 'start' ? 'Same results as the starting code' : 'Computes what the task asks for';
   const place = ({ after, cpu = gpuOf(step) }: Check): string =>
-    STAGE_PHRASES[after] + (after === 'input' ? '' : ` on ${cpu}`);
+    stagePhrase(after) + (after === INPUT_KEY ? '' : ` on ${cpu}`);
   return [results, ...checks.map((check) => check.goal ?? `${demandOf(check)} ${place(check)}`)];
 }
 

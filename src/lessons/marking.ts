@@ -1,14 +1,15 @@
 // Marks an answer to an exercise, by compiling it and by running it. The page and `mirscope grade` share this.
+import { INPUT_KEY } from '../compiler/driver/stage-names.ts';
 import type { MachineFunction } from '../compiler/mir/function.ts';
 import { Trials, type Verdict } from '../compiler/run/check.ts';
 import { Inputs } from '../compiler/run/inputs.ts';
 import { Signature } from '../compiler/run/signature.ts';
-import { VERSION_SCOPE } from '../compiler/views/checks.ts';
+import { VERSION_SCOPE } from '../compiler/timeline/checks.ts';
 import type { InputView, ValueKind } from '../compiler/views/run-types.ts';
 import { inputViews } from '../compiler/views/runs.ts';
 import type { StageId } from '../compiler/views/types.ts';
 import { Attempt, lastOf, Obstacle, type Route } from './attempt.ts';
-import { goalsOf, gpuOf, STAGE_PHRASES } from './goals.ts';
+import { goalsOf, gpuOf, stagePhrase } from './goals.ts';
 import type { Version } from './hiding-places.ts';
 import { type Finding, measure } from './measure.ts';
 import type { Check, ExerciseStep } from './schema.ts';
@@ -82,8 +83,8 @@ class Marker {
       const solution = Attempt.read(exercise.solution, gpuOf(step));
       this.route = { from: solution.firstStage, banks: view.banks ?? 'classic' };
       const reference = exercise.sameResultsAs === 'start' ? Attempt.read(source, gpuOf(step)) : solution;
-      this.solution = solution.after({ ...this.route, to: 'input' });
-      this.reference = reference.after({ ...this.route, to: 'input' });
+      this.solution = solution.after({ ...this.route, to: INPUT_KEY });
+      this.reference = reference.after({ ...this.route, to: INPUT_KEY });
     } catch (error) {
       throw new Obstacle(`The lesson’s own code is at fault. ${blockedBy(error).detail}`, true);
     }
@@ -93,7 +94,7 @@ class Marker {
   measure(check: Check): Finding {
     const attempt = check.cpu ? Attempt.read(this.answer, check.cpu) : this.attempt;
     const versionOf = (text: Attempt): Version => ({
-      written: text.after({ ...this.route, to: 'input' }),
+      written: text.after({ ...this.route, to: INPUT_KEY }),
       staged: text.after({ ...this.route, to: check.after }),
     });
     const solution = (): Version => versionOf(Attempt.read(this.step.exercise.solution, check.cpu ?? gpuOf(this.step)));
@@ -104,13 +105,13 @@ class Marker {
   compareResults(): Judgement {
     const { trials: waves, inputs, checks } = this.step.exercise;
     const { target } = this.attempt;
-    const signature = new Signature(this.reference, target, this.attempt.after({ ...this.route, to: 'input' }));
+    const signature = new Signature(this.reference, target, this.attempt.after({ ...this.route, to: INPUT_KEY }));
     const trials = this.fairTrials(
       Trials.choose(this.reference, target, { waves, given: { registers: inputs } }, signature),
     );
-    const written = this.compareAfter('input', trials, signature);
+    const written = this.compareAfter(INPUT_KEY, trials, signature);
     const last = lastOf(checks.flatMap(({ cpu, after }) => (cpu ? [] : after)));
-    return written.isMet && last !== 'input' ? this.compareAfter(last, trials, signature) : written;
+    return written.isMet && last !== INPUT_KEY ? this.compareAfter(last, trials, signature) : written;
   }
 
   /** An answer may assume what the lesson's own solution does: that pointers do not alias, or that all lanes are on. */
@@ -137,7 +138,7 @@ class Marker {
     signature: Signature,
   ): Judgement {
     const inputs = inputViews(this.reference, this.attempt.target, new Inputs(signature, input), lane);
-    const where = [lane !== undefined && ` in lane ${lane}`, stage !== 'input' && `, ${STAGE_PHRASES[stage]}`];
+    const where = [lane !== undefined && ` in lane ${lane}`, stage !== INPUT_KEY && `, ${stagePhrase(stage)}`];
     return {
       isMet: false,
       detail: `It goes wrong at ${place}${where.filter(Boolean).join('')}.`,

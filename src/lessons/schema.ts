@@ -1,9 +1,9 @@
 // The lesson format, version 1. docs/teachers-guide.md describes it.
 // The reader takes every YAML scalar as text, so `title: 2024` and a choice of `no` stay as they were written.
 import * as v from 'valibot';
+import { STAGE_KEYS } from '../compiler/driver/stage-names.ts';
 import { GPUS } from '../compiler/target/gpus.ts';
 import { BANK_SELECTORS } from '../link/permalink.ts';
-import { STAGE_IDS } from '../link/selection.ts';
 import { LIMITS } from './limits.ts';
 
 export const LESSON_VERSION = 1;
@@ -53,7 +53,7 @@ const Line = text(LIMITS.lineCharacters);
 const Prose = text(LIMITS.textCharacters);
 const Source = text(LIMITS.sourceCharacters);
 const WholeNumber = v.pipe(matching(/^\d{1,9}$/, 'must be a whole number'), v.transform(Number));
-const Stage = word(STAGE_IDS);
+const Stage = word(STAGE_KEYS);
 const GPU_NAMES = GPUS.flatMap(({ name, aliases }) => [name, ...aliases]);
 const Gpu = v.picklist(GPU_NAMES, 'must be a GPU that MIRscope has, such as gfx900');
 const Opcodes = list(matching(/^\w+\*?$/, 'must be an opcode, or the start of one and then *'), 1, LIMITS.listItems);

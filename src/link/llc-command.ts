@@ -1,6 +1,6 @@
 // The same compilation elsewhere: in a shell, and in Compiler Explorer.
 import { strFromU8, strToU8, zlibSync } from 'fflate';
-import { shellWord } from '../compiler/command/shell-word.ts';
+import { shellWord } from '../compiler/driver/shell-word.ts';
 
 /** Compiler Explorer's server refuses an address of this many bytes. */
 export const ADDRESS_LIMIT = 8192;

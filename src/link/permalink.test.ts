@@ -63,6 +63,11 @@ describe('the permalink', () => {
     expect(decodePermalink(`v=1&src=${PACKED}&colour=red&stage=lunch&step=-1&sel=x`)).toEqual({ source: SOURCE });
   });
 
+  it('reads the negated number of a line of LLVM IR as that line', () => {
+    const { selection } = decodePermalink(`v=1&src=${PACKED}&sel=instruction.input.-12`);
+    expect(selection).toEqual({ kind: 'line', line: 12 });
+  });
+
   it('takes a plus sign written by hand', () => {
     expect(decodePermalink(`v=1&src=${PACKED}&features=+xnack,-dpp,+mai-insts`).features).toBe(
       '+xnack,-dpp,+mai-insts',

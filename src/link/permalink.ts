@@ -1,7 +1,8 @@
 // The permalink: `#v=1&src=DATA&cpu=gfx900`. docs/user-guide.md lists its parameters.
+import { STAGE_KEYS } from '../compiler/driver/stage-names.ts';
 import type { BankSelector, CompileRequest, StageId } from '../compiler/views/types.ts';
 import { LinkError, packText, unpackText } from './packed-text.ts';
-import { formatSelection, oneOf, parseSelection, type Selection, STAGE_IDS, wholeNumber } from './selection.ts';
+import { formatSelection, oneOf, parseSelection, type Selection, wholeNumber } from './selection.ts';
 
 const VERSION = 1;
 
@@ -72,8 +73,8 @@ export function decodeOptions(query: string): ViewOptions {
     functionName: given.fn,
     runLine: wholeNumber(given.run),
     banks: oneOf(BANK_SELECTORS, given.banks),
-    from: oneOf(STAGE_IDS, given.from),
-    stage: oneOf(STAGE_IDS, given.stage),
+    from: oneOf(STAGE_KEYS, given.from),
+    stage: oneOf(STAGE_KEYS, given.stage),
     step: wholeNumber(given.step),
     compare: given.compare || undefined,
     selection: parseSelection(given.sel ?? ''),

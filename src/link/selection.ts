@@ -1,4 +1,5 @@
 // What is picked on the page, and its spelling in a link.
+import { STAGE_KEYS } from '../compiler/driver/stage-names.ts';
 import type { Pool, RegisterFile, StageId } from '../compiler/views/types.ts';
 
 /** The left and right halves of the diagrams. In a comparison, `after` is the second GPU or bank selector. */
@@ -33,17 +34,6 @@ export interface InstructionSelection {
   readonly stage: StageId;
   readonly id: number;
 }
-
-export const STAGE_IDS = [
-  'input',
-  'translate',
-  'legalize',
-  'lanemasks',
-  'banks',
-  'select',
-  'allocate',
-  'expand',
-] as const satisfies readonly StageId[];
 
 export const SIDES = ['before', 'after'] as const satisfies readonly Side[];
 export const REGISTER_FILES = ['sgpr', 'vgpr', 'agpr'] as const satisfies readonly RegisterFile[];
@@ -101,9 +91,11 @@ export function parseSelection(text: string): Selection | undefined {
     }
     case 'instruction':
     case 'compared': {
-      const stage = oneOf(STAGE_IDS, parts[0]);
-      // Lines of LLVM IR have negative ids.
-      return stage && /^-?\d{1,9}$/.test(parts[1]) ? { kind, stage, id: Number(parts[1]) } : undefined;
+      const [stage, last] = [oneOf(STAGE_KEYS, parts.slice(0, -1).join('.')), parts.at(-1)];
+      // Version 1 also has a line of LLVM IR as its negated number.
+      if (stage && last?.startsWith('-')) return parseSelection(`line.${last.slice(1)}`);
+      const id = wholeNumber(last);
+      return stage && id !== undefined ? { kind, stage, id } : undefined;
     }
     default:
       return undefined;

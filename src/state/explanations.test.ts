@@ -58,6 +58,8 @@ function pick(request, side, pattern) {
 
 const touchedBy = ({ root, removed, created, changed, retyped }) => [root, removed, created, changed, retyped].flat();
 
+const isIr = ({ panes }, { side }) => panes[side].stage.language === 'ir';
+
 function checkPicked(scene, whole, place) {
   const { picture } = scene;
   const { subject, explanation, relation, chain, fate, focus } = look(scene, selectionAt(picture, place));
@@ -73,7 +75,7 @@ function checkPicked(scene, whole, place) {
     expect(picture.stage.outcome.kind, where).toBe('done');
   }
   if (fate?.kind === 'respelled') expect(atEnd, where).toBeDefined();
-  if (subject.id < 0) return;
+  if (isIr(picture, place)) return;
   const next = coming.find((rewrite) => touchedBy(rewrite).includes(subject.id));
   expect(fate?.kind === 'later' ? whole.steps[fate.stepCount - 1] : undefined, where).toBe(next);
 
@@ -108,7 +110,7 @@ function checkUnpicked(scene, whole) {
   if (!subject) return expect([picture.stage.id, litIds], where).toEqual(['translate', []]);
   expect(litIds, where).toContain(subject.id);
   if (relation === 'descendant') expect(chain.rewrites.length, where).toBeGreaterThan(1);
-  else if (subject.id >= 0) expect([...touchedBy(rewrite), ...rewrite.read], where).toContain(subject.id);
+  else if (!isIr(picture, focus.primary)) expect([...touchedBy(rewrite), ...rewrite.read], where).toContain(subject.id);
 }
 
 const divergentBranches = ({ blocks }) => blocks.filter((block) => block.hasDivergentBranch).length;
@@ -150,7 +152,9 @@ describe('Why', () => {
   });
 
   it('is about the instruction that is lit, when one side of a comparison stops', () => {
-    const { focus, lit } = look(buildScene({ source: example('kernel-collatz'), stage: 'banks', compare: 'uniformity' }));
+    const { focus, lit } = look(
+      buildScene({ source: example('kernel-collatz'), stage: 'banks', compare: 'uniformity' }),
+    );
     expect(focus.stop.text).toContain('end.cf');
     expect([lit.before, lit.after.map(({ text }) => text)]).toEqual([[], [focus.stop.text]]);
   });

@@ -85,12 +85,18 @@ function unselectedFocus(picture: Picture): Focus {
     const stop = stopOf(picture, side);
     if (!stop) continue;
     const ids = stop.instruction === undefined ? [] : [stop.instruction];
-    const isStopped = (each: Side): boolean => picture.kind !== 'comparison' || each === side;
+    const isStopped = (each: Side): boolean =>
+      picture.kind === 'comparison' ? each === side : hasStageIds(picture, each);
     const rows = bothSides((each) => (isStopped(each) ? rowsWithIds(picture.panes[each].listing, ids) : []));
     return { ...rowFocus(picture, rows), stop };
   }
   if (picture.kind === 'comparison') return firstDifference(picture);
   return picture.featured ? featuredFocus(picture, picture.featured) : NOTHING;
+}
+
+/** Whether the ids in the stage's trace mean anything on this side. They do not in the code that it translates. */
+function hasStageIds({ kind, panes, stage }: Picture, side: Side): boolean {
+  return kind === 'comparison' || panes[side].stage.language === stage.language;
 }
 
 /** What stopped the stage that this side belongs to. While stepping, that is yet to come. */
@@ -102,7 +108,9 @@ function stopOf({ kind, stage, panes, step }: Picture, side: Side): Stop | undef
 function featuredFocus(picture: Picture, { ids, step }: Featured): Focus {
   const rows = bothSides((side) => rowsWithIds(picture.panes[side].listing, ids[side]));
   const [root] = ids.after;
-  const rootRows = bothSides((side) => rows[side].filter((row) => picture.panes[side].listing.rows[row].id === root));
+  const rootRows = bothSides((side) =>
+    rows[side].filter((row) => hasStageIds(picture, side) && picture.panes[side].listing.rows[row].id === root),
+  );
   if (picture.step === undefined) {
     // What the rewrite made may have been rewritten since.
     for (const { before, after, kind } of picture.links) {
@@ -156,7 +164,7 @@ function rowFocus(
   const rows = bothSides((side) => new Set(rowLists[side]));
   const listings = bothSides((side) => picture.panes[side].listing);
   const lineSide = primary?.side ?? 'after';
-  const stop = primary && stopOf(picture, primary.side);
+  const stop = primary && hasStageIds(picture, primary.side) ? stopOf(picture, primary.side) : undefined;
   const id = primary && listings[primary.side].rows[primary.row]?.id;
   return {
     primary,

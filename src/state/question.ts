@@ -21,7 +21,8 @@ export function questionOf(
     picture.kind === 'comparison'
       ? { stage, side: 'after', instruction: id }
       : { stage: picture.stage.id, side, instruction: id, stepCount: picture.step, step };
-  const hasAccount = account.stage !== 'input' && !stop && (id ?? step) !== undefined;
+  const { author } = picture.kind === 'comparison' ? pane.stage : picture.stage;
+  const hasAccount = author !== 'input' && !stop && (id ?? step) !== undefined;
   return {
     request: { ...scene.request, ...pane.overrides },
     account: hasAccount ? account : undefined,

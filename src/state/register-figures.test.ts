@@ -5,16 +5,15 @@ import { Liveness } from '../compiler/analysis/liveness.ts';
 import { compile } from '../compiler/index.ts';
 import { def } from '../compiler/mir/operands.ts';
 import { selectedProgram } from '../compiler/passes/allocate/testing/programs.ts';
-import { findPass } from '../compiler/pipeline.ts';
 import { undefinedBits } from '../compiler/run/bits.ts';
 import { execute } from '../compiler/run/execute.ts';
 import { Inputs } from '../compiler/run/inputs.ts';
 import { Signature } from '../compiler/run/signature.ts';
 import { shapeOf } from '../compiler/run/registers.ts';
-import { readSource } from '../compiler/source.ts';
 import { createSubtarget } from '../compiler/target/subtarget.ts';
+import { reached } from '../compiler/timeline/timeline.ts';
+import { journeyOf } from '../compiler/views/compile.ts';
 import { listingOf } from '../compiler/views/listing.ts';
-import { replay, runStages } from '../compiler/views/stages.ts';
 import { EXAMPLES } from '../examples/index.ts';
 import { COURSE } from '../lessons/course.ts';
 import { gpuOf } from '../lessons/goals.ts';
@@ -89,19 +88,16 @@ const PROGRAMS = [
 
 /** The function after each stage, and at steps spread over it. */
 function snapshotsOf(request) {
-  const { settings, stages } = compile(request).result;
-  if (stages.length === 0) return { snapshots: [] };
-  const { fn, target, translator } = readSource(request.source, { ...settings, picks: request, unknown: [] })
-    .functions[0];
-  const passes = stages.flatMap((stage) => stage.passes).map((name) => findPass(name) ?? translator);
-  const snapshots = runStages(fn, passes, target).flatMap((stage) => {
-    const stride = Math.ceil(stage.steps.length / SAMPLED_STEPS) || 1;
-    const partial = stage.steps
-      .filter((_, index) => index % stride === stride >> 1)
-      .map(({ step }) => ({ where: `${stage.id}, rewrite ${step}`, fn: replay(stage, step, target).fn }));
-    return [...partial, { where: stage.id, fn: stage.after }];
+  const { timeline } = journeyOf(request);
+  const snapshots = [...reached(timeline)].flatMap(({ key, code, trace }) => {
+    const steps = trace()?.steps ?? [];
+    const stride = Math.ceil(steps.length / SAMPLED_STEPS) || 1;
+    const partial = steps.flatMap(({ step }, index) =>
+      index % stride === stride >> 1 ? { where: `${key}, rewrite ${step}`, fn: trace().partway(index).code().fn } : [],
+    );
+    return [...partial, { where: key, fn: code().fn }];
   });
-  return { target, snapshots: snapshots.filter((each) => each.fn.blocks.length > 0) };
+  return { target: timeline.target, snapshots: snapshots.filter(({ fn }) => fn?.blocks.length > 0) };
 }
 
 /** The registers that the bars of a pool fill at a row, read off as a person would. */

@@ -1,16 +1,9 @@
 import { greatest } from 'd3-array';
 import { ancestorsOf } from '../compiler/views/lineage.ts';
-import type {
-  Compilation,
-  CompileRequest,
-  Listing,
-  Rewrite,
-  StageId,
-  StageSummary,
-  StageView,
-} from '../compiler/views/types.ts';
+import type { Journey } from '../compiler/views/journey.ts';
+import type { CompileRequest, Listing, Rewrite, StageId, StageSummary, StageView } from '../compiler/views/types.ts';
 import { BANK_SELECTORS } from '../link/permalink.ts';
-import { oneOf, type Selection, STAGE_IDS } from '../link/selection.ts';
+import { oneOf, type Selection } from '../link/selection.ts';
 import { matchRows } from './comparison.ts';
 import { compilationOf } from './compilations.ts';
 import type { Featured, Pane, Picture, RowLink, Scene, SceneRequest, Sides } from './scene.ts';
@@ -29,7 +22,7 @@ function sceneOf({ stage: wanted, step, compare, selection, ...request }: SceneR
   const compilation = compilationOf(request);
   const { result } = compilation;
   if (result.stages.length === 0) return { request, result, picture: undefined };
-  const stage = nearestStage(result.stages, wanted ?? result.suggestedStage ?? 'input');
+  const stage = nearestStage(compilation, wanted ?? result.suggestedStage!);
   if (compare === undefined) return { request, result, picture: stagePicture(compilation, stage, step, selection) };
 
   const banks = oneOf(BANK_SELECTORS, compare);
@@ -54,16 +47,12 @@ function sceneOf({ stage: wanted, step, compare, selection, ...request }: SceneR
 }
 
 /** The stage itself, or else the last one before it: the pipeline may have stopped early or joined late. */
-function nearestStage(stages: readonly StageSummary[], wanted: StageId): StageSummary {
-  return stages.findLast(({ id }) => STAGE_IDS.indexOf(id) <= STAGE_IDS.indexOf(wanted)) ?? stages[0];
+function nearestStage({ result: { stages }, timeline }: Journey, wanted: StageId): StageSummary {
+  const rank = timeline.rankOf(wanted) ?? -1;
+  return stages.findLast(({ id }) => timeline.rankOf(id)! <= rank) ?? stages[0];
 }
 
-function stagePicture(
-  compilation: Compilation,
-  stage: StageSummary,
-  wantedStep?: number,
-  selection?: Selection,
-): Picture {
+function stagePicture(compilation: Journey, stage: StageSummary, wantedStep?: number, selection?: Selection): Picture {
   const { stages } = compilation.result;
   const earlier = stages[stages.indexOf(stage) - 1] as StageSummary | undefined;
   const step = wantedStep === undefined || stage.stepCount === 0 ? undefined : Math.min(wantedStep, stage.stepCount);
@@ -71,7 +60,8 @@ function stagePicture(
   const title = step === undefined ? `After ${stage.label}` : `After ${step} of ${stage.stepCount} rewrites`;
   const after: Pane = { title: earlier ? title : stage.label, stage, listing: view.after };
   const before: Pane = earlier ? { title: `Before ${stage.label}`, stage: earlier, listing: view.before } : after;
-  const featured = step === undefined ? mostTelling(view) : view.steps[step - 1];
+  const sharesIds = before.stage.language === stage.language;
+  const featured = step === undefined ? mostTelling(view, sharesIds) : view.steps[step - 1];
   const relatives = relativesOf(compilation, selection, 'instruction');
   return {
     kind: earlier ? 'stage' : 'input',
@@ -80,22 +70,22 @@ function stagePicture(
     panes: { before, after },
     links: earlier ? linksByRow(view) : [],
     copies: view.copies,
-    featured: featured && featureOf(featured, view),
+    featured: featured && featureOf(featured, view, sharesIds),
     relatives: { before: relatives(before.stage.id), after: relatives(stage.id) },
   };
 }
 
 function comparisonPicture(
-  compilations: Sides<Compilation>,
+  compilations: Sides<Journey>,
   overrides: Partial<CompileRequest>,
   stage: StageSummary,
   selection?: Selection,
 ): Picture {
   const [before, after] = [compilations.before, compilations.after].map((compilation): Pane => {
-    const { settings, stages } = compilation.result;
-    const view = compilation.view(nearestStage(stages, stage.id).id);
+    const { settings } = compilation.reading;
+    const view = compilation.view(nearestStage(compilation, stage.id).id);
     const name = overrides.banks ? `${settings.banks} selector` : settings.cpu;
-    const title = view.stage.id === 'input' ? `${name}, input` : `${name}, after ${view.stage.label}`;
+    const title = view.stage.author === 'input' ? `${name}, input` : `${name}, after ${view.stage.label}`;
     return { title, stage: view.stage, listing: view.after };
   });
   return {
@@ -114,7 +104,7 @@ function comparisonPicture(
 }
 
 function relativesOf(
-  compilation: Compilation,
+  compilation: Journey,
   selection: Selection | undefined,
   kind: 'instruction' | 'compared',
 ): (stage: StageId) => number[] {
@@ -137,15 +127,19 @@ function rowFinder({ rows }: Listing): (id: number | undefined) => number | unde
  * The rewrite with the most to show. One that folds several instructions teaches more than one that expands, and one
  * in the middle of a chain would be about an instruction that neither list has.
  */
-function mostTelling({ before, links, steps }: StageView): Rewrite | undefined {
+function mostTelling({ before, links, steps }: StageView, sharesIds: boolean): Rewrite | undefined {
   const scores = new Map<number | undefined, number>();
   for (const { step, kind } of links) scores.set(step, (scores.get(step) ?? 0) + INTEREST[kind]);
-  const listed = new Set(before.rows.map(({ id }) => id));
+  const listed = new Set(sharesIds ? before.rows.map(({ id }) => id) : []);
   const firsts = steps.filter(({ root }) => root === undefined || listed.has(root));
   return greatest(firsts.length > 0 ? firsts : steps, ({ step }) => scores.get(step) ?? 0);
 }
 
-function featureOf({ step, root, removed, created, changed, retyped }: Rewrite, { links, steps }: StageView): Featured {
+function featureOf(
+  { step, root, removed, created, changed, retyped }: Rewrite,
+  { links, steps }: StageView,
+  sharesIds: boolean,
+): Featured {
   const replaced = root === undefined ? removed : [root];
   const subjects = replaced.length + created.length > 0 ? replaced : [...changed, ...retyped];
   const linked = links.filter((link) => link.step === step);
@@ -153,7 +147,7 @@ function featureOf({ step, root, removed, created, changed, retyped }: Rewrite, 
     step,
     ids: {
       before: [
-        ...(root === undefined ? subjects : ancestorsOf(steps, root)),
+        ...(!sharesIds ? [] : root === undefined ? subjects : ancestorsOf(steps, root)),
         ...linked.flatMap(({ before, kind }) => (kind === 'folded' || kind === 'rewritten' ? (before ?? []) : [])),
       ],
       after: [...subjects, ...created],

@@ -1,14 +1,15 @@
-import { compile } from '../compiler/index.ts';
-import type { Compilation, CompileRequest } from '../compiler/views/types.ts';
+import { journeyOf } from '../compiler/views/compile.ts';
+import type { Journey } from '../compiler/views/journey.ts';
+import type { CompileRequest } from '../compiler/views/types.ts';
 
 /** Enough for both columns of a comparison. */
 const KEPT = 2;
 
 let source: string | undefined;
-const recent = new Map<string, Compilation>();
+const recent = new Map<string, Journey>();
 
 /** Every call to the worker names its request, so that a fresh worker can take over at any time. */
-export function compilationOf(request: CompileRequest): Compilation {
+export function compilationOf(request: CompileRequest): Journey {
   if (request.source !== source) recent.clear();
   source = request.source;
   const key = JSON.stringify([
@@ -19,7 +20,7 @@ export function compilationOf(request: CompileRequest): Compilation {
     request.banks,
     request.from,
   ]);
-  const compilation = recent.get(key) ?? compile(request);
+  const compilation = recent.get(key) ?? journeyOf(request);
   recent.delete(key);
   recent.set(key, compilation);
   if (recent.size > KEPT) recent.delete([...recent.keys()][0]);

@@ -17,7 +17,7 @@ export function stageExports(request: CompileRequest, stage: StageId): ExportedT
   const run = args && {
     args,
     input: compilation.llcInput(),
-    isLlvmIr: compilation.result.settings.from === 'translate',
+    isLlvmIr: compilation.timeline.snapshots[0].traits.language === 'ir',
   };
   return {
     mir: compilation.mir(stage),

@@ -1,20 +1,19 @@
 // `mirscope check`: runs functions, and compares their results.
-import { STAGE_LABELS } from '../pipeline.ts';
-import { bankSelectorOf } from '../plan.ts';
-import { NotModelled } from '../rewrite/failures.ts';
+import { parseKnownFlags, UsageError } from '../driver/flags.ts';
+import type { Flags } from '../driver/flags.ts';
+import { choicesOf, routeOf } from '../driver/plan.ts';
+import { findRunLines } from '../driver/run-lines.ts';
+import { DEFAULT_CPU, isError, readSource } from '../driver/source.ts';
+import type { Source, SourceFunction } from '../driver/source.ts';
 import { describeVerdict } from '../run/check.ts';
 import type { TrialOptions, Verdict } from '../run/check.ts';
-import { DEFAULT_CPU, isError, readSource } from '../source.ts';
-import type { Source, SourceFunction } from '../source.ts';
 import { UnknownTarget, UnmodelledTarget } from '../target/subtarget.ts';
-import { checkVersions, runnableOf, stageVerdicts } from '../views/checks.ts';
-import { routeOf } from '../views/settings.ts';
-import { runStages } from '../views/stages.ts';
-import { parseKnownFlags, UsageError } from './flags.ts';
-import type { Flags } from './flags.ts';
+import { checkVersions, runnableIn, runnableOf, stageVerdicts } from '../timeline/checks.ts';
+import { lastReached } from '../timeline/timeline.ts';
+import type { Snapshot } from '../timeline/timeline.ts';
+import { tracedTimeline } from '../timeline/traced.ts';
 import type { LlcResult } from './llc.ts';
 import { Report } from './messages.ts';
-import { findRunLines } from './run-lines.ts';
 
 export interface CheckedFile {
   readonly name: string;
@@ -43,7 +42,7 @@ export function check(args: readonly string[], files: readonly CheckedFile[], op
     const findings = original.functions.flatMap((entry) =>
       version
         ? compareVersions(entry, counterpartOf(entry, original, version), options)
-        : compareStages(entry, flags, options),
+        : compareStages(entry, original, flags, options),
     );
     return summarize(findings);
   } catch (error) {
@@ -75,22 +74,20 @@ const unread = ({ name, notModelled = 'its text' }: SourceFunction): Finding => 
   verdict: { kind: 'not modelled', reason: notModelled },
 });
 
-function compareStages(entry: SourceFunction, flags: Flags, options: TrialOptions): Finding[] {
-  if (!entry.fn) return [unread(entry)];
-  const stages = runStages(entry.fn, routeOf(entry, flags, bankSelectorOf(flags), undefined).passes, entry.target);
-  const subjectOf = (stage: keyof typeof STAGE_LABELS): string => `'${entry.name}', ${STAGE_LABELS[stage]}`;
-  const findings: Finding[] = [...stageVerdicts(stages, entry.target, options)].map(({ stage, verdict }) => ({
-    subject: subjectOf(stage),
-    verdict,
-  }));
-  const { id, failure } = stages.at(-1)!;
-  if (failure instanceof NotModelled)
-    findings.push({ subject: subjectOf(id), verdict: { kind: 'not modelled', reason: failure.message } });
-  else if (failure)
-    findings.push({
-      subject: subjectOf(id),
-      verdict: { kind: 'error', reason: `the stage fails. ${failure.message}` },
-    });
+function compareStages(entry: SourceFunction, source: Source, flags: Flags, options: TrialOptions): Finding[] {
+  const { code, target } = entry;
+  if (!code) return [unread(entry)];
+  const timeline = tracedTimeline(code, routeOf(code, flags, choicesOf(flags)).passes, { ...source, target });
+  const subjectOf = ({ traits }: Snapshot): string => `'${entry.name}', ${traits.label}`;
+  const findings = [...stageVerdicts([...runnableIn(timeline)], target, options)].map(
+    ({ snapshot, verdict }): Finding => ({ subject: subjectOf(snapshot), verdict }),
+  );
+  const last = lastReached(timeline);
+  const stop = last.stop();
+  if (stop?.kind === 'not modelled')
+    findings.push({ subject: subjectOf(last), verdict: { kind: 'not modelled', reason: stop.message } });
+  else if (stop)
+    findings.push({ subject: subjectOf(last), verdict: { kind: 'error', reason: `the stage fails. ${stop.message}` } });
   return findings.length > 0
     ? findings
     : [{ subject: `'${entry.name}'`, verdict: { kind: 'inconclusive', reason: 'it has no code' } }];

@@ -1,22 +1,24 @@
-import { allocationWarning } from '../analysis/figures.ts';
+import { translationAdvice } from '../driver/advice.ts';
+import { mirOf } from '../driver/code.ts';
+import type { Language } from '../driver/code.ts';
+import { namesPasses, parseKnownFlags, UsageError } from '../driver/flags.ts';
+import type { Flags } from '../driver/flags.ts';
+import { requestedPasses } from '../driver/plan.ts';
+import { RENAMED_PASS, usesRenamedPass } from '../driver/renamed-pass.ts';
+import { findRunLines } from '../driver/run-lines.ts';
+import { runPasses } from '../driver/run.ts';
+import { DEFAULT_CPU, featureWarnings, isError, readSource } from '../driver/source.ts';
+import type { Source, SourceFunction } from '../driver/source.ts';
+import { suggestPass } from '../driver/stages.ts';
 import { functionsIn } from '../language/symbols.ts';
 import { dismantle } from '../mir/dismantle.ts';
 import type { MachineFunction } from '../mir/function.ts';
-import { findPass, runPass, suggestPass, TRANSLATOR } from '../pipeline.ts';
-import { requestedPasses } from '../plan.ts';
 import { FatalError, NotModelled } from '../rewrite/failures.ts';
 import type { PassFailure } from '../rewrite/failures.ts';
-import { Tracer } from '../rewrite/trace.ts';
-import { DEFAULT_CPU, featureWarnings, isError, readSource } from '../source.ts';
-import type { SourceFunction } from '../source.ts';
 import { inModuleOrder, printExtract } from '../syntax/ir-extract.ts';
 import { printInstruction, printMir } from '../syntax/mir/print.ts';
 import { UnknownTarget, UnmodelledTarget } from '../target/subtarget.ts';
-import { namesPasses, parseKnownFlags, UsageError } from './flags.ts';
-import type { Flags } from './flags.ts';
-import { Report, translationAdvice } from './messages.ts';
-import { RENAMED_PASS, usesRenamedPass } from './renamed-pass.ts';
-import { findRunLines } from './run-lines.ts';
+import { Report } from './messages.ts';
 
 export interface LlcResult {
   readonly stdout: string;
@@ -80,9 +82,9 @@ function compileFile(text: string, job: Job): LlcResult {
 
   const finished: MachineFunction[] = [];
   for (const entry of inModuleOrder(source.functions, source.module)) {
-    const outcome = compileFunction(entry, source.triple, job);
+    const outcome = compileFunction(entry, source, job);
     if (outcome === 'error') return { stdout: '', stderr: report.text, status: 1 };
-    if (outcome === 'done') finished.push(entry.fn!);
+    if (outcome !== 'declined') finished.push(outcome);
   }
   const target = source.functions[0]?.target ?? source.target;
   const isWhole = finished.length === source.functions.length;
@@ -96,37 +98,31 @@ function compileFile(text: string, job: Job): LlcResult {
 const FOREIGN_PASS_ADVICE =
   '. -run-pass=none reads the code as it is. To see what the pass does, run llc with it and open the output';
 
-type Outcome = 'done' | 'declined' | 'error';
-
-function compileFunction(entry: SourceFunction, triple: string, job: Job): Outcome {
-  const { name, fn, target, translator } = entry;
-  const decline = (what: string, span = entry.span): Outcome => {
-    const advice = entry.isLlvmIr && !fn?.blocks.length ? `. ${translationAdvice(triple, target)}` : '';
+function compileFunction(entry: SourceFunction, source: Source, job: Job): MachineFunction | 'declined' | 'error' {
+  const { name, target } = entry;
+  const decline = (what: string, language?: Language, span = entry.span): 'declined' => {
+    const advice = language === 'ir' ? `. ${translationAdvice(source.triple, target)}` : '';
     job.report.add('not modelled', `in function '${name}', ${what}${advice}`, span);
     return 'declined';
   };
-  if (!fn) return decline(entry.notModelled ?? 'its text');
+  let { code } = entry;
+  if (!code) return decline(entry.notModelled ?? 'its text', source.language);
 
-  const names = requestedPasses(job.flags, entry);
-  if (translator && names[0] !== TRANSLATOR) names.unshift(TRANSLATOR);
-  for (const passName of names) {
-    const pass = passName === TRANSLATOR ? translator : findPass(passName);
-    if (!pass) return decline(`the pass '${passName}'${suggestPass(passName) || FOREIGN_PASS_ADVICE}`);
-    const tracer = new Tracer(fn, { records: job.hooks.afterPass !== undefined });
-    const failure = runPass(pass, { fn, target, tracer });
+  for (const pass of requestedPasses(code, job.flags)) {
+    if (typeof pass === 'string') return decline(`the pass '${pass}'${suggestPass(pass) || FOREIGN_PASS_ADVICE}`);
+    const { output, rewrites, failure } = runPasses(code, [pass], target, { records: !!job.hooks.afterPass });
+    code = output;
     job.hooks.afterPass?.(
-      tracer.rewrites.map(({ rule }) => rule),
+      rewrites.map(({ rule }) => rule),
       failure,
     );
-    if (failure instanceof NotModelled) {
-      if (pass === translator) fn.blocks = [];
-      return decline(`${failure.message} (${passName})${quote(failure)}`, failure.instruction?.span);
-    }
-    if (failure && reportRejection(failure, passName, entry, job) === 'error') return 'error';
-    const overrun = passName === 'allocate' && !failure && !fn.properties.failedISel && allocationWarning(fn, target);
-    if (overrun) job.report.add('warning', `in function '${name}', ${overrun}`, entry.span);
+    if (failure instanceof NotModelled)
+      return decline(`${failure.message} (${pass.name})${quote(failure)}`, pass.stage.reads, failure.instruction?.span);
+    if (failure && reportRejection(failure, pass.name, entry, job) === 'error') return 'error';
+    const warning = !failure && !output.fn.properties.failedISel && pass.warning?.(output.fn, target);
+    if (warning) job.report.add('warning', `in function '${name}', ${warning}`, entry.span);
   }
-  return 'done';
+  return mirOf(code)!;
 }
 
 function reportRejection(
@@ -134,7 +130,7 @@ function reportRejection(
   passName: string,
   entry: SourceFunction,
   { flags, report }: Job,
-): Outcome {
+): 'done' | 'error' {
   const abort = failure instanceof FatalError ? 1 : (flags.abort ?? 1);
   if (abort === 0) return 'done';
   const message = `LLVM's ${passName} fails in function '${entry.name}'${quote(failure)}\n  ${failure.message}`;

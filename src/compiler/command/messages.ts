@@ -2,8 +2,6 @@
 import type { Span } from '../mir/instruction.ts';
 import type { Diagnostic } from '../syntax/diagnostics.ts';
 import { LIMITS } from '../syntax/limits.ts';
-import type { Subtarget } from '../target/subtarget.ts';
-import { shellWord } from './shell-word.ts';
 
 const MAX_QUOTED_LINE = 400;
 
@@ -26,10 +24,4 @@ export class Report {
     if (!line || line.length > MAX_QUOTED_LINE) return;
     this.text += `${line}\n${line.slice(0, span.column - 1).replace(/[^\t]/g, ' ')}^\n`;
   }
-}
-
-/** What to do with LLVM IR that our translator does not take. */
-export function translationAdvice(triple: string, target: Subtarget): string {
-  const command = `llc ${shellWord(`-mtriple=${triple}`)} -mcpu=${target.name} -global-isel -stop-after=irtranslator FILE.ll -o -`;
-  return `To get MIR that can go on from there, run: ${command}`;
 }

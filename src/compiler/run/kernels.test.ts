@@ -1,9 +1,8 @@
 // The gallery's kernels, at every stage, against the same algorithms in plain TypeScript.
 import { describe, expect, it } from 'vitest';
 import { EXAMPLES } from '../../examples/index.ts';
-import { readSource } from '../source.ts';
-import { routeOf } from '../views/settings.ts';
-import { runStages } from '../views/stages.ts';
+import { reached } from '../timeline/timeline.ts';
+import { journeyOf } from '../views/compile.ts';
 import { known } from './bits.ts';
 import { execute } from './execute.ts';
 import { Inputs } from './inputs.ts';
@@ -62,15 +61,16 @@ class KernelInputs extends Inputs {
 
 describe.each(Object.entries(KERNELS))('the kernel %s', (name, kernel) => {
   it.each(['gfx900', 'gfx90a'])('computes what TypeScript does at every stage on %s', (cpu) => {
-    const [entry] = readSource(EXAMPLES.find(({ id }) => id === `kernel-${name}`).source, { cpu }).functions;
-    const stages = runStages(entry.fn, routeOf(entry, { unknown: [] }, 'classic', 'banks').passes, entry.target);
-    expect(stages.map(({ id, failure }) => failure ?? id)).toEqual(['input', 'banks', 'select', 'allocate', 'expand']);
+    const { source } = EXAMPLES.find(({ id }) => id === `kernel-${name}`);
+    const { timeline } = journeyOf({ source, cpu, banks: 'classic', from: 'banks' });
+    const stages = [...reached(timeline)];
+    expect(stages.map(({ key, stop }) => stop() ?? key)).toEqual(['input', 'banks', 'select', 'allocate', 'expand']);
 
-    const inputs = new KernelInputs(new Signature(entry.fn, entry.target), kernel);
+    const inputs = new KernelInputs(new Signature(stages[0].code().fn, timeline.target), kernel);
     const expected = range(64).flatMap((lane) => kernel.expected(64 * GROUP + lane));
     const start = ARRAYS[0] + 4 * GROUP * expected.length;
-    for (const { after } of stages) {
-      const { wave, stop } = execute(after, entry.target, inputs, { stepLimit: 10_000 });
+    for (const { code } of stages) {
+      const { wave, stop } = execute(code().fn, timeline.target, inputs, { stepLimit: 10_000 });
       expect(stop).toBeUndefined();
       const actual = expected.map((_, index) => wave.memory.load('global', known(start + 4 * index, 64), 4));
       expect(actual).toEqual(expected.map((word) => known(word, 32)));

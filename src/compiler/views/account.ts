@@ -1,45 +1,48 @@
 // What a stage does to one instruction: the rewrite that explains it, the chain around that, and what is still to come.
-import type { Instruction } from '../mir/instruction.ts';
+import { mirOf } from '../driver/code.ts';
 import type { Rewrite } from '../rewrite/trace.ts';
 import { printInstruction } from '../syntax/mir/print.ts';
-import type { Subtarget } from '../target/subtarget.ts';
+import { translates } from '../timeline/timeline.ts';
+import type { Snapshot, Trace } from '../timeline/timeline.ts';
 import { actsOn, consumes, rewritesFrom, rewritesToward } from './lineage.ts';
-import { describeRewrites, explainRewrite } from './stages.ts';
-import type { Stage } from './stages.ts';
 import type { Account, AccountRequest, Chain, Fate, Link, Relation } from './types.ts';
 
 const MOST_IN_CHAIN = 10;
 
-/** `linksAfter` gives the links once that many steps are done, or all of them. */
+const NO_ACCOUNT: Account = { explanation: undefined, relation: undefined, chain: undefined, fate: undefined };
+
 export function accountOf(
-  stage: Stage,
+  snapshot: Snapshot,
   { instruction: id, side, stepCount = Infinity, step: wanted }: AccountRequest,
-  linksAfter: (stepCount?: number) => readonly Link[],
-  target: Subtarget,
 ): Account {
-  const done = stage.rewrites.slice(0, stage.steps[stepCount]?.step);
-  const doneSteps = stage.steps.slice(0, stepCount);
-  if (id === undefined) {
-    const explanation = wanted === undefined ? undefined : explainRewrite(stage, wanted, target);
-    return { explanation, relation: undefined, chain: undefined, fate: undefined };
-  }
+  const trace = snapshot.trace();
+  if (id === undefined)
+    return { ...NO_ACCOUNT, explanation: wanted === undefined ? undefined : trace?.explain(wanted) };
+  if (!trace) return { ...NO_ACCOUNT, fate: snapshot.isIdle() ? { kind: 'kept' } : undefined };
+  const done = trace.rewrites.slice(0, trace.steps[stepCount]?.step);
+  const doneSteps = trace.steps.slice(0, stepCount);
   // A line of LLVM IR is no instruction, and the trace knows only what was made of it.
-  const isIrLine = id < 0;
-  const madeOfLine = new Set(isIrLine ? linksAfter().flatMap((link) => (link.before === id ? link.after! : [])) : []);
+  const isIrLine = side === 'before' && translates(snapshot);
+  const madeOfLine = new Set(
+    isIrLine ? snapshot.links().flatMap((link) => (link.before === id ? link.after! : [])) : [],
+  );
   const concerns = (rewrite: Rewrite): boolean =>
     isIrLine ? rewrite.created.some((each) => madeOfLine.has(each)) : actsOn(rewrite, id);
 
   const line = isIrLine
     ? doneSteps.filter(concerns)
     : (side === 'before' ? rewritesFrom : rewritesToward)(doneSteps, id);
-  const main =
-    wanted !== undefined ? done[wanted] : isIrLine ? line.at(-1) : bestFor(id, side, done, () => linksAfter(stepCount));
-  const next = stage.steps.findIndex((rewrite, index) => index >= stepCount && concerns(rewrite));
+  const linksSoFar = (): readonly Link[] => (trace.partway(stepCount) ?? snapshot).links();
+  const main = wanted !== undefined ? done[wanted] : isIrLine ? line.at(-1) : bestFor(id, side, done, linksSoFar);
+  const next = trace.steps.findIndex((rewrite, index) => index >= stepCount && concerns(rewrite));
+  const untouched = (): Fate => ({
+    kind: snapshot.stop() ? 'unfinished' : isIrLine ? 'no code' : keptOrRespelled(snapshot, id),
+  });
   return {
-    explanation: main && explainRewrite(stage, main.step, target),
+    explanation: main && trace.explain(main.step),
     relation: main && (isIrLine ? 'own' : relationOf(main, id)),
-    chain: main && chainOf(stage, line, main, target),
-    fate: next >= 0 ? { kind: 'later', stepCount: next + 1 } : main ? undefined : untouchedFate(stage, id),
+    chain: main && chainOf(trace, line, main),
+    fate: next >= 0 ? { kind: 'later', stepCount: next + 1 } : main ? undefined : untouched(),
   };
 }
 
@@ -73,17 +76,13 @@ function relationOf(rewrite: Rewrite, id: number): Relation {
   return rewrite.read.includes(id) ? 'folded' : 'descendant';
 }
 
-function chainOf(stage: Stage, line: readonly Rewrite[], main: Rewrite, target: Subtarget): Chain | undefined {
+function chainOf(trace: Trace, line: readonly Rewrite[], main: Rewrite): Chain | undefined {
   const members = new Set([...line, main]);
-  const all = stage.steps.flatMap((rewrite, index) => (members.has(rewrite) ? { rewrite, stepCount: index + 1 } : []));
+  const all = trace.steps.flatMap((rewrite, index) => (members.has(rewrite) ? { rewrite, stepCount: index + 1 } : []));
   if (all.every(({ rewrite }) => rewrite === main)) return undefined;
   const earlier = Math.max(0, all.findIndex(({ rewrite }) => rewrite === main) + 1 - MOST_IN_CHAIN);
   const shown = all.slice(earlier, earlier + MOST_IN_CHAIN);
-  const described = describeRewrites(
-    stage,
-    shown.map(({ rewrite }) => rewrite.step),
-    target,
-  );
+  const described = trace.describe(shown.map(({ rewrite }) => rewrite.step));
   return {
     rewrites: shown.map(({ rewrite, stepCount }, index) => ({
       ...described[index],
@@ -95,10 +94,9 @@ function chainOf(stage: Stage, line: readonly Rewrite[], main: Rewrite, target: 
   };
 }
 
-function untouchedFate({ before, after, failure }: Stage, id: number): Fate {
-  if (failure) return { kind: 'unfinished' };
-  if (id < 0) return { kind: 'no code' };
-  const isIt = (instruction: Instruction): boolean => instruction.id === id;
-  const [old, current] = [before, after].map((fn) => fn.instructions.find(isIt));
-  return { kind: old && current && printInstruction(old) === printInstruction(current) ? 'kept' : 'respelled' };
+function keptOrRespelled(snapshot: Snapshot, id: number): 'kept' | 'respelled' {
+  const [old, current] = [snapshot.previous!, snapshot].map((each) =>
+    mirOf(each.code())?.instructions.find((instruction) => instruction.id === id),
+  );
+  return old && current && printInstruction(old) === printInstruction(current) ? 'kept' : 'respelled';
 }

@@ -1,39 +1,38 @@
-import { findRunLines } from '../command/run-lines.ts';
-import type { RunLine } from '../command/run-lines.ts';
-import { translationAdvice } from '../command/messages.ts';
-import { suggestPass, TRANSLATOR } from '../pipeline.ts';
-import { bankSelectorOf } from '../plan.ts';
-import { DEFAULT_CPU, featureWarnings, readSource } from '../source.ts';
-import type { Source, SourceFunction } from '../source.ts';
+import { translationAdvice } from '../driver/advice.ts';
+import { choicesOf, routeOf } from '../driver/plan.ts';
+import { findRunLines } from '../driver/run-lines.ts';
+import type { RunLine } from '../driver/run-lines.ts';
+import { DEFAULT_CPU, featureWarnings, readSource } from '../driver/source.ts';
+import type { Source, SourceFunction } from '../driver/source.ts';
+import { findStage, suggestPass } from '../driver/stages.ts';
 import { UnknownTarget } from '../target/subtarget.ts';
-import { exportsOf } from './exports/stage-exports.ts';
+import { emptyTimeline, tracedTimeline } from '../timeline/traced.ts';
 import { Journey } from './journey.ts';
-import { routeOf, runLineView, runLineWarning } from './settings.ts';
-import { StageRuns } from './stage-runs.ts';
-import { runStages } from './stages.ts';
-import type { Compilation, CompileRequest, CompileResult, Diagnostic } from './types.ts';
+import type { Reading } from './journey.ts';
+import { runLineView, runLineWarning } from './run-line-views.ts';
+import type { Compilation, CompileRequest, Diagnostic } from './types.ts';
 
 const NO_RUN_LINE: RunLine = { line: 1, args: [], flags: { fallbackCpu: DEFAULT_CPU, unknown: [] } };
 
-/** Compiles one function of the source through every stage that applies to it. It does not throw on bad input. */
+/** Compiles one function of the source, each stage when it is first needed. It does not throw on bad input. */
 export function compile(request: CompileRequest): Compilation {
+  return journeyOf(request);
+}
+
+export function journeyOf(request: CompileRequest): Journey {
   const runLines = findRunLines(request.source);
   const runLineIndex = runLines[request.runLine ?? 0] ? (request.runLine ?? 0) : runLines[0] && 0;
   const runLine = runLines[runLineIndex] ?? NO_RUN_LINE;
   const { flags } = runLine;
-  const banks = request.banks ?? bankSelectorOf(flags);
+  const choices = choicesOf(flags, request);
   const source = readRequested(request, runLine);
   const entry = source.functions.find(({ name }) => name === request.functionName) ?? source.functions[0];
   const target = entry?.target ?? source.target;
 
-  const route = entry?.fn && routeOf(entry, flags, banks, request.from);
-  const stages = route ? runStages(entry.fn!, route.passes, target) : [];
-  const origin = { source, entry, target, text: request.source };
-  const journey = new Journey(stages, origin);
-  const summaries = journey.summaries();
-  const stop = summaries.find(({ outcome }) => outcome.kind !== 'done');
-  const focus = summaries.find(({ id }) => id === route?.focus);
-  const result: CompileResult = {
+  const route = entry?.code && routeOf(entry.code, flags, choices, findStage(request.from));
+  const setting = { ...source, target };
+  const timeline = route ? tracedTimeline(entry.code!, route.passes, setting) : emptyTimeline(setting);
+  const reading: Reading = {
     settings: {
       cpu: target.name,
       features: target.features,
@@ -41,8 +40,8 @@ export function compile(request: CompileRequest): Compilation {
       waveSize: target.waveSize,
       functionName: entry?.name,
       runLine: runLineIndex,
-      banks,
-      from: stages[1]?.id,
+      ...choices,
+      from: timeline.snapshots[1]?.key,
     },
     diagnostics: [
       ...runLineDiagnostics(runLine, route?.missing ?? [], source),
@@ -51,11 +50,8 @@ export function compile(request: CompileRequest): Compilation {
     ],
     runLines: runLines.map(runLineView),
     functions: source.functions.map(({ name, span }) => ({ name, line: span.line })),
-    stages: summaries,
-    suggestedStage: (focus ?? stop ?? summaries.find(({ stepCount }) => stepCount > 0) ?? summaries[0])?.id,
   };
-  const exports = exportsOf(stages, origin, flags.stopAfter === TRANSLATOR);
-  return Object.assign(journey, exports, { result, runs: new StageRuns(stages, origin) });
+  return new Journey(timeline, reading, request.source, route?.focus?.key);
 }
 
 function readRequested(request: CompileRequest, runLine: RunLine): Source {
@@ -87,10 +83,10 @@ function runLineDiagnostics(runLine: RunLine, missingPasses: readonly string[], 
   return [...messages.map((message) => runLineWarning(runLine, message)), ...(runLine.note ? [runLine.note] : [])];
 }
 
-function refusals({ functions, triple }: Source): Diagnostic[] {
-  return functions.flatMap(({ name, span, notModelled, isLlvmIr, target }: SourceFunction): Diagnostic[] => {
+function refusals({ functions, triple, language }: Source): Diagnostic[] {
+  return functions.flatMap(({ name, span, notModelled, target }: SourceFunction): Diagnostic[] => {
     if (!notModelled) return [];
-    const advice = isLlvmIr ? ` ${translationAdvice(triple, target)}` : '';
+    const advice = language === 'ir' ? ` ${translationAdvice(triple, target)}` : '';
     return [{ severity: 'warning', message: `Not modelled here: ${notModelled}.${advice}`, span, functionName: name }];
   });
 }

@@ -1,8 +1,8 @@
 import { fileOf } from '../analysis/pressure.ts';
-import type { MachineFunction } from '../mir/function.ts';
+import { mirOf } from '../driver/code.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import type { Register } from '../mir/registers.ts';
-import type { Rewrite } from '../rewrite/trace.ts';
+import type { Snapshot, State } from '../timeline/timeline.ts';
 import type { TupleCopy, TupleSlice } from './types.ts';
 
 type Move = TupleCopy['moves'][number];
@@ -17,8 +17,11 @@ function asMove(instruction: Instruction | undefined): Move | undefined {
   return instruction && to && from ? { instruction: instruction.id, from, to } : undefined;
 }
 
-/** The copies between physical registers that these rewrites turned into moves. */
-export function copiesOf(before: MachineFunction, after: MachineFunction, rewrites: readonly Rewrite[]): TupleCopy[] {
+/** The copies between physical registers that a stage has turned into moves, by the time of `state`. */
+export function copiesOf(snapshot: Snapshot, state: State = snapshot): TupleCopy[] {
+  const rewrites = snapshot.traits.expandsCopies && snapshot.trace()?.steps;
+  if (!rewrites) return [];
+  const [before, after] = [mirOf(snapshot.previous!.code())!, mirOf(state.code())!];
   const copies = new Map(before.instructions.flatMap((each) => (each.opcode === 'COPY' ? [[each.id, each]] : [])));
   const results = new Map(after.instructions.map((each) => [each.id, each]));
   return rewrites.flatMap(({ root, created }) => {

@@ -1,12 +1,13 @@
 import { analyzeUniformity } from '../analysis/uniformity.ts';
 import type { Uniformity } from '../analysis/uniformity.ts';
 import { hasVirtualRegisters } from '../analysis/pressure.ts';
+import { mirOf } from '../driver/code.ts';
 import type { Block } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Register, VirtualRegister } from '../mir/registers.ts';
 import { printInstruction } from '../syntax/mir/print.ts';
 import type { Subtarget } from '../target/subtarget.ts';
-import type { Stage } from './stages.ts';
+import type { Snapshot, State } from '../timeline/timeline.ts';
 import type { DivergenceStep } from './types.ts';
 
 /** Undefined outside SSA form, where the analysis does not apply. */
@@ -16,11 +17,12 @@ export function uniformityOf(fn: MachineFunction, target: Subtarget): Uniformity
 }
 
 /**
- * The function to analyse for the sake of one that is part of the way through a stage. The analysis follows only virtual
- * registers, so it would lose its way among those that Allocate has placed.
+ * The function to analyse for the sake of a snapshot, or of a state on the way to it. The analysis follows only virtual
+ * registers, so it would lose its way among those that an allocator has placed.
  */
-export function uniformitySubject({ id, before }: Stage, partial: MachineFunction): MachineFunction {
-  return id === 'allocate' ? before : partial;
+export function uniformitySubject(snapshot: Snapshot, state: State): MachineFunction | undefined {
+  const isPartlyPlaced = state !== snapshot && snapshot.traits.assignsRegisters;
+  return mirOf((isPartlyPlaced ? snapshot.previous! : state).code());
 }
 
 /** Undefined for a register of which `fn` has no namesake. */

@@ -3,9 +3,10 @@ import { figuresOf } from '../analysis/figures.ts';
 import { byPool } from '../analysis/pressure.ts';
 import type { Point } from '../analysis/pressure.ts';
 import type { MachineFunction } from '../mir/function.ts';
+import type { IrRow } from '../syntax/ir/rows.ts';
 import { printBlockHeader, printInstruction } from '../syntax/mir/print.ts';
 import type { Subtarget } from '../target/subtarget.ts';
-import type { SourceLines } from './ancestry.ts';
+import type { SourceLines } from '../timeline/timeline.ts';
 import { divergenceByName, hasDivergentBranch, uniformityOf } from './divergence.ts';
 import type { Listing, Row } from './types.ts';
 import { holdersOf, valuesOf } from './values.ts';
@@ -58,17 +59,9 @@ export function listingOf(fn: MachineFunction, lines: SourceLines, target: Subta
   };
 }
 
-/** The lines of an LLVM IR function. Each row's id is its negated line number, which no instruction has. */
-export function irListingOf(source: string, firstLine: number): Listing {
-  const rows: Row[] = [];
-  for (const [offset, text] of source
-    .split(/\r\n?|\n/)
-    .slice(firstLine - 1)
-    .entries()) {
-    const line = firstLine + offset;
-    if (text.trim() === '}') break;
-    if (!/^\s*(;|$)/.test(text)) rows.push({ id: -line, block: 0, text: text.trim(), lines: [line] });
-  }
+/** LLVM IR has no registers, and so no figures. */
+export function irListingOf(written: readonly IrRow[]): Listing {
+  const rows = written.map(({ id, text, line }): Row => ({ id, block: 0, text, lines: [line] }));
   return {
     rows,
     blocks: [],

@@ -1,21 +1,21 @@
 // Answers questions about running one function, at any of its stages.
+import { isError, readSource } from '../driver/source.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { Trials } from '../run/check.ts';
 import { Inputs } from '../run/inputs.ts';
 import type { Scope } from '../run/results.ts';
 import { Signature } from '../run/signature.ts';
-import { isError, readSource } from '../source.ts';
 import { printBody, printMir } from '../syntax/mir/print.ts';
-import { linksOf } from './ancestry.ts';
-import { checkVersions, runnableOf, runnableStages, scopeOf, stageVerdicts, VERSION_SCOPE } from './checks.ts';
-import type { StageVerdict } from './checks.ts';
+import { checkVersions, runnableIn, runnableOf, scopeOf, stageVerdicts, VERSION_SCOPE } from '../timeline/checks.ts';
+import type { Runnable } from '../timeline/checks.ts';
+import { once } from '../timeline/once.ts';
+import { isShown } from '../timeline/timeline.ts';
+import type { Timeline } from '../timeline/timeline.ts';
 import { copiesOf } from './copies.ts';
-import type { Origin } from './journey.ts';
 import { listingOf } from './listing.ts';
 import { momentsOf } from './moments.ts';
 import type { InputChoice, Playback, PlaybackRequest, Runs, Track, Verdict, VersionReport } from './run-types.ts';
 import { inputViews, instructiveInputs, runView } from './runs.ts';
-import type { Stage } from './stages.ts';
 import type { Diagnostic, Link, StageId } from './types.ts';
 import { dependsOnOrder, markSpoilt, withMovesReversed } from './wrong-order.ts';
 
@@ -29,25 +29,23 @@ interface Side {
 }
 
 export class StageRuns implements Runs {
-  private readonly runnable: readonly Stage[];
-  private readonly pending: Generator<StageVerdict, void>;
+  private readonly findRunnable = once(() => [...runnableIn(this.timeline)]);
+  private readonly pending = once(() => stageVerdicts(this.runnable, this.timeline.target));
   private readonly verdicts = new Map<StageId, Verdict>();
 
+  /** `text` is the source, of which the timeline's function is a part. */
   constructor(
-    stages: readonly Stage[],
-    private readonly origin: Origin,
-  ) {
-    this.runnable = runnableStages(stages);
-    this.pending = stageVerdicts(stages, origin.target);
-  }
+    private readonly timeline: Timeline,
+    private readonly text: string,
+  ) {}
 
   verdict(stage: StageId): Verdict | undefined {
     if (this.indexOf(stage) < 1) return undefined;
     if (this.isTooLong) return { kind: 'not modelled', reason: TOO_LONG };
     while (!this.verdicts.has(stage)) {
-      const { value } = this.pending.next();
+      const { value } = this.pending().next();
       if (!value) break;
-      this.verdicts.set(value.stage, value.verdict);
+      this.verdicts.set(value.snapshot.key, value.verdict);
     }
     return this.verdicts.get(stage);
   }
@@ -57,14 +55,13 @@ export class StageRuns implements Runs {
     if (version !== undefined) return this.versionPlayback(version, inputs);
     const index = this.indexOf(id);
     if (index < 0) return 'This stage gives no MIR that can be run. Pick another stage.';
-    const { before, after, rewrites } = this.runnable[index];
-    // Lane masks are not shown where they change nothing.
-    const shown = this.runnable.slice(0, index).findLast(({ id, steps }) => id !== 'lanemasks' || steps.length > 0);
-    const earlier = shown && { fn: before, stage: shown.id };
-    const copies = id === 'expand' ? copiesOf(before, after, rewrites).filter(dependsOnOrder) : [];
+    const { snapshot, fn: after } = this.runnable[index];
+    const shown = this.runnable.slice(0, index).findLast((each) => isShown(each.snapshot));
+    const earlier = shown && { fn: this.runnable[index - 1].fn, stage: shown.snapshot.key };
+    const copies = copiesOf(snapshot).filter(dependsOnOrder);
     const fn = isInWrongOrder && copies.length > 0 ? withMovesReversed(after, copies) : after;
     const choice = this.choose(inputs);
-    const played = this.play(earlier, { fn, stage: id }, choice, linksOf(before, after, rewrites), scopeOf(id));
+    const played = this.play(earlier, { fn, stage: id }, choice, snapshot.links(), scopeOf(snapshot.traits));
     const steps =
       fn === after
         ? played.after.steps
@@ -75,27 +72,31 @@ export class StageRuns implements Runs {
   compareVersion(text: string): VersionReport {
     const { fn, errors, refusal } = this.readVersion(text);
     if (!fn) return { errors, verdict: refusal, inputs: [] };
-    const [original, { target }] = [this.runnable[0].after, this.origin];
+    const [original, { target }] = [this.runnable[0].fn, this.timeline];
     const verdict = checkVersions(original, fn, target);
     if (verdict.kind !== 'different') return { errors, verdict, inputs: [] };
     return { errors, verdict, inputs: inputViews(original, target, this.choose(verdict.input, fn), verdict.lane) };
   }
 
   startingPoint(id: StageId): string {
-    const stage = this.runnable[this.indexOf(id)] ?? this.runnable.at(id === 'input' ? 0 : -1);
+    const { snapshots, module, target } = this.timeline;
+    const stage = this.runnable[this.indexOf(id)] ?? this.runnable.at(id === snapshots[0]?.key ? 0 : -1);
     if (!stage) return '';
-    const { text, source, target } = this.origin;
-    const needsHeader = source.module !== undefined || /^(machineFunctionInfo|stack|fixedStack|constants):/m.test(text);
-    if (needsHeader) return printMir([stage.after], source.module, target, { numbering: 'number' });
-    return printBody(stage.after, 'number').replace(/^ {2}/gm, '');
+    const needsHeader = module !== undefined || /^(machineFunctionInfo|stack|fixedStack|constants):/m.test(this.text);
+    if (needsHeader) return printMir([stage.fn], module, target, { numbering: 'number' });
+    return printBody(stage.fn, 'number').replace(/^ {2}/gm, '');
   }
 
   get isTooLong(): boolean {
-    return this.runnable.some(({ after }) => after.instructions.length > LONGEST_FUNCTION);
+    return this.runnable.some(({ fn }) => fn.instructions.length > LONGEST_FUNCTION);
+  }
+
+  private get runnable(): readonly Runnable[] {
+    return this.findRunnable();
   }
 
   private indexOf(id: StageId): number {
-    return this.runnable.findIndex((stage) => stage.id === id);
+    return this.runnable.findIndex(({ snapshot }) => snapshot.key === id);
   }
 
   private readVersion(text: string): { fn?: MachineFunction; errors: Diagnostic[]; refusal?: Verdict } {
@@ -103,19 +104,20 @@ export class StageRuns implements Runs {
       errors: [],
       refusal: { kind, reason },
     });
-    const { source, target, entry } = this.origin;
+    const { triple, target } = this.timeline;
     if (this.runnable.length === 0) return refuse('inconclusive', 'the source has no function that can be run');
     const { functions, diagnostics } = readSource(text, {
       cpu: target.name,
       features: target.features,
-      triple: source.triple,
+      triple,
       picks: { cpu: target.name, features: target.features },
       unknown: [],
     });
     const errors = diagnostics.filter(isError);
     if (errors.length > 0) return { errors };
-    const version = functions.length === 1 ? functions[0] : functions.find(({ name }) => name === entry?.name);
-    if (!version) return refuse('inconclusive', `this version has no function named ${entry?.name}`);
+    const { name } = this.runnable[0].fn;
+    const version = functions.length === 1 ? functions[0] : functions.find((each) => each.name === name);
+    if (!version) return refuse('inconclusive', `this version has no function named ${name}`);
     const fn = runnableOf(version);
     if (!fn) return refuse('not modelled', version.notModelled ?? 'the text of this version');
     return this.isTooLong || fn.instructions.length > LONGEST_FUNCTION
@@ -126,26 +128,32 @@ export class StageRuns implements Runs {
   private versionPlayback(text: string, inputs: Partial<InputChoice>): Playback | string {
     const { fn } = this.readVersion(text);
     if (!fn) return 'Your version cannot be run. My version says why.';
-    const [{ id, after }] = this.runnable;
-    return this.play({ fn: after, stage: id }, { fn, stage: undefined }, this.choose(inputs, fn), [], VERSION_SCOPE);
+    const [first] = this.runnable;
+    return this.play(
+      { fn: first.fn, stage: first.snapshot.key },
+      { fn, stage: undefined },
+      this.choose(inputs, fn),
+      [],
+      VERSION_SCOPE,
+    );
   }
 
   private choose({ seed, ...given }: Partial<InputChoice>, version?: MachineFunction): Inputs {
-    const [first, { target }] = [this.runnable[0].after, this.origin];
+    const [first, { target }] = [this.runnable[0].fn, this.timeline];
     const signature = new Signature(first, target, version);
     if (seed !== undefined) return new Inputs(signature, { ...given, seed });
     return instructiveInputs(first, target, signature, given);
   }
 
   private track({ fn, stage }: Side, inputs: Inputs): Track {
-    const { target } = this.origin;
+    const { target } = this.timeline;
     return { ...runView(fn, target, inputs), listing: listingOf(fn, new Map(), target), stage };
   }
 
   private play(earlier: Side | undefined, later: Side, inputs: Inputs, links: readonly Link[], scope: Scope): Playback {
     const [before, after] = [earlier && this.track(earlier, inputs), this.track(later, inputs)];
     const ids = (track: Track | undefined): number[] => track?.steps.map(({ instruction }) => instruction) ?? [];
-    const trials = earlier && Trials.given(earlier.fn, this.origin.target, inputs);
+    const trials = earlier && Trials.given(earlier.fn, this.timeline.target, inputs);
     return {
       seed: inputs.choice.seed,
       before,

@@ -1,18 +1,19 @@
 // What the compiler hands to its hosts. All of it is plain data that survives `structuredClone`.
 import type { Pool, RegisterFile } from '../analysis/pressure.ts';
 import type { Waves } from '../analysis/waves.ts';
+import type { BankSelector, StageTraits } from '../driver/entries.ts';
 import type { Bank } from '../mir/registers.ts';
 import type { Candidate } from '../rewrite/explanation.ts';
 import type { Rewrite } from '../rewrite/trace.ts';
 import type { Diagnostic } from '../syntax/diagnostics.ts';
+import type { ExplanationView, Link, RewriteView, Stop } from '../timeline/data.ts';
 import type { Runs } from './run-types.ts';
 
-export type { Candidate, Diagnostic, Pool, RegisterFile, Rewrite, Waves };
+export type { BankSelector, Candidate, Diagnostic, ExplanationView, Link, Pool, RegisterFile, Rewrite, RewriteView };
+export type { Stop, Waves };
 
-export type StageId = 'input' | 'translate' | 'legalize' | 'lanemasks' | 'banks' | 'select' | 'allocate' | 'expand';
-
-/** `classic` is regbankselect; `uniformity` is amdgpu-regbankselect with amdgpu-regbanklegalize. */
-export type BankSelector = 'classic' | 'uniformity';
+/** A stage's key: `input`, `legalize`, `select` and so on. A stage that recurs is `combine`, then `combine.2`. */
+export type StageId = string;
 
 /** Whatever is left out comes from the source's RUN line, or else from its content. */
 export interface CompileRequest {
@@ -57,29 +58,20 @@ export interface CompileResult {
   readonly suggestedStage: StageId | undefined;
 }
 
-export interface StageSummary {
+export interface StageSummary extends Pick<StageTraits, 'label' | 'purpose' | 'author' | 'language' | 'choice'> {
   readonly id: StageId;
-  readonly label: string;
   /** The names that `-run-pass` takes. */
   readonly passes: readonly string[];
-  /** False for `allocate`, which is ours. */
+  /** False for a stage of our own, such as `allocate`. */
   readonly isLlvm: boolean;
+  /** Our allocator has chosen registers, in this stage or an earlier one. */
+  readonly hasOurRegisters: boolean;
   /** The number of rewrites that change something. */
   readonly stepCount: number;
   readonly outcome: Outcome;
 }
 
 export type Outcome = { readonly kind: 'done' } | Stop;
-
-export interface Stop {
-  readonly kind: 'rejected' | 'not modelled';
-  readonly message: string;
-  /** The instruction at which the stage stopped: its id, its text, and the source line that it comes from. */
-  readonly instruction?: number;
-  readonly text?: string;
-  readonly line?: number;
-  readonly candidates: readonly Candidate[];
-}
 
 export interface StageView {
   readonly stage: StageSummary;
@@ -90,18 +82,6 @@ export interface StageView {
   readonly steps: readonly Rewrite[];
   /** The moves that each copy of a physical tuple became. */
   readonly copies: readonly TupleCopy[];
-}
-
-/** Ancestry across a stage, by instruction ids. An instruction keeps its id for as long as it exists. */
-export interface Link {
-  /** Undefined for an instruction made from nothing. */
-  readonly before: number | undefined;
-  /** Undefined for an instruction that left nothing behind. */
-  readonly after: number | undefined;
-  /** `folded`: the earlier instruction was looked at by the rewrite, and then erased as dead. */
-  readonly kind: 'same' | 'changed' | 'rewritten' | 'folded' | 'added' | 'removed';
-  /** The `step` of the rewrite that best explains it, for `explain`. */
-  readonly step: number | undefined;
 }
 
 export interface Listing {
@@ -181,17 +161,6 @@ export interface TupleCopy {
   readonly moves: readonly { readonly instruction: number; readonly from: TupleSlice; readonly to: TupleSlice }[];
 }
 
-export interface RewriteView {
-  readonly rule: string;
-  readonly why: string;
-  /** The text of the rewrite's root as the rule saw it. */
-  readonly root: string | undefined;
-}
-
-export interface ExplanationView extends RewriteView {
-  readonly candidates: readonly Candidate[];
-}
-
 export interface AccountRequest {
   /** An id in the listing on that side of the stage's view. */
   readonly instruction?: number;
@@ -248,6 +217,7 @@ export interface DivergenceStep {
 
 /** A compiled function. Its methods work from snapshots, or replay a stage, and change nothing. */
 export interface Compilation extends Exports {
+  /** Reading it runs every stage. */
   readonly result: CompileResult;
   readonly runs: Runs;
   /** With `stepCount`, `after` shows the function once that many of `steps` are done. */

@@ -7,7 +7,7 @@ import { useLessons } from '../../state/lesson-steps.ts';
 import { classes } from '../classes.ts';
 import { IconButton } from '../controls/IconButton.tsx';
 import { HandIn, OpenLesson } from './Files.tsx';
-import { closeLessons } from './Lessons.tsx';
+import { closeLessons } from './LessonsButton.tsx';
 import { takeFocus, tasksOf, useIsDone } from './tasks.ts';
 
 export function Contents(): ReactNode {

@@ -10,7 +10,7 @@ import { useStore } from '../../state/store.ts';
 import { classes } from '../classes.ts';
 import { IconButton } from '../controls/IconButton.tsx';
 import { Exercise } from './Exercise.tsx';
-import { closeLessons } from './Lessons.tsx';
+import { closeLessons } from './LessonsButton.tsx';
 import { Markup, ViewLinks } from './Markup.tsx';
 import { Prediction } from './Prediction.tsx';
 import { kindOf, takeFocus, useIsDone } from './tasks.ts';

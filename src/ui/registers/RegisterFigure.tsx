@@ -7,7 +7,7 @@ import { rowsBetween } from '../diagram/align-rows.ts';
 import { Figure } from '../diagram/Figure.tsx';
 import { Hatching } from '../diagram/Hatching.tsx';
 import type { Size } from '../diagram/use-size.ts';
-import { useOwner } from '../waves/owner.ts';
+import { ownerOf } from '../waves/owner.ts';
 import { RegisterFileGrid, RowAxis } from './Axes.tsx';
 import { BarLayer } from './BarLayer.tsx';
 import { MoveLayer } from './MoveLayer.tsx';
@@ -31,7 +31,7 @@ export function RegisterFigure({ picture, plot, size, highestPressure, gestures 
   const focus = useFocus();
   useGestures(host, gestures);
   const { title } = picture.panes[side];
-  const owner = useOwner(picture.panes[side]);
+  const owner = ownerOf(picture.panes[side]);
   const pressureLeft = frame.left + frame.width + PRESSURE_GAP;
   const [rowsClip, columnsClip, hatching] = ['rows', 'columns', 'hatching'].map((name) => `registers-${side}-${name}`);
 

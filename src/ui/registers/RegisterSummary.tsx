@@ -4,13 +4,13 @@ import { POOLS, type Side } from '../../link/selection.ts';
 import { select, showPanel } from '../../state/store.ts';
 import type { Pane } from '../../worker/scene.ts';
 import { plural } from '../plural.ts';
-import { useOwner } from '../waves/owner.ts';
+import { ownerOf } from '../waves/owner.ts';
 import { describeOverruns, overflowOf } from '../waves/wave-steps.ts';
 
 /** The three figures that must not be confused: live registers, allocated registers, and waves. */
 export function RegisterSummary({ side, pane }: { readonly side: Side; readonly pane: Pane }): ReactNode {
   const { peak, allocated, waves, overruns } = pane.listing;
-  const owner = useOwner(pane);
+  const owner = ownerOf(pane);
   const allocatedIn = (file: Pool): number | undefined => (file === 'none' ? undefined : allocated?.[file]);
   const files = POOLS.filter((file) => peak[file].count > 0 || allocatedIn(file));
   return (

@@ -53,7 +53,7 @@ export default function VersionPanel({
   const startButton = (
     <button className="button" onClick={() => void startFrom(stage)}>
       <ClipboardCopy aria-hidden />
-      Start from {stage.id === 'input' ? 'the input' : `${stage.label}’s output`}
+      Start from {stage.author === 'input' ? 'the input' : `${stage.label}’s output`}
     </button>
   );
   return (

@@ -27,7 +27,7 @@ function reportFailure(error: unknown): void {
 }
 
 function isLlvmIr(scene: Scene | undefined): boolean {
-  return scene?.result.settings.from === 'translate';
+  return scene?.result.stages[0]?.language === 'ir';
 }
 
 function fileStem(scene: Scene | undefined): string {
@@ -106,7 +106,7 @@ function StageExports({ scene, picture: { stage } }: Props): ReactNode {
   const copies = { MIR: mir, 'lit test': litTest, 'llc command': command };
   return (
     <section>
-      <h2>{stage.id === 'input' ? 'The input' : `The output of ${stage.label}`}</h2>
+      <h2>{stage.author === 'input' ? 'The input' : `The output of ${stage.label}`}</h2>
       <div className="popover-buttons">
         {Object.entries(copies).map(([what, text]) => (
           <button

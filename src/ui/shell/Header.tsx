@@ -3,7 +3,7 @@ import type { MouseEvent, ReactNode } from 'react';
 import { addressOf, permalinkOf } from '../../state/documents.ts';
 import { useStore } from '../../state/store.ts';
 import { Popover } from '../controls/Popover.tsx';
-import { LessonsButton } from '../lessons/Lessons.tsx';
+import { LessonsButton } from '../lessons/LessonsButton.tsx';
 import { ExportMenu } from '../share/ExportMenu.tsx';
 import { ShareMenu } from '../share/ShareMenu.tsx';
 import { ComparisonPicker, DocumentPicker, FunctionPicker, GpuPicker } from './Pickers.tsx';

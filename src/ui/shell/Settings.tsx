@@ -1,21 +1,12 @@
 import type { ReactNode } from 'react';
+import { FIRST_STAGES, STAGE_LABELS } from '../../compiler/driver/stage-names.ts';
 import { waveSizesOf } from '../../compiler/target/gpus.ts';
-import type { StageId } from '../../compiler/views/types.ts';
 import { prefer, TEXT_SCALES, THEMES, usePreferences } from '../../state/preferences.ts';
 import { configure, useStore } from '../../state/store.ts';
 import { Picker } from '../controls/Picker.tsx';
 import { Segmented } from '../controls/Segmented.tsx';
 import { BankSelectorSwitch } from '../stages/BankSelectorSwitch.tsx';
 import { withoutWaveSize } from './wave-size.ts';
-
-const FIRST_STAGES = {
-  legalize: 'Legalize',
-  lanemasks: 'Lane masks',
-  banks: 'Banks',
-  select: 'Select',
-  allocate: 'Allocate',
-  expand: 'Expand',
-} satisfies Partial<Record<StageId, string>>;
 
 const KEYS = [
   ['[  ]', 'Previous and next stage'],
@@ -103,12 +94,12 @@ function CompilerSettings(): ReactNode {
       <Picker
         label="First stage"
         value={options.from ?? ''}
-        onChange={(from) => configure({ from: (from || undefined) as StageId | undefined })}
+        onChange={(from) => configure({ from: from || undefined })}
       >
         <option value="">as the text implies</option>
-        {Object.entries(FIRST_STAGES).map(([id, label]) => (
+        {FIRST_STAGES.map((id) => (
           <option key={id} value={id}>
-            {label}
+            {STAGE_LABELS[id]}
           </option>
         ))}
       </Picker>

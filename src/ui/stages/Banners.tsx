@@ -68,7 +68,7 @@ function StopBanner({
 }): ReactNode {
   if (outcome.kind === 'done') return null;
   const isRejected = outcome.kind === 'rejected';
-  const verdict = isRejected ? (isLlvm ? 'LLVM rejects this' : 'MIRscope’s allocator gives up') : 'Not modelled here';
+  const verdict = isRejected ? (isLlvm ? 'LLVM rejects this' : 'MIRscope’s own pass gives up') : 'Not modelled here';
   const reveal = (): void => {
     select(undefined);
     showStage(id);

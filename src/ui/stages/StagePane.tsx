@@ -8,7 +8,6 @@ import { BusyPane } from '../shell/BusyPane.tsx';
 import { ShownPicture } from '../shell/ShownPicture.tsx';
 import { BankSelectorSwitch } from './BankSelectorSwitch.tsx';
 import { Banners } from './Banners.tsx';
-import { STAGE_PURPOSES } from './purposes.ts';
 import { StageStrip } from './StageStrip.tsx';
 import './stages.css';
 
@@ -31,9 +30,9 @@ function StageBar({ picture: { stage } }: { readonly picture: Picture }): ReactN
   const { showsExactText, marksDivergence } = usePreferences();
   return (
     <div className="stage-bar">
-      <p title={STAGE_PURPOSES[stage.id]}>{STAGE_PURPOSES[stage.id]}</p>
+      <p title={stage.purpose}>{stage.purpose}</p>
       <StageVerdict stage={stage.id} />
-      {stage.id === 'banks' && <BankSelectorSwitch />}
+      {stage.choice === 'banks' && <BankSelectorSwitch />}
       <label className="toggle" title="Mark each value U if it is the same in all lanes, and D if it may differ">
         <input
           type="checkbox"

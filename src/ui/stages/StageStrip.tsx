@@ -28,8 +28,8 @@ export function StageStrip({
 }
 
 function StageButton({ stage, isCurrent }: { readonly stage: StageSummary; readonly isCurrent: boolean }): ReactNode {
-  const { id, label, passes, isLlvm, stepCount, outcome } = stage;
-  const isPass = id !== 'input';
+  const { id, label, passes, author, stepCount, outcome } = stage;
+  const isPass = author !== 'input';
   return (
     <button
       className={classes(
@@ -46,7 +46,7 @@ function StageButton({ stage, isCurrent }: { readonly stage: StageSummary; reado
       onClick={() => showStage(id)}
     >
       {label}
-      {isPass && !isLlvm && <em> ours</em>}
+      {author === 'ours' && <em> ours</em>}
       {isPass && outcome.kind === 'done' && <small> {stepCount}</small>}
       {isPass && outcome.kind === 'done' && <StageMark stage={id} />}
       {outcome.kind === 'rejected' && <Ban role="img" aria-label="LLVM rejects this" />}

@@ -8,7 +8,7 @@ import type { Pane, Picture } from '../../worker/scene.ts';
 import { Figure } from '../diagram/Figure.tsx';
 import { useSize } from '../diagram/use-size.ts';
 import { plural } from '../plural.ts';
-import { useOwner } from './owner.ts';
+import { ownerOf } from './owner.ts';
 import { describeLimit, describeOverruns, overflowOf, stepCorners, wavesWith } from './wave-steps.ts';
 import './waves.css';
 
@@ -40,7 +40,7 @@ function WavesOfPane({ pane, waves }: { readonly pane: Pane; readonly waves: Wav
   const split = size.width * VGPR_SHARE;
   const overflow = overflowOf(waves);
   const { allocated, overruns } = pane.listing;
-  const owner = useOwner(pane);
+  const owner = ownerOf(pane);
   const count = overflow
     ? 'does not fit'
     : `${!allocated ? 'about ' : ''}${waves.waves} of ${plural(waves.maxWaves, 'wave')} per SIMD`;

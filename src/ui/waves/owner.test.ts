@@ -14,7 +14,7 @@ it.each([
   ['the input’s registers', 'expand', PHYSICAL],
   ['the input’s registers, without callees', 'input', CALLING],
 ] as const)('figures are labelled “%s” at %s', (label, stage, source) => {
-  const { picture, result } = buildScene({ source, stage });
+  const { picture } = buildScene({ source, stage });
   expect(picture.stage.id).toBe(stage);
-  expect(ownerOf(picture.panes.after, result.stages).label).toBe(label);
+  expect(ownerOf(picture.panes.after).label).toBe(label);
 });

@@ -9,7 +9,7 @@ import type { Pane, Picture } from '../../worker/scene.ts';
 import { MirText } from '../mir-text/MirText.tsx';
 import { plural } from '../plural.ts';
 import { describeLive } from '../registers/pressure-curve.ts';
-import { useOwner } from '../waves/owner.ts';
+import { ownerOf } from '../waves/owner.ts';
 
 /** More values than this cannot be allocated anyway. */
 const MOST_LISTED = 512;
@@ -49,7 +49,7 @@ interface PeakProps {
 
 export function PeakValues({ pane, side, file }: PeakProps): ReactNode {
   const { listing, title } = pane;
-  const owner = useOwner(pane);
+  const owner = ownerOf(pane);
   const { count, row } = listing.peak[file];
   const live = [...liveAtPeak(listing, file)].sort(([, a], [, b]) => b - a);
   return (

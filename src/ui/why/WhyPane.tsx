@@ -91,7 +91,7 @@ function Rewrite({ picture }: { readonly picture: Picture }): ReactNode {
           <MirText text={text} place={primary && { listing, ...primary }} />
         </p>
       )}
-      {stage.id === 'input' ? (
+      {stage.author === 'input' ? (
         <p className="why-reason why-hint">This is the input, before any pass.</p>
       ) : (
         <AccountOf account={details?.account} stage={stage} canStep={picture.kind === 'stage'} />

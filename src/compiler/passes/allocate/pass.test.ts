@@ -6,7 +6,7 @@ import { cloneFunction } from '../../mir/clone.ts';
 import { withRegister } from '../../mir/operands.ts';
 import { ReplayStop, Tracer } from '../../rewrite/trace.ts';
 import { Trials } from '../../run/check.ts';
-import { readSource } from '../../source.ts';
+import { readSource } from '../../driver/source.ts';
 import { printBody } from '../../syntax/mir/print.ts';
 import { tuple } from '../../target/physical-registers.ts';
 import { createSubtarget } from '../../target/subtarget.ts';
@@ -20,7 +20,7 @@ const fileOf = (lines) => `---\nname: f\ntracksRegLiveness: true\nbody: |\n  bb.
 function read(text, cpu = 'gfx900') {
   const { functions, diagnostics } = readSource(text, { cpu });
   expect(diagnostics).toEqual([]);
-  return functions[0];
+  return { fn: functions[0].code.fn, target: functions[0].target };
 }
 
 function allocated(lines, cpu?) {

@@ -1,16 +1,17 @@
 import { describe, expect, it } from 'vitest';
-import { findPass } from '../../pipeline.ts';
-import { NotModelled } from '../../rewrite/failures.ts';
+import { findPass } from '../../driver/stages.ts';
 import { printBody } from '../../syntax/mir/print.ts';
 import { readMir } from '../../syntax/mir/read.ts';
 import { createSubtarget } from '../../target/subtarget.ts';
-import { replay, runStages } from '../../views/stages.ts';
+import { tracedTimeline } from '../../timeline/traced.ts';
 
 function legalizeFile(text, cpu) {
   const target = createSubtarget({ cpu });
   return readMir(text, target).functions.map(({ fn }) => {
-    const stage = runStages(fn, [findPass('legalizer')], target)[1];
-    return { ...stage, explain: ({ step }) => replay(stage, step, target).explanation };
+    const { code, trace, stop } = tracedTimeline({ language: 'mir', fn }, [findPass('legalizer')], { target })
+      .snapshots[1];
+    const { rewrites, steps } = trace();
+    return { after: code().fn, failure: stop(), rewrites, steps, explain: ({ step }) => trace().explain(step) };
   });
 }
 
@@ -47,7 +48,7 @@ describe('the legalizer', () => {
 
   it('ends on a vector that is padded and trimmed by turns, where llc does not', () => {
     const { failure } = legalize(['%0:_(<13 x s32>) = G_IMPLICIT_DEF', 'S_ENDPGM 0, implicit %0']);
-    expect(failure).toBeInstanceOf(NotModelled);
+    expect(failure.kind).toBe('not modelled');
     expect(failure.message).toContain('never becomes legal');
   });
 });

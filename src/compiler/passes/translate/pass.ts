@@ -1,6 +1,6 @@
 import { CseBuilder } from '../../rewrite/cse-builder.ts';
 import { OutlineBuilder } from '../../rewrite/outline.ts';
-import type { Pass, PassInput, RuleSummary } from '../../rewrite/pass.ts';
+import type { PassInput, RuleSummary } from '../../rewrite/pass.ts';
 import type { IrDefinition } from '../../syntax/ir/tree.ts';
 import { translateArguments } from './arguments.ts';
 import { Translation } from './context.ts';
@@ -8,7 +8,7 @@ import { INSTRUCTION_RULES } from './instructions.ts';
 import { checkFunction, checkNothingFolds, sweepDeadCode } from './ir-passes.ts';
 import { tidy, TIDY_RULES } from './tidy.ts';
 
-export const TRANSLATE_RULES: RuleSummary[] = [
+const RULES: RuleSummary[] = [
   { id: 'translate.block', opcodes: [] },
   { id: 'translate.inputs', opcodes: [] },
   { id: 'translate.argument', opcodes: [] },
@@ -20,32 +20,28 @@ export const TRANSLATE_RULES: RuleSummary[] = [
   ...TIDY_RULES.map(({ id }) => ({ id, opcodes: [] })),
 ];
 
-/** Unless `stopsHere`, the pass also does the tidying that llc does on the way to the legalizer. */
-export function translate(definition: IrDefinition, stopsHere = false): Pass {
-  return {
-    name: 'irtranslator',
-    rules: TRANSLATE_RULES,
-    run(input): void {
-      checkFunction(definition, input.target);
-      checkNothingFolds(definition.body);
-      const body = sweepDeadCode(definition.body);
+export const translator = { name: 'irtranslator', rules: RULES, translate };
 
-      const memoryNames = startFunction(input, definition);
-      const translation = new Translation(input, memoryNames);
-      translateArguments(translation, definition, body);
-      translation.startBody();
-      for (const instruction of body) {
-        const { id, why, emit } = INSTRUCTION_RULES[instruction.opcode];
-        translation.step(
-          id,
-          instruction.span,
-          () => why(instruction),
-          () => emit(translation, instruction),
-        );
-      }
-      if (!stopsHere) tidy({ ...input, build: new CseBuilder(input) });
-    },
-  };
+/** Unless `stopsHere`, the pass also does the tidying that llc does on the way to the legalizer. */
+function translate(definition: IrDefinition, input: PassInput, stopsHere: boolean): void {
+  checkFunction(definition, input.target);
+  checkNothingFolds(definition.body);
+  const body = sweepDeadCode(definition.body);
+
+  const memoryNames = startFunction(input, definition);
+  const translation = new Translation(input, memoryNames);
+  translateArguments(translation, definition, body);
+  translation.startBody();
+  for (const instruction of body) {
+    const { id, why, emit } = INSTRUCTION_RULES[instruction.opcode];
+    translation.step(
+      id,
+      instruction.span,
+      () => why(instruction),
+      () => emit(translation, instruction),
+    );
+  }
+  if (!stopsHere) tidy({ ...input, build: new CseBuilder(input) });
 }
 
 /** Makes the one block. Returns what memory operands call each argument: llc numbers unnamed values afresh. */

@@ -1,5 +1,5 @@
 // A function's MIR as the CHECK lines of a lit test.
-import { shellWord } from '../../command/shell-word.ts';
+import { shellWord } from '../../driver/shell-word.ts';
 
 /** A comment that is a directive of the test from which the input came. */
 const OLD_DIRECTIVE = /^[ \t]*[#;].*\b(?:RUN|CHECK(?:-[A-Z]+)?):.*\n?/gm;

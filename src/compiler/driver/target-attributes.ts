@@ -1,5 +1,5 @@
 // As in llc, a function's "target-cpu" and "target-features" beat the flags. What the user picks beats them in turn.
-import { findProcessor } from './target/gpus.ts';
+import { findProcessor } from '../target/gpus.ts';
 
 export interface Picks {
   readonly cpu?: string;

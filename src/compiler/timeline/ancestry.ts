@@ -1,8 +1,39 @@
 // Derives from a stage's trace which instructions came from which.
+import type { Code, IrCode, MirCode } from '../driver/code.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { changesSomething } from '../rewrite/trace.ts';
 import type { Rewrite } from '../rewrite/trace.ts';
-import type { Link } from './types.ts';
+import type { Link } from './data.ts';
+import { once } from './once.ts';
+import type { SourceLines, State } from './timeline.ts';
+
+/** Code as it was read. */
+export function firstState(code: Code): State {
+  const lines = once((): SourceLines =>
+    code.language === 'mir' ? ownLines(code.fn) : new Map(code.rows.map(({ id, line }) => [id, [line]])),
+  );
+  const toItself = (id: number): Link => ({ before: id, after: id, kind: 'same', step: undefined });
+  return { code: () => code, links: once(() => [...lines().keys()].map(toItself)), lines };
+}
+
+/** What these rewrites have made of an earlier state. */
+export function stateAfter(previous: State, code: MirCode, rewrites: readonly Rewrite[]): State {
+  const links = once(() => {
+    const before = previous.code();
+    return before.language === 'mir' ? linksOf(before.fn, code.fn, rewrites) : linksFromIr(before, code.fn, rewrites);
+  });
+  return { code: () => code, links, lines: once(() => sourceLinesOf(code.fn, links(), previous.lines())) };
+}
+
+/** The translator gives each instruction the place of the IR that it is made of. */
+function linksFromIr({ rows }: IrCode, after: MachineFunction, rewrites: readonly Rewrite[]): Link[] {
+  const lives = livesIn(rewrites, after.nextInstructionId);
+  const rowAt = new Map<number | undefined, number>(rows.map(({ id, line }) => [line, id]));
+  return after.instructions.map(({ id, span }) => {
+    const before = rowAt.get(span?.line);
+    return { before, after: id, kind: before === undefined ? 'added' : 'rewritten', step: lives.get(id)?.createdAt };
+  });
+}
 
 /** What the trace says of one instruction. */
 class Life {
@@ -58,7 +89,7 @@ function livesIn(rewrites: readonly Rewrite[], idCount: number): Lives {
 }
 
 /** `same` here means only that the instruction is still there; its text may differ. */
-export function linksOf(before: MachineFunction, after: MachineFunction, rewrites: readonly Rewrite[]): Link[] {
+function linksOf(before: MachineFunction, after: MachineFunction, rewrites: readonly Rewrite[]): Link[] {
   const lives = livesIn(rewrites, after.nextInstructionId);
   const survivors = after.instructions.map(({ id }) => id);
   const survives = new Uint8Array(after.nextInstructionId);
@@ -95,12 +126,15 @@ export function linksOf(before: MachineFunction, after: MachineFunction, rewrite
   return links;
 }
 
-export type SourceLines = ReadonlyMap<number, readonly number[]>;
-
-/** The source lines of each instruction of `fn`: its own, and those of its ancestors. */
-export function sourceLinesOf(fn: MachineFunction, links: readonly Link[], earlier: SourceLines): SourceLines {
+function ownLines(fn: MachineFunction): Map<number, readonly number[]> {
   const lines = new Map<number, readonly number[]>();
   for (const { id, span } of fn.instructions) lines.set(id, span ? [span.line] : NO_LINES);
+  return lines;
+}
+
+/** The source lines of each instruction of `fn`: its own, and those of its ancestors. */
+function sourceLinesOf(fn: MachineFunction, links: readonly Link[], earlier: SourceLines): SourceLines {
+  const lines = ownLines(fn);
   const inherit = ({ before, after }: Link): void => {
     if (before !== undefined && after !== undefined) lines.set(after, joined(lines.get(after)!, earlier.get(before)));
   };

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { findRunLines } from './command/run-lines.ts';
-import { llc } from './index.ts';
+import { findRunLines } from './run-lines.ts';
+import { llc } from '../index.ts';
 import { readSource } from './source.ts';
-import { BODY, CODE, DUMP, FILE, FORMS, paste, recipe, SAVES, WRAPPERS } from './testing/pastes.ts';
+import { BODY, CODE, DUMP, FILE, FORMS, paste, recipe, SAVES, WRAPPERS } from '../testing/pastes.ts';
 
 const run = (source: string, passes = 'none') => llc(['-mcpu=gfx900', `-run-pass=${passes}`], source);
 const bodyOf = (source: string) => run(source).stdout.split('body:')[1];
@@ -67,7 +67,7 @@ test('bare instructions are a function called snippet, with the flags that its f
 
 test('banks imply the flags before them, unless llc has an answer of its own', () => {
   const banked = FILE.replaceAll(':_', ':vgpr');
-  expect(read(banked).functions[0].fn!.properties).toMatchObject({ legalized: true, regBankSelected: true });
+  expect(read(banked).functions[0].code.fn.properties).toMatchObject({ legalized: true, regBankSelected: true });
   expect(run(banked, 'regbankselect').stdout).toMatch(/legalized: +false/);
 });
 
@@ -79,7 +79,7 @@ describe('dumps', () => {
   test('each is a function of its own', () => {
     const later = DUMP.replace('Before', 'After').replace('TracksLiveness', 'TracksLiveness, Legalized');
     const { functions } = read([DUMP, later, later].join('\n\n'));
-    expect(functions.map(({ name, fn }) => [name, fn!.properties.legalized])).toEqual([
+    expect(functions.map(({ name, code }) => [name, code.fn.properties.legalized])).toEqual([
       ['f', false],
       ['f.after-legalizer', true],
       ['f.after-legalizer.2', true],
@@ -171,5 +171,5 @@ test.each([
 
 test.each(['\n', '\r\n'])('a module whose bar is on a line of its own is still read (%#)', (lineEnd) => {
   const source = `---\n|\n  define amdgpu_kernel void @f() { ret void }\n...\n${FILE}`.replaceAll('\n', lineEnd);
-  expect(read(source).functions[0].fn?.ir.callingConvention).toBe('amdgpu_kernel');
+  expect(read(source).functions[0].code.fn.ir.callingConvention).toBe('amdgpu_kernel');
 });

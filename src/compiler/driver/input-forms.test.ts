@@ -1,6 +1,6 @@
 // Fragments, other versions' spellings and other languages, as they turn up in reports.
 import { describe, expect, test } from 'vitest';
-import { compile, llc } from './index.ts';
+import { compile, llc } from '../index.ts';
 
 const run = (source: string, passes = 'none', cpu = 'gfx900') => llc([`-mcpu=${cpu}`, `-run-pass=${passes}`], source);
 const file = (body: string, header = '') => `---\nname: f\n${header}body: |\n  bb.0:\n    ${body}\n...\n`;

@@ -1,39 +1,36 @@
 // From text to verified functions, each with the GPU that it is for.
-import type { Flags } from './command/flags.ts';
-import { splitTriple } from './command/triples.ts';
-import { MachineFunction } from './mir/function.ts';
-import type { IrFunction } from './mir/function-info.ts';
-import type { Span } from './mir/instruction.ts';
-import { translate } from './passes/translate/pass.ts';
-import { TRANSLATOR } from './pipeline.ts';
-import type { PassEntry } from './pipeline.ts';
+import type { IrFunction } from '../mir/function-info.ts';
+import type { Span } from '../mir/instruction.ts';
+import { suggestionFor } from '../syntax/diagnostics.ts';
+import type { Diagnostic } from '../syntax/diagnostics.ts';
+import { rowsOf } from '../syntax/ir/rows.ts';
+import type { TargetOf } from '../syntax/mir/read/function.ts';
+import { preparePaste } from '../syntax/paste/paste.ts';
+import type { Paste } from '../syntax/paste/paste.ts';
+import { readPastedMir } from '../syntax/paste/read.ts';
+import { featureNames } from '../target/features.ts';
+import { createSubtarget } from '../target/subtarget.ts';
+import type { Subtarget } from '../target/subtarget.ts';
+import { verifyFunction } from '../verify/verify.ts';
+import type { Code, Language } from './code.ts';
+import type { Flags } from './flags.ts';
+import irCode from './ir.on-demand.ts';
 import { inferStageFlags } from './stage-flags.ts';
-import { suggestionFor } from './syntax/diagnostics.ts';
-import type { Diagnostic } from './syntax/diagnostics.ts';
-import { readIr } from './syntax/ir/read.ts';
-import { preparePaste } from './syntax/paste/paste.ts';
-import type { Paste } from './syntax/paste/paste.ts';
-import { readPastedMir } from './syntax/paste/read.ts';
-import type { TargetOf } from './syntax/mir/read/function.ts';
 import { overrule, retarget } from './target-attributes.ts';
 import type { Picks } from './target-attributes.ts';
-import { featureNames } from './target/features.ts';
-import { createSubtarget } from './target/subtarget.ts';
-import type { Subtarget } from './target/subtarget.ts';
-import { verifyFunction } from './verify/verify.ts';
+import { splitTriple } from './triples.ts';
 
 export interface SourceFunction {
   readonly name: string;
   readonly span: Span;
   readonly target: Subtarget;
-  /** Absent after an error, or when not modelled. Empty for LLVM IR, until `translator` has run on it. */
-  readonly fn?: MachineFunction;
-  readonly isLlvmIr?: boolean;
-  readonly translator?: PassEntry;
+  /** Absent after an error, or when not modelled. */
+  readonly code?: Code;
   readonly notModelled?: string;
 }
 
 export interface Source {
+  readonly language: Language;
   /** The LLVM IR that goes at the head of the output. */
   readonly module: string | undefined;
   readonly triple: string;
@@ -72,14 +69,14 @@ export function readSource(text: string, options: SourceOptions): Source {
     return createSubtarget({ ...options, cpu: cpu || fileCpu, features: allFeatures, triple });
   };
   const read =
-    paste.language === 'ir' ? readIrSource(paste, targetOf, options) : readMirSource(paste, target, targetOf, options);
+    paste.language === 'ir' ? readIrSource(paste, targetOf) : readMirSource(paste, target, targetOf, options);
   const module = moduleTriple
     ? read.module?.replace(`"${moduleTriple}"`, () => `"${splitTriple(moduleTriple).triple}"`)
     : read.module;
   return { ...read, module: module && retarget(module, picks), triple, target };
 }
 
-type Functions = Pick<Source, 'module' | 'functions' | 'diagnostics'>;
+type Functions = Pick<Source, 'language' | 'module' | 'functions' | 'diagnostics'>;
 
 function readMirSource(paste: Paste, fileTarget: Subtarget, targetOf: TargetOf, flags: SourceOptions): Functions {
   const file = readPastedMir(paste, fileTarget, targetOf);
@@ -91,23 +88,24 @@ function readMirSource(paste: Paste, fileTarget: Subtarget, targetOf: TargetOf, 
     diagnostics.push(...inferStageFlags(fn, paste.snippets.has(fn.name), flags));
     const findings = verifyFunction(fn, target);
     diagnostics.push(...findings);
-    return { ...rest, target, fn: findings.some(isError) ? undefined : fn };
+    return { ...rest, target, code: findings.some(isError) ? undefined : { language: 'mir', fn } };
   });
-  return { module: file.module, functions, diagnostics };
+  return { language: 'mir', module: file.module, functions, diagnostics };
 }
 
-function readIrSource({ text, notes }: Paste, targetOf: TargetOf, { stopAfter }: SourceOptions): Functions {
-  const { functions: definitions, diagnostics } = readIr(text);
-  const functions = definitions.map((definition): SourceFunction => {
-    const { name, span, info, notModelled } = definition;
+function readIrSource({ text, notes }: Paste, targetOf: TargetOf): Functions {
+  const { functions: definitions, diagnostics } = irCode().readIr(text);
+  const lines = text.split(/\r\n?|\n/);
+  const hasError = diagnostics.some(isError);
+  const functions = definitions.map((definition, index): SourceFunction => {
+    const { name, span, info } = definition;
     const target = targetOf(name, info);
-    if (target.notModelled) return { name, span, target, notModelled: target.notModelled, isLlvmIr: true };
-    if (notModelled || diagnostics.some(isError)) return { name, span, target, notModelled, isLlvmIr: true };
-    const pass = translate(definition, stopAfter === TRANSLATOR);
-    const translator: PassEntry = { pass, stage: 'translate', skipsRejected: false };
-    return { name, span, target, translator, isLlvmIr: true, fn: new MachineFunction(name) };
+    const notModelled = target.notModelled ?? definition.notModelled;
+    if (notModelled || hasError) return { name, span, target, notModelled };
+    const rows = rowsOf(definition, lines, definitions[index + 1]);
+    return { name, span, target, code: { language: 'ir', definition, rows } };
   });
-  return { module: text, functions, diagnostics: [...notes, ...diagnostics] };
+  return { language: 'ir', module: text, functions, diagnostics: [...notes, ...diagnostics] };
 }
 
 /** llc, too, warns of these and carries on. */

@@ -1,18 +1,12 @@
 // The `legalized:` and `regBankSelected:` that a function should have said.
-import type { Flags } from './command/flags.ts';
-import { namesPasses } from './command/flags.ts';
-import type { MachineFunction } from './mir/function.ts';
-import { findPass } from './pipeline.ts';
-import type { Diagnostic } from './syntax/diagnostics.ts';
-import type { StageId } from './views/types.ts';
+import type { MachineFunction } from '../mir/function.ts';
+import type { Diagnostic } from '../syntax/diagnostics.ts';
+import type { StageFlag } from './entries.ts';
+import { namesPasses } from './flags.ts';
+import type { Flags } from './flags.ts';
+import { findPass } from './stages.ts';
 
-type StageFlag = 'legalized' | 'regBankSelected';
-
-const FLAGS_BEFORE: Partial<Record<StageId, readonly StageFlag[]>> = {
-  lanemasks: ['legalized'],
-  banks: ['legalized'],
-  select: ['legalized', 'regBankSelected'],
-};
+const WITH_BANKS: readonly StageFlag[] = ['legalized', 'regBankSelected'];
 
 /**
  * Sets the flags, and says so. Where a function has a header and the passes are named, llc has an answer of its own,
@@ -21,8 +15,8 @@ const FLAGS_BEFORE: Partial<Record<StageId, readonly StageFlag[]>> = {
 export function inferStageFlags(fn: MachineFunction, isSnippet: boolean, flags: Flags): Diagnostic[] {
   if (namesPasses(flags) && !isSnippet) return [];
   const firstPass = flags.runPasses?.[0] ?? flags.startBefore;
-  const stage = firstPass ? findPass(firstPass)?.stage : hasBanks(fn) ? 'select' : undefined;
-  const missing = (stage && FLAGS_BEFORE[stage]?.filter((flag) => !fn.properties[flag])) ?? [];
+  const assumed = firstPass ? findPass(firstPass)?.stage.assumes : hasBanks(fn) ? WITH_BANKS : undefined;
+  const missing = assumed?.filter((flag) => !fn.properties[flag]) ?? [];
   if (missing.length === 0) return [];
   for (const flag of missing) fn.properties[flag] = true;
   const reason = firstPass ? `${firstPass} comes first` : 'every register has a bank';

@@ -1,6 +1,6 @@
 // Where code joins the pipeline, which GPU it is for, and what its blocks are called.
 import { describe, expect, test } from 'vitest';
-import { compile, llc } from './index.ts';
+import { compile, llc } from '../index.ts';
 import { readSource } from './source.ts';
 
 const dumpOf = (name: string, body: string, properties = 'IsSSA, TracksLiveness') =>

@@ -1,0 +1,63 @@
+// The runner: the one place where passes are called.
+import { MachineFunction } from '../mir/function.ts';
+import { MalformedOperand } from '../mir/instruction.ts';
+import type { Explanation } from '../rewrite/explanation.ts';
+import { NotModelled, PassFailure, Rejection } from '../rewrite/failures.ts';
+import type { PassInput } from '../rewrite/pass.ts';
+import { ReplayStop, Tracer } from '../rewrite/trace.ts';
+import type { Rewrite, TraceOptions } from '../rewrite/trace.ts';
+import type { Subtarget } from '../target/subtarget.ts';
+import type { Code, MirCode } from './code.ts';
+import type { StagePass } from './stages.ts';
+
+export interface Run {
+  readonly output: MirCode;
+  /** Empty unless the options ask for records. */
+  readonly rewrites: readonly Rewrite[];
+  /** What stopped the passes, if anything did. */
+  readonly failure?: PassFailure;
+  /** Of the rewrite that the options ask to stop at. */
+  readonly explanation?: Explanation;
+}
+
+/** Runs passes of one stage under one trace, up to the first that fails. MIR is changed in place. */
+export function runPasses(code: Code, passes: readonly StagePass[], target: Subtarget, options?: TraceOptions): Run {
+  const fn = code.language === 'mir' ? code.fn : new MachineFunction(code.definition.name);
+  const tracer = new Tracer(fn, options);
+  const run: Run = { output: { language: 'mir', fn }, rewrites: tracer.rewrites };
+  try {
+    let failure: PassFailure | undefined;
+    for (const pass of passes) failure ??= runPass(pass, code, { fn, target, tracer });
+    return { ...run, failure };
+  } catch (error) {
+    if (error instanceof ReplayStop) return { ...run, explanation: error.explanation };
+    throw error;
+  } finally {
+    fn.readLog = undefined;
+  }
+}
+
+function runPass(entry: StagePass, code: Code, input: PassInput): PassFailure | undefined {
+  const { fn } = input;
+  const pass = entry.code();
+  let failure: PassFailure | undefined;
+  try {
+    if ('run' in pass) {
+      if (fn.blocks.length > 0 && (entry.takesRejected || !fn.properties.failedISel)) pass.run(input);
+    } else if (code.language === 'ir') pass.translate(code.definition, input, entry.isLast ?? false);
+    else throw new NotModelled('translating code that is MIR already');
+  } catch (error) {
+    if (error instanceof ReplayStop) throw error;
+    failure = asFailure(error, entry.name);
+  }
+  if (failure instanceof Rejection) fn.properties.failedISel = true;
+  if (entry.sets) fn.properties[entry.sets] = true;
+  return failure;
+}
+
+/** A pass that trips over its input has no answer for it, and must not take the other functions down too. */
+function asFailure(error: unknown, passName: string): PassFailure {
+  if (error instanceof PassFailure) return error;
+  if (error instanceof MalformedOperand) return new NotModelled(error.message, error.instruction);
+  return Object.assign(new NotModelled(`this form of input to ${passName}`), { cause: error });
+}

@@ -1,0 +1,98 @@
+// The timeline of a function that our own passes compile.
+import { translationAdvice } from '../driver/advice.ts';
+import { copyOf } from '../driver/code.ts';
+import type { Code, MirCode } from '../driver/code.ts';
+import { runPasses } from '../driver/run.ts';
+import type { Run } from '../driver/run.ts';
+import { findStage, INPUT } from '../driver/stages.ts';
+import type { Stage, StagePass } from '../driver/stages.ts';
+import { FatalError, NotModelled } from '../rewrite/failures.ts';
+import type { Rewrite, TraceOptions } from '../rewrite/trace.ts';
+import { printInstruction } from '../syntax/mir/print.ts';
+import { firstState, stateAfter } from './ancestry.ts';
+import type { Stop } from './data.ts';
+import { once } from './once.ts';
+import { Replays } from './replays.ts';
+import type { Snapshot, State, Timeline } from './timeline.ts';
+
+export type Setting = Pick<Timeline, 'target' | 'triple' | 'module'>;
+
+/** Has a snapshot for each stage that the passes belong to. No pass runs until a snapshot needs it. */
+export function tracedTimeline(code: Code, passes: readonly StagePass[], setting: Setting): Timeline {
+  const snapshots = [inputSnapshot(code)];
+  for (const stage of new Set(passes.map((pass) => pass.stage))) {
+    const own = passes.filter((pass) => pass.stage === stage);
+    snapshots.push(stageSnapshot(stage, own, snapshots.at(-1)!, setting));
+  }
+  return {
+    ...emptyTimeline(setting),
+    snapshots,
+    passFlags(from, to) {
+      const [first, last] = [findStage(from.key)!, findStage(to.key)!];
+      const between = passes.filter(({ stage }) => first.rank < stage.rank && stage.rank <= last.rank);
+      return passFlagsOf(between, from);
+    },
+  };
+}
+
+/** For a function that cannot be read. */
+export function emptyTimeline({ target, triple, module }: Setting): Timeline {
+  return { target, triple, module, snapshots: [], rankOf: (key) => findStage(key)?.rank, passFlags: () => undefined };
+}
+
+function inputSnapshot(code: Code): Snapshot {
+  return {
+    ...firstState(code),
+    key: INPUT.key,
+    traits: { ...INPUT, language: code.language },
+    passes: [],
+    previous: undefined,
+    stop: () => undefined,
+    isIdle: () => true,
+    trace: () => undefined,
+  };
+}
+
+function stageSnapshot(stage: Stage, passes: readonly StagePass[], previous: Snapshot, setting: Setting): Snapshot {
+  const start = (options: TraceOptions): Run => runPasses(copyOf(previous.code()), passes, setting.target, options);
+  const run = once(() => start({ records: true }));
+  const stateOf = (code: MirCode, rewrites: readonly Rewrite[]): State => stateAfter(previous, code, rewrites);
+  const state = once(() => stateOf(run().output, run().rewrites));
+  const trace = once(() => new Replays(run().rewrites, start, stateOf));
+  return {
+    key: stage.key,
+    traits: stage,
+    passes: passes.map(({ name }) => name),
+    previous,
+    code: () => run().output,
+    links: () => state().links(),
+    lines: () => state().lines(),
+    stop: once(() => stopOf(run(), state(), stage, setting)),
+    isIdle: () => trace().steps.length === 0,
+    trace,
+  };
+}
+
+function stopOf({ failure }: Run, state: State, { reads }: Stage, { triple, target }: Setting): Stop | undefined {
+  if (!failure) return undefined;
+  const instruction = failure.instruction?.isErased ? undefined : failure.instruction;
+  return {
+    kind: failure instanceof NotModelled ? 'not modelled' : 'rejected',
+    message: reads === 'ir' ? `${failure.message}. ${translationAdvice(triple, target)}` : failure.message,
+    instruction: instruction?.id,
+    text: instruction && printInstruction(instruction),
+    line: instruction && state.lines().get(instruction.id)?.[0],
+    candidates: failure.candidates,
+    ...(failure instanceof FatalError && { isFatal: true }),
+  };
+}
+
+function passFlagsOf(passes: readonly StagePass[], { traits }: Snapshot): string[] | undefined {
+  if (passes.some(({ stage }) => stage.author === 'ours')) return undefined;
+  if (traits.language === 'mir') return [`-run-pass=${passes.map(({ name }) => name).join(',') || 'none'}`];
+  // A translator that is told to stop leaves out work that llc does on its way to the later passes.
+  const cutShort = passes.find(({ isLast, stage }) => isLast && stage.reads === 'ir');
+  const last = passes.at(-1);
+  const stop = cutShort ? cutShort === last && `-stop-after=${last.name}` : last?.stage.llcStop;
+  return stop ? ['-global-isel', stop] : undefined;
+}
