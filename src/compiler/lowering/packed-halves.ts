@@ -6,8 +6,8 @@ import { S32 } from '../mir/types.ts';
 import { on } from './banked.ts';
 import type { Builder } from '../rewrite/builder.ts';
 
-const SIGNED = new Set(['G_ASHR', 'G_SMIN', 'G_SMAX', 'G_ABS']);
-const UNSIGNED = new Set(['G_LSHR', 'G_UMIN', 'G_UMAX']);
+const SIGNED = new Set<OpcodeName>(['G_ASHR', 'G_SMIN', 'G_SMAX', 'G_ABS']);
+const UNSIGNED = new Set<OpcodeName>(['G_LSHR', 'G_UMIN', 'G_UMAX']);
 
 /** How inputs must be extended for the low bits of the wider operation to be right. */
 export function extensionFor(opcode: OpcodeName): OpcodeName {

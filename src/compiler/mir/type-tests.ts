@@ -15,6 +15,10 @@ export function typesThat(text: string, accepts: (type: LowLevelType) => boolean
   return { text, accepts };
 }
 
+export function sizesThat(text: string, acceptsSize: (bits: number) => boolean): TypeTest {
+  return { text, accepts: ({ bits }) => acceptsSize(bits), acceptsSize };
+}
+
 export function ofSize(...sizes: number[]): TypeTest {
   return {
     text: `a value of ${sizes.join(' or ')} bit${sizes.at(-1) === 1 ? '' : 's'}`,

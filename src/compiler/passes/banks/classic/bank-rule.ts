@@ -3,8 +3,10 @@ import type { Instruction } from '../../../mir/instruction.ts';
 import type { Operation } from '../../../mir/names.ts';
 import { isRegisterOperand } from '../../../mir/operands.ts';
 import type { Bank, Register } from '../../../mir/registers.ts';
+import { sizesThat } from '../../../mir/type-tests.ts';
 import type { Builder } from '../../../rewrite/builder.ts';
 import { NotModelled } from '../../../rewrite/failures.ts';
+import { typed } from '../../../rewrite/guards.ts';
 import type { Guard, Rule, RuleContext } from '../../../rewrite/rule.ts';
 import { bankOf } from '../../../target/register-classes.ts';
 import { checkUsualMappingWins, isGreedy } from './greedy.ts';
@@ -105,6 +107,10 @@ export const allScalar: Guard = {
     return `${register} is on ${bankOf(register)}, and the scalar ALU works only on SGPRs.`;
   },
 };
+
+const NOT_64_BITS = sizesThat('a size other than 64 bits', (bits) => bits !== 64);
+
+export const neitherIs64: readonly Guard[] = [typed(0, NOT_64_BITS), typed(1, NOT_64_BITS)];
 
 /** The start of a sentence on why the vector ALU is needed. */
 export function perLaneCause(root: Instruction): string | undefined {

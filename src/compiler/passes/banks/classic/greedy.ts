@@ -2,13 +2,14 @@
 // Unless a result has its bank already, that is the mapping which it takes anyway.
 import type { MachineFunction } from '../../../mir/function.ts';
 import type { Instruction } from '../../../mir/instruction.ts';
+import type { OpcodeName } from '../../../mir/names.ts';
 import { NotModelled } from '../../../rewrite/failures.ts';
 import { bankOf } from '../../../target/register-classes.ts';
 import type { Subtarget } from '../../../target/subtarget.ts';
 import { repairsOf } from './placement.ts';
 import type { Need } from './placement.ts';
 
-const HAS_ALTERNATIVES = new Set([
+const HAS_ALTERNATIVES = new Set<OpcodeName>([
   'G_AND',
   'G_OR',
   'G_XOR',

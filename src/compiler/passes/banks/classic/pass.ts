@@ -4,7 +4,7 @@ import { isRegisterOperand } from '../../../mir/operands.ts';
 import type { Operand } from '../../../mir/operands.ts';
 import { Builder } from '../../../rewrite/builder.ts';
 import { declineLostTypes } from '../../../lowering/lost-types.ts';
-import type { Pass } from '../../../rewrite/pass.ts';
+import type { Pass, RuleSummary } from '../../../rewrite/pass.ts';
 import { ruleContext } from '../../../rewrite/rule.ts';
 import { RuleSet } from '../../../rewrite/rule-set.ts';
 import { NO_REGISTER } from '../../../target/physical-registers.ts';
@@ -41,7 +41,13 @@ const rules = [
 ];
 const ruleSet = new RuleSet([...rules, rejectUnmapped(rules)], { keepsRoots: true });
 
-const COPY_LIKE = new Set(['COPY', 'PHI', 'REG_SEQUENCE', ...UNMAPPED_PSEUDOS, ...rejectDebugValue.opcodes]);
+const COPY_LIKE = new Set<RuleSummary['opcodes'][number]>([
+  'COPY',
+  'PHI',
+  'REG_SEQUENCE',
+  ...UNMAPPED_PSEUDOS,
+  ...rejectDebugValue.opcodes,
+]);
 
 function namesRegister(operand: Operand): boolean {
   return isRegisterOperand(operand) && operand.register !== NO_REGISTER;

@@ -1,4 +1,5 @@
 // Every case that LLVM 22 can handle in this pass, with the method for uniform and for divergent values.
+import { LOGIC, SHIFTS } from '../../../lowering/opcode-groups.ts';
 import type { GenericOpcode } from '../../../mir/names.ts';
 import { ofSize, pointerOfSize, typesThat } from '../../../mir/type-tests.ts';
 import { pointer, S1, S128, S16, S32, S64, V2S16, V2S32, V4S16, V4S32 } from '../../../mir/types.ts';
@@ -41,8 +42,6 @@ const DWORD = [S32, V2S16, pointerOfSize(32)];
 const QWORD = [S64, V2S32, V4S16, pointerOfSize(64)];
 const STORED = ofSize(32, 64, 96, 128);
 
-const LOGIC: readonly GenericOpcode[] = ['G_AND', 'G_OR', 'G_XOR'];
-const SHIFTS: readonly GenericOpcode[] = ['G_SHL', 'G_LSHR', 'G_ASHR'];
 const INTEGER: readonly GenericOpcode[] = ['G_ADD', 'G_SUB', 'G_SMIN', 'G_SMAX', 'G_UMIN', 'G_UMAX', ...SHIFTS];
 const FLOAT: readonly GenericOpcode[] = [
   'G_FADD',

@@ -1,4 +1,5 @@
 // Artifacts are the instructions that only move bits between types. Most cancel out in pairs.
+import { MERGES } from '../../../lowering/opcode-groups.ts';
 import type { Instruction } from '../../../mir/instruction.ts';
 import type { OpcodeName } from '../../../mir/names.ts';
 import type { Register } from '../../../mir/registers.ts';
@@ -6,7 +7,7 @@ import { RuleSet } from '../../../rewrite/rule-set.ts';
 import { perOpcode } from '../../../target/opcodes.ts';
 import type { LegalizeContext } from '../context.ts';
 import type { CombineContext } from './combine.ts';
-import { mergeCombines, MERGES } from './merges.ts';
+import { mergeCombines } from './merges.ts';
 import { resizeCombines } from './resizes.ts';
 import { forwardKnownParts, unmergeCombines } from './unmerges.ts';
 

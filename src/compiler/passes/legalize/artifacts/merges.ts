@@ -1,6 +1,6 @@
 // Merges that put back together what an unmerge took apart, and extractions from merges.
+import { MERGES } from '../../../lowering/opcode-groups.ts';
 import type { Instruction } from '../../../mir/instruction.ts';
-import type { GenericOpcode } from '../../../mir/names.ts';
 import type { Register } from '../../../mir/registers.ts';
 import { guard } from '../../../rewrite/guards.ts';
 import type { Found } from '../../../rewrite/matcher.ts';
@@ -10,8 +10,6 @@ import { extractBits } from '../actions/parts.ts';
 import { combine, combineBySearch, forward, UNDEFINED } from './combine.ts';
 import type { CombineContext } from './combine.ts';
 import { OriginSearch, resultIndex, sourceOf } from './origins.ts';
-
-export const MERGES: readonly GenericOpcode[] = ['G_MERGE_VALUES', 'G_BUILD_VECTOR', 'G_CONCAT_VECTORS'];
 
 export const MERGED_PARTS = behindCopies(tree(MERGES, rest('parts')));
 

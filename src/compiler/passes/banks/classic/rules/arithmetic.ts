@@ -1,4 +1,5 @@
 // Plain arithmetic runs on the scalar ALU if its operands are scalar and that ALU has the operation.
+import { LOGIC, SHIFTS } from '../../../../lowering/opcode-groups.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { directConstantOf } from '../../../../mir/look.ts';
 import type { GenericOpcode, OpcodeName, Operation } from '../../../../mir/names.ts';
@@ -8,25 +9,13 @@ import type { Builder } from '../../../../rewrite/builder.ts';
 import { sized, targetHas, typed } from '../../../../rewrite/guards.ts';
 import { extensionFor, operateOnPackedHalves } from '../../../../lowering/packed-halves.ts';
 import type { Guard, Rule } from '../../../../rewrite/rule.ts';
-import { allOn, allScalar, bankAt, bankRule, perLaneCause, vectorOperands } from '../bank-rule.ts';
+import { allOn, allScalar, bankAt, bankRule, neitherIs64, perLaneCause, vectorOperands } from '../bank-rule.ts';
 import { widenResult, widenSource } from '../widening.ts';
 
-const LOGIC: readonly GenericOpcode[] = ['G_AND', 'G_OR', 'G_XOR'];
 const MIN_MAX: readonly GenericOpcode[] = ['G_SMIN', 'G_SMAX', 'G_UMIN', 'G_UMAX'];
-const SHIFTS: readonly OpcodeName[] = ['G_SHL', 'G_LSHR', 'G_ASHR'];
-const WIDENED: readonly OpcodeName[] = ['G_ADD', 'G_SUB', 'G_MUL', 'G_ABS', ...SHIFTS, ...MIN_MAX];
+const WIDENED: readonly GenericOpcode[] = ['G_ADD', 'G_SUB', 'G_MUL', 'G_ABS', ...SHIFTS, ...MIN_MAX];
 
 const scalarFloat = targetHas('scalar floating-point instructions', (target) => target.has('salu-float'));
-
-const shortScalar: Guard = {
-  holds: (root) => root.type(0) === S16 || root.type(0) === S32,
-  whyNot: (root) => `${root.register(0)} is ${root.type(0)}, and the scalar form takes only s16 and s32.`,
-};
-
-const noWideOperand: Guard = {
-  holds: (root) => root.register(0).bits !== 64 && root.register(1).bits !== 64,
-  whyNot: () => 'The scalar ALU has no conversions of 64-bit floats.',
-};
 
 const hasVectorBank: Guard = {
   holds: (root) => root.register(1).bank === 'vgpr',
@@ -78,14 +67,14 @@ const SCALAR_FORMS: readonly { id: string; opcodes: readonly Operation[]; guards
       'G_STRICT_FMUL',
       'G_STRICT_FMA',
     ],
-    guards: [scalarFloat, shortScalar],
+    guards: [scalarFloat, typed(0, S16, S32)],
   },
   {
     id: 'float-integer',
     opcodes: ['G_FPTOSI', 'G_FPTOUI', 'G_SITOFP', 'G_UITOFP'],
     guards: [scalarFloat, sized(0, 32), sized(1, 32)],
   },
-  { id: 'float-resize', opcodes: ['G_FPTRUNC', 'G_FPEXT'], guards: [scalarFloat, noWideOperand] },
+  { id: 'float-resize', opcodes: ['G_FPTRUNC', 'G_FPEXT'], guards: [scalarFloat, ...neitherIs64] },
   { id: 'float-pack', opcodes: ['llvm.amdgcn.cvt.pkrtz'], guards: [scalarFloat] },
   {
     id: 'transcendental',
@@ -134,7 +123,7 @@ const VECTOR_ONLY: readonly GenericOpcode[] = [
 
 /** A shift amount must keep its value, and the -1 of a bitwise not must stay recognisable. */
 function secondExtension(root: Instruction): OpcodeName {
-  if (SHIFTS.includes(root.opcode)) return 'G_ZEXT';
+  if (SHIFTS.some((shift) => shift === root.opcode)) return 'G_ZEXT';
   const isNot = root.opcode === 'G_XOR' && directConstantOf(root.register(2)) === -1n;
   return isNot ? 'G_SEXT' : extensionFor(root.opcode);
 }

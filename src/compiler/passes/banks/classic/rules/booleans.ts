@@ -1,4 +1,5 @@
 // A boolean is either one 32-bit value in an SGPR or a lane mask, which has a bit for each lane.
+import { LOGIC } from '../../../../lowering/opcode-groups.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
 import type { GenericOpcode } from '../../../../mir/names.ts';
 import type { Bank } from '../../../../mir/registers.ts';
@@ -10,7 +11,6 @@ import { allOn, allScalar, bankAt, bankRule, perLaneCause, vectorOperands } from
 import type { Need } from '../placement.ts';
 import { widenResult, widenSource } from '../widening.ts';
 
-const LOGIC: readonly GenericOpcode[] = ['G_AND', 'G_OR', 'G_XOR'];
 const COMPARES: readonly GenericOpcode[] = ['G_ICMP', 'G_FCMP'];
 const CARRIES: readonly GenericOpcode[] = ['G_UADDO', 'G_USUBO', 'G_UADDE', 'G_USUBE', 'G_SADDE', 'G_SSUBE'];
 

@@ -3,27 +3,19 @@ import { signIsInHighHalf } from '../../../../lowering/bit-field-extract.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
 import type { GenericOpcode, OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
+import { sizesThat } from '../../../../mir/type-tests.ts';
 import { S32, S64 } from '../../../../mir/types.ts';
 import { on } from '../../../../lowering/banked.ts';
 import type { BankBuilder } from '../../../../lowering/banked.ts';
 import type { Builder } from '../../../../rewrite/builder.ts';
 import { onBank, typed } from '../../../../rewrite/guards.ts';
-import type { Guard, Rule } from '../../../../rewrite/rule.ts';
-import { bankAt, bankRule } from '../bank-rule.ts';
+import type { Rule } from '../../../../rewrite/rule.ts';
+import { bankAt, bankRule, neitherIs64 } from '../bank-rule.ts';
 import type { Halves } from '../placement.ts';
 
 const EXTENSIONS: readonly GenericOpcode[] = ['G_ZEXT', 'G_SEXT', 'G_ANYEXT'];
 
-const narrowerThan = (index: number, limit: number): Guard => ({
-  holds: (root) => root.register(index).bits < limit,
-  whyNot: (root) =>
-    `${root.register(index)} has ${root.register(index).bits} bits; this form needs fewer than ${limit}.`,
-});
-
-const neitherIs64: Guard = {
-  holds: (root) => root.register(0).bits !== 64 && root.register(1).bits !== 64,
-  whyNot: () => 'A 64-bit value in VGPRs has to be split.',
-};
+const FITS_DWORD = sizesThat('a value of at most 32 bits', (bits) => bits <= 32);
 
 function fillHigh(here: BankBuilder, extension: OpcodeName, [low, high]: readonly Register[]): void {
   if (extension === 'G_ZEXT') here.constant(0, high);
@@ -66,7 +58,7 @@ export const conversionRules: Rule[] = [
   bankRule({
     id: 'extend.lane-mask',
     opcodes: EXTENSIONS,
-    guards: [onBank(1, 'vcc'), narrowerThan(0, 33)],
+    guards: [onBank(1, 'vcc'), typed(0, FITS_DWORD)],
     needs: ['vgpr'],
     expand: (build, root) => selectFromMask(build, root, root.register(0)),
     why: (root) => `${root.register(1)} is a lane mask, so each lane chooses between two constants by its bit.`,
@@ -87,7 +79,7 @@ export const conversionRules: Rule[] = [
   bankRule({
     id: 'extend.halves',
     opcodes: EXTENSIONS,
-    guards: [typed(0, S64), narrowerThan(1, 33)],
+    guards: [typed(0, S64), typed(1, FITS_DWORD)],
     needs: ['halves'],
     expand(build, root, [halves]) {
       const here = on(build, bankAt(root, 1));
@@ -116,7 +108,7 @@ export const conversionRules: Rule[] = [
   bankRule({
     id: 'extend.vector',
     opcodes: [...EXTENSIONS, 'G_SEXT_INREG'],
-    guards: [onBank(1, 'vgpr', 'agpr'), neitherIs64],
+    guards: [onBank(1, 'vgpr', 'agpr'), ...neitherIs64],
     needs: ['vgpr'],
     why: (root) => `${root.register(1)} may differ from lane to lane, so the vector ALU extends it.`,
   }),

@@ -1,7 +1,7 @@
 // Loads, stores and atomics through pointers.
 import { isConstantSpace, isGlobalLikeSpace } from '../../../../analysis/scalar-memory.ts';
+import { INTEGER_ATOMICS, LOADS } from '../../../../lowering/opcode-groups.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
-import type { GenericOpcode } from '../../../../mir/names.ts';
 import { AddressSpace, S32 } from '../../../../mir/types.ts';
 import { on, partType } from '../../../../lowering/banked.ts';
 import type { Builder } from '../../../../rewrite/builder.ts';
@@ -19,7 +19,6 @@ import type { Need } from '../placement.ts';
 
 type OnTarget = Pick<RuleContext, 'target'>;
 
-const LOADS: readonly GenericOpcode[] = ['G_LOAD', 'G_ZEXTLOAD', 'G_SEXTLOAD'];
 const WIDEST_VECTOR_LOAD = 128;
 
 const SCALAR_LOAD: readonly Guard[] = [
@@ -148,21 +147,10 @@ export const memoryRules: Rule[] = [
   bankRule({
     id: 'atomic',
     opcodes: [
-      'G_ATOMICRMW_XCHG',
-      'G_ATOMICRMW_ADD',
-      'G_ATOMICRMW_SUB',
-      'G_ATOMICRMW_AND',
-      'G_ATOMICRMW_OR',
-      'G_ATOMICRMW_XOR',
-      'G_ATOMICRMW_MAX',
-      'G_ATOMICRMW_MIN',
-      'G_ATOMICRMW_UMAX',
-      'G_ATOMICRMW_UMIN',
+      ...INTEGER_ATOMICS,
       'G_ATOMICRMW_FADD',
       'G_ATOMICRMW_FMIN',
       'G_ATOMICRMW_FMAX',
-      'G_ATOMICRMW_UINC_WRAP',
-      'G_ATOMICRMW_UDEC_WRAP',
       'G_ATOMICRMW_USUB_COND',
       'G_ATOMICRMW_USUB_SAT',
       'G_ATOMIC_CMPXCHG',

@@ -1,5 +1,6 @@
 // Removing the round trips that instructions, each legalized alone, leave between them.
 import { eraseWithInputs } from '../../../../lowering/dead-code.ts';
+import { MERGES } from '../../../../lowering/opcode-groups.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { producer, producerThroughCopies } from '../../../../mir/look.ts';
 import type { GenericOpcode } from '../../../../mir/names.ts';
@@ -16,8 +17,6 @@ import type { Guard, Rule, RuleContext } from '../../../../rewrite/rule.ts';
 import { READ_ANY_LANE } from '../operands.ts';
 
 const { rule, patternRule } = ruleMakers<RuleContext>();
-
-const MERGES: readonly GenericOpcode[] = ['G_MERGE_VALUES', 'G_BUILD_VECTOR', 'G_CONCAT_VECTORS'];
 
 function mergeOf(register: Register): Instruction | undefined {
   return MERGES.map((opcode) => producerThroughCopies(register, opcode)).find(Boolean);

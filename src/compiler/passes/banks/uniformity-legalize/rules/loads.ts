@@ -1,6 +1,6 @@
 // A uniform load is scalar if the scalar unit may do it. If not, the vector unit does it and one lane is read back.
+import { LOADS } from '../../../../lowering/opcode-groups.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
-import type { GenericOpcode } from '../../../../mir/names.ts';
 import { AddressSpace, S16, S32, V2S16 } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import { partType } from '../../../../lowering/banked.ts';
@@ -19,7 +19,6 @@ import { isUniform, methodRule, UNIFORM } from '../methods.ts';
 import type { BankContext, BankGuard, BankRule, Method } from '../methods.ts';
 import { readResultBack, sourcesToVector, widenResult } from '../operands.ts';
 
-const LOADS: readonly GenericOpcode[] = ['G_LOAD', 'G_ZEXTLOAD', 'G_SEXTLOAD'];
 const { flat, global, local, constant, private: scratch } = AddressSpace;
 
 const isFromGlobal = (root: Instruction): boolean =>

@@ -23,18 +23,24 @@ interface Base {
   readonly denormal: { readonly threshold: number; readonly offset: number; readonly factor: number };
 }
 
-const BASES: Readonly<Record<string, Base>> = {
-  G_FEXP: {
-    log2: { value: Math.LOG2E, forFma: [1.442695, 1.9259629e-8], forMultiply: [1.4423828, 0.00031222837] },
-    range: [-103.27893, 88.72284],
-    denormal: { threshold: -87.33655, offset: 64, factor: Math.exp(-64) },
-  },
-  G_FEXP10: {
-    log2: { value: Math.log2(10), forFma: [3.321928, 7.059537e-8], forMultiply: [3.321289, 0.00063903234] },
-    range: [-44.85347, 38.53184],
-    denormal: { threshold: -37.92978, offset: 32, factor: 1e-32 },
-  },
-};
+const BASES = new Map<OpcodeName, Base>([
+  [
+    'G_FEXP',
+    {
+      log2: { value: Math.LOG2E, forFma: [1.442695, 1.9259629e-8], forMultiply: [1.4423828, 0.00031222837] },
+      range: [-103.27893, 88.72284],
+      denormal: { threshold: -87.33655, offset: 64, factor: Math.exp(-64) },
+    },
+  ],
+  [
+    'G_FEXP10',
+    {
+      log2: { value: Math.log2(10), forFma: [3.321928, 7.059537e-8], forMultiply: [3.321289, 0.00063903234] },
+      range: [-44.85347, 38.53184],
+      denormal: { threshold: -37.92978, offset: 32, factor: 1e-32 },
+    },
+  ],
+]);
 
 function exp2(math: Formula, exponent: Register): Register {
   return math.type === S32 ? math.call('exp2', exponent) : math.op('G_FEXP2', exponent);
@@ -48,7 +54,7 @@ const scaledExp2 = formula(({ math, answer }, source) => {
 
 /** One power of two is not exact enough for base 10, so the constant's head and tail each get one. */
 function approximate(math: Formula, answer: Formula, opcode: OpcodeName, exponent: Register): Register {
-  const { value, forMultiply } = BASES[opcode].log2;
+  const { value, forMultiply } = BASES.get(opcode)!.log2;
   if (opcode === 'G_FEXP') return exp2(answer, math.multiply(exponent, value));
   const [head, tail] = forMultiply.map((part) => math.constant(part));
   const ofTail = exp2(math, math.multiply(exponent, tail));
@@ -56,7 +62,7 @@ function approximate(math: Formula, answer: Formula, opcode: OpcodeName, exponen
 }
 
 const approximateScaled = formula(({ math, answer, root: { opcode } }, source) => {
-  const { threshold, offset, factor } = BASES[opcode].denormal;
+  const { threshold, offset, factor } = BASES.get(opcode)!.denormal;
   const choose = (each: Formula): Formula => (opcode === 'G_FEXP' ? each : each.plain);
   const isSmall = choose(math).compare('olt', source, threshold);
   const power = approximate(math, math, opcode, choose(math).select(isSmall, math.add(source, offset), source));
@@ -65,7 +71,7 @@ const approximateScaled = formula(({ math, answer, root: { opcode } }, source) =
 
 const halfViaSingle = formula(({ math, answer, root }, source) => {
   const single = math.to(S32);
-  const exponent = single.multiply(single.op('G_FPEXT', source), BASES[root.opcode].log2.value);
+  const exponent = single.multiply(single.op('G_FPEXT', source), BASES.get(root.opcode)!.log2.value);
   answer.op('G_FPTRUNC', single.call('exp2', exponent));
 });
 
@@ -84,7 +90,7 @@ function splitProduct(math: Formula, value: Register, { forFma, forMultiply }: S
 }
 
 const precise = formula(({ math, answer, build, root }, source) => {
-  const { log2, range } = BASES[root.opcode];
+  const { log2, range } = BASES.get(root.opcode)!;
   const { plain } = math;
   const [product, lost] = splitProduct(math, source, log2);
   const whole = math.op('G_INTRINSIC_ROUNDEVEN', product);
@@ -139,7 +145,7 @@ export const exponentialRules: LegalizeRule[] = [
   }),
   ...table({
     family: 'float.exp',
-    opcodes: ['G_FEXP', 'G_FEXP10'],
+    opcodes: [...BASES.keys()],
     widen: widenFloats,
     rows: [
       lower(

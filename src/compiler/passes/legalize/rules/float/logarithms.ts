@@ -1,5 +1,6 @@
 // The hardware has a base-2 logarithm that flushes denormals. The rest is built on that.
 import type { Instruction } from '../../../../mir/instruction.ts';
+import type { OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S32 } from '../../../../mir/types.ts';
 import { has16Bit } from '../../conditions.ts';
@@ -17,12 +18,15 @@ const SMALLEST_NORMAL = 2 ** -126;
 const SCALE_EXPONENT = 32;
 
 /** What turns a base-2 logarithm into each of the others. */
-const FACTORS: Readonly<Record<string, SplitConstant>> = {
-  G_FLOG: { value: Math.LN2, forFma: [0.6931471, 5.769999e-8], forMultiply: [0.69311523, 3.1946183e-5] },
-  G_FLOG10: { value: Math.LN2 / Math.LN10, forFma: [0.30102998, 1.5481332e-8], forMultiply: [0.3010254, 4.6050386e-6] },
-};
+const FACTORS = new Map<OpcodeName, SplitConstant>([
+  ['G_FLOG', { value: Math.LN2, forFma: [0.6931471, 5.769999e-8], forMultiply: [0.69311523, 3.1946183e-5] }],
+  [
+    'G_FLOG10',
+    { value: Math.LN2 / Math.LN10, forFma: [0.30102998, 1.5481332e-8], forMultiply: [0.3010254, 4.6050386e-6] },
+  ],
+]);
 
-const factorOf = (root: Instruction): SplitConstant => FACTORS[root.opcode];
+const factorOf = (root: Instruction): SplitConstant => FACTORS.get(root.opcode)!;
 
 function scaleDenormal(math: Formula, source: Register): { value: Register; isScaled: Register } {
   const isScaled = math.plain.compare('olt', source, SMALLEST_NORMAL);
@@ -111,7 +115,7 @@ export const logarithmRules: LegalizeRule[] = [
   }),
   ...table({
     family: 'float.log',
-    opcodes: ['G_FLOG', 'G_FLOG10'],
+    opcodes: [...FACTORS.keys()],
     widen: widenFloats,
     rows: [
       variant('half', lower('product', 'is the base-2 logarithm times a constant', timesFactor, isHalf, has16Bit)),

@@ -1,6 +1,6 @@
 // Counting ones, and leading and trailing zeros. Type 0 is the count's, and type 1 the value's.
 import type { Instruction } from '../../../../mir/instruction.ts';
-import type { GenericOpcode } from '../../../../mir/names.ts';
+import type { GenericOpcode, OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S32, S64 } from '../../../../mir/types.ts';
 import { Calculator } from '../../actions/calculator.ts';
@@ -18,13 +18,13 @@ const widenCount: Retype = (build, root, type, index) => {
   const math = new Calculator(build, type);
   const { bits } = root.type(1);
   const value = math.op(root.opcode.startsWith('G_CTTZ') ? 'G_ANYEXT' : 'G_ZEXT', root.register(1));
-  const counts: Record<string, () => Register> = {
+  const counts = new Map<OpcodeName, () => Register>([
     // A one just above the value ends the count there.
-    G_CTTZ: () => math.op('G_CTTZ_ZERO_UNDEF', math.op('G_OR', value, 1n << BigInt(bits))),
-    G_CTLZ: () => math.op('G_SUB', math.op('G_CTLZ', value), type.bits - bits),
-    G_CTLZ_ZERO_UNDEF: () => math.op(root.opcode, math.op('G_SHL', value, type.bits - bits)),
-  };
-  build.resize('G_ZEXT', root.register(0), counts[root.opcode]?.() ?? math.op(root.opcode, value));
+    ['G_CTTZ', () => math.op('G_CTTZ_ZERO_UNDEF', math.op('G_OR', value, 1n << BigInt(bits)))],
+    ['G_CTLZ', () => math.op('G_SUB', math.op('G_CTLZ', value), type.bits - bits)],
+    ['G_CTLZ_ZERO_UNDEF', () => math.op(root.opcode, math.op('G_SHL', value, type.bits - bits))],
+  ]);
+  build.resize('G_ZEXT', root.register(0), counts.get(root.opcode)?.() ?? math.op(root.opcode, value));
 };
 
 const narrowCount: Retype = (build, root, half, index) => {

@@ -1,6 +1,6 @@
 // Comparisons, and the choices made from them.
 import type { Instruction } from '../../../../mir/instruction.ts';
-import type { GenericOpcode } from '../../../../mir/names.ts';
+import type { OpcodeName } from '../../../../mir/names.ts';
 import { ANY_POINTER, typesThat } from '../../../../mir/type-tests.ts';
 import { AddressSpace, pointer, S1, S16, S32, S64, V2S16, V2S32, V4S16, vector } from '../../../../mir/types.ts';
 import { Calculator } from '../../actions/calculator.ts';
@@ -69,11 +69,22 @@ const widenSelect: Retype = (build, root, type) => {
   convertResult(build, root, 0, type);
 };
 
-const WINNING_TESTS: Record<string, string> = { G_SMIN: 'slt', G_SMAX: 'sgt', G_UMIN: 'ult', G_UMAX: 'ugt' };
+const WINNING_TESTS = new Map<OpcodeName, string>([
+  ['G_SMIN', 'slt'],
+  ['G_SMAX', 'sgt'],
+  ['G_UMIN', 'ult'],
+  ['G_UMAX', 'ugt'],
+]);
 
 const compareAndSelect: Expansion = (build, root) => {
   const [left, right] = root.sources;
-  build.value('G_SELECT', root.register(0), build.compare(WINNING_TESTS[root.opcode], S1, left, right), left, right);
+  build.value(
+    'G_SELECT',
+    root.register(0),
+    build.compare(WINNING_TESTS.get(root.opcode)!, S1, left, right),
+    left,
+    right,
+  );
 };
 
 const absoluteBySignMask: Expansion = (build, root) => {
@@ -82,7 +93,7 @@ const absoluteBySignMask: Expansion = (build, root) => {
   math.into(root.register(0), 'G_XOR', math.op('G_ADD', root.register(1), sign), sign);
 };
 
-function extremumTable(family: string, opcodes: readonly GenericOpcode[], expansion: Row): LegalizeRule[] {
+function extremumTable(family: string, opcodes: readonly OpcodeName[], expansion: Row): LegalizeRule[] {
   return table({
     family,
     opcodes,
@@ -145,11 +156,7 @@ export const compareRules = [
       unsupported(),
     ],
   }),
-  ...extremumTable(
-    'min-max',
-    ['G_SMIN', 'G_SMAX', 'G_UMIN', 'G_UMAX'],
-    lower('by-select', 'compares and selects', compareAndSelect),
-  ),
+  ...extremumTable('min-max', [...WINNING_TESTS.keys()], lower('by-select', 'compares and selects', compareAndSelect)),
   ...extremumTable(
     'absolute',
     ['G_ABS'],

@@ -58,7 +58,7 @@ const saturateByClamping: Expansion = (build, root) => {
 
 const saturateOnOverflow: Expansion = (build, root) => {
   const math = new Calculator(build, root.type(0));
-  const withOverflow = `G_${root.opcode.startsWith('G_S') ? 'S' : 'U'}${isAddition(root) ? 'ADD' : 'SUB'}O` as const;
+  const withOverflow = `G_${isSigned(root) ? 'S' : 'U'}${isAddition(root) ? 'ADD' : 'SUB'}O` as const;
   const [wrapped, overflow] = math.withCarry(withOverflow, ...root.sources);
   const limit = isSigned(root)
     ? math.op('G_ADD', math.op('G_ASHR', wrapped, math.type.bits - 1), signedMinimum(math.type))

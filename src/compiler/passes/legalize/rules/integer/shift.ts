@@ -38,7 +38,10 @@ import type { Retype, Row } from '../../table.ts';
 import { LongShift, shiftPartsByConstant, shiftPartsByVariable } from './long-shift.ts';
 import { atLeastNarrowestNative } from './widths.ts';
 
-const EXTENSIONS: Record<string, OpcodeName> = { G_ASHR: 'G_SEXT', G_LSHR: 'G_ZEXT' };
+const EXTENSIONS = new Map<OpcodeName, OpcodeName>([
+  ['G_ASHR', 'G_SEXT'],
+  ['G_LSHR', 'G_ZEXT'],
+]);
 
 /** Type 0 is the value's, in operand 1. Type 1 is that of the counts that follow it. */
 const widenValueOrCounts: Retype = (build, root, type, index) => {
@@ -46,7 +49,7 @@ const widenValueOrCounts: Retype = (build, root, type, index) => {
     for (const position of sourcePositions(root).slice(1)) convertSource(build, root, position, type, 'G_ZEXT');
     return;
   }
-  convertSource(build, root, 1, type, EXTENSIONS[root.opcode] ?? 'G_ANYEXT');
+  convertSource(build, root, 1, type, EXTENSIONS.get(root.opcode) ?? 'G_ANYEXT');
   convertResult(build, root, 0, type);
 };
 

@@ -1,6 +1,7 @@
 // Casts between address spaces. A flat address has a window, or aperture, onto each of LDS and private memory.
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { definitionOf } from '../../../../mir/look.ts';
+import type { GenericOpcode } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { typesThat } from '../../../../mir/type-tests.ts';
 import { AddressSpace, S1, S32, S64 } from '../../../../mir/types.ts';
@@ -47,10 +48,12 @@ function nullOf({ addressSpace }: LowLevelType): bigint {
   return addressSpace === flat ? 0n : -1n;
 }
 
+const NEVER_NULL: readonly GenericOpcode[] = ['G_FRAME_INDEX', 'G_GLOBAL_VALUE', 'G_BLOCK_ADDR'];
+
 function isKnownNonNull(address: Register): boolean {
   const definition = definitionOf(address);
   if (definition?.opcode === 'G_CONSTANT') return definition.immediate(1) !== nullOf(address.type!);
-  return ['G_FRAME_INDEX', 'G_GLOBAL_VALUE', 'G_BLOCK_ADDR'].includes(definition?.opcode ?? '');
+  return NEVER_NULL.some((opcode) => opcode === definition?.opcode);
 }
 
 function castUnchecked(build: CseBuilder, result: Typed, source: Register): Register {

@@ -1,3 +1,4 @@
+import { INTEGER_ATOMICS } from '../../../../lowering/opcode-groups.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
 import type { GenericOpcode } from '../../../../mir/names.ts';
 import { AddressSpace, pointer, S1, S32, S64, V2S16, vector } from '../../../../mir/types.ts';
@@ -47,24 +48,10 @@ const isWord = typeIs(0, S32, S64);
 const hasFlat = gpuHas('flat instructions', (target) => target.has('flat-address-space'));
 
 export const atomicRules: LegalizeRule[] = [
-  ...atomics(
-    'integer',
-    [
-      'G_ATOMICRMW_XCHG',
-      'G_ATOMICRMW_ADD',
-      'G_ATOMICRMW_SUB',
-      'G_ATOMICRMW_AND',
-      'G_ATOMICRMW_OR',
-      'G_ATOMICRMW_XOR',
-      'G_ATOMICRMW_MAX',
-      'G_ATOMICRMW_MIN',
-      'G_ATOMICRMW_UMAX',
-      'G_ATOMICRMW_UMIN',
-      'G_ATOMICRMW_UINC_WRAP',
-      'G_ATOMICRMW_UDEC_WRAP',
-    ],
-    [legal(isWord, pointsInto(1, global, local, region)), variant('flat', legal(isWord, pointsInto(1, flat), hasFlat))],
-  ),
+  ...atomics('integer', INTEGER_ATOMICS, [
+    legal(isWord, pointsInto(1, global, local, region)),
+    variant('flat', legal(isWord, pointsInto(1, flat), hasFlat)),
+  ]),
   ...atomics(
     'clamped-subtract',
     ['G_ATOMICRMW_USUB_COND', 'G_ATOMICRMW_USUB_SAT'],
