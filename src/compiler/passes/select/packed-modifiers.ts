@@ -2,9 +2,10 @@
 import type { Instruction } from '../../mir/instruction.ts';
 import { constantOf, definitionOf, producer } from '../../mir/look.ts';
 import type { Register } from '../../mir/registers.ts';
+import { memoized } from '../../target/decode.ts';
 import { bankOf } from '../../target/register-classes.ts';
-import type { SelectBuilder } from './builder.ts';
-import { Modifier } from './source-modifiers.ts';
+import type { NamedSources, SelectBuilder } from './builder.ts';
+import { Modifier, sourceOperands, withModifiers } from './source-modifiers.ts';
 import type { ModifiedSource } from './source-modifiers.ts';
 
 const MAX_STEPS = 4;
@@ -90,6 +91,15 @@ export function readPackedSource(build: SelectBuilder, { original, register }: M
   const copy = build.before(definition).value('COPY', { type, bank, registerClass }, register);
   build.at(block, cursor);
   return copy;
+}
+
+/** Sources with the modifiers that suit their type. A packed one that comes twice is copied only once. */
+export function floatOperands(build: SelectBuilder, sources: readonly Register[]): NamedSources {
+  const isPacked = sources[0].type!.isVector;
+  const modified = sources.map((source) => (isPacked ? withPackedModifiers(source) : withModifiers(source)));
+  if (!isPacked) return sourceOperands(build, modified);
+  const read = memoized((source: Register) => readPackedSource(build, modified[sources.indexOf(source)]));
+  return sourceOperands(build, modified, (_build, { original }) => read(original));
 }
 
 /** A clause on the swaps and negations that were folded in, to end a sentence with; empty if there are none. */

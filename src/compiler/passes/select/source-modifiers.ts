@@ -1,12 +1,12 @@
 // A vector instruction can negate a source, or take its absolute value, for free.
-import { decodeFloat, isGpuFloatFormat } from '../../mir/floats.ts';
-import { producer, throughCopies } from '../../mir/look.ts';
+import type { Instruction } from '../../mir/instruction.ts';
+import { floatConstantOf, producer, producerThroughCopies, throughCopies } from '../../mir/look.ts';
+import type { OpcodeName } from '../../mir/names.ts';
 import type { Register } from '../../mir/registers.ts';
-import type { Source } from '../../rewrite/builder.ts';
 import { memoized } from '../../target/decode.ts';
 import { operandIndex } from '../../target/opcodes.ts';
 import { bankOf } from '../../target/register-classes.ts';
-import type { SelectBuilder } from './builder.ts';
+import type { NamedSources, SelectBuilder } from './builder.ts';
 
 /** The bits of a `src0_modifiers` operand. Packed instructions use the bit of `abs` to negate the high half. */
 export const Modifier = { neg: 1, abs: 2, negHigh: 2, opSel: 4, opSelHigh: 8 } as const;
@@ -22,12 +22,6 @@ export interface ModifiedSource {
 interface ModifierOptions {
   /** The instruction passes bits through unchanged, so it cannot stand in for the rounding of `0 - x`. */
   readonly keepsBits?: boolean;
-}
-
-/** The value of a register that G_FCONSTANT defines directly. */
-export function floatConstantOf(register: Register): number | undefined {
-  const operand = producer(register, 'G_FCONSTANT')?.operand(1, 'float');
-  return operand && isGpuFloatFormat(operand.format) ? decodeFloat(operand.format, operand.pattern) : undefined;
 }
 
 export function unmodified(register: Register): ModifiedSource {
@@ -47,6 +41,14 @@ export function withModifiers(original: Register, options?: ModifierOptions): Mo
   return { original, register: absolute ?? negated ?? original, modifiers };
 }
 
+export function modifiedSources({ sources }: Instruction): ModifiedSource[] {
+  return sources.map((source) => withModifiers(source));
+}
+
+export function isSignChange(source: Register): boolean {
+  return (producerThroughCopies(source, 'G_FNEG') ?? producerThroughCopies(source, 'G_FABS')) !== undefined;
+}
+
 /** A fold may uncover an SGPR. Reading it could pass the constant bus limit, so it is copied to where the original is. */
 export function readSource(build: SelectBuilder, { original, register, modifiers }: ModifiedSource): Register {
   if (!modifiers || bankOf(register) === 'vgpr') return register;
@@ -59,7 +61,7 @@ type SourceReader = (build: SelectBuilder, source: ModifiedSource) => Register;
 export const readInPlace: SourceReader = (_build, { register }) => register;
 
 /** LLVM's patterns for arithmetic that can pick halves of registers leave an uncovered SGPR where it is. */
-export const readerFor = memoized((opcode: string): SourceReader =>
+export const readerFor = memoized((opcode: OpcodeName): SourceReader =>
   operandIndex(opcode, 'op_sel') === undefined || /LDEXP|MINMAX|MAXMIN|MUMM/.test(opcode) ? readSource : readInPlace,
 );
 
@@ -68,7 +70,7 @@ export function sourceOperands(
   build: SelectBuilder,
   sources: readonly (ModifiedSource | number | bigint)[],
   read: SourceReader = readSource,
-): Record<string, Source | undefined> {
+): NamedSources {
   const { 0: first, 1: second, 2: third } = sources;
   return {
     src0: typeof first === 'object' ? read(build, first) : first,

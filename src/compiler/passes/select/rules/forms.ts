@@ -1,125 +1,126 @@
-// Tables of operations that become one machine instruction, and the rules made from them.
+// Tables of operations that become one machine instruction. Each row becomes a rule.
 import type { Instruction } from '../../../mir/instruction.ts';
+import type { MachineOpcode, OpcodeName, Operation } from '../../../mir/names.ts';
 import { isRegisterOperand } from '../../../mir/operands.ts';
-import type { LowLevelType } from '../../../mir/types.ts';
-import { onBank } from '../../../rewrite/guards.ts';
-import { interned, memoized, spelt, words } from '../../../target/decode.ts';
+import type { Bank, Register } from '../../../mir/registers.ts';
+import { describeType } from '../../../mir/type-tests.ts';
+import type { TypeTest } from '../../../mir/type-tests.ts';
+import { withFeature } from '../../../rewrite/guards.ts';
+import { memoized } from '../../../target/decode.ts';
 import { opcodeInfo } from '../../../target/opcodes.ts';
-import type { Bank } from '../../../mir/registers.ts';
 import { bankOf } from '../../../target/register-classes.ts';
 import type { Feature, Subtarget } from '../../../target/subtarget.ts';
 import type { SelectBuilder } from '../builder.ts';
 import { rule } from '../context.ts';
 import type { SelectFields, SelectGuard, SelectRule } from '../context.ts';
 
-/** A feature, or any other test of the GPU. */
-export type Requirement = Feature | ((target: Subtarget) => boolean);
+/** The types of the results and then of the register sources. A test that comes again stands for the same type. */
+export type Signature = readonly TypeTest[];
 
-/** The signature is the types of the result and then of the register sources: `s32 s64`. */
-export type Form = readonly [operations: string, signature: string, stem: string, needs?: Requirement];
+/** A feature that the GPU must have for the opcode, or any other guard. */
+export type Need = Feature | SelectGuard;
 
-interface FormMatch {
-  readonly root: Instruction;
-  readonly opcode: string;
-  readonly isAvailable: boolean;
-}
+export type Form = readonly [
+  operations: Operation | readonly Operation[],
+  signature: Signature,
+  opcode: MachineOpcode,
+  ...needs: Need[],
+];
 
-export const since =
-  (generation: number): Requirement =>
-  (target) =>
-    target.generation >= generation;
-export const before =
-  (generation: number): Requirement =>
-  (target) =>
-    target.generation < generation;
+export const unary = (type: TypeTest): Signature => [type, type];
+export const binary = (type: TypeTest): Signature => [type, type, type];
+export const ternary = (type: TypeTest): Signature => [type, type, type, type];
 
-function meets(target: Subtarget, needs: Requirement | undefined): boolean {
-  return typeof needs === 'string' ? target.has(needs) : (needs?.(target) ?? true);
-}
-
-/** The long encoding of a vector instruction. From generation 11, those on 16 bits come in two flavours. */
-export function vectorOpcode(stem: string, target: Subtarget): string {
-  if (!target.has('true16')) return longOpcode(stem);
-  const flavoured = spelt`${stem}_${target.usesRealTrue16 ? 't16' : 'fake16'}_e64`;
-  return opcodeInfo(flavoured) ? flavoured : longOpcode(stem);
-}
-
-const longOpcode = memoized((stem: string) => opcodeInfo(`${stem}_e64`)?.name ?? stem);
-
-const spelling = memoized((type: LowLevelType) =>
-  interned(type.isVector ? `v${type.length}${type.element}` : type.text),
+const flavours = memoized((opcode: MachineOpcode): OpcodeName[] =>
+  ['_fake16_e64', '_t16_e64'].map((ending) => opcodeInfo(opcode.replace(/_e64$/, ending))?.name ?? opcode),
 );
 
-/** `signature` is in words. */
-function hasSignature({ operands }: Instruction, signature: readonly string[]): boolean {
-  let count = 0;
-  for (let index = 0; index < operands.length; index++) {
-    const operand = operands[index];
+/** From generation 11, the long encoding of an instruction on 16 bits comes in two flavours. */
+export function flavoured(opcode: MachineOpcode, target: Subtarget): OpcodeName {
+  return target.has('true16') ? flavours(opcode)[Number(target.usesRealTrue16)] : opcode;
+}
+
+export function operationsOf(forms: readonly Form[]): Operation[] {
+  return [...new Set(forms.flatMap(([operations]) => operations))];
+}
+
+/** The first register that does not fit the signature, or the root if it has too few or too many. */
+function misfit(root: Instruction, signature: Signature): Register | Instruction | undefined {
+  const types = [];
+  for (const operand of root.operands) {
     if (!isRegisterOperand(operand) || operand.isImplicit) continue;
+    const test: TypeTest | undefined = signature[types.length];
+    if (!test) return root;
     const { type } = operand.register;
-    if ((type ? spelling(type) : '') !== signature[count++]) return false;
+    types.push(type);
+    if (!type || !test.accepts(type) || type !== types[signature.indexOf(test)]) return operand.register;
   }
-  return count === signature.length;
+  return types.length === signature.length ? undefined : root;
 }
 
-/** The signature of an operation whose result and sources all have one type. */
-export function uniformSignature(type: string, sourceCount: number): string {
-  return `${type} `.repeat(sourceCount) + type;
+function describeMisfit(root: Instruction, signature: Signature): string {
+  const registers = [...root.results, ...root.sources];
+  const stray = registers.find((register) => register === misfit(root, signature));
+  return stray ? `${stray} is ${describeType(stray)}` : `it has ${registers.length}`;
 }
 
-export function operationsOf(forms: readonly Form[]): string[] {
-  return [...new Set(forms.flatMap(([operations]) => operations.split(' ')))];
+function slug(name: string): string {
+  return name
+    .replace(/^(?:[GSV]_|llvm\.amdgcn\.)|_e(?:32|64)$|[<>]/g, '')
+    .replace(/[_. ]/g, '-')
+    .toLowerCase();
 }
 
-/** Looks an instruction up. Of several forms for one signature, the first that the GPU has wins. */
-function formFinder(forms: readonly Form[]): (root: Instruction, target: Subtarget) => FormMatch | undefined {
-  const byOperation = new Map<string, { form: Form; signature: string[] }[]>();
-  for (const form of forms) {
-    const entry = { form, signature: words(form[1]).map(interned) };
-    for (const operation of words(form[0])) byOperation.set(operation, [...(byOperation.get(operation) ?? []), entry]);
+const NAMINGS: readonly ((form: Form) => string)[] = [
+  ([, , opcode]) => opcode,
+  ([operations]) => [operations].flat()[0],
+  ([, signature]) => signature[0].text,
+];
+
+/** As much of its opcode, its operation and its type as tells a row from the others: `.add-f32`. */
+function rowName(form: Form, forms: readonly Form[]): string {
+  let [name, rivals] = ['', forms];
+  for (const naming of NAMINGS) {
+    if (rivals.length === 1) break;
+    const alike = rivals.filter((other) => naming(other) === naming(form));
+    if (alike.length < rivals.length) name += `.${slug(naming(form))}`;
+    rivals = alike;
   }
-  return (root, target) => {
-    let first: Form | undefined;
-    for (const { form, signature } of byOperation.get(root.operation) ?? []) {
-      if (!hasSignature(root, signature)) continue;
-      if (meets(target, form[3])) return { root, opcode: vectorOpcode(form[2], target), isAvailable: true };
-      first ??= form;
-    }
-    return first && { root, opcode: vectorOpcode(first[2], target), isAvailable: false };
-  };
+  return name;
 }
 
-const formIsAvailable: SelectGuard<FormMatch> = {
-  holds: (_root, _context, { isAvailable }) => isAvailable,
-  whyNot: (_root, { target }, { opcode }) => `${target.name} lacks ${opcode}.`,
-};
-
-interface FormTable extends SelectFields {
+export interface FormTable extends SelectFields {
   readonly id: string;
   /** Where the result must be. */
   readonly bank?: Bank;
+  /** Of several for the same types, the first whose needs are met wins. */
   readonly forms: readonly Form[];
-  readonly guards?: readonly SelectGuard<FormMatch>[];
-  emit(build: SelectBuilder, opcode: string, root: Instruction): void;
-  why(opcode: string, root: Instruction, target: Subtarget): string;
+  readonly guards?: readonly SelectGuard[];
+  readonly inheritsNothing?: boolean;
+  emit(build: SelectBuilder, opcode: OpcodeName, root: Instruction): void;
+  why(opcode: OpcodeName, root: Instruction, target: Subtarget): string;
 }
 
-export function formRule({ id, killed, bank, forms, guards = [], emit, why }: FormTable): SelectRule {
-  const find = formFinder(forms);
-  return rule<FormMatch>({
-    id: `select.${id}`,
-    killed,
-    opcodes: operationsOf(forms),
-    shape: 'operands of other types',
-    match: (root, { target }) => find(root, target),
-    guards: [...(bank ? [onBank(0, bank)] : []), formIsAvailable, ...guards],
-    emit: (build, { opcode, root }) => emit(build, opcode, root),
-    why: ({ opcode, root }, { target }) => why(opcode, root, target),
+export function formRules({ id, bank, forms, guards = [], emit, why, ...fields }: FormTable): SelectRule[] {
+  return forms.map((form) => {
+    const [operations, signature, opcode, ...needs] = form;
+    return rule({
+      ...fields,
+      id: id + rowName(form, forms),
+      opcodes: [operations].flat(),
+      on: bank && [bank, signature[0]],
+      shape: signature.length ? `registers that are ${signature.map(({ text }) => text).join(', ')}` : 'no registers',
+      match: (root) => (misfit(root, signature) ? undefined : root),
+      mismatch: (root) => describeMisfit(root, signature),
+      guards: [...needs.map((need) => (typeof need === 'string' ? withFeature(need, opcode) : need)), ...guards],
+      emit: (build, root, { target }) => emit(build, flavoured(opcode, target), root),
+      why: (root, { target }) => why(flavoured(opcode, target), root, target),
+    });
   });
 }
 
 /** For operations of which every one of LLVM's forms has a rule ahead of this one. */
-export function noFormRule(id: string, opcodes: readonly string[]): SelectRule {
+export function noFormRule(id: string, opcodes: readonly Operation[]): SelectRule {
   return rule({
     id: `select.${id}`,
     opcodes,

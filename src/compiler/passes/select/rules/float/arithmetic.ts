@@ -1,39 +1,33 @@
 // Floating-point operations that are one instruction.
 import type { Instruction } from '../../../../mir/instruction.ts';
-import { producerThroughCopies } from '../../../../mir/look.ts';
+import type { OpcodeName } from '../../../../mir/names.ts';
 import { use } from '../../../../mir/operands.ts';
 import { LO16 } from '../../../../target/sub-registers.ts';
-import { TEMPORARY } from '../../builder.ts';
-import type { NamedSources, SelectBuilder } from '../../builder.ts';
 import { naturalClass } from '../../classes.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
 import { packedModifierClause, readPackedSource, withPackedModifiers } from '../../packed-modifiers.ts';
-import { modifierClause, readerFor, sourceOperands, unmodified, withModifiers } from '../../source-modifiers.ts';
+import {
+  isSignChange,
+  modifiedSources,
+  modifierClause,
+  readerFor,
+  sourceOperands,
+  unmodified,
+} from '../../source-modifiers.ts';
 import type { ModifiedSource } from '../../source-modifiers.ts';
-import { formRule } from '../forms.ts';
+import { formRules } from '../forms.ts';
 import {
   ACCUMULATING_FORMS,
+  LOW_HALF_FORMS,
   PACKED_FORMS,
   SCALAR_FORMS,
+  SCALAR_HALF_TRANSCENDENTAL_FORMS,
   SCALAR_TRANSCENDENTAL_FORMS,
   VECTOR_FORMS,
 } from './operations.ts';
-import type { Register } from '../../../../mir/registers.ts';
 
-export const modifiedSources = (root: Instruction): ModifiedSource[] =>
-  root.sources.map((source) => withModifiers(source));
 const packedSources = (root: Instruction): ModifiedSource[] =>
   root.sources.map((source) => withPackedModifiers(source));
-
-/** For an instruction that writes 32 bits where the result is a 16-bit VGPR. */
-function emitIntoLowHalf(build: SelectBuilder, opcode: string, result: Register, operands: NamedSources): void {
-  const word = build.temporary(opcode, operands);
-  build.copy(result, use(word, { subRegister: LO16 }));
-  build.constrain(result, naturalClass(result, build.target));
-}
-
-export const isSignChange = (source: Register): boolean =>
-  ['G_FNEG', 'G_FABS'].some((opcode) => producerThroughCopies(source, opcode));
 
 const needsNoModifiers: SelectGuard = {
   holds: (root) => !root.sources.some(isSignChange),
@@ -41,9 +35,15 @@ const needsNoModifiers: SelectGuard = {
     'A source is negated or an absolute value, and the short encoding that this form hopes for has no modifiers.',
 };
 
+const inEveryLane = (opcode: OpcodeName, root: Instruction): string =>
+  `${root.register(0)} is in a VGPR, so ${opcode} computes it in every lane${modifierClause(modifiedSources(root))}.`;
+
+const onceOnVectorUnit = (opcode: OpcodeName, root: Instruction): string =>
+  `${root.register(0)} is uniform, so ${opcode} has the vector unit compute it once, into an SGPR${modifierClause(modifiedSources(root))}.`;
+
 export const arithmeticRules: readonly SelectRule[] = [
-  formRule({
-    id: 'float.accumulate',
+  ...formRules({
+    id: 'select.float.accumulate',
     killed: 'left alone',
     bank: 'vgpr',
     forms: ACCUMULATING_FORMS,
@@ -53,23 +53,29 @@ export const arithmeticRules: readonly SelectRule[] = [
     why: (opcode, root) =>
       `No source needs a modifier, so ${opcode} can add the product into the register of ${root.sources[2]}.`,
   }),
-  formRule({
-    id: 'float.vector',
+  ...formRules({
+    id: 'select.float.vector',
     killed: 'left alone',
     bank: 'vgpr',
     forms: VECTOR_FORMS,
-    emit(build, opcode, root) {
-      const [result] = root.results;
-      const operands = sourceOperands(build, modifiedSources(root), readerFor(opcode));
-      if (result.bits === 16 && build.target.usesRealTrue16 && !opcode.includes('_t16'))
-        emitIntoLowHalf(build, opcode, result, operands);
-      else build.machine(opcode, [result], operands);
-    },
-    why: (opcode, root) =>
-      `${root.register(0)} is in a VGPR, so ${opcode} computes it in every lane${modifierClause(modifiedSources(root))}.`,
+    emit: (build, opcode, root) =>
+      build.machine(opcode, root.results, sourceOperands(build, modifiedSources(root), readerFor(opcode))),
+    why: inEveryLane,
   }),
-  formRule({
-    id: 'float.packed',
+  ...formRules({
+    id: 'select.float.low-half',
+    killed: 'left alone',
+    bank: 'vgpr',
+    forms: LOW_HALF_FORMS,
+    emit(build, opcode, root) {
+      const word = build.temporary(opcode, sourceOperands(build, modifiedSources(root)));
+      const result = build.copy(root.register(0), use(word, { subRegister: LO16 }));
+      build.constrain(result, naturalClass(result, build.target));
+    },
+    why: inEveryLane,
+  }),
+  ...formRules({
+    id: 'select.float.packed',
     killed: 'left alone',
     bank: 'vgpr',
     forms: PACKED_FORMS,
@@ -78,8 +84,8 @@ export const arithmeticRules: readonly SelectRule[] = [
     why: (opcode, root) =>
       `${opcode} computes both elements of ${root.register(0)} at once${packedModifierClause(packedSources(root))}.`,
   }),
-  formRule({
-    id: 'float.scalar',
+  ...formRules({
+    id: 'select.float.scalar',
     killed: 'handed on',
     bank: 'sgpr',
     forms: SCALAR_FORMS,
@@ -87,21 +93,23 @@ export const arithmeticRules: readonly SelectRule[] = [
     why: (opcode, root, target) =>
       `${root.register(0)} is uniform and ${target.name}'s scalar unit does floating point, so one ${opcode} serves the wave.`,
   }),
-  formRule({
-    id: 'float.scalar-transcendental',
+  ...formRules({
+    id: 'select.float.scalar-transcendental',
     killed: 'left alone',
     bank: 'sgpr',
     forms: SCALAR_TRANSCENDENTAL_FORMS,
+    emit: (build, opcode, root) => build.machine(opcode, root.results, sourceOperands(build, modifiedSources(root))),
+    why: onceOnVectorUnit,
+  }),
+  ...formRules({
+    id: 'select.float.scalar-transcendental',
+    killed: 'left alone',
+    bank: 'sgpr',
+    forms: SCALAR_HALF_TRANSCENDENTAL_FORMS,
     emit(build, opcode, root) {
-      const [result] = root.results;
-      const written = build
-        .machine(opcode, [result.bits === 16 ? TEMPORARY : result], sourceOperands(build, modifiedSources(root)))
-        .register(0);
-      if (written === result) return;
-      build.copy(result, written);
-      build.constrain(result, written.registerClass);
+      const word = build.temporary(opcode, sourceOperands(build, modifiedSources(root)));
+      build.constrain(build.copy(root.register(0), word), word.registerClass);
     },
-    why: (opcode, root) =>
-      `${root.register(0)} is uniform, so ${opcode} has the vector unit compute it once, into an SGPR${modifierClause(modifiedSources(root))}.`,
+    why: onceOnVectorUnit,
   }),
 ];

@@ -1,26 +1,26 @@
 // Comparisons and class tests.
 import type { Instruction } from '../../../../mir/instruction.ts';
-import { use } from '../../../../mir/operands.ts';
+import type { MachineOpcode, OpcodeName, Operation } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
-import { S16, S32, S64 } from '../../../../mir/types.ts';
+import { S1, S16, S32, S64 } from '../../../../mir/types.ts';
+import type { LowLevelType } from '../../../../mir/types.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
-import { onBank, typed } from '../../../../rewrite/guards.ts';
-import { spelt } from '../../../../target/decode.ts';
+import { typed, withFeature } from '../../../../rewrite/guards.ts';
+import { memoized } from '../../../../target/decode.ts';
 import { SCC } from '../../../../target/physical-registers.ts';
-import { registerClass } from '../../../../target/register-classes.ts';
-import { LO16 } from '../../../../target/sub-registers.ts';
 import type { SelectBuilder } from '../../builder.ts';
+import { SREG_32, VGPR_16 } from '../../classes.ts';
 import { rule } from '../../context.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
-import { modifierClause, sourceOperands, unmodified, withModifiers } from '../../source-modifiers.ts';
-import { formRule, vectorOpcode } from '../forms.ts';
+import { lowHalf } from '../../sequences.ts';
+import { HALF_REGISTERS, HAS_16_BIT } from '../../shape-rule.ts';
+import { modifiedSources, modifierClause, sourceOperands, unmodified, withModifiers } from '../../source-modifiers.ts';
+import { flavoured, formRules } from '../forms.ts';
 import type { Form } from '../forms.ts';
-import { modifiedSources } from './arithmetic.ts';
-import { amdgcn, HALVES } from './operations.ts';
+import { HALVES } from './operations.ts';
 
-/** In the order of LLVM's predicate numbers. An unordered test is the negation of the opposite ordered one. */
-export const FLOAT_CONDITIONS: Readonly<Record<string, string>> = {
-  false: 'F',
+/** In the order of LLVM's predicate numbers, from 1. An unordered test is the negation of the opposite ordered one. */
+export const FLOAT_CONDITIONS = {
   oeq: 'EQ',
   ogt: 'GT',
   oge: 'GE',
@@ -35,90 +35,99 @@ export const FLOAT_CONDITIONS: Readonly<Record<string, string>> = {
   ult: 'NGE',
   ule: 'NGT',
   une: 'NEQ',
-  true: 'TRU',
-};
+} as const;
+
+type Condition = (typeof FLOAT_CONDITIONS)[keyof typeof FLOAT_CONDITIONS];
+
+const CONDITIONS: ReadonlyMap<string, Condition> = new Map(Object.entries(FLOAT_CONDITIONS));
 
 const predicateOf = (root: Instruction): string => root.operand(1, 'predicate').name;
-const testName = (root: Instruction): string => spelt`CMP_${FLOAT_CONDITIONS[predicateOf(root)]}_F${root.type(2).bits}`;
-
-const dependsOnData = (root: Instruction): boolean => !['true', 'false'].includes(predicateOf(root));
+const conditionOf = (root: Instruction): Condition | undefined => CONDITIONS.get(predicateOf(root));
 
 const dependsOnOperands: SelectGuard = {
-  holds: dependsOnData,
+  holds: (root) => conditionOf(root) !== undefined,
   whyNot: (root) => `LLVM has no pattern for the predicate "${predicateOf(root)}".`,
 };
 
-const hasThatWidth: SelectGuard = {
-  holds: (root, { target }) => root.type(2) !== S16 || target.has(HALVES),
-  whyNot: (_root, { target }) => `${target.name} lacks 16-bit instructions.`,
-};
-
-function classForms(operation: string, maskType: string): Form[] {
-  return [16, 32, 64].map((bits) => [
-    operation,
-    `s1 s${bits}${maskType}`,
-    `V_CMP_CLASS_F${bits}`,
-    bits === 16 ? HALVES : undefined,
-  ]);
-}
-
-function classMask(build: SelectBuilder, root: Instruction, isTrue16: boolean): Register {
-  const half = registerClass('vgpr_16');
-  if (root.opcode === 'G_IS_FPCLASS') return build.temporary('V_MOV_B32_e32', [root.immediate(2)]);
-  const [, mask] = root.sources;
-  if (!isTrue16) return mask;
-  const extraction = build.unconstrained('COPY', [half], [use(mask, { subRegister: LO16 })]);
-  build.constrainOperand(extraction, 1, registerClass('vgpr_32'));
-  return extraction.register(0);
-}
-
-export const compareRules: readonly SelectRule[] = [
-  rule({
-    id: 'select.float.compare.vector',
+function vectorCompare(type: LowLevelType, bits: 16 | 32 | 64, ...needs: SelectGuard[]): SelectRule {
+  const opcodeFor = memoized((condition: Condition): MachineOpcode => `V_CMP_${condition}_F${bits}_e64`);
+  return rule({
+    id: `select.float.compare.vector.f${bits}`,
     killed: 'left alone',
     opcodes: ['G_FCMP'],
-    guards: [onBank(0, 'vcc'), typed(2, S16, S32, S64), hasThatWidth, dependsOnOperands],
+    on: ['vcc'],
+    guards: [typed(2, type), ...needs, dependsOnOperands],
     emit: (build, root, { target }) =>
       build.machine(
-        vectorOpcode(spelt`V_${testName(root)}`, target),
+        flavoured(opcodeFor(conditionOf(root)!), target),
         root.results,
         sourceOperands(build, modifiedSources(root)),
       ),
     why: (root) =>
       `Each lane tests "${predicateOf(root)}" and sets its own bit of the mask ${root.register(0)}${modifierClause(modifiedSources(root))}.`,
-  }),
-  rule({
-    id: 'select.float.compare.scalar',
-    inheritsNothing: true,
+  });
+}
+
+function scalarCompare(type: LowLevelType, bits: 16 | 32, ...needs: SelectGuard[]): SelectRule {
+  return rule({
+    id: `select.float.compare.scalar.f${bits}`,
     killed: 'handed on',
+    inheritsNothing: true,
     opcodes: ['G_FCMP'],
-    guards: [
-      onBank(0, 'sgpr'),
-      typed(2, S16, S32),
-      {
-        holds: (root, { target }) => root.type(2) === S32 || target.has('salu-float'),
-        whyNot: (_root, { target }) => `${target.name} cannot compare halves on the scalar unit.`,
-      },
-    ],
+    on: ['sgpr'],
+    guards: [typed(2, type), ...needs],
     emit(build, root) {
-      if (!dependsOnData(root))
+      const condition = conditionOf(root);
+      if (!condition)
         throw new NotModelled('a scalar G_FCMP that is always true or false, for which LLVM emits nonsense');
-      build.machine(`S_${testName(root)}`, [], root.sources, { dead: [] });
-      build.constrain(build.copy(root.register(0), SCC), registerClass('sreg_32'));
+      build.machine(`S_CMP_${condition}_F${bits}`, [], root.sources, { dead: [] });
+      build.constrain(build.copy(root.register(0), SCC), SREG_32);
     },
     why: (root) =>
       `${root.register(0)} is uniform, so the scalar unit tests "${predicateOf(root)}" once and leaves the answer in $scc.`,
-  }),
-  formRule({
-    id: 'float.class',
+  });
+}
+
+const classForms = (operation: Operation, ...mask: LowLevelType[]): Form[] => [
+  [operation, [S1, S16, ...mask], 'V_CMP_CLASS_F16_e64', HALVES],
+  [operation, [S1, S32, ...mask], 'V_CMP_CLASS_F32_e64'],
+  [operation, [S1, S64, ...mask], 'V_CMP_CLASS_F64_e64'],
+];
+
+function emitClassTest(build: SelectBuilder, opcode: OpcodeName, root: Instruction, mask: Register): void {
+  const value = withModifiers(root.sources[0], { keepsBits: root.opcode === 'G_IS_FPCLASS' });
+  build.machine(opcode, root.results, sourceOperands(build, [value, unmodified(mask)]));
+}
+
+const explainClassTest = (opcode: OpcodeName, root: Instruction): string =>
+  `${opcode} tests ${root.sources[0]} against a mask with one bit for each kind of float, such as NaN or infinity.`;
+
+export const compareRules: readonly SelectRule[] = [
+  vectorCompare(S16, 16, HAS_16_BIT),
+  vectorCompare(S32, 32),
+  vectorCompare(S64, 64),
+  scalarCompare(S16, 16, withFeature('salu-float', 'scalar compares of halves')),
+  scalarCompare(S32, 32),
+  ...formRules({
+    id: 'select.float.class.constant-mask',
     bank: 'vcc',
-    forms: [...classForms('G_IS_FPCLASS', ''), ...classForms(amdgcn('class'), ' s32')],
-    emit(build, opcode, root) {
-      const mask = classMask(build, root, opcode.includes('_t16'));
-      const value = withModifiers(root.sources[0], { keepsBits: root.opcode === 'G_IS_FPCLASS' });
-      build.machine(opcode, root.results, sourceOperands(build, [value, unmodified(mask)]));
-    },
-    why: (opcode, root) =>
-      `${opcode} tests ${root.sources[0]} against a mask with one bit for each kind of float, such as NaN or infinity.`,
+    forms: classForms('G_IS_FPCLASS'),
+    emit: (build, opcode, root) =>
+      emitClassTest(build, opcode, root, build.temporary('V_MOV_B32_e32', [root.immediate(2)])),
+    why: explainClassTest,
+  }),
+  ...formRules({
+    id: 'select.float.class.true16',
+    bank: 'vcc',
+    forms: [['llvm.amdgcn.class', [S1, S16, S32], 'V_CMP_CLASS_F16_e64', HALF_REGISTERS]],
+    emit: (build, opcode, root) => emitClassTest(build, opcode, root, lowHalf(build, root.sources[1], VGPR_16)),
+    why: explainClassTest,
+  }),
+  ...formRules({
+    id: 'select.float.class',
+    bank: 'vcc',
+    forms: classForms('llvm.amdgcn.class', S32),
+    emit: (build, opcode, root) => emitClassTest(build, opcode, root, root.sources[1]),
+    why: explainClassTest,
   }),
 ];

@@ -1,85 +1,86 @@
 // Conversions from integers, and those that take two steps.
 import { encodeFloat, floatFormatOf } from '../../../../mir/floats.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
-
-import { S16, S32 } from '../../../../mir/types.ts';
-import { onBank, targetHas, typed } from '../../../../rewrite/guards.ts';
-import { registerClass, vgprClassFor } from '../../../../target/register-classes.ts';
+import type { OpcodeName } from '../../../../mir/names.ts';
+import { S1, S16, S32, S64, V2S16, V2S32 } from '../../../../mir/types.ts';
+import { typed, withFeature } from '../../../../rewrite/guards.ts';
+import { registerLeaf, tree } from '../../../../rewrite/patterns.ts';
+import { vgprClassFor } from '../../../../target/register-classes.ts';
 import { dwordsOf } from '../../builder.ts';
-
-import { rule } from '../../context.ts';
+import type { NamedSources, SelectBuilder } from '../../builder.ts';
+import { VGPR_32 } from '../../classes.ts';
+import { patternRule } from '../../context.ts';
 import type { SelectRule } from '../../context.ts';
 import { readerFor, sourceOperands, withModifiers } from '../../source-modifiers.ts';
-import { formRule, vectorOpcode } from '../forms.ts';
+import { flavoured, formRules, unary } from '../forms.ts';
 import type { Form } from '../forms.ts';
 import { wordWithHighHalf } from './mixed.ts';
-import { amdgcn, HALVES } from './operations.ts';
+import { FROM_INTEGER, HALVES, TO_INTEGER } from './operations.ts';
 
-const FROM_INTEGER = Object.entries({ G_SITOFP: 'I', G_UITOFP: 'U' });
-const TO_INTEGER = Object.entries({ G_FPTOSI: 'I', G_FPTOUI: 'U' });
-
-const integerLetter = ({ opcode }: Instruction): string => (opcode.includes('SI') ? 'I' : 'U');
 /** What a true boolean stands for. */
-const truth = (root: Instruction): number => (integerLetter(root) === 'I' ? -1 : 1);
+const truth = ({ opcode }: Instruction): number => (opcode === 'G_SITOFP' || opcode === 'G_FPTOSI' ? -1 : 1);
 
 export function floatBits(value: number, bits: number): bigint {
   const pattern = encodeFloat(floatFormatOf(bits)!, value);
   return bits === 64 ? BigInt.asIntN(64, pattern) : pattern;
 }
 
+/** LLVM 22 passes the modifiers of a source where all but the true16 conversions have their clamp operand. */
+function strayClamp(opcode: OpcodeName, root: Instruction): number {
+  return opcode.includes('_t16') ? 0 : withModifiers(root.sources[0]).modifiers;
+}
+
+const floatChoice = (root: Instruction): NamedSources => ({ src1: floatBits(truth(root), 32), src2: root.register(1) });
+
+function emitThroughFloat(build: SelectBuilder, opcode: OpcodeName, root: Instruction): void {
+  build.machine(opcode, root.results, { src0: build.temporary('V_CNDMASK_B32_e64', floatChoice(root)) });
+}
+
+const explainChoice = (_opcode: OpcodeName, root: Instruction): string =>
+  `A boolean has only two values, so each lane picks ${truth(root)} or 0 by its bit of ${root.register(1)}.`;
+
 export const conversionRules: readonly SelectRule[] = [
-  rule({
+  patternRule({
     id: 'select.float.extend-high-half',
     inheritsNothing: true,
-    opcodes: ['G_FPEXT'],
-    shape: 'the top half of a word as its source',
-    match: (root) => wordWithHighHalf(root.register(1)),
-    guards: [
-      onBank(0, 'sgpr'),
-      typed(0, S32),
-      typed(1, S16),
-      targetHas('scalar floating point', (target) => target.has('salu-float')),
-    ],
-    emit: (build, word, _context, root) => build.machine('S_CVT_HI_F32_F16', root.results, [word]),
-    why: (word) => `The conversion can read the top half of ${word} itself, so the shift is not needed.`,
+    pattern: tree('G_FPEXT', registerLeaf('word', 'the top half of a word', wordWithHighHalf)),
+    on: ['sgpr', S32],
+    guards: [typed(1, S16), withFeature('salu-float', 'scalar floating point')],
+    emit: (build, { result, word }) => build.machine('S_CVT_HI_F32_F16', [result], [word]),
+    why: ({ word }) => `The conversion can read the top half of ${word} itself, so the shift is not needed.`,
   }),
-  formRule({
-    id: 'float.from-integer',
+  ...formRules({
+    id: 'select.float.from-integer',
     killed: 'left alone',
     bank: 'vgpr',
     forms: [
       ...FROM_INTEGER.flatMap(([operation, letter]): Form[] => [
-        [operation, 's16 s16', `V_CVT_F16_${letter}16`, HALVES],
-        [operation, 's32 s32', `V_CVT_F32_${letter}32`],
-        [operation, 's64 s32', `V_CVT_F64_${letter}32`],
+        [operation, [S16, S16], `V_CVT_F16_${letter}16_e64`, HALVES],
+        [operation, [S32, S32], `V_CVT_F32_${letter}32_e64`],
+        [operation, [S64, S32], `V_CVT_F64_${letter}32_e64`],
       ]),
-      [amdgcn('cvt.off.f32.i4'), 's32 s32', 'V_CVT_OFF_F32_I4'],
-      ...[0, 1, 2, 3].map((byte): Form => [`G_AMDGPU_CVT_F32_UBYTE${byte}`, 's32 s32', `V_CVT_F32_UBYTE${byte}`]),
+      ['llvm.amdgcn.cvt.off.f32.i4', unary(S32), 'V_CVT_OFF_F32_I4_e64'],
+      ...([0, 1, 2, 3] as const).map(
+        (byte): Form => [`G_AMDGPU_CVT_F32_UBYTE${byte}`, unary(S32), `V_CVT_F32_UBYTE${byte}_e64`],
+      ),
     ],
-    emit(build, opcode, root) {
-      const source = withModifiers(root.sources[0]);
+    emit: (build, opcode, root) =>
       build.machine(opcode, root.results, {
-        ...sourceOperands(build, [source], readerFor(opcode)),
-        clamp: opcode.includes('_t16') ? 0 : source.modifiers,
-      });
-    },
+        ...sourceOperands(build, [withModifiers(root.sources[0])], readerFor(opcode)),
+        clamp: strayClamp(opcode, root),
+      }),
     why(opcode, root) {
-      const { register, modifiers } = withModifiers(root.sources[0]);
-      const fault =
-        modifiers && !opcode.includes('_t16')
-          ? '; LLVM 22 wrongly folds the sign change too, into the clamp operand'
-          : '';
-      return `${opcode} converts the integer ${register} in every lane${fault}.`;
+      const fault = strayClamp(opcode, root) ? '; LLVM 22 wrongly folds the sign change too, into the clamp operand' : '';
+      return `${opcode} converts the integer ${withModifiers(root.sources[0]).register} in every lane${fault}.`;
     },
   }),
-  formRule({
-    id: 'float.narrow-pair',
+  ...formRules({
+    id: 'select.float.narrow-pair',
     bank: 'vgpr',
-    forms: [['G_FPTRUNC', 'v2s16 v2s32', 'V_CVT_PK_F16_F32', 'cvt-pk-f16-f32-inst']],
-
+    forms: [['G_FPTRUNC', [V2S16, V2S32], 'V_CVT_PK_F16_F32_e64', 'cvt-pk-f16-f32-inst']],
     emit(build, opcode, root) {
       const [src1, src0] = [1, 0].map((index) => {
-        const element = build.unconstrained('COPY', [registerClass('vgpr_32')], [dwordsOf(root.register(1), index)]);
+        const element = build.unconstrained('COPY', [VGPR_32], [dwordsOf(root.register(1), index)]);
         build.constrainOperand(element, 1, vgprClassFor(64, build.target)!);
         return element.register(0);
       });
@@ -87,54 +88,67 @@ export const conversionRules: readonly SelectRule[] = [
     },
     why: (opcode, root) => `${opcode} rounds both elements of ${root.register(1)} and packs the halves.`,
   }),
-  formRule({
-    id: 'float.half-from-word',
+  ...formRules({
+    id: 'select.float.half-from-word',
     killed: 'handed on',
     bank: 'vgpr',
-    forms: FROM_INTEGER.map(([operation]) => [operation, 's16 s32', 'V_CVT_F16_F32']),
+    forms: FROM_INTEGER.map(([operation, letter]) => [operation, [S16, S32], `V_CVT_F32_${letter}32_e32`]),
     emit: (build, opcode, root) =>
-      build.machine(opcode, root.results, {
-        src0: build.temporary(`V_CVT_F32_${integerLetter(root)}32_e32`, root.sources),
+      build.machine(flavoured('V_CVT_F16_F32_e64', build.target), root.results, {
+        src0: build.temporary(opcode, root.sources),
       }),
     why: (_opcode, root) => `No instruction makes a half from 32 bits, so ${root.register(1)} goes by way of a float.`,
   }),
-  formRule({
-    id: 'float.half-to-word',
+  ...formRules({
+    id: 'select.float.half-to-word',
     killed: 'handed on',
     bank: 'vgpr',
-    forms: TO_INTEGER.map(([operation]) => [operation, 's32 s16', 'V_CVT_F32_F16']),
+    forms: TO_INTEGER.map(([operation, letter]) => [operation, [S32, S16], `V_CVT_${letter}32_F32_e32`]),
     emit: (build, opcode, root) =>
-      build.machine(`V_CVT_${integerLetter(root)}32_F32_e32`, root.results, [
-        build.temporary(opcode, { src0: root.register(1) }),
+      build.machine(opcode, root.results, [
+        build.temporary(flavoured('V_CVT_F32_F16_e64', build.target), { src0: root.register(1) }),
       ]),
     why: (_opcode, root) => `No instruction makes 32 bits from a half, so ${root.register(1)} goes by way of a float.`,
   }),
-  formRule({
-    id: 'float.from-boolean',
+  ...formRules({
+    id: 'select.float.from-boolean.half',
     bank: 'vgpr',
-    forms: FROM_INTEGER.flatMap(([operation]) =>
-      [16, 32, 64].map((bits): Form => [operation, `s${bits} s1`, 'V_CNDMASK_B32']),
-    ),
-    emit(build, opcode, root) {
-      const { target } = build;
-      const { bits } = root.type(0);
-      const choice = { src1: bits === 64 ? truth(root) : floatBits(truth(root), 32), src2: root.register(1) };
-      const narrowing = target.has('true16') ? vectorOpcode('V_CVT_F16_F32', target) : 'V_CVT_F16_F32_e32';
-      if (bits === 32) build.machine(opcode, root.results, choice);
-      else
-        build.machine(bits === 16 ? narrowing : `V_CVT_F64_${integerLetter(root)}32_e32`, root.results, {
-          src0: build.temporary(opcode, choice),
-        });
-    },
-    why: (_opcode, root) =>
-      `A boolean has only two values, so each lane picks ${truth(root)} or 0 by its bit of ${root.register(1)}.`,
+    forms: [[['G_SITOFP', 'G_UITOFP'], [S16, S1], 'V_CVT_F16_F32_e64', 'true16']],
+    emit: emitThroughFloat,
+    why: explainChoice,
   }),
-  formRule({
-    id: 'float.to-boolean',
+  ...formRules({
+    id: 'select.float.from-boolean.half.short',
+    bank: 'vgpr',
+    forms: [[['G_SITOFP', 'G_UITOFP'], [S16, S1], 'V_CVT_F16_F32_e32']],
+    emit: emitThroughFloat,
+    why: explainChoice,
+  }),
+  ...formRules({
+    id: 'select.float.from-boolean',
+    bank: 'vgpr',
+    forms: [[['G_SITOFP', 'G_UITOFP'], [S32, S1], 'V_CNDMASK_B32_e64']],
+    emit: (build, opcode, root) => build.machine(opcode, root.results, floatChoice(root)),
+    why: explainChoice,
+  }),
+  ...formRules({
+    id: 'select.float.from-boolean.double',
+    bank: 'vgpr',
+    forms: FROM_INTEGER.map(([operation, letter]) => [operation, [S64, S1], `V_CVT_F64_${letter}32_e32`]),
+    emit: (build, opcode, root) =>
+      build.machine(opcode, root.results, {
+        src0: build.temporary('V_CNDMASK_B32_e64', { src1: truth(root), src2: root.register(1) }),
+      }),
+    why: explainChoice,
+  }),
+  ...formRules({
+    id: 'select.float.to-boolean',
     bank: 'vcc',
-    forms: TO_INTEGER.flatMap(([operation]) =>
-      [16, 32, 64].map((bits): Form => [operation, `s1 s${bits}`, `V_CMP_EQ_F${bits}`]),
-    ),
+    forms: [
+      [['G_FPTOSI', 'G_FPTOUI'], [S1, S16], 'V_CMP_EQ_F16_e64'],
+      [['G_FPTOSI', 'G_FPTOUI'], [S1, S32], 'V_CMP_EQ_F32_e64'],
+      [['G_FPTOSI', 'G_FPTOUI'], [S1, S64], 'V_CMP_EQ_F64_e64'],
+    ],
     emit: (build, opcode, root) =>
       build.machine(
         opcode,

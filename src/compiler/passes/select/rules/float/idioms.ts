@@ -1,16 +1,20 @@
 // Operations that have no instruction of their own, or that another instruction does more cheaply.
 import { flushesDenormalsOf } from '../../../../mir/function-info.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
-import { constantOf, producer } from '../../../../mir/look.ts';
+import { constantOf } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S32, S64, V2S16 } from '../../../../mir/types.ts';
-import { onBank, targetHas, targetLacks, typed } from '../../../../rewrite/guards.ts';
-import type { NamedSources, SelectBuilder } from '../../builder.ts';
-import { rule } from '../../context.ts';
-import type { SelectRule } from '../../context.ts';
-import { readPackedSource, withPackedModifiers } from '../../packed-modifiers.ts';
+import { guard, since, targetHas, targetLacks, withFeature } from '../../../../rewrite/guards.ts';
+import { either, floatConstant, tree } from '../../../../rewrite/patterns.ts';
+import type { Pattern } from '../../../../rewrite/patterns.ts';
+import type { Subtarget } from '../../../../target/subtarget.ts';
+import { patternRule, rule } from '../../context.ts';
+import type { SelectGuard, SelectRule } from '../../context.ts';
+import { floatOperands } from '../../packed-modifiers.ts';
+import { WHOLE_REGISTERS } from '../../shape-rule.ts';
 import {
-  floatConstantOf,
+  isSignChange,
+  modifiedSources,
   Modifier,
   modifierClause,
   readInPlace,
@@ -20,129 +24,72 @@ import {
   withModifiers,
 } from '../../source-modifiers.ts';
 import type { ModifiedSource } from '../../source-modifiers.ts';
-import { formRule, since, vectorOpcode } from '../forms.ts';
-import type { Form } from '../forms.ts';
-import { isSignChange, modifiedSources } from './arithmetic.ts';
-import { floatBits } from './conversions.ts';
-import { amdgcn, HALVES, hasFloatMad, strict } from './operations.ts';
+import { binary, flavoured, formRules } from '../forms.ts';
+import { MUL } from './operations.ts';
 import { isCanonical } from './value-facts.ts';
 
 const ANY_NAN = 3;
 const JUST_BELOW_ONE = 0x3fefffffffffffffn;
 
-const doubleMaxForms = (operation: string): Form[] => [
-  [operation, 's64 s64', 'V_MAX_NUM_F64', since(12)],
-  [operation, 's64 s64', 'V_MAX_F64'],
-];
+const exponentOf = (factor: number): number => Math.round(Math.log2(Math.abs(factor)));
 
-function floatOperands(build: SelectBuilder, sources: readonly Register[]): NamedSources {
-  if (sources[0].type!.isVector) {
-    const read = new Map(
-      [...new Set(sources)].map((source) => [source, readPackedSource(build, withPackedModifiers(source))]),
-    );
-    return sourceOperands(
-      build,
-      sources.map((source) => withPackedModifiers(source)),
-      (_build, { original }) => read.get(original)!,
-    );
-  }
-  return sourceOperands(
-    build,
-    sources.map((source) => withModifiers(source)),
-  );
+function powerOfTwo(sign: 1 | -1): Pattern<{ factor: number }> {
+  return floatConstant('factor', {
+    noun: `a ${sign > 0 ? 'positive' : 'negative'} power of two that is no inline constant`,
+    test(factor) {
+      const exponent = exponentOf(factor);
+      return Number.isFinite(exponent) && sign * 2 ** exponent === factor && (exponent < -1 || exponent > 2);
+    },
+  });
 }
 
-function emitMaxWithItself(build: SelectBuilder, opcode: string, root: Instruction, clamp: number): void {
-  build.machine(opcode, root.results, { ...floatOperands(build, [root.register(1), root.register(1)]), clamp });
+function scaleRule(
+  id: string,
+  pattern: Pattern<{ value: Register; factor: number }>,
+  sourceOf: (value: Register) => ModifiedSource,
+  read = readInPlace,
+): SelectRule {
+  return patternRule({
+    id,
+    pattern,
+    on: ['vgpr', S64],
+    emit(build, { result, value, factor }) {
+      const amount = unmodified(build.temporary('S_MOV_B32', [exponentOf(factor)]));
+      build.machine('V_LDEXP_F64_e64', [result], sourceOperands(build, [sourceOf(value), amount], read));
+    },
+    why: ({ value, factor }) =>
+      `Adding ${exponentOf(factor)} to the exponent of ${sourceOf(value).register} multiplies it without a 64-bit constant.`,
+  });
 }
 
-/** Finds a factor of ±2^n that is no inline constant. */
-function scaling(root: Instruction): { source: ModifiedSource; exponent: number } | undefined {
-  for (const [value, factor] of [root.sources, root.sources.toReversed()]) {
-    const constant = floatConstantOf(factor) ?? NaN;
-    const exponent = Math.round(Math.log2(Math.abs(constant)));
-    if (!Number.isFinite(exponent) || 2 ** exponent !== Math.abs(constant) || (exponent >= -1 && exponent <= 2))
-      continue;
-    if (constant > 0) return { source: withModifiers(value), exponent };
-    const absolute = producer(value, 'G_FABS')?.register(1);
-    const modifiers = Modifier.neg | (absolute ? Modifier.abs : 0);
-    return { source: { original: value, register: absolute ?? value, modifiers }, exponent };
-  }
-  return undefined;
-}
+type MultiplyAdd = Record<'left' | 'right' | 'addend', Register>;
 
-function legacyProductAndAddend({ sources }: Instruction): Register[] | undefined {
-  for (const [addend, product] of [sources, sources.toReversed()]) {
-    const factors = producer(product, amdgcn('fmul.legacy'))?.sources;
-    if (factors) return [...factors, addend];
-  }
-  return undefined;
-}
+const flushesFloats: SelectGuard = {
+  holds: (_root, { fn }) => flushesDenormalsOf(fn.info, 32),
+  whyNot: () => 'The multiply-add flushes denormals, and this function keeps them.',
+};
+
+const legacyMultiplyAdd = {
+  pattern: either('G_FADD', 'addend', tree('llvm.amdgcn.fmul.legacy', 'left', 'right')),
+  on: ['vgpr', S32],
+  guards: [withFeature('mad-mac-f32-insts', 'unfused multiply-adds'), flushesFloats],
+  why: ({ left, right, addend }: MultiplyAdd) =>
+    `With denormals flushed, one multiply-add gives exactly ${left} × ${right} + ${addend}.`,
+} as const;
+
+const notCanonicalIn = (root: Instruction, target: Subtarget): Register | undefined =>
+  root.sources.find((source) => !isCanonical(source, target));
 
 export const idiomRules: readonly SelectRule[] = [
-  formRule({
-    id: 'float.canonicalize.max',
-    killed: 'left alone',
+  ...formRules({
+    id: 'select.float.minimum-by-three',
     bank: 'vgpr',
     forms: [
-      ['G_FCANONICALIZE', 's16 s16', 'V_MAX_F16', HALVES],
-      ['G_FCANONICALIZE', 's32 s32', 'V_MAX_F32', since(9)],
-      ['G_FCANONICALIZE', 'v2s16 v2s16', 'V_PK_MAX_F16'],
-      ...doubleMaxForms('G_FCANONICALIZE'),
+      ['G_FMINIMUM', binary(S32), 'V_MINIMUM3_F32_e64', 'gfx950-insts'],
+      ['G_FMAXIMUM', binary(S32), 'V_MAXIMUM3_F32_e64', 'gfx950-insts'],
+      ['G_FMINIMUM', binary(V2S16), 'V_PK_MINIMUM3_F16', 'gfx950-insts'],
+      ['G_FMAXIMUM', binary(V2S16), 'V_PK_MAXIMUM3_F16', 'gfx950-insts'],
     ],
-    guards: [
-      {
-        holds: (_root, { target, fn }) => target.generation >= 9 || !flushesDenormalsOf(fn.info, 64),
-        whyNot: (_root, { target }) => `This function flushes denormals, and ${target.name}'s maximum never does.`,
-      },
-    ],
-    emit: (build, opcode, root) => emitMaxWithItself(build, opcode, root, 0),
-    why: (_opcode, root) =>
-      `The maximum of ${root.register(1)} and itself changes nothing, except to quiet a NaN and to flush a denormal if the mode says so.`,
-  }),
-  formRule({
-    id: 'float.canonicalize.multiply',
-    killed: 'left alone',
-    bank: 'vgpr',
-    forms: [
-      ...[16, 32, 64].map((bits): Form => ['G_FCANONICALIZE', `s${bits} s${bits}`, `V_MUL_F${bits}`]),
-      ['G_FCANONICALIZE', 'v2s16 v2s16', 'V_PK_MUL_F16'],
-      ['G_FCANONICALIZE', 'v2s32 v2s32', 'V_PK_MUL_F32', 'packed-fp32-ops'],
-    ],
-    emit(build, opcode, root) {
-      const { element, isVector } = root.type(0);
-      const negated = isVector || element === S64 ? undefined : producer(root.register(1), 'G_FNEG')?.register(1);
-      const source = (isVector ? withPackedModifiers : withModifiers)(negated ?? root.register(1));
-      const one = floatBits(negated ? -1 : 1, element.bits);
-      build.machine(
-        opcode,
-        root.results,
-        sourceOperands(build, [one, source], isVector ? readPackedSource : readSource),
-      );
-    },
-    why: (_opcode, root) =>
-      `Multiplying ${root.register(1)} by one changes nothing, except to quiet a NaN and to flush a denormal if the mode says so.`,
-  }),
-  formRule({
-    id: 'float.clamp',
-    bank: 'vgpr',
-    forms: [
-      ['G_AMDGPU_CLAMP', 's16 s16', 'V_MAX_F16'],
-      ['G_AMDGPU_CLAMP', 's32 s32', 'V_MAX_F32'],
-      ['G_AMDGPU_CLAMP', 'v2s16 v2s16', 'V_PK_MAX_F16', 'vop3p'],
-      ...doubleMaxForms('G_AMDGPU_CLAMP'),
-    ],
-    emit: (build, opcode, root) => emitMaxWithItself(build, opcode, root, 1),
-    why: (_opcode, root) =>
-      `Any float instruction can clamp its result to [0, 1]; the maximum of ${root.register(1)} and itself does nothing else.`,
-  }),
-  formRule({
-    id: 'float.minimum-by-three',
-    bank: 'vgpr',
-    forms: ['MINIMUM', 'MAXIMUM'].flatMap((name): Form[] => [
-      [`G_F${name}`, 's32 s32 s32', `V_${name}3_F32`, 'gfx950-insts'],
-      [`G_F${name}`, 'v2s16 v2s16 v2s16', `V_PK_${name}3_F16`, 'gfx950-insts'],
-    ]),
     emit(build, opcode, root) {
       const [left, right] = root.sources;
       build.machine(opcode, root.results, floatOperands(build, [left, right, right]));
@@ -150,50 +97,39 @@ export const idiomRules: readonly SelectRule[] = [
     why: (opcode, root, target) =>
       `${target.name} has only the three-operand ${opcode}, so ${root.register(2)} is given twice.`,
   }),
-  rule({
-    id: 'select.float.scale',
-    opcodes: strict('FMUL').split(' '),
-    shape: 'a power of two that is no inline constant as a factor',
-    match: scaling,
-    guards: [onBank(0, 'vgpr'), typed(0, S64)],
-    emit(build, { source, exponent }, _context, root) {
-      const amount = unmodified(build.temporary('S_MOV_B32', [exponent]));
-      const isFromFactor = root.sources.some((factor) => floatConstantOf(factor)! < 0);
-      build.machine(
-        'V_LDEXP_F64_e64',
-        root.results,
-        sourceOperands(build, [source, amount], isFromFactor ? readInPlace : readSource),
-      );
-    },
-    why: ({ source, exponent }) =>
-      `Adding ${exponent} to the exponent of ${source.register} multiplies it without a 64-bit constant.`,
-  }),
-  rule({
-    id: 'select.float.legacy-multiply-add',
-    opcodes: ['G_FADD'],
-    shape: 'llvm.amdgcn.fmul.legacy as an operand',
-    match: legacyProductAndAddend,
+  scaleRule('select.float.scale', either(MUL, 'value', powerOfTwo(1)), withModifiers, readSource),
+  scaleRule('select.float.scale.negated-absolute', either(MUL, tree('G_FABS', 'value'), powerOfTwo(-1)), (value) => ({
+    ...unmodified(value),
+    modifiers: Modifier.neg | Modifier.abs,
+  })),
+  scaleRule('select.float.scale.negated', either(MUL, 'value', powerOfTwo(-1)), (value) => ({
+    ...unmodified(value),
+    modifiers: Modifier.neg,
+  })),
+  patternRule({
+    ...legacyMultiplyAdd,
+    id: 'select.float.legacy-multiply-add.accumulate',
     guards: [
-      onBank(0, 'vgpr'),
-      typed(0, S32),
-      targetHas('unfused multiply-adds', hasFloatMad),
-      {
-        holds: (_root, { fn }) => flushesDenormalsOf(fn.info, 32),
-        whyNot: () => 'The multiply-add flushes denormals, and this function keeps them.',
-      },
+      ...legacyMultiplyAdd.guards,
+      targetHas('V_MAC_LEGACY_F32_e64', ({ generation }) => generation < 8 || generation === 10),
+      guard<MultiplyAdd>(
+        ({ left, right, addend }) => ![left, right, addend].some(isSignChange),
+        () => 'A source is negated or an absolute value, and the short encoding has no modifiers.',
+      ),
     ],
-    emit(build, sources, { target }, root) {
-      const accumulates = (target.generation < 8 || target.generation === 10) && !sources.some(isSignChange);
-      const operands = accumulates ? sourceOperands(build, sources.map(unmodified)) : floatOperands(build, sources);
-      build.machine(`V_${accumulates ? 'MAC' : 'MAD'}_LEGACY_F32_e64`, root.results, operands);
-    },
-    why: ([left, right, addend]) =>
-      `With denormals flushed, one multiply-add gives exactly ${left} × ${right} + ${addend}.`,
+    emit: (build, { result, left, right, addend }) =>
+      build.machine('V_MAC_LEGACY_F32_e64', [result], { src0: left, src1: right, src2: addend }),
+  }),
+  patternRule({
+    ...legacyMultiplyAdd,
+    id: 'select.float.legacy-multiply-add',
+    emit: (build, { result, left, right, addend }) =>
+      build.machine('V_MAD_LEGACY_F32_e64', [result], floatOperands(build, [left, right, addend])),
   }),
   rule({
     id: 'select.float.power',
     opcodes: ['G_FPOW'],
-    guards: [onBank(0, 'vgpr'), typed(0, S32)],
+    on: ['vgpr', S32],
     emit(build, root) {
       const [base, exponent] = modifiedSources(root);
       const logarithm = unmodified(build.temporary('V_LOG_F32_e64', sourceOperands(build, [base])));
@@ -205,7 +141,8 @@ export const idiomRules: readonly SelectRule[] = [
   rule({
     id: 'select.float.floor-by-fraction',
     opcodes: ['G_FFLOOR'],
-    guards: [onBank(0, 'vgpr'), typed(0, S64), targetLacks('a 64-bit floor', ({ generation }) => generation >= 7)],
+    on: ['vgpr', S64],
+ guards: [targetLacks('a 64-bit floor', ({ generation }) => generation >= 7)],
     emit(build, root) {
       const [source] = modifiedSources(root);
       const isNaN = build.temporary('V_CMP_CLASS_F64_e64', { src0: readSource(build, source), src1: ANY_NAN });
@@ -225,23 +162,24 @@ export const idiomRules: readonly SelectRule[] = [
   rule({
     id: 'select.float.pack',
     opcodes: ['G_BUILD_VECTOR'],
-    shape: 'two halves that come out of floating-point arithmetic',
-    match(root, { target }) {
-      if (
-        root.type(0) !== V2S16 ||
-        root.sources.every((source) => constantOf(source, { floats: true, anyExtend: true }) !== undefined)
-      )
-        return undefined;
-      return root.sources.every((source) => isCanonical(source, target)) ? modifiedSources(root) : undefined;
-    },
+    on: ['vgpr', V2S16],
     guards: [
-      onBank(0, 'vgpr'),
-      targetHas('a packing instruction', ({ generation }) => generation >= 9),
-      targetLacks('16-bit VGPRs', (target) => target.usesRealTrue16),
+      since(9, 'a packing instruction'),
+      WHOLE_REGISTERS,
+      {
+        holds: (root) =>
+          root.sources.some((source) => constantOf(source, { floats: true, anyExtend: true }) === undefined),
+        whyNot: () => 'Both halves are constants, so the pair is one too.',
+      },
+      {
+        holds: (root, { target }) => !notCanonicalIn(root, target),
+        whyNot: (root, { target }) =>
+          `${notCanonicalIn(root, target)} is not known to be canonical, so a float instruction might change it.`,
+      },
     ],
-    emit: (build, sources, { target }, root) =>
-      build.machine(vectorOpcode('V_PACK_B32_F16', target), root.results, sourceOperands(build, sources)),
-    why: (sources) =>
-      `Both halves are already canonical, so the float instruction that packs them cannot change them${modifierClause(sources)}.`,
+    emit: (build, root, { target }) =>
+      build.machine(flavoured('V_PACK_B32_F16_e64', target), root.results, sourceOperands(build, modifiedSources(root))),
+    why: (root) =>
+      `Both halves are already canonical, so the float instruction that packs them cannot change them${modifierClause(modifiedSources(root))}.`,
   }),
 ];

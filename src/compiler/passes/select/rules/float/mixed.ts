@@ -4,19 +4,17 @@ import type { Instruction } from '../../../../mir/instruction.ts';
 import { directConstantOf, producer } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S16, S32, V2S16 } from '../../../../mir/types.ts';
-import { onBank, targetLacks, typed } from '../../../../rewrite/guards.ts';
-import { registerClass } from '../../../../target/register-classes.ts';
-import type { Subtarget } from '../../../../target/subtarget.ts';
+import { targetHas, withFeature } from '../../../../rewrite/guards.ts';
+import { allOf, named, ofType, rest, tree } from '../../../../rewrite/patterns.ts';
+import type { Pattern } from '../../../../rewrite/patterns.ts';
 import type { NamedSources, SelectBuilder } from '../../builder.ts';
-import { rule } from '../../context.ts';
-import type { SelectContext, SelectGuard, SelectRule } from '../../context.ts';
+import { VGPR_32 } from '../../classes.ts';
+import { patternRule, rule } from '../../context.ts';
+import type { SelectGuard, SelectRule } from '../../context.ts';
+import { undefinedValue } from '../../sequences.ts';
+import { HALF_REGISTERS, WHOLE_REGISTERS } from '../../shape-rule.ts';
 import { Modifier, readInPlace, sourceOperands, withModifiers } from '../../source-modifiers.ts';
 import type { ModifiedSource } from '../../source-modifiers.ts';
-
-interface Mix {
-  readonly operation: Instruction;
-  readonly sources: readonly ModifiedSource[];
-}
 
 /** In these instructions, the bit that otherwise picks the high half says that the source is a half. */
 const IS_HALF = Modifier.opSelHigh;
@@ -46,76 +44,81 @@ function mixSource(original: Register): ModifiedSource {
   return word ? moreModifiers({ original, register: word, modifiers: half.modifiers | Modifier.opSel }) : half;
 }
 
-function mixOf(operation: Instruction | undefined): Mix | undefined {
-  if (!operation || !['G_FMA', 'G_FMAD', 'G_FMUL'].includes(operation.opcode) || operation.type(0) !== S32)
-    return undefined;
-  return { operation, sources: operation.sources.map(mixSource) };
-}
+const operandsOf = (build: SelectBuilder, operation: Instruction): NamedSources =>
+  sourceOperands(build, operation.sources.map(mixSource), readInPlace);
 
-function roundedMixOf(half: Register): Mix | undefined {
-  const wide = producer(half, 'G_FPTRUNC')?.register(1);
-  return wide?.definition && mixOf(producer(wide, wide.definition.opcode));
-}
+const halvesReadBy = ({ sources }: Instruction): Register[] =>
+  sources.map(mixSource).flatMap(({ register, modifiers }) => (modifiers & IS_HALF ? register : []));
 
-const family = (target: Subtarget): string => (target.has('fma-mix-insts') ? 'V_FMA_MIX' : 'V_MAD_MIX');
-
-function hasMix({ operation: { opcode } }: Mix, { target, fn }: SelectContext): boolean {
-  if (target.has('fma-mix-insts')) return opcode !== 'G_FMAD';
-  return target.has('mad-mix-insts') && opcode !== 'G_FMA' && flushesDenormalsOf(fn.info, 32);
-}
-
-const isAvailable: SelectGuard<Mix> = {
-  holds: (_root, context, mix) => hasMix(mix, context),
-  whyNot: (_root, { target }, { operation }) =>
-    target.has('mad-mix-insts') && operation.opcode !== 'G_FMA'
-      ? `${target.name}'s mixed-precision form flushes denormals, and this function keeps them.`
-      : `${target.name} lacks a mixed-precision ${operation.opcode}.`,
+const readsHalf: SelectGuard = {
+  holds: (root) => halvesReadBy(root).length > 0,
+  whyNot: () => 'No source is extended from a half.',
 };
 
-const operandsOf = (build: SelectBuilder, { sources }: Mix): NamedSources =>
-  sourceOperands(build, sources, readInPlace);
+const HAS_FUSED = withFeature('fma-mix-insts', 'a mixed-precision G_FMA');
+
+const HAS_UNFUSED: readonly SelectGuard[] = [
+  targetHas('a mixed-precision G_FMAD', (target) => target.has('mad-mix-insts') && !target.has('fma-mix-insts')),
+  {
+    holds: (_root, { fn }) => flushesDenormalsOf(fn.info, 32),
+    whyNot: (_root, { target }) =>
+      `${target.name}'s mixed-precision form flushes denormals, and this function keeps them.`,
+  },
+];
+
+function rounded(multiplyAdd: 'G_FMA' | 'G_FMAD'): Pattern<{ operation: Instruction }> {
+  return tree('G_FPTRUNC', allOf(named('operation', tree([multiplyAdd, 'G_FMUL'], rest())), ofType(undefined, S32)));
+}
+
+const explainRounding = ({ operation }: { operation: Instruction }): string =>
+  `The mixed-precision form computes ${operation.register(0)} and rounds it to a half in one instruction.`;
+
+function familyRules(family: 'FMA' | 'MAD', multiplyAdd: 'G_FMA' | 'G_FMAD', needs: readonly SelectGuard[]): SelectRule[] {
+  const id = `select.float.mix.${family.toLowerCase()}`;
+  return [
+    rule({
+      id,
+      opcodes: [multiplyAdd],
+      on: ['vgpr', S32],
+      guards: [...needs, readsHalf],
+      emit: (build, root) => build.machine(`V_${family}_MIX_F32`, root.results, operandsOf(build, root)),
+      why: (root) =>
+        `The mixed-precision form reads ${halvesReadBy(root).join(' and ')} as a half, so no separate conversion is needed.`,
+    }),
+    patternRule({
+      id: `${id}.low-half`,
+      pattern: rounded(multiplyAdd),
+      on: ['vgpr', S16],
+      guards: [...needs, WHOLE_REGISTERS],
+      emit: (build, { result, operation }) =>
+        build.machine(`V_${family}_MIXLO_F16`, [result], {
+          ...operandsOf(build, operation),
+          vdst_in: undefinedValue(build, VGPR_32),
+        }),
+      why: explainRounding,
+    }),
+    patternRule({
+      id: `${id}.high-half`,
+      pattern: tree('G_BUILD_VECTOR', 'low', rounded(multiplyAdd)),
+      on: ['vgpr', V2S16],
+      guards: [...needs, WHOLE_REGISTERS],
+      emit: (build, { result, low, operation }) =>
+        build.machine(`V_${family}_MIXHI_F16`, [result], { ...operandsOf(build, operation), vdst_in: low }),
+      why: ({ low, operation }) =>
+        `The mixed-precision form computes ${operation.register(0)} and rounds it into the half above ${low}.`,
+    }),
+  ];
+}
 
 export const mixedPrecisionRules: readonly SelectRule[] = [
-  rule({
-    id: 'select.float.mix',
-    opcodes: ['G_FMA', 'G_FMAD'],
-    shape: 'a source that is extended from a half',
-    match: (root) => [mixOf(root)].find((mix) => mix?.sources.some(({ modifiers }) => modifiers & IS_HALF)),
-    guards: [onBank(0, 'vgpr'), isAvailable],
-    emit: (build, mix, { target }, root) =>
-      build.machine(`${family(target)}_F32`, root.results, operandsOf(build, mix)),
-    why: ({ sources }) =>
-      `The mixed-precision form reads ${sources
-        .filter(({ modifiers }) => modifiers & IS_HALF)
-        .map(({ register }) => register)
-        .join(' and ')} as a half, so no separate conversion is needed.`,
-  }),
-  rule({
-    id: 'select.float.mix.low-half',
-    opcodes: ['G_FPTRUNC'],
-    shape: 'a single-precision product or multiply-add as its source',
-    match: (root) => roundedMixOf(root.register(0)),
-    guards: [onBank(0, 'vgpr'), typed(0, S16), isAvailable],
-    emit(build, mix, { target }, root) {
-      if (target.usesRealTrue16) build.machine('V_FMA_MIX_F16_t16', root.results, operandsOf(build, mix));
-      else
-        build.machine(`${family(target)}LO_F16`, root.results, {
-          ...operandsOf(build, mix),
-          vdst_in: build.unconstrained('IMPLICIT_DEF', [registerClass('vgpr_32')], []).register(0),
-        });
-    },
-    why: ({ operation }) =>
-      `The mixed-precision form computes ${operation.register(0)} and rounds it to a half in one instruction.`,
-  }),
-  rule({
-    id: 'select.float.mix.high-half',
-    opcodes: ['G_BUILD_VECTOR'],
-    shape: 'a rounded single-precision product or multiply-add as its second element',
-    match: (root) => (root.type(0) === V2S16 ? roundedMixOf(root.register(2)) : undefined),
-    guards: [onBank(0, 'vgpr'), targetLacks('16-bit VGPRs', (target) => target.usesRealTrue16), isAvailable],
-    emit: (build, mix, { target }, root) =>
-      build.machine(`${family(target)}HI_F16`, root.results, { ...operandsOf(build, mix), vdst_in: root.register(1) }),
-    why: ({ operation }, _context, root) =>
-      `The mixed-precision form computes ${operation.register(0)} and rounds it into the half above ${root.register(1)}.`,
+  ...familyRules('FMA', 'G_FMA', [HAS_FUSED]),
+  ...familyRules('MAD', 'G_FMAD', HAS_UNFUSED),
+  patternRule({
+    id: 'select.float.mix.fma.true16',
+    pattern: rounded('G_FMA'),
+    on: ['vgpr', S16],
+    guards: [HAS_FUSED, HALF_REGISTERS],
+    emit: (build, { result, operation }) => build.machine('V_FMA_MIX_F16_t16', [result], operandsOf(build, operation)),
+    why: explainRounding,
   }),
 ];

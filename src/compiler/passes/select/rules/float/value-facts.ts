@@ -1,38 +1,29 @@
 // What is known of a float's value from how it was made.
-import { isGpuFloatFormat } from '../../../../mir/floats.ts';
+import { isNeverNaN } from '../../../../analysis/nan.ts';
 import { flushesDenormalsOf } from '../../../../mir/function-info.ts';
 import { producerThroughCopies, throughCopies } from '../../../../mir/look.ts';
+import type { Operation } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
-import { floatConstantOf } from '../../source-modifiers.ts';
-import { amdgcn } from './operations.ts';
+import { MAX, MIN } from './operations.ts';
 
 const MAX_DEPTH = 5;
 
-const generic = (names: string): string[] => names.split(' ').map((name) => `G_${name}`);
-
 /** Their results are never signalling NaNs, and are flushed as the mode asks. */
-const CANONICALIZING = new Set([
-  ...generic(
-    'FCANONICALIZE FADD FSUB FMUL FMA FMAD FDIV FREM FPOW FSQRT FLOG FLOG2 FLOG10 FPEXT FPTRUNC FCEIL FFLOOR FRINT',
-  ),
-  ...generic('FNEARBYINT INTRINSIC_TRUNC INTRINSIC_ROUNDEVEN INTRINSIC_FPTRUNC_ROUND AMDGPU_RCP_IFLAG'),
-  ...[0, 1, 2, 3].map((byte) => `G_AMDGPU_CVT_F32_UBYTE${byte}`),
-  ...'fmul.legacy fmad.ftz sqrt fmed3 sin cos log exp2 log.clamp rcp rcp.legacy rsq rsq.clamp rsq.legacy'
-    .split(' ')
-    .map(amdgcn),
-  ...'div.scale div.fmas div.fixup fract cvt.pkrtz cubeid cubema cubesc cubetc frexp.mant fdot2 trig.preop'
-    .split(' ')
-    .map(amdgcn),
+// prettier-ignore
+const CANONICALIZING = new Set<Operation>([
+  'G_FCANONICALIZE', 'G_FADD', 'G_FSUB', 'G_FMUL', 'G_FMA', 'G_FMAD', 'G_FDIV', 'G_FREM', 'G_FPOW', 'G_FSQRT', 'G_FLOG',
+  'G_FLOG2', 'G_FLOG10', 'G_FPEXT', 'G_FPTRUNC', 'G_FCEIL', 'G_FFLOOR', 'G_FRINT', 'G_FNEARBYINT', 'G_INTRINSIC_TRUNC',
+  'G_INTRINSIC_ROUNDEVEN', 'G_INTRINSIC_FPTRUNC_ROUND', 'G_AMDGPU_RCP_IFLAG', 'G_AMDGPU_CVT_F32_UBYTE0',
+  'G_AMDGPU_CVT_F32_UBYTE1', 'G_AMDGPU_CVT_F32_UBYTE2', 'G_AMDGPU_CVT_F32_UBYTE3', 'llvm.amdgcn.fmul.legacy',
+  'llvm.amdgcn.fmad.ftz', 'llvm.amdgcn.sqrt', 'llvm.amdgcn.fmed3', 'llvm.amdgcn.sin', 'llvm.amdgcn.cos',
+  'llvm.amdgcn.log', 'llvm.amdgcn.exp2', 'llvm.amdgcn.log.clamp', 'llvm.amdgcn.rcp', 'llvm.amdgcn.rcp.legacy',
+  'llvm.amdgcn.rsq', 'llvm.amdgcn.rsq.clamp', 'llvm.amdgcn.rsq.legacy', 'llvm.amdgcn.div.scale', 'llvm.amdgcn.div.fmas',
+  'llvm.amdgcn.div.fixup', 'llvm.amdgcn.fract', 'llvm.amdgcn.cvt.pkrtz', 'llvm.amdgcn.cubeid', 'llvm.amdgcn.cubema',
+  'llvm.amdgcn.cubesc', 'llvm.amdgcn.cubetc', 'llvm.amdgcn.frexp.mant', 'llvm.amdgcn.fdot2', 'llvm.amdgcn.trig.preop',
 ]);
-const SIGN_CHANGES = generic('FNEG FABS FCOPYSIGN');
-const MIN_MAX = generic('FMINNUM FMAXNUM FMINNUM_IEEE FMAXNUM_IEEE FMINIMUM FMAXIMUM FMINIMUMNUM FMAXIMUMNUM');
-const QUIET_BITS = { half: 0x200n, bfloat: 0x40n, float: 1n << 22n, double: 1n << 51n };
-
-function isSignalling(register: Register): boolean {
-  const { format, pattern } = register.definition!.operand(1, 'float');
-  return isGpuFloatFormat(format) && Number.isNaN(floatConstantOf(register)) && !(pattern & QUIET_BITS[format]);
-}
+const SIGN_CHANGES: readonly Operation[] = ['G_FNEG', 'G_FABS', 'G_FCOPYSIGN'];
+const MIN_MAX: readonly Operation[] = [...MIN, ...MAX, 'G_FMINIMUM', 'G_FMAXIMUM', 'G_FMINIMUMNUM', 'G_FMAXIMUMNUM'];
 
 function constantBehind(register: Register): Register | undefined {
   const origin = throughCopies(producerThroughCopies(register, 'G_TRUNC')?.register(1) ?? register);
@@ -45,7 +36,7 @@ export function isCanonical(register: Register, target: Subtarget, depth = 0): b
   if (!definition) return false;
   const { opcode, operation, sources } = definition;
   const constant = constantBehind(register);
-  if (constant) return !isSignalling(constant);
+  if (constant) return isNeverNaN(constant, 'signalling');
   if (depth >= MAX_DEPTH) return opcode === 'G_FCANONICALIZE';
   if (SIGN_CHANGES.includes(opcode)) return isCanonical(sources[0], target, depth + 1);
   if (!MIN_MAX.includes(opcode)) return CANONICALIZING.has(operation);

@@ -6,7 +6,7 @@ import { NotModelled } from '../../../../rewrite/failures.ts';
 export function immediatesOf(root: Instruction, fewest = 0): bigint[] {
   const values = root.operands.flatMap((operand) => (operand.kind === 'immediate' ? operand.value : []));
   if (values.length >= fewest) return values;
-  throw new NotModelled(`${root.operation} with only ${values.length} of its ${fewest} immediate arguments`);
+  throw new NotModelled(`${root.operation} with only ${values.length} of its ${fewest} immediate arguments`, root);
 }
 
 /** All arguments, as sources for a machine instruction. */

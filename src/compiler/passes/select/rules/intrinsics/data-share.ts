@@ -1,47 +1,48 @@
 // Counters, semaphores and pixel parameters in LDS and GDS. Each finds its place through $m0.
+import { splitConstantOffset } from '../../../../analysis/constant-offset.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { producerThroughCopies } from '../../../../mir/look.ts';
+import type { IntrinsicName, MachineOpcode } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
-import { AddressSpace } from '../../../../mir/types.ts';
+import { AddressSpace, S32 } from '../../../../mir/types.ts';
 import { FatalError, NotModelled } from '../../../../rewrite/failures.ts';
-import { targetHas } from '../../../../rewrite/guards.ts';
+import { since, withFeature } from '../../../../rewrite/guards.ts';
 import { M0 } from '../../../../target/physical-registers.ts';
 import { bankOf, registerClass } from '../../../../target/register-classes.ts';
+import type { Subtarget } from '../../../../target/subtarget.ts';
 import { sideBySide } from '../../builder.ts';
 import type { SelectBuilder } from '../../builder.ts';
 import { SREG_32, VGPR_32 } from '../../classes.ts';
 import { rule } from '../../context.ts';
-import type { SelectContext, SelectRule } from '../../context.ts';
+import type { SelectContext, SelectGuard, SelectRule } from '../../context.ts';
 import { undefinedValue } from '../../sequences.ts';
-import { splitIndex } from '../../split-index.ts';
-import { amdgcn } from '../float/operations.ts';
-import { formRule, noFormRule, operationsOf, since } from '../forms.ts';
+import { formRules, noFormRule, operationsOf, unary } from '../forms.ts';
 import type { Form } from '../forms.ts';
 import { ldsAddress } from '../memory/lds.ts';
 import { immediatesOf } from './arguments.ts';
 
 const AV_32 = registerClass('av_32');
 
-const namesake = (name: string): string => name.replace('llvm.amdgcn.', '').toUpperCase().replaceAll('.', '_');
-
 function setM0(build: SelectBuilder, value: Register): void {
   build.copy(M0, value);
   build.constrain(value, SREG_32);
 }
 
-const counterRule = rule({
-  id: 'select.intrinsic.counter',
+const COUNTERS = [['append', 'DS_APPEND'], ['consume', 'DS_CONSUME']] as const;
+
+const counterRules = COUNTERS.map(([name, opcode]) => rule({
+  id: `select.intrinsic.counter.${name}`,
   killed: 'left alone',
-  opcodes: [amdgcn('ds.append'), amdgcn('ds.consume')],
+  opcodes: [`llvm.amdgcn.ds.${name}`],
   emit(build, root, { target }) {
     const [pointer] = root.sources;
     const { addr, offset } = ldsAddress(pointer, target);
     const gds = pointer.type!.addressSpace === AddressSpace.region ? -1 : 0;
     setM0(build, addr);
-    build.machine(namesake(root.operation), root.results, [offset, gds], { flags: 0 });
+    build.machine(opcode, root.results, [offset, gds], { flags: 0 });
   },
   why: (root) => `The counter at ${root.sources[0]} moves by the number of active lanes, and $m0 holds its address.`,
-});
+}));
 
 const SHADER_CODES: Readonly<Record<string, number>> = { amdgpu_ps: 1, amdgpu_vs: 2, amdgpu_gs: 3 };
 
@@ -70,7 +71,7 @@ function orderedSettings(root: Instruction, { fn, target }: SelectContext): numb
 const orderedRule = rule({
   id: 'select.intrinsic.ordered-counter',
   killed: 'left alone',
-  opcodes: [amdgcn('ds.ordered.add'), amdgcn('ds.ordered.swap')],
+  opcodes: ['llvm.amdgcn.ds.ordered.add', 'llvm.amdgcn.ds.ordered.swap'],
   emit(build, root, context) {
     const [pointer, value] = root.sources;
     const settings = orderedSettings(root, context);
@@ -81,23 +82,24 @@ const orderedRule = rule({
     `Waves reach the counter in the order of their launch; $m0 holds ${root.sources[0]}, and the offset field the settings.`,
 });
 
-const WAVE_SYNCS = ['init', 'barrier', 'sema.v', 'sema.br', 'sema.p', 'sema.release.all'].map((name) =>
-  amdgcn(`ds.gws.${name}`),
-);
+type WaveSync = readonly [name: string, intrinsic: IntrinsicName, opcode: MachineOpcode, ...needs: SelectGuard[]];
 
-/** Puts the variable part of a resource's number in the high half of $m0, and returns the constant part. */
-function chooseResource(build: SelectBuilder, resource: Register): bigint {
-  // Bank selection may have put a read of the first lane in the way. The constant is taken out ahead of that.
-  const laneRead = producerThroughCopies(resource, 'V_READFIRSTLANE_B32');
-  const number = laneRead?.register(1) ?? resource;
-  const [base, offset] = splitIndex(number, build.target);
-  if (producerThroughCopies(number, 'G_CONSTANT')) build.unconstrained('S_MOV_B32', [M0], [0]);
-  else {
-    build.constrain(base, laneRead ? VGPR_32 : SREG_32);
-    if (laneRead) build.setOperand(laneRead, 1, base);
-    build.copy(M0, build.unconstrained('S_LSHL_B32', [SREG_32], [laneRead?.register(0) ?? base, 16]).register(0));
-  }
-  return BigInt.asUintN(32, offset);
+const WAVE_SYNCS: readonly WaveSync[] = [
+  ['init', 'llvm.amdgcn.ds.gws.init', 'DS_GWS_INIT'],
+  ['barrier', 'llvm.amdgcn.ds.gws.barrier', 'DS_GWS_BARRIER'],
+  ['signal', 'llvm.amdgcn.ds.gws.sema.v', 'DS_GWS_SEMA_V'],
+  ['signal-many', 'llvm.amdgcn.ds.gws.sema.br', 'DS_GWS_SEMA_BR'],
+  ['wait', 'llvm.amdgcn.ds.gws.sema.p', 'DS_GWS_SEMA_P'],
+  ['release-all', 'llvm.amdgcn.ds.gws.sema.release.all', 'DS_GWS_SEMA_RELEASE_ALL', since(7, 'a release of all waves at once')],
+];
+
+const resourceOf = (root: Instruction): Register => root.sources.at(-1)!;
+
+/** Bank selection may have put a read of the first lane in the way. The constant is taken out ahead of that. */
+function resourceParts(root: Instruction, target: Subtarget) {
+  const laneRead = producerThroughCopies(resourceOf(root), 'V_READFIRSTLANE_B32');
+  const { base, offset } = splitConstantOffset(laneRead?.register(1) ?? resourceOf(root), { knownBitsOn: target });
+  return { laneRead, base, offset: offset >>> 0 };
 }
 
 /** Where tuples are aligned, this one dword must be in an even register too. So it becomes half of a pair. */
@@ -112,51 +114,78 @@ function evenlyPlaced(build: SelectBuilder, value: Register): Register {
   return build.regSequence(registerClass('av_64_align2'), sideBySide([value, padding])).register(0);
 }
 
-const waveSyncRule = rule({
-  id: 'select.intrinsic.wave-sync',
-  inheritsNothing: true,
-  opcodes: WAVE_SYNCS,
-  guards: [
-    targetHas('global wave synchronization', (target) => target.has('gws')),
-    {
-      holds: (root, { target }) => target.generation > 6 || !root.operation.endsWith('release.all'),
-      whyNot: (_root, { target }) => `${target.name} cannot release all waves at once.`,
-    },
-    {
-      holds: (root) => bankOf(root.sources.at(-1)!) === 'sgpr',
-      whyNot: (root) => `${root.sources.at(-1)} is not in an SGPR.`,
-    },
-  ],
-  emit(build, root) {
-    const offset = chooseResource(build, root.sources.at(-1)!);
+const resourceIsUniform: SelectGuard = {
+  holds: (root) => bankOf(resourceOf(root)) === 'sgpr',
+  whyNot: (root) => `${resourceOf(root)} is not in an SGPR.`,
+};
+
+const resourceIsConstant: SelectGuard = {
+  holds: (root, { target }) => !resourceParts(root, target).base,
+  whyNot: (root) => `${resourceOf(root)} is not a constant.`,
+};
+
+const waveSyncRules = WAVE_SYNCS.flatMap(([name, intrinsic, opcode, ...needs]) => {
+  const guards = [withFeature('gws', 'global wave synchronization'), ...needs, resourceIsUniform];
+  const emitSync = (build: SelectBuilder, root: Instruction, offset: number): void => {
     const data = root.sources.slice(0, -1).map((value) => evenlyPlaced(build, value));
-    build.unconstrained(namesake(root.operation), [], [...data, offset], { memory: root.memory });
-  },
-  why: (root) =>
-    `${root.sources.at(-1)} names a barrier or semaphore: its constant part goes in the offset, and the rest in $m0.`,
+    build.unconstrained(opcode, [], [...data, offset], { memory: root.memory });
+  };
+  return [
+    rule({
+      id: `select.intrinsic.wave-sync.${name}.constant`,
+      inheritsNothing: true,
+      opcodes: [intrinsic],
+      guards: [...guards, resourceIsConstant],
+      emit(build, root, { target }) {
+        build.unconstrained('S_MOV_B32', [M0], [0]);
+        emitSync(build, root, resourceParts(root, target).offset);
+      },
+      why: (root) => `${resourceOf(root)} names a barrier or semaphore: as a constant it goes in the offset, and $m0 is 0.`,
+    }),
+    rule({
+      id: `select.intrinsic.wave-sync.${name}`,
+      inheritsNothing: true,
+      opcodes: [intrinsic],
+      guards,
+      emit(build, root, { target }) {
+        const { laneRead, base, offset } = resourceParts(root, target);
+        build.constrain(base!, laneRead ? VGPR_32 : SREG_32);
+        if (laneRead) build.setOperand(laneRead, 1, base!);
+        build.copy(M0, build.unconstrained('S_LSHL_B32', [SREG_32], [laneRead?.register(0) ?? base!, 16]).register(0));
+        emitSync(build, root, offset);
+      },
+      why: (root) =>
+        `${resourceOf(root)} names a barrier or semaphore: its constant part goes in the offset, and the rest in $m0.`,
+    }),
+  ];
 });
 
-const PARAMETER_FORMS: readonly Form[] = ['direct', 'param'].flatMap((kind): Form[] => [
-  [amdgcn(`lds.${kind}.load`), 's32 s32', `DS_${kind.toUpperCase()}_LOAD`, since(12)],
-  [amdgcn(`lds.${kind}.load`), 's32 s32', `LDS_${kind.toUpperCase()}_LOAD`, since(11)],
-]);
+const PARAMETER_FORMS: readonly Form[] = [
+  ['llvm.amdgcn.lds.direct.load', unary(S32), 'DS_DIRECT_LOAD', since(12, 'DS_DIRECT_LOAD')],
+  ['llvm.amdgcn.lds.direct.load', unary(S32), 'LDS_DIRECT_LOAD', since(11, 'LDS_DIRECT_LOAD')],
+  ['llvm.amdgcn.lds.param.load', unary(S32), 'DS_PARAM_LOAD', since(12, 'DS_PARAM_LOAD')],
+  ['llvm.amdgcn.lds.param.load', unary(S32), 'LDS_PARAM_LOAD', since(11, 'LDS_PARAM_LOAD')],
+];
 
-const parameterRule = formRule({
-  id: 'intrinsic.lds-direct',
+const parameterRules = formRules({
+  id: 'select.intrinsic.lds-direct',
   forms: PARAMETER_FORMS,
   bank: 'vgpr',
   emit(build, opcode, root) {
-    const waits = opcode.startsWith('DS_') ? [0, 1] : [0];
+    const [attrchan, attr] = immediatesOf(root);
     build.copy(M0, root.sources[0]);
-    build.machine(opcode, root.results, [...immediatesOf(root).reverse(), ...waits]);
+    build.machine(opcode, root.results, { attr, attrchan, waitvsrc: 1 });
   },
   why: (opcode, root) => `${opcode} needs no address in a VGPR: it reads LDS at ${root.sources[0]}, by way of $m0.`,
 });
 
 export const dataShareRules: readonly SelectRule[] = [
-  counterRule,
+  ...counterRules,
   orderedRule,
-  waveSyncRule,
-  parameterRule,
-  noFormRule('intrinsic.data-share.unsupported', [...WAVE_SYNCS, ...operationsOf(PARAMETER_FORMS)]),
+  ...waveSyncRules,
+  ...parameterRules,
+  noFormRule('intrinsic.data-share.unsupported', [
+    ...WAVE_SYNCS.map(([, intrinsic]) => intrinsic),
+    ...operationsOf(PARAMETER_FORMS),
+  ]),
 ];

@@ -1,45 +1,89 @@
 // Barriers, fences, messages, counters and exports.
+import type { Instruction } from '../../../../mir/instruction.ts';
+import type { OpcodeName } from '../../../../mir/names.ts';
 import type { Operand } from '../../../../mir/operands.ts';
-import { targetHas } from '../../../../rewrite/guards.ts';
+import type { Register } from '../../../../mir/registers.ts';
+import { S32, S64, V2S16 } from '../../../../mir/types.ts';
+import { before, onBank, since, targetHas } from '../../../../rewrite/guards.ts';
 import { M0 } from '../../../../target/physical-registers.ts';
-import { bankOf, registerClass } from '../../../../target/register-classes.ts';
-import type { Subtarget } from '../../../../target/subtarget.ts';
+import type { SelectBuilder } from '../../builder.ts';
+import { VGPR_32 } from '../../classes.ts';
 import { rule } from '../../context.ts';
-import type { SelectRule } from '../../context.ts';
-import { amdgcn } from '../float/operations.ts';
-import { before, formRule, since } from '../forms.ts';
+import type { SelectGuard, SelectRule } from '../../context.ts';
+import { binary, formRules, ternary, unary } from '../forms.ts';
 import type { Form } from '../forms.ts';
 import { argumentsOf, immediatesOf } from './arguments.ts';
 
-/** Their names are their opcodes, in lower case and with dots. */
-const NAMESAKES = [
-  ...['s.barrier', 's.barrier.wait', 'wave.barrier', 's.sleep', 's.waitcnt', 's.setprio', 's.nop', 's.sethalt'],
-  ...['s.incperflevel', 's.decperflevel', 's.dcache.inv', 'sched.barrier', 'sched.group.barrier', 'iglp.opt'],
-];
-
 const DIRECT_FORMS: readonly Form[] = [
-  ...NAMESAKES.map((name): Form => [amdgcn(name), '', name.toUpperCase().replaceAll('.', '_')]),
-  [amdgcn('s.barrier.signal'), '', 'S_BARRIER_SIGNAL_IMM'],
-  [amdgcn('unreachable'), '', 'SI_MASKED_UNREACHABLE'],
-  [amdgcn('s.getreg'), 's32', 'S_GETREG_B32'],
-  [amdgcn('s.getpc'), 's64', 'S_GETPC_B64_pseudo'],
-  [`${amdgcn('s.memtime')} G_READCYCLECOUNTER`, 's64', 'S_MEMTIME', 's-memtime-inst'],
-  [`${amdgcn('s.memrealtime')} G_READSTEADYCOUNTER`, 's64', 'S_MEMREALTIME', 's-memrealtime'],
-  ['G_READCYCLECOUNTER', 's64', 'GET_SHADERCYCLESHILO', since(12)],
+  ['llvm.amdgcn.s.barrier', [], 'S_BARRIER'],
+  ['llvm.amdgcn.s.barrier.wait', [], 'S_BARRIER_WAIT'],
+  ['llvm.amdgcn.wave.barrier', [], 'WAVE_BARRIER'],
+  ['llvm.amdgcn.s.sleep', [], 'S_SLEEP'],
+  ['llvm.amdgcn.s.waitcnt', [], 'S_WAITCNT'],
+  ['llvm.amdgcn.s.setprio', [], 'S_SETPRIO'],
+  ['llvm.amdgcn.s.nop', [], 'S_NOP'],
+  ['llvm.amdgcn.s.sethalt', [], 'S_SETHALT'],
+  ['llvm.amdgcn.s.incperflevel', [], 'S_INCPERFLEVEL'],
+  ['llvm.amdgcn.s.decperflevel', [], 'S_DECPERFLEVEL'],
+  ['llvm.amdgcn.s.dcache.inv', [], 'S_DCACHE_INV'],
+  ['llvm.amdgcn.sched.barrier', [], 'SCHED_BARRIER'],
+  ['llvm.amdgcn.sched.group.barrier', [], 'SCHED_GROUP_BARRIER'],
+  ['llvm.amdgcn.iglp.opt', [], 'IGLP_OPT'],
+  ['llvm.amdgcn.s.barrier.signal', [], 'S_BARRIER_SIGNAL_IMM'],
+  ['llvm.amdgcn.unreachable', [], 'SI_MASKED_UNREACHABLE'],
+  ['llvm.amdgcn.s.getreg', [S32], 'S_GETREG_B32'],
+  ['llvm.amdgcn.s.getpc', [S64], 'S_GETPC_B64_pseudo'],
+  [['llvm.amdgcn.s.memtime', 'G_READCYCLECOUNTER'], [S64], 'S_MEMTIME', 's-memtime-inst'],
+  [['llvm.amdgcn.s.memrealtime', 'G_READSTEADYCOUNTER'], [S64], 'S_MEMREALTIME', 's-memrealtime'],
+  ['G_READCYCLECOUNTER', [S64], 'GET_SHADERCYCLESHILO', since(12, 'a 64-bit shader cycle counter')],
 ];
 
 const LINKED_LDS_SIZE: Operand = {
   kind: 'global',
-  name: amdgcn('groupstaticsize'),
+  name: 'llvm.amdgcn.groupstaticsize',
   offset: 0n,
   targetFlags: 'amdgpu-abs32-lo',
 };
 
-const knowsLdsSize = ({ os }: Subtarget): boolean => os === 'amdhsa' || os === 'amdpal';
+const knowsLdsSize: SelectGuard = {
+  holds: (_root, { target: { os } }) => os === 'amdhsa' || os === 'amdpal',
+  whyNot: () => 'The size of the LDS is known this early only for amdhsa and amdpal.',
+};
+
+function ldsSizeRules(name: string, move: OpcodeName, ...guards: SelectGuard[]): SelectRule[] {
+  return [
+    rule({
+      id: `select.intrinsic.lds-size.${name}`,
+      opcodes: ['llvm.amdgcn.groupstaticsize'],
+      guards: [...guards, knowsLdsSize],
+      emit: (build, root, { fn }) => build.machine(move, root.results, [fn.info.ldsSize]),
+      why: (_root, { fn }) => `The function is known to use ${fn.info.ldsSize} bytes of LDS.`,
+    }),
+    rule({
+      id: `select.intrinsic.lds-size.${name}.linked`,
+      opcodes: ['llvm.amdgcn.groupstaticsize'],
+      guards,
+      emit: (build, root) => build.machine(move, root.results, [LINKED_LDS_SIZE]),
+      why: () => 'Only the linker knows how much LDS is used, so it fills in the number.',
+    }),
+  ];
+}
+
+const isDone = (root: Instruction): boolean => Boolean(immediatesOf(root)[2]);
+
+const isLastExport: SelectGuard = { holds: isDone, whyNot: () => 'This is not marked as the last export of its kind.' };
+
+function emitExport(build: SelectBuilder, opcode: OpcodeName, root: Instruction, [src0, src1, src2, src3]: readonly Register[], compr: number): void {
+  const [tgt, en, , vm] = immediatesOf(root, 4);
+  build.machine(opcode, [], { tgt, src0, src1, src2, src3, vm, en, compr });
+}
+
+const explainExport = (_opcode: OpcodeName, root: Instruction): string =>
+  `The values go to export target ${immediatesOf(root)[0]}${isDone(root) ? ', as the last export of their kind' : ''}.`;
 
 export const programControlRules: readonly SelectRule[] = [
-  formRule({
-    id: 'intrinsic.direct',
+  ...formRules({
+    id: 'select.intrinsic.direct',
     forms: DIRECT_FORMS,
     emit: (build, opcode, root) => build.machine(opcode, root.results, argumentsOf(root)),
     why: (opcode, root) => `${root.operation} stands for ${opcode}, which acts on the whole wave.`,
@@ -50,11 +94,11 @@ export const programControlRules: readonly SelectRule[] = [
     emit: (build, root) => build.machine('ATOMIC_FENCE', [], argumentsOf(root)),
     why: () => 'The fence stays a pseudo-instruction, until a late pass knows which waits and cache flushes it needs.',
   }),
-  formRule({
-    id: 'intrinsic.message',
+  ...formRules({
+    id: 'select.intrinsic.message',
     forms: [
-      [amdgcn('s.sendmsg'), 's32', 'S_SENDMSG'],
-      [amdgcn('s.sendmsghalt'), 's32', 'S_SENDMSGHALT'],
+      ['llvm.amdgcn.s.sendmsg', [S32], 'S_SENDMSG'],
+      ['llvm.amdgcn.s.sendmsghalt', [S32], 'S_SENDMSGHALT'],
     ],
     emit(build, opcode, root) {
       build.copy(M0, root.sources[0]);
@@ -62,59 +106,46 @@ export const programControlRules: readonly SelectRule[] = [
     },
     why: (_opcode, root) => `The message reads its payload ${root.sources[0]} from $m0.`,
   }),
-  formRule({
-    id: 'intrinsic.interpolate',
+  ...formRules({
+    id: 'select.intrinsic.interpolate',
     bank: 'vgpr',
     forms: [
-      [amdgcn('interp.p1'), 's32 s32 s32', 'V_INTERP_P1_F32', (target) => target.has('ldsbankcount32')],
-      [amdgcn('interp.p2'), 's32 s32 s32 s32', 'V_INTERP_P2_F32'],
-      [amdgcn('interp.mov'), 's32 s32', 'V_INTERP_MOV_F32'],
+      ['llvm.amdgcn.interp.p1', binary(S32), 'V_INTERP_P1_F32', 'ldsbankcount32'],
+      ['llvm.amdgcn.interp.p2', ternary(S32), 'V_INTERP_P2_F32'],
+      ['llvm.amdgcn.interp.mov', unary(S32), 'V_INTERP_MOV_F32'],
     ],
     guards: [targetHas('interpolation instructions', (target) => !target.has('gfx90a-insts'))],
     emit(build, opcode, root) {
       const values = argumentsOf(root).slice(0, -3);
       const [channel, attribute] = immediatesOf(root, 2).slice(-2);
       build.copy(M0, root.sources.at(-1)!);
-      build.machine(opcode.replace('_e64', ''), root.results, [...values, attribute, channel]);
+      build.machine(opcode, root.results, [...values, attribute, channel]);
     },
     why: (_opcode, root) =>
       `Interpolation finds attribute ${immediatesOf(root).at(-1)} in LDS, at the place that $m0 gives.`,
   }),
-  formRule({
-    id: 'intrinsic.export',
+  ...formRules({
+    id: 'select.intrinsic.export',
     forms: [
-      [amdgcn('exp'), 's32 s32 s32 s32', 'EXP'],
-      [amdgcn('exp.compr'), 'v2s16 v2s16', 'EXP', before(11)],
+      ['llvm.amdgcn.exp', [S32, S32, S32, S32], 'EXP_DONE', isLastExport],
+      ['llvm.amdgcn.exp', [S32, S32, S32, S32], 'EXP'],
     ],
+    emit: (build, opcode, root) => emitExport(build, opcode, root, root.sources, 0),
+    why: explainExport,
+  }),
+  ...formRules({
+    id: 'select.intrinsic.export.compressed',
+    forms: [
+      ['llvm.amdgcn.exp.compr', [V2S16, V2S16], 'EXP_DONE', isLastExport],
+      ['llvm.amdgcn.exp.compr', [V2S16, V2S16], 'EXP'],
+    ],
+    guards: [before(11, 'compressed exports')],
     emit(build, opcode, root) {
-      const [tgt, en, isDone, vm] = immediatesOf(root, 4);
-      const isCompressed = root.sources.length === 2;
-      const unused = isCompressed ? [0, 1].map(() => build.value('IMPLICIT_DEF', registerClass('vgpr_32'))) : [];
-      const [src0, src1, src2, src3] = [...root.sources, ...unused.toReversed()];
-      build.machine(isDone ? `${opcode}_DONE` : opcode, [], {
-        tgt,
-        src0,
-        src1,
-        src2,
-        src3,
-        vm,
-        en,
-        compr: Number(isCompressed),
-      });
+      const unused = [0, 1].map(() => build.value('IMPLICIT_DEF', VGPR_32));
+      emitExport(build, opcode, root, [...root.sources, ...unused.toReversed()], 1);
     },
-    why: (_opcode, root) =>
-      `The values go to export target ${immediatesOf(root)[0]}${immediatesOf(root)[2] ? ', as the last export of their kind' : ''}.`,
+    why: explainExport,
   }),
-  rule({
-    id: 'select.intrinsic.lds-size',
-    opcodes: [amdgcn('groupstaticsize')],
-    emit(build, root, { target, fn }) {
-      const move = bankOf(root.register(0)) === 'sgpr' ? 'S_MOV_B32' : 'V_MOV_B32_e32';
-      build.machine(move, root.results, [knowsLdsSize(target) ? fn.info.ldsSize : LINKED_LDS_SIZE]);
-    },
-    why: (_root, { target, fn }) =>
-      knowsLdsSize(target)
-        ? `The function is known to use ${fn.info.ldsSize} bytes of LDS.`
-        : 'Only the linker knows how much LDS is used, so it fills in the number.',
-  }),
+  ...ldsSizeRules('scalar', 'S_MOV_B32', onBank(0, 'sgpr')),
+  ...ldsSizeRules('vector', 'V_MOV_B32_e32'),
 ];
