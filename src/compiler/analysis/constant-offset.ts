@@ -1,8 +1,10 @@
 // Taking the constant part out of an index or an offset.
-import { directConstantOf, producer, producerThroughCopies } from '../mir/look.ts';
+import type { Instruction } from '../mir/instruction.ts';
+import { directConstantOf, producer, producerThroughCopies, throughCopies } from '../mir/look.ts';
 import type { Register } from '../mir/registers.ts';
 import { bufferOffsetField } from '../target/memory-offsets.ts';
 import type { Subtarget } from '../target/subtarget.ts';
+import { knownBits } from './known-bits.ts';
 
 export interface OffsetParts {
   /** Undefined when the whole value is constant. */
@@ -11,28 +13,57 @@ export interface OffsetParts {
   readonly offset: number;
 }
 
+/** LLVM's callers differ in these. */
+interface OffsetSearch {
+  /** Also takes an OR apart, by what is known of its bits on this GPU. */
+  readonly knownBitsOn?: Subtarget;
+  /** Takes only an add that is marked `nuw`. */
+  readonly needsNoWrap?: boolean;
+}
+
+type Parts = readonly [base: Register, offset: bigint];
+
 const LARGEST_INLINE_CONSTANT = 64;
 
 const signed32 = (value: bigint): number => Number(BigInt.asIntN(32, value));
 
-function copiedConstantOf(register: Register): bigint | undefined {
+/** A constant with at most one copy in between. */
+export function copiedConstantOf(register: Register): bigint | undefined {
   return directConstantOf(producer(register, 'COPY')?.register(1) ?? register);
 }
 
-export function splitConstantOffset(value: Register): OffsetParts {
-  const constant = producerThroughCopies(value, 'G_CONSTANT');
-  if (constant) return { base: undefined, offset: signed32(constant.immediate(1)) };
+function constantAdded(sum: Instruction | undefined, search: OffsetSearch): Parts | undefined {
+  if (!sum || (search.needsNoWrap && !sum.has('nuw'))) return undefined;
+  const offset = copiedConstantOf(sum.register(2));
+  return offset === undefined ? undefined : [sum.register(1), offset];
+}
 
-  const sum = producerThroughCopies(value, 'G_ADD');
-  const added = sum && copiedConstantOf(sum.register(2));
-  if (added !== undefined) return { base: sum!.register(1), offset: signed32(added) };
+/** An OR adds, where the bits that it sets are known to be clear. */
+function constantJoined(value: Register, target: Subtarget): Parts | undefined {
+  const sources = producer(value, 'G_OR')?.sources ?? [];
+  const place = sources.findLastIndex((source) => directConstantOf(source) !== undefined);
+  if (place < 0) return undefined;
+  const [base, offset] = [sources[1 - place], directConstantOf(sources[place])!];
+  return BigInt.asUintN(32, offset & ~knownBits(base, target).zeros) === 0n ? [base, offset] : undefined;
+}
 
+function constantAddedToPointer(value: Register): Parts | undefined {
   const cast = producerThroughCopies(value, 'G_PTRTOINT');
-  const step = cast && producer(cast.register(1), 'G_PTR_ADD');
-  const stepped = step && directConstantOf(step.register(2));
-  if (stepped === undefined) return { base: value, offset: 0 };
-  const pointer = step!.register(1);
-  return { base: producer(pointer, 'G_INTTOPTR')?.register(1) ?? pointer, offset: signed32(stepped) };
+  const sum = cast && producer(cast.register(1), 'G_PTR_ADD');
+  const offset = sum && directConstantOf(sum.register(2));
+  if (offset === undefined) return undefined;
+  const pointer = sum!.register(1);
+  return [producer(pointer, 'G_INTTOPTR')?.register(1) ?? pointer, offset];
+}
+
+/** A value as a base plus a constant, which is 0 if none is found. */
+export function splitConstantOffset(value: Register, search: OffsetSearch = {}): OffsetParts {
+  const constant = directConstantOf(throughCopies(value));
+  if (constant !== undefined) return { base: undefined, offset: signed32(constant) };
+  const [base, offset] = constantAdded(producerThroughCopies(value, 'G_ADD'), search) ??
+    (search.knownBitsOn && constantJoined(value, search.knownBitsOn)) ??
+    constantAddedToPointer(value) ?? [value, 0n];
+  return { base, offset: signed32(offset) };
 }
 
 /** Shares an unsigned offset between a buffer instruction's field and its scalar offset, if the GPU allows that. */

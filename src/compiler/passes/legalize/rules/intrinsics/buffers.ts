@@ -1,14 +1,7 @@
 // Buffer intrinsics become target instructions with one shape: resource, index, offsets in a VGPR, an SGPR and the
 // instruction, format if typed, cache policy, and whether the index counts.
+import { splitConstantOffset } from '../../../../analysis/constant-offset.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
-import {
-  constantOf,
-  directConstantOf,
-  definitionOf,
-  producer,
-  producerThroughCopies,
-  throughCopies,
-} from '../../../../mir/look.ts';
 import type { IntrinsicName, OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S8, S16, S32, vector } from '../../../../mir/types.ts';
@@ -54,23 +47,10 @@ function bufferCall(root: Instruction): BufferCall {
   return { root, hasIndex, isTyped, isFormatted: isTyped || detail === 'format', detail, resource };
 }
 
-/** An offset as a register, if it needs one, plus a constant. */
-function takeApart(offset: Register): { base?: Register; constant: bigint } {
-  const definition = definitionOf(throughCopies(offset));
-  if (definition?.opcode === 'G_CONSTANT') return { constant: definition.immediate(1) };
-  const sum =
-    definition?.opcode === 'G_PTRTOINT'
-      ? producer(definition.register(1), 'G_PTR_ADD')
-      : producerThroughCopies(offset, 'G_ADD');
-  const addend = sum?.register(2);
-  const constant = addend && (directConstantOf(addend) ?? (producer(addend, 'COPY') && constantOf(addend)));
-  if (!sum || constant === undefined) return { base: offset, constant: 0n };
-  return { base: producer(sum.register(1), 'G_INTTOPTR')?.register(1) ?? sum.register(1), constant };
-}
-
 /** As much of the offset as fits goes in the instruction. What stays in the VGPR must not be negative on its own. */
 function splitOffset(build: CseBuilder, offset: Register): [Register, bigint] {
-  const { base: given, constant } = takeApart(offset);
+  const { base: given, offset: added } = splitConstantOffset(offset);
+  const constant = BigInt(added);
   const base = given?.type!.isPointer ? build.value('G_PTRTOINT', S32, given) : given;
   const field = constant < 0n ? 0n : constant & bufferOffsetField(build.target).max;
   const rest = constant - field;

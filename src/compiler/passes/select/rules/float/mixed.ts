@@ -1,7 +1,8 @@
 // Multiply-adds in single precision that convert halves on the way in or out.
+import { copiedConstantOf } from '../../../../analysis/constant-offset.ts';
 import { flushesDenormalsOf } from '../../../../mir/function-info.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
-import { directConstantOf, producer } from '../../../../mir/look.ts';
+import { producer } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S16, S32, V2S16 } from '../../../../mir/types.ts';
 import { targetHas, withFeature } from '../../../../rewrite/guards.ts';
@@ -29,9 +30,7 @@ function moreModifiers(source: ModifiedSource): ModifiedSource {
 export function wordWithHighHalf(half: Register): Register | undefined {
   const word = producer(half, 'G_TRUNC')?.register(1);
   const shift = word && producer(word, 'G_LSHR');
-  if (!shift) return undefined;
-  const amount = producer(shift.register(2), 'COPY')?.register(1) ?? shift.register(2);
-  if (directConstantOf(amount) !== 16n) return undefined;
+  if (!shift || copiedConstantOf(shift.register(2)) !== 16n) return undefined;
   return producer(shift.register(1), 'G_BITCAST')?.register(1) ?? shift.register(1);
 }
 

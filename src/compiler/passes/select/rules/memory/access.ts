@@ -2,17 +2,23 @@
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { constantOf, producer } from '../../../../mir/look.ts';
 import type { MemoryOperand } from '../../../../mir/memory.ts';
+import type { OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
-import { AddressSpace, S16, S32, S64, V2S32, V4S32 } from '../../../../mir/types.ts';
+import { AddressSpace, pointer, S16, S32, S64, V2S32, V4S32, vector } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
+import { NotModelled } from '../../../../rewrite/failures.ts';
+import { guard } from '../../../../rewrite/guards.ts';
+import { opcodeInfo } from '../../../../target/opcodes.ts';
 import { M0 } from '../../../../target/physical-registers.ts';
 import { bankOf } from '../../../../target/register-classes.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
 import type { SelectBuilder } from '../../builder.ts';
+import type { SelectContext } from '../../context.ts';
 import { ATOMIC_OPCODES } from './atomics.ts';
+import type { Atomic } from './atomics.ts';
 
-export const LOAD_OPCODES = ['G_LOAD', 'G_ZEXTLOAD', 'G_SEXTLOAD'];
-export const ACCESS_OPCODES = [...LOAD_OPCODES, 'G_STORE', ...ATOMIC_OPCODES];
+export const LOAD_OPCODES: readonly OpcodeName[] = ['G_LOAD', 'G_ZEXTLOAD', 'G_SEXTLOAD'];
+export const ACCESS_OPCODES: readonly OpcodeName[] = [...LOAD_OPCODES, 'G_STORE', ...ATOMIC_OPCODES];
 
 export interface Access {
   readonly root: Instruction;
@@ -35,10 +41,12 @@ export interface Access {
 
 /** The types of whole registers that LLVM has memory patterns for. Not s128, nor vectors of pointers. */
 const REGISTER_TYPES = new Set([
-  ...'s32 s64 p0 p1 p2 p3 p4 p5 p6'.split(' '),
-  ...[2, 4, 8, 16, 32].map((length) => `<${length} x s16>`),
-  ...[2, 3, 4, 8, 16].map((length) => `<${length} x s32>`),
-  ...[2, 4, 8].map((length) => `<${length} x s64>`),
+  S32,
+  S64,
+  ...[0, 1, 2, 3, 4, 5, 6].map(pointer),
+  ...[2, 4, 8, 16, 32].map((length) => vector(length, S16)),
+  ...[2, 3, 4, 8, 16].map((length) => vector(length, S32)),
+  ...[2, 4, 8].map((length) => vector(length, S64)),
 ]);
 
 /** Leaves out sizes that the legalizer never lets through, and atomics for which LLVM's patterns are at fault. */
@@ -77,16 +85,38 @@ export function accessOf(root: Instruction, target: Subtarget): Access | undefin
   };
 }
 
+/** A clause on why `accessOf` finds none. */
+export function whyNoAccess({ memory }: Instruction): string {
+  if (memory.length !== 1) return `it has ${memory.length} memory operands`;
+  return memory[0].type ? `such an access of ${memory[0].type} is not modelled` : 'its size is unknown';
+}
+
+export function atomicOf({ root, type, result }: Access): Atomic {
+  return { opcode: root.opcode, type, hasResult: result !== undefined };
+}
+
+/** For a name that is put together from parts, of which not every combination exists. */
+export function assembledOpcode(name: string): OpcodeName {
+  const info = opcodeInfo(name);
+  if (!info) throw new NotModelled(`an access that would be ${name}, which LLVM does not have`);
+  return info.name;
+}
+
 /** Whether some pattern has this pair of register type and memory size. */
 export function hasKnownShape({ root, kind, type, bits, memory }: Access): boolean {
   if (kind === 'atomic') return true;
   if (bits < 32) return type === S32 || (type === S16 && (bits === 8 || !root.opcode.includes('EXT')));
   if (bits !== type.bits || root.opcode.includes('EXT')) return false;
-  if (!memory.ordering) return REGISTER_TYPES.has(type.text);
+  if (!memory.ordering) return REGISTER_TYPES.has(type);
   return (
     type === S32 || type === S64 || ((type === V2S32 || type === V4S32) && memory.addressSpace !== AddressSpace.local)
   );
 }
+
+export const ofKnownShape = guard<Access>(
+  hasKnownShape,
+  ({ root, type, bits }) => `LLVM has no pattern for a ${root.opcode} of ${type} that touches ${bits} bits.`,
+);
 
 export const isBoundedByM0 = ({ generation }: Subtarget): boolean => generation < 9;
 
@@ -97,15 +127,40 @@ export function liftLdsBound(build: SelectBuilder, { pointer }: Access): void {
   if (isShared && isBoundedByM0(build.target)) build.value('S_MOV_B32', M0, -1);
 }
 
-export function isVectorAccess({ kind, root }: Access): boolean {
+function isVectorAccess({ kind, root }: Access): boolean {
   return kind === 'store' || bankOf(root.register(0)) === 'vgpr';
 }
 
 /** Folds the shift of `store (x >> 16)` into the store, on GPUs that can store a top half. */
-export function withHighHalf(access: Access, target: Subtarget): Access {
+function withHighHalf(access: Access, target: Subtarget): Access {
   const { kind, type, bits, data, memory } = access;
   if (kind !== 'store' || type !== S32 || bits > 16 || target.generation < 9 || memory.ordering) return access;
   const shift = producer(data!, 'G_LSHR');
   if (!shift || shift.type(2) !== S32 || constantOf(shift.register(2)) !== 16n) return access;
   return { ...access, data: shift.register(1), isHighHalf: true };
+}
+
+export interface Place {
+  readonly shape: string;
+  match(root: Instruction, context: SelectContext): Access | undefined;
+  mismatch(root: Instruction, context: SelectContext): string;
+}
+
+/** What the rules for vector accesses to one kind of memory match. They share it, so it is done once for them all. */
+export function vectorAccessTo(memory: string, ...spaces: number[]): Place {
+  return {
+    shape: `a vector access to ${memory}`,
+    match(root, { target }) {
+      if (!spaces.includes(root.memory[0]?.addressSpace)) return undefined;
+      const access = accessOf(root, target);
+      return access && isVectorAccess(access) ? withHighHalf(access, target) : undefined;
+    },
+    mismatch(root, { target }) {
+      const access = accessOf(root, target);
+      if (!access) return whyNoAccess(root);
+      const { addressSpace } = access.memory;
+      if (!spaces.includes(addressSpace)) return `this one is in address space ${addressSpace}`;
+      return `${root.register(0)} is on ${bankOf(root.register(0))}`;
+    },
+  };
 }

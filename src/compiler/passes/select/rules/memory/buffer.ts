@@ -1,145 +1,168 @@
-// Accesses through a buffer descriptor that the program supplies.
+// Vector accesses through a buffer descriptor that the program supplies.
 import type { Instruction } from '../../../../mir/instruction.ts';
-import { constantOf, directConstantOf, producer, producerThroughCopies } from '../../../../mir/look.ts';
+import { constantOf, directConstantOf } from '../../../../mir/look.ts';
+import type { OpcodeName, Stem } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
-import { S32, S64 } from '../../../../mir/types.ts';
-import { onBank } from '../../../../rewrite/guards.ts';
-import { holdsOffset, SCALAR_LITERAL_OFFSET, scalarOffsetField } from '../../../../target/memory-offsets.ts';
-import { isAvailable } from '../../../../target/opcodes.ts';
+import { S32 } from '../../../../mir/types.ts';
+import type { LowLevelType } from '../../../../mir/types.ts';
+import { guard } from '../../../../rewrite/guards.ts';
+import { isAvailable, opcodeInfo } from '../../../../target/opcodes.ts';
 import { physicalRegister } from '../../../../target/physical-registers.ts';
-import { registerClass } from '../../../../target/register-classes.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
 import { sideBySide } from '../../builder.ts';
-import type { NamedSources, SelectBuilder } from '../../builder.ts';
+import type { SelectBuilder } from '../../builder.ts';
+import { VGPR_32, VREG_64 } from '../../classes.ts';
 import { rule } from '../../context.ts';
-import type { SelectContext, SelectRule } from '../../context.ts';
+import type { SelectGuard, SelectRule } from '../../context.ts';
+import { assembledOpcode } from './access.ts';
 import { vectorAtomicName } from './atomics.ts';
-
 import { dwordsName, RETURNS_OLD_VALUE } from './vector-access.ts';
 
-const PREFIX = 'G_AMDGPU_BUFFER_';
-const NARROW = ['LOAD_UBYTE', 'LOAD_SBYTE', 'LOAD_USHORT', 'LOAD_SSHORT', 'STORE_BYTE', 'STORE_SHORT'];
-const INTEGER_ATOMICS = 'SWAP ADD SUB SMIN UMIN SMAX UMAX AND OR XOR INC DEC'
-  .split(' ')
-  .map((name) => `ATOMIC_${name}`);
-const OTHERS = ['LOAD', 'STORE', 'LOAD_FORMAT', 'STORE_FORMAT', 'ATOMIC_FADD', 'ATOMIC_FMIN', 'ATOMIC_FMAX'];
+/** The middle of the opcode, or undefined if the GPU has none for this type. */
+type Naming = (type: LowLevelType, hasResult: boolean, target: Subtarget) => string | undefined;
+type Row = readonly [OpcodeName, Naming];
 
-interface BufferAccess {
-  readonly opcode: string;
-  readonly result?: Register;
-  /** The index and the offset of each lane, where they are used. */
-  readonly lanes: readonly Register[];
-  readonly operands: NamedSources;
-}
+const isWholeDwords = ({ bits, isScalar }: LowLevelType): boolean => bits % 32 === 0 && bits <= (isScalar ? 64 : 128);
 
-function operationName(root: Instruction, hasResult: boolean, target: Subtarget): string | undefined {
-  const name = root.opcode.slice(PREFIX.length);
-  const type = root.type(0);
-  if (NARROW.includes(name)) return type === S32 ? name : undefined;
-  if (type.bits % 32 || type.bits > 128 || (type.isScalar && type.bits > 64)) return undefined;
-  if (INTEGER_ATOMICS.includes(name)) return type === S32 ? name : type === S64 ? `${name}_X2` : undefined;
-  if (name.endsWith('FORMAT') && type.element !== S32) return undefined;
-  if (name.startsWith('ATOMIC'))
-    return vectorAtomicName({ operation: name.slice('ATOMIC_'.length), type, hasResult }, false, target);
-  return `${name}_${name.endsWith('FORMAT') ? 'XYZW'.slice(0, type.bits / 32) : dwordsName(type.bits)}`;
-}
+const narrow = (name: `LOAD_${'U' | 'S'}${'BYTE' | 'SHORT'}` | `STORE_${'BYTE' | 'SHORT'}`): Row => [
+  `G_AMDGPU_BUFFER_${name}`,
+  (type) => (type === S32 ? name : undefined),
+];
+
+const whole = (name: 'LOAD' | 'STORE'): Row[] => [
+  [`G_AMDGPU_BUFFER_${name}`, (type) => (isWholeDwords(type) ? `${name}_${dwordsName(type.bits)}` : undefined)],
+  [
+    `G_AMDGPU_BUFFER_${name}_FORMAT`,
+    (type) => isWholeDwords(type) && type.element === S32 ? `${name}_FORMAT_${'XYZW'.slice(0, type.length)}` : undefined,
+  ],
+];
+
+const atomic = (name: Stem<'G_AMDGPU_BUFFER_ATOMIC_'>, opcode: OpcodeName): Row => [
+  `G_AMDGPU_BUFFER_ATOMIC_${name}`,
+  (type, hasResult, target) => vectorAtomicName({ opcode, type, hasResult }, false, target),
+];
+
+const NAMINGS = new Map<OpcodeName, Naming>([
+  ...(['LOAD_UBYTE', 'LOAD_SBYTE', 'LOAD_USHORT', 'LOAD_SSHORT', 'STORE_BYTE', 'STORE_SHORT'] as const).map(narrow),
+  ...whole('LOAD'),
+  ...whole('STORE'),
+  atomic('SWAP', 'G_ATOMICRMW_XCHG'),
+  atomic('ADD', 'G_ATOMICRMW_ADD'),
+  atomic('SUB', 'G_ATOMICRMW_SUB'),
+  atomic('SMIN', 'G_ATOMICRMW_MIN'),
+  atomic('UMIN', 'G_ATOMICRMW_UMIN'),
+  atomic('SMAX', 'G_ATOMICRMW_MAX'),
+  atomic('UMAX', 'G_ATOMICRMW_UMAX'),
+  atomic('AND', 'G_ATOMICRMW_AND'),
+  atomic('OR', 'G_ATOMICRMW_OR'),
+  atomic('XOR', 'G_ATOMICRMW_XOR'),
+  atomic('INC', 'G_ATOMICRMW_UINC_WRAP'),
+  atomic('DEC', 'G_ATOMICRMW_UDEC_WRAP'),
+  atomic('FADD', 'G_ATOMICRMW_FADD'),
+  atomic('FMIN', 'G_ATOMICRMW_FMIN'),
+  atomic('FMAX', 'G_ATOMICRMW_FMAX'),
+]);
 
 /** The intrinsic's `aux` argument holds the cache policy and, above it, whether the buffer is swizzled. */
-function cachePolicy(aux: bigint, { generation }: Subtarget): { cpol: bigint; swz: bigint } {
+export function cachePolicy(aux: bigint, { generation }: Subtarget): { cpol: bigint; swz: bigint } {
   return generation >= 12 ? { cpol: aux & 0x1fn, swz: (aux >> 6n) & 1n } : { cpol: aux & 0x17n, swz: (aux >> 3n) & 1n };
 }
 
-function bufferAccess(root: Instruction, { target }: SelectContext): BufferAccess | undefined {
+function partsOf(root: Instruction) {
   const isAtomic = root.opcode.includes('ATOMIC');
   const result = root.defCount && (!isAtomic || root.virtual(0).useCount) ? root.register(0) : undefined;
-  const name = operationName(root, result !== undefined, target);
   const [srsrc, index, laneOffset, waveOffset] = root.sources.slice(-4);
-  const vdata = root.sources.at(-5);
   const [offset, aux, usesIndex] = [3, 2, 1].map((fromEnd) => root.immediate(root.operands.length - fromEnd));
-  const hasIndex = usesIndex !== 0n || constantOf(index) !== 0n;
-  const hasOffset = constantOf(laneOffset) !== 0n;
-  const mode = hasIndex ? (hasOffset ? 'BOTHEN' : 'IDXEN') : hasOffset ? 'OFFEN' : 'OFFSET';
-  const isRestricted = target.has('restricted-soffset');
-  const ending = isAtomic ? (result ? '_RTN' : '') : vdata ? '_exact' : '';
-  const opcode = `BUFFER_${name}${isRestricted ? '_VBUFFER' : ''}_${mode}${ending}`;
-  if (!name || !isAvailable(opcode.replace('_exact', ''), target)) return undefined;
-
-  const { cpol, swz } = cachePolicy(aux, target);
-  const soffset = isRestricted && directConstantOf(waveOffset) === 0n ? physicalRegister('sgpr_null') : waveOffset;
-  const operands = {
-    vdata,
-    vdata_in: vdata,
-    srsrc,
-    soffset,
-    offset,
-    swz,
-    cpol: isAtomic && result ? cpol | BigInt(RETURNS_OLD_VALUE) : cpol,
-  };
-  return { opcode, result, operands, lanes: [...(hasIndex ? [index] : []), ...(hasOffset ? [laneOffset] : [])] };
+  return { isAtomic, result, vdata: root.sources.at(-5), srsrc, index, laneOffset, waveOffset, offset, aux, usesIndex };
 }
 
-function laneAddress(build: SelectBuilder, lanes: readonly Register[]): Register | undefined {
-  if (lanes.length < 2) return lanes[0];
-  for (const part of lanes) build.constrain(part, registerClass('vgpr_32'));
-  return build.regSequence(registerClass('vreg_64'), sideBySide(lanes)).register(0);
+type Parts = ReturnType<typeof partsOf>;
+
+const noIndex: SelectGuard = {
+  holds: (root) => !partsOf(root).usesIndex && constantOf(partsOf(root).index) === 0n,
+  whyNot: (root) => `The index ${partsOf(root).index} counts, or is not the constant 0.`,
+};
+
+const noLaneOffset: SelectGuard = {
+  holds: (root) => constantOf(partsOf(root).laneOffset) === 0n,
+  whyNot: (root) => `The lanes' offset ${partsOf(root).laneOffset} is not the constant 0.`,
+};
+
+interface LaneMode {
+  readonly mode: 'OFFSET' | 'OFFEN' | 'IDXEN' | 'BOTHEN';
+  readonly guards: readonly SelectGuard[];
+  vaddr(parts: Parts, build: SelectBuilder): Register | undefined;
+  why(parts: Parts): string;
 }
 
-interface ScalarBufferOffset {
-  readonly form: string;
-  readonly soffset?: Register;
-  readonly offset?: bigint;
-}
-
-function scalarBufferOffset(soffset: Register, target: Subtarget): ScalarBufferOffset {
-  const field = scalarOffsetField(target, 'buffer');
-  const signedConstant = directConstantOf(soffset);
-  const constant = signedConstant === undefined ? undefined : BigInt.asUintN(32, signedConstant);
-  if (constant !== undefined && holdsOffset(field, constant)) return { form: 'IMM', offset: constant / field.unit };
-  if (constant !== undefined && target.has('sea-islands') && holdsOffset(SCALAR_LITERAL_OFFSET, constant)) {
-    return { form: 'IMM_ci', offset: constant / SCALAR_LITERAL_OFFSET.unit };
-  }
-  if (target.generation < 9) return { form: 'SGPR', soffset };
-  const sum = producerThroughCopies(soffset, 'G_ADD');
-  const offset = sum?.has('nuw')
-    ? directConstantOf(producer(sum.register(2), 'COPY')?.register(1) ?? sum.register(2))
-    : undefined;
-  return offset !== undefined && holdsOffset(field, offset)
-    ? { form: 'SGPR_IMM', soffset: sum!.register(1), offset }
-    : { form: 'SGPR_IMM', soffset };
-}
-
-export const bufferRules: readonly SelectRule[] = [
-  rule({
-    id: 'select.memory.buffer',
-    opcodes: [...NARROW, ...INTEGER_ATOMICS, ...OTHERS].map((name) => PREFIX + name),
-    shape: 'a size that this GPU can move through a buffer',
-    match: bufferAccess,
-    emit: (build, { opcode, result, lanes, operands }) =>
-      build.machine(opcode, result ? [result] : [], { ...operands, vaddr: laneAddress(build, lanes) }),
-    why: ({ lanes, opcode }) =>
-      lanes.length
-        ? `Each lane finds its place in the buffer by ${lanes.join(' and ')}, which the opcode ${opcode} announces.`
-        : 'There is no index and the lanes have no offset of their own, so the address needs no VGPR.',
-  }),
-  rule({
-    id: 'select.memory.buffer.scalar',
-    opcodes: ['G_AMDGPU_S_BUFFER_LOAD'],
-    shape: 'a size that this GPU can load into SGPRs',
-    match(root, { target }) {
-      const { bits, element } = root.type(0);
-      const address = scalarBufferOffset(root.register(2), target);
-      const opcode = `S_BUFFER_LOAD_${dwordsName(bits)}_${address.form}`;
-      return element === S32 && isAvailable(opcode, target) ? { ...address, opcode } : undefined;
+const LANE_MODES: readonly LaneMode[] = [
+  {
+    mode: 'OFFSET',
+    guards: [noIndex, noLaneOffset],
+    vaddr: () => undefined,
+    why: () => 'There is no index and the lanes have no offset of their own, so the address needs no VGPR.',
+  },
+  {
+    mode: 'OFFEN',
+    guards: [noIndex],
+    vaddr: ({ laneOffset }) => laneOffset,
+    why: ({ laneOffset }) => `Each lane finds its place in the buffer by the offset ${laneOffset}, as OFFEN announces.`,
+  },
+  {
+    mode: 'IDXEN',
+    guards: [noLaneOffset],
+    vaddr: ({ index }) => index,
+    why: ({ index }) => `Each lane finds its place in the buffer by the index ${index}, as IDXEN announces.`,
+  },
+  {
+    mode: 'BOTHEN',
+    guards: [],
+    vaddr({ index, laneOffset }, build) {
+      for (const part of [index, laneOffset]) build.constrain(part, VGPR_32);
+      return build.regSequence(VREG_64, sideBySide([index, laneOffset])).register(0);
     },
-    guards: [onBank(0, 'sgpr')],
-    emit: (build, { opcode, soffset, offset }, { target }, root) =>
-      build.machine(opcode, root.results, {
-        sbase: root.register(1),
-        soffset,
-        offset,
-        cpol: cachePolicy(root.immediate(3), target).cpol,
-      }),
-    why: ({ soffset }, _context, root) =>
-      `The descriptor ${root.register(1)} and the offset are uniform, so one scalar load serves the wave, with the offset in ${soffset ?? 'the instruction'}.`,
-  }),
+    why: ({ index, laneOffset }) =>
+      `Each lane finds its place in the buffer by the index ${index} and the offset ${laneOffset}, as BOTHEN announces.`,
+  },
 ];
+
+/** Without the ending that stores get, which has no encoding of its own. */
+function encodedOpcode(root: Instruction, mode: LaneMode['mode'], target: Subtarget): OpcodeName | undefined {
+  const { isAtomic, result } = partsOf(root);
+  const name = NAMINGS.get(root.opcode)!(root.type(0), result !== undefined, target);
+  const encoding = target.has('restricted-soffset') ? '_VBUFFER' : '';
+  const opcode = name && opcodeInfo(`BUFFER_${name}${encoding}_${mode}${isAtomic && result ? '_RTN' : ''}`)?.name;
+  return opcode && isAvailable(opcode, target) ? opcode : undefined;
+}
+
+export const bufferRules: readonly SelectRule[] = LANE_MODES.map(({ mode, guards, vaddr, why }) =>
+  rule({
+    id: `select.memory.buffer.given.${mode.toLowerCase()}`,
+    opcodes: [...NAMINGS.keys()],
+    guards: [
+      ...guards,
+      guard<Instruction>(
+        (root, { target }) => encodedOpcode(root, mode, target) !== undefined,
+        (root, { target }) => `${target.name} has no ${root.opcode} of ${root.type(0)}.`,
+      ),
+    ],
+    emit(build, root, { target }) {
+      const parts = partsOf(root);
+      const { isAtomic, result, vdata, srsrc, waveOffset, offset, aux } = parts;
+      const opcode = assembledOpcode(encodedOpcode(root, mode, target) + (vdata && !isAtomic ? '_exact' : ''));
+      const { cpol, swz } = cachePolicy(aux, target);
+      const isNull = target.has('restricted-soffset') && directConstantOf(waveOffset) === 0n;
+      build.machine(opcode, result ? [result] : [], {
+        vdata,
+        vdata_in: vdata,
+        vaddr: vaddr(parts, build),
+        srsrc,
+        soffset: isNull ? physicalRegister('sgpr_null') : waveOffset,
+        offset,
+        swz,
+        cpol: isAtomic && result ? cpol | BigInt(RETURNS_OLD_VALUE) : cpol,
+      });
+    },
+    why: (root) => why(partsOf(root)),
+  }),
+);

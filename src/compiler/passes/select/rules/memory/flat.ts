@@ -2,20 +2,16 @@
 import { producer, throughCopies } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { AddressSpace } from '../../../../mir/types.ts';
-import { targetHas } from '../../../../rewrite/guards.ts';
+import { guard, withFeature } from '../../../../rewrite/guards.ts';
 import { isInlineConstant } from '../../../../target/inline-constants.ts';
 import { flatOffsetField, holdsFlatOffset, holdsOffset, REGISTER_OFFSET } from '../../../../target/memory-offsets.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
+import type { SelectBuilder } from '../../builder.ts';
 import type { SelectRule } from '../../context.ts';
+import { vectorAccessTo } from './access.ts';
+import type { Access } from './access.ts';
 import { describeField, displaced, isScalar, narrowOffset, offsetClause } from './addresses.ts';
-import { addressingMode, GLOBAL_SPACES } from './vector-access.ts';
-
-interface ScalarBased {
-  readonly saddr: Register;
-  /** A constant here is first moved into a VGPR. */
-  readonly vaddr: Register | bigint;
-  readonly offset: bigint;
-}
+import { addressingMode, GLOBAL_MEMORY, GLOBAL_SPACES } from './vector-access.ts';
 
 /** Whether adding a constant on the vector unit is cheaper than a scalar add and a zeroed VGPR. */
 function suitsVectorAdd(offset: bigint, target: Subtarget): boolean {
@@ -23,49 +19,27 @@ function suitsVectorAdd(offset: bigint, target: Subtarget): boolean {
   return target.constantBusLimit('V_ADD_U32_e64') > literals.length;
 }
 
-function scalarBased(pointer: Register, target: Subtarget): ScalarBased | undefined {
+/** A uniform base with a constant that is too large for the field, which takes what it can. */
+function farFromScalarBase(pointer: Register, target: Subtarget) {
   const { base, offset: wanted } = displaced(pointer);
-  const isFolded = wanted !== 0n && holdsFlatOffset(target, 'global', wanted);
-  if (wanted && !isFolded && isScalar(throughCopies(base))) {
-    const offset = wanted & flatOffsetField(target, 'global').max;
-    if (holdsOffset(REGISTER_OFFSET, wanted - offset)) return { saddr: base, vaddr: wanted - offset, offset };
-    if (suitsVectorAdd(wanted, target)) return undefined;
-  }
-  const [address, offset] = isFolded ? [throughCopies(base), wanted] : [throughCopies(pointer), 0n];
+  if (!wanted || holdsFlatOffset(target, 'global', wanted) || !isScalar(throughCopies(base))) return undefined;
+  const offset = wanted & flatOffsetField(target, 'global').max;
+  return { base, wanted, offset, remainder: wanted - offset };
+}
+
+/** What is left of the address once a constant has gone into the field. */
+function lessOffset(pointer: Register, target: Subtarget) {
+  const { vaddr, offset } = perLane('global', pointer, target);
+  return { address: throughCopies(vaddr), offset };
+}
+
+function laneIndexed(pointer: Register, target: Subtarget) {
+  const { address, offset } = lessOffset(pointer, target);
   const sum = producer(address, 'G_PTR_ADD');
   const saddr = sum && throughCopies(sum.register(1));
   const vaddr = saddr && isScalar(saddr) ? narrowOffset(sum.register(2)) : undefined;
-  if (vaddr) return { saddr: saddr!, vaddr, offset };
-  const isPlaceholder = ['G_IMPLICIT_DEF', 'G_CONSTANT'].includes(address.definition?.opcode ?? '');
-  return isScalar(address) && !isPlaceholder ? { saddr: address, vaddr: 0n, offset } : undefined;
+  return vaddr && { saddr, vaddr, offset };
 }
-
-const hasGlobalInstructions = targetHas('global memory instructions', (target) => target.has('flat-global-insts'));
-
-const globalWithScalarBase = addressingMode({
-  id: 'global.scalar-base',
-  killed: 'stays on data',
-  family: 'GLOBAL',
-  suffix: '_SADDR',
-  spaces: GLOBAL_SPACES,
-  shape: 'a vector access to global memory at a uniform base, plus at most a 32-bit offset for each lane',
-  guards: [hasGlobalInstructions],
-  match: scalarBased,
-  operands: ({ saddr, vaddr, offset }, build) => ({
-    saddr,
-    vaddr: typeof vaddr === 'bigint' ? build.temporary('V_MOV_B32_e32', [vaddr], { flags: 0 }) : vaddr,
-    offset,
-  }),
-  why({ saddr, vaddr, offset }, target) {
-    const field = flatOffsetField(target, 'global');
-    const start = `The base ${saddr} is uniform, so it stays in SGPRs`;
-    if (typeof vaddr !== 'bigint')
-      return `${start}, with ${vaddr} as each lane's 32-bit offset${offsetClause(offset, offset, field, target)}.`;
-    if (!vaddr)
-      return `${start}, with a zeroed VGPR as the lanes' offset${offsetClause(offset, offset, field, target)}.`;
-    return `${start}; ${describeField(field, target)}, so offset ${vaddr + offset} is split into ${vaddr} in a VGPR and ${offset} in the instruction.`;
-  },
-});
 
 /** Each lane has its whole address in a pair of VGPRs. */
 function perLane(segment: 'flat' | 'global', pointer: Register, target: Subtarget) {
@@ -76,32 +50,131 @@ function perLane(segment: 'flat' | 'global', pointer: Register, target: Subtarge
   return isFolded ? { vaddr: base, offset, wanted: offset } : { vaddr: pointer, offset: 0n, wanted: offset };
 }
 
-const globalPerLane = addressingMode({
-  id: 'global.vector-address',
-  killed: 'stays on data',
-  family: 'GLOBAL',
-  suffix: '',
-  spaces: GLOBAL_SPACES,
-  shape: 'a vector access to global memory',
-  guards: [hasGlobalInstructions],
-  match: (pointer, target) => perLane('global', pointer, target),
-  operands: ({ vaddr, offset }) => ({ vaddr, offset }),
-  why: ({ vaddr, offset, wanted }, target) =>
-    `Each lane has its own 64-bit address in ${vaddr}${offsetClause(wanted, offset, flatOffsetField(target, 'global'), target)}.`,
-});
+const HAS_GLOBAL = withFeature('flat-global-insts', 'global memory instructions');
 
-export const globalRules: readonly SelectRule[] = [globalWithScalarBase, globalPerLane];
+const global = { killed: 'stays on data', family: 'GLOBAL', place: GLOBAL_MEMORY } as const;
+
+const inVgpr = (build: SelectBuilder, value: bigint): Register => build.temporary('V_MOV_B32_e32', [value], { flags: 0 });
+const staysScalar = (base: Register | undefined): string => `The base ${base} is uniform, so it stays in SGPRs`;
+const globalClause = (wanted: bigint, offset: bigint, target: Subtarget): string =>
+  offsetClause(wanted, offset, flatOffsetField(target, 'global'), target);
+
+export const globalRules: readonly SelectRule[] = [
+  addressingMode({
+    ...global,
+    id: 'select.memory.global.scalar-base.split-offset',
+    suffix: '_SADDR',
+    guards: [
+      HAS_GLOBAL,
+      guard<Access>(
+        ({ pointer }, { target }) => {
+          const far = farFromScalarBase(pointer, target);
+          return far !== undefined && holdsOffset(REGISTER_OFFSET, far.remainder);
+        },
+        ({ pointer }, { target }) =>
+          farFromScalarBase(pointer, target)
+            ? `A VGPR offset is an unsigned 32-bit number, and ${displaced(pointer).offset} is not.`
+            : `${pointer} is not a uniform base plus a constant that is too large for the instruction.`,
+      ),
+    ],
+    operands(build, { pointer }) {
+      const { base, remainder, offset } = farFromScalarBase(pointer, build.target)!;
+      return { saddr: base, vaddr: inVgpr(build, remainder), offset };
+    },
+    why({ pointer }, target) {
+      const { base, wanted, remainder, offset } = farFromScalarBase(pointer, target)!;
+      return `${staysScalar(base)}; ${describeField(flatOffsetField(target, 'global'), target)}, so offset ${wanted} is split into ${remainder} in a VGPR and ${offset} in the instruction.`;
+    },
+  }),
+  addressingMode({
+    ...global,
+    id: 'select.memory.global.scalar-base.lane-offset',
+    suffix: '_SADDR',
+    guards: [
+      HAS_GLOBAL,
+      guard<Access>(
+        ({ pointer }, { target }) => laneIndexed(pointer, target) !== undefined,
+        ({ pointer }, { target }) =>
+          `${lessOffset(pointer, target).address} is not a uniform base plus a zero-extended 32-bit offset.`,
+      ),
+    ],
+    operands: ({ target }, { pointer }) => laneIndexed(pointer, target)!,
+    why({ pointer }, target) {
+      const { saddr, vaddr, offset } = laneIndexed(pointer, target)!;
+      return `${staysScalar(saddr)}, with ${vaddr} as each lane's 32-bit offset${globalClause(offset, offset, target)}.`;
+    },
+  }),
+  addressingMode({
+    ...global,
+    id: 'select.memory.global.scalar-base',
+    suffix: '_SADDR',
+    guards: [
+      HAS_GLOBAL,
+      guard<Access>(
+        ({ pointer }, { target }) => {
+          const { address } = lessOffset(pointer, target);
+          const opcode = address.definition?.opcode;
+          return isScalar(address) && opcode !== 'G_IMPLICIT_DEF' && opcode !== 'G_CONSTANT';
+        },
+        ({ pointer }, { target }) => {
+          const { address } = lessOffset(pointer, target);
+          return `${address} is ${isScalar(address) ? 'a constant or undefined' : 'not in SGPRs'}, so it makes no scalar base.`;
+        },
+      ),
+      guard<Access>(
+        ({ pointer }, { target }) => {
+          const far = farFromScalarBase(pointer, target);
+          return !far || !suitsVectorAdd(far.wanted, target);
+        },
+        ({ pointer }) =>
+          `Adding ${displaced(pointer).offset} on the vector unit is cheaper than a scalar add and a zeroed VGPR.`,
+      ),
+    ],
+    operands(build, { pointer }) {
+      const { address, offset } = lessOffset(pointer, build.target);
+      return { saddr: address, vaddr: inVgpr(build, 0n), offset };
+    },
+    why({ pointer }, target) {
+      const { address, offset } = lessOffset(pointer, target);
+      return `${staysScalar(address)}, with a zeroed VGPR as the lanes' offset${globalClause(offset, offset, target)}.`;
+    },
+  }),
+  addressingMode({
+    ...global,
+    id: 'select.memory.global.vector-address',
+    suffix: '',
+    guards: [HAS_GLOBAL],
+    operands({ target }, { pointer }) {
+      const { vaddr, offset } = perLane('global', pointer, target);
+      return { vaddr, offset };
+    },
+    why({ pointer }, target) {
+      const { vaddr, offset, wanted } = perLane('global', pointer, target);
+      return `Each lane has its own 64-bit address in ${vaddr}${globalClause(wanted, offset, target)}.`;
+    },
+  }),
+];
 
 export const flatRule = addressingMode({
-  id: 'flat',
+  id: 'select.memory.flat',
   killed: 'stays on data',
   family: 'FLAT',
   suffix: '',
-  spaces: [AddressSpace.flat, ...GLOBAL_SPACES],
-  shape: 'a vector access to flat or global memory',
-  guards: [targetHas('flat addressing', (target) => target.has('flat-address-space'))],
-  match: (pointer, target) => perLane('flat', pointer, target),
-  operands: ({ vaddr, offset }) => ({ vaddr, offset }),
-  why: ({ vaddr, offset, wanted }, target) =>
-    `A flat instruction finds out at run time which memory ${vaddr} points into${offsetClause(wanted, offset, flatOffsetField(target, 'flat'), target)}.`,
+  place: vectorAccessTo('flat or global memory', AddressSpace.flat, ...GLOBAL_SPACES),
+  guards: [
+    withFeature('flat-address-space', 'flat addressing'),
+    guard<Access>(
+      ({ kind, memory: { addressSpace } }) =>
+        kind === 'load' || addressSpace === AddressSpace.flat || addressSpace === AddressSpace.global,
+      () => 'A flat instruction does not write constant memory.',
+    ),
+  ],
+  operands({ target }, { pointer }) {
+    const { vaddr, offset } = perLane('flat', pointer, target);
+    return { vaddr, offset };
+  },
+  why({ pointer }, target) {
+    const { vaddr, offset, wanted } = perLane('flat', pointer, target);
+    return `A flat instruction finds out at run time which memory ${vaddr} points into${offsetClause(wanted, offset, flatOffsetField(target, 'flat'), target)}.`;
+  },
 });

@@ -2,17 +2,19 @@
 import { producerThroughCopies, throughCopies } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
-import { targetHas, targetLacks } from '../../../../rewrite/guards.ts';
+import { guard, targetHas, targetLacks } from '../../../../rewrite/guards.ts';
 import { bufferOffsetField, holdsOffset, REGISTER_OFFSET } from '../../../../target/memory-offsets.ts';
 import { physicalRegister } from '../../../../target/physical-registers.ts';
 import { registerClass } from '../../../../target/register-classes.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
 import { sideBySide } from '../../builder.ts';
-import type { NamedSources, SelectBuilder } from '../../builder.ts';
-import type { SelectRule } from '../../context.ts';
+import type { SelectBuilder } from '../../builder.ts';
+import { SREG_32, SREG_64 } from '../../classes.ts';
+import type { SelectGuard, SelectRule } from '../../context.ts';
 import type { Access } from './access.ts';
 import { describeField, displaced, isVector, offsetClause } from './addresses.ts';
-import { addressingMode, GLOBAL_SPACES } from './vector-access.ts';
+import { addressingMode, GLOBAL_MEMORY } from './vector-access.ts';
+import type { AddressingMode } from './vector-access.ts';
 
 interface BufferAddress {
   /** The base in the descriptor; 0 if left out. */
@@ -47,26 +49,22 @@ function bufferAddress(pointer: Register): BufferAddress {
   return isVector(right) ? { vaddr: base, offset } : { uniform: right, vaddr: left, offset };
 }
 
-function operands({ uniform, vaddr, offset }: BufferAddress, build: SelectBuilder): NamedSources {
+/** Makes the descriptor. */
+function describedAddress(build: SelectBuilder, access: Access) {
   const { target } = build;
-  const [word, pair] = [registerClass('sreg_32'), registerClass('sreg_64')];
-  const words = [vaddr ? 0 : 0xffffffff, formatOf(target)].map((value) => build.value('S_MOV_B32', word, value));
-  const high = build.regSequence(pair, sideBySide(words)).register(0);
-  const low = uniform ?? build.value('S_MOV_B64', pair, 0);
+  const { uniform, vaddr, offset } = bufferAddress(access.pointer);
+  if (!vaddr && isIrregular(access, target))
+    throw new NotModelled(`${access.root.opcode} of ${access.type} at a uniform address under -flat-for-global`);
+  const words = [vaddr ? 0 : 0xffffffff, formatOf(target)].map((value) => build.value('S_MOV_B32', SREG_32, value));
+  const high = build.regSequence(SREG_64, sideBySide(words)).register(0);
+  const low = uniform ?? build.value('S_MOV_B64', SREG_64, 0);
   const srsrc = build.regSequence(registerClass('sgpr_128'), sideBySide([low, high], 2)).register(0);
-  if (holdsOffset(bufferOffsetField(target), offset))
-    return { vaddr, srsrc, offset, soffset: target.has('restricted-soffset') ? physicalRegister('sgpr_null') : 0 };
-  return { vaddr, srsrc, soffset: build.value('S_MOV_B32', word, offset) };
+  return { vaddr, srsrc, offset };
 }
 
-function why({ uniform, vaddr, offset }: BufferAddress, target: Subtarget): string {
-  const field = bufferOffsetField(target);
-  const base = `${target.name} reaches global memory through a buffer descriptor, here with ${uniform ?? 0} as its base`;
+function explainBase({ uniform, vaddr }: BufferAddress, target: Subtarget): string {
   const lanes = vaddr ? ` and ${vaddr} added for each lane` : '';
-  const constant = holdsOffset(field, offset)
-    ? offsetClause(offset, offset, field, target)
-    : `; offset ${offset} goes in an SGPR, as ${describeField(field, target)}`;
-  return `${base}${lanes}${constant}.`;
+  return `${target.name} reaches global memory through a buffer descriptor, here with ${uniform ?? 0} as its base${lanes}`;
 }
 
 /** Of atomic loads and stores, LLVM has this mode only for loads of less than a dword. */
@@ -81,31 +79,67 @@ function isIrregular({ root, kind, type }: Access, { generation }: Subtarget): b
   return /^G_ATOMICRMW_F/.test(root.opcode) || (root.opcode === 'G_AMDGPU_ATOMIC_CMPXCHG' && type.bits === 64);
 }
 
-const common = { family: 'BUFFER', spaces: GLOBAL_SPACES, operands, why } as const;
 const prefersBuffers = targetLacks('flat instructions for global memory', (target) => target.has('flat-for-global'));
 
+const offsetFits = guard<Access>(
+  ({ pointer }, { target }) => holdsOffset(bufferOffsetField(target), bufferAddress(pointer).offset),
+  ({ pointer }, { target }) =>
+    `The offset is ${bufferAddress(pointer).offset}, and ${describeField(bufferOffsetField(target), target)}.`,
+);
+
+/** With the constant offset in the instruction, or else in an SGPR. */
+function bufferRules(
+  mode: Pick<AddressingMode, 'id' | 'killed' | 'suffix'>,
+  ...guards: SelectGuard<Access>[]
+): SelectRule[] {
+  const common = { ...mode, family: 'BUFFER', place: GLOBAL_MEMORY } as const;
+  return [
+    addressingMode({
+      ...common,
+      guards: [...guards, offsetFits],
+      operands: (build, access) => ({
+        ...describedAddress(build, access),
+        soffset: build.target.has('restricted-soffset') ? physicalRegister('sgpr_null') : 0,
+      }),
+      why({ pointer }, target) {
+        const address = bufferAddress(pointer);
+        const { offset } = address;
+        return `${explainBase(address, target)}${offsetClause(offset, offset, bufferOffsetField(target), target)}.`;
+      },
+    }),
+    addressingMode({
+      ...common,
+      id: `${mode.id}.far`,
+      guards,
+      operands(build, access) {
+        const { vaddr, srsrc, offset } = describedAddress(build, access);
+        return { vaddr, srsrc, soffset: build.value('S_MOV_B32', SREG_32, offset) };
+      },
+      why({ pointer }, target) {
+        const address = bufferAddress(pointer);
+        return `${explainBase(address, target)}; offset ${address.offset} goes in an SGPR, as ${describeField(bufferOffsetField(target), target)}.`;
+      },
+    }),
+  ];
+}
+
 export const globalBufferRules: readonly SelectRule[] = [
-  addressingMode({
-    ...common,
-    id: 'buffer.addr64',
-    killed: 'stays on data',
-    suffix: '_ADDR64',
-    shape: 'a vector access to global memory at an address that is a sum or differs between lanes',
-    guards: [targetHas('64-bit buffer addresses', (target) => target.hasAddr64), prefersBuffers],
-    match: (pointer) => [bufferAddress(pointer)].find(({ vaddr }) => vaddr),
-  }),
-  addressingMode({
-    ...common,
-    id: 'buffer.offset',
-    suffix: '_OFFSET',
-    shape: 'a vector access to global memory at a uniform address',
-    guards: [prefersBuffers],
-    match: (pointer, _target, access) =>
-      hasOffsetPattern(access) ? [bufferAddress(pointer)].find(({ vaddr }) => !vaddr) : undefined,
-    operands(address, build, access) {
-      if (isIrregular(access, build.target))
-        throw new NotModelled(`${access.root.opcode} of ${access.type} at a uniform address under -flat-for-global`);
-      return operands(address, build);
-    },
-  }),
+  ...bufferRules(
+    { id: 'select.memory.buffer.addr64', killed: 'stays on data', suffix: '_ADDR64' },
+    targetHas('64-bit buffer addresses', (target) => target.hasAddr64),
+    prefersBuffers,
+    guard(
+      ({ pointer }) => bufferAddress(pointer).vaddr !== undefined,
+      ({ pointer }) => `${pointer} is uniform and no sum, so there is nothing to add for each lane.`,
+    ),
+  ),
+  ...bufferRules(
+    { id: 'select.memory.buffer.offset', suffix: '_OFFSET' },
+    prefersBuffers,
+    guard(
+      ({ pointer }) => bufferAddress(pointer).vaddr === undefined,
+      ({ pointer }) => `${bufferAddress(pointer).vaddr} has to be added for each lane.`,
+    ),
+    guard(hasOffsetPattern, () => 'LLVM has no pattern in this mode for such an atomic access, or for a top half.'),
+  ),
 ];

@@ -1,18 +1,21 @@
 import { bankOf } from '../../../../target/register-classes.ts';
 import { rule } from '../../context.ts';
 import type { SelectRule } from '../../context.ts';
-import { ACCESS_OPCODES, accessOf, hasKnownShape } from './access.ts';
+import { ACCESS_OPCODES, accessOf, hasKnownShape, whyNoAccess } from './access.ts';
 import { bufferRules } from './buffer.ts';
 import { flatRule, globalRules } from './flat.ts';
 import { globalBufferRules } from './global-buffer.ts';
 import { ldsRules } from './lds.ts';
+import { scalarBufferRules } from './scalar-buffer.ts';
 import { scalarLoadRules } from './scalar.ts';
 import { scratchRules } from './scratch.ts';
 
 const noSuchAccess = rule({
   id: 'select.memory.unsupported',
   opcodes: ACCESS_OPCODES,
+  shape: 'one memory operand of a size that is modelled',
   match: (root, { target }) => accessOf(root, target),
+  mismatch: whyNoAccess,
   reject(access, { target }, root) {
     const { kind, type, bits, memory } = access;
     const what = `${memory.ordering && kind !== 'atomic' ? 'an atomic' : 'a'} ${root.opcode} of ${type}`;
@@ -30,5 +33,6 @@ export const memoryRules: readonly SelectRule[] = [
   ...scratchRules,
   ...ldsRules,
   ...bufferRules,
+  ...scalarBufferRules,
   noSuchAccess,
 ];

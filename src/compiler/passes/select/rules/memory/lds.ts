@@ -1,29 +1,20 @@
 // The DS instructions: the work-group's local memory (LDS), and the global data share (GDS).
 import { isKnownNonNegative } from '../../../../analysis/known-bits.ts';
-import type { Instruction } from '../../../../mir/instruction.ts';
 import { alignmentOf } from '../../../../mir/memory.ts';
+import type { OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { AddressSpace } from '../../../../mir/types.ts';
-import { targetHas } from '../../../../rewrite/guards.ts';
+import { guard, since } from '../../../../rewrite/guards.ts';
 import { holdsOffset, LDS_OFFSET, pairedLdsOffsetField } from '../../../../target/memory-offsets.ts';
 import type { OffsetField } from '../../../../target/memory-offsets.ts';
 import { opcodeInfo } from '../../../../target/opcodes.ts';
-
 import { vgprClassFor } from '../../../../target/register-classes.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
 import { dwordsOf } from '../../builder.ts';
 import type { NamedSources, SelectBuilder } from '../../builder.ts';
 import { rule } from '../../context.ts';
-import type { SelectContext, SelectGuard, SelectRule } from '../../context.ts';
-import {
-  accessOf,
-  hasKnownShape,
-  isBoundedByM0,
-  isVectorAccess,
-  liftLdsBound,
-  LOAD_OPCODES,
-  withHighHalf,
-} from './access.ts';
+import type { SelectGuard, SelectRule } from '../../context.ts';
+import { assembledOpcode, atomicOf, isBoundedByM0, liftLdsBound, LOAD_OPCODES, ofKnownShape, vectorAccessTo } from './access.ts';
 import type { Access } from './access.ts';
 import { displaced, offsetClause } from './addresses.ts';
 import { ATOMIC_OPCODES, ldsAtomicName } from './atomics.ts';
@@ -33,7 +24,8 @@ interface LdsAddress {
   readonly offset: bigint;
 }
 
-const TRANSFER_OPCODES = [...LOAD_OPCODES, 'G_STORE'];
+const TRANSFER_OPCODES: readonly OpcodeName[] = [...LOAD_OPCODES, 'G_STORE'];
+const LOCAL_MEMORY = vectorAccessTo('local memory', AddressSpace.local);
 
 const isGds = ({ memory }: Access): boolean => memory.addressSpace === AddressSpace.region;
 
@@ -47,19 +39,11 @@ export function ldsAddress(pointer: Register, target: Subtarget, field = LDS_OFF
   return isFolded ? { addr: base, offset } : { addr: pointer, offset: 0n };
 }
 
-function ldsAccess(root: Instruction, { target }: SelectContext): Access | undefined {
-  const access = accessOf(root, target);
-  const isShared =
-    access?.memory.addressSpace === AddressSpace.local ||
-    (access?.kind === 'atomic' && isGds(access) && target.has('gds'));
-  return isShared && hasKnownShape(access) && isVectorAccess(access) ? withHighHalf(access, target) : undefined;
-}
-
 function emitLds(build: SelectBuilder, name: string, access: Access, operands: () => NamedSources): void {
   const readsM0 = isBoundedByM0(build.target) || isGds(access);
   liftLdsBound(build, access);
   const ending = access.isTrue16 ? '_t16' : readsM0 ? '' : '_gfx9';
-  const opcode = opcodeInfo(`DS_${name}${ending}`) ? `DS_${name}${ending}` : `DS_${name}`;
+  const opcode = opcodeInfo(`DS_${name}${ending}`)?.name ?? assembledOpcode(`DS_${name}`);
   const results = opcodeInfo(opcode)!.defCount ? [access.root.register(0)] : [];
   build.machine(opcode, results, { ...operands(), gds: Number(isGds(access)) });
 }
@@ -101,9 +85,8 @@ const single = rule({
   id: 'select.memory.lds',
   killed: 'stays on data',
   opcodes: TRANSFER_OPCODES,
-  shape: 'a vector access to local memory',
-  match: ldsAccess,
-  guards: [narrowEnough, alignedEnough],
+  ...LOCAL_MEMORY,
+  guards: [ofKnownShape, narrowEnough, alignedEnough],
   emit: (build, access, { target }) =>
     emitLds(build, transferName(access), access, () => ({ ...ldsAddress(access.pointer, target), data0: access.data })),
   why: ({ pointer }, { target }) =>
@@ -114,9 +97,15 @@ const paired = rule({
   id: 'select.memory.lds.paired',
   killed: 'left alone',
   opcodes: TRANSFER_OPCODES,
-  shape: 'a vector access to 64 or 128 bits of local memory',
-  match: (root, context) => [ldsAccess(root, context)].find((access) => access?.bits === 64 || access?.bits === 128),
-  guards: [targetHas('LDS offsets that are safe on any base', ({ generation }) => generation > 6)],
+  ...LOCAL_MEMORY,
+  guards: [
+    ofKnownShape,
+    guard<Access>(
+      ({ bits }) => bits === 64 || bits === 128,
+      ({ bits }) => `Only 64 or 128 bits go as a pair, and this is ${bits}.`,
+    ),
+    since(7, 'LDS offsets that are safe on any base'),
+  ],
   emit(build, access, { target }) {
     const { data, pointer, bits } = access;
     const field = pairedLdsOffsetField(bits / 16);
@@ -136,24 +125,25 @@ const atomic = rule({
   id: 'select.memory.lds.atomic',
   killed: 'stays on data',
   opcodes: ATOMIC_OPCODES,
-  shape: 'an atomic operation that this GPU has for LDS or GDS',
-  match(root, context) {
-    const access = ldsAccess(root, context);
-    if (!access) return undefined;
-    const operation = root.opcode.replace('G_ATOMICRMW_', '');
-    const name = ldsAtomicName(
-      { operation, type: access.type, hasResult: access.result !== undefined },
-      context.target,
-    );
-    return name ? { access, name } : undefined;
-  },
-  emit(build, { access, name }, { target }, root) {
+  ...vectorAccessTo('LDS or GDS', AddressSpace.local, AddressSpace.region),
+  guards: [
+    guard<Access>(
+      (access, { target }) => !isGds(access) || target.has('gds'),
+      (_access, { target }) => `${target.name} lacks a GDS.`,
+    ),
+    guard<Access>(
+      (access, { target }) => ldsAtomicName(atomicOf(access), target) !== undefined,
+      ({ root, type }, { target }) => `${target.name} has no DS instruction for a ${root.opcode} of ${type}.`,
+    ),
+  ],
+  emit(build, access, { target }, root) {
+    const name = ldsAtomicName(atomicOf(access), target)!;
     const values = root.sources.slice(1);
     // CMPSTORE takes the new value first, and the older CMPST the expected one.
     const [data0, data1] = name.startsWith('CMPSTORE') ? values.reverse() : values;
     emitLds(build, name, access, () => ({ ...ldsAddress(access.pointer, target), data0, data1 }));
   },
-  why: ({ access }, { target }) =>
+  why: (access, { target }) =>
     `The ${isGds(access) ? 'GDS' : 'LDS'} does the atomic itself, and the old value is ${access.result ? 'returned' : 'not needed'}${addressClauses(access.pointer, target, LDS_OFFSET)}.`,
 });
 

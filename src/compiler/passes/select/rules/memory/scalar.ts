@@ -2,12 +2,15 @@
 import { knownBits } from '../../../../analysis/known-bits.ts';
 import type { MachineFunction } from '../../../../mir/function.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
-import { directConstantOf, producer } from '../../../../mir/look.ts';
+import { directConstantOf } from '../../../../mir/look.ts';
 import { alignmentOf } from '../../../../mir/memory.ts';
 import type { MemoryOperand } from '../../../../mir/memory.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { AddressSpace } from '../../../../mir/types.ts';
-import { onBank, sized, targetHas } from '../../../../rewrite/guards.ts';
+import { onBank, since, sized, withFeature } from '../../../../rewrite/guards.ts';
+import { Matcher } from '../../../../rewrite/matcher.ts';
+import { constant, registerLeaf, tree } from '../../../../rewrite/patterns.ts';
+import type { Pattern } from '../../../../rewrite/patterns.ts';
 import { spelt } from '../../../../target/decode.ts';
 import {
   holdsOffset,
@@ -21,7 +24,7 @@ import type { Subtarget } from '../../../../target/subtarget.ts';
 import type { SelectBuilder } from '../../builder.ts';
 import { rule } from '../../context.ts';
 import type { SelectContext, SelectGuard, SelectRule } from '../../context.ts';
-import { accessOf, hasKnownShape, LOAD_OPCODES } from './access.ts';
+import { accessOf, assembledOpcode, hasKnownShape, LOAD_OPCODES, whyNoAccess } from './access.ts';
 import type { Access } from './access.ts';
 import { isScalar, narrowOffset } from './addresses.ts';
 import { dwordsName } from './vector-access.ts';
@@ -29,27 +32,23 @@ import { dwordsName } from './vector-access.ts';
 // A walking pointer is a chain of sums as long as the program.
 const MAX_SUMS = 16;
 
-interface ScalarAddress {
+interface ScalarLoad {
+  readonly access: Access;
   readonly base: Register;
   readonly index?: Register;
   readonly offset: bigint;
 }
 
-interface ScalarLoad extends ScalarAddress {
-  readonly access: Access;
-}
+type AddressParts = { base: Register; index?: Register; offset?: bigint };
 
-function constantSum(pointer: Register): ScalarAddress | undefined {
-  const sum = producer(pointer, 'G_PTR_ADD');
-  const offset = sum && directConstantOf(sum.register(2));
-  return offset === undefined ? undefined : { base: sum!.register(1), offset };
-}
-
-function indexedSum(pointer: Register, offset = 0n): ScalarAddress | undefined {
-  const sum = producer(pointer, 'G_PTR_ADD');
-  const index = sum && narrowOffset(sum.register(2));
-  return index && { base: sum.register(1), index, offset };
-}
+const PLUS_CONSTANT = tree('G_PTR_ADD', 'base', constant('offset', { find: directConstantOf }));
+const PLUS_INDEX = tree('G_PTR_ADD', 'base', registerLeaf('index', 'zero-extended from 32 bits', narrowOffset));
+const PLUS_BOTH = tree(
+  'G_PTR_ADD',
+  PLUS_INDEX,
+  constant('offset', { noun: 'a constant other than 0', find: directConstantOf, test: (offset) => offset !== 0n }),
+);
+const constantSum = new Matcher(PLUS_CONSTANT);
 
 /** Laxer than bank selection, which has already judged the load: only a divergent IR instruction rules it out. */
 function mayBeUniform({ base, addressSpace }: MemoryOperand, fn: MachineFunction): boolean {
@@ -72,7 +71,6 @@ function widthName({ bits, isSigned, type }: Access, target: Subtarget): string 
 }
 
 const COMMON_GUARDS: readonly SelectGuard<ScalarLoad>[] = [
-  onBank(0, 'sgpr'),
   sized(1, 64),
   { holds: (_root, _context, { access }) => !access.memory.ordering, whyNot: () => 'A scalar load cannot be atomic.' },
   {
@@ -113,34 +111,38 @@ function mayClobberAddress(memory: MemoryOperand, bits: number, target: Subtarge
 function emitLoad(
   build: SelectBuilder,
   { access, base }: ScalarLoad,
-  form: string,
+  form: 'IMM' | 'IMM_ci' | 'SGPR' | 'SGPR_IMM',
   offset = 0n,
   soffset?: Register,
 ): void {
   const { target } = build;
   const ending = mayClobberAddress(access.memory, access.bits, target) && form !== 'IMM_ci' ? '_ec' : '';
-  build.machine(spelt`S_LOAD_${widthName(access, target)!}_${form}${ending}`, [access.result!], {
+  build.machine(assembledOpcode(spelt`S_LOAD_${widthName(access, target)!}_${form}${ending}`), [access.result!], {
     sbase: base,
     soffset,
     offset,
   });
 }
 
-const registerForm = ({ generation }: Subtarget): string => (generation >= 9 ? 'SGPR_IMM' : 'SGPR');
+const registerForm = ({ generation }: Subtarget): 'SGPR' | 'SGPR_IMM' => (generation >= 9 ? 'SGPR_IMM' : 'SGPR');
 
-function scalarLoad(addressOf: (pointer: Register) => ScalarAddress | undefined, shape: string) {
+function scalarLoad(address: 'base' | Pattern<AddressParts>, shape: string) {
+  const matcher = new Matcher<AddressParts>(tree(LOAD_OPCODES, address));
   return {
     opcodes: LOAD_OPCODES,
+    on: ['sgpr'] as const,
     shape,
     match(root: Instruction, { target }: SelectContext): ScalarLoad | undefined {
-      const access = accessOf(root, target);
-      const address = access && addressOf(access.pointer);
-      return address && { access, base: address.base, index: address.index, offset: address.offset };
+      const found = matcher.find(root, target);
+      const access = found && accessOf(root, target);
+      return access && { access, base: found.base, index: found.index, offset: found.offset ?? 0n };
     },
+    mismatch: (root: Instruction, { target }: SelectContext): string =>
+      accessOf(root, target) ? matcher.mismatch(root, target) : whyNoAccess(root),
   };
 }
 
-const atConstantOffset = scalarLoad(constantSum, 'a pointer plus a constant');
+const atConstantOffset = scalarLoad(PLUS_CONSTANT, 'a pointer plus a constant');
 
 const staysAboveBase: SelectGuard<ScalarLoad> = {
   holds: (_root, { target }, { index, offset }) =>
@@ -152,13 +154,10 @@ const staysAboveBase: SelectGuard<ScalarLoad> = {
 export const scalarLoadRules: readonly SelectRule[] = [
   rule({
     id: 'select.memory.scalar.index-and-offset',
-    ...scalarLoad((pointer) => {
-      const outer = constantSum(pointer);
-      return outer?.offset ? indexedSum(outer.base, outer.offset) : undefined;
-    }, 'a pointer plus a zero-extended index plus a constant'),
+    ...scalarLoad(PLUS_BOTH, 'a pointer plus a zero-extended index plus a constant'),
     guards: [
       ...COMMON_GUARDS,
-      targetHas('scalar loads with both an SGPR and a constant offset', ({ generation }) => generation >= 9),
+      since(9, 'scalar loads with both an SGPR and a constant offset'),
       fits(indexedField),
       staysAboveBase,
     ],
@@ -179,7 +178,7 @@ export const scalarLoadRules: readonly SelectRule[] = [
     ...atConstantOffset,
     guards: [
       ...COMMON_GUARDS,
-      targetHas('the literal offset of generation 7', (target) => target.has('sea-islands')),
+      withFeature('sea-islands', 'the literal offset of generation 7'),
       fits(() => SCALAR_LITERAL_OFFSET),
     ],
     emit: (build, load) => emitLoad(build, load, 'IMM_ci', load.offset / SCALAR_LITERAL_OFFSET.unit),
@@ -204,7 +203,7 @@ export const scalarLoadRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.memory.scalar.index',
-    ...scalarLoad(indexedSum, 'a pointer plus a zero-extended index'),
+    ...scalarLoad(PLUS_INDEX, 'a pointer plus a zero-extended index'),
     guards: COMMON_GUARDS,
     emit: (build, load, { target }) => emitLoad(build, load, registerForm(target), 0n, load.index),
     why: ({ base, index }) => `${index} is an unsigned 32-bit offset, so the load itself adds it to ${base}.`,
@@ -212,11 +211,11 @@ export const scalarLoadRules: readonly SelectRule[] = [
   rule({
     id: 'select.memory.scalar',
     killed: 'handed on',
-    ...scalarLoad((base) => ({ base, offset: 0n }), 'one memory operand'),
+    ...scalarLoad('base', 'one memory operand'),
     guards: [...COMMON_GUARDS, onBank(1, 'sgpr')],
     emit: (build, load) => emitLoad(build, load, 'IMM'),
-    why({ base }) {
-      const offset = constantSum(base)?.offset;
+    why({ base }, { target }) {
+      const offset = constantSum.findAt(base, target)?.offset;
       if (offset === undefined) return `${base} is uniform, so one scalar load serves the whole wave.`;
       return `No form of scalar load holds offset ${offset}, so a 64-bit add computes ${base} first.`;
     },

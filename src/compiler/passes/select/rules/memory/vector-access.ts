@@ -1,6 +1,7 @@
 // What the FLAT, GLOBAL, SCRATCH and BUFFER instructions share: everything but the address.
-import type { Register } from '../../../../mir/registers.ts';
+import type { OpcodeName } from '../../../../mir/names.ts';
 import { AddressSpace, S16, S32 } from '../../../../mir/types.ts';
+import { guard } from '../../../../rewrite/guards.ts';
 import { spelt } from '../../../../target/decode.ts';
 import { dwordsOf, TEMPORARY } from '../../builder.ts';
 import type { NamedSources, SelectBuilder } from '../../builder.ts';
@@ -8,26 +9,26 @@ import type { Subtarget } from '../../../../target/subtarget.ts';
 import { naturalClass } from '../../classes.ts';
 import { rule } from '../../context.ts';
 import type { SelectFields, SelectGuard, SelectRule } from '../../context.ts';
-import { ACCESS_OPCODES, accessOf, hasKnownShape, isVectorAccess, liftLdsBound, withHighHalf } from './access.ts';
-import type { Access } from './access.ts';
+import { ACCESS_OPCODES, assembledOpcode, atomicOf, liftLdsBound, ofKnownShape, vectorAccessTo } from './access.ts';
+import type { Access, Place } from './access.ts';
 import { vectorAtomicName } from './atomics.ts';
 
 type Family = 'FLAT' | 'GLOBAL' | 'SCRATCH' | 'BUFFER';
 
-interface AddressingMode<Address> extends SelectFields {
+interface AddressingMode extends SelectFields {
   readonly id: string;
   readonly family: Family;
   /** What the mode adds to the opcode: `_SADDR`. */
-  readonly suffix: string;
-  readonly spaces: readonly number[];
-  readonly shape: string;
-  readonly guards: readonly SelectGuard[];
-  match(pointer: Register, target: Subtarget, access: Access): Address | undefined;
-  operands(address: Address, build: SelectBuilder, access: Access): NamedSources;
-  why(address: Address, target: Subtarget, access: Access): string;
+  readonly suffix: '' | '_SADDR' | '_SVS' | '_OFFSET' | '_OFFEN' | '_ADDR64';
+  readonly place: Place;
+  /** Those on the GPU, and then those on the address. */
+  readonly guards: readonly SelectGuard<Access>[];
+  operands(build: SelectBuilder, access: Access): NamedSources;
+  why(access: Access, target: Subtarget): string;
 }
 
 export const GLOBAL_SPACES = [AddressSpace.global, AddressSpace.constant, AddressSpace.constant32Bit];
+export const GLOBAL_MEMORY = vectorAccessTo('global memory', ...GLOBAL_SPACES);
 
 /** The cache policy bit that makes an atomic return the old value. */
 export const RETURNS_OLD_VALUE = 1;
@@ -37,27 +38,14 @@ export function dwordsName(bits: number): string {
 }
 
 function operationName(access: Access, family: Family, target: Subtarget): string | undefined {
-  const { root, kind, type, bits, isSigned, isTrue16, isHighHalf, result } = access;
-  if (kind === 'atomic') {
-    const atomic = { operation: root.opcode.replace('G_ATOMICRMW_', ''), type, hasResult: result !== undefined };
-    return vectorAtomicName(atomic, family === 'FLAT', target);
-  }
+  const { kind, bits, isSigned, isTrue16, isHighHalf } = access;
+  if (kind === 'atomic') return vectorAtomicName(atomicOf(access), family === 'FLAT', target);
   if (bits > 128) return undefined;
   if (bits >= 32) return spelt`${kind === 'load' ? 'LOAD' : 'STORE'}_${dwordsName(bits)}`;
   const unit = bits === 8 ? 'BYTE' : 'SHORT';
   if (kind === 'store') return `STORE_${unit}${isHighHalf ? '_D16_HI' : ''}`;
   const sign = isSigned ? 'S' : 'U';
   return isTrue16 && family !== 'BUFFER' ? `LOAD_${bits === 8 ? sign : ''}${unit}_D16` : `LOAD_${sign}${unit}`;
-}
-
-function reaches(
-  family: Family,
-  spaces: readonly number[],
-  { kind, memory: { addressSpace, ordering } }: Access,
-): boolean {
-  if (addressSpace === AddressSpace.private && (kind === 'atomic' || ordering)) return false;
-  const isReadOnly = addressSpace === AddressSpace.constant || addressSpace === AddressSpace.constant32Bit;
-  return spaces.includes(addressSpace) && (kind === 'load' || family !== 'FLAT' || !isReadOnly);
 }
 
 /** LLVM has buffer patterns for fewer types than it has for the other families. */
@@ -68,7 +56,7 @@ function suitsBuffers({ type, memory, isSigned, kind }: Access, target: Subtarge
   return kind === 'atomic' || !(memory.ordering && type.isVector);
 }
 
-function emitAccess(build: SelectBuilder, opcode: string, access: Access, address: NamedSources): void {
+function emitAccess(build: SelectBuilder, opcode: OpcodeName, access: Access, address: NamedSources): void {
   const { root, kind, result, data, type } = access;
   const returnsOldValue = kind === 'atomic' && result;
   const operands = { vdata: data, vdata_in: data, cpol: returnsOldValue ? RETURNS_OLD_VALUE : 0, ...address };
@@ -80,32 +68,32 @@ function emitAccess(build: SelectBuilder, opcode: string, access: Access, addres
   } else build.machine(opcode, result ? [result] : [], operands);
 }
 
-export function addressingMode<Address>(mode: AddressingMode<Address>): SelectRule {
-  const { family } = mode;
-  return rule({
-    id: `select.memory.${mode.id}`,
+function opcodeOf(access: Access, { family, suffix }: AddressingMode, target: Subtarget): OpcodeName {
+  const { kind, result, isTrue16 } = access;
+  const ending = kind === 'atomic' ? (result ? '_RTN' : '') : isTrue16 && family !== 'BUFFER' ? '_t16' : '';
+  const encoding = family === 'BUFFER' && target.has('restricted-soffset') ? '_VBUFFER' : '';
+  return assembledOpcode(spelt`${family}_${operationName(access, family, target)!}${encoding}${suffix}${ending}`);
+}
+
+function inFamily(family: Family): SelectGuard<Access> {
+  return guard(
+    (access, { target }) =>
+      operationName(access, family, target) !== undefined && (family !== 'BUFFER' || suitsBuffers(access, target)),
+    ({ root, type }, { target }) => `LLVM has no ${family} instruction on ${target.name} for this ${root.opcode} of ${type}.`,
+  );
+}
+
+export function addressingMode(mode: AddressingMode): SelectRule {
+  return rule<Access>({
+    id: mode.id,
     killed: mode.killed,
     opcodes: ACCESS_OPCODES,
-    shape: mode.shape,
-    match(root, { target }) {
-      const whole = accessOf(root, target);
-      if (!whole || !reaches(family, mode.spaces, whole) || !hasKnownShape(whole) || !isVectorAccess(whole))
-        return undefined;
-      if (family === 'BUFFER' && !suitsBuffers(whole, target)) return undefined;
-      const access = withHighHalf(whole, target);
-      const name = operationName(access, family, target);
-      const address = name === undefined ? undefined : mode.match(access.pointer, target, access);
-      if (address === undefined) return undefined;
-      const ending =
-        access.kind === 'atomic' ? (access.result ? '_RTN' : '') : access.isTrue16 && family !== 'BUFFER' ? '_t16' : '';
-      const encoding = family === 'BUFFER' && target.has('restricted-soffset') ? '_VBUFFER' : '';
-      return { access, address, opcode: spelt`${family}_${name!}${encoding}${mode.suffix}${ending}` };
-    },
-    guards: mode.guards,
-    emit: (build, { access, address, opcode }) => {
+    ...mode.place,
+    guards: [...mode.guards, ofKnownShape, inFamily(mode.family)],
+    emit(build, access, { target }) {
       liftLdsBound(build, access);
-      emitAccess(build, opcode, access, mode.operands(address, build, access));
+      emitAccess(build, opcodeOf(access, mode, target), access, mode.operands(build, access));
     },
-    why: ({ access, address }, { target }) => mode.why(address, target, access),
+    why: (access, { target }) => mode.why(access, target),
   });
 }
