@@ -13,7 +13,7 @@ import { SREG_32, VGPR_16 } from '../../classes.ts';
 import { rule } from '../../context.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
 import { lowHalf } from '../../sequences.ts';
-import { HALF_REGISTERS, HAS_16_BIT } from '../../shape-rule.ts';
+import { HALF_REGISTERS, HAS_16_BIT } from '../../guards.ts';
 import { modifiedSources, modifierClause, sourceOperands, unmodified, withModifiers } from '../../source-modifiers.ts';
 import { flavoured, formRules } from '../forms.ts';
 import type { Form } from '../forms.ts';

@@ -60,9 +60,11 @@ export const conversionRules: readonly SelectRule[] = [
         [operation, [S64, S32], `V_CVT_F64_${letter}32_e64`],
       ]),
       ['llvm.amdgcn.cvt.off.f32.i4', unary(S32), 'V_CVT_OFF_F32_I4_e64'],
-      ...([0, 1, 2, 3] as const).map(
-        (byte): Form => [`G_AMDGPU_CVT_F32_UBYTE${byte}`, unary(S32), `V_CVT_F32_UBYTE${byte}_e64`],
-      ),
+      ...([0, 1, 2, 3] as const).map((byte): Form => [
+        `G_AMDGPU_CVT_F32_UBYTE${byte}`,
+        unary(S32),
+        `V_CVT_F32_UBYTE${byte}_e64`,
+      ]),
     ],
     emit: (build, opcode, root) =>
       build.machine(opcode, root.results, {
@@ -70,7 +72,9 @@ export const conversionRules: readonly SelectRule[] = [
         clamp: strayClamp(opcode, root),
       }),
     why(opcode, root) {
-      const fault = strayClamp(opcode, root) ? '; LLVM 22 wrongly folds the sign change too, into the clamp operand' : '';
+      const fault = strayClamp(opcode, root)
+        ? '; LLVM 22 wrongly folds the sign change too, into the clamp operand'
+        : '';
       return `${opcode} converts the integer ${withModifiers(root.sources[0]).register} in every lane${fault}.`;
     },
   }),

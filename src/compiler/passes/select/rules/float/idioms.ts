@@ -11,7 +11,7 @@ import type { Subtarget } from '../../../../target/subtarget.ts';
 import { patternRule, rule } from '../../context.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
 import { floatOperands } from '../../packed-modifiers.ts';
-import { WHOLE_REGISTERS } from '../../shape-rule.ts';
+import { WHOLE_REGISTERS } from '../../guards.ts';
 import {
   isSignChange,
   modifiedSources,
@@ -142,7 +142,7 @@ export const idiomRules: readonly SelectRule[] = [
     id: 'select.float.floor-by-fraction',
     opcodes: ['G_FFLOOR'],
     on: ['vgpr', S64],
- guards: [targetLacks('a 64-bit floor', ({ generation }) => generation >= 7)],
+    guards: [targetLacks('a 64-bit floor', ({ generation }) => generation >= 7)],
     emit(build, root) {
       const [source] = modifiedSources(root);
       const isNaN = build.temporary('V_CMP_CLASS_F64_e64', { src0: readSource(build, source), src1: ANY_NAN });
@@ -178,7 +178,11 @@ export const idiomRules: readonly SelectRule[] = [
       },
     ],
     emit: (build, root, { target }) =>
-      build.machine(flavoured('V_PACK_B32_F16_e64', target), root.results, sourceOperands(build, modifiedSources(root))),
+      build.machine(
+        flavoured('V_PACK_B32_F16_e64', target),
+        root.results,
+        sourceOperands(build, modifiedSources(root)),
+      ),
     why: (root) =>
       `Both halves are already canonical, so the float instruction that packs them cannot change them${modifierClause(modifiedSources(root))}.`,
   }),

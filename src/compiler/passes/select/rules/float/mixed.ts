@@ -13,7 +13,7 @@ import { VGPR_32 } from '../../classes.ts';
 import { patternRule, rule } from '../../context.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
 import { undefinedValue } from '../../sequences.ts';
-import { HALF_REGISTERS, WHOLE_REGISTERS } from '../../shape-rule.ts';
+import { HALF_REGISTERS, WHOLE_REGISTERS } from '../../guards.ts';
 import { Modifier, readInPlace, sourceOperands, withModifiers } from '../../source-modifiers.ts';
 import type { ModifiedSource } from '../../source-modifiers.ts';
 
@@ -72,7 +72,11 @@ function rounded(multiplyAdd: 'G_FMA' | 'G_FMAD'): Pattern<{ operation: Instruct
 const explainRounding = ({ operation }: { operation: Instruction }): string =>
   `The mixed-precision form computes ${operation.register(0)} and rounds it to a half in one instruction.`;
 
-function familyRules(family: 'FMA' | 'MAD', multiplyAdd: 'G_FMA' | 'G_FMAD', needs: readonly SelectGuard[]): SelectRule[] {
+function familyRules(
+  family: 'FMA' | 'MAD',
+  multiplyAdd: 'G_FMA' | 'G_FMAD',
+  needs: readonly SelectGuard[],
+): SelectRule[] {
   const id = `select.float.mix.${family.toLowerCase()}`;
   return [
     rule({

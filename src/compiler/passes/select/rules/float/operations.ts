@@ -1,7 +1,7 @@
 // The floating-point operations that are one instruction, by type and GPU.
 import { S16, S32, S64, V2S16, V2S32 } from '../../../../mir/types.ts';
 import { before, since, targetHas } from '../../../../rewrite/guards.ts';
-import { HALF_REGISTERS, WHOLE_REGISTERS } from '../../shape-rule.ts';
+import { HALF_REGISTERS, WHOLE_REGISTERS } from '../../guards.ts';
 import { binary, ternary, unary } from '../forms.ts';
 import type { Form } from '../forms.ts';
 
@@ -155,9 +155,12 @@ export const VECTOR_FORMS: readonly Form[] = [
 ];
 
 /** These write 32 bits, where the result is a 16-bit VGPR. */
-export const LOW_HALF_FORMS = TO_INTEGER.map(
-  ([operation, letter]): Form => [operation, [S16, S32], `V_CVT_${letter}32_F32_e64`, HALF_REGISTERS],
-);
+export const LOW_HALF_FORMS = TO_INTEGER.map(([operation, letter]): Form => [
+  operation,
+  [S16, S32],
+  `V_CVT_${letter}32_F32_e64`,
+  HALF_REGISTERS,
+]);
 
 /** These add into their result register, which has a shorter encoding. */
 export const ACCUMULATING_FORMS: readonly Form[] = [
@@ -218,6 +221,9 @@ export const SCALAR_TRANSCENDENTAL_FORMS: readonly Form[] = [
   ['llvm.amdgcn.exp2', unary(S32), 'V_S_EXP_F32_e64', 'pseudo-scalar-trans'],
 ];
 
-export const SCALAR_HALF_TRANSCENDENTAL_FORMS = HALF_TRANSCENDENTALS.map(
-  ([operations, name]): Form => [operations, unary(S16), `V_S_${name}_F16_e64`, 'pseudo-scalar-trans'],
-);
+export const SCALAR_HALF_TRANSCENDENTAL_FORMS = HALF_TRANSCENDENTALS.map(([operations, name]): Form => [
+  operations,
+  unary(S16),
+  `V_S_${name}_F16_e64`,
+  'pseudo-scalar-trans',
+]);

@@ -14,7 +14,7 @@ import { SREG_64, VGPR_16, VGPR_32, VREG_64 } from '../../classes.ts';
 import { patternRule, rule } from '../../context.ts';
 import type { SelectRule } from '../../context.ts';
 import { SCALAR_HIGH, SCALAR_LOW } from '../../sequences.ts';
-import { HALF_REGISTERS } from '../../shape-rule.ts';
+import { HALF_REGISTERS } from '../../guards.ts';
 import { Modifier } from '../../source-modifiers.ts';
 
 type Signed = { source: Register };

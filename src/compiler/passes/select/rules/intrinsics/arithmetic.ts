@@ -10,8 +10,16 @@ import { naturalClass } from '../../classes.ts';
 import { rule } from '../../context.ts';
 import type { SelectRule } from '../../context.ts';
 import { readPackedSource, withPackedModifiers } from '../../packed-modifiers.ts';
-import { WHOLE_REGISTERS } from '../../shape-rule.ts';
-import { modifiedSources, Modifier, readerFor, readSource, sourceOperands, unmodified, withModifiers } from '../../source-modifiers.ts';
+import { WHOLE_REGISTERS } from '../../guards.ts';
+import {
+  modifiedSources,
+  Modifier,
+  readerFor,
+  readSource,
+  sourceOperands,
+  unmodified,
+  withModifiers,
+} from '../../source-modifiers.ts';
 import { binary, formRules, ternary, unary } from '../forms.ts';
 import type { Form } from '../forms.ts';
 import { immediatesOf } from './arguments.ts';
@@ -78,7 +86,12 @@ function dotSources(root: Instruction, opcode: OpcodeName, target: Subtarget) {
   });
 }
 
-function wideProduct(name: string, operation: Operation, lowWord: MachineOpcode, highWord: MachineOpcode): SelectRule[] {
+function wideProduct(
+  name: string,
+  operation: Operation,
+  lowWord: MachineOpcode,
+  highWord: MachineOpcode,
+): SelectRule[] {
   return formRules({
     id: `select.intrinsic.wide-product.${name}`,
     bank: 'vgpr',
@@ -95,40 +108,40 @@ function wideProduct(name: string, operation: Operation, lowWord: MachineOpcode,
 
 function divisionRules(type: LowLevelType, scale: MachineOpcode, unscale: MachineOpcode): SelectRule[] {
   return [
-  rule({
-    id: `select.intrinsic.division.scale.f${type.bits}`,
-    inheritsNothing: true,
-    opcodes: ['llvm.amdgcn.div.scale'],
-    guards: [typed(0, type)],
-    emit(build, root) {
-      const [numerator, denominator] = root.sources;
-      const scaled = immediatesOf(root, 1)[0] ? numerator : denominator;
-      const operands = { src0: scaled, src1: denominator, src2: numerator };
-      build.machine(scale, root.results, operands, { dead: [] });
-    },
-    why: (root) =>
-      `The ${immediatesOf(root)[0] ? 'numerator' : 'denominator'} is scaled so that the steps of the division cannot overflow, and ${root.register(1)} records where.`,
-  }),
-  rule({
-    id: `select.intrinsic.division.unscale.f${type.bits}`,
-    opcodes: ['llvm.amdgcn.div.fmas'],
-    on: ['vgpr', type],
-    emit(build, root, { target }) {
-      const wasScaled = root.sources[3];
-      build.copy(target.vcc, wasScaled);
-      build.machine(
-        unscale,
-        root.results,
-        sourceOperands(
-          build,
-          root.sources.slice(0, 3).map((source) => withModifiers(source)),
-        ),
-      );
-    },
-    why: (root) =>
-      `The last multiply-add of a division undoes the scaling in the lanes of ${root.sources[3]}, which it reads from $vcc.`,
-  }),
-];
+    rule({
+      id: `select.intrinsic.division.scale.f${type.bits}`,
+      inheritsNothing: true,
+      opcodes: ['llvm.amdgcn.div.scale'],
+      guards: [typed(0, type)],
+      emit(build, root) {
+        const [numerator, denominator] = root.sources;
+        const scaled = immediatesOf(root, 1)[0] ? numerator : denominator;
+        const operands = { src0: scaled, src1: denominator, src2: numerator };
+        build.machine(scale, root.results, operands, { dead: [] });
+      },
+      why: (root) =>
+        `The ${immediatesOf(root)[0] ? 'numerator' : 'denominator'} is scaled so that the steps of the division cannot overflow, and ${root.register(1)} records where.`,
+    }),
+    rule({
+      id: `select.intrinsic.division.unscale.f${type.bits}`,
+      opcodes: ['llvm.amdgcn.div.fmas'],
+      on: ['vgpr', type],
+      emit(build, root, { target }) {
+        const wasScaled = root.sources[3];
+        build.copy(target.vcc, wasScaled);
+        build.machine(
+          unscale,
+          root.results,
+          sourceOperands(
+            build,
+            root.sources.slice(0, 3).map((source) => withModifiers(source)),
+          ),
+        );
+      },
+      why: (root) =>
+        `The last multiply-add of a division undoes the scaling in the lanes of ${root.sources[3]}, which it reads from $vcc.`,
+    }),
+  ];
 }
 
 export const arithmeticIntrinsicRules: readonly SelectRule[] = [
@@ -161,7 +174,13 @@ export const arithmeticIntrinsicRules: readonly SelectRule[] = [
     id: 'select.intrinsic.align-bytes',
     bank: 'vgpr',
     forms: [
-      ['llvm.amdgcn.alignbyte', TERNARY, 'V_ALIGNBYTE_B32_e64', since(11, 'the V_ALIGNBYTE_B32 of generation 11'), WHOLE_REGISTERS],
+      [
+        'llvm.amdgcn.alignbyte',
+        TERNARY,
+        'V_ALIGNBYTE_B32_e64',
+        since(11, 'the V_ALIGNBYTE_B32 of generation 11'),
+        WHOLE_REGISTERS,
+      ],
       ['llvm.amdgcn.alignbyte', TERNARY, 'V_ALIGNBYTE_B32_opsel_e64', before(11, 'V_ALIGNBYTE_B32_opsel_e64')],
     ],
     emit: (build, opcode, root) =>

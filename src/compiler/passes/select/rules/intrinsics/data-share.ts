@@ -28,21 +28,26 @@ function setM0(build: SelectBuilder, value: Register): void {
   build.constrain(value, SREG_32);
 }
 
-const COUNTERS = [['append', 'DS_APPEND'], ['consume', 'DS_CONSUME']] as const;
+const COUNTERS = [
+  ['append', 'DS_APPEND'],
+  ['consume', 'DS_CONSUME'],
+] as const;
 
-const counterRules = COUNTERS.map(([name, opcode]) => rule({
-  id: `select.intrinsic.counter.${name}`,
-  killed: 'left alone',
-  opcodes: [`llvm.amdgcn.ds.${name}`],
-  emit(build, root, { target }) {
-    const [pointer] = root.sources;
-    const { addr, offset } = ldsAddress(pointer, target);
-    const gds = pointer.type!.addressSpace === AddressSpace.region ? -1 : 0;
-    setM0(build, addr);
-    build.machine(opcode, root.results, [offset, gds], { flags: 0 });
-  },
-  why: (root) => `The counter at ${root.sources[0]} moves by the number of active lanes, and $m0 holds its address.`,
-}));
+const counterRules = COUNTERS.map(([name, opcode]) =>
+  rule({
+    id: `select.intrinsic.counter.${name}`,
+    killed: 'left alone',
+    opcodes: [`llvm.amdgcn.ds.${name}`],
+    emit(build, root, { target }) {
+      const [pointer] = root.sources;
+      const { addr, offset } = ldsAddress(pointer, target);
+      const gds = pointer.type!.addressSpace === AddressSpace.region ? -1 : 0;
+      setM0(build, addr);
+      build.machine(opcode, root.results, [offset, gds], { flags: 0 });
+    },
+    why: (root) => `The counter at ${root.sources[0]} moves by the number of active lanes, and $m0 holds its address.`,
+  }),
+);
 
 const SHADER_CODES: Readonly<Record<string, number>> = { amdgpu_ps: 1, amdgpu_vs: 2, amdgpu_gs: 3 };
 
@@ -90,7 +95,12 @@ const WAVE_SYNCS: readonly WaveSync[] = [
   ['signal', 'llvm.amdgcn.ds.gws.sema.v', 'DS_GWS_SEMA_V'],
   ['signal-many', 'llvm.amdgcn.ds.gws.sema.br', 'DS_GWS_SEMA_BR'],
   ['wait', 'llvm.amdgcn.ds.gws.sema.p', 'DS_GWS_SEMA_P'],
-  ['release-all', 'llvm.amdgcn.ds.gws.sema.release.all', 'DS_GWS_SEMA_RELEASE_ALL', since(7, 'a release of all waves at once')],
+  [
+    'release-all',
+    'llvm.amdgcn.ds.gws.sema.release.all',
+    'DS_GWS_SEMA_RELEASE_ALL',
+    since(7, 'a release of all waves at once'),
+  ],
 ];
 
 const resourceOf = (root: Instruction): Register => root.sources.at(-1)!;
@@ -140,7 +150,8 @@ const waveSyncRules = WAVE_SYNCS.flatMap(([name, intrinsic, opcode, ...needs]) =
         build.unconstrained('S_MOV_B32', [M0], [0]);
         emitSync(build, root, resourceParts(root, target).offset);
       },
-      why: (root) => `${resourceOf(root)} names a barrier or semaphore: as a constant it goes in the offset, and $m0 is 0.`,
+      why: (root) =>
+        `${resourceOf(root)} names a barrier or semaphore: as a constant it goes in the offset, and $m0 is 0.`,
     }),
     rule({
       id: `select.intrinsic.wave-sync.${name}`,

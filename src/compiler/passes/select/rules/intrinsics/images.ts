@@ -72,14 +72,17 @@ function imageAccess(root: Instruction, { target }: SelectContext): ImageAccess 
   return { opcode: opcodeInfo(opcode)?.name, operands, addresses: registers, channels, dwords, hasOtherControls };
 }
 
-const IMAGE_OPCODES = (['LOAD', 'LOAD_D16', 'STORE', 'STORE_D16'] as const).map((kind): OpcodeName => `G_AMDGPU_INTRIN_IMAGE_${kind}`);
+const IMAGE_OPCODES = (['LOAD', 'LOAD_D16', 'STORE', 'STORE_D16'] as const).map(
+  (kind): OpcodeName => `G_AMDGPU_INTRIN_IMAGE_${kind}`,
+);
 
 export const imageStatusRule: SelectRule = rule({
   id: 'select.intrinsic.image.no-status',
   opcodes: IMAGE_OPCODES,
   guards: [
     {
-      holds: (root, { target }) => target.has('gfx90a-insts') && Boolean((immediatesOf(root).at(-3) ?? 0n) & REPORTS_FAILURE),
+      holds: (root, { target }) =>
+        target.has('gfx90a-insts') && Boolean((immediatesOf(root).at(-3) ?? 0n) & REPORTS_FAILURE),
       whyNot: () => 'The access asks for no status word, or the GPU can return one.',
     },
   ],

@@ -36,7 +36,8 @@ const WRITE_LANE = {
   forms: [['llvm.amdgcn.writelane', [WORD, WORD, S32, WORD], 'V_WRITELANE_B32']],
 } satisfies Partial<FormTable>;
 
-const replacesLane = ({ sources: [value, lane, old] }: Instruction): string => `${value} replaces lane ${lane} of ${old}`;
+const replacesLane = ({ sources: [value, lane, old] }: Instruction): string =>
+  `${value} replaces lane ${lane} of ${old}`;
 
 const hasConstantLane: SelectGuard = {
   holds: ({ sources: [, lane] }) => constantOf(lane) !== undefined,

@@ -12,7 +12,7 @@ import type { SelectBuilder } from '../../builder.ts';
 import { SREG_32 } from '../../classes.ts';
 import { patternRule, rule } from '../../context.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
-import { HAS_16_BIT } from '../../shape-rule.ts';
+import { HAS_16_BIT } from '../../guards.ts';
 import { modifiedSources, sourceOperands } from '../../source-modifiers.ts';
 import { FLOAT_CONDITIONS } from '../float/compare.ts';
 import { flavoured, formRules, unary } from '../forms.ts';
@@ -89,14 +89,16 @@ const BALLOTS: readonly Ballot[] = [
       },
     ],
     emit: (build, mask, condition) => build.copy(mask, condition),
-    why: (condition) => `${condition} already has one bit for each lane, and a compare left those of inactive lanes clear`,
+    why: (condition) =>
+      `${condition} already has one bit for each lane, and a compare left those of inactive lanes clear`,
   },
   {
     name: 'masked',
     guards: [],
     emit: (build, mask, condition) =>
       build.machine(`S_AND_B${build.target.waveSize}`, [mask], [condition, build.target.exec]),
-    why: (condition) => `${condition} already has one bit for each lane; only the bits of inactive lanes must be cleared`,
+    why: (condition) =>
+      `${condition} already has one bit for each lane; only the bits of inactive lanes must be cleared`,
   },
 ];
 

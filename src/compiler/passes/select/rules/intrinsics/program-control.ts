@@ -73,7 +73,13 @@ const isDone = (root: Instruction): boolean => Boolean(immediatesOf(root)[2]);
 
 const isLastExport: SelectGuard = { holds: isDone, whyNot: () => 'This is not marked as the last export of its kind.' };
 
-function emitExport(build: SelectBuilder, opcode: OpcodeName, root: Instruction, [src0, src1, src2, src3]: readonly Register[], compr: number): void {
+function emitExport(
+  build: SelectBuilder,
+  opcode: OpcodeName,
+  root: Instruction,
+  [src0, src1, src2, src3]: readonly Register[],
+  compr: number,
+): void {
   const [tgt, en, , vm] = immediatesOf(root, 4);
   build.machine(opcode, [], { tgt, src0, src1, src2, src3, vm, en, compr });
 }

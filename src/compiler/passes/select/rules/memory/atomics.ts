@@ -7,7 +7,11 @@ import type { Feature, Subtarget } from '../../../../target/subtarget.ts';
 type VectorName = Stem<'GLOBAL_ATOMIC_', '_SADDR_RTN'>;
 
 /** The name in FLAT, GLOBAL and BUFFER instructions, then the name and the type letter in DS. */
-type IntegerAtomic = readonly [vector: VectorName, lds: Stem<'DS_', '_RTN_B32' | '_RTN_I32' | '_RTN_U32'>, 'B' | 'I' | 'U'];
+type IntegerAtomic = readonly [
+  vector: VectorName,
+  lds: Stem<'DS_', '_RTN_B32' | '_RTN_I32' | '_RTN_U32'>,
+  'B' | 'I' | 'U',
+];
 
 const INTEGER_ATOMICS = new Map<OpcodeName, IntegerAtomic>([
   ['G_ATOMICRMW_XCHG', ['SWAP', 'WRXCHG', 'B']],
@@ -38,12 +42,28 @@ export const ATOMIC_OPCODES: readonly OpcodeName[] = [
 ];
 
 /** The features are those that FLAT needs, that GLOBAL and BUFFER need, and that will do if the result is unused. */
-type FloatAtomic = readonly [GenericOpcode, LowLevelType, VectorName, flat: Feature, global: Feature, withoutResult?: Feature];
+type FloatAtomic = readonly [
+  GenericOpcode,
+  LowLevelType,
+  VectorName,
+  flat: Feature,
+  global: Feature,
+  withoutResult?: Feature,
+];
 
 const FLOAT_ATOMICS: readonly FloatAtomic[] = [
-  ['G_ATOMICRMW_FADD', S32, 'ADD_F32', 'flat-atomic-fadd-f32-inst', 'atomic-fadd-rtn-insts', 'atomic-fadd-no-rtn-insts'],
+  [
+    'G_ATOMICRMW_FADD',
+    S32,
+    'ADD_F32',
+    'flat-atomic-fadd-f32-inst',
+    'atomic-fadd-rtn-insts',
+    'atomic-fadd-no-rtn-insts',
+  ],
   ['G_ATOMICRMW_FADD', S64, 'ADD_F64', 'flat-buffer-global-fadd-f64-inst', 'flat-buffer-global-fadd-f64-inst'],
-  ['G_ATOMICRMW_FADD', V2S16, 
+  [
+    'G_ATOMICRMW_FADD',
+    V2S16,
     'PK_ADD_F16',
     'atomic-flat-pk-add-16-insts',
     'atomic-buffer-global-pk-add-f16-insts',
@@ -64,7 +84,11 @@ export interface Atomic {
 const isWord = (type: LowLevelType): boolean => type === S32 || type === S64;
 
 /** The middle of the opcode: `ATOMIC_ADD_X2`. */
-export function vectorAtomicName({ opcode, type, hasResult }: Atomic, isFlat: boolean, target: Subtarget): string | undefined {
+export function vectorAtomicName(
+  { opcode, type, hasResult }: Atomic,
+  isFlat: boolean,
+  target: Subtarget,
+): string | undefined {
   const integerName = opcode === 'G_AMDGPU_ATOMIC_CMPXCHG' ? 'CMPSWAP' : INTEGER_ATOMICS.get(opcode)?.[0];
   if (integerName) return isWord(type) ? `ATOMIC_${integerName}${type.bits === 64 ? '_X2' : ''}` : undefined;
   const row = FLOAT_ATOMICS.find((each) => each[0] === opcode && each[1] === type);

@@ -33,7 +33,8 @@ const whole = (name: 'LOAD' | 'STORE'): Row[] => [
   [`G_AMDGPU_BUFFER_${name}`, (type) => (isWholeDwords(type) ? `${name}_${dwordsName(type.bits)}` : undefined)],
   [
     `G_AMDGPU_BUFFER_${name}_FORMAT`,
-    (type) => isWholeDwords(type) && type.element === S32 ? `${name}_FORMAT_${'XYZW'.slice(0, type.length)}` : undefined,
+    (type) =>
+      isWholeDwords(type) && type.element === S32 ? `${name}_FORMAT_${'XYZW'.slice(0, type.length)}` : undefined,
   ],
 ];
 

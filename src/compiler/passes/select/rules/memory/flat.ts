@@ -54,7 +54,8 @@ const HAS_GLOBAL = withFeature('flat-global-insts', 'global memory instructions'
 
 const global = { killed: 'stays on data', family: 'GLOBAL', place: GLOBAL_MEMORY } as const;
 
-const inVgpr = (build: SelectBuilder, value: bigint): Register => build.temporary('V_MOV_B32_e32', [value], { flags: 0 });
+const inVgpr = (build: SelectBuilder, value: bigint): Register =>
+  build.temporary('V_MOV_B32_e32', [value], { flags: 0 });
 const staysScalar = (base: Register | undefined): string => `The base ${base} is uniform, so it stays in SGPRs`;
 const globalClause = (wanted: bigint, offset: bigint, target: Subtarget): string =>
   offsetClause(wanted, offset, flatOffsetField(target, 'global'), target);

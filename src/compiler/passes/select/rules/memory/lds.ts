@@ -14,7 +14,15 @@ import { dwordsOf } from '../../builder.ts';
 import type { NamedSources, SelectBuilder } from '../../builder.ts';
 import { rule } from '../../context.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
-import { assembledOpcode, atomicOf, isBoundedByM0, liftLdsBound, LOAD_OPCODES, ofKnownShape, vectorAccessTo } from './access.ts';
+import {
+  assembledOpcode,
+  atomicOf,
+  isBoundedByM0,
+  liftLdsBound,
+  LOAD_OPCODES,
+  ofKnownShape,
+  vectorAccessTo,
+} from './access.ts';
 import type { Access } from './access.ts';
 import { displaced, offsetClause } from './addresses.ts';
 import { ATOMIC_OPCODES, ldsAtomicName } from './atomics.ts';

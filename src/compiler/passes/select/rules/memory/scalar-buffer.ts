@@ -42,7 +42,8 @@ function constantMode(
       },
       {
         holds: (root, { target }) => holdsOffset(fieldOf(target), unsignedConstant(root.register(2))),
-        whyNot: (root, { target }) => `${target.name}'s field cannot hold offset ${unsignedConstant(root.register(2))}.`,
+        whyNot: (root, { target }) =>
+          `${target.name}'s field cannot hold offset ${unsignedConstant(root.register(2))}.`,
       },
     ],
     operands: (offset, target) => ({ offset: unsignedConstant(offset) / fieldOf(target).unit }),
@@ -70,7 +71,12 @@ const OFFSET_MODES: readonly OffsetMode[] = [
     guards: [since(9, 'scalar loads with both an SGPR and a constant offset')],
     operands: splitOffset,
   },
-  { name: 'register-offset', form: 'SGPR', guards: [before(9, 'the form with only an SGPR')], operands: (soffset) => ({ soffset }) },
+  {
+    name: 'register-offset',
+    form: 'SGPR',
+    guards: [before(9, 'the form with only an SGPR')],
+    operands: (soffset) => ({ soffset }),
+  },
 ];
 
 export const scalarBufferRules: readonly SelectRule[] = OFFSET_MODES.map(({ name, form, guards, operands }) => {

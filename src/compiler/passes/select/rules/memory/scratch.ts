@@ -28,8 +28,16 @@ const notAtomic = guard<Access>(
   () => 'LLVM has no atomic access to private memory.',
 );
 
-const flatScratch = { family: 'SCRATCH', place, guards: [targetHas('flat scratch', usesFlatScratch), notAtomic] } as const;
-const scratchBuffer = { family: 'BUFFER', place, guards: [targetLacks('flat scratch', usesFlatScratch), notAtomic] } as const;
+const flatScratch = {
+  family: 'SCRATCH',
+  place,
+  guards: [targetHas('flat scratch', usesFlatScratch), notAtomic],
+} as const;
+const scratchBuffer = {
+  family: 'BUFFER',
+  place,
+  guards: [targetLacks('flat scratch', usesFlatScratch), notAtomic],
+} as const;
 
 /** A base that is still in the stack after so large a step down cannot have been negative. */
 const isSmallStepDown = (offset: bigint): boolean => offset < 0n && offset > -0x40000000n;

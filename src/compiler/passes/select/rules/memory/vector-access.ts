@@ -15,7 +15,7 @@ import { vectorAtomicName } from './atomics.ts';
 
 type Family = 'FLAT' | 'GLOBAL' | 'SCRATCH' | 'BUFFER';
 
-interface AddressingMode extends SelectFields {
+export interface AddressingMode extends SelectFields {
   readonly id: string;
   readonly family: Family;
   /** What the mode adds to the opcode: `_SADDR`. */
@@ -79,7 +79,8 @@ function inFamily(family: Family): SelectGuard<Access> {
   return guard(
     (access, { target }) =>
       operationName(access, family, target) !== undefined && (family !== 'BUFFER' || suitsBuffers(access, target)),
-    ({ root, type }, { target }) => `LLVM has no ${family} instruction on ${target.name} for this ${root.opcode} of ${type}.`,
+    ({ root, type }, { target }) =>
+      `LLVM has no ${family} instruction on ${target.name} for this ${root.opcode} of ${type}.`,
   );
 }
 
