@@ -1,4 +1,5 @@
 // Reading and writing the element of a vector that a register chooses.
+import { splitConstantOffset } from '../../../../analysis/constant-offset.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { use } from '../../../../mir/operands.ts';
 import type { Register, SubRegisterIndex } from '../../../../mir/registers.ts';
@@ -12,7 +13,6 @@ import type { SelectBuilder } from '../../builder.ts';
 import { SREG_32 } from '../../classes.ts';
 import { rule } from '../../context.ts';
 import type { SelectContext, SelectGuard, SelectRule } from '../../context.ts';
-import { splitIndex } from '../../split-index.ts';
 import { plainClass, spanAt } from './tuples.ts';
 
 interface Indexing {
@@ -29,10 +29,11 @@ interface Indexing {
 function matchIndexing(root: Instruction, { target }: SelectContext): Indexing {
   const [vector, value] = root.sources;
   const writtenIndex = root.sources.at(-1)!;
-  const [base, offset] = splitIndex(writtenIndex, target);
-  const isOffsetInRange = offset >= 0n && offset < BigInt(root.type(1).length);
+  // LLVM counts a constant index twice, in the register and in the sub-register. The legalizer leaves it none.
+  const { base = writtenIndex, offset } = splitConstantOffset(writtenIndex, { knownBitsOn: target });
+  const isOffsetInRange = offset >= 0 && offset < root.type(1).length;
   const index = isOffsetInRange ? base : writtenIndex;
-  return { result: root.register(0), vector, value, index, offset: Number(offset), isOffsetInRange };
+  return { result: root.register(0), vector, value, index, offset, isOffsetInRange };
 }
 
 function firstElement({ vector, offset, isOffsetInRange }: Indexing): SubRegisterIndex {
