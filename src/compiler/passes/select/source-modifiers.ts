@@ -1,12 +1,13 @@
 // A vector instruction can negate a source, or take its absolute value, for free.
 import type { Instruction } from '../../mir/instruction.ts';
 import { floatConstantOf, producer, producerThroughCopies, throughCopies } from '../../mir/look.ts';
-import type { OpcodeName } from '../../mir/names.ts';
+import type { OpcodeName, OperandName } from '../../mir/names.ts';
 import type { Register } from '../../mir/registers.ts';
+import type { Source } from '../../rewrite/builder.ts';
 import { memoized } from '../../target/decode.ts';
 import { operandIndex } from '../../target/opcodes.ts';
 import { bankOf } from '../../target/register-classes.ts';
-import type { NamedSources, SelectBuilder } from './builder.ts';
+import type { SelectBuilder } from './builder.ts';
 
 /** The bits of a `src0_modifiers` operand. Packed instructions use the bit of `abs` to negate the high half. */
 export const Modifier = { neg: 1, abs: 2, negHigh: 2, opSel: 4, opSelHigh: 8 } as const;
@@ -70,7 +71,7 @@ export function sourceOperands(
   build: SelectBuilder,
   sources: readonly (ModifiedSource | number | bigint)[],
   read: SourceReader = readSource,
-): NamedSources {
+): Partial<Record<OperandName, Source>> {
   const { 0: first, 1: second, 2: third } = sources;
   return {
     src0: typeof first === 'object' ? read(build, first) : first,
