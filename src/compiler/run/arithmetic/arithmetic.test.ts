@@ -71,6 +71,23 @@ describe('undefined bits', () => {
     );
   });
 
+  it.each([
+    ...['eq', 'ne', 'ult', 'uge', 'sgt', 'sle'].map((name) => [name, int.compareIntegers(name)]),
+    ['umin', int.UNSIGNED.min],
+    ['smax', int.SIGNED.max],
+  ])('in a NaN never let %s claim a bit that could differ', (_, exact) => {
+    const nearNan = fc.oneof(word, fc.constantFrom(0x7fc00000n, 0xffc00001n, 0x7f800000n, 0xff800000n));
+    fc.assert(
+      fc.property(fc.boolean(), word, nearNan, (isPayloadOpen, filling, other) => {
+        const nan = float.withNanOpen(32, single(NaN), isPayloadOpen);
+        const { value, unknown } = float.orderingNans(exact)(32, nan, known(other, 32));
+        const filled = known(nan.value | (filling & nan.unknown), 32);
+        return (exact(32, filled, known(other, 32)).value & ~unknown) === value;
+      }),
+      SEEDED,
+    );
+  });
+
   it('come from an oversized shift, and go with a mask', () => {
     expect(formatBits(int.shiftLeft(32, known(1, 32), known(32, 32)), 32)).toBe('undefined');
     expect(formatBits(int.and(32, undefinedBits(32), known(0xf0, 32)), 32)).toBe('0x000000?0');

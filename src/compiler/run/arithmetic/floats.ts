@@ -19,10 +19,36 @@ export const encode = (width: number, value: number): bigint => encodeFloat(form
 
 const quietNan = (width: number): bigint => encode(width, NaN);
 
-/** A quiet NaN's sign and payload are left open, as LLVM leaves those of a result. */
-export function withNanOpen(width: number, bits: Bits): Bits {
-  const nan = quietNan(width);
-  return (bits.value & nan) === nan ? { value: nan, unknown: ones(width) & ~nan } : bits;
+const isQuietNan = (width: number, { value }: Bits): boolean => (value & quietNan(width)) === quietNan(width);
+
+/** Whether this is a NaN with a payload, which a result may take over. */
+export function hasPayload(width: number, { value, unknown }: Bits): boolean {
+  return Number.isNaN(decode(width, value)) && ((value | unknown) & ones(width - 1) & ~quietNan(width)) !== 0n;
+}
+
+/** LLVM leaves the sign of a NaN result open, and its payload too if a source has one. */
+export function withNanOpen(width: number, bits: Bits, isPayloadOpen: boolean): Bits {
+  if (!isQuietNan(width, bits)) return bits;
+  const value = quietNan(width);
+  return { value, unknown: isPayloadOpen ? ones(width) & ~value : signBit(width).value };
+}
+
+/**
+ * For an integer comparison, minimum or maximum. All NaNs of one sign lie on one side of any number, so the least and
+ * the greatest of each sign stand for an open NaN.
+ */
+export function orderingNans(operation: Operation): Operation {
+  return (width, a, b) => {
+    const [nan, other] = a.unknown ? [a, b] : [b, a];
+    const isOpenNan = nan.unknown && floatFormatOf(width) && isQuietNan(width, nan);
+    if (!isOpenNan || other.unknown || Number.isNaN(decode(width, other.value))) return operation(width, a, b);
+    const sign = nan.unknown & signBit(width).value;
+    const results = [0n, sign, nan.unknown ^ sign, nan.unknown].map((filling) =>
+      operation(width, ...[a, b].map((bits) => known(bits.value | (bits.unknown & filling), width))),
+    );
+    const unknown = results.reduce((all, { value }) => all | (value ^ results[0].value), 0n);
+    return { value: results[0].value & ~unknown, unknown };
+  };
 }
 
 /** Like `strict`, but an argument may be a NaN whose sign and payload are undefined. */
@@ -32,7 +58,7 @@ function onFloats(exact: Parameters<typeof strict>[0], resultWidth?: number): Op
 }
 
 export function withNanSettled(width: number, bits: Bits): Bits {
-  return bits.unknown && (bits.value & quietNan(width)) === quietNan(width) ? known(bits.value, width) : bits;
+  return bits.unknown && isQuietNan(width, bits) ? known(bits.value, width) : bits;
 }
 
 /** A double has over twice the precision of the narrower formats, so rounding twice is harmless for these. */

@@ -93,8 +93,8 @@ const INTEGER: Readonly<Record<string, Operation | Operation[]>> = {
 
 function signedFamily(letter: 'S' | 'U', family: typeof SIGNED): Record<string, Operation | Operation[]> {
   const operations = {
-    MIN: family.min,
-    MAX: family.max,
+    MIN: float.orderingNans(family.min),
+    MAX: float.orderingNans(family.max),
     DIV: family.divide,
     REM: family.remainder,
     DIVREM: [family.divide, family.remainder],
@@ -178,7 +178,7 @@ const MADE: Readonly<Record<string, Maker>> = {
   G_SEXT_INREG: (to, instruction) => (_, value) => signExtended(value, Number(instruction.immediate(2)), to),
   G_ASSERT_ZEXT: asserting((bits) => bits),
   G_ASSERT_SEXT: asserting(signExtended),
-  G_ICMP: (_, instruction) => int.compareIntegers(instruction.operand(1, 'predicate').name),
+  G_ICMP: (_, instruction) => float.orderingNans(int.compareIntegers(instruction.operand(1, 'predicate').name)),
   G_FCMP: (_, instruction) => float.compareFloats(instruction.operand(1, 'predicate').name),
   G_FPEXT: (to, _, wave) => conversionInFloatMode(to, wave),
   G_FPTRUNC: (to, _, wave) => conversionInFloatMode(to, wave),

@@ -2,7 +2,15 @@ import type { Instruction } from '../../mir/instruction.ts';
 import type { OperandName } from '../../mir/names.ts';
 import type { Operand, RegisterOperand } from '../../mir/operands.ts';
 import { operandIndex } from '../../target/opcodes.ts';
-import { add, convertFloat, flushDenormal, multiply, withNanOpen, withNanSettled } from '../arithmetic/floats.ts';
+import {
+  add,
+  convertFloat,
+  flushDenormal,
+  hasPayload,
+  multiply,
+  withNanOpen,
+  withNanSettled,
+} from '../arithmetic/floats.ts';
 import type { Operation } from '../arithmetic/integers.ts';
 import type { Bits } from '../bits.ts';
 import { notModelled } from '../stops.ts';
@@ -48,9 +56,15 @@ function asInput({ fn }: Wave, width: number, bits: Bits): Bits {
   return (width === 32 ? fp32InputDenormals : fp64Fp16InputDenormals) ? input : flushDenormal(width, input);
 }
 
-function asResult({ fn, leavesChoicesOpen }: Wave, width: number, bits: Bits): Bits {
+function asResult({ fn, leavesChoicesOpen }: Wave, width: number, bits: Bits, sources: Bits[], from = width): Bits {
   const { fp32OutputDenormals, fp64Fp16OutputDenormals } = fn.info.mode;
-  const result = leavesChoicesOpen ? withNanOpen(width, bits) : bits;
+  const result = leavesChoicesOpen
+    ? withNanOpen(
+        width,
+        bits,
+        sources.some((source) => hasPayload(from, source)),
+      )
+    : bits;
   return (width === 32 ? fp32OutputDenormals : fp64Fp16OutputDenormals) ? result : flushDenormal(width, result);
 }
 
@@ -58,14 +72,14 @@ function asResult({ fn, leavesChoicesOpen }: Wave, width: number, bits: Bits): B
 export function inFloatMode(operation: Operation, wave: Wave, floatCount = Infinity): Operation {
   return (width, ...args) => {
     const inputs = args.map((bits, index) => (index < floatCount ? asInput(wave, width, bits) : bits));
-    return asResult(wave, width, operation(width, ...inputs));
+    return asResult(wave, width, operation(width, ...inputs), args.slice(0, floatCount));
   };
 }
 
 /** From one float format to another, under the denormal mode of each. */
 export function conversionInFloatMode(to: number, wave: Wave): Operation {
   const convert = convertFloat(to);
-  return (from, value) => asResult(wave, to, convert(from, asInput(wave, from, value)));
+  return (from, value) => asResult(wave, to, convert(from, asInput(wave, from, value)), [value], from);
 }
 
 /** Unlike a fused one, it rounds the product, and may flush it. */
