@@ -1,12 +1,11 @@
 // Small runs of instructions that many rules emit.
+import type { OpcodeName } from '../../mir/names.ts';
 import { def, use } from '../../mir/operands.ts';
 import type { Register, RegisterClass, SubRegisterIndex } from '../../mir/registers.ts';
 import type { Destination, Source } from '../../rewrite/builder.ts';
-import { spelt } from '../../target/decode.ts';
 import { opcodeInfo } from '../../target/opcodes.ts';
 import { registerClass } from '../../target/register-classes.ts';
 import { HI16, LO16, subRegisterAt } from '../../target/sub-registers.ts';
-import type { Subtarget } from '../../target/subtarget.ts';
 import { sideBySide, TEMPORARY } from './builder.ts';
 import type { NamedSources, SelectBuilder } from './builder.ts';
 import { SREG_64, VGPR_16, VGPR_32, VREG_64 } from './classes.ts';
@@ -18,7 +17,7 @@ export const SCALAR_HIGH = registerClass('sreg_32_xm0');
 /** Emits an ALU instruction from its plain sources. Modifiers are 0 unless named, and a carry-out is dead. */
 export function compute(
   build: SelectBuilder,
-  opcode: string,
+  opcode: OpcodeName,
   result: Destination,
   { 0: src0, 1: src1, 2: src2 }: readonly Source[],
   others?: NamedSources,
@@ -29,7 +28,7 @@ export function compute(
 }
 
 /** As `compute`, into a new register. */
-export function step(build: SelectBuilder, opcode: string, ...sources: Source[]): Register {
+export function step(build: SelectBuilder, opcode: OpcodeName, ...sources: Source[]): Register {
   return compute(build, opcode, TEMPORARY, sources);
 }
 
@@ -80,21 +79,4 @@ export function joinHalves(
 export function byDwords(build: SelectBuilder, result: Register, make: (dword: number) => Register): void {
   const high = make(1);
   vectorPair(build, result, make(0), high);
-}
-
-/** The spelling of a 16-bit instruction that this GPU uses. */
-export function halfOpcode(stem: string, target: Subtarget): string {
-  if (target.has('true16')) return spelt`${stem}_${target.usesRealTrue16 ? 't16' : 'fake16'}_e64`;
-  const withHalfSelects = spelt`${stem}_opsel_e64`;
-  return target.generation >= 10 && opcodeInfo(withHalfSelects) ? withHalfSelects : spelt`${stem}_e64`;
-}
-
-/** The funnel shift, which gained half selects with gfx9. */
-export function alignBitOpcode(target: Subtarget): string {
-  return target.generation === 9 ? 'V_ALIGNBIT_B32_opsel_e64' : halfOpcode('V_ALIGNBIT_B32', target);
-}
-
-/** The scalar instruction that works on a whole lane mask. */
-export function maskOpcode(stem: string, target: Subtarget): string {
-  return spelt`${stem}_B${target.waveSize}`;
 }

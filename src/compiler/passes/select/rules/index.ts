@@ -1,7 +1,7 @@
 import type { SelectRule } from '../context.ts';
 import { controlRules } from './control/flow.ts';
 import { stackRules } from './control/stack.ts';
-import { dataRules, packedConstantRule } from './data/index.ts';
+import { dataRules, packedConstantRules } from './data/index.ts';
 import { floatRules } from './float/index.ts';
 import { integerRules } from './integer/index.ts';
 import { intrinsicRules } from './intrinsics/index.ts';
@@ -10,7 +10,7 @@ import { rejectionRules } from './rejections.ts';
 
 /** In order of priority. */
 export const selectionRules: readonly SelectRule[] = [
-  packedConstantRule,
+  ...packedConstantRules,
   ...memoryRules,
   ...floatRules,
   ...integerRules,

@@ -1,18 +1,20 @@
 // Branches, phis, calls, and the pseudos that narrow and restore the set of active lanes.
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { definitionOf } from '../../../../mir/look.ts';
-import type { Register } from '../../../../mir/registers.ts';
+import type { Operation } from '../../../../mir/names.ts';
+import type { Register, RegisterClass } from '../../../../mir/registers.ts';
 import { S1, S32 } from '../../../../mir/types.ts';
 import { typed } from '../../../../rewrite/guards.ts';
 import { SCC } from '../../../../target/physical-registers.ts';
-import { isLaneMask, naturalClass, SREG_32 } from '../../classes.ts';
+import type { SelectBuilder } from '../../builder.ts';
+import { naturalClass, SREG_32 } from '../../classes.ts';
 import { rule } from '../../context.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
-import { maskOpcode } from '../../sequences.ts';
-import type { SelectBuilder } from '../../builder.ts';
+import { laneMaskAt } from '../../guards.ts';
+import { maskOpcode } from '../../spellings.ts';
 
-const COMPARES = ['G_ICMP', 'G_FCMP', 'llvm.amdgcn.class'];
-const KEEPS_ZEROS = ['COPY', 'G_AND', 'G_OR', 'G_XOR'];
+const COMPARES: readonly Operation[] = ['G_ICMP', 'G_FCMP', 'llvm.amdgcn.class'];
+const KEEPS_ZEROS: readonly Operation[] = ['COPY', 'G_AND', 'G_OR', 'G_XOR'];
 
 /** A compare leaves 0 in the bits of inactive lanes, and logic among compares keeps it so. */
 function comesFromCompares(mask: Register): boolean {
@@ -26,21 +28,19 @@ function comesFromCompares(mask: Register): boolean {
   return true;
 }
 
-const ON_LANE_MASK: SelectGuard = {
-  holds: (root, { target }) => isLaneMask(root.register(0), target),
-  whyNot: (root) => `${root.register(0)} is not a lane mask.`,
-};
 const FROM_COMPARES: SelectGuard = {
   holds: (root) => comesFromCompares(root.register(0)),
   whyNot: (root) => `${root.register(0)} does not come from compares alone, so inactive lanes may have their bits set.`,
 };
 
-function branchOn(build: SelectBuilder, root: Instruction, condition: Register, isMask: boolean): void {
-  const { target } = build;
-  if (condition.isVirtual && !condition.registerClass)
-    build.setClass(condition, isMask ? target.booleanClass : SREG_32);
-  build.copy(isMask ? target.vcc : SCC, condition);
-  build.emit(isMask ? 'S_CBRANCH_VCCNZ' : 'S_CBRANCH_SCC1', [], [root.operands[1]]);
+function copyCondition(build: SelectBuilder, flag: Register, condition: Register, home: RegisterClass): void {
+  if (condition.isVirtual && !condition.registerClass) build.setClass(condition, home);
+  build.copy(flag, condition);
+}
+
+function branchOnMask(build: SelectBuilder, root: Instruction, mask: Register): void {
+  copyCondition(build, build.target.vcc, mask, build.target.booleanClass);
+  build.emit('S_CBRANCH_VCCNZ', [], [root.operands[1]]);
 }
 
 export const controlRules: readonly SelectRule[] = [
@@ -54,8 +54,8 @@ export const controlRules: readonly SelectRule[] = [
     id: 'select.branch.compare-mask',
     inheritsNothing: true,
     opcodes: ['G_BRCOND'],
-    guards: [ON_LANE_MASK, FROM_COMPARES],
-    emit: (build, root) => branchOn(build, root, root.register(0), true),
+    guards: [laneMaskAt(0), FROM_COMPARES],
+    emit: (build, root) => branchOnMask(build, root, root.register(0)),
     why: (root) =>
       `${root.register(0)} is a lane mask from a compare, so it goes in $vcc, and the wave jumps if any bit is set.`,
   }),
@@ -64,11 +64,11 @@ export const controlRules: readonly SelectRule[] = [
     killed: 'left alone',
     inheritsNothing: true,
     opcodes: ['G_BRCOND'],
-    guards: [ON_LANE_MASK],
+    guards: [laneMaskAt(0)],
     emit(build, root, { target }) {
       const sources = [root.register(0), target.exec];
       const active = build.unconstrained(maskOpcode('S_AND', target), [target.booleanClass], sources);
-      branchOn(build, root, active.register(0), true);
+      branchOnMask(build, root, active.register(0));
     },
     why: (root) =>
       `${root.register(0)} may have bits set for inactive lanes, so it is masked with $exec before the test.`,
@@ -79,14 +79,16 @@ export const controlRules: readonly SelectRule[] = [
     inheritsNothing: true,
     opcodes: ['G_BRCOND'],
     guards: [typed(0, S32)],
-    emit: (build, root) => branchOn(build, root, root.register(0), false),
+    emit(build, root) {
+      copyCondition(build, SCC, root.register(0), SREG_32);
+      build.emit('S_CBRANCH_SCC1', [], [root.operands[1]]);
+    },
     why: (root) => `${root.register(0)} is the same for all lanes, so it goes in $scc, which the scalar branch tests.`,
   }),
   rule({
     id: 'select.phi.boolean',
     opcodes: ['G_PHI'],
-    shape: 'a boolean',
-    match: (root) => (root.register(0).type === S1 ? root : undefined),
+    guards: [typed(0, S1)],
     reject: (root) =>
       `${root.register(0)} is a phi of s1, which the lane-mask pass or bank selection should have replaced by now.`,
   }),

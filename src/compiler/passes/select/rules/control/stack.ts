@@ -1,11 +1,12 @@
 // The stack pointer counts bytes for the whole wave, and a private pointer counts them for one lane.
-import { producer } from '../../../../mir/look.ts';
 import { liveIn } from '../../../../lowering/live-in.ts';
+import type { Instruction } from '../../../../mir/instruction.ts';
+import { onBank } from '../../../../rewrite/guards.ts';
+import { allOf, tree } from '../../../../rewrite/patterns.ts';
 import { tuple } from '../../../../target/physical-registers.ts';
-import { bankOf } from '../../../../target/register-classes.ts';
 import { SREG_32, SREG_64, VGPR_32 } from '../../classes.ts';
-import { rule } from '../../context.ts';
-import type { SelectGuard, SelectRule } from '../../context.ts';
+import { patternRule, rule } from '../../context.ts';
+import type { SelectContext, SelectGuard, SelectRule } from '../../context.ts';
 import { STACK_POINTER } from '../../frame.ts';
 
 const RETURN_ADDRESS = tuple('sgpr', 30, 2);
@@ -15,6 +16,9 @@ const ASKS_FOR_OWN_CALLER: SelectGuard = {
   whyNot: (_root, { fn }) =>
     fn.info.isEntryFunction ? 'No function calls a kernel or a shader.' : 'It asks about a frame further up the stack.',
 };
+
+const whyLaneAddress = (root: Instruction, { target }: SelectContext): string =>
+  `${root.register(1)} counts bytes for all ${target.waveSize} lanes, so a shift divides by that.`;
 
 export const stackRules: readonly SelectRule[] = [
   rule({
@@ -38,17 +42,34 @@ export const stackRules: readonly SelectRule[] = [
     why: (root) => `Only a called function's own return address can be found, so ${root.register(0)} is null.`,
   }),
   rule({
-    id: 'select.stack.lane-address',
+    id: 'select.stack.lane-address-vector',
+    opcodes: ['G_AMDGPU_WAVE_ADDRESS'],
+    guards: [onBank(0, 'vgpr')],
+    emit(build, root, { target }) {
+      build.unconstrained('V_LSHRREV_B32_e64', root.results, [Math.log2(target.waveSize), root.register(1)]);
+      build.constrain(root.register(0), VGPR_32);
+    },
+    why: whyLaneAddress,
+  }),
+  rule({
+    id: 'select.stack.lane-address-scalar',
     opcodes: ['G_AMDGPU_WAVE_ADDRESS'],
     emit(build, root, { target }) {
-      const [result, source, shift] = [root.register(0), root.register(1), Math.log2(target.waveSize)];
-      const isVector = bankOf(result) === 'vgpr';
-      if (isVector) build.unconstrained('V_LSHRREV_B32_e64', [result], [shift, source]);
-      else build.unconstrained('S_LSHR_B32', [result], [source, shift]);
-      build.constrain(result, isVector ? VGPR_32 : SREG_32);
+      build.unconstrained('S_LSHR_B32', root.results, [root.register(1), Math.log2(target.waveSize)]);
+      build.constrain(root.register(0), SREG_32);
     },
-    why: (root, { target }) =>
-      `${root.register(1)} counts bytes for all ${target.waveSize} lanes, so a shift divides by that.`,
+    why: whyLaneAddress,
+  }),
+  patternRule({
+    id: 'select.stack.restore-wave-address',
+    killed: 'left alone',
+    pattern: tree('G_STACKRESTORE', allOf('saved', tree('G_AMDGPU_WAVE_ADDRESS', 'address'))),
+    emit(build, { saved, address }) {
+      build.constrain(saved, SREG_32);
+      build.copy(STACK_POINTER, address);
+    },
+    why: ({ saved, address }) =>
+      `${saved} was made from ${address}, so the stack pointer ${STACK_POINTER} gets that back.`,
   }),
   rule({
     id: 'select.stack.restore',
@@ -57,10 +78,8 @@ export const stackRules: readonly SelectRule[] = [
     emit(build, root, { target }) {
       const saved = root.register(0);
       build.constrain(saved, SREG_32);
-      const address =
-        producer(saved, 'G_AMDGPU_WAVE_ADDRESS')?.register(1) ??
-        build.unconstrained('S_LSHR_B32', [SREG_32], [saved, Math.log2(target.waveSize)]).register(0);
-      build.copy(STACK_POINTER, address);
+      const shift = build.unconstrained('S_LSHR_B32', [SREG_32], [saved, Math.log2(target.waveSize)]);
+      build.copy(STACK_POINTER, shift.register(0));
     },
     why: (root) => `The stack pointer ${STACK_POINTER} gets back the address that ${root.register(0)} saved.`,
   }),

@@ -1,17 +1,19 @@
 // Constants, and addresses that are known when the program is linked.
 import type { Instruction } from '../../../../mir/instruction.ts';
+import type { GenericOpcode } from '../../../../mir/names.ts';
 import { immediate } from '../../../../mir/operands.ts';
 import type { Operand } from '../../../../mir/operands.ts';
 import { onBank, sized } from '../../../../rewrite/guards.ts';
 import { isInlineConstant } from '../../../../target/inline-constants.ts';
-import type { Subtarget } from '../../../../target/subtarget.ts';
 import { rule } from '../../context.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
-import { HALF_REGISTERS } from '../../shape-rule.ts';
-import { compute, maskOpcode } from '../../sequences.ts';
+import { HALF_REGISTERS } from '../../guards.ts';
+import { compute } from '../../sequences.ts';
+import { maskOpcode, spellingOn } from '../../spellings.ts';
+import type { Spelling } from '../../spellings.ts';
 
-const NUMBERS = ['G_CONSTANT', 'G_FCONSTANT'];
-const ADDRESSES = ['G_FRAME_INDEX', 'G_GLOBAL_VALUE'];
+const NUMBERS: readonly GenericOpcode[] = ['G_CONSTANT', 'G_FCONSTANT'];
+const ADDRESSES: readonly GenericOpcode[] = ['G_FRAME_INDEX', 'G_GLOBAL_VALUE'];
 
 /** Integers are sign-extended. Of floats, only a double can fill the sign bit. */
 function payload(root: Instruction): Operand {
@@ -30,9 +32,9 @@ const INLINE: SelectGuard = {
 
 interface Move {
   readonly name: string;
-  readonly opcodes: readonly string[];
+  readonly opcodes: readonly GenericOpcode[];
   readonly guards: readonly SelectGuard[];
-  readonly opcode: string | ((target: Subtarget) => string);
+  readonly opcode: Spelling;
   readonly why: string;
 }
 
@@ -100,8 +102,7 @@ export const constantRules: readonly SelectRule[] = MOVES.map(({ name, opcodes, 
     id: `select.constant.${name}`,
     opcodes,
     guards,
-    emit: (build, root, { target }) =>
-      compute(build, typeof opcode === 'string' ? opcode : opcode(target), root.register(0), [payload(root)]),
+    emit: (build, root, { target }) => compute(build, spellingOn(target, opcode), root.register(0), [payload(root)]),
     why: (root) => `${root.register(0)} ${why}.`,
   }),
 );

@@ -8,7 +8,7 @@ import { packRules } from './pack.ts';
 import { truncateRules } from './truncate.ts';
 import { tupleRules } from './tuples.ts';
 
-export { packedConstantRule } from './pack.ts';
+export { packedConstantRules } from './pack.ts';
 
 export const dataRules: readonly SelectRule[] = [
   ...copyRules,

@@ -1,6 +1,7 @@
 // Reading and writing the element of a vector that a register chooses.
 import { splitConstantOffset } from '../../../../analysis/constant-offset.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
+import type { OpcodeName, Stem } from '../../../../mir/names.ts';
 import { use } from '../../../../mir/operands.ts';
 import type { Register, SubRegisterIndex } from '../../../../mir/registers.ts';
 import { NotModelled, Rejection } from '../../../../rewrite/failures.ts';
@@ -13,6 +14,7 @@ import type { SelectBuilder } from '../../builder.ts';
 import { SREG_32 } from '../../classes.ts';
 import { rule } from '../../context.ts';
 import type { SelectContext, SelectGuard, SelectRule } from '../../context.ts';
+import { wordOpcode } from '../../spellings.ts';
 import { plainClass, spanAt } from './tuples.ts';
 
 interface Indexing {
@@ -49,15 +51,19 @@ function offsetSentence(access: Indexing): string {
     : `; the ${offset} added to the index is outside the ${vector.type!.length} elements, so that sum stays`;
 }
 
+type PseudoStem = Stem<'', '_B32_V8'>;
+
 /** The pseudo for the shortest tuple that holds the vector. */
-function pseudoFor(stem: string, vector: Register): string {
+function pseudoFor(stem: PseudoStem, vector: Register): OpcodeName {
   const { element, length } = vector.type!;
   for (let capacity = length; capacity <= 32; capacity++) {
-    const opcode = `${stem}_B${element.bits}_V${capacity}`;
-    if (opcodeInfo(opcode)) return opcode;
+    const pseudo = opcodeInfo(`${stem}_B${element.bits}_V${capacity}`);
+    if (pseudo) return pseudo.name;
   }
   throw new NotModelled(`indexing into ${vector.type}`);
 }
+
+const GENERICS = { insert: 'G_INSERT_VECTOR_ELT', extract: 'G_EXTRACT_VECTOR_ELT' } as const;
 
 const usesIndexMode = (target: Subtarget): boolean => !target.has('movrel');
 const INDEX_MODE = targetLacks('the MOVREL instructions', (target) => !usesIndexMode(target));
@@ -102,7 +108,7 @@ const whyNoMove = (root: Instruction): string =>
 function withoutMove(kind: 'insert' | 'extract', indexOperand: number): SelectRule {
   return rule({
     id: `select.${kind}-element.no-move`,
-    opcodes: [`G_${kind.toUpperCase()}_VECTOR_ELT`],
+    opcodes: [GENERICS[kind]],
     guards: [onBank(indexOperand, 'sgpr'), onBank(1, 'vgpr')],
     emit(build, root) {
       constrainOperands(build, root);
@@ -120,13 +126,12 @@ function indexing(kind: 'insert' | 'extract', mode: Mode, emit: Emit): SelectRul
   return rule({
     id: `select.${kind}-element.${mode.name}`,
     killed: kind === 'extract' && mode === INDEXED ? undefined : 'left alone',
-    opcodes: [`G_${kind.toUpperCase()}_VECTOR_ELT`],
+    opcodes: [GENERICS[kind]],
     inheritsNothing: true,
     match: matchIndexing,
     guards: [onBank(indexOperand, 'sgpr'), ...mode.guards, elementSize],
     emit(build, access, _context, root) {
       constrainOperands(build, root);
-      if (mode !== INDEXED) build.copy(M0, access.index);
       emit(build, access, firstElement(access));
     },
     why: (access, { target }) => `${mode.how(access, target)}${offsetSentence(access)}.`,
@@ -134,16 +139,19 @@ function indexing(kind: 'insert' | 'extract', mode: Mode, emit: Emit): SelectRul
 }
 
 const writeRelative =
-  (stem: string): Emit =>
-  (build, { result, vector, value }, first) =>
+  (stem: PseudoStem): Emit =>
+  (build, { result, vector, value, index }, first) => {
+    build.copy(M0, index);
     build.emit(pseudoFor(stem, vector), [result], [vector, value, first.number]);
+  };
 
 function readRelative(
   build: SelectBuilder,
-  opcode: string,
-  { result, vector }: Indexing,
+  opcode: OpcodeName,
+  { result, vector, index }: Indexing,
   subRegister: SubRegisterIndex,
 ): void {
+  build.copy(M0, index);
   build.emit(opcode, [result], [use(vector, { subRegister })], { implicit: [use(vector, { isImplicit: true })] });
 }
 
@@ -153,7 +161,9 @@ export const indexingRules: readonly SelectRule[] = [
   indexing('insert', INDEXED, (build, { result, vector, value, index }, first) =>
     build.emit(pseudoFor('V_INDIRECT_REG_WRITE_GPR_IDX', vector), [result], [vector, value, index, first.number]),
   ),
-  indexing('extract', SCALAR, (build, access, first) => readRelative(build, `S_MOVRELS_B${first.bits}`, access, first)),
+  indexing('extract', SCALAR, (build, access, first) =>
+    readRelative(build, wordOpcode('S_MOVRELS', first.bits), access, first),
+  ),
   indexing('extract', RELATIVE, (build, access, first) => readRelative(build, 'V_MOVRELS_B32_e32', access, first)),
   indexing('extract', INDEXED, (build, { result, vector, index }, first) =>
     build.emit(pseudoFor('V_INDIRECT_REG_READ_GPR_IDX', vector), [result], [vector, index, first.number]),

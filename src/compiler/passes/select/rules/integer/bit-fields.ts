@@ -1,62 +1,80 @@
 // Making masks, and taking out runs of bits.
+import { ofSize } from '../../../../mir/type-tests.ts';
 import { S32 } from '../../../../mir/types.ts';
-import { onBank, sized } from '../../../../rewrite/guards.ts';
-import { rule } from '../../context.ts';
+import { anyOf, either, not, ofType, once, tree } from '../../../../rewrite/patterns.ts';
+import { patternRule, rule } from '../../context.ts';
 import type { SelectRule } from '../../context.ts';
-import { shapeRule } from '../../shape-rule.ts';
 import { compute } from '../../sequences.ts';
-import { constant, not, ofBits, once, tree, valueOf } from '../../shapes.ts';
-import { SIDES } from './vocabulary.ts';
+import { directConstant } from './vocabulary.ts';
 
-const lowOnes = tree('G_ADD', tree('G_SHL', 1, ofBits('a', 32)), -1);
-const WIDTH = ofBits('b', 32);
-const SOLE_MASKS = [once(tree('G_ADD', once(tree('G_SHL', 1, WIDTH)), -1)), once(not(once(tree('G_SHL', -1, WIDTH))))];
+const WIDTH = ofType('width', ofSize(32));
+const OFFSET = ofType('offset', ofSize(32));
+const lowOnes = tree('G_ADD', tree('G_SHL', 1, WIDTH), -1);
+const SOLE_MASK = once(anyOf(tree('G_ADD', once(tree('G_SHL', 1, WIDTH)), -1), not(once(tree('G_SHL', -1, WIDTH)))));
 
 const unsigned = (value: bigint): bigint => BigInt.asUintN(32, value);
-const LOW_MASK = constant(
-  'c',
+const LOW_MASK = directConstant(
+  'mask',
   'a mask of low bits',
   (value) => value !== 0n && (unsigned(value) & (unsigned(value) + 1n)) === 0n,
 );
 
+const MASK_MAKERS = [
+  ['sgpr', 'S_BFM_B32'],
+  ['vgpr', 'V_BFM_B32_e64'],
+] as const;
+const AT_ONCE = 'which the bit-field mask instruction makes at once';
+
 export const maskRules: readonly SelectRule[] = [
-  ...(['sgpr', 'vgpr'] as const).map((bank) =>
-    shapeRule({
+  ...MASK_MAKERS.flatMap(([bank, opcode]) => [
+    patternRule({
       id: `select.bit-field.${bank}-mask`,
-      shape: [lowOnes, tree('G_SHL', lowOnes, WIDTH)],
+      pattern: lowOnes,
       on: [bank, S32],
-      emit: (build, { result, a, b }) =>
-        compute(build, bank === 'sgpr' ? 'S_BFM_B32' : 'V_BFM_B32_e64', result, [a, b ?? 0]),
-      why: ({ a, b }) =>
-        `This is a run of ${a} ones from bit ${b ?? 0}, which the bit-field mask instruction makes at once.`,
+      emit: (build, { result, width }) => compute(build, opcode, result, [width, 0]),
+      why: ({ width }) => `This is a run of ${width} ones from bit 0, ${AT_ONCE}.`,
     }),
-  ),
-  shapeRule({
+    patternRule({
+      id: `select.bit-field.${bank}-shifted-mask`,
+      pattern: tree('G_SHL', lowOnes, OFFSET),
+      on: [bank, S32],
+      emit: (build, { result, width, offset }) => compute(build, opcode, result, [width, offset]),
+      why: ({ width, offset }) => `This is a run of ${width} ones from bit ${offset}, ${AT_ONCE}.`,
+    }),
+  ]),
+  patternRule({
     id: 'select.bit-field.low-bits',
-    shape: SIDES.flatMap(({ place }) => SOLE_MASKS.map((mask) => place('G_AND', mask, 'a'))),
+    pattern: either('G_AND', SOLE_MASK, 'a'),
     on: ['vgpr', S32],
-    emit: (build, { result, a, b }) => compute(build, 'V_BFE_U32_e64', result, [a, 0, b]),
-    why: ({ a, b }) => `The mask keeps the low ${b} bits of ${a}, so a bit-field extract does without the mask.`,
+    emit: (build, { result, a, width }) => compute(build, 'V_BFE_U32_e64', result, [a, 0, width]),
+    why: ({ a, width }) =>
+      `The mask keeps the low ${width} bits of ${a}, so a bit-field extract does without the mask.`,
   }),
 ];
 
+const EXTRACTS = [
+  ['signed', 'G_SBFX', 'V_BFE_I32_e64'],
+  ['unsigned', 'G_UBFX', 'V_BFE_U32_e64'],
+] as const;
+
 export const extractRules: readonly SelectRule[] = [
-  shapeRule({
+  patternRule({
     id: 'select.bit-field.shift-and-mask',
-    shape: tree('G_AND', tree('G_LSHR', 'a', WIDTH), LOW_MASK),
+    pattern: tree('G_AND', tree('G_LSHR', 'a', OFFSET), LOW_MASK),
     on: ['vgpr', S32],
-    emit: (build, { result, a, b, c }) =>
-      compute(build, 'V_BFE_U32_e64', result, [a, b, unsigned(valueOf(c)).toString(2).length]),
-    why: ({ a, b, c }) =>
-      `Shifting ${a} right by ${b} and masking with ${unsigned(valueOf(c))} is one bit-field extract.`,
+    emit: (build, { result, a, offset, mask }) =>
+      compute(build, 'V_BFE_U32_e64', result, [a, offset, unsigned(mask).toString(2).length]),
+    why: ({ a, offset, mask }) =>
+      `Shifting ${a} right by ${offset} and masking with ${unsigned(mask)} is one bit-field extract.`,
   }),
-  rule({
-    id: 'select.bit-field.extract',
-    killed: 'left alone',
-    opcodes: ['G_SBFX', 'G_UBFX'],
-    guards: [onBank(0, 'vgpr'), sized(0, 32)],
-    emit: (build, root) =>
-      compute(build, `V_BFE_${root.opcode === 'G_SBFX' ? 'I' : 'U'}32_e64`, root.register(0), root.sources),
-    why: (root) => `The vector unit takes ${root.register(3)} bits from bit ${root.register(2)} in one instruction.`,
-  }),
+  ...EXTRACTS.map(([sign, generic, opcode]) =>
+    rule({
+      id: `select.bit-field.extract-${sign}`,
+      killed: 'left alone',
+      opcodes: [generic],
+      on: ['vgpr', ofSize(32)],
+      emit: (build, root) => compute(build, opcode, root.register(0), root.sources),
+      why: (root) => `The vector unit takes ${root.register(3)} bits from bit ${root.register(2)} in one instruction.`,
+    }),
+  ),
 ];

@@ -2,105 +2,122 @@
 import type { Register } from '../../../../mir/registers.ts';
 import { S32, S64, V2S32 } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
-import type { Source } from '../../../../rewrite/builder.ts';
+import type { Destination, Source } from '../../../../rewrite/builder.ts';
+import { acrossCopies, anyOf, either, not, once, tree } from '../../../../rewrite/patterns.ts';
+import type { Pattern } from '../../../../rewrite/patterns.ts';
 import { TEMPORARY } from '../../builder.ts';
 import type { SelectBuilder } from '../../builder.ts';
 import { VGPR_32 } from '../../classes.ts';
+import { patternRule } from '../../context.ts';
 import type { SelectRule } from '../../context.ts';
-import { shapeRule } from '../../shape-rule.ts';
 import { byDwords, compute, step, vectorDword } from '../../sequences.ts';
-import { either, not, once, tree } from '../../shapes.ts';
-import type { Found, Slot, Tree } from '../../shapes.ts';
+import type { ThreeSources } from './vocabulary.ts';
 
-/** A slot, a constant, or the exclusive or of two slots. */
-type Input = Slot | number | readonly [Slot, Slot];
+/** A register, a constant, or the exclusive or of two registers. */
+type Input = Register | number | Register[];
+type Inputs = readonly [mask: Input, ifSet: Input, ifClear: Input];
 
-interface BitSelect {
+interface BitSelect<Captures> {
   readonly name: string;
-  readonly shape: Tree | readonly Tree[];
-  readonly inputs: readonly [mask: Input, ifSet: Input, ifClear: Input];
-  readonly types?: readonly LowLevelType[];
-  readonly why: (found: Found) => string;
+  readonly pattern: Pattern<Captures>;
+  inputs(found: Captures): Inputs;
+  /** How the 32-bit form reads a register. */
+  read(build: SelectBuilder, source: Register): Register;
+  readonly pairTypes?: readonly LowLevelType[];
+  why(found: Captures): string;
 }
 
-function selectBits(build: SelectBuilder, { inputs }: BitSelect, found: Found): void {
-  const evaluate = (parts: readonly Input[], read: (register: Register) => Register): Source[] => {
-    const value = (input: Input): Source => {
-      if (typeof input === 'number') return input;
-      return typeof input === 'string' ? read(found[input]) : step(build, 'V_XOR_B32_e64', ...evaluate(input, read));
-    };
-    // LLVM emits what the last operand needs first.
-    return parts.toReversed().map(value).reverse();
+/** Three registers could overfill the constant bus, so each is first copied to a VGPR. */
+const throughVgpr = (build: SelectBuilder, source: Register): Register => build.copy(VGPR_32, source);
+const inPlace = (_build: SelectBuilder, source: Register): Register => source;
+
+function selectBits(
+  build: SelectBuilder,
+  result: Destination,
+  inputs: Inputs,
+  read: (source: Register) => Register,
+): Register {
+  const value = (input: Input): Source => {
+    if (typeof input === 'number') return input;
+    return Array.isArray(input) ? step(build, 'V_XOR_B32_e64', ...values(input)) : read(input);
   };
-  const { result } = found;
-  if (result.bits === 64) {
-    byDwords(build, result, (dword) =>
-      compute(
-        build,
-        'V_BFI_B32_e64',
-        TEMPORARY,
-        evaluate(inputs, (pair) => vectorDword(build, pair, dword)),
-      ),
-    );
-    return;
-  }
-  // Three registers could overfill the constant bus, so each is first copied to a VGPR.
-  const hasConstant = inputs.some((input) => typeof input === 'number');
-  compute(
-    build,
-    'V_BFI_B32_e64',
-    result,
-    evaluate(inputs, (source) => (hasConstant ? source : build.copy(VGPR_32, source))),
-  );
+  // LLVM emits what the last operand needs first.
+  const values = (parts: readonly Input[]): Source[] => parts.toReversed().map(value).reverse();
+  return compute(build, 'V_BFI_B32_e64', result, values(inputs));
 }
 
-function bitSelect(select: BitSelect): SelectRule {
-  return shapeRule({
-    id: `select.bit-select.${select.name}`,
-    shape: select.shape,
-    seesThroughCopies: true,
-    on: ['vgpr', ...(select.types ?? [S32, S64])],
-    emit: (build, found) => selectBits(build, select, found),
-    why: select.why,
-  });
+function bitSelect<Captures>({
+  name,
+  pattern,
+  inputs,
+  read,
+  pairTypes = [S64],
+  why,
+}: BitSelect<Captures>): SelectRule[] {
+  const common = { pattern: acrossCopies(pattern), why };
+  return [
+    patternRule({
+      ...common,
+      id: `select.bit-select.${name}`,
+      on: ['vgpr', S32],
+      emit: (build, found) => selectBits(build, found.result, inputs(found), (source) => read(build, source)),
+    }),
+    patternRule({
+      ...common,
+      id: `select.bit-select.${name}-64`,
+      on: ['vgpr', ...pairTypes],
+      emit: (build, found) =>
+        byDwords(build, found.result, (dword) =>
+          selectBits(build, TEMPORARY, inputs(found), (pair) => vectorDword(build, pair, dword)),
+        ),
+    }),
+  ];
 }
 
-const whyBlend = ({ a, b, c }: Found): string =>
-  `This takes the bits of ${b} where ${a} is set and those of ${c} elsewhere, which is one bit select.`;
+const BLEND = {
+  inputs: ({ a, b, c }: ThreeSources): Inputs => [a, b, c],
+  read: throughVgpr,
+  why: ({ a, b, c }: ThreeSources): string =>
+    `This takes the bits of ${b} where ${a} is set and those of ${c} elsewhere, which is one bit select.`,
+};
 
 const whereClear = either('G_AND', not('a'), 'c');
 
-export const blendRule = bitSelect({
+export const blendRules = bitSelect({
+  ...BLEND,
   name: 'blend',
-  shape: [tree('G_OR', whereClear, either('G_AND', 'a', 'b')), tree('G_OR', either('G_AND', 'b', 'a'), whereClear)],
-  inputs: ['a', 'b', 'c'],
-  why: whyBlend,
+  pattern: anyOf(
+    tree('G_OR', whereClear, either('G_AND', 'a', 'b')),
+    tree('G_OR', either('G_AND', 'b', 'a'), whereClear),
+  ),
 });
 
 export const bitSelectRules: readonly SelectRule[] = [
-  bitSelect({
+  ...bitSelect({
+    ...BLEND,
     name: 'blend-by-xor',
-    shape: either('G_XOR', either('G_AND', either('G_XOR', 'b', 'c'), 'a'), 'c'),
-    inputs: ['a', 'b', 'c'],
-    types: [S32, S64, V2S32],
-    why: whyBlend,
+    pattern: either('G_XOR', either('G_AND', either('G_XOR', 'b', 'c'), 'a'), 'c'),
+    pairTypes: [S64, V2S32],
   }),
-  bitSelect({
+  ...bitSelect({
     name: 'majority',
-    shape: either('G_OR', either('G_AND', either('G_OR', 'a', 'c'), 'b'), either('G_AND', 'a', 'c')),
-    inputs: [['a', 'b'], 'c', 'b'],
+    pattern: either('G_OR', either('G_AND', either('G_OR', 'a', 'c'), 'b'), either('G_AND', 'a', 'c')),
+    inputs: ({ a, b, c }) => [[a, b], c, b],
+    read: throughVgpr,
     why: ({ a, b, c }) => `Each bit is the majority of ${a}, ${b} and ${c}: where the first two differ, ${c} decides.`,
   }),
-  bitSelect({
+  ...bitSelect({
     name: 'and-not',
-    shape: either('G_AND', once(not('a')), 'b'),
-    inputs: ['a', 0, 'b'],
+    pattern: either('G_AND', once(not('a')), 'b'),
+    inputs: ({ a, b }) => [a, 0, b],
+    read: inPlace,
     why: ({ a, b }) => `A bit select gives 0 where ${a} is set and ${b} elsewhere, which saves inverting ${a}.`,
   }),
-  bitSelect({
+  ...bitSelect({
     name: 'or-not',
-    shape: either('G_OR', once(not('a')), 'b'),
-    inputs: ['a', 'b', -1],
+    pattern: either('G_OR', once(not('a')), 'b'),
+    inputs: ({ a, b }) => [a, b, -1],
+    read: inPlace,
     why: ({ a, b }) => `A bit select gives ${b} where ${a} is set and 1 elsewhere, which saves inverting ${a}.`,
   }),
 ];

@@ -1,118 +1,146 @@
 // Comparing integers, and choosing between two values.
 import type { Instruction } from '../../../../mir/instruction.ts';
+import type { MachineOpcode, OpcodeName } from '../../../../mir/names.ts';
+import { ofSize } from '../../../../mir/type-tests.ts';
 import { S16, S32 } from '../../../../mir/types.ts';
-import { sized } from '../../../../rewrite/guards.ts';
-import { spelt, memoized } from '../../../../target/decode.ts';
+import { guard, since, sized } from '../../../../rewrite/guards.ts';
+import { ofType, tree } from '../../../../rewrite/patterns.ts';
 import { SCC } from '../../../../target/physical-registers.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
-import { isLaneMask, naturalClass, SREG_32 } from '../../classes.ts';
-import { rule } from '../../context.ts';
+import { naturalClass, SREG_32 } from '../../classes.ts';
+import { patternRule, rule } from '../../context.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
-import { shapeRule, HALF_REGISTERS } from '../../shape-rule.ts';
-import { compute, halfOpcode } from '../../sequences.ts';
-import { ofBits, tree } from '../../shapes.ts';
+import { HALF_REGISTERS, HAS_16_BIT, laneMaskAt, noLaneMaskAt } from '../../guards.ts';
+import { compute } from '../../sequences.ts';
+import { halfOpcode } from '../../spellings.ts';
+import type { HalfStem } from '../../spellings.ts';
 import { selectWithSigns } from './sources.ts';
 
-const testName = memoized((predicate: string) => predicate.slice(-2).toUpperCase());
-
-/** `LT_I32` for `slt` on 32 bits. The scalar unit spells "not equal" as LG. */
-function relation(root: Instruction, notEqual: string): string {
-  const { name } = root.operand(1, 'predicate');
-  const test = name === 'ne' ? notEqual : testName(name);
-  return spelt`${test}_${name.startsWith('s') ? 'I' : 'U'}${root.register(2).bits}`;
+/** The instructions that test one predicate. */
+interface Compares {
+  readonly scalar: MachineOpcode;
+  readonly scalarPair?: MachineOpcode;
+  readonly half: HalfStem;
+  readonly vector: MachineOpcode;
+  readonly vectorPair: MachineOpcode;
 }
 
-function laneMaskAt(index: number, isWanted = true): SelectGuard {
-  return {
-    holds: (root, { target }) => isLaneMask(root.register(index), target) === isWanted,
-    whyNot: (root) => `${root.register(index)} is ${isWanted ? 'not ' : ''}a lane mask.`,
-  };
+type Ordering = `${'LT' | 'LE' | 'GT' | 'GE'}_${'I' | 'U'}`;
+
+function vectorCompares(test: Ordering | 'EQ_U' | 'NE_U') {
+  return { half: `V_CMP_${test}16`, vector: `V_CMP_${test}32_e64`, vectorPair: `V_CMP_${test}64_e64` } as const;
 }
 
-function compares(unit: string, test: (bits: number, predicate: string, target: Subtarget) => boolean): SelectGuard {
-  return {
-    holds: (root, { target }) => test(root.register(2).bits, root.operand(1, 'predicate').name, target),
-    whyNot: (root, { target }) =>
-      `The ${unit} unit of ${target.name} has no ${root.operand(1, 'predicate').name} compare of ${root.register(2).bits} bits.`,
-  };
-}
+const ordering = (test: Ordering): Compares => ({ scalar: `S_CMP_${test}32`, ...vectorCompares(test) });
 
-const SCALAR_COMPARE = compares(
-  'scalar',
-  (bits, predicate, target) =>
-    bits === 32 || (bits === 64 && target.generation >= 8 && ['eq', 'ne'].includes(predicate)),
+const COMPARES: Readonly<Record<string, Compares>> = {
+  eq: { scalar: 'S_CMP_EQ_U32', scalarPair: 'S_CMP_EQ_U64', ...vectorCompares('EQ_U') },
+  ne: { scalar: 'S_CMP_LG_U32', scalarPair: 'S_CMP_LG_U64', ...vectorCompares('NE_U') },
+  slt: ordering('LT_I'),
+  sle: ordering('LE_I'),
+  sgt: ordering('GT_I'),
+  sge: ordering('GE_I'),
+  ult: ordering('LT_U'),
+  ule: ordering('LE_U'),
+  ugt: ordering('GT_U'),
+  uge: ordering('GE_U'),
+};
+
+const predicateOf = (root: Instruction): string => root.operand(1, 'predicate').name;
+
+type Column = (compares: Compares, target: Subtarget) => OpcodeName;
+
+const TESTS_EQUALITY = guard<Instruction>(
+  (root) => COMPARES[predicateOf(root)].scalarPair !== undefined,
+  (root) => `The scalar unit has no ${predicateOf(root)} compare of 64 bits.`,
 );
-const VECTOR_COMPARE = compares(
-  'vector',
-  (bits, _predicate, target) => bits === 32 || bits === 64 || (bits === 16 && target.has('16-bit-insts')),
-);
 
-const CHOICE = tree('G_SELECT', ofBits('c', 1), 'a', 'b');
-const whyPerLane = (root: Instruction): string =>
-  `Each lane reads its own bit of ${root.register(1)}, and takes ${root.register(2)} if it is set or else ${root.register(3)}.`;
-
-export const conditionRules: readonly SelectRule[] = [
-  rule({
-    id: 'select.compare.scalar',
+function scalarCompare(name: string, column: Column, ...guards: SelectGuard<Instruction>[]): SelectRule {
+  return rule({
+    id: `select.compare.${name}`,
     inheritsNothing: true,
     opcodes: ['G_ICMP'],
-    guards: [laneMaskAt(0, false), SCALAR_COMPARE],
-    emit(build, root) {
-      build.machine(spelt`S_CMP_${relation(root, 'LG')}`, [], root.sources, { dead: [] });
+    guards: [noLaneMaskAt(0), ...guards],
+    emit(build, root, { target }) {
+      build.machine(column(COMPARES[predicateOf(root)], target), [], root.sources, { dead: [] });
       build.constrain(build.copy(root.register(0), SCC), SREG_32);
     },
     why: (root) => `${root.register(0)} is uniform, so a scalar compare sets $scc, and a copy keeps that bit.`,
-  }),
-  rule({
-    id: 'select.compare.vector',
+  });
+}
+
+function vectorCompare(name: string, column: Column, ...guards: SelectGuard[]): SelectRule {
+  return rule({
+    id: `select.compare.${name}`,
     inheritsNothing: true,
     killed: 'handed on',
     opcodes: ['G_ICMP'],
-    guards: [laneMaskAt(0), VECTOR_COMPARE],
+    guards: [laneMaskAt(0), ...guards],
     emit(build, root, { target }) {
-      const stem = spelt`V_CMP_${relation(root, 'NE')}`;
       build.tryConstrain(root.register(0), target.booleanClass);
-      compute(
-        build,
-        root.register(2).bits === 16 ? halfOpcode(stem, target) : spelt`${stem}_e64`,
-        root.register(0),
-        root.sources,
-      );
+      compute(build, column(COMPARES[predicateOf(root)], target), root.register(0), root.sources);
     },
     why: (root) =>
       `Lanes may disagree, so a vector compare writes one bit for each to the lane mask ${root.register(0)}.`,
-  }),
-  shapeRule({
-    id: 'select.choose.half',
-    shape: CHOICE,
-    on: ['vgpr', S16],
-    guards: [HALF_REGISTERS],
-    emit: (build, { result, a, b, c }) => compute(build, 'V_CNDMASK_B16_t16_e64', result, [b, a, c]),
-    why: ({ root }) => whyPerLane(root),
-  }),
-  shapeRule({
-    id: 'select.choose.vector',
-    shape: CHOICE,
-    on: ['vgpr', S16, S32],
-    emit: (build, { result, a, b, c }) =>
-      result.bits === 32
-        ? selectWithSigns(build, result, [b, a], c)
-        : compute(build, 'V_CNDMASK_B32_e64', result, [b, a, c]),
-    why: ({ root }) => whyPerLane(root),
-  }),
-  rule({
-    id: 'select.choose.scalar',
+  });
+}
+
+const whyPerLane = (root: Instruction): string =>
+  `Each lane reads its own bit of ${root.register(1)}, and takes ${root.register(2)} if it is set or else ${root.register(3)}.`;
+const PER_LANE = {
+  pattern: tree('G_SELECT', ofType('condition', ofSize(1)), 'a', 'b'),
+  why: ({ root }: { root: Instruction }) => whyPerLane(root),
+};
+
+function scalarChoice(name: string, opcode: MachineOpcode, ...guards: SelectGuard[]): SelectRule {
+  return rule({
+    id: `select.choose.${name}`,
     inheritsNothing: true,
     opcodes: ['G_SELECT'],
-    guards: [laneMaskAt(1, false)],
+    guards: [noLaneMaskAt(1), ...guards],
     emit(build, root, { target }) {
-      const [result, [condition, ...values]] = [root.register(0), root.sources];
+      const [condition, ...values] = root.sources;
       build.copy(SCC, condition);
       if (!condition.registerClass) build.constrain(condition, naturalClass(condition, target));
-      compute(build, result.bits === 64 ? 'S_CSELECT_B64' : 'S_CSELECT_B32', result, values);
+      compute(build, opcode, root.register(0), values);
     },
     why: (root) => `${root.register(1)} is uniform, so it goes in $scc, and one scalar select serves the whole wave.`,
+  });
+}
+
+export const conditionRules: readonly SelectRule[] = [
+  scalarCompare('scalar', ({ scalar }) => scalar, sized(2, 32)),
+  scalarCompare(
+    'scalar-64',
+    ({ scalarPair }) => scalarPair!,
+    sized(2, 64),
+    since(8, 'a 64-bit scalar compare'),
+    TESTS_EQUALITY,
+  ),
+  vectorCompare('vector', ({ vector }) => vector, sized(2, 32)),
+  vectorCompare('vector-64', ({ vectorPair }) => vectorPair, sized(2, 64)),
+  vectorCompare('half', ({ half }, target) => halfOpcode(half, target), sized(2, 16), HAS_16_BIT),
+  patternRule({
+    ...PER_LANE,
+    id: 'select.choose.half-true16',
+    on: ['vgpr', S16],
+    guards: [HALF_REGISTERS],
+    emit: (build, { result, a, b, condition }) => compute(build, 'V_CNDMASK_B16_t16_e64', result, [b, a, condition]),
   }),
+  patternRule({
+    ...PER_LANE,
+    id: 'select.choose.half',
+    on: ['vgpr', S16],
+    emit: (build, { result, a, b, condition }) => compute(build, 'V_CNDMASK_B32_e64', result, [b, a, condition]),
+  }),
+  patternRule({
+    ...PER_LANE,
+    id: 'select.choose.vector',
+    on: ['vgpr', S32],
+    emit: (build, { result, a, b, condition }) => selectWithSigns(build, result, [b, a], condition),
+  }),
+  scalarChoice('scalar-64', 'S_CSELECT_B64', sized(0, 64)),
+  scalarChoice('scalar', 'S_CSELECT_B32'),
   rule({
     id: 'select.choose.vector-bits',
     inheritsNothing: true,

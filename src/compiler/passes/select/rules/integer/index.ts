@@ -11,11 +11,11 @@ import { operationRules } from './operations.ts';
 import { orderingRules } from './ordering.ts';
 import { pointerRules } from './pointers.ts';
 import { shiftRules } from './shifts.ts';
-import { truthTableRule } from './truth-table.ts';
+import { truthTableRules } from './truth-table.ts';
 
 /** Folds come before the plain forms that they outrank. */
 export const integerRules: readonly SelectRule[] = [
-  truthTableRule,
+  ...truthTableRules,
   ...dotProductRules,
   ...maskRules,
   ...addFoldRules,

@@ -1,86 +1,101 @@
 // Medians, and other shapes made of minimum and maximum.
+import type { GenericOpcode, MachineOpcode } from '../../../../mir/names.ts';
 import { S16, S32 } from '../../../../mir/types.ts';
-import type { Subtarget } from '../../../../target/subtarget.ts';
+import { since } from '../../../../rewrite/guards.ts';
+import { anyOf, either, once, tree } from '../../../../rewrite/patterns.ts';
+import { patternRule } from '../../context.ts';
 import type { SelectRule } from '../../context.ts';
-import { shapeRule, since } from '../../shape-rule.ts';
-import { compute, halfOpcode, step } from '../../sequences.ts';
-import { either, once, tree } from '../../shapes.ts';
-import type { Found, Tree } from '../../shapes.ts';
+import { compute, step } from '../../sequences.ts';
+import { carryless, halfOpcode } from '../../spellings.ts';
 import { computeHalf, withoutSign } from './sources.ts';
+import { sole } from './vocabulary.ts';
+import type { ThreeSources } from './vocabulary.ts';
 
-const HALF_MEDIAN = since(9, 'a 16-bit median');
+const ORDERS = [
+  { sign: 'signed', min: 'G_SMIN', max: 'G_SMAX', middle: 'G_AMDGPU_SMED3', letter: 'I' },
+  { sign: 'unsigned', min: 'G_UMIN', max: 'G_UMAX', middle: 'G_AMDGPU_UMED3', letter: 'U' },
+] as const;
 
 /** max(min(max(a, b), c), min(a, b)), or the same with the two swapped. */
-function median(outer: string, inner: string): Tree {
+function median(outer: GenericOpcode, inner: GenericOpcode) {
   return either(outer, either(inner, either(outer, 'a', 'b'), 'c'), either(inner, 'a', 'b'));
 }
 
-function rulesFor(sign: 'S' | 'U'): SelectRule[] {
-  const [min, max, letter] = [`G_${sign}MIN`, `G_${sign}MAX`, sign === 'S' ? 'I' : 'U'];
-  const spelledOut = [median(max, min), median(min, max)];
-  const combined = tree(`G_AMDGPU_${sign}MED3`, 'a', 'b', 'c');
-  const halfMedian = (target: Subtarget): string => halfOpcode(`V_MED3_${letter}16`, target);
-  const why = ({ a, b, c }: Found): string =>
-    `This is the middle one of ${a}, ${b} and ${c}, which V_MED3 finds at once.`;
+const whyMedian = ({ a, b, c }: ThreeSources): string =>
+  `This is the middle one of ${a}, ${b} and ${c}, which V_MED3 finds at once.`;
+const WORD_MEDIAN = { killed: 'left alone', on: ['vgpr', S32], why: whyMedian } as const;
+const HALF_MEDIAN = { ...WORD_MEDIAN, on: ['vgpr', S16], guards: [since(9, 'a 16-bit median')] } as const;
+
+function minAndMax(name: string, inner: GenericOpcode, outer: GenericOpcode, opcode: MachineOpcode): SelectRule {
+  return patternRule({
+    id: `select.min-max.${name}`,
+    pattern: either(outer, sole(tree(inner, 'a', 'b')), 'c'),
+    on: ['vgpr', S32],
+    guards: [since(11, 'V_MINMAX and V_MAXMIN')],
+    emit: (build, { result, a, b, c }) => compute(build, opcode, result, [a, b, c]),
+    why: (found) => `Only this reads ${found.inner}, so one instruction takes both the minimum and the maximum.`,
+  });
+}
+
+function rulesFor({ sign, min, max, middle, letter }: (typeof ORDERS)[number]): SelectRule[] {
+  const spelledOut = anyOf(median(max, min), median(min, max));
+  const combined = tree(middle, 'a', 'b', 'c');
+  const [word, half] = [`V_MED3_${letter}32_e64`, `V_MED3_${letter}16`] as const;
   return [
-    shapeRule({
-      id: 'select.median.vector',
-      killed: 'left alone',
-      shape: [...spelledOut, combined],
-      on: ['vgpr', S32],
-      emit: (build, { result, a, b, c, folded }) =>
-        compute(build, `V_MED3_${letter}32_e64`, result, [folded.length ? a : withoutSign(build, a), b, c]),
-      why,
+    patternRule({
+      ...WORD_MEDIAN,
+      id: `select.median.${sign}-spelled-out`,
+      pattern: spelledOut,
+      emit: (build, { result, a, b, c }) => compute(build, word, result, [a, b, c]),
     }),
-    shapeRule({
-      id: 'select.median.half',
-      killed: 'left alone',
-      shape: [...spelledOut, combined],
-      on: ['vgpr', S16],
-      guards: [HALF_MEDIAN],
-      emit: (build, { result, a, b, c, folded }, target) =>
-        (folded.length ? compute : computeHalf)(build, halfMedian(target), result, [a, b, c]),
-      why,
+    patternRule({
+      ...WORD_MEDIAN,
+      id: `select.median.${sign}`,
+      pattern: combined,
+      emit: (build, { result, a, b, c }) => compute(build, word, result, [withoutSign(build, a), b, c]),
     }),
-    shapeRule({
-      id: 'select.min-max',
-      shape: [either(max, once(tree(min, 'a', 'b')), 'c'), either(min, once(tree(max, 'a', 'b')), 'c')],
-      on: ['vgpr', S32],
-      guards: [since(11, 'V_MINMAX and V_MAXMIN')],
-      emit: (build, { root, result, a, b, c }) =>
-        compute(build, `V_${root.opcode === max ? 'MINMAX' : 'MAXMIN'}_${letter}32_e64`, result, [a, b, c]),
-      why: ({ exclusive }) =>
-        `Only this reads ${exclusive[0]}, so one instruction takes both the minimum and the maximum.`,
+    patternRule({
+      ...HALF_MEDIAN,
+      id: `select.median.${sign}-half-spelled-out`,
+      pattern: spelledOut,
+      emit: (build, { result, a, b, c }, { target }) => compute(build, halfOpcode(half, target), result, [a, b, c]),
     }),
+    patternRule({
+      ...HALF_MEDIAN,
+      id: `select.median.${sign}-half`,
+      pattern: combined,
+      emit: (build, { result, a, b, c }, { target }) => computeHalf(build, halfOpcode(half, target), result, [a, b, c]),
+    }),
+    minAndMax(`${sign}-min-first`, min, max, `V_MINMAX_${letter}32_e64`),
+    minAndMax(`${sign}-max-first`, max, min, `V_MAXMIN_${letter}32_e64`),
   ];
 }
 
+const shortSubtract = carryless('V_SUB_U32_e32', 'V_SUB_CO_U32_e32');
+
 export const orderingRules: readonly SelectRule[] = [
-  ...rulesFor('S'),
-  ...rulesFor('U'),
-  shapeRule({
+  ...ORDERS.flatMap(rulesFor),
+  patternRule({
     id: 'select.abs.scalar-difference',
-    shape: tree('G_ABS', once(tree('G_SUB', 'a', 'b'))),
+    pattern: tree('G_ABS', once(tree('G_SUB', 'a', 'b'))),
     on: ['sgpr', S32],
     emit: (build, { result, a, b }) => compute(build, 'S_ABSDIFF_I32', result, [a, b]),
     why: ({ a, b }) => `The scalar unit finds the distance between ${a} and ${b} in one instruction.`,
   }),
-  shapeRule({
+  patternRule({
     id: 'select.abs.scalar',
     killed: 'left alone',
-    shape: [tree('G_ABS', 'a'), either('G_SMAX', tree('G_SUB', 0, 'a'), 'a')],
+    pattern: anyOf(either('G_SMAX', tree('G_SUB', 0, 'a'), 'a'), tree('G_ABS', 'a')),
     on: ['sgpr', S32],
     emit: (build, { result, a }) => compute(build, 'S_ABS_I32', result, [a]),
     why: ({ a }) => `This is the absolute value of ${a}, for which the scalar unit has an instruction.`,
   }),
-  shapeRule({
+  patternRule({
     id: 'select.abs.vector',
-    shape: tree('G_ABS', 'a'),
+    pattern: tree('G_ABS', 'a'),
     on: ['vgpr', S32],
-    emit(build, { result, a }, target) {
-      const negated = step(build, target.has('add-no-carry-insts') ? 'V_SUB_U32_e32' : 'V_SUB_CO_U32_e32', 0, a);
-      compute(build, 'V_MAX_I32_e64', result, [negated, a]);
-    },
+    emit: (build, { result, a }, { target }) =>
+      compute(build, 'V_MAX_I32_e64', result, [step(build, shortSubtract(target), 0, a), a]),
     why: ({ a }) => `The vector unit has no absolute value, so it takes the larger of ${a} and its negation.`,
   }),
 ];

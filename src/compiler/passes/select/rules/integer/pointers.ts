@@ -1,24 +1,30 @@
 // Arithmetic on addresses.
 import { knownBits } from '../../../../analysis/known-bits.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
+import type { MachineOpcode, OpcodeName } from '../../../../mir/names.ts';
 import { def, use } from '../../../../mir/operands.ts';
 import type { RegisterOperand } from '../../../../mir/operands.ts';
 import type { Register, RegisterClass } from '../../../../mir/registers.ts';
-import { onBank, sized } from '../../../../rewrite/guards.ts';
-import { bankOf, registerClass } from '../../../../target/register-classes.ts';
+import { ofSize, typesThat } from '../../../../mir/type-tests.ts';
+import { onBank, sized, typed, withFeature } from '../../../../rewrite/guards.ts';
+import { registerClass } from '../../../../target/register-classes.ts';
 import { dwordsOf, sideBySide } from '../../builder.ts';
 import type { SelectBuilder } from '../../builder.ts';
 import { SREG_32, VGPR_32, VREG_64 } from '../../classes.ts';
 import { rule } from '../../context.ts';
 import type { SelectContext, SelectGuard, SelectRule } from '../../context.ts';
+import { SAME_BANK } from '../../guards.ts';
 import { compute } from '../../sequences.ts';
 import { plainClass } from '../data/tuples.ts';
-import { carryless } from './operations.ts';
 
-const NOT_A_VECTOR: SelectGuard = {
-  holds: (root) => !root.type(0).isVector,
-  whyNot: (root) => `${root.register(0)} is a vector.`,
-};
+const NOT_A_VECTOR = typed(
+  0,
+  typesThat('a scalar or a pointer', (type) => !type.isVector),
+);
+const ODD_WIDTH = typed(
+  0,
+  typesThat('a width other than 32 and 64 bits', ({ bits }) => bits !== 32 && bits !== 64),
+);
 
 function unusedCarry(build: SelectBuilder): RegisterOperand {
   return def(build.register(build.target.laneMaskClass), { isDead: true });
@@ -55,87 +61,113 @@ function keptDwords(root: Instruction, { target }: SelectContext): boolean[] {
   return [0n, 32n].map((offset) => BigInt.asIntN(32, ones >> offset) === -1n);
 }
 
-function maskByDwords(
-  build: SelectBuilder,
-  kept: readonly boolean[],
-  { target }: SelectContext,
-  root: Instruction,
-): void {
-  const [result, [pointer, mask]] = [root.register(0), root.sources];
-  const [and, half] = bankOf(result) === 'vgpr' ? ['V_AND_B32_e64', VGPR_32] : ['S_AND_B32', SREG_32];
-  for (const register of [result, pointer, mask]) build.constrain(register, plainClass(register, target));
-  if (result.bits === 32) {
-    build.unconstrained(and, [result], [pointer, mask]);
-    return;
-  }
-  const dwords = kept.map((_, dword) => build.copy(half, dwordsOf(pointer, dword)));
-  const masked = dwords.map((part, dword) =>
-    kept[dword] ? part : build.value(and, half, part, build.copy(half, dwordsOf(mask, dword))),
-  );
-  build.regSequence(result, sideBySide(masked));
-}
-
-const SAME_BANK: SelectGuard = {
-  holds: (root) => bankOf(root.register(0)) === bankOf(root.register(1)),
-  whyNot: (root) => `${root.register(0)} and ${root.register(1)} are on different banks.`,
-};
 const CHANGES_BOTH: SelectGuard<boolean[]> = {
   holds: (_root, _context, kept) => !kept.includes(true),
   whyNot: (root) => `${root.register(2)} keeps one half of the pointer as it is.`,
 };
 
-export const pointerRules: readonly SelectRule[] = [
-  rule({
-    id: 'select.pointer-add.scalar',
+function constrainPlainly(build: SelectBuilder, root: Instruction): void {
+  for (const register of [root.register(0), ...root.sources])
+    build.constrain(register, plainClass(register, build.target));
+}
+
+function maskRules(unit: string, and: MachineOpcode, half: RegisterClass, ...guards: SelectGuard[]): SelectRule[] {
+  const common = { killed: 'left alone', inheritsNothing: true, opcodes: ['G_PTRMASK'] } as const;
+  return [
+    rule({
+      ...common,
+      id: `select.pointer-mask.${unit}`,
+      guards: [SAME_BANK, ...guards, sized(0, 32)],
+      emit(build, root) {
+        constrainPlainly(build, root);
+        build.unconstrained(and, root.results, root.sources);
+      },
+      why: (root) => `${root.register(1)} has 32 bits, so one ${unit} AND masks it.`,
+    }),
+    rule({
+      ...common,
+      id: `select.pointer-mask.${unit}-dwords`,
+      match: keptDwords,
+      guards: [SAME_BANK, ...guards, sized(0, 64)],
+      emit(build, kept, _context, root) {
+        const [pointer, mask] = root.sources;
+        constrainPlainly(build, root);
+        const dwords = kept.map((_, dword) => build.copy(half, dwordsOf(pointer, dword)));
+        const masked = dwords.map((part, dword) =>
+          kept[dword] ? part : build.value(and, half, part, build.copy(half, dwordsOf(mask, dword))),
+        );
+        build.regSequence(root.register(0), sideBySide(masked));
+      },
+      why: (kept, _context, root) =>
+        `${root.register(1)} is masked 32 bits at a time${kept.includes(true) ? ', and a half that the mask leaves alone is only copied' : ''}.`,
+    }),
+  ];
+}
+
+function scalarWord(id: string, opcodes: readonly OpcodeName[], opcode: MachineOpcode): SelectRule {
+  return rule({
+    id,
     killed: 'handed on',
     inheritsNothing: true,
-    opcodes: ['G_PTR_ADD', 'G_ADD', 'G_SUB'],
-    guards: [NOT_A_VECTOR, onBank(0, 'sgpr'), sized(0, 32)],
-    emit: (build, root) =>
-      compute(build, root.opcode === 'G_SUB' ? 'S_SUB_U32' : 'S_ADD_U32', root.register(0), root.sources),
+    opcodes,
+    on: ['sgpr', ofSize(32)],
+    guards: [NOT_A_VECTOR],
+    emit: (build, root) => compute(build, opcode, root.register(0), root.sources),
     why: (root) => `${root.register(0)} is uniform and has 32 bits, so one unsigned scalar instruction computes it.`,
-  }),
+  });
+}
+
+const PAIR_ADDS = [
+  { unit: 'scalar', bank: 'sgpr', emit: addScalarPair, carry: 'the carry in $scc' },
+  { unit: 'vector', bank: 'vgpr', emit: addVectorPair, carry: 'the carries in a lane mask' },
+] as const;
+
+const pairAddRules = PAIR_ADDS.flatMap(({ unit, bank, emit, carry }) => [
   rule({
-    id: 'select.pointer-add.vector',
-    killed: 'handed on',
-    opcodes: ['G_PTR_ADD'],
-    guards: [NOT_A_VECTOR, onBank(0, 'vgpr'), sized(0, 32)],
-    emit(build, root, { target }) {
-      const [result, opcode] = [root.register(0), carryless('ADD', target)];
-      if (target.has('add-no-carry-insts')) compute(build, opcode, result, root.sources);
-      else build.machine(opcode, [result, unusedCarry(build)], [...root.sources, 0], { flags: 0 });
-    },
-    why: (root) => `${root.register(0)} has 32 bits, so one vector add moves the pointer in each lane.`,
-  }),
-  rule({
-    id: 'select.pointer-add.scalar-64',
+    id: `select.pointer-add.${unit}-64`,
     inheritsNothing: true,
     opcodes: ['G_PTR_ADD'],
-    guards: [NOT_A_VECTOR, onBank(0, 'sgpr'), sized(0, 64)],
-    emit: addScalarPair,
-    why: (root) =>
-      `${root.register(0)} has 64 bits, so its halves are added one after the other, with the carry in $scc.`,
+    on: [bank, ofSize(64)],
+    guards: [NOT_A_VECTOR],
+    emit,
+    why: (root) => `${root.register(0)} has 64 bits, so its halves are added one after the other, with ${carry}.`,
   }),
   rule({
-    id: 'select.pointer-add.vector-64',
-    inheritsNothing: true,
-    opcodes: ['G_PTR_ADD'],
-    guards: [NOT_A_VECTOR, onBank(0, 'vgpr'), sized(0, 64)],
-    emit: addVectorPair,
-    why: (root) =>
-      `${root.register(0)} has 64 bits, so its halves are added one after the other, with the carries in a lane mask.`,
-  }),
-  rule({
-    id: 'select.add.illegal-width',
+    id: `select.add.${unit}-illegal-width`,
     inheritsNothing: true,
     opcodes: ['G_PTR_ADD', 'G_ADD', 'G_SUB'],
-    shape: 'a width other than 32 and 64 bits',
-    match: (root) => ([32, 64].includes(root.type(0).bits) ? undefined : root),
-    guards: [NOT_A_VECTOR, onBank(0, 'sgpr', 'vgpr')],
-    emit: (build, root) => (bankOf(root.register(0)) === 'sgpr' ? addScalarPair : addVectorPair)(build, root),
+    on: [bank],
+    guards: [ODD_WIDTH, NOT_A_VECTOR],
+    emit,
     why: (root, { target }) =>
-      `${target.name} has no ${root.opcode} of ${root.type(0)} on ${bankOf(root.register(0))}, and LLVM wrongly takes it for a 64-bit add: legalization and bank selection should have replaced it.`,
+      `${target.name} has no ${root.opcode} of ${root.type(0)} on ${bank}, and LLVM wrongly takes it for a 64-bit add: legalization and bank selection should have replaced it.`,
   }),
+]);
+
+const VECTOR_WORD = { killed: 'handed on', opcodes: ['G_PTR_ADD'], on: ['vgpr', ofSize(32)] } as const;
+const whyVectorWord = (root: Instruction): string =>
+  `${root.register(0)} has 32 bits, so one vector add moves the pointer in each lane`;
+
+export const pointerRules: readonly SelectRule[] = [
+  scalarWord('select.pointer-add.scalar', ['G_PTR_ADD', 'G_ADD'], 'S_ADD_U32'),
+  scalarWord('select.sub.scalar-unsigned', ['G_SUB'], 'S_SUB_U32'),
+  rule({
+    ...VECTOR_WORD,
+    id: 'select.pointer-add.vector',
+    guards: [NOT_A_VECTOR, withFeature('add-no-carry-insts', 'a vector add that writes no carry')],
+    emit: (build, root) => compute(build, 'V_ADD_U32_e64', root.register(0), root.sources),
+    why: (root) => `${whyVectorWord(root)}.`,
+  }),
+  rule({
+    ...VECTOR_WORD,
+    id: 'select.pointer-add.vector-with-carry',
+    inheritsNothing: true,
+    guards: [NOT_A_VECTOR],
+    emit: (build, root) =>
+      build.machine('V_ADD_CO_U32_e64', [root.register(0), unusedCarry(build)], [...root.sources, 0]),
+    why: (root) => `${whyVectorWord(root)}; nothing reads its carry.`,
+  }),
+  ...pairAddRules,
   rule({
     id: 'select.pointer-mask.scalar-64',
     killed: 'left alone',
@@ -146,15 +178,6 @@ export const pointerRules: readonly SelectRule[] = [
     emit: (build, _kept, _context, root) => compute(build, 'S_AND_B64', root.register(0), root.sources),
     why: () => 'The mask may clear bits in both halves of the pointer, and the scalar unit has a 64-bit AND.',
   }),
-  rule({
-    id: 'select.pointer-mask.dwords',
-    killed: 'left alone',
-    inheritsNothing: true,
-    opcodes: ['G_PTRMASK'],
-    match: keptDwords,
-    guards: [SAME_BANK, sized(0, 32, 64)],
-    emit: maskByDwords,
-    why: (kept, _context, root) =>
-      `${root.register(1)} is masked 32 bits at a time${kept.includes(true) ? ', and a half that the mask leaves alone is only copied' : ''}.`,
-  }),
+  ...maskRules('vector', 'V_AND_B32_e64', VGPR_32, onBank(0, 'vgpr')),
+  ...maskRules('scalar', 'S_AND_B32', SREG_32),
 ];

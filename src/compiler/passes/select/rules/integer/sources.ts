@@ -1,4 +1,5 @@
 // LLVM folds a floating-point negation or absolute value into some integer instructions too.
+import type { OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { operandIndex } from '../../../../target/opcodes.ts';
 import type { SelectBuilder } from '../../builder.ts';
@@ -10,15 +11,26 @@ export function withoutSign(build: SelectBuilder, source: Register): Register {
   return readSource(build, withModifiers(source));
 }
 
-/** A clause on a sign change that `withoutSign` loses, to end a sentence with; empty if there is none. */
-export function lostSignClause(source: Register): string {
-  const { register } = withModifiers(source);
-  return register === source ? '' : `; LLVM 22 reads ${register} for ${source} here, and so loses a change of sign`;
+/** For the rows of a table, only some of which lose the sign. */
+export interface SourceReading {
+  read(build: SelectBuilder, source: Register): Register;
+  /** What was lost, to end a sentence with; empty if nothing was. */
+  clause(source: Register): string;
 }
+
+export const KEEPS_SIGN: SourceReading = { read: (_build, source) => source, clause: () => '' };
+
+export const LOSES_SIGN: SourceReading = {
+  read: withoutSign,
+  clause(source) {
+    const { register } = withModifiers(source);
+    return register === source ? '' : `; LLVM 22 reads ${register} for ${source} here, and so loses a change of sign`;
+  },
+};
 
 export function computeHalf(
   build: SelectBuilder,
-  opcode: string,
+  opcode: OpcodeName,
   result: Register,
   sources: readonly Register[],
   clamp = 0,
@@ -30,7 +42,7 @@ export function computeHalf(
 
 export function computePacked(
   build: SelectBuilder,
-  opcode: string,
+  opcode: OpcodeName,
   result: Register,
   sources: readonly Register[],
   clamp = 0,

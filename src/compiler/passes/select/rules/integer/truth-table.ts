@@ -1,21 +1,22 @@
 // gfx950 computes any function of three values' bits in one instruction, from a table of its eight answers.
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { definitionOf, directConstantOf, producer, throughCopies } from '../../../../mir/look.ts';
+import type { MachineOpcode, OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S32 } from '../../../../mir/types.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
-import { onBank } from '../../../../rewrite/guards.ts';
+import { onBank, typed } from '../../../../rewrite/guards.ts';
 import { bankOf } from '../../../../target/register-classes.ts';
 import { VGPR_32 } from '../../classes.ts';
 import { rule } from '../../context.ts';
-import type { SelectGuard } from '../../context.ts';
+import type { SelectContext, SelectGuard, SelectRule } from '../../context.ts';
 import { compute } from '../../sequences.ts';
 
-const COMBINERS: Readonly<Record<string, (left: number, right: number) => number>> = {
-  G_AND: (left, right) => left & right,
-  G_OR: (left, right) => left | right,
-  G_XOR: (left, right) => left ^ right,
-};
+const COMBINERS = new Map<OpcodeName, (left: number, right: number) => number>([
+  ['G_AND', (left, right) => left & right],
+  ['G_OR', (left, right) => left | right],
+  ['G_XOR', (left, right) => left ^ right],
+]);
 
 /** The table of each input taken alone. */
 const COLUMNS = [0xf0, 0xcc, 0xaa];
@@ -33,7 +34,7 @@ class LogicTree {
   }
 
   private absorb(result: Register): number | undefined {
-    const combine = COMBINERS[result.definition?.opcode ?? ''];
+    const combine = result.definition && COMBINERS.get(result.definition.opcode);
     if (!combine) return undefined;
     const operands = result.definition!.sources.map(throughCopies);
     const before = [...this.inputs];
@@ -83,24 +84,35 @@ const PAYS: SelectGuard<LogicTree> = {
     `It would replace ${operations} of them. LLVM wants four or more, or two that have no instruction of their own.`,
 };
 
-export const truthTableRule = rule({
-  id: 'select.logic.truth-table',
-  inheritsNothing: true,
-  opcodes: Object.keys(COMBINERS),
-  shape: 'a GPU with V_BITOP3',
-  match: (root, { target }) => (target.has('bitop3-insts') ? new LogicTree(root.register(0)) : undefined),
-  guards: [onBank(0, 'vgpr'), PAYS],
-  emit(build, { inputs, table }, { target }, root) {
-    // LLVM takes any type but s32 for one of 16 bits.
-    if (root.type(0).bits > 32) throw new NotModelled(`a tree of logic on ${root.type(0)} in VGPRs`);
-    const opcode = root.type(0) === S32 ? 'V_BITOP3_B32_e64' : 'V_BITOP3_B16_e64';
-    let room = target.constantBusLimit(opcode);
-    const sources = inputs.map((input) =>
-      bankOf(input) === 'sgpr' && room-- <= 0 ? build.copy(VGPR_32, input) : input,
-    );
-    const padded = COLUMNS.map((_, place) => sources[place] ?? sources[0]);
-    compute(build, opcode, root.register(0), padded, { bitop3: table });
-  },
-  why: ({ operations, inputs, table }) =>
-    `These ${operations} logic operations read only ${inputs.join(', ')}, so one instruction with the truth table 0x${table.toString(16)} does them all.`,
-});
+function growTree(root: Instruction, { target }: SelectContext): LogicTree | undefined {
+  return target.has('bitop3-insts') ? new LogicTree(root.register(0)) : undefined;
+}
+
+function truthTable(name: string, opcode: MachineOpcode, ...guards: SelectGuard[]): SelectRule {
+  return rule({
+    id: `select.logic.${name}`,
+    inheritsNothing: true,
+    opcodes: [...COMBINERS.keys()],
+    shape: 'a GPU with V_BITOP3',
+    match: growTree,
+    mismatch: (_root, { target }) => `this is ${target.name}`,
+    guards: [onBank(0, 'vgpr'), ...guards, PAYS],
+    emit(build, { inputs, table }, { target }, root) {
+      if (root.type(0).bits > 32) throw new NotModelled(`a tree of logic on ${root.type(0)} in VGPRs`);
+      let room = target.constantBusLimit(opcode);
+      const sources = inputs.map((input) =>
+        bankOf(input) === 'sgpr' && room-- <= 0 ? build.copy(VGPR_32, input) : input,
+      );
+      const padded = COLUMNS.map((_, place) => sources[place] ?? sources[0]);
+      compute(build, opcode, root.register(0), padded, { bitop3: table });
+    },
+    why: ({ operations, inputs, table }) =>
+      `These ${operations} logic operations read only ${inputs.join(', ')}, so one instruction with the truth table 0x${table.toString(16)} does them all.`,
+  });
+}
+
+export const truthTableRules: readonly SelectRule[] = [
+  truthTable('truth-table', 'V_BITOP3_B32_e64', typed(0, S32)),
+  // LLVM takes any type but s32 for one of 16 bits.
+  truthTable('truth-table-half', 'V_BITOP3_B16_e64'),
+];
