@@ -7,6 +7,8 @@ import { isRegister } from '../mir/registers.ts';
 import type { Register } from '../mir/registers.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import type { Leaf, Node, Pattern, Tree } from './patterns.ts';
+import { firstListed, hasSkeleton, skeletonsOf } from './skeleton.ts';
+import type { Skeleton } from './skeleton.ts';
 
 export type Found<Captures> = Captures & {
   readonly root: Instruction;
@@ -41,6 +43,7 @@ export class Matcher<Captures> {
   private slotCount = 0;
   /** Made on first use, since a function meets few of the rules. */
   private firstStep: Step | undefined = undefined;
+  private skeletons: readonly Skeleton[] | undefined = undefined;
 
   constructor(private readonly pattern: Pattern<Captures>) {}
 
@@ -77,6 +80,13 @@ export class Matcher<Captures> {
       if (stepsLeft < best.stepsLeft) best = { stepsLeft, clause };
     });
     return best.clause;
+  }
+
+  /** A quick test that `find` is worth trying. */
+  mayFit(root: Instruction): boolean {
+    for (const skeleton of (this.skeletons ??= skeletonsOf(this.pattern)!))
+      if (hasSkeleton(root, skeleton)) return true;
+    return false;
   }
 
   private search(root: Instruction, target: Subtarget, accept: Search['accept'], miss: Search['miss']): void {
@@ -229,11 +239,6 @@ function firstOf(steps: readonly Step[]): Step {
 function unread({ readLog }: Search, readCount: number | undefined): false {
   if (readLog) readLog.length = readCount!;
   return false;
-}
-
-function firstListed(instruction: Instruction): number {
-  const { defCount, operands, description } = instruction;
-  return description.isIntrinsic && operands[defCount]?.kind === 'intrinsic' ? defCount + 1 : defCount;
 }
 
 function explicitEnd({ operands }: Instruction): number {

@@ -29,14 +29,15 @@ function fromPattern<Context extends RuleContext, Captures>(
 ): Rule<Context, Found<Captures>> {
   const { pattern, guards } = rule;
   const matcher = new Matcher(pattern);
+  const find = (root: Instruction, context: Context): Found<Captures> | undefined =>
+    matcher.find(root, context.target, guards && ((found) => !failingGuard(guards, root, context, found)));
   return {
     ...rule,
     opcodes: operationsOf(pattern),
     get shape() {
       return `the shape ${describePattern(pattern)}${pattern.kind === 'any' ? ' or one of its kin' : ''}`;
     },
-    match: (root, context) =>
-      matcher.find(root, context.target, guards && ((found) => !failingGuard(guards, root, context, found))),
+    match: (root, context) => (matcher.mayFit(root) ? find(root, context) : undefined),
     mismatch: (root, { target }) => matcher.mismatch(root, target),
   };
 }
