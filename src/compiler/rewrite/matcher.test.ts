@@ -41,7 +41,10 @@ function read() {
 }
 
 function captures(pattern, label, prefers) {
-  const { root, result, ...found } = new Matcher(pattern).find(read().at(label), target, prefers) ?? {};
+  const [matcher, instruction] = [new Matcher(pattern), read().at(label)];
+  const { root, result, ...found } = matcher.find(instruction, target, prefers) ?? {};
+  // The quick test must never turn away what fits.
+  if (root) expect(matcher.mayFit(instruction)).toBe(true);
   const texts = Object.entries(found).flatMap(([name, value]) =>
     value === undefined ? [] : `${name}=${value.opcode ?? value}`,
   );

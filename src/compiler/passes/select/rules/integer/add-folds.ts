@@ -1,5 +1,5 @@
 // Adds that take in the instruction before them. The order is LLVM's: larger shapes first.
-import { directConstantOf, producer } from '../../../../mir/look.ts';
+import { copiedConstantOf } from '../../../../analysis/constant-offset.ts';
 import type { OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { ofSize } from '../../../../mir/type-tests.ts';
@@ -193,7 +193,7 @@ const negatedConstants = [
 ];
 
 const SMALL_SHIFT = registerThat('b', 'a constant from 0 to 4', (amount) => {
-  const value = directConstantOf(producer(amount, 'COPY')?.register(1) ?? amount);
+  const value = copiedConstantOf(amount);
   return value !== undefined && value >= 0n && value <= 4n;
 });
 
