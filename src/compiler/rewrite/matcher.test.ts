@@ -8,6 +8,7 @@ import {
   allOf,
   anyOf,
   constant,
+  describePattern,
   either,
   named,
   not,
@@ -54,6 +55,10 @@ function captures(pattern, label, prefers) {
 const shifted = tree('G_SHL', 'a', constant('amount'));
 
 describe('a pattern', () => {
+  it('is described with the alternatives for an operand', () => {
+    expect(describePattern(tree('G_SHL', 'a', anyOf(tree('G_AND', 'b', 31), 'b')))).toBe('G_SHL(a, G_AND(b, 31) or b)');
+  });
+
   it.each([
     ['in either order', either('G_ADD', shifted, 'b'), 'sum', 'a=%x amount=2 b=%y'],
     ['across copies', acrossCopies(tree('G_ADD', shifted, 'a')), 'far', 'a=%x amount=2'],

@@ -265,7 +265,9 @@ export function describePattern(node: Node): string {
   if (node.kind === 'leaf') return [node.name, node.noun].filter(Boolean).join(': ') || '_';
   if (node.kind === 'rest') return '…';
   if (node.kind === 'tree') return `${node.operations.join('|')}(${node.operands.map(describePattern).join(', ')})`;
-  return describePattern(node.kind === 'any' ? node.parts[0] : node.parts.at(-1)!);
+  if (node.kind === 'all') return describePattern(node.parts.at(-1)!);
+  const [first, ...others] = node.parts.map(describePattern);
+  return others.length > 1 ? `${first} or one of its kin` : [first, ...others].join(' or ');
 }
 
 /** The operations that the pattern's root may have. */

@@ -35,7 +35,7 @@ function fromPattern<Context extends RuleContext, Captures>(
     ...rule,
     opcodes: operationsOf(pattern),
     get shape() {
-      return `the shape ${describePattern(pattern)}${pattern.kind === 'any' ? ' or one of its kin' : ''}`;
+      return `the shape ${describePattern(pattern)}`;
     },
     match: (root, context) => (matcher.mayFit(root) ? find(root, context) : undefined),
     mismatch: (root, { target }) => matcher.mismatch(root, target),

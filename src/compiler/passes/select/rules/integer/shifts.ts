@@ -154,8 +154,8 @@ const funnelRules = [
     id: 'select.funnel-shift.scalar-constant',
     pattern: funnelBy(
       allOf(
-        directConstant(undefined, 'a constant below 32', (value) => value < 32n),
         WORD_AMOUNT,
+        directConstant(undefined, 'a constant below 32', (value) => value < 32n),
       ),
     ),
     on: ['sgpr', S32],
