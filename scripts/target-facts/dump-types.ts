@@ -44,5 +44,11 @@ export interface Dump {
   readonly opcodes: readonly DumpedOpcode[];
   readonly classes: readonly DumpedClass[];
   readonly subRegisterIndices: readonly string[];
-  readonly intrinsics: readonly ({ name: string; immediateArguments: readonly number[] } & Record<string, unknown>)[];
+  readonly intrinsics: readonly ({
+    name: string;
+    immediateArguments: readonly number[];
+    signature: string;
+    attributes: string;
+    resultAlignment: number;
+  } & Record<string, unknown>)[];
 }

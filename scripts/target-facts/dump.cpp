@@ -137,6 +137,37 @@ static Array subRegisterIndices(const TargetRegisterInfo &registers) {
   return names;
 }
 
+// The result's type and then each argument's, in prefix form. target/intrinsic-signatures.ts says what the words mean.
+static std::string signatureOf(unsigned id) {
+  using Kind = Intrinsic::IITDescriptor;
+  SmallVector<Kind> parts;
+  Intrinsic::getIntrinsicInfoTableEntries(id, parts);
+  std::string text;
+  raw_string_ostream out(text);
+  for (auto &part : parts) {
+    switch (part.Kind) {
+    case Kind::Void: out << "void"; break;
+    case Kind::VarArg: out << "..."; break;
+    case Kind::Token: out << "token"; break;
+    case Kind::Metadata: out << "metadata"; break;
+    case Kind::Half: out << "half"; break;
+    case Kind::BFloat: out << "bfloat"; break;
+    case Kind::Float: out << "float"; break;
+    case Kind::Double: out << "double"; break;
+    case Kind::Integer: out << "i" << part.Integer_Width; break;
+    case Kind::Vector: out << "v" << part.Vector_Width.getKnownMinValue(); break;
+    case Kind::Pointer: out << "p" << part.Pointer_AddressSpace; break;
+    case Kind::Struct: out << "s" << part.Struct_NumElements; break;
+    case Kind::Argument: out << "AIFVP??M"[part.getArgumentKind()] << part.getArgumentNumber(); break;
+    case Kind::SameVecWidthArgument: out << "W" << part.getArgumentNumber(); break;
+    case Kind::VecElementArgument: out << "E" << part.getArgumentNumber(); break;
+    default: out << "?";
+    }
+    if (&part != &parts.back()) out << " ";
+  }
+  return text;
+}
+
 static Array intrinsics() {
   Array rows;
   for (unsigned id = 1; id < Intrinsic::num_intrinsics; id++) {
@@ -150,6 +181,8 @@ static Array intrinsics() {
       if (attributes.hasParamAttr(index, Attribute::ImmArg)) immediates.push_back(index);
     auto effects = attributes.getMemoryEffects();
     rows.push_back(Object{{"name", name}, {"immediateArguments", std::move(immediates)},
+                          {"signature", signatureOf(id)}, {"attributes", attributes.getFnAttrs().getAsString()},
+                          {"resultAlignment", attributes.getRetAlignment().valueOrOne().value()},
                           {"hasSideEffects", !effects.doesNotAccessMemory()},
                           {"onlyReadsMemory", effects.onlyReadsMemory()},
                           {"isConvergent", attributes.hasFnAttr(Attribute::Convergent)},

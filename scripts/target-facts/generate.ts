@@ -58,7 +58,7 @@ writeTables('classes.ts', compactClasses(dump));
 
 const intrinsicTraits = new Pool();
 writeTables('intrinsics.ts', {
-  intrinsics: dump.intrinsics.map(({ name, immediateArguments, ...flags }) => {
+  intrinsics: dump.intrinsics.map(({ name, immediateArguments, signature, attributes, resultAlignment, ...flags }) => {
     const traits = [
       Object.keys(flags)
         .filter((flag) => flags[flag])
@@ -68,4 +68,18 @@ writeTables('intrinsics.ts', {
     return `${name.slice('llvm.'.length)},${intrinsicTraits.add(traits)}`;
   }),
   traits: intrinsicTraits.rows,
+});
+
+const [signatures, attributeLists] = [new Pool(), new Pool()];
+writeTables('intrinsic-signatures.ts', {
+  rows: [
+    dump.intrinsics
+      .map(
+        (each) =>
+          `${signatures.add(each.signature)}:${attributeLists.add(`${each.resultAlignment};${each.attributes}`)}`,
+      )
+      .join(' '),
+  ],
+  signatures: signatures.rows,
+  attributes: attributeLists.rows,
 });

@@ -1,9 +1,14 @@
-import type { Block } from '../mir/block.ts';
-import type { MachineFunction } from '../mir/function.ts';
+import type { Block as MirBlock } from '../mir/block.ts';
 import { depthFirst, Nesting } from './control-flow.ts';
 
-export class Loop {
-  parent: Loop | undefined = undefined;
+/** A block of either language. */
+interface Linked<Block> {
+  readonly successors: readonly Block[];
+  readonly predecessors: readonly Block[];
+}
+
+export class Loop<Block extends Linked<Block> = MirBlock> {
+  parent: Loop<Block> | undefined = undefined;
   /** 1 for a loop that is inside no other. */
   depth = 1;
   /** It can be entered at its header only. */
@@ -31,10 +36,12 @@ export class Loop {
 }
 
 /** The innermost loop of each block that is in one. A header is the first of its loop that a depth-first walk meets. */
-export function findLoops(fn: MachineFunction): Map<Block, Loop> {
+export function findLoops<Block extends Linked<Block>>(fn: {
+  readonly blocks: readonly Block[];
+}): Map<Block, Loop<Block>> {
   const walk = depthFirst(fn.blocks[0], (block) => block.successors);
   const paths = new Nesting(walk);
-  const innermost = new Map<Block, Loop>();
+  const innermost = new Map<Block, Loop<Block>>();
   /** By header: the blocks that lead into its loop. An outer loop needs no more of an inner one than that. */
   const entries = new Map<Block, Block[]>();
   const absorbedBy = new Map<Block, Block>();
@@ -46,11 +53,14 @@ export function findLoops(fn: MachineFunction): Map<Block, Loop> {
     return top;
   };
 
-  const children = new Map<Loop | undefined, Loop[]>([[undefined, []]]);
+  const children = new Map<Loop<Block> | undefined, Loop<Block>[]>([[undefined, []]]);
   for (const header of walk.preOrder.toReversed()) {
     const pending = header.predecessors.filter((latch) => paths.contains(header, latch));
     if (pending.length === 0) continue;
-    const loop: Loop = new Loop(header, (block) => innermost.has(block!) && nest.contains(loop, innermost.get(block!)));
+    const loop: Loop<Block> = new Loop(
+      header,
+      (block) => innermost.has(block!) && nest.contains(loop, innermost.get(block!)),
+    );
     const outside = header.predecessors.filter((block) => paths.has(block) && !paths.contains(header, block));
     innermost.set(header, loop);
     entries.set(header, outside);
@@ -76,10 +86,10 @@ export function findLoops(fn: MachineFunction): Map<Block, Loop> {
     loop.depth = 1 + (loop.parent?.depth ?? 0);
     children.get(loop.parent)!.push(loop);
   }
-  const nest = new Nesting(depthFirst<Loop | undefined>(undefined, (loop) => children.get(loop)!));
+  const nest = new Nesting(depthFirst<Loop<Block> | undefined>(undefined, (loop) => children.get(loop)!));
   for (const [block, own] of innermost) {
     for (const exit of block.successors) {
-      for (let loop: Loop | undefined = own; loop && !loop.has(exit); loop = loop.parent)
+      for (let loop: Loop<Block> | undefined = own; loop && !loop.has(exit); loop = loop.parent)
         if (!loop.exits.includes(exit)) loop.exits.push(exit);
     }
   }

@@ -20,6 +20,8 @@ export class IrModule {
   readonly metadata = new Map<number, MetadataNode>();
   /** By their name, without the `!`. */
   readonly namedMetadata = new Map<string, MetadataNode[]>();
+  /** In the order of their first mention, by which MIR numbers them. */
+  readonly syncScopes = new Set<string>();
   /** Higher than any that the text has. */
   nextMetadataNumber = 0;
   private readonly laterNumbers = new Map<MetadataNode, number>();
@@ -29,6 +31,10 @@ export class IrModule {
     const number = this.knownNumberOf(node) ?? this.nextMetadataNumber++;
     if (node.number === undefined) this.laterNumbers.set(node, number);
     return number;
+  }
+
+  nodeNumbered(number: number): MetadataNode | undefined {
+    return this.metadata.get(number) ?? [...this.laterNumbers].find(([, each]) => each === number)?.[0];
   }
 
   knownNumberOf(node: MetadataNode): number | undefined {

@@ -46,6 +46,7 @@ function readOrderings(reading: Reading, opcode: IrOpcode): Details {
   if (lexer.take('syncscope')) {
     lexer.expect('(');
     syncScope = reading.takeString('a scope in quotes') || undefined;
+    if (syncScope && syncScope !== 'singlethread') reading.module.syncScopes.add(syncScope);
     lexer.expect(')');
   }
   const readOrdering = (user: string): AtomicOrdering => {

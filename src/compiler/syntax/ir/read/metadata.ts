@@ -56,7 +56,8 @@ function readField(reading: Reading): Metadata {
   if (!lexer.isAt('word') || startsType(reading)) return readMetadata(reading);
   let text = lexer.advance();
   while (lexer.take('|')) text += ` | ${lexer.expectKind('word', 'a flag')}`;
-  return { kind: 'word', text };
+  // LLVM 22 knows this convention only by its new name.
+  return { kind: 'word', text: text === 'DW_CC_LLVM_OpenCLKernel' ? 'DW_CC_LLVM_DeviceKernel' : text };
 }
 
 export function isAtAttachment(reading: Reading): boolean {

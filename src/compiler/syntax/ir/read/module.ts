@@ -9,6 +9,7 @@ import { GivingUp, Reading } from './context.ts';
 import { readFunction, readVariable } from './globals.ts';
 import { readMetadataDefinition } from './metadata.ts';
 import { checkStructs, readTypeDefinition } from './types.ts';
+import { upgrade } from './upgrade.ts';
 
 export interface IrFile {
   /** After an error it holds what could be read, which no pass may be given: see `isSound`. */
@@ -46,6 +47,7 @@ export function readIr(text: string, { allowsUndeclared = false }: ReadOptions =
     while (!lexer.isAt('end')) readEntityOrSkipIt(reading);
     checkStructs(reading);
     supplyAlignments(reading);
+    if (reading.errorCount === 0) module.definitions.forEach(upgrade);
     for (const spelling of missing.keys()) if (spelling.startsWith('@llvm.')) missing.delete(spelling);
     if (!allowsUndeclared && reading.errorCount === 0) reportMissing(reading);
   } catch (error) {
