@@ -14,7 +14,7 @@ import type { SelectBuilder } from '../builder.ts';
 import { rule } from '../context.ts';
 import type { SelectFields, SelectGuard, SelectRule } from '../context.ts';
 
-/** The types of the results and then of the register sources. A test that comes again stands for the same type. */
+/** The types of the results and then of the register sources. Where the first test comes again, the type is the same. */
 export type Signature = readonly TypeTest[];
 
 /** A feature that the GPU must have for the opcode, or any other guard. */
@@ -46,16 +46,18 @@ export function operationsOf(forms: readonly Form[]): Operation[] {
 
 /** The first register that does not fit the signature, or the root if it has too few or too many. */
 function misfit(root: Instruction, signature: Signature): Register | Instruction | undefined {
-  const types = [];
-  for (const operand of root.operands) {
+  const { operands } = root;
+  let count = 0;
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
     if (!isRegisterOperand(operand) || operand.isImplicit) continue;
-    const test: TypeTest | undefined = signature[types.length];
-    if (!test) return root;
+    if (count === signature.length) return root;
+    const test = signature[count++];
     const { type } = operand.register;
-    types.push(type);
-    if (!type || !test.accepts(type) || type !== types[signature.indexOf(test)]) return operand.register;
+    if (type === test) continue;
+    if (!type || !test.accepts(type) || (test === signature[0] && type !== root.type(0))) return operand.register;
   }
-  return types.length === signature.length ? undefined : root;
+  return count === signature.length ? undefined : root;
 }
 
 function describeMisfit(root: Instruction, signature: Signature): string {

@@ -66,7 +66,7 @@ const HAS_UNFUSED: readonly SelectGuard[] = [
 ];
 
 function rounded(multiplyAdd: 'G_FMA' | 'G_FMAD'): Pattern<{ operation: Instruction }> {
-  return tree('G_FPTRUNC', allOf(named('operation', tree([multiplyAdd, 'G_FMUL'], rest())), ofType(undefined, S32)));
+  return tree('G_FPTRUNC', allOf(ofType(undefined, S32), named('operation', tree([multiplyAdd, 'G_FMUL'], rest()))));
 }
 
 const explainRounding = ({ operation }: { operation: Instruction }): string =>

@@ -6,6 +6,7 @@ import type { Register } from '../../../../mir/registers.ts';
 import { S32 } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import { guard } from '../../../../rewrite/guards.ts';
+import { spelt } from '../../../../target/decode.ts';
 import { isAvailable, opcodeInfo } from '../../../../target/opcodes.ts';
 import { physicalRegister } from '../../../../target/physical-registers.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
@@ -13,7 +14,7 @@ import { sideBySide } from '../../builder.ts';
 import type { SelectBuilder } from '../../builder.ts';
 import { VGPR_32, VREG_64 } from '../../classes.ts';
 import { rule } from '../../context.ts';
-import type { SelectGuard, SelectRule } from '../../context.ts';
+import type { SelectContext, SelectGuard, SelectRule } from '../../context.ts';
 import { assembledOpcode } from './access.ts';
 import { vectorAtomicName } from './atomics.ts';
 import { dwordsName, RETURNS_OLD_VALUE } from './vector-access.ts';
@@ -69,29 +70,45 @@ export function cachePolicy(aux: bigint, { generation }: Subtarget): { cpol: big
   return generation >= 12 ? { cpol: aux & 0x1fn, swz: (aux >> 6n) & 1n } : { cpol: aux & 0x17n, swz: (aux >> 3n) & 1n };
 }
 
-function partsOf(root: Instruction) {
+function partsOf(root: Instruction, { target }: SelectContext) {
   const isAtomic = root.opcode.includes('ATOMIC');
   const result = root.defCount && (!isAtomic || root.virtual(0).useCount) ? root.register(0) : undefined;
-  const [srsrc, index, laneOffset, waveOffset] = root.sources.slice(-4);
-  const [offset, aux, usesIndex] = [3, 2, 1].map((fromEnd) => root.immediate(root.operands.length - fromEnd));
-  return { isAtomic, result, vdata: root.sources.at(-5), srsrc, index, laneOffset, waveOffset, offset, aux, usesIndex };
+  const name = NAMINGS.get(root.opcode)!(root.type(0), result !== undefined, target);
+  if (!name) return undefined;
+  const { sources, operands } = root;
+  const [srsrc, index, laneOffset, waveOffset] = sources.slice(-4);
+  const [offset, aux, usesIndex] = [3, 2, 1].map((fromEnd) => root.immediate(operands.length - fromEnd));
+  return {
+    name,
+    isAtomic,
+    result,
+    vdata: sources.at(-5),
+    srsrc,
+    index,
+    laneOffset,
+    waveOffset,
+    offset,
+    aux,
+    usesIndex,
+  };
 }
 
-type Parts = ReturnType<typeof partsOf>;
+type Parts = NonNullable<ReturnType<typeof partsOf>>;
 
-const noIndex: SelectGuard = {
-  holds: (root) => !partsOf(root).usesIndex && constantOf(partsOf(root).index) === 0n,
-  whyNot: (root) => `The index ${partsOf(root).index} counts, or is not the constant 0.`,
-};
+const noIndex = guard<Parts>(
+  ({ index, usesIndex }) => !usesIndex && constantOf(index) === 0n,
+  ({ index, usesIndex }) =>
+    usesIndex ? `The access is marked as using its index ${index}.` : `The index ${index} is not the constant 0.`,
+);
 
-const noLaneOffset: SelectGuard = {
-  holds: (root) => constantOf(partsOf(root).laneOffset) === 0n,
-  whyNot: (root) => `The lanes' offset ${partsOf(root).laneOffset} is not the constant 0.`,
-};
+const noLaneOffset = guard<Parts>(
+  ({ laneOffset }) => constantOf(laneOffset) === 0n,
+  ({ laneOffset }) => `The lanes' offset ${laneOffset} is not the constant 0.`,
+);
 
 interface LaneMode {
   readonly mode: 'OFFSET' | 'OFFEN' | 'IDXEN' | 'BOTHEN';
-  readonly guards: readonly SelectGuard[];
+  readonly guards: readonly SelectGuard<Parts>[];
   vaddr(parts: Parts, build: SelectBuilder): Register | undefined;
   why(parts: Parts): string;
 }
@@ -128,11 +145,13 @@ const LANE_MODES: readonly LaneMode[] = [
 ];
 
 /** Without the ending that stores get, which has no encoding of its own. */
-function encodedOpcode(root: Instruction, mode: LaneMode['mode'], target: Subtarget): OpcodeName | undefined {
-  const { isAtomic, result } = partsOf(root);
-  const name = NAMINGS.get(root.opcode)!(root.type(0), result !== undefined, target);
+function encodedOpcode(
+  { name, isAtomic, result }: Parts,
+  mode: LaneMode['mode'],
+  target: Subtarget,
+): OpcodeName | undefined {
   const encoding = target.has('restricted-soffset') ? '_VBUFFER' : '';
-  const opcode = name && opcodeInfo(`BUFFER_${name}${encoding}_${mode}${isAtomic && result ? '_RTN' : ''}`)?.name;
+  const opcode = opcodeInfo(spelt`BUFFER_${name}${encoding}_${mode}${isAtomic && result ? '_RTN' : ''}`)?.name;
   return opcode && isAvailable(opcode, target) ? opcode : undefined;
 }
 
@@ -140,17 +159,21 @@ export const bufferRules: readonly SelectRule[] = LANE_MODES.map(({ mode, guards
   rule({
     id: `select.memory.buffer.given.${mode.toLowerCase()}`,
     opcodes: [...NAMINGS.keys()],
+    shape: 'a type for which this GPU has such a buffer instruction',
+    match: partsOf,
+    mismatch: (root) => `${root.register(0)} is ${root.type(0)}`,
     guards: [
       ...guards,
-      guard<Instruction>(
-        (root, { target }) => encodedOpcode(root, mode, target) !== undefined,
-        (root, { target }) => `${target.name} has no ${root.opcode} of ${root.type(0)}.`,
+      guard<Parts>(
+        (parts, { target }) => encodedOpcode(parts, mode, target) !== undefined,
+        ({ name }, { target }) => `${target.name} lacks BUFFER_${name}.`,
       ),
     ],
-    emit(build, root, { target }) {
-      const parts = partsOf(root);
+    emit(build, parts, { target }) {
       const { isAtomic, result, vdata, srsrc, waveOffset, offset, aux } = parts;
-      const opcode = assembledOpcode(encodedOpcode(root, mode, target) + (vdata && !isAtomic ? '_exact' : ''));
+      const opcode = assembledOpcode(
+        spelt`${encodedOpcode(parts, mode, target)!}${vdata && !isAtomic ? '_exact' : ''}`,
+      );
       const { cpol, swz } = cachePolicy(aux, target);
       const isNull = target.has('restricted-soffset') && directConstantOf(waveOffset) === 0n;
       build.machine(opcode, result ? [result] : [], {
@@ -164,6 +187,6 @@ export const bufferRules: readonly SelectRule[] = LANE_MODES.map(({ mode, guards
         cpol: isAtomic && result ? cpol | BigInt(RETURNS_OLD_VALUE) : cpol,
       });
     },
-    why: (root) => why(partsOf(root)),
+    why,
   }),
 );

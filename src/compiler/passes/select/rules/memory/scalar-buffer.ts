@@ -4,7 +4,8 @@ import type { Instruction } from '../../../../mir/instruction.ts';
 import { directConstantOf } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S32 } from '../../../../mir/types.ts';
-import { before, since, withFeature } from '../../../../rewrite/guards.ts';
+import { since, targetLacks, withFeature } from '../../../../rewrite/guards.ts';
+import { spelt } from '../../../../target/decode.ts';
 import { holdsOffset, SCALAR_LITERAL_OFFSET, scalarOffsetField } from '../../../../target/memory-offsets.ts';
 import type { OffsetField } from '../../../../target/memory-offsets.ts';
 import { isAvailable, opcodeInfo } from '../../../../target/opcodes.ts';
@@ -57,6 +58,8 @@ function splitOffset(whole: Register, target: Subtarget): { soffset: Register; o
   return isFolded ? { soffset: base, offset: BigInt(offset) } : { soffset: whole };
 }
 
+const BOTH_OFFSETS = 'scalar loads with both an SGPR and a constant offset';
+
 const OFFSET_MODES: readonly OffsetMode[] = [
   constantMode('immediate-offset', 'IMM', bufferField),
   constantMode(
@@ -68,19 +71,19 @@ const OFFSET_MODES: readonly OffsetMode[] = [
   {
     name: 'register-and-offset',
     form: 'SGPR_IMM',
-    guards: [since(9, 'scalar loads with both an SGPR and a constant offset')],
+    guards: [since(9, BOTH_OFFSETS)],
     operands: splitOffset,
   },
   {
     name: 'register-offset',
     form: 'SGPR',
-    guards: [before(9, 'the form with only an SGPR')],
+    guards: [targetLacks(BOTH_OFFSETS, ({ generation }) => generation >= 9)],
     operands: (soffset) => ({ soffset }),
   },
 ];
 
 export const scalarBufferRules: readonly SelectRule[] = OFFSET_MODES.map(({ name, form, guards, operands }) => {
-  const opcodeOf = (root: Instruction): string => `S_BUFFER_LOAD_${dwordsName(root.type(0).bits)}_${form}`;
+  const opcodeOf = (root: Instruction): string => spelt`S_BUFFER_LOAD_${dwordsName(root.type(0).bits)}_${form}`;
   const hasThatSize: SelectGuard = {
     holds(root, { target }) {
       const info = opcodeInfo(opcodeOf(root));
