@@ -133,7 +133,7 @@ function scalarLoad(address: 'base' | Pattern<AddressParts>, shape: string) {
     on: ['sgpr'] as const,
     shape,
     match(root: Instruction, { target }: SelectContext): ScalarLoad | undefined {
-      const found = matcher.find(root, target);
+      const found = matcher.mayFit(root) ? matcher.find(root, target) : undefined;
       const access = found && accessOf(root, target);
       return access && { access, base: found.base, index: found.index, offset: found.offset ?? 0n };
     },
