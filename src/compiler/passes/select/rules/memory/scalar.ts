@@ -126,7 +126,7 @@ function emitLoad(
 
 const registerForm = ({ generation }: Subtarget): 'SGPR' | 'SGPR_IMM' => (generation >= 9 ? 'SGPR_IMM' : 'SGPR');
 
-function scalarLoad(address: 'base' | Pattern<AddressParts>, shape: string) {
+function scalarLoad(address: Pattern<AddressParts>, shape: string) {
   const matcher = new Matcher<AddressParts>(tree(LOAD_OPCODES, address));
   return {
     opcodes: LOAD_OPCODES,
@@ -211,7 +211,14 @@ export const scalarLoadRules: readonly SelectRule[] = [
   rule({
     id: 'select.memory.scalar',
     killed: 'handed on',
-    ...scalarLoad('base', 'one memory operand'),
+    opcodes: LOAD_OPCODES,
+    on: ['sgpr'],
+    shape: 'one memory operand of a size that is modelled',
+    match(root, { target }): ScalarLoad | undefined {
+      const access = accessOf(root, target);
+      return access && { access, base: access.pointer, index: undefined, offset: 0n };
+    },
+    mismatch: whyNoAccess,
     guards: [...COMMON_GUARDS, onBank(1, 'sgpr')],
     emit: (build, load) => emitLoad(build, load, 'IMM'),
     why({ base }, { target }) {
