@@ -14,7 +14,7 @@ function ourPressure(args: readonly string[], source: string): string[] {
     const fn = mirOf(code)!;
     // llc leaves out the physical registers, such as arguments that are still to be copied.
     const { at } = measurePressure(fn, target, undefined, (each) => (each.isVirtual ? fileOf(each) : undefined));
-    return fn.instructions.map((instruction) => `${at.get(instruction)!.sgpr} ${at.get(instruction)!.vgpr}`);
+    return fn.instructions.map((instruction) => `${at(instruction).sgpr} ${at(instruction).vgpr}`);
   });
 }
 

@@ -3,7 +3,7 @@
 const asFunction = (lines: readonly string[]): string =>
   `---\nname: bench\ntracksRegLiveness: true\nbody: |\n${lines.map((line) => `  ${line}\n`).join('')}...\n`;
 
-/** Counted loops, one inside the other. The innermost adds to a sum that every loop carries. */
+/** Loops, one inside the other. All carry one counter and one sum, so that any depth fits in the registers. */
 export function nestedLoops(depth: number): string {
   const levels = Array.from({ length: depth }, (_, index) => index + 1);
   const latchOf = (level: number): number => 2 * depth + 1 - level;
@@ -12,11 +12,11 @@ export function nestedLoops(depth: number): string {
     '  liveins: $sgpr0, $vgpr0',
     '  %bound:_(s32) = COPY $sgpr0',
     '  %sum0:_(s32) = COPY $vgpr0',
-    '  %zero:_(s32) = G_CONSTANT i32 0',
+    '  %i0:_(s32) = G_CONSTANT i32 0',
     '  %one:_(s32) = G_CONSTANT i32 1',
     ...levels.flatMap((level) => [
       `bb.${level}:`,
-      `  %i${level}:_(s32) = G_PHI %zero, %bb.${level - 1}, %next${level}, %bb.${latchOf(level)}`,
+      `  %i${level}:_(s32) = G_PHI %i${level - 1}, %bb.${level - 1}, %next${level}, %bb.${latchOf(level)}`,
       `  %sum${level}:_(s32) = G_PHI %sum${level - 1}, %bb.${level - 1}, %total, %bb.${latchOf(level)}`,
     ]),
     `  %total:_(s32) = G_ADD %sum${depth}, %one`,
@@ -24,7 +24,7 @@ export function nestedLoops(depth: number): string {
       .toReversed()
       .flatMap((level) => [
         `bb.${latchOf(level)}:`,
-        `  %next${level}:_(s32) = G_ADD %i${level}, %one`,
+        `  %next${level}:_(s32) = G_ADD ${level === depth ? `%i${level}` : `%next${level + 1}`}, %one`,
         `  %more${level}:_(s1) = G_ICMP intpred(slt), %next${level}, %bound`,
         `  G_BRCOND %more${level}, %bb.${level}`,
         `  G_BR %bb.${latchOf(level) + 1}`,

@@ -1,6 +1,7 @@
 // Every register figure of a function, from one analysis. Bars, curves, counts, waves and lesson goals all read this.
 import type { MachineFunction } from '../mir/function.ts';
-import type { RegisterOperand } from '../mir/operands.ts';
+import type { Instruction } from '../mir/instruction.ts';
+import { perOpcode } from '../target/opcodes.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { budgetOf } from './budget.ts';
 import { Liveness } from './liveness.ts';
@@ -22,16 +23,20 @@ export interface Figures {
 
 const CALL = /^(?:G_)?SI_(?:CALL|TCRETURN|CS_CHAIN)|^S_(?:SWAPPC|CALL)_B64/;
 
+const makesCall = perOpcode((opcode) => CALL.test(opcode));
+
 export function figuresOf(fn: MachineFunction, target: Subtarget): Figures {
   const liveness = new Liveness(fn, target);
   const pressure = measurePressure(fn, target, liveness);
   const allocated = hasVirtualRegisters(fn) ? undefined : allocatedRegisters(fn);
   const needed = allocated ?? estimate(fn, pressure);
+  const { instructions } = fn;
+  const special = specialOperandsIn(instructions);
   const usage = {
     ...needed,
-    usesVcc: names(fn, 'vcc'),
-    usesFlatScratch: usesFlatScratch(fn),
-    makesCalls: fn.instructions.some(({ opcode }) => CALL.test(opcode)),
+    usesVcc: special.some(({ file }) => file === 'vcc'),
+    usesFlatScratch: special.some((each) => usesFlatScratch(fn, each)),
+    makesCalls: instructions.some(makesCall),
     ldsBytes: fn.info.ldsSize,
   };
   const waves = pressure.peak.none.count > 0 ? undefined : wavesFor(usage, fn.ir, target);
@@ -45,19 +50,29 @@ function estimate(fn: MachineFunction, { peak }: Pressure): RegisterCounts {
   return { sgpr, vgpr, agpr };
 }
 
-function names(fn: MachineFunction, file: string, counts = (_: RegisterOperand): boolean => true): boolean {
-  return fn.instructions.some(({ operands }) =>
-    operands.some(
-      (each) => each.kind === 'register' && !each.register.isVirtual && each.register.file === file && counts(each),
-    ),
-  );
+interface SpecialOperand {
+  readonly file: 'vcc' | 'flat_scr';
+  readonly isImplicitRead: boolean;
+}
+
+/** The mentions of registers that take SGPRs beyond the numbered ones. */
+function specialOperandsIn(instructions: readonly Instruction[]): SpecialOperand[] {
+  const found: SpecialOperand[] = [];
+  for (const { operands } of instructions) {
+    for (const operand of operands) {
+      if (operand.kind !== 'register' || operand.register.isVirtual) continue;
+      const { file } = operand.register;
+      if (file === 'vcc' || file === 'flat_scr') found.push({ file, isImplicitRead: operand.isImplicit && !operand.isDef });
+    }
+  }
+  return found;
 }
 
 const setsUpFlatScratch = ({ info }: MachineFunction): boolean => 'flatScratchInit' in info.arguments;
 
 /** Every flat access reads it implicitly, which costs nothing in a function that does not set it up. */
-function usesFlatScratch(fn: MachineFunction): boolean {
-  return names(fn, 'flat_scr', ({ isImplicit, isDef }) => isDef || !isImplicit || setsUpFlatScratch(fn));
+function usesFlatScratch(fn: MachineFunction, { file, isImplicitRead }: SpecialOperand): boolean {
+  return file === 'flat_scr' && (!isImplicitRead || setsUpFlatScratch(fn));
 }
 
 function overrunsOf(fn: MachineFunction, needed: RegisterCounts, target: Subtarget): string[] {

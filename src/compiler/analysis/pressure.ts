@@ -1,12 +1,12 @@
 // How many 32-bit registers of each file are live at each instruction.
-import type { Block } from '../mir/block.ts';
+import { Block } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import type { PhysicalRegister, Register } from '../mir/registers.ts';
 import { bankOf } from '../target/register-classes.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { dwordsOf, laneCount, Liveness } from './liveness.ts';
-import type { LiveSet } from './liveness.ts';
+import type { Write } from './liveness.ts';
 
 export const REGISTER_FILES = ['sgpr', 'vgpr', 'agpr'] as const;
 export type RegisterFile = (typeof REGISTER_FILES)[number];
@@ -32,7 +32,7 @@ export interface Peak {
 
 export interface Pressure {
   /** An instruction needs the greater of what is live before it, and after it with all its results. */
-  readonly at: ReadonlyMap<Point, PoolCounts>;
+  at(point: Point): PoolCounts;
   readonly peak: Readonly<Record<Pool, Peak>>;
 }
 
@@ -64,18 +64,30 @@ type PoolOf = (register: Register) => Pool | undefined;
 
 const poolOfAny: PoolOf = (register) => fileOf(register) ?? (register.isVirtual ? 'none' : undefined);
 
+interface Member {
+  readonly register: Register;
+  readonly pool: Pool | undefined;
+  lanes: number;
+}
+
 /** A live set that keeps count of itself. */
 class CountedSet {
   readonly counts = noRegisters();
-  private readonly live: LiveSet = new Map();
+  /** Every register that has been in it. */
+  private readonly members: Member[] = [];
+  private readonly virtual: (Member | undefined)[];
+  private readonly physical = new Map<Register, Member>();
 
   constructor(
+    fn: MachineFunction,
     private readonly target: Subtarget,
     private readonly poolOf: PoolOf,
-  ) {}
+  ) {
+    this.virtual = new Array<Member | undefined>(fn.registers.length);
+  }
 
   lanesOf(register: Register): number {
-    return this.live.get(register) ?? 0;
+    return this.memberFor(register).lanes;
   }
 
   add(register: Register, lanes: number): void {
@@ -83,15 +95,24 @@ class CountedSet {
   }
 
   set(register: Register, lanes: number): void {
-    const pool = this.poolOf(register);
-    if (!pool) return;
-    this.counts[pool] += this.dwordsIn(register, lanes) - this.dwordsIn(register, this.lanesOf(register));
-    this.live.set(register, lanes);
+    const member = this.memberFor(register);
+    if (lanes === member.lanes || !member.pool) return;
+    this.counts[member.pool] += this.dwordsIn(register, lanes) - this.dwordsIn(register, member.lanes);
+    member.lanes = lanes;
   }
 
-  membersOf(pool: Pool): Map<Register, number> {
-    const members = [...this.live].filter(([register, lanes]) => lanes !== 0 && this.poolOf(register) === pool);
-    return new Map(members.map(([register, lanes]) => [register, this.dwordsIn(register, lanes)]));
+  membersOf(wanted: Pool): Map<Register, number> {
+    const members = this.members.filter(({ pool, lanes }) => lanes !== 0 && pool === wanted);
+    return new Map(members.map(({ register, lanes }) => [register, this.dwordsIn(register, lanes)]));
+  }
+
+  private memberFor(register: Register): Member {
+    let member = register.isVirtual ? this.virtual[register.id] : this.physical.get(register);
+    if (member) return member;
+    this.members.push((member = { register, pool: this.poolOf(register), lanes: 0 }));
+    if (register.isVirtual) this.virtual[register.id] = member;
+    else this.physical.set(register, member);
+    return member;
   }
 
   /** A mask's last bit stands for all further dwords. */
@@ -102,23 +123,31 @@ class CountedSet {
 
 type Visit = (point: Point, isAtStart: boolean) => void;
 
+const isEarlyClobber = ({ operand }: Write): boolean => operand.isEarlyClobber;
+
 /** Takes `live` from a block's end to its entry, and stops at both moments of each instruction. */
 function walkBack(block: Block, live: CountedSet, liveness: Liveness, visit: Visit): void {
+  const kept: number[] = [];
+  const addWritten = (writes: readonly Write[]): void => {
+    for (let index = 0; index < writes.length; index++) kept[index] = live.lanesOf(writes[index].register);
+    for (const { register, lanes } of writes) live.add(register, lanes);
+  };
   for (let instruction = block.last; instruction; instruction = instruction.previous) {
     const { writes } = liveness.accesses(instruction);
-    const kept = writes.map(({ register }) => live.lanesOf(register));
-    for (const { register, lanes } of writes) live.add(register, lanes);
+    addWritten(writes);
     visit(instruction, false);
 
-    writes.forEach(({ register, ends }, index) => live.set(register, live.lanesOf(register) & kept[index] & ~ends));
+    for (let index = 0; index < writes.length; index++) {
+      const { register, ends } = writes[index];
+      live.set(register, live.lanesOf(register) & kept[index] & ~ends);
+    }
     for (const { register, lanes } of liveness.sources(instruction))
       live.add(register, liveness.meaningfulLanes(register, lanes));
     // An early-clobber result is written while the sources are still needed.
-    const early = writes.filter(({ operand }) => operand.isEarlyClobber);
-    const without = early.map(({ register }) => live.lanesOf(register));
-    for (const { register, lanes } of early) live.add(register, lanes);
+    const early = writes.some(isEarlyClobber) && writes.filter(isEarlyClobber);
+    if (early) addWritten(early);
     visit(instruction, true);
-    early.forEach(({ register }, index) => live.set(register, without[index]));
+    if (early) early.forEach(({ register }, index) => live.set(register, kept[index]));
   }
   visit(block, false);
 }
@@ -130,53 +159,59 @@ export function measurePressure(
   liveness = new Liveness(fn, target),
   poolOf = poolOfAny,
 ): Pressure {
-  const at = new Map<Point, PoolCounts>();
-  const highest = byPool(() => ({
+  const atInstruction = new Array<PoolCounts>(fn.nextInstructionId);
+  const atBlock = new Map<Block, PoolCounts>();
+  const peak = byPool((pool) => ({
+    pool,
     count: 0,
     point: undefined as Point | undefined,
     isAtStart: false,
-    block: fn.blocks[0],
+    members: new Map<Register, number>(),
   }));
-  const live = new CountedSet(target, poolOf);
+
+  const live = new CountedSet(fn, target, poolOf);
+  let needed = noRegisters();
+  const raise = (highest: (typeof peak)[Pool], old: number, count: number, point: Point, isAtStart: boolean): number => {
+    if (count <= old) return old;
+    if (count >= highest.count) {
+      highest.count = count;
+      highest.point = point;
+      highest.isAtStart = isAtStart;
+    }
+    return count;
+  };
+  const measure: Visit = (point, isAtStart) => {
+    if (point instanceof Block) atBlock.set(point, (needed = noRegisters()));
+    else if (!isAtStart) atInstruction[point.id] = needed = noRegisters();
+    needed.sgpr = raise(peak.sgpr, needed.sgpr, live.counts.sgpr, point, isAtStart);
+    needed.vgpr = raise(peak.vgpr, needed.vgpr, live.counts.vgpr, point, isAtStart);
+    needed.agpr = raise(peak.agpr, needed.agpr, live.counts.agpr, point, isAtStart);
+    needed.none = raise(peak.none, needed.none, live.counts.none, point, isAtStart);
+  };
   for (const [index, block] of [...fn.blocks.entries()].reverse()) {
     for (const [register, lanes] of liveness.corrections(block, fn.blocks[index + 1])) live.set(register, lanes);
-    walkBack(block, live, liveness, (point, isAtStart) => {
-      const needed = isAtStart ? at.get(point)! : noRegisters();
-      at.set(point, needed);
-      for (const pool of POOLS) {
-        const [count, peak] = [live.counts[pool], highest[pool]];
-        if (count <= needed[pool]) continue;
-        needed[pool] = count;
-        if (count < peak.count) continue;
-        peak.count = count;
-        peak.point = point;
-        peak.isAtStart = isAtStart;
-        peak.block = block;
-      }
-    });
+    walkBack(block, live, liveness, measure);
   }
 
-  const peak = byPool((pool): Peak => {
-    const { block, ...found } = highest[pool];
-    const live = new CountedSet(target, poolOf);
-    let members = new Map<Register, number>();
-    const take: Visit = (point, isAtStart) => {
-      if (point === found.point && isAtStart === found.isAtStart) members = live.membersOf(pool);
-    };
-    if (found.point) {
-      for (const [register, lanes] of liveness.liveOut(block)) live.set(register, lanes);
-      walkBack(block, live, liveness, take);
-    }
-    return { ...found, members };
-  });
-  return { at, peak };
+  // Only now is it known where the peaks are, so their blocks are walked again.
+  const found = Object.values(peak).filter(({ point }) => point);
+  for (const block of new Set(found.map(({ point }) => (point instanceof Block ? point : point!.block!)))) {
+    const live = new CountedSet(fn, target, poolOf);
+    for (const [register, lanes] of liveness.liveOut(block)) live.set(register, lanes);
+    walkBack(block, live, liveness, (point, isAtStart) => {
+      for (const each of found)
+        if (point === each.point && isAtStart === each.isAtStart) each.members = live.membersOf(each.pool);
+    });
+  }
+  return { at: (point) => (point instanceof Block ? atBlock.get(point)! : atInstruction[point.id]), peak };
 }
 
 /** The highest physical register that is named in each file, plus one. */
 export function allocatedRegisters(fn: MachineFunction, except?: PhysicalRegister): RegisterCounts {
   const counts = { sgpr: 0, vgpr: 0, agpr: 0 };
   for (const { operands, isDebug } of fn.instructions) {
-    for (const operand of isDebug ? [] : operands) {
+    if (isDebug) continue;
+    for (const operand of operands) {
       if (operand.kind !== 'register' || operand.register.isVirtual || operand.register === except) continue;
       const file = fileOf(operand.register);
       if (file) counts[file] = Math.max(counts[file], operand.register.first + operand.register.count);

@@ -38,13 +38,13 @@ function linksFromIr({ rows }: IrCode, after: MachineFunction, rewrites: readonl
 /** What the trace says of one instruction. */
 class Life {
   /** The instructions that rewrites of this one made. */
-  readonly children: number[] = [];
+  children: number[] | undefined = undefined;
   /** The rewrites that looked at it. */
-  readonly readers: Rewrite[] = [];
-  createdAt: number | undefined;
-  removedAt: number | undefined;
+  readers: Rewrite[] | undefined = undefined;
+  createdAt: number | undefined = undefined;
+  removedAt: number | undefined = undefined;
   /** The rewrite that best explains it: the last that changed it as its root, or failing that any that touched it. */
-  explainedAt: number | undefined;
+  explainedAt: number | undefined = undefined;
   private explanationRank = 0;
 
   mention(step: number, rank: number): void {
@@ -75,12 +75,12 @@ function livesIn(rewrites: readonly Rewrite[], idCount: number): Lives {
   for (const rewrite of rewrites) {
     const { step, root, read, removed, created, changed, retyped } = rewrite;
     for (const child of created) {
-      if (root !== undefined) lives.of(root).children.push(child);
-      for (const id of removed) if (id !== root) lives.of(id).children.push(child);
+      if (root !== undefined) (lives.of(root).children ??= []).push(child);
+      for (const id of removed) if (id !== root) (lives.of(id).children ??= []).push(child);
       lives.of(child).createdAt = step;
     }
     for (const id of removed) lives.of(id).removedAt = step;
-    for (const id of read) lives.of(id).readers.push(rewrite);
+    for (const id of read) (lives.of(id).readers ??= []).push(rewrite);
     for (const id of changed) lives.of(id).mention(step, 1);
     for (const id of retyped) lives.of(id).mention(step, 1);
     if (root !== undefined) lives.of(root).mention(step, changesSomething(rewrite) ? 3 : 2);
@@ -102,7 +102,7 @@ function linksOf(before: MachineFunction, after: MachineFunction, rewrites: read
 
   const linksFrom = (id: number): Link[] => {
     const life = lives.get(id);
-    const isKept = survives[id] && !life?.children.length;
+    const isKept = survives[id] && !life?.children;
     if (isKept) return [{ before: id, after: id, kind: 'same', step: life?.explainedAt }];
     const heirs = survivingFrom([id]).map((heir): Link => {
       if (heir === id) return { before: id, after: id, kind: 'same', step: life?.explainedAt };

@@ -107,8 +107,12 @@ function stateOf(snapshot: Snapshot, stepCount: number): State {
 }
 
 function markChanges(links: readonly Link[], before: Listing, after: Listing): Link[] {
-  const [old, current] = [before, after].map(({ rows }) => new Map(rows.map(({ id, text }) => [id, text])));
+  const [old, current] = [before, after].map(({ rows }) => {
+    const texts = new Array<string>(rows.reduce((count, { id = 0 }) => Math.max(count, id + 1), 0));
+    for (const { id, text } of rows) if (id !== undefined) texts[id] = text;
+    return texts;
+  });
   return links.map((link) =>
-    link.kind === 'same' && old.get(link.before) !== current.get(link.after) ? { ...link, kind: 'changed' } : link,
+    link.kind === 'same' && old[link.before!] !== current[link.after!] ? { ...link, kind: 'changed' } : link,
   );
 }

@@ -35,8 +35,8 @@ export function listingOf(fn: MachineFunction, lines: SourceLines, target: Subta
     return { block, firstRow, lastRow: rows.length - 1 };
   });
 
-  const values = valuesOf({ blocks, liveness, target, isDivergent: divergenceByName(analysed, uniformity) });
-  const counts = points.map((point) => pressure.at.get(point)!);
+  const values = valuesOf({ fn, blocks, liveness, target, isDivergent: divergenceByName(analysed, uniformity) });
+  const counts = points.map(pressure.at);
   return {
     rows,
     blocks: blocks.map(({ block, firstRow, lastRow }) => ({

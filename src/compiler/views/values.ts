@@ -4,7 +4,9 @@ import type { Liveness } from '../analysis/liveness.ts';
 import { fileOf } from '../analysis/pressure.ts';
 import type { Peak } from '../analysis/pressure.ts';
 import type { Block } from '../mir/block.ts';
+import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
+import type { Operand } from '../mir/operands.ts';
 import type { PhysicalRegister, Register, VirtualRegister } from '../mir/registers.ts';
 import { shortName, tuple } from '../target/physical-registers.ts';
 import { bankOf } from '../target/register-classes.ts';
@@ -21,6 +23,7 @@ interface BlockRows {
 
 /** A function's rows, with the analyses that values are read from. */
 export interface Layout {
+  readonly fn: MachineFunction;
   readonly blocks: readonly BlockRows[];
   readonly liveness: Liveness;
   readonly target: Subtarget;
@@ -46,6 +49,8 @@ class Range {
   lanes = 0;
   private to = 0;
 
+  constructor(readonly register: VirtualRegister) {}
+
   /** From `row` upwards, these lanes are live. */
   change(row: number, lanes: number): void {
     if (lanes === this.lanes) return;
@@ -62,23 +67,23 @@ class Range {
   }
 }
 
-/** Puts rows that were met from last to first in order, without repeats. */
-function ascending(rows: readonly number[]): number[] {
-  return rows.filter((row, index) => index === 0 || row !== rows[index - 1]).reverse();
+function addRow(rows: number[], row: number): void {
+  if (rows.at(-1) !== row) rows.push(row);
 }
 
 function virtualValues(layout: Layout): ValueView[] {
-  const { blocks, liveness, target, isDivergent } = layout;
-  const ranges = new Map<VirtualRegister, Range>();
+  const { fn, blocks, liveness, target, isDivergent } = layout;
+  const ranges: Range[] = [];
+  const byId = new Array<Range | undefined>(fn.registers.length);
   const rangeOf = (register: VirtualRegister): Range =>
-    ranges.get(register) ?? ranges.set(register, new Range()).get(register)!;
+    (byId[register.id] ??= ranges[ranges.push(new Range(register)) - 1]);
   const visit = (instruction: Instruction, row: number): void => {
     for (const { register, lanes, ends } of liveness.accesses(instruction).writes) {
       if (!register.isVirtual) continue;
       const range = rangeOf(register);
       if (lanes & ~range.lanes) range.add({ from: row, to: row, lanes: lanes & ~range.lanes });
       range.change(row, range.lanes & ~ends);
-      range.definitionRows.push(row);
+      addRow(range.definitionRows, row);
     }
     for (const { register, lanes } of liveness.sources(instruction)) {
       if (register.isVirtual)
@@ -86,7 +91,7 @@ function virtualValues(layout: Layout): ValueView[] {
     }
     for (const operand of instruction.operands) {
       if (operand.kind === 'register' && !operand.isDef && operand.register.isVirtual)
-        rangeOf(operand.register).useRows.push(row);
+        addRow(rangeOf(operand.register).useRows, row);
     }
   };
 
@@ -99,9 +104,9 @@ function virtualValues(layout: Layout): ValueView[] {
     for (let instruction = block.last; instruction; instruction = instruction.previous) visit(instruction, row--);
     below = block;
   }
-  for (const range of ranges.values()) range.change(blocks[0].firstRow, 0);
+  for (const range of ranges) range.change(blocks[0].firstRow, 0);
 
-  return [...ranges].reverse().map(([register, { segments, definitionRows, useRows }]) => ({
+  return ranges.reverse().map(({ register, segments, definitionRows, useRows }) => ({
     name: register.name,
     shortName: register.name,
     type: register.type?.text ?? register.registerClass?.name ?? '',
@@ -109,9 +114,9 @@ function virtualValues(layout: Layout): ValueView[] {
     dwords: dwordsOf(register, target),
     first: undefined,
     isDivergent: isDivergent(register),
-    definitionRows: ascending(definitionRows),
-    useRows: ascending(useRows),
-    segments: segments.reverse(),
+    definitionRows: definitionRows.toReversed(),
+    useRows: useRows.toReversed(),
+    segments: segments.toReversed(),
   }));
 }
 
@@ -124,6 +129,8 @@ interface Pending {
 
 const isDrawn = (register: Register): register is PhysicalRegister =>
   !register.isVirtual && fileOf(register) !== undefined;
+
+const namesDrawn = (operand: Operand): boolean => operand.kind === 'register' && isDrawn(operand.register);
 
 /** The drawn registers, but for those that are part of another. */
 function widestOf(registers: readonly Register[]): PhysicalRegister[] {
@@ -141,6 +148,7 @@ function physicalValues(rows: BlockRows, layout: Layout): ValueView[] {
 
   let row = lastRow;
   for (let instruction = block.last; instruction; instruction = instruction.previous, row--) {
+    if (!instruction.operands.some(namesDrawn)) continue;
     const { writes } = liveness.accesses(instruction);
     const halfKept = writes.filter(({ register, ends }) => !ends && isDrawn(register) && pending.has(register));
     for (const whole of widestOf(writes.map(({ operand }) => operand.register)))
@@ -203,9 +211,11 @@ export function holdersOf(
   row: number,
   values: readonly ValueView[],
 ): PeakView['holders'] {
+  if (members.size === 0) return [];
   const holderOf = new Map<Register | string, number>();
   values.forEach(({ name, bank, first, dwords, segments }, index) => {
-    const lanes = segments.reduce((all, each) => (each.from <= row && row <= each.to ? all | each.lanes : all), 0);
+    let lanes = 0;
+    for (const each of segments) if (each.from <= row && row <= each.to) lanes |= each.lanes;
     if (lanes === 0) return;
     if (first === undefined) return void holderOf.set(name, index);
     for (let dword = 0; dword < dwords; dword++) {
