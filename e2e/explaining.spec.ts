@@ -103,3 +103,22 @@ test('a lesson is never shown beside the picture of the opening example', async 
   letThrough();
   await expect(playground.registers('after').locator('.bar').first()).toBeVisible();
 });
+
+test('the code for LLVM IR is fetched only for LLVM IR, whose lines can be picked', async ({ playground, page }) => {
+  const fetched: string[] = [];
+  page.on('request', (request) => fetched.push(request.url()));
+  await playground.open({ source: FMA });
+  expect(fetched.join()).not.toContain('on-demand');
+
+  const source = 'define amdgpu_ps float @same(float %x) {\n  ret float %x\n}\n';
+  await playground.open({ source, stage: 'translate' });
+  await playground.pick('before', 'ret float');
+  await expect(playground.why.getByRole('list', { name: 'History' })).toContainText('SI_RETURN_TO_EPILOG');
+  expect(fetched.join()).toContain('on-demand');
+});
+
+test('Why tells of changes to blocks and live-ins', async ({ playground }) => {
+  const body = 'bb.0:\n    %0:vgpr_32 = V_MOV_B32_e32 1, implicit $exec\n  bb.1:\n    S_ENDPGM 0, implicit %0';
+  await playground.open({ source: `name: f\ntracksRegLiveness: true\nbody: |\n  ${body}\n`, stage: 'allocate' });
+  await expect(playground.why).toContainText('Allocate changes the live-ins of %bb.1.');
+});

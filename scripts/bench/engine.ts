@@ -9,6 +9,8 @@ import { amount, type Row } from './rows.ts';
 
 const LIBRARY = new URL('../../lib/index.js', import.meta.url);
 
+export const loadLibrary = (): Promise<typeof Library> => import(LIBRARY.href);
+
 const SIZES = [
   { instructions: 30, warmUps: 500, turns: 41, limit: 0.05 },
   { instructions: 900, warmUps: 60, turns: 21, limit: 0.3 },
@@ -18,7 +20,7 @@ const SIZES = [
 
 export async function engineRows(): Promise<Row[]> {
   const memory = memoryRow();
-  const { llc }: typeof Library = await import(LIBRARY.href);
+  const { llc } = await loadLibrary();
   const times = SIZES.map(({ instructions, warmUps, turns }) => {
     const input = programOf(instructions);
     const compile = (): void => {

@@ -2,27 +2,33 @@
 import { availableParallelism, cpus, loadavg } from 'node:os';
 import { Argument, program } from 'commander';
 import { median } from 'd3-array';
-import { engineRows } from './engine.ts';
+import { engineRows, loadLibrary } from './engine.ts';
 import { timeLlc } from './llc.ts';
 import { programOf } from './program.ts';
 import { type Row, tableOf } from './rows.ts';
+import { viewRows } from './views.ts';
 
 const LLC_RUNS = 41;
 
 program
   .name('npm run bench --')
   .description('Prints the speed figures as Markdown. It needs llc-22, and `npm run build` first.')
-  .addArgument(new Argument('[part]', 'measure only these rows').choices(['engine', 'page']))
+  .addArgument(new Argument('[part]', 'measure only these rows').choices(['engine', 'views', 'page']))
   .parse();
 
 const [part] = program.args;
 const [load] = loadavg();
 const rows: Row[] = [];
 // A larger process is slower to start a child, so llc is timed before the engine or Playwright is loaded.
-const small = programOf(30);
-const llc = median(Array.from({ length: LLC_RUNS }, () => timeLlc(small)))!;
-if (part !== 'page') rows.push(...(await engineRows()));
-if (part !== 'engine') rows.push(...(await (await import('./page.ts')).pageRows(llc)));
+const [small, medium, large] = [30, 900, 9000].map((instructions) => {
+  const input = programOf(instructions);
+  return median(Array.from({ length: LLC_RUNS }, () => timeLlc(input)))!;
+});
+const isWanted = (name: string): boolean => (part ?? name) === name;
+if (isWanted('engine')) rows.push(...(await engineRows()));
+if (isWanted('views')) rows.push(...viewRows(await loadLibrary()));
+if (isWanted('page'))
+  rows.push(...(await (await import('./page.ts')).pageRows({ 30: small, 900: medium, 9000: large })));
 
 console.log(tableOf(rows));
 console.log(

@@ -4,10 +4,9 @@ import { findBrowser } from '../find-browser.ts';
 import { withSite } from '../serve-site.ts';
 import { downloadRows } from './download.ts';
 import type { Row } from './rows.ts';
-import { typingRows } from './typing.ts';
+import { type LlcTimes, typingRows } from './typing.ts';
 
-/** `llc` is the milliseconds that one llc process takes on 30 instructions. */
-export function pageRows(llc: number): Promise<Row[]> {
+export function pageRows(llc: LlcTimes): Promise<Row[]> {
   return withSite(async (site) => {
     const browser = await chromium.launch({ executablePath: findBrowser() });
     try {

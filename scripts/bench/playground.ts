@@ -1,6 +1,7 @@
 // Driving the page, and noting from inside it when a diagram has been painted.
 import type { Browser, Page } from '@playwright/test';
 import { encodePermalink } from '../../src/link/index.ts';
+import type { ViewOptions } from '../../src/link/permalink.ts';
 import { programOf, SPARE_REGISTER } from './program.ts';
 
 const PATIENCE_MILLISECONDS = 180_000;
@@ -19,10 +20,15 @@ export async function settle(page: Page): Promise<void> {
 }
 
 /** Opens a program, with Monaco's cursor at the end of the spare register's name. */
-export async function openProgram(browser: Browser, address: string, instructions: number): Promise<Page> {
+export async function openProgram(
+  browser: Browser,
+  address: string,
+  instructions: number,
+  view?: ViewOptions,
+): Promise<Page> {
   const source = programOf(instructions);
   const page = await newPage(browser);
-  await page.goto(`${address}#${encodePermalink({ source })}`);
+  await page.goto(`${address}#${encodePermalink({ source, ...view })}`);
   await page.locator('.code-editor .monaco-editor').click();
   await settle(page);
   await page.keyboard.press('ControlOrMeta+Home');

@@ -1,4 +1,5 @@
 // Keeps the result up to date with the input. One request is in flight at a time, and the newest input goes next.
+import type { StageId } from '../compiler/views/types.ts';
 import { Crashed, engine, Superseded } from '../worker/engine.ts';
 import { type PackedScene, unpackScene } from '../worker/packed-scene.ts';
 import { isLong, type Scene } from '../worker/scene.ts';
@@ -29,6 +30,7 @@ export function startCompiling(opening: Opening | undefined): void {
       latest: opening.scene,
       shown: opening.scene,
       details: opening.details,
+      formerStages: opening.scene.result.stages,
     });
     useStore.setState((state) => ({ explained: currentFocus(state) }));
     afterPaint(recompile);
@@ -41,8 +43,9 @@ export function startCompiling(opening: Opening | undefined): void {
 
 export function recompile(): void {
   if (isWaitingForPause) return;
-  if (useStore.getState().isCompiling) impatience ??= setTimeout(abandon, PATIENCE_MILLISECONDS);
-  else void compileLatest();
+  if (!useStore.getState().isCompiling) return void compileLatest();
+  impatience ??= setTimeout(abandon, PATIENCE_MILLISECONDS);
+  if (useStore.getState().isFillingIn) useStore.setState({ isFillingIn: false });
 }
 
 function abandon(): void {
@@ -59,13 +62,30 @@ async function compileLatest(): Promise<void> {
   for (;;) {
     if (isEditingSlowText(useStore.getState())) await waitForPause();
     const asked = useStore.getState();
-    const outcome = await fetchScene(asked)
-      .then((scene) => accept(scene, asked))
-      .catch((error: unknown): Partial<State> => (error instanceof Superseded ? {} : { failure: messageOf(error) }));
+    const outcome = await compile(asked).catch((error: unknown): Partial<State> =>
+      error instanceof Superseded ? {} : { failure: messageOf(error) },
+    );
     clearTimeout(impatience);
     impatience = undefined;
-    if (!hasNewInput(useStore.getState(), asked)) return useStore.setState({ ...outcome, isCompiling: false });
+    if (!hasNewInput(useStore.getState(), asked))
+      return useStore.setState({ ...outcome, isCompiling: false, isFillingIn: false });
   }
+}
+
+/** Shows the picture as soon as there is one, and then the later stages as they come. Gives up on newer input. */
+async function compile(asked: State): Promise<Partial<State>> {
+  const isWanted = (): boolean => !hasNewInput(useStore.getState(), asked);
+  let scene = await fetchScene(asked);
+  while (scene.pending.length > 0 && isWanted()) {
+    useStore.setState({ ...accept(scene, asked), isFillingIn: true });
+    const { request } = scene;
+    scene = { ...scene, ...(await withRetry(() => engine.ask((api) => api.advance(request, asked.options.compare)))) };
+    // A stage that has just stopped, or no longer does, may change which one is worth showing.
+    const isGuessWrong = !asked.options.stage && scene.result.suggestedStage !== scene.picture?.stage.id;
+    if (scene.pending.length === 0 && isGuessWrong && isWanted())
+      scene = await fetchScene(asked, scene.result.suggestedStage);
+  }
+  return accept(scene, asked);
 }
 
 function isEditingSlowText({ source, shown, latest }: State): boolean {
@@ -79,9 +99,18 @@ async function waitForPause(): Promise<void> {
   isWaitingForPause = false;
 }
 
+/** While the text is being edited, the stage on show is likely to stay the suggested one. */
+function likelyStage({ source, shown }: State): StageId | undefined {
+  return source === shown?.request.source ? undefined : shown?.picture?.stage.id;
+}
+
+function fetchScene(asked: State, guess = likelyStage(asked)): Promise<Scene> {
+  const { source, options, selection } = asked;
+  return withRetry(() => engine.ask((api) => api.scene({ source, ...options, selection }, guess)).then(receive));
+}
+
 /** A crash may be the fault of an earlier question about earlier text, so a fresh worker gets one more try. */
-function fetchScene({ source, options, selection }: State): Promise<Scene> {
-  const ask = (): Promise<Scene> => engine.ask((api) => api.scene({ source, ...options, selection })).then(receive);
+function withRetry<Answer>(ask: () => Promise<Answer>): Promise<Answer> {
   return ask().catch((error: unknown) => (error instanceof Crashed ? ask() : Promise.reject(error)));
 }
 
@@ -93,7 +122,13 @@ async function receive(packed: PackedScene): Promise<Scene> {
 }
 
 function accept(scene: Scene, { shown }: State): Partial<State> {
-  return { latest: scene, shown: scene.picture ? scene : shown, failure: undefined };
+  const isWhole = scene.picture && scene.pending.length === 0;
+  return {
+    latest: scene,
+    shown: scene.picture ? scene : shown,
+    failure: undefined,
+    ...(isWhole && { formerStages: scene.result.stages }),
+  };
 }
 
 /** Explaining replays a stage, so a run of selections is answered only for its first and its last. */

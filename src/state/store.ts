@@ -1,6 +1,6 @@
 // The input, the settings, the selection and the latest result.
 import { create } from 'zustand';
-import type { StageId } from '../compiler/views/types.ts';
+import type { StageId, StageSummary } from '../compiler/views/types.ts';
 import type { ViewOptions } from '../link/permalink.ts';
 import type { Selection } from '../link/selection.ts';
 import type { Details, Scene } from '../worker/scene.ts';
@@ -30,6 +30,10 @@ export interface State {
   /** The latest answer that has a picture. It stays on show while the text has an error. */
   readonly shown: Scene | undefined;
   readonly isCompiling: boolean;
+  /** The picture is up to date, and only later stages are still compiling. */
+  readonly isFillingIn: boolean;
+  /** The stages as they were when all had last run. They keep the places of pending ones, so that nothing jumps. */
+  readonly formerStages: readonly StageSummary[];
   /** Why the worker gave no answer. */
   readonly failure: string | undefined;
   readonly details: Details | undefined;
@@ -43,6 +47,7 @@ const UNANSWERED = {
   failure: undefined,
   details: undefined,
   explained: undefined,
+  formerStages: [],
 } satisfies Partial<State>;
 
 export const useStore = create<State>(() => ({
@@ -54,6 +59,7 @@ export const useStore = create<State>(() => ({
   panel: 'registers',
   isEmbedded: false,
   isCompiling: false,
+  isFillingIn: false,
   ...UNANSWERED,
 }));
 
@@ -118,9 +124,27 @@ export function showStage(stage: StageId): void {
   useStore.setState(({ options }) => ({ options: { ...options, stage, step: undefined } }));
 }
 
+/** A pending stage has no `summary`, but may have a `former` one. */
+export interface ListedStage extends Pick<StageSummary, 'id' | 'label' | 'author'> {
+  readonly summary?: StageSummary;
+  readonly former?: StageSummary;
+}
+
+/** The stages that have run, and then those that are likely to be listed once they have. */
+export function listedStages({ result, pending }: Scene, formerStages: readonly StageSummary[]): ListedStage[] {
+  const coming = pending
+    .map((stage) => ({ ...stage, former: formerStages.find(({ id }) => id === stage.id) }))
+    .filter(({ hidesWhenIdle, former }) => former || !hidesWhenIdle);
+  const stop = coming.findIndex(({ former }) => former && former.outcome.kind !== 'done');
+  return [
+    ...result.stages.map((summary) => ({ ...summary, summary })),
+    ...(stop < 0 ? coming : coming.slice(0, stop + 1)),
+  ];
+}
+
 export function moveStage(distance: number): void {
-  const { shown, options, isCompiling } = useStore.getState();
-  const stages = shown?.result.stages ?? [];
+  const { shown, options, isCompiling, formerStages } = useStore.getState();
+  const stages = shown ? listedStages(shown, formerStages) : [];
   // A key may repeat faster than the worker answers.
   const current = (isCompiling && options.stage) || shown?.picture?.stage.id;
   const next = stages[stages.findIndex(({ id }) => id === current) + distance];

@@ -24,7 +24,7 @@ export function startChecking(): void {
     useVerdicts.setState({ request: undefined, verdicts: {} });
     if (runner.isBusy) runner.abandon();
     clearTimeout(timer);
-    if (scene) timer = setTimeout(() => void check(scene), PAUSE_MILLISECONDS);
+    if (scene?.pending.length === 0) timer = setTimeout(() => void check(scene), PAUSE_MILLISECONDS);
   };
   follow(useStore.getState().shown);
   useStore.subscribe(({ shown }, previous) => shown === previous.shown || follow(shown));

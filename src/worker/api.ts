@@ -2,7 +2,7 @@
 import type { Playback, PlaybackRequest, Verdict, VersionReport } from '../compiler/views/run-types.ts';
 import type { CompileRequest, StageId } from '../compiler/views/types.ts';
 import { markAnswer } from '../lessons/marking.ts';
-import { buildScene } from './build-scene.ts';
+import { advanceScene, sketchScene } from './build-scene.ts';
 import { compilationOf } from './compilations.ts';
 import { completion, hover } from './language.ts';
 import { type PackedScene, packScene } from './packed-scene.ts';
@@ -20,7 +20,8 @@ function details({ request, account, instruction, register }: Question): Details
 
 export const api = {
   ready: (): boolean => true,
-  scene: (request: SceneRequest): PackedScene => packScene(buildScene(request)),
+  scene: (request: SceneRequest, guess?: StageId): PackedScene => packScene(sketchScene(request, guess)),
+  advance: advanceScene,
   details,
   hover,
   completion,

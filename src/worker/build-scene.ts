@@ -6,54 +6,83 @@ import { BANK_SELECTORS } from '../link/permalink.ts';
 import { oneOf, type Selection } from '../link/selection.ts';
 import { matchRows } from './comparison.ts';
 import { compilationOf } from './compilations.ts';
-import type { Featured, Pane, Picture, RowLink, Scene, SceneRequest, Sides } from './scene.ts';
+import type { Featured, Pane, Picture, Progress, RowLink, Scene, SceneRequest, Sides } from './scene.ts';
 
 const INTEREST = { same: 0, removed: 0.5, changed: 1, added: 1, rewritten: 1, folded: 2 };
 
-export function buildScene(wanted: SceneRequest): Scene {
-  const scene = sceneOf(wanted);
-  if (!scene.picture) return scene;
-  const { runs, result } = compilationOf(scene.request);
-  if (!runs.isTooLong) return scene;
-  return { ...scene, verdicts: Object.fromEntries(result.stages.map(({ id }) => [id, runs.verdict(id)])) };
+/** How long pending stages may hold up the next question. */
+const SLICE_MILLISECONDS = 20;
+
+/** With every stage run. */
+export function buildScene({ stage, step, compare, selection, ...request }: SceneRequest): Scene {
+  const { suggestedStage } = compilationOf(request).result;
+  return sketchScene({ ...request, stage: stage ?? suggestedStage, step, compare, selection });
 }
 
-function sceneOf({ stage: wanted, step, compare, selection, ...request }: SceneRequest): Scene {
+/**
+ * Runs only the stages that the picture needs. Which stage is suggested depends on all of them, so until they have run,
+ * `guess` stands in for it.
+ */
+export function sketchScene(
+  { stage: wanted, step, compare, selection, ...request }: SceneRequest,
+  guess?: StageId,
+): Scene {
   const compilation = compilationOf(request);
-  const { result } = compilation;
-  if (result.stages.length === 0) return { request, result, picture: undefined };
-  const stage = nearestStage(compilation, wanted ?? result.suggestedStage!);
-  if (compare === undefined) return { request, result, picture: stagePicture(compilation, stage, step, selection) };
-
-  const banks = oneOf(BANK_SELECTORS, compare);
-  const overrides = { functionName: result.settings.functionName, ...(banks ? { banks } : { cpu: compare }) };
-  const rival = compilationOf({ ...request, ...overrides });
-  if (rival.result.stages.length > 0) {
-    return {
-      request,
-      result,
-      picture: comparisonPicture({ before: compilation, after: rival }, overrides, stage, selection),
-    };
-  }
-  const reasons = rival.result.diagnostics.map((reason) => ({
-    ...reason,
-    message: `on ${compare}: ${reason.message}`,
-  }));
-  return {
-    request,
-    result: { ...result, diagnostics: [...result.diagnostics, ...reasons] },
-    picture: stagePicture(compilation, stage, step, selection),
-  };
+  if (compilation.timeline.snapshots.length === 0) return { request, ...progressOf(request), picture: undefined };
+  const likely = compilation.pending.length > 0 ? (guess ?? compilation.focus) : undefined;
+  const stage = compilation.nearestStage(wanted ?? likely ?? compilation.result.suggestedStage!);
+  const rival = rivalOf(request, compare);
+  const picture = rival?.compilation.timeline.snapshots.length
+    ? comparisonPicture({ before: compilation, after: rival.compilation }, rival.overrides, stage, selection)
+    : stagePicture(compilation, stage, step, selection);
+  return { request, ...progressOf(request, compare), picture };
 }
 
-/** The stage itself, or else the last one before it: the pipeline may have stopped early or joined late. */
-function nearestStage({ result: { stages }, timeline }: Journey, wanted: StageId): StageSummary {
-  const rank = timeline.rankOf(wanted) ?? -1;
-  return stages.findLast(({ id }) => timeline.rankOf(id)! <= rank) ?? stages[0];
+/** Runs pending stages for a moment: at least one. */
+export function advanceScene(request: CompileRequest, compare?: string): Progress {
+  const compilation = compilationOf(request);
+  const end = performance.now() + SLICE_MILLISECONDS;
+  while (compilation.pending.length > 0 && performance.now() < end) compilation.advance();
+  return progressOf(request, compare);
+}
+
+function progressOf(request: CompileRequest, compare?: string): Progress {
+  const compilation = compilationOf(request);
+  const { runs, timeline } = compilation;
+  const own = compilation.resultSoFar();
+  const rival = timeline.snapshots.length > 0 ? rivalOf(request, compare)?.compilation : undefined;
+  const reasons = rival?.timeline.snapshots.length === 0 ? rival.reading.diagnostics : [];
+  const result = {
+    ...own,
+    diagnostics: [
+      ...own.diagnostics,
+      ...reasons.map((each) => ({ ...each, message: `on ${compare}: ${each.message}` })),
+    ],
+  };
+  const pending = compilation.pending.map(({ key, traits: { label, author, hidesWhenIdle = false } }) => ({
+    id: key,
+    label,
+    author,
+    hidesWhenIdle,
+  }));
+  if (pending.length > 0 || !runs.isTooLong) return { result, pending };
+  return { result, pending, verdicts: Object.fromEntries(result.stages.map(({ id }) => [id, runs.verdict(id)])) };
+}
+
+/** The second side of a comparison. */
+function rivalOf(
+  request: CompileRequest,
+  compare?: string,
+): { compilation: Journey; overrides: Partial<CompileRequest> } | undefined {
+  if (compare === undefined) return undefined;
+  const banks = oneOf(BANK_SELECTORS, compare);
+  const { functionName } = compilationOf(request).reading.settings;
+  const overrides = { functionName, ...(banks ? { banks } : { cpu: compare }) };
+  return { compilation: compilationOf({ ...request, ...overrides }), overrides };
 }
 
 function stagePicture(compilation: Journey, stage: StageSummary, wantedStep?: number, selection?: Selection): Picture {
-  const { stages } = compilation.result;
+  const { stages } = compilation.resultSoFar();
   const earlier = stages[stages.indexOf(stage) - 1] as StageSummary | undefined;
   const step = wantedStep === undefined || stage.stepCount === 0 ? undefined : Math.min(wantedStep, stage.stepCount);
   const view = compilation.view(stage.id, step);
@@ -70,6 +99,7 @@ function stagePicture(compilation: Journey, stage: StageSummary, wantedStep?: nu
     panes: { before, after },
     links: earlier ? linksByRow(view) : [],
     copies: view.copies,
+    outline: view.outline,
     featured: featured && featureOf(featured, view, sharesIds),
     relatives: { before: relatives(before.stage.id), after: relatives(stage.id) },
   };
@@ -83,7 +113,7 @@ function comparisonPicture(
 ): Picture {
   const [before, after] = [compilations.before, compilations.after].map((compilation): Pane => {
     const { settings } = compilation.reading;
-    const view = compilation.view(nearestStage(compilation, stage.id).id);
+    const view = compilation.view(compilation.nearestStage(stage.id).id);
     const name = overrides.banks ? `${settings.banks} selector` : settings.cpu;
     const title = view.stage.author === 'input' ? `${name}, input` : `${name}, after ${view.stage.label}`;
     return { title, stage: view.stage, listing: view.after };
@@ -95,6 +125,7 @@ function comparisonPicture(
     panes: { before, after: { ...after, overrides } },
     links: matchRows(before.listing, after.listing),
     copies: [],
+    outline: [],
     featured: undefined,
     relatives: {
       before: relativesOf(compilations.before, selection, 'instruction')(before.stage.id),

@@ -1,3 +1,4 @@
+import { SourceMemory } from '../compiler/driver/source-memory.ts';
 import { journeyOf } from '../compiler/views/compile.ts';
 import type { Journey } from '../compiler/views/journey.ts';
 import type { CompileRequest } from '../compiler/views/types.ts';
@@ -5,6 +6,7 @@ import type { CompileRequest } from '../compiler/views/types.ts';
 /** Enough for both columns of a comparison. */
 const KEPT = 2;
 
+const memory = new SourceMemory();
 let source: string | undefined;
 const recent = new Map<string, Journey>();
 
@@ -20,7 +22,7 @@ export function compilationOf(request: CompileRequest): Journey {
     request.banks,
     request.from,
   ]);
-  const compilation = recent.get(key) ?? journeyOf(request);
+  const compilation = recent.get(key) ?? journeyOf(request, memory);
   recent.delete(key);
   recent.set(key, compilation);
   if (recent.size > KEPT) recent.delete([...recent.keys()][0]);

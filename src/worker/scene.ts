@@ -9,6 +9,7 @@ import type {
   History,
   Link,
   Listing,
+  OutlineChange,
   StageId,
   StageSummary,
   TupleCopy,
@@ -22,13 +23,23 @@ export type Sides<Value> = Readonly<Record<Side, Value>>;
 
 export type Verdicts = Readonly<Partial<Record<StageId, Verdict>>>;
 
-export interface Scene {
-  readonly request: CompileRequest;
+/** How far the stages have got. */
+export interface Progress {
+  /** Its stages are those that have run. */
   readonly result: CompileResult;
-  /** Undefined when no function could be read. */
-  readonly picture: Picture | undefined;
+  readonly pending: readonly PendingStage[];
   /** Set where they need no run, which saves the runner from compiling a very long function a second time. */
   readonly verdicts?: Verdicts;
+}
+
+export interface PendingStage extends Pick<StageSummary, 'id' | 'label' | 'author'> {
+  readonly hidesWhenIdle: boolean;
+}
+
+export interface Scene extends Progress {
+  readonly request: CompileRequest;
+  /** Undefined when no function could be read. */
+  readonly picture: Picture | undefined;
 }
 
 export interface Picture {
@@ -40,6 +51,7 @@ export interface Picture {
   readonly panes: Sides<Pane>;
   readonly links: readonly RowLink[];
   readonly copies: readonly TupleCopy[];
+  readonly outline: readonly OutlineChange[];
   /** The rewrite just done when stepping, and otherwise the one with the most to show. */
   readonly featured: Featured | undefined;
   /** The relatives here of an instruction that was selected in another stage, by id. */

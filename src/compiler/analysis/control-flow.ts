@@ -71,10 +71,13 @@ export class DominatorTree<Node> {
       for (const node of others) {
         const parent = predecessorsOf(node)
           .filter((predecessor) => predecessor === entry || this.parents.has(predecessor))
+          // A back edge changes nothing, and following it up would take as many steps as its loop is deep.
+          .filter((predecessor) => !this.nesting?.contains(node, predecessor))
           .reduce((a, b) => this.commonDominator(a, b));
         isChanging ||= this.parents.get(node) !== parent;
         this.parents.set(node, parent);
       }
+      if (isChanging) this.nesting = new Nesting(this.walk());
     }
   }
 

@@ -62,7 +62,8 @@ function specialOperandsIn(instructions: readonly Instruction[]): SpecialOperand
     for (const operand of operands) {
       if (operand.kind !== 'register' || operand.register.isVirtual) continue;
       const { file } = operand.register;
-      if (file === 'vcc' || file === 'flat_scr') found.push({ file, isImplicitRead: operand.isImplicit && !operand.isDef });
+      if (file === 'vcc' || file === 'flat_scr')
+        found.push({ file, isImplicitRead: operand.isImplicit && !operand.isDef });
     }
   }
   return found;

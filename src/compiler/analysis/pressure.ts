@@ -171,7 +171,13 @@ export function measurePressure(
 
   const live = new CountedSet(fn, target, poolOf);
   let needed = noRegisters();
-  const raise = (highest: (typeof peak)[Pool], old: number, count: number, point: Point, isAtStart: boolean): number => {
+  const raise = (
+    highest: (typeof peak)[Pool],
+    old: number,
+    count: number,
+    point: Point,
+    isAtStart: boolean,
+  ): number => {
     if (count <= old) return old;
     if (count >= highest.count) {
       highest.count = count;

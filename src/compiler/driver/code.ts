@@ -25,6 +25,6 @@ export function mirOf(code: Code | undefined): MachineFunction | undefined {
 }
 
 /** Code that passes may change, while the original stays. No pass changes LLVM IR. */
-export function copyOf(code: Code): Code {
-  return code.language === 'mir' ? { language: 'mir', fn: cloneFunction(code.fn) } : code;
+export function copyOf<Kind extends Code>(code: Kind): Kind {
+  return code.language === 'mir' ? { ...code, fn: cloneFunction(code.fn) } : code;
 }

@@ -1,7 +1,6 @@
 // The runner: the one place where passes are called.
 import { MachineFunction } from '../mir/function.ts';
 import { MalformedOperand } from '../mir/instruction.ts';
-import type { Explanation } from '../rewrite/explanation.ts';
 import { NotModelled, PassFailure, Rejection } from '../rewrite/failures.ts';
 import type { PassInput } from '../rewrite/pass.ts';
 import { ReplayStop, Tracer } from '../rewrite/trace.ts';
@@ -16,8 +15,6 @@ export interface Run {
   readonly rewrites: readonly Rewrite[];
   /** What stopped the passes, if anything did. */
   readonly failure?: PassFailure;
-  /** Of the rewrite that the options ask to stop at. */
-  readonly explanation?: Explanation;
 }
 
 /** Runs passes of one stage under one trace, up to the first that fails. MIR is changed in place. */
@@ -30,7 +27,7 @@ export function runPasses(code: Code, passes: readonly StagePass[], target: Subt
     for (const pass of passes) failure ??= runPass(pass, code, { fn, target, tracer });
     return { ...run, failure };
   } catch (error) {
-    if (error instanceof ReplayStop) return { ...run, explanation: error.explanation };
+    if (error instanceof ReplayStop) return run;
     throw error;
   } finally {
     fn.readLog = undefined;

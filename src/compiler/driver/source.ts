@@ -15,6 +15,7 @@ import { verifyFunction } from '../verify/verify.ts';
 import type { Code, Language } from './code.ts';
 import type { Flags } from './flags.ts';
 import irCode from './ir.on-demand.ts';
+import type { Readings, SourceMemory } from './source-memory.ts';
 import { inferStageFlags } from './stage-flags.ts';
 import { overrule, retarget } from './target-attributes.ts';
 import type { Picks } from './target-attributes.ts';
@@ -39,6 +40,12 @@ export interface Source {
   readonly diagnostics: readonly Diagnostic[];
 }
 
+/** A function that has been read, with what was then found in it. */
+export interface CheckedFunction {
+  readonly entry: SourceFunction;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
 export interface SourceOptions extends Flags {
   /** Those of `cpu` and `features` that the user picked, which beat a function's attributes too. */
   readonly picks?: Picks;
@@ -49,11 +56,13 @@ export interface SourceOptions extends Flags {
 export const DEFAULT_CPU = 'gfx900';
 
 /** Throws `UnknownTarget` for a GPU, feature or triple that llc does not have. */
-export function readSource(text: string, options: SourceOptions): Source {
+export function readSource(text: string, options: SourceOptions, memory?: SourceMemory): Source {
   const { picks = {} } = options;
   const paste = preparePaste(text);
   const moduleTriple = /^[ \t]*target triple = "([^"\n]+)"/m.exec(paste.text)?.[1];
   const { triple, cpu: tripleCpu } = splitTriple(options.triple ?? moduleTriple ?? paste.triple ?? 'amdgcn');
+  const readings = memory?.under({ ...options, triple, tripleCpu });
+  if (readings?.last?.text === text) return readings.last.source;
   const fileCpu = options.cpu ?? tripleCpu ?? options.fallbackCpu;
   const target = createSubtarget({ ...options, cpu: fileCpu, triple });
   const targetOf = (name: string, ir?: IrFunction): Subtarget => {
@@ -69,28 +78,44 @@ export function readSource(text: string, options: SourceOptions): Source {
     return createSubtarget({ ...options, cpu: cpu || fileCpu, features: allFeatures, triple });
   };
   const read =
-    paste.language === 'ir' ? readIrSource(paste, targetOf) : readMirSource(paste, target, targetOf, options);
+    paste.language === 'ir' ? readIrSource(paste, targetOf) : readMirSource(paste, target, targetOf, options, readings);
   const module = moduleTriple
     ? read.module?.replace(`"${moduleTriple}"`, () => `"${splitTriple(moduleTriple).triple}"`)
     : read.module;
-  return { ...read, module: module && retarget(module, picks), triple, target };
+  const source = { ...read, module: module && retarget(module, picks), triple, target };
+  if (readings) readings.last = { text, source };
+  return source;
 }
 
 type Functions = Pick<Source, 'language' | 'module' | 'functions' | 'diagnostics'>;
 
-function readMirSource(paste: Paste, fileTarget: Subtarget, targetOf: TargetOf, flags: SourceOptions): Functions {
-  const file = readPastedMir(paste, fileTarget, targetOf);
-  const { diagnostics } = file;
-  const functions = file.functions.map(({ fn, ...rest }): SourceFunction => {
-    if (!fn) return { ...rest, target: targetOf(rest.name) };
+function readMirSource(
+  paste: Paste,
+  fileTarget: Subtarget,
+  targetOf: TargetOf,
+  flags: SourceOptions,
+  readings?: Readings,
+): Functions {
+  const file = readPastedMir(paste, fileTarget, targetOf, readings?.recall);
+  const checked = file.functions.map(({ fn, ...rest }): CheckedFunction => {
+    if (!fn) return { entry: { ...rest, target: targetOf(rest.name) }, diagnostics: [] };
+    const known = readings?.checked.get(fn);
+    if (known) return known;
     const target = targetOf(fn.name, fn.ir);
-    if (target.notModelled && !flags.onlyReads) return { ...rest, target, notModelled: target.notModelled };
-    diagnostics.push(...inferStageFlags(fn, paste.snippets.has(fn.name), flags));
-    const findings = verifyFunction(fn, target);
-    diagnostics.push(...findings);
-    return { ...rest, target, code: findings.some(isError) ? undefined : { language: 'mir', fn } };
+    if (target.notModelled && !flags.onlyReads)
+      return { entry: { ...rest, target, notModelled: target.notModelled }, diagnostics: [] };
+    const diagnostics = [...inferStageFlags(fn, paste.snippets.has(fn.name), flags), ...verifyFunction(fn, target)];
+    const code: Code | undefined = diagnostics.some(isError) ? undefined : { language: 'mir', fn };
+    const result = { entry: { ...rest, target, code }, diagnostics };
+    readings?.checked.set(fn, result);
+    return result;
   });
-  return { language: 'mir', module: file.module, functions, diagnostics };
+  return {
+    language: 'mir',
+    module: file.module,
+    functions: checked.map(({ entry }) => entry),
+    diagnostics: [...file.diagnostics, ...checked.flatMap(({ diagnostics }) => diagnostics)],
+  };
 }
 
 function readIrSource({ text, notes }: Paste, targetOf: TargetOf): Functions {

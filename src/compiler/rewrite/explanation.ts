@@ -4,9 +4,3 @@ export interface Candidate {
   readonly verdict: 'chosen' | 'wrong shape' | 'guard failed' | 'outranked';
   readonly reason: string;
 }
-
-export interface Explanation {
-  readonly rule: string;
-  readonly why: string;
-  readonly candidates: readonly Candidate[];
-}

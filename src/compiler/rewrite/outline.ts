@@ -8,6 +8,17 @@ import type { Tracer } from './trace.ts';
 
 export type NewStackObject = Pick<StackObject, 'size' | 'alignment'> & Partial<Omit<StackObject, 'id'>>;
 
+/** Lists and plain objects are compared by content. Registers, like all else, are the same only if they are one. */
+function differs(old: unknown, current: unknown): boolean {
+  if (old === current) return false;
+  if (!isPlain(old) || !isPlain(current)) return true;
+  return Object.keys({ ...old, ...current }).some((key) => differs(old[key], current[key]));
+}
+
+function isPlain(value: unknown): value is Record<string, unknown> {
+  return Array.isArray(value) || (value instanceof Object && value.constructor === Object);
+}
+
 /** The part of the builder that changes what surrounds the instructions: blocks, edges, live-ins and the frame. */
 export class OutlineBuilder {
   constructor(
@@ -44,13 +55,13 @@ export class OutlineBuilder {
   }
 
   setLiveIns(block: Block, liveIns: readonly LiveIn[]): void {
+    if (differs(block.liveIns, liveIns)) this.tracer.noteOutline('live-ins', block.name);
     block.liveIns = liveIns;
-    this.tracer.noteOutline('live-ins', block.name);
   }
 
   setFunctionLiveIns(liveIns: readonly FunctionLiveIn[]): void {
+    if (differs(this.fn.liveIns, liveIns)) this.tracer.noteOutline('live-ins', 'the function');
     this.fn.liveIns = liveIns;
-    this.tracer.noteOutline('live-ins', 'the function');
   }
 
   addStackObject(fields: NewStackObject): StackObject {
@@ -66,16 +77,18 @@ export class OutlineBuilder {
   }
 
   editFrame(changes: Partial<Frame>): void {
-    this.fn.frame = { ...this.fn.frame, ...changes };
-    this.tracer.noteOutline('frame', 'the function');
+    const frame = { ...this.fn.frame, ...changes };
+    if (differs(this.fn.frame, frame)) this.tracer.noteOutline('frame', 'the function');
+    this.fn.frame = frame;
   }
 
   /** `carried` are keys of `machineFunctionInfo` that only llc reads. */
   editInfo(changes: Partial<MachineInfo>, carried?: Readonly<Record<string, unknown>>): void {
     const { fn } = this;
+    const { info, header } = fn;
     fn.info = { ...fn.info, ...changes };
     if (carried)
       fn.header = { ...fn.header, machineFunctionInfo: { ...(fn.header.machineFunctionInfo || {}), ...carried } };
-    this.tracer.noteOutline('machine info', 'the function');
+    if (differs([info, header], [fn.info, fn.header])) this.tracer.noteOutline('machine info', 'the function');
   }
 }

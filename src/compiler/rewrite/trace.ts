@@ -1,6 +1,6 @@
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
-import type { Candidate, Explanation } from './explanation.ts';
+import type { Candidate } from './explanation.ts';
 import { NotModelled } from './failures.ts';
 
 /** A change to something other than an instruction. */
@@ -53,14 +53,13 @@ export interface TraceOptions {
   /** Ends the pass, by throwing `ReplayStop`, just before this step. */
   readonly stopAt?: number;
   /** Hears the cause of each of these steps, just before it is taken. */
-  readonly listener?: { readonly steps: ReadonlySet<number>; hear(cause: Cause): void };
+  readonly listener?: {
+    readonly steps: ReadonlySet<number>;
+    hear(cause: Cause, step: number, fn: MachineFunction): void;
+  };
 }
 
-export class ReplayStop extends Error {
-  constructor(readonly explanation: Explanation) {
-    super('The replay reached its step.');
-  }
-}
+export class ReplayStop extends Error {}
 
 /** A pass may do this many rewrites, and create this many instructions, beyond its share for each one it is given. */
 const WORK_LIMIT = { base: 200_000, perInstruction: 100 };
@@ -103,9 +102,9 @@ export class Tracer {
   }
 
   explain(cause: Cause): void {
-    if (this.listener?.steps.has(this.steps)) this.listener.hear(cause);
+    if (this.listener?.steps.has(this.steps)) this.listener.hear(cause, this.steps, this.fn);
     if (this.steps !== this.stopAt) return;
-    throw new ReplayStop({ rule: cause.rule, why: cause.why(), candidates: cause.candidates?.() ?? [] });
+    throw new ReplayStop('The replay reached its step.');
   }
 
   /** Runs `change` as one transaction. Inside another transaction, it becomes part of that one. */

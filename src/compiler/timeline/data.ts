@@ -1,5 +1,6 @@
 // The plain data that a timeline gives, and that views hand on as it is.
 import type { Candidate } from '../rewrite/explanation.ts';
+import type { OutlineChange } from '../rewrite/trace.ts';
 
 /** Ancestry across a stage, by instruction ids. In one language, an instruction keeps its id for as long as it exists. */
 export interface Link {
@@ -33,5 +34,7 @@ export interface RewriteView {
 }
 
 export interface ExplanationView extends RewriteView {
+  /** What it changed besides instructions. */
+  readonly outline: readonly OutlineChange[];
   readonly candidates: readonly Candidate[];
 }

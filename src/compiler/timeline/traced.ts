@@ -17,12 +17,24 @@ import type { Snapshot, State, Timeline } from './timeline.ts';
 
 export type Setting = Pick<Timeline, 'target' | 'triple' | 'module'>;
 
-/** Has a snapshot for each stage that the passes belong to. No pass runs until a snapshot needs it. */
+/** What has been made of some code or snapshot, by the passes that made it. It goes when they go. */
+const sequels = new WeakMap<Code | Snapshot, Map<string, Snapshot>>();
+
+function sequelOf(start: Code | Snapshot, passes: readonly StagePass[], make: () => Snapshot): Snapshot {
+  const known = sequels.get(start) ?? sequels.set(start, new Map()).get(start)!;
+  const key = JSON.stringify(passes.map(({ stage, name, isLast }) => [stage.key, name, isLast]));
+  return known.get(key) ?? known.set(key, make()).get(key)!;
+}
+
+/**
+ * Has a snapshot for each stage that the passes belong to. No pass runs until a snapshot needs it. Timelines of one
+ * `code` share snapshots for as long as their passes agree, so it must always come with the same setting.
+ */
 export function tracedTimeline(code: Code, passes: readonly StagePass[], setting: Setting): Timeline {
-  const snapshots = [inputSnapshot(code)];
+  const snapshots = [sequelOf(code, [], () => inputSnapshot(code))];
   for (const stage of new Set(passes.map((pass) => pass.stage))) {
-    const own = passes.filter((pass) => pass.stage === stage);
-    snapshots.push(stageSnapshot(stage, own, snapshots.at(-1)!, setting));
+    const [own, previous] = [passes.filter((pass) => pass.stage === stage), snapshots.at(-1)!];
+    snapshots.push(sequelOf(previous, own, () => stageSnapshot(stage, own, previous, setting)));
   }
   return {
     ...emptyTimeline(setting),
@@ -58,7 +70,7 @@ function stageSnapshot(stage: Stage, passes: readonly StagePass[], previous: Sna
   const run = once(() => start({ records: true }));
   const stateOf = (code: MirCode, rewrites: readonly Rewrite[]): State => stateAfter(previous, code, rewrites);
   const state = once(() => stateOf(run().output, run().rewrites));
-  const trace = once(() => new Replays(run().rewrites, start, stateOf));
+  const trace = once(() => new Replays(run(), start, stateOf));
   return {
     key: stage.key,
     traits: stage,

@@ -4,6 +4,7 @@ import { findRunLines } from '../driver/run-lines.ts';
 import type { RunLine } from '../driver/run-lines.ts';
 import { DEFAULT_CPU, featureWarnings, readSource } from '../driver/source.ts';
 import type { Source, SourceFunction } from '../driver/source.ts';
+import type { SourceMemory } from '../driver/source-memory.ts';
 import { findStage, suggestPass } from '../driver/stages.ts';
 import { UnknownTarget } from '../target/subtarget.ts';
 import { emptyTimeline, tracedTimeline } from '../timeline/traced.ts';
@@ -19,13 +20,14 @@ export function compile(request: CompileRequest): Compilation {
   return journeyOf(request);
 }
 
-export function journeyOf(request: CompileRequest): Journey {
+/** With a `memory`, a function that has not changed since the last request is neither read nor compiled again. */
+export function journeyOf(request: CompileRequest, memory?: SourceMemory): Journey {
   const runLines = findRunLines(request.source);
   const runLineIndex = runLines[request.runLine ?? 0] ? (request.runLine ?? 0) : runLines[0] && 0;
   const runLine = runLines[runLineIndex] ?? NO_RUN_LINE;
   const { flags } = runLine;
   const choices = choicesOf(flags, request);
-  const source = readRequested(request, runLine);
+  const source = readRequested(request, runLine, memory);
   const entry = source.functions.find(({ name }) => name === request.functionName) ?? source.functions[0];
   const target = entry?.target ?? source.target;
 
@@ -54,15 +56,19 @@ export function journeyOf(request: CompileRequest): Journey {
   return new Journey(timeline, reading, request.source, route?.focus?.key);
 }
 
-function readRequested(request: CompileRequest, runLine: RunLine): Source {
+function readRequested(request: CompileRequest, runLine: RunLine, memory?: SourceMemory): Source {
   const { flags } = runLine;
   try {
-    return readSource(request.source, {
-      ...flags,
-      cpu: request.cpu ?? flags.cpu,
-      features: request.features ?? flags.features,
-      picks: request,
-    });
+    return readSource(
+      request.source,
+      {
+        ...flags,
+        cpu: request.cpu ?? flags.cpu,
+        features: request.features ?? flags.features,
+        picks: { cpu: request.cpu, features: request.features },
+      },
+      memory,
+    );
   } catch (error) {
     if (!(error instanceof UnknownTarget)) throw error;
     const diagnostic: Diagnostic = { ...runLineWarning(runLine, error.message), severity: 'error' };

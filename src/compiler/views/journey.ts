@@ -1,7 +1,8 @@
 // Answers questions about one function's way through its stages.
+import { changesSomething } from '../rewrite/trace.ts';
 import { once } from '../timeline/once.ts';
 import { isShown, reached, snapshotAt } from '../timeline/timeline.ts';
-import type { Snapshot, State, Timeline } from '../timeline/timeline.ts';
+import type { Snapshot, State, Timeline, Trace } from '../timeline/timeline.ts';
 import { accountOf } from './account.ts';
 import { copiesOf } from './copies.ts';
 import { divergenceChain, uniformitySubject } from './divergence.ts';
@@ -11,7 +12,7 @@ import { irListingOf, listingOf } from './listing.ts';
 import { StageRuns } from './stage-runs.ts';
 import { summaryOf } from './summary.ts';
 import type { Account, AccountRequest, Compilation, CompileResult, DivergenceStep, ExplanationView } from './types.ts';
-import type { Exports, History, Link, Listing, StageId, StageView } from './types.ts';
+import type { Exports, History, Link, Listing, OutlineChange, StageId, StageSummary, StageView } from './types.ts';
 
 /** What is known of a source before any pass has run. */
 export type Reading = Omit<CompileResult, 'stages' | 'suggestedStage'>;
@@ -25,14 +26,12 @@ export class Journey implements Compilation {
   readonly llcInput: Exports['llcInput'];
   readonly llcArguments: Exports['llcArguments'];
 
+  /** Of the snapshots that have been looked at so far, which are the first `settled`. */
+  private readonly stages: StageSummary[] = [];
+  private settled = 0;
   private readonly finish = once((): CompileResult => {
-    const stages = [...reached(this.timeline)].filter(isShown).map(summaryOf);
-    const suggested =
-      stages.find(({ id }) => id === this.focus) ??
-      stages.find(({ outcome }) => outcome.kind !== 'done') ??
-      stages.find(({ stepCount }) => stepCount > 0) ??
-      stages.at(0);
-    return { ...this.reading, stages, suggestedStage: suggested?.id };
+    while (this.pending.length > 0) this.advance();
+    return this.resultSoFar();
   });
 
   /** `focus` is the stage that the source is about, if it says so. */
@@ -55,6 +54,37 @@ export class Journey implements Compilation {
     return this.finish();
   }
 
+  /** The stages that have not been run yet. None, once one has stopped. */
+  get pending(): readonly Snapshot[] {
+    const hasStopped = this.stages.some(({ outcome }) => outcome.kind !== 'done');
+    return hasStopped ? [] : this.timeline.snapshots.slice(this.settled);
+  }
+
+  /** Runs the first pending stage. */
+  advance(): void {
+    const [snapshot] = this.pending;
+    if (isShown(snapshot)) this.stages.push(summaryOf(snapshot));
+    this.settled++;
+  }
+
+  /** What `result` would be if the pending stages did not exist. */
+  resultSoFar(): CompileResult {
+    const stages = [...this.stages];
+    const suggested =
+      stages.find(({ id }) => id === this.focus) ??
+      stages.find(({ outcome }) => outcome.kind !== 'done') ??
+      stages.find(({ stepCount }) => stepCount > 0) ??
+      stages.at(0);
+    return { ...this.reading, stages, suggestedStage: suggested?.id };
+  }
+
+  /** The stage itself, or else the last one before it: the pipeline may have stopped early or joined late. */
+  nearestStage(wanted: StageId): StageSummary {
+    const isInRange = (key: StageId): boolean => this.timeline.rankOf(key)! <= (this.timeline.rankOf(wanted) ?? -1);
+    while (this.pending.length > 0 && (this.settled === 0 || isInRange(this.pending[0].key))) this.advance();
+    return this.stages.findLast(({ id }) => isInRange(id)) ?? this.stages[0];
+  }
+
   view(id: StageId, stepCount = Infinity): StageView {
     const snapshot = snapshotAt(this.timeline, id);
     const state = stateOf(snapshot, stepCount);
@@ -66,6 +96,7 @@ export class Journey implements Compilation {
       after,
       links: markChanges(state.links(), before, after),
       steps: snapshot.trace()?.steps ?? [],
+      outline: outlineOf(snapshot.trace(), stepCount),
       copies: copiesOf(snapshot, state),
     };
   }
@@ -104,6 +135,11 @@ export class Journey implements Compilation {
 
 function stateOf(snapshot: Snapshot, stepCount: number): State {
   return snapshot.trace()?.partway(stepCount) ?? snapshot;
+}
+
+function outlineOf(trace: Trace | undefined, stepCount: number): OutlineChange[] {
+  const done = trace?.rewrites.slice(0, trace.steps[stepCount]?.step) ?? [];
+  return done.filter((rewrite) => rewrite.outline && !changesSomething(rewrite)).flatMap(({ outline }) => outline!);
 }
 
 function markChanges(links: readonly Link[], before: Listing, after: Listing): Link[] {

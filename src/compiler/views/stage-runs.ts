@@ -30,6 +30,9 @@ interface Side {
 
 export class StageRuns implements Runs {
   private readonly findRunnable = once(() => [...runnableIn(this.timeline)]);
+  private readonly findIsTooLong = once(() =>
+    this.runnable.some(({ fn }) => fn.instructions.length > LONGEST_FUNCTION),
+  );
   private readonly pending = once(() => stageVerdicts(this.runnable, this.timeline.target));
   private readonly verdicts = new Map<StageId, Verdict>();
 
@@ -88,7 +91,7 @@ export class StageRuns implements Runs {
   }
 
   get isTooLong(): boolean {
-    return this.runnable.some(({ fn }) => fn.instructions.length > LONGEST_FUNCTION);
+    return this.findIsTooLong();
   }
 
   private get runnable(): readonly Runnable[] {

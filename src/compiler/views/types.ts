@@ -4,13 +4,13 @@ import type { Waves } from '../analysis/waves.ts';
 import type { BankSelector, StageTraits } from '../driver/entries.ts';
 import type { Bank } from '../mir/registers.ts';
 import type { Candidate } from '../rewrite/explanation.ts';
-import type { Rewrite } from '../rewrite/trace.ts';
+import type { OutlineChange, Rewrite } from '../rewrite/trace.ts';
 import type { Diagnostic } from '../syntax/diagnostics.ts';
 import type { ExplanationView, Link, RewriteView, Stop } from '../timeline/data.ts';
 import type { Runs } from './run-types.ts';
 
 export type { BankSelector, Candidate, Diagnostic, ExplanationView, Link, Pool, RegisterFile, Rewrite, RewriteView };
-export type { Stop, Waves };
+export type { OutlineChange, Stop, Waves };
 
 /** A stage's key: `input`, `legalize`, `select` and so on. A stage that recurs is `combine`, then `combine.2`. */
 export type StageId = string;
@@ -80,6 +80,8 @@ export interface StageView {
   readonly links: readonly Link[];
   /** The rewrites that change something, in order. */
   readonly steps: readonly Rewrite[];
+  /** What the rewrites that are no steps have changed so far: blocks, live-ins or the frame. */
+  readonly outline: readonly OutlineChange[];
   /** The moves that each copy of a physical tuple became. */
   readonly copies: readonly TupleCopy[];
 }

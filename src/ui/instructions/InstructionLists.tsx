@@ -97,7 +97,7 @@ function Lists({ picture, newest, scroller, size, columns, isExact }: ListsProps
   }
 
   return (
-    <div className="lists">
+    <div className="lists" data-step={picture.step}>
       <div className="lists-head">
         {sidesOf(picture).map((side) => (
           <h2 key={side} style={{ left: columns[side].x * scale, width: columns[side].width * scale }}>

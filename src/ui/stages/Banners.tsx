@@ -3,13 +3,15 @@ import { Ban, CircleAlert, CircleDashed } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { StageSummary } from '../../compiler/views/types.ts';
 import { recompile } from '../../state/compiling.ts';
-import { select, showStage, useStore } from '../../state/store.ts';
+import { listedStages, select, showStage, useStore } from '../../state/store.ts';
 import type { Scene } from '../../worker/scene.ts';
+import { classes } from '../classes.ts';
 
 export function Banners(): ReactNode {
   const latest = useStore((state) => state.latest);
   const failure = useStore((state) => state.failure);
   const hasPicture = useStore(({ shown }) => shown !== undefined);
+  const formerStages = useStore((state) => state.formerStages);
   if (failure !== undefined) {
     return (
       <div className="banner is-error" role="alert">
@@ -28,9 +30,10 @@ export function Banners(): ReactNode {
     return Object.entries(panes).map(([side, { stage, title }]) => (
       <StopBanner key={side} stage={stage} place={title.split(',')[0]} isCurrent />
     ));
-  return latest.result.stages.map((stage) => (
-    <StopBanner key={stage.id} stage={stage} isCurrent={stage.id === current.id} />
-  ));
+  return listedStages(latest, formerStages).map(({ id, summary, former }) => {
+    const stage = summary ?? former;
+    return stage && <StopBanner key={id} stage={stage} isCurrent={id === current.id} isOutdated={!summary} />;
+  });
 }
 
 function Unreadable({
@@ -61,10 +64,12 @@ function StopBanner({
   stage: { id, label, outcome, isLlvm },
   place,
   isCurrent,
+  isOutdated,
 }: {
   readonly stage: StageSummary;
   readonly place?: string;
   readonly isCurrent: boolean;
+  readonly isOutdated?: boolean;
 }): ReactNode {
   if (outcome.kind === 'done') return null;
   const isRejected = outcome.kind === 'rejected';
@@ -74,7 +79,10 @@ function StopBanner({
     showStage(id);
   };
   return (
-    <div className={`banner ${isRejected ? 'is-error' : 'is-caution'}`} role="status">
+    <div
+      className={classes('banner', isRejected ? 'is-error' : 'is-caution', isOutdated && 'is-pending')}
+      role="status"
+    >
       {isRejected ? <Ban aria-hidden /> : <CircleDashed aria-hidden />}
       <p title={outcome.message}>
         <b>

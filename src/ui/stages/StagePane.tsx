@@ -17,7 +17,7 @@ export function StagePane(): ReactNode {
   const isCurrent = useStore((state) => state.shown === state.latest);
   return (
     <BusyPane className="stage-pane" label="Stages and instructions" isBusy={(state) => state.isCompiling}>
-      {shown?.picture && <StageStrip stages={shown.result.stages} picture={shown.picture} />}
+      {shown?.picture && <StageStrip scene={shown} picture={shown.picture} />}
       {/* An error takes this bar's place, so that the lists hold still as one types. */}
       {shown?.picture && isCurrent && <StageBar picture={shown.picture} />}
       <Banners />

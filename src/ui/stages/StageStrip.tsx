@@ -1,23 +1,21 @@
 import { Ban, ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, CircleDashed } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { StageSummary } from '../../compiler/views/types.ts';
-import { moveStep, showStage, showStep } from '../../state/store.ts';
-import type { Picture } from '../../worker/scene.ts';
+import { type ListedStage, listedStages, moveStep, showStage, showStep, useStore } from '../../state/store.ts';
+import type { Picture, Scene } from '../../worker/scene.ts';
 import { classes } from '../classes.ts';
 import { IconButton } from '../controls/IconButton.tsx';
 import { plural } from '../plural.ts';
 import { StageMark } from '../run/Marks.tsx';
 
-export function StageStrip({
-  stages,
-  picture,
-}: {
-  readonly stages: readonly StageSummary[];
-  readonly picture: Picture;
-}): ReactNode {
+export function StageStrip({ scene, picture }: { readonly scene: Scene; readonly picture: Picture }): ReactNode {
+  const stages = listedStages(
+    scene,
+    useStore(({ formerStages }) => formerStages),
+  );
+  const isFillingIn = useStore((state) => state.isFillingIn);
   return (
     <div className="stage-strip">
-      <nav aria-label="Stages">
+      <nav aria-label="Stages" className={classes(isFillingIn && 'is-filling-in')}>
         {stages.map((stage) => (
           <StageButton key={stage.id} stage={stage} isCurrent={stage.id === picture.stage.id} />
         ))}
@@ -27,30 +25,32 @@ export function StageStrip({
   );
 }
 
-function StageButton({ stage, isCurrent }: { readonly stage: StageSummary; readonly isCurrent: boolean }): ReactNode {
-  const { id, label, passes, author, stepCount, outcome } = stage;
+function StageButton({ stage, isCurrent }: { readonly stage: ListedStage; readonly isCurrent: boolean }): ReactNode {
+  const { id, label, author, summary, former } = stage;
   const isPass = author !== 'input';
+  const { stepCount, outcome } = summary ?? former ?? {};
+  const isDone = isPass && outcome?.kind === 'done';
+  const story =
+    summary && `${summary.passes.join(', ')}: ${isDone ? plural(summary.stepCount, 'rewrite') : summary.outcome.kind}`;
   return (
     <button
       className={classes(
         'stage',
-        outcome.kind === 'rejected' && 'is-rejected',
-        outcome.kind === 'not modelled' && 'is-unmodelled',
+        !summary && 'is-pending',
+        outcome?.kind === 'rejected' && 'is-rejected',
+        outcome?.kind === 'not modelled' && 'is-unmodelled',
       )}
       aria-current={isCurrent ? 'step' : undefined}
-      title={
-        isPass
-          ? `${passes.join(', ')}: ${outcome.kind === 'done' ? plural(stepCount, 'rewrite') : outcome.kind}`
-          : undefined
-      }
+      title={isPass ? (story ?? 'Still compiling') : undefined}
       onClick={() => showStage(id)}
     >
       {label}
       {author === 'ours' && <em> ours</em>}
-      {isPass && outcome.kind === 'done' && <small> {stepCount}</small>}
-      {isPass && outcome.kind === 'done' && <StageMark stage={id} />}
-      {outcome.kind === 'rejected' && <Ban role="img" aria-label="LLVM rejects this" />}
-      {outcome.kind === 'not modelled' && <CircleDashed role="img" aria-label="not modelled" />}
+      {isDone && <small> {stepCount}</small>}
+      {!outcome && <small> …</small>}
+      {(isDone || !outcome) && <StageMark stage={id} />}
+      {outcome?.kind === 'rejected' && <Ban role="img" aria-label="LLVM rejects this" />}
+      {outcome?.kind === 'not modelled' && <CircleDashed role="img" aria-label="not modelled" />}
     </button>
   );
 }

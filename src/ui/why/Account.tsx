@@ -4,6 +4,7 @@ import type { Account, Chain, Fate, Relation, StageSummary } from '../../compile
 import { showStep } from '../../state/store.ts';
 import { MirText } from '../mir-text/MirText.tsx';
 import { Candidates } from './Candidates.tsx';
+import { outlineSentence } from './outline-words.ts';
 
 /** These introduce the rewrite of some other instruction, so that its reason is not taken for this one's. */
 const LEAD_INS: Readonly<Record<Exclude<Relation, 'own'>, string>> = {
@@ -22,6 +23,7 @@ interface Props {
 
 export function AccountOf({ account, stage, canStep }: Props): ReactNode {
   const { explanation, relation, chain, fate } = account ?? {};
+  const outline = outlineSentence('This rewrite also', explanation?.outline ?? []);
   return (
     <>
       <div className="why-account" aria-live="polite">
@@ -31,6 +33,7 @@ export function AccountOf({ account, stage, canStep }: Props): ReactNode {
           </p>
         )}
         {explanation && <p className="why-reason">{explanation.why}</p>}
+        {outline && <p className="why-reason why-hint">{outline}</p>}
         {fate && (
           <p className="why-reason why-hint">
             {sentenceOf(fate, stage)}

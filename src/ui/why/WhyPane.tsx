@@ -10,6 +10,7 @@ import { BusyPane } from '../shell/BusyPane.tsx';
 import { ShownPicture } from '../shell/ShownPicture.tsx';
 import { AccountOf } from './Account.tsx';
 import { Candidates } from './Candidates.tsx';
+import { outlineSentence } from './outline-words.ts';
 import { DivergenceChain, HistoryTrail } from './Trails.tsx';
 import { PeakValues, ValueFacts } from './Values.tsx';
 import './why.css';
@@ -44,6 +45,7 @@ function Subject({ picture }: { readonly picture: Picture }): ReactNode {
   if (selection?.kind === 'peak')
     return <PeakValues pane={picture.panes[selection.side]} side={selection.side} file={selection.file} />;
   if (stop) return <StopReport stop={stop} />;
+  const outline = !selection && outlineSentence(`Apart from its steps, ${picture.stage.label}`, picture.outline);
   return (
     <>
       {selection?.kind === 'register' && <ValueFacts picture={picture} name={selection.name} />}
@@ -56,6 +58,7 @@ function Subject({ picture }: { readonly picture: Picture }): ReactNode {
           </p>
         )
       )}
+      {outline && <p className="why-reason why-hint">{outline}</p>}
     </>
   );
 }
@@ -107,11 +110,11 @@ function Rewrite({ picture }: { readonly picture: Picture }): ReactNode {
   );
 }
 
-function hintFor({ kind, stage, step }: Picture): string {
+function hintFor({ kind, stage, step, outline }: Picture): string {
   if (kind === 'comparison') return 'At this stage, both sides have the same instructions.';
   if (kind === 'input')
     return 'Pick an instruction to follow it through the stages, or a register to see where it is live.';
   return step === 0
     ? 'No rewrite has happened yet. Step forward to see the first.'
-    : `${stage.label} changes nothing in this function.`;
+    : `${stage.label} changes ${outline.length > 0 ? 'no instruction' : 'nothing'} in this function.`;
 }

@@ -4,7 +4,7 @@ import { allocatedRegisters } from '../../analysis/pressure.ts';
 import { llc } from '../../index.ts';
 import { cloneFunction } from '../../mir/clone.ts';
 import { withRegister } from '../../mir/operands.ts';
-import { ReplayStop, Tracer } from '../../rewrite/trace.ts';
+import { Tracer } from '../../rewrite/trace.ts';
 import { Trials } from '../../run/check.ts';
 import { readSource } from '../../driver/source.ts';
 import { printBody } from '../../syntax/mir/print.ts';
@@ -30,20 +30,11 @@ function allocated(lines, cpu?) {
   return result;
 }
 
-/** The explanation of every step, by replaying the pass. */
 function explanations(lines, cpu?) {
-  const { fn: source, target } = read(fileOf(lines), cpu);
+  const { fn, target } = read(fileOf(lines), cpu);
   const whys = [];
-  for (let isOver = false; !isOver;) {
-    const fn = cloneFunction(source);
-    try {
-      allocate.run({ fn, target, tracer: new Tracer(fn, { stopAt: whys.length }) });
-      isOver = true;
-    } catch (error) {
-      if (!(error instanceof ReplayStop)) throw error;
-      whys.push(error.explanation.why);
-    }
-  }
+  const listener = { steps: { has: () => true }, hear: (cause) => whys.push(cause.why()) };
+  allocate.run({ fn, target, tracer: new Tracer(fn, { listener }) });
   return whys;
 }
 

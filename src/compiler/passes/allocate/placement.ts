@@ -100,14 +100,16 @@ function placeInOrder(groups: readonly Group[], layout: FileLayout): Placement |
   let used = 0;
   for (const choose of ['wishedPlace', 'lowestPlace'] as const) {
     for (const group of groups) {
-      const place = places.has(group) ? undefined : file[choose](group);
+      if (places.has(group)) continue;
+      const place = file[choose](group);
+      if (!place && choose === 'lowestPlace') return undefined;
       if (!place) continue;
       file.take(group, place);
       places.set(group, place);
       used = Math.max(used, place.first + group.timelines.length);
     }
   }
-  return places.size === groups.length ? { places, used } : undefined;
+  return { places, used };
 }
 
 /** The tightest placement found, or undefined if the groups do not fit. */

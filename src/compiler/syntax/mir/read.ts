@@ -11,6 +11,7 @@ import type { FunctionDocument } from './read/documents.ts';
 import { readFunction } from './read/function.ts';
 import type { FileContext, TargetOf } from './read/function.ts';
 import { Header } from './read/header.ts';
+import type { Recall } from './read/recall.ts';
 
 export interface ReadFunction {
   name: string;
@@ -32,15 +33,22 @@ const SPARE_REGISTERS = 20_000;
 
 /**
  * Bad input never throws, and an error in one function leaves the others readable. `targetOf` gives the GPU of a
- * function whose IR attributes may name one.
+ * function whose IR attributes may name one. With `recall`, an unchanged function is the very object that it
+ * was, so the caller must keep the targets the same.
  */
-export function readMir(text: string, target: Subtarget, targetOf: TargetOf = () => target): MirFile {
+export function readMir(
+  text: string,
+  target: Subtarget,
+  targetOf: TargetOf = () => target,
+  recall?: Recall<ReadFunction>,
+): MirFile {
   const tooLarge = sizeRefusal(text);
   if (tooLarge) return refusal(tooLarge);
   const { module, functions: documents } = splitDocuments(text);
   if (documents.length > LIMITS.functions) return refusal(pastLimit('many functions', LIMITS.functions));
   const result: MirFile = { module, functions: [], diagnostics: [] };
   const topics = new Set<string>();
+  let noteCount = 0;
   const file: FileContext = {
     text,
     targetOf,
@@ -48,6 +56,7 @@ export function readMir(text: string, target: Subtarget, targetOf: TargetOf = ()
     module: module === undefined ? undefined : readIrModule(module),
     spareRegisters: SPARE_REGISTERS,
     note(topic, note) {
+      noteCount++;
       if (!topics.has(topic)) result.diagnostics.push({ ...note, severity: 'note' });
       topics.add(topic);
     },
@@ -58,8 +67,27 @@ export function readMir(text: string, target: Subtarget, targetOf: TargetOf = ()
 
   const names = new Set<string>();
   let errorCount = 0;
+  recall?.startVersion(module);
+  const remarks = (): number => noteCount + result.diagnostics.length;
   for (const document of documents) {
-    errorCount += readDocument(file, document, names, result);
+    const [{ instructions, blocks }, earlierRemarks] = [file.room, remarks()];
+    const known = recall?.find(text, document);
+    if (
+      known &&
+      !names.has(known.entry.name) &&
+      known.size.instructions <= instructions &&
+      known.size.blocks <= blocks
+    ) {
+      names.add(known.entry.name);
+      result.functions.push(known.entry);
+      file.room.instructions -= known.size.instructions;
+      file.room.blocks -= known.size.blocks;
+    } else errorCount += readDocument(file, document, names, result);
+    // Notes and spare register numbers are shared among functions, so one that had either is read every time.
+    if (remarks() === earlierRemarks && file.spareRegisters === SPARE_REGISTERS) {
+      const size = { instructions: instructions - file.room.instructions, blocks: blocks - file.room.blocks };
+      recall?.keep(text, document, { entry: result.functions.at(-1)!, size });
+    }
     if (errorCount >= LIMITS.errors || Math.min(...Object.values(file.room)) < 0) break;
   }
   return result;

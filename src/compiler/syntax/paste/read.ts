@@ -5,8 +5,9 @@ import { opcodeInfo } from '../../target/opcodes.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
 import type { Diagnostic } from '../diagnostics.ts';
 import { readMir } from '../mir/read.ts';
-import type { MirFile } from '../mir/read.ts';
+import type { MirFile, ReadFunction } from '../mir/read.ts';
 import type { TargetOf } from '../mir/read/function.ts';
+import type { Recall } from '../mir/read/recall.ts';
 import { describeOtherText, recogniseOtherTarget } from './foreign.ts';
 import { spanOfMatch } from './lines.ts';
 import { keepResultsAlive, standInForSources } from './loose-ends.ts';
@@ -14,16 +15,23 @@ import type { Paste } from './paste.ts';
 
 const NEWER_TYPE = /:\w+\((?:<\d+ x )?(?:i|b?f)\d/;
 
-export function readPastedMir(paste: Paste, target: Subtarget, targetOf: TargetOf): MirFile {
+export function readPastedMir(
+  paste: Paste,
+  target: Subtarget,
+  targetOf: TargetOf,
+  recall?: Recall<ReadFunction>,
+): MirFile {
+  const newerType = NEWER_TYPE.exec(paste.text);
+  // Mending changes functions in place, and a log gives them their targets from outside their own text.
+  const isAsWritten = !newerType && !paste.locate && paste.snippets.size === 0 && !paste.attributes?.size;
   const file: MirFile =
     paste.language === 'other'
       ? { module: undefined, functions: [], diagnostics: [describeOtherText(paste.text)] }
-      : readMir(paste.text, target, targetOf);
+      : readMir(paste.text, target, targetOf, isAsWritten ? recall : undefined);
   if (file.diagnostics.length > 0 && !file.functions.some(({ fn }) => fn)) {
     const otherTarget = recogniseOtherTarget(paste.text);
     if (otherTarget) file.diagnostics = [otherTarget];
   }
-  const newerType = NEWER_TYPE.exec(paste.text);
   if (newerType) adoptNewerTypes(file, spanOfMatch(newerType));
 
   for (const { fn } of file.functions) {

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
+import { findPass } from '../../../driver/stages.ts';
 import { llc } from '../../../index.ts';
-import { ReplayStop, Tracer } from '../../../rewrite/trace.ts';
 import { readMir } from '../../../syntax/mir/read.ts';
 import { createSubtarget } from '../../../target/subtarget.ts';
-import { selectBanks } from './pass.ts';
+import { tracedTimeline } from '../../../timeline/traced.ts';
 
 const functionOf = (...lines) => `---\nname: f\nlegalized: true\nbody: |\n  bb.0:\n    ${lines.join('\n    ')}\n...\n`;
 
@@ -11,12 +11,8 @@ const functionOf = (...lines) => `---\nname: f\nlegalized: true\nbody: |\n  bb.0
 function explainLast(...lines) {
   const target = createSubtarget({ cpu: 'gfx900' });
   const { fn } = readMir(functionOf(...lines), target).functions[0];
-  try {
-    selectBanks.run({ fn, target, tracer: new Tracer(fn, { stopAt: lines.length - 1 }) });
-  } catch (stop) {
-    if (stop instanceof ReplayStop) return stop.explanation;
-    throw stop;
-  }
+  const { snapshots } = tracedTimeline({ language: 'mir', fn }, [findPass('regbankselect')], { target });
+  return snapshots[1].trace().explain(lines.length - 1);
 }
 
 describe('regbankselect', () => {
