@@ -39,7 +39,7 @@ const OVERLOAD_NAMES: Readonly<Record<string, string>> = {
 
 const rowByName = lazy(() => {
   const all = rows[0].split(' ');
-  return new Map(intrinsicNames().map((name, index) => [name, all[index].split(':').map(Number)]));
+  return new Map<string, number[]>(intrinsicNames().map((name, index) => [name, all[index].split(':').map(Number)]));
 });
 
 function takePattern(words: string[]): TypePattern {
