@@ -94,3 +94,17 @@ test('files open from the picker and by dropping', async ({ playground, page }) 
   await expect(playground.rows('after', 'V_MOV_B32_e32')).toHaveCount(3);
   await expect(playground.picker('Example')).toContainText('Draft: fma.mir');
 });
+
+test('Settings offers the wave sizes of the GPU, and wave32 is left behind with it', async ({ playground, page }) => {
+  const sizes = page.getByRole('group', { name: 'Wave size' }).getByRole('button');
+  await playground.open({ source: FMA, cpu: 'gfx1030', features: '+wavefrontsize32' });
+  await playground.button('Settings').click();
+  await expect(sizes).toHaveText(['wave32', 'wave64']);
+  await page.keyboard.press('Escape');
+
+  await playground.picker('GPU').selectOption('gfx900');
+  await expect(page).not.toHaveURL(/wavefrontsize32/);
+  await playground.button('Settings').click();
+  await expect(sizes).toHaveText(['wave64']);
+  await expect(sizes).toHaveAttribute('aria-pressed', 'true');
+});

@@ -32,7 +32,9 @@ function whyThere(group: Group, { wish, misaligned, obstacle }: Place): string {
   }
   if (!obstacle) return 'that is the lowest place, and it is free for as long as the value lives';
   const { first, register, isReserved } = obstacle;
-  const holder = isReserved ? `${nameOf(register)} is reserved` : `${spanAt(first)} is needed by ${nameOf(register)}`;
+  const holder = register.isVirtual
+    ? `${spanAt(first)} is needed by ${register.name}`
+    : `${nameOf(register)} is ${isReserved ? 'reserved' : 'in use'}`;
   return `no lower place is free for as long as the value lives (${holder})`;
 }
 
