@@ -32,6 +32,8 @@ export interface MemoryOperand {
   readonly addressSpace: number;
   /** By kind, without the `!`: `{ tbaa: '!3', range: '!0' }`. */
   readonly metadata: Readonly<Record<string, string>>;
+  /** The text of one in a log that could not be read, which is printed as it is. */
+  readonly unread?: string;
 }
 
 const NO_TARGET_FLAGS: MemoryOperand['targetFlags'] = [];

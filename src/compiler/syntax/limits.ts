@@ -3,6 +3,8 @@ export const LIMITS = {
   /** Characters of text. */
   text: 32 * 2 ** 20,
   lines: 2_000_000,
+  /** Characters of a log, in which each dump keeps to the other limits. */
+  log: 256 * 2 ** 20,
   /** Characters of one function's YAML, not counting its body and its list of registers. */
   header: 2 ** 20,
   /** Levels of YAML collections or of brackets. */

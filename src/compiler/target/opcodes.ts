@@ -211,6 +211,14 @@ function decodeOpcode(name: string): OpcodeInfo | undefined {
   return undefined;
 }
 
+/** Stands for an opcode of another LLVM. Nothing is known of it but what its name says. */
+export const foreignOpcode = memoized((name: string): OpcodeInfo => ({
+  ...opcodeInfo('KILL')!,
+  ...newOpcode(name),
+  isMetaInstruction: false,
+  hasSideEffects: true,
+}));
+
 /** The implicit operands that every instruction with this opcode has. `dead` lists the defs to mark so. */
 export function impliedOperands(info: OpcodeInfo, dead?: readonly Register[]): readonly RegisterOperand[] {
   if (!dead) return info.implied[0];

@@ -6,7 +6,7 @@ import { MEMORY_FLAGS, MEMORY_METADATA, MEMORY_TARGET_FLAGS, prepositionOf } fro
 const texts = new WeakMap<MemoryOperand, string>();
 
 export function printMemoryOperand(memory: MemoryOperand): string {
-  let text = texts.get(memory);
+  let text = memory.unread ?? texts.get(memory);
   if (text === undefined) texts.set(memory, (text = wordsOf(memory).join('')));
   return text;
 }

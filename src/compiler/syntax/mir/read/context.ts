@@ -19,8 +19,8 @@ export interface BodyContext {
   readonly fn: MachineFunction;
   readonly registers: RegisterTable;
   readonly blocks: BlockTable;
-  readonly stack: StackTable;
-  readonly names: IrNames;
+  readonly stack: Pick<StackTable, 'read'>;
+  readonly names: Pick<IrNames, 'value' | 'block'>;
   readonly note: Note;
   /** Room for the operands of the instruction being read, which then gets a list of the exact size. */
   readonly pending: Operand[];
