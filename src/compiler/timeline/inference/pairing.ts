@@ -1,4 +1,5 @@
 // Two lists of instructions, and which of them have been found to be the same one.
+import { longestRise } from '../longest-rise.ts';
 import { flowOf } from './flow.ts';
 import type { Inputs } from './flow.ts';
 import type { Item } from './outline.ts';
@@ -93,21 +94,8 @@ export class Pairing {
   /** The longest run of pairs that kept their order cuts both sides into as many gaps. */
   findGaps(): void {
     const { before, after } = this;
-    const [ends, earlierOf] = [[] as number[], new Int32Array(after.items.length)];
-    for (const [later, earlier] of after.partners.entries()) {
-      if (earlier === UNPAIRED) continue;
-      let [low, high] = [0, ends.length];
-      while (low < high) {
-        const middle = (low + high) >> 1;
-        if (after.partners[ends[middle]] < earlier) low = middle + 1;
-        else high = middle;
-      }
-      earlierOf[later] = ends[low - 1] ?? UNPAIRED;
-      ends[low] = later;
-    }
     for (const { gaps } of [before, after]) gaps.fill(0);
-    for (let later = ends.at(-1) ?? UNPAIRED; later !== UNPAIRED; later = earlierOf[later])
-      after.gaps[later] = before.gaps[after.partners[later]] = 1;
+    for (const later of longestRise(after.partners)) after.gaps[later] = before.gaps[after.partners[later]] = 1;
     for (const { gaps } of [before, after]) for (let index = 1; index < gaps.length; index++) gaps[index] += gaps[index - 1];
   }
 }
