@@ -1,4 +1,5 @@
 // What every view reads: one function as an ordered list of lazy snapshots.
+import type { RegisterCounts } from '../analysis/pressure.ts';
 import type { Code } from '../driver/code.ts';
 import type { StageTraits } from '../driver/entries.ts';
 import type { Rewrite } from '../rewrite/trace.ts';
@@ -16,6 +17,20 @@ export interface Timeline {
   rankOf(key: string): number | undefined;
   /** The flags that name the passes with which llc gets from one snapshot to a later one, if it has such. */
   passFlags(from: Snapshot, to: Snapshot): string[] | undefined;
+  /** What all of its figures take for granted. */
+  readonly assumptions?: readonly string[];
+  /** The source is real output that names no GPU, so `target` is only the default. */
+  readonly guessesGpu?: boolean;
+  /** Absent where the source lacks the final code of other functions. */
+  callees?(): Callees | undefined;
+}
+
+/** The most that any chain of calls from a function needs. */
+export interface Callees extends RegisterCounts {
+  readonly usesVcc: boolean;
+  readonly scratchBytes: number;
+  /** A sentence for each kind of call that is not counted. */
+  readonly assumptions: readonly string[];
 }
 
 /** The source lines of each instruction, by id. */
@@ -35,6 +50,7 @@ export interface Snapshot extends State {
   readonly traits: StageTraits;
   /** The names that `-run-pass` takes. */
   readonly passes: readonly string[];
+  /** In a log, the last before it that changed something. */
   readonly previous: Snapshot | undefined;
   /** What ended the stage early, and the timeline with it. */
   stop(): Stop | undefined;
@@ -42,6 +58,10 @@ export interface Snapshot extends State {
   isIdle(): boolean;
   /** Undefined where no rules are known. The links are then inferred. */
   trace(): Trace | undefined;
+  /** What its figures take for granted about code that we do not know. */
+  assumptions?(): readonly string[];
+  /** As a real compiler wrote it. */
+  text?(): string;
 }
 
 export interface Trace {
