@@ -78,7 +78,7 @@ function itemOf(instruction: Instruction, placeOf: (operand: RegisterOperand) =>
     opcode,
     family: familyOf(instruction),
     constants: constants.filter(Boolean).sort().join(),
-    memory: memory.map(printMemoryOperand).join().replace(/, !\S+ !\d+|"amdgpu-[\w-]+" /g, ''),
+    memory: memory.map(printMemoryOperand).join().replace(/, !\S+ !\d+|"amdgpu-[\w-]+" |(?<=%stack\.)\d+/g, ''),
     writes,
     reads,
     isMove: mayMove(instruction) && reads.length > 0,
