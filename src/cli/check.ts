@@ -1,16 +1,8 @@
-import { Command, InvalidArgumentError } from 'commander';
+import { Command } from 'commander';
 import { check } from '../compiler/index.ts';
 import { readInput } from './files.ts';
+import { wholeNumber } from './numbers.ts';
 import { print } from './output.ts';
-
-const MAX_NUMBER = 1_000_000;
-
-function wholeNumber(least: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= MAX_NUMBER) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${MAX_NUMBER}.`);
-  };
-}
 
 export const checkCommand = new Command('check')
   .description("run each function on one wave, and compare its stages' results, or those of two versions")

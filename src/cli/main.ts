@@ -6,6 +6,7 @@ import { compileCommand } from './compile.ts';
 import { gradeCommand } from './grade.ts';
 import { linkCommand } from './link.ts';
 import { print } from './output.ts';
+import { reportCommand } from './report.ts';
 import { serveCommand } from './serve.ts';
 
 const program = new Command('mirscope')
@@ -16,6 +17,7 @@ const program = new Command('mirscope')
   .addCommand(checkCommand)
   .addCommand(gradeCommand)
   .addCommand(linkCommand)
+  .addCommand(reportCommand)
   .addCommand(serveCommand);
 
 for (const command of [program, ...program.commands]) command.configureOutput({ writeOut: print });

@@ -11,7 +11,8 @@ export interface MirCode {
 
 export interface IrCode {
   readonly language: 'ir';
-  readonly definition: IrDefinition;
+  /** Absent in a log, whose IR is only shown. */
+  readonly definition?: IrDefinition;
   readonly rows: readonly IrRow[];
 }
 

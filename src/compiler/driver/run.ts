@@ -19,7 +19,7 @@ export interface Run {
 
 /** Runs passes of one stage under one trace, up to the first that fails. MIR is changed in place. */
 export function runPasses(code: Code, passes: readonly StagePass[], target: Subtarget, options?: TraceOptions): Run {
-  const fn = code.language === 'mir' ? code.fn : new MachineFunction(code.definition.name);
+  const fn = code.language === 'mir' ? code.fn : new MachineFunction(code.definition!.name);
   const tracer = new Tracer(fn, options);
   const run: Run = { output: { language: 'mir', fn }, rewrites: tracer.rewrites };
   try {
@@ -41,7 +41,7 @@ function runPass(entry: StagePass, code: Code, input: PassInput): PassFailure | 
   try {
     if ('run' in pass) {
       if (fn.blocks.length > 0 && (entry.takesRejected || !fn.properties.failedISel)) pass.run(input);
-    } else if (code.language === 'ir') pass.translate(code.definition, input, entry.isLast ?? false);
+    } else if (code.language === 'ir') pass.translate(code.definition!, input, entry.isLast ?? false);
     else throw new NotModelled('translating code that is MIR already');
   } catch (error) {
     if (error instanceof ReplayStop) throw error;

@@ -3,7 +3,7 @@ import type { Code } from '../driver/code.ts';
 import { printInstruction } from '../syntax/mir/print.ts';
 import { isShown } from '../timeline/timeline.ts';
 import type { Snapshot } from '../timeline/timeline.ts';
-import type { History, Link } from './types.ts';
+import type { History } from './types.ts';
 
 /** Follows an instruction in the code of `start` back to the first of the snapshots, and on to the last. */
 export function historyOf(snapshots: readonly Snapshot[], start: Snapshot, instruction: number): History {
@@ -11,24 +11,27 @@ export function historyOf(snapshots: readonly Snapshot[], start: Snapshot, instr
   const family: Set<number>[] = [];
   family[place] = new Set([instruction]);
   for (let index = place; index > 0; index--)
-    family[index - 1] = follow(snapshots[index].links(), 'after', family[index]);
+    family[index - 1] = follow(snapshots[index], 'after', family[index]);
   for (let index = place + 1; index < snapshots.length; index++)
-    family[index] = follow(snapshots[index].links(), 'before', family[index - 1]);
+    family[index] = follow(snapshots[index], 'before', family[index - 1]);
 
   const stages = snapshots.flatMap((snapshot, index) => {
     if (!isShown(snapshot)) return [];
-    const instructions = textsOf(snapshot.code(), family[index]).map((row) => ({
+    const rows = family[index].size > 0 ? textsOf(snapshot.code(), family[index]) : [];
+    const instructions = rows.map((row) => ({
       ...row,
       rule: ruleOf(snapshot, row.id),
     }));
     return { stage: snapshot.key, instructions };
   });
-  return { stages };
+  return { stages, firstStage: stages.find(({ instructions }) => instructions.length > 0)?.stage };
 }
 
-function follow(links: readonly Link[], from: 'before' | 'after', ids: ReadonlySet<number>): Set<number> {
+function follow(snapshot: Snapshot, from: 'before' | 'after', ids: ReadonlySet<number>): Set<number> {
+  // A log's dumps are read only for as far as the instruction lives.
+  if (ids.size === 0) return new Set();
   const to = from === 'before' ? 'after' : 'before';
-  return new Set(links.filter((link) => ids.has(link[from]!)).flatMap((link) => link[to] ?? []));
+  return new Set(snapshot.links().filter((link) => ids.has(link[from]!)).flatMap((link) => link[to] ?? []));
 }
 
 /** A whole listing, with its liveness and pressure, would cost far more than a few rows are worth. */

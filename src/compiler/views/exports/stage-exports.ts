@@ -17,10 +17,11 @@ export function exportsOf(timeline: Timeline): Exports {
   const first = (): Snapshot => snapshotAt(timeline, timeline.snapshots[0]?.key ?? INPUT.key);
 
   function fileAfter(snapshot: Snapshot): string {
+    if (snapshot.text) return snapshot.text();
     if (snapshot.stop()?.kind === 'not modelled') return fileAfter(snapshot.previous!);
     const code = snapshot.code();
     return code.language === 'ir'
-      ? extractFunctions(module!, [code.definition.name])
+      ? extractFunctions(module!, [code.definition!.name])
       : llcFileOf(code.fn, module, target);
   }
 
