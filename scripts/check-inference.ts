@@ -68,7 +68,12 @@ function againstTraces(ir: string): void {
       const right = links.filter((link) => pairs.has(`${link.before} ${link.after}`));
       const [survivors, found] = [traced.filter(({ kind }) => kind !== 'folded'), right].map(sourcesOf);
       const linked = [...survivors].filter((id) => found.has(id)).length;
-      record('our traces', snapshot.key, { links: links.length, right: right.length, survivors: survivors.size, linked });
+      record('our traces', snapshot.key, {
+        links: links.length,
+        right: right.length,
+        survivors: survivors.size,
+        linked,
+      });
     }
   }
 }

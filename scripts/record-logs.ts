@@ -26,7 +26,10 @@ for (const [name, [llc, ...flags]] of Object.entries(RUNS)) {
   writeFileSync(`${FOLDER}/${name}.log.br`, brotliCompressSync(stderr));
   figures[name] = {};
   for (const part of stdout.split('-- Begin function ').filter((each) => each.includes('; Kernel info:'))) {
-    const numbers = Object.entries(FIGURES).map(([key, word]) => [key, Number(new RegExp(`; ${word}: (\\d+)`).exec(part)![1])]);
+    const numbers = Object.entries(FIGURES).map(([key, word]) => [
+      key,
+      Number(new RegExp(`; ${word}: (\\d+)`).exec(part)![1]),
+    ]);
     const [spills, reloads] = ['Spill', 'Reload'].map((word) => part.split(`Folded ${word}`).length - 1);
     figures[name][/^\w+/.exec(part)![0]] = { ...Object.fromEntries(numbers), spills: { spills, reloads } };
   }

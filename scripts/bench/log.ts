@@ -15,7 +15,9 @@ const READER = fileURLToPath(new URL('log-reader.js', import.meta.url));
 /** A tile of a matrix product, with its inner loop unrolled. */
 function tileKernel(): string {
   const range = (length: number): number[] => [...Array(length).keys()];
-  const cells = range(TILE).flatMap((row) => range(TILE).map((column) => ({ row, column, name: `%c${row}.${column}` })));
+  const cells = range(TILE).flatMap((row) =>
+    range(TILE).map((column) => ({ row, column, name: `%c${row}.${column}` })),
+  );
   const load = (name: string, base: string, offset: number): string =>
     `${name}.p = getelementptr float, ptr addrspace(1) ${base}, i32 ${offset}\n${name} = load float, ptr addrspace(1) ${name}.p`;
   const lines = [
@@ -26,10 +28,16 @@ function tileKernel(): string {
     ...['a', 'b'].map((side) => `%${side}.k = getelementptr [64 x float], ptr addrspace(1) %${side}, i32 %k`),
     ...range(DEPTH).flatMap((k) => [
       ...['a', 'b'].flatMap((side) => range(TILE).map((at) => load(`%${side}${at}.${k}`, `%${side}.k`, k * TILE + at))),
-      ...cells.map(({ row, column, name }) => `${name}.${k + 1} = call float @llvm.fma.f32(float %a${row}.${k}, float %b${column}.${k}, float ${name}.${k})`),
+      ...cells.map(
+        ({ row, column, name }) =>
+          `${name}.${k + 1} = call float @llvm.fma.f32(float %a${row}.${k}, float %b${column}.${k}, float ${name}.${k})`,
+      ),
     ]),
     '%next = add i32 %k, 256\n%again = icmp slt i32 %next, %n\nbr i1 %again, label %loop, label %done\ndone:',
-    ...cells.map(({ name }, at) => `${name}.p = getelementptr [64 x float], ptr addrspace(1) %c, i32 %lane, i32 ${at}\nstore float ${name}.${DEPTH}, ptr addrspace(1) ${name}.p`),
+    ...cells.map(
+      ({ name }, at) =>
+        `${name}.p = getelementptr [64 x float], ptr addrspace(1) %c, i32 %lane, i32 ${at}\nstore float ${name}.${DEPTH}, ptr addrspace(1) ${name}.p`,
+    ),
     'ret void\n}',
   ];
   return lines.join('\n');
@@ -42,9 +50,13 @@ export function logRows(): Row[] {
     const turns = Array.from({ length: TURNS }, () => {
       const log = openSync(path, 'w');
       const flags = ['-mtriple=amdgcn-amd-amdhsa', '-mcpu=gfx942', '-print-after-all'];
-      const llc = millisecondsFor(() => spawnSync('llc-22', flags, { input: tileKernel(), stdio: ['pipe', 'ignore', log] }));
+      const llc = millisecondsFor(() =>
+        spawnSync('llc-22', flags, { input: tileKernel(), stdio: ['pipe', 'ignore', log] }),
+      );
       closeSync(log);
-      const ours: Record<'picture' | 'chart', number> = JSON.parse(execFileSync(process.execPath, [READER, path], { encoding: 'utf8' }));
+      const ours: Record<'picture' | 'chart', number> = JSON.parse(
+        execFileSync(process.execPath, [READER, path], { encoding: 'utf8' }),
+      );
       return { llc, ...ours };
     });
     const llc = median(turns, (turn) => turn.llc)!;

@@ -4,6 +4,7 @@ import { Argument, program } from 'commander';
 import { median } from 'd3-array';
 import { engineRows, loadLibrary } from './engine.ts';
 import { timeLlc } from './llc.ts';
+import { logRows } from './log.ts';
 import { programOf } from './program.ts';
 import { type Row, tableOf } from './rows.ts';
 import { viewRows } from './views.ts';
@@ -13,7 +14,7 @@ const LLC_RUNS = 41;
 program
   .name('npm run bench --')
   .description('Prints the speed figures as Markdown. It needs llc-22, and `npm run build` first.')
-  .addArgument(new Argument('[part]', 'measure only these rows').choices(['engine', 'views', 'page']))
+  .addArgument(new Argument('[part]', 'measure only these rows').choices(['engine', 'views', 'log', 'page']))
   .parse();
 
 const [part] = program.args;
@@ -25,6 +26,7 @@ const [small, medium, large] = [30, 900, 9000].map((instructions) => {
   return median(Array.from({ length: LLC_RUNS }, () => timeLlc(input)))!;
 });
 const isWanted = (name: string): boolean => (part ?? name) === name;
+if (isWanted('log')) rows.push(...logRows());
 if (isWanted('engine')) rows.push(...(await engineRows()));
 if (isWanted('views')) rows.push(...viewRows(await loadLibrary()));
 if (isWanted('page'))

@@ -40,7 +40,9 @@ export function printable(text: string): string {
 
 function tableOf(steps: readonly ReportStep[]): string[] {
   const cellsOf = ({ instructions, live, waves, spills, scratchBytes }: ReportStep): string[] =>
-    [instructions, live?.sgprs, live?.vgprs, live?.agprs, waves, spills?.spills, spills?.reloads, scratchBytes].map((figure) => String(figure ?? '-'));
+    [instructions, live?.sgprs, live?.vgprs, live?.agprs, waves, spills?.spills, spills?.reloads, scratchBytes].map(
+      (figure) => String(figure ?? '-'),
+    );
   const rows = steps
     .filter((step, index) => index === 0 || cellsOf(step).join() !== cellsOf(steps[index - 1]).join())
     .map((step) => [step.stage, ...cellsOf(step)]);
@@ -49,15 +51,29 @@ function tableOf(steps: readonly ReportStep[]): string[] {
   const widths = COLUMNS.map((_, column) => table.reduce((most, row) => Math.max(most, row[column].length), 0));
   const hidden = steps.length - rows.length;
   return [
-    ...table.map((row) => row.map((cell, column) => (column ? cell.padStart(widths[column]) : cell.padEnd(widths[0]))).join('  ')),
+    ...table.map((row) =>
+      row.map((cell, column) => (column ? cell.padStart(widths[column]) : cell.padEnd(widths[0]))).join('  '),
+    ),
     `Registers are the most that are live at once.${hidden > 0 ? ` Passes that changed none of these figures are left out: ${hidden}.` : ''}`,
   ];
 }
 
-function summaryOf({ allocator, sgprs, vgprs, agprs, waves, maxWaves, limits, spills, scratchBytes, moves }: FunctionReport): string[] {
+function summaryOf({
+  allocator,
+  sgprs,
+  vgprs,
+  agprs,
+  waves,
+  maxWaves,
+  limits,
+  spills,
+  scratchBytes,
+  moves,
+}: FunctionReport): string[] {
   if (vgprs === undefined) return ['It ends before its values have banks, so it has no final figures.'];
   const limit = limits.length > 0 ? `, limited by ${limits.map((each) => LIMIT_NAMES[each]).join(' and ')}` : '';
-  const inLoops = (count: number, noun: string, looped: number): string => `${counted(count, noun)} (${looped} in loops)`;
+  const inLoops = (count: number, noun: string, looped: number): string =>
+    `${counted(count, noun)} (${looped} in loops)`;
   return [
     `${ALLOCATORS[allocator]}: ${counted(sgprs!, 'SGPR')}, ${counted(vgprs, 'VGPR')}, ${counted(agprs!, 'AGPR')}`,
     ...(waves === undefined ? [] : [`Waves per SIMD: ${waves} of ${maxWaves}${limit}`]),

@@ -29,8 +29,11 @@ export function sketchScene(
 ): Scene {
   const compilation = compilationOf(request);
   if (compilation.timeline.snapshots.length === 0) return { request, ...progressOf(request), picture: undefined };
-  const likely = compilation.pending.length > 0 ? (guess ?? compilation.focus) : undefined;
-  const stage = compilation.nearestStage(wanted ?? likely ?? compilation.result.suggestedStage!);
+  // A log's passes and our own stages have different keys.
+  const ifKnown = (key?: StageId): StageId | undefined =>
+    key && compilation.timeline.rankOf(key) !== undefined ? key : undefined;
+  const likely = compilation.pending.length > 0 ? (ifKnown(guess) ?? compilation.focus) : undefined;
+  const stage = compilation.nearestStage(ifKnown(wanted) ?? likely ?? compilation.result.suggestedStage!);
   const rival = rivalOf(request, compare);
   const picture = rival?.compilation.timeline.snapshots.length
     ? comparisonPicture({ before: compilation, after: rival.compilation }, rival.overrides, stage, selection)

@@ -8,13 +8,15 @@ import { Liveness } from './liveness.ts';
 import { allocatedRegisters, hasVirtualRegisters, measurePressure, REGISTER_FILES } from './pressure.ts';
 import type { Pressure, RegisterCounts } from './pressure.ts';
 import { wavesFor } from './waves.ts';
-import type { Waves } from './waves.ts';
+import type { Usage, Waves } from './waves.ts';
 
 export interface Figures {
   readonly liveness: Liveness;
   readonly pressure: Pressure;
   /** The highest register used, plus one. Undefined while virtual registers remain. */
   readonly allocated: RegisterCounts | undefined;
+  /** What its waves are worked out from. */
+  readonly usage: Usage;
   /** An estimate while virtual registers remain, and undefined until all have banks. */
   readonly waves: Waves | undefined;
   /** For each file of which it needs more than llc would let it use: "42 VGPRs, where … allows 32". */
@@ -40,7 +42,7 @@ export function figuresOf(fn: MachineFunction, target: Subtarget): Figures {
     ldsBytes: fn.info.ldsSize,
   };
   const waves = pressure.peak.none.count > 0 ? undefined : wavesFor(usage, fn.ir, target);
-  return { liveness, pressure, allocated, waves, overruns: overrunsOf(fn, needed, target) };
+  return { liveness, pressure, allocated, usage, waves, overruns: overrunsOf(fn, needed, target) };
 }
 
 /** A physical register stays where it is, so all below it are paid for. Only a kernel's scratch descriptor moves down. */

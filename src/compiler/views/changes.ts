@@ -13,12 +13,15 @@ export function changesOf(snapshot: Snapshot, timeline: Timeline, view: StageVie
   const { previous } = snapshot;
   if (!previous) return [];
   const [before, after] = [previous, snapshot].map((each) => figuresAfter(each, timeline));
-  if (snapshot.stop() && snapshot.isIdle()) return ['The compiler stopped in this pass, so this is the code that it was given.'];
+  if (snapshot.stop() && snapshot.isIdle())
+    return ['The compiler stopped in this pass, so this is the code that it was given.'];
   if (snapshot.isIdle()) return ['Nothing changed.'];
   if (translates(snapshot))
     return [`${counted(before.instructions, 'instruction')} of LLVM IR became ${after.instructions} of machine code.`];
   const sentences = [...linkSentences(view), ...figureSentences(before, after)];
-  return sentences.length > 0 ? sentences : ['No instruction changed: only blocks, live-ins, classes or the stack frame did.'];
+  return sentences.length > 0
+    ? sentences
+    : ['No instruction changed: only blocks, live-ins, classes or the stack frame did.'];
 }
 
 export function counted(count: number, noun: string): string {
@@ -66,7 +69,9 @@ function movedCount(links: readonly Link[], before: Listing, after: Listing): nu
 
 function figureSentences(before: CodeFigures, after: CodeFigures): string[] {
   const change = (what: string, from: number | undefined, to: number | undefined): string[] =>
-    from === undefined || to === undefined || from === to ? [] : [`${what} ${to > from ? 'rose' : 'fell'} from ${from} to ${to}.`];
+    from === undefined || to === undefined || from === to
+      ? []
+      : [`${what} ${to > from ? 'rose' : 'fell'} from ${from} to ${to}.`];
   return [
     ...change('The peak of live VGPRs', before.live?.vgprs, after.live?.vgprs),
     ...change('The peak of live AGPRs', before.live?.agprs, after.live?.agprs),

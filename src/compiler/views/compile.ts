@@ -10,6 +10,7 @@ import { UnknownTarget } from '../target/subtarget.ts';
 import { emptyTimeline, tracedTimeline } from '../timeline/traced.ts';
 import { Journey } from './journey.ts';
 import type { Reading } from './journey.ts';
+import { logIn, logJourney } from './log-journey.ts';
 import { runLineView, runLineWarning } from './run-line-views.ts';
 import type { Compilation, CompileRequest, Diagnostic } from './types.ts';
 
@@ -22,6 +23,8 @@ export function compile(request: CompileRequest): Compilation {
 
 /** With a `memory`, a function that has not changed since the last request is neither read nor compiled again. */
 export function journeyOf(request: CompileRequest, memory?: SourceMemory): Journey {
+  const log = logIn(request);
+  if (log) return logJourney(log, request);
   const runLines = findRunLines(request.source);
   const runLineIndex = runLines[request.runLine ?? 0] ? (request.runLine ?? 0) : runLines[0] && 0;
   const runLine = runLines[runLineIndex] ?? NO_RUN_LINE;

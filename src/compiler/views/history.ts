@@ -10,8 +10,7 @@ export function historyOf(snapshots: readonly Snapshot[], start: Snapshot, instr
   const place = snapshots.indexOf(start);
   const family: Set<number>[] = [];
   family[place] = new Set([instruction]);
-  for (let index = place; index > 0; index--)
-    family[index - 1] = follow(snapshots[index], 'after', family[index]);
+  for (let index = place; index > 0; index--) family[index - 1] = follow(snapshots[index], 'after', family[index]);
   for (let index = place + 1; index < snapshots.length; index++)
     family[index] = follow(snapshots[index], 'before', family[index - 1]);
 
@@ -31,7 +30,12 @@ function follow(snapshot: Snapshot, from: 'before' | 'after', ids: ReadonlySet<n
   // A log's dumps are read only for as far as the instruction lives.
   if (ids.size === 0) return new Set();
   const to = from === 'before' ? 'after' : 'before';
-  return new Set(snapshot.links().filter((link) => ids.has(link[from]!)).flatMap((link) => link[to] ?? []));
+  return new Set(
+    snapshot
+      .links()
+      .filter((link) => ids.has(link[from]!))
+      .flatMap((link) => link[to] ?? []),
+  );
 }
 
 /** A whole listing, with its liveness and pressure, would cost far more than a few rows are worth. */

@@ -4,11 +4,14 @@ import { once } from '../timeline/once.ts';
 import { isShown, reached, snapshotAt } from '../timeline/timeline.ts';
 import type { Snapshot, State, Timeline, Trace } from '../timeline/timeline.ts';
 import { accountOf } from './account.ts';
+import { changesOf } from './changes.ts';
 import { copiesOf } from './copies.ts';
 import { divergenceChain, uniformitySubject } from './divergence.ts';
 import { exportsOf } from './exports/stage-exports.ts';
 import { historyOf } from './history.ts';
 import { irListingOf, listingOf } from './listing.ts';
+import { courseOf } from './pass-figures.ts';
+import type { Course } from './pass-figures.ts';
 import { StageRuns } from './stage-runs.ts';
 import { summaryOf } from './summary.ts';
 import type { Account, AccountRequest, Compilation, CompileResult, DivergenceStep, ExplanationView } from './types.ts';
@@ -107,6 +110,14 @@ export class Journey implements Compilation {
 
   account(id: StageId, request: AccountRequest): Account {
     return accountOf(snapshotAt(this.timeline, id), request);
+  }
+
+  changes(id: StageId): string[] {
+    return changesOf(snapshotAt(this.timeline, id), this.timeline, this.view(id));
+  }
+
+  course(onProgress?: (share: number) => void): Course {
+    return courseOf(this.timeline, onProgress);
   }
 
   history(id: StageId, instruction: number): History {

@@ -2,6 +2,7 @@
 import { figuresOf } from '../analysis/figures.ts';
 import { byPool } from '../analysis/pressure.ts';
 import type { Point } from '../analysis/pressure.ts';
+import { scratchBytesOf, spillsOf } from '../analysis/spills.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { IrRow } from '../syntax/ir/rows.ts';
 import { printBlockHeader, printInstruction } from '../syntax/mir/print.ts';
@@ -13,7 +14,7 @@ import { holdersOf, valuesOf } from './values.ts';
 
 /** Values are divergent if their namesakes in `analysed` are. */
 export function listingOf(fn: MachineFunction, lines: SourceLines, target: Subtarget, analysed = fn): Listing {
-  const { liveness, pressure, allocated, waves, overruns } = figuresOf(fn, target);
+  const { liveness, pressure, allocated, waves, overruns, usage } = figuresOf(fn, target);
   const uniformity = uniformityOf(analysed, target);
   const rows: Row[] = [];
   const points: Point[] = [];
@@ -56,6 +57,8 @@ export function listingOf(fn: MachineFunction, lines: SourceLines, target: Subta
     allocated,
     waves,
     overruns,
+    spills: spillsOf(fn),
+    scratchBytes: scratchBytesOf(fn, usage.makesCalls),
   };
 }
 
@@ -71,5 +74,7 @@ export function irListingOf(written: readonly IrRow[]): Listing {
     allocated: undefined,
     waves: undefined,
     overruns: [],
+    spills: [],
+    scratchBytes: 0,
   };
 }

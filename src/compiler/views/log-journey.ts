@@ -17,7 +17,8 @@ export function logIn({ source, functionName }: CompileRequest): OpenLog | undef
   const { functions, diagnostics } = log;
   if (functions.length === 0) return diagnostics.some(({ severity }) => severity === 'error') ? log : undefined;
   // `f.after-legalizer` picks one dump of `f`.
-  const picksDump = /\.(?:after|before)-/.test(functionName ?? '') && !functions.some(({ name }) => name === functionName);
+  const picksDump =
+    /\.(?:after|before)-/.test(functionName ?? '') && !functions.some(({ name }) => name === functionName);
   return !picksDump && functions.some(({ dumpCount }) => dumpCount > 1) ? log : undefined;
 }
 

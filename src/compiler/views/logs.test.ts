@@ -12,7 +12,9 @@ const LOG = sample('after-22');
 const open = (source: string, functionName = 'crowded') => compile({ source, functionName });
 const named = (source: string, functionName = 'crowded', more = {}) => report({ source, functionName, ...more });
 const machineStages = (source: string) =>
-  open(source).result.stages.filter(({ language }) => language === 'mir').map(({ id }) => id);
+  open(source)
+    .result.stages.filter(({ language }) => language === 'mir')
+    .map(({ id }) => id);
 
 const dumpOf = (pass: string, body: string) =>
   `# *** IR Dump After A pass (${pass}) ***:\n# Machine code for function f: TracksLiveness\n\nbb.0:\n${body}\n\n# End machine code for function f.\n\n`;
@@ -23,11 +25,12 @@ describe("the figures are llc's", () => {
     const { functions, diagnostics, status } = report({ source: sample(name), cpu: 'gfx900' });
     expect({ diagnostics, status }).toEqual({ diagnostics: [], status: 0 });
     const { tiled, crowded } = FIGURES[name];
-    // These logs have no LLVM IR, and LLVM 15 counted the waves of a whole compute unit against LDS.
-    const lacksLds = /changed|diff|15/.test(name);
+    // A log with no LLVM IR has no LDS size, and LLVM 15 had another rule for LDS.
+    const waves = /changed|diff/.test(name) ? 10 : 4;
     const byName = Object.fromEntries(functions.map((each) => [each.name, each]));
-    expect(byName.tiled).toMatchObject(lacksLds ? { ...tiled, waves: name === 'after-15' ? 4 : 8 } : tiled);
-    expect(byName.crowded).toMatchObject({ ...crowded, ...(/changed|diff/.test(name) && { waves: 8 }) });
+    expect(byName.tiled).toMatchObject({ ...tiled, waves });
+    if (/19|after-22|isel|before/.test(name)) expect(tiled.waves).toBe(waves);
+    expect(byName.crowded).toMatchObject(crowded);
     expect(byName.crowded.spills.reloadsInLoops).toBe(crowded.spills.reloads);
     expect(byName.tiled.assumptions).toHaveLength(/changed|diff/.test(name) ? 1 : 0);
   });
@@ -37,7 +40,9 @@ describe("the figures are llc's", () => {
     const source = `${LOG.slice(0, last)}  $vgpr99 = V_MOV_B32_e32 0, implicit $exec\n${LOG.slice(last)}`;
     expect(named(source, 'tiled').functions[0]).toMatchObject({ vgprs: 100, waves: 2, limits: ['vgpr'] });
     const alone = named(LOG.replaceAll('for function ratio', 'for function other'), 'tiled', { minWaves: 1 });
-    expect(alone.functions[0].assumptions).toEqual([expect.stringContaining("'ratio', whose final code the log lacks")]);
+    expect(alone.functions[0].assumptions).toEqual([
+      expect.stringContaining("'ratio', whose final code the log lacks"),
+    ]);
     expect(alone.status).toBe(1);
   });
 });
@@ -56,7 +61,8 @@ describe('a timeline', () => {
     const expected = machineStages(LOG);
     expect(expected).toContain('greedy.3');
     expect(expected).not.toContain('fentry-insert');
-    expect(machineStages(sample('before-22'))).toEqual(expected);
+    // An analysis that prints nothing marks dead results here, which one form shows a pass earlier.
+    expect(machineStages(sample('before-22')).filter((id) => id !== 'slotindexes.2')).toEqual(expected);
     const passes = (ids: string[]) => ids.map((id) => id.split('.')[0]);
     expect(passes(machineStages(sample('changed-22')))).toEqual(passes(expected));
     expect(machineStages(sample('diff-22'))).toEqual(machineStages(sample('changed-22')));
@@ -91,11 +97,14 @@ describe('a timeline', () => {
     const load = compilation.history(last, rows.find(({ text }) => /GLOBAL_LOAD.* 3072,/.test(text)).id);
     expect(load.firstStage).toBe('amdgpu-isel');
     const texts = load.stages.flatMap(({ instructions }) => instructions.map(({ text }) => text));
-    expect(texts.filter((text) => !text.includes('%ir.p3') && !/%ir\.(?:scevgep|lsr)/.test(text))).toEqual([]);
+    expect(texts.filter((text) => /GLOBAL_LOAD.* 3072,/.test(text))).toHaveLength(machineStages(LOG).length);
+    expect(texts).toHaveLength(machineStages(LOG).length);
     const spill = spills.find(({ kind }) => kind === 'spill');
     expect(spill.loopDepth).toBe(1);
     expect(compilation.history(last, spill.id).firstStage).toBe('greedy.3');
-    expect(compilation.changes('greedy.3').join(' ')).toMatch(/Added .*SI_SPILL.*peak of live VGPRs fell.*Spills rose from 0/);
+    expect(compilation.changes('greedy.3').join(' ')).toMatch(
+      /Added .*SI_SPILL.*peak of live VGPRs fell.*Spills rose from 0/,
+    );
   });
 
   test("gives a stage's dump back as code for our own passes", () => {
@@ -167,7 +176,12 @@ describe("another LLVM's code", () => {
 
   test('is shown as it is, and the figures say what they assumed', () => {
     const compilation = compile({ source });
-    expect(compilation.view('two').after.rows.slice(1).map(({ text }) => text)).toEqual(lines);
+    expect(
+      compilation
+        .view('two')
+        .after.rows.slice(1)
+        .map(({ text }) => text),
+    ).toEqual(lines);
     const { live, assumptions } = compilation.course().passes[1];
     expect(live.vgprs).toBe(6);
     expect(assumptions.join(' ')).toMatch(/V_NEW_OP_e64.*vreg_192_new.*192 bits.*\$newreg/);
@@ -189,7 +203,7 @@ describe("a report's demands", () => {
   });
 
   test('are never met by an estimate', () => {
-    const source = '%0:_(s32) = COPY $vgpr0\n$vgpr0 = COPY %0';
+    const source = '%0:_(s32) = COPY $vgpr0\n%1:_(s32) = G_ADD %0, %0\n$vgpr0 = COPY %1';
     expect(report({ source })).toMatchObject({ status: 0, functions: [{ allocator: 'mirscope', vgprs: 1 }] });
     expect(report({ source, minWaves: 1 }).failures).toEqual([expect.stringContaining("MIRscope's choice")]);
   });

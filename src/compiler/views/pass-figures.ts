@@ -72,7 +72,13 @@ export function courseOf(timeline: Timeline, onProgress?: (share: number) => voi
     const { key, passes, traits, previous } = snapshot;
     const figures = figuresAfter(snapshot, timeline);
     onProgress?.((index + 1) / snapshots.length);
-    return { stage: key, pass: passes.join() || key, label: traits.label, isIdle: !!previous && snapshot.isIdle(), ...figures };
+    return {
+      stage: key,
+      pass: passes.join() || key,
+      label: traits.label,
+      isIdle: !!previous && snapshot.isIdle(),
+      ...figures,
+    };
   });
   return { passes, moves: movesIn(passes) };
 }

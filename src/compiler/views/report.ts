@@ -109,7 +109,8 @@ function functionReport(name: string, journey: Journey): FunctionReport {
   return {
     name,
     gpu: guessesGpu || !last ? undefined : target.name,
-    isKernel: !!code && 'fn' in code && (code.fn.info.isEntryFunction || ENTRY_CONVENTION.test(code.fn.ir.callingConvention)),
+    isKernel:
+      !!code && 'fn' in code && (code.fn.info.isEntryFunction || ENTRY_CONVENTION.test(code.fn.ir.callingConvention)),
     allocator: !final?.allocated ? 'nobody' : result.stages.at(-1)!.hasOurRegisters ? 'mirscope' : 'compiler',
     sgprs: waves?.counts.sgpr ?? registers?.sgprs,
     vgprs: registers?.vgprs,
@@ -132,7 +133,9 @@ function functionReport(name: string, journey: Journey): FunctionReport {
 function problemOf(name: string, { result: { stages, diagnostics } }: Journey): string | undefined {
   const last = stages.at(-1);
   if (!last) {
-    const refusal = diagnostics.find(({ functionName, message }) => functionName === name && message.startsWith(NOT_MODELLED));
+    const refusal = diagnostics.find(
+      ({ functionName, message }) => functionName === name && message.startsWith(NOT_MODELLED),
+    );
     return refusal?.message ?? 'It could not be read.';
   }
   const { outcome, label } = last;

@@ -1,5 +1,6 @@
 // What the compiler hands to its hosts. All of it is plain data that survives `structuredClone`.
 import type { Pool, RegisterFile } from '../analysis/pressure.ts';
+import type { Spill } from '../analysis/spills.ts';
 import type { Waves } from '../analysis/waves.ts';
 import type { BankSelector, StageTraits } from '../driver/entries.ts';
 import type { Bank } from '../mir/registers.ts';
@@ -7,10 +8,11 @@ import type { Candidate } from '../rewrite/explanation.ts';
 import type { OutlineChange, Rewrite } from '../rewrite/trace.ts';
 import type { Diagnostic } from '../syntax/diagnostics.ts';
 import type { ExplanationView, Link, RewriteView, Stop } from '../timeline/data.ts';
+import type { Course } from './pass-figures.ts';
 import type { Runs } from './run-types.ts';
 
 export type { BankSelector, Candidate, Diagnostic, ExplanationView, Link, Pool, RegisterFile, Rewrite, RewriteView };
-export type { OutlineChange, Stop, Waves };
+export type { OutlineChange, Spill, Stop, Waves };
 
 /** A stage's key: `input`, `legalize`, `select` and so on. A stage that recurs is `combine`, then `combine.2`. */
 export type StageId = string;
@@ -99,6 +101,9 @@ export interface Listing {
   readonly waves: Waves | undefined;
   /** A phrase for each file of which the code needs more than llc would let it use. */
   readonly overruns: readonly string[];
+  readonly spills: readonly Spill[];
+  /** For each lane, without what it calls. */
+  readonly scratchBytes: number;
 }
 
 export interface PeakView {
@@ -208,6 +213,8 @@ export interface History {
     readonly stage: StageId;
     readonly instructions: readonly { readonly id: number; readonly text: string; readonly rule?: string }[];
   }[];
+  /** The earliest that has it or an ancestor. In a log, links do not cross from LLVM IR to machine code. */
+  readonly firstStage: StageId | undefined;
 }
 
 /** One link of the chain from a divergent value back to its source of divergence. */
@@ -226,6 +233,10 @@ export interface Compilation extends Exports {
   view(stage: StageId, stepCount?: number): StageView;
   explain(stage: StageId, step: number): ExplanationView | undefined;
   account(stage: StageId, request: AccountRequest): Account;
+  /** What the stage changed, in a few sentences that claim no rule. */
+  changes(stage: StageId): string[];
+  /** The figures after every pass. It reads all of a log's dumps; `onProgress` hears the share that is done. */
+  course(onProgress?: (share: number) => void): Course;
   /** `instruction` is an id in the output of `stage`. */
   history(stage: StageId, instruction: number): History;
   /** `register` is a name in `view(stage, stepCount).after`. Empty for a uniform value. */

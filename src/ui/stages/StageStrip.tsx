@@ -27,9 +27,9 @@ export function StageStrip({ scene, picture }: { readonly scene: Scene; readonly
 
 function StageButton({ stage, isCurrent }: { readonly stage: ListedStage; readonly isCurrent: boolean }): ReactNode {
   const { id, label, author, summary, former } = stage;
-  const isPass = author !== 'input';
+  const isTraced = author !== 'input' && author !== 'llc itself';
   const { stepCount, outcome } = summary ?? former ?? {};
-  const isDone = isPass && outcome?.kind === 'done';
+  const isDone = isTraced && outcome?.kind === 'done';
   const story =
     summary && `${summary.passes.join(', ')}: ${isDone ? plural(summary.stepCount, 'rewrite') : summary.outcome.kind}`;
   return (
@@ -41,7 +41,7 @@ function StageButton({ stage, isCurrent }: { readonly stage: ListedStage; readon
         outcome?.kind === 'not modelled' && 'is-unmodelled',
       )}
       aria-current={isCurrent ? 'step' : undefined}
-      title={isPass ? (story ?? 'Still compiling') : undefined}
+      title={isTraced ? (story ?? 'Still compiling') : summary?.passes.join(', ') || undefined}
       onClick={() => showStage(id)}
     >
       {label}

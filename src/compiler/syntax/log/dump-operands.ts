@@ -94,7 +94,9 @@ export class DumpOperands {
 
   private other(text: string): Operand | undefined {
     if (text.startsWith('<regmask')) return { kind: 'opaque', text: '<regmask>' };
-    if (/^(?:-?\d|%(?:bb|subreg|stack|fixed-stack)\.|[@i]|float|double|half|bfloat|shufflemask|target-flags)/.test(text))
+    if (
+      /^(?:-?\d|%(?:bb|subreg|stack|fixed-stack)\.|[@i]|float|double|half|bfloat|shufflemask|target-flags)/.test(text)
+    )
       return this.whole(text, readOperand);
     if (/(?:^| )(?:%\d|\$[a-z])/.test(text.replace(/".*"/, ''))) this.setAside(text);
     return undefined;
@@ -131,7 +133,9 @@ export class DumpOperands {
   private foreignClass(name: string): RegisterClass {
     const bits = Number(/_(\d\d+)(?=_|$)/.exec(name)?.[1] ?? 32);
     const file = /^a(?:gpr|reg)/.test(name) ? 'agpr' : /^a?v/.test(name) ? 'vgpr' : 'sgpr';
-    this.assumptions.add(`The class ${quote(name)} is unknown, and is taken for ${bits} bits of ${file.toUpperCase()}s.`);
+    this.assumptions.add(
+      `The class ${quote(name)} is unknown, and is taken for ${bits} bits of ${file.toUpperCase()}s.`,
+    );
     return { name, bits, file, isAllocatable: true };
   }
 

@@ -67,7 +67,9 @@ export function irDumpsIn({ text, line }: Section): Dump[] {
 }
 
 export function hasProperty({ text }: Dump, property: string): boolean {
-  return firstLineOf(text).split(/[:,] */).includes(property);
+  return firstLineOf(text)
+    .split(/[:,] */)
+    .includes(property);
 }
 
 export function hasBlocks({ text }: Dump): boolean {

@@ -99,7 +99,8 @@ class Indexer {
     this.omitsDumps ||= banner.isUnchanged;
     const machine = machineDumpIn(section);
     if (machine) this.addMachineCode(section, machine.dump, isLast);
-    else if (banner.isUnchanged) for (const each of this.named(banner)) each.entries.push({ banner, line, dump: each.latest });
+    else if (banner.isUnchanged)
+      for (const each of this.named(banner)) each.entries.push({ banner, line, dump: each.latest });
     else this.addIr(section, isLast);
 
     const rest = machine?.rest ?? (isLast || banner.isUnchanged ? section.text : textAfterIr(section));

@@ -36,7 +36,8 @@ export interface ReadDump {
 
 const LINE_START = /^(?:\d+B\s)?\s*/;
 const BLOCK_HEADER = /^bb\.(\d{1,9})(?:\.(.*?))?(?: \((.*)\))?:$/;
-const FRAME_OBJECT = /^fi#(-?\d+): (?:id=(\d+) )?(?:size=(\d+)|(variable sized)|dead)(?:, align=(\d+))?(?:.*\[SP([-+]\d+)?\])?/;
+const FRAME_OBJECT =
+  /^fi#(-?\d+): (?:id=(\d+) )?(?:size=(\d+)|(variable sized)|dead)(?:, align=(\d+))?(?:.*\[SP([-+]\d+)?\])?/;
 const HEAD = /^(?:([^A-Z"=]*[%$][^"=]*?) = )?((?:[a-z][a-z-]* )*)([A-Z]\w*)(?: |$)/;
 const FLAG_BITS = new Map<string, number>(FLAG_NAMES.map((name) => [name, Flag[name]]));
 const MAY_HIDE_COMMAS = /["<!(]/;
@@ -71,7 +72,9 @@ class DumpReader {
     const lines = dump.text.split('\n');
     for (let index = 1; index < lines.length; index++) {
       if (fn.nextInstructionId >= LIMITS.instructions || fn.blocks.length >= LIMITS.blocks) {
-        operands.assumptions.add(`The dump is past the limits of a function, and is read to line ${dump.line + index}.`);
+        operands.assumptions.add(
+          `The dump is past the limits of a function, and is read to line ${dump.line + index}.`,
+        );
         break;
       }
       const text = lines[index].replace(LINE_START, '').trimEnd();
@@ -151,11 +154,14 @@ class DumpReader {
     const [{ length }, results, flagWords, name] = head;
     const known = opcodeInfo(name);
     if (!known && !/^[A-Z\d]+_/.test(name)) return false;
-    if (!known) operands.assumptions.add(`The opcode ${quote(name)} is unknown, and is taken to use just the registers that it names.`);
+    if (!known)
+      operands.assumptions.add(
+        `The opcode ${quote(name)} is unknown, and is taken to use just the registers that it names.`,
+      );
 
     const list: Operand[] = results ? results.split(', ').map((text) => operands.operand(`def ${text}`)) : [];
     for (const text of splitOperands(body.slice(length)))
-      if (!text.startsWith('debug-')|| text.startsWith('debug-use')) list.push(operands.operand(text));
+      if (!text.startsWith('debug-') || text.startsWith('debug-use')) list.push(operands.operand(text));
     let flags = 0;
     for (const word of flagWords ? flagWords.split(' ') : []) flags |= FLAG_BITS.get(word) ?? 0;
 

@@ -18,7 +18,9 @@ export function flowOf(items: readonly Item[]): Inputs[] {
     const writers = reads.map(({ units }) => held.get(units[0])?.writer ?? -1);
     const origins = reads.map(({ units, isVirtual }) => held.get(units[0])?.origin ?? (isVirtual ? '' : units[0]));
     const moved = isMove
-      ? reads.flatMap(({ units, isVirtual }) => units.map((unit) => held.get(unit)?.origin ?? (isVirtual ? [] : unit)).flat())
+      ? reads.flatMap(({ units, isVirtual }) =>
+          units.map((unit) => held.get(unit)?.origin ?? (isVirtual ? [] : unit)).flat(),
+        )
       : [];
     let dword = 0;
     for (const { units } of writes)

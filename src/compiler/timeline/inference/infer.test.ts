@@ -34,11 +34,19 @@ test('instructions that differ only in their inputs are followed through any ord
       add(`${name(index)}:vgpr_32`, String(sums[index][1]), sums[index][0] < 0 ? '$vgpr0' : name(sums[index][0]));
     const order = [];
     while (order.length < sums.length) {
-      const ready = [...sums.keys()].filter((each) => !order.includes(each) && (sums[each][0] < 0 || order.includes(sums[each][0])));
+      const ready = [...sums.keys()].filter(
+        (each) => !order.includes(each) && (sums[each][0] < 0 || order.includes(sums[each][0])),
+      );
       order.push(ready[random(ready.length)]);
     }
-    const before = outline([...sums.keys()].map((index) => text(index, (each) => `%${each}`)), false);
-    const after = outline(order.map((index) => text(index, (each) => `%${order.indexOf(each)}`)), false);
+    const before = outline(
+      [...sums.keys()].map((index) => text(index, (each) => `%${each}`)),
+      false,
+    );
+    const after = outline(
+      order.map((index) => text(index, (each) => `%${order.indexOf(each)}`)),
+      false,
+    );
     expect(parents(before, after)).toEqual(order.map(String));
   }
 });
@@ -68,7 +76,8 @@ test('the moves of a copy descend from it', () => {
 });
 
 test('LLVM IR is followed when its values are numbered afresh', () => {
-  const ir = (...lines: string[]) => irOutlineOf(irRowsOf({ language: 'ir', line: 1, text: ['define i32 @f(i32 %0) {', ...lines].join('\n') }));
+  const ir = (...lines: string[]) =>
+    irOutlineOf(irRowsOf({ language: 'ir', line: 1, text: ['define i32 @f(i32 %0) {', ...lines].join('\n') }));
   const before = ir('%2 = add i32 %0, 1', '%3 = add i32 %2, 1', 'ret i32 %3');
   const after = ir('%2 = mul i32 %0, 7', '%3 = add i32 %0, 1', '%4 = add i32 %3, 1', 'ret i32 %4');
   expect(parents(before, after)).toEqual(['0', '', '1', '2', '3']);

@@ -12,7 +12,7 @@ const byShape = ({ family, constants, memory }: Item): string => `${family} ${co
 /** Moves all look alike, so nothing pairs them by looks alone. */
 const byLooks: Key = (item) => (item.isMove ? undefined : byShape(item));
 const byFamily: Key = ({ family, isMove }) => (isMove ? undefined : family);
-const byLocation: Key = (item) => item.location && !item.isMove ? `${item.location} ${byShape(item)}` : undefined;
+const byLocation: Key = (item) => (item.location && !item.isMove ? `${item.location} ${byShape(item)}` : undefined);
 
 const byText: Key = (item) => {
   const names = `${namesOf(item.writes)} = ${namesOf(item.reads)}`;
@@ -110,7 +110,10 @@ function linksOf(pairing: Pairing): Link[] {
   const parents = parentsOf(pairing);
   const links = after.items.flatMap((item, index) => {
     if (!after.isFree(index)) return link(before.items[after.partners[index]], item, 'same');
-    return parents.get(index)?.map((parent) => link(before.items[parent], item, 'rewritten')) ?? link(undefined, item, 'added');
+    return (
+      parents.get(index)?.map((parent) => link(before.items[parent], item, 'rewritten')) ??
+      link(undefined, item, 'added')
+    );
   });
   const rewritten = new Set([...parents.values()].flat());
   const removed = before.free.filter((index) => !rewritten.has(index));

@@ -78,7 +78,10 @@ function itemOf(instruction: Instruction, placeOf: (operand: RegisterOperand) =>
     opcode,
     family: familyOf(instruction),
     constants: constants.filter(Boolean).sort().join(),
-    memory: memory.map(printMemoryOperand).join().replace(/, !\S+ !\d+|"amdgpu-[\w-]+" |(?<=%stack\.)\d+/g, ''),
+    memory: memory
+      .map(printMemoryOperand)
+      .join()
+      .replace(/, !\S+ !\d+|"amdgpu-[\w-]+" |(?<=%stack\.)\d+/g, ''),
     writes,
     reads,
     isMove: mayMove(instruction) && reads.length > 0,
@@ -126,7 +129,11 @@ const IR_NAME = /%(?:"[^"]*"|[\w.$-]+)/g;
 
 /** Values that have only a number are numbered afresh in each dump. */
 export function irOutlineOf(rows: readonly IrRow[]): Item[] {
-  const placeOf = (name: string): Place => ({ name: /^%\d/.test(name) ? undefined : name, units: [name], isVirtual: true });
+  const placeOf = (name: string): Place => ({
+    name: /^%\d/.test(name) ? undefined : name,
+    units: [name],
+    isVirtual: true,
+  });
   return rows.map(({ id, text }) => {
     const [, result, rest] = /^(?:(%\S+) = )?(?:tail )?(.*)/.exec(text)!;
     const label = /^(\S+):$/.exec(text)?.[1];

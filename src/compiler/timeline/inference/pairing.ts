@@ -63,8 +63,10 @@ export class Pairing {
     if (groups.size === 0) return;
     for (const [key, later] of this.after.groupFree(keyOf)) {
       const earlier = groups.get(key) ?? [];
-      if (boldness !== 'any' && (earlier.length !== later.length || (boldness === 'unique' && later.length > 1))) continue;
-      for (let place = 0; place < Math.min(earlier.length, later.length); place++) this.pair(earlier[place], later[place]);
+      if (boldness !== 'any' && (earlier.length !== later.length || (boldness === 'unique' && later.length > 1)))
+        continue;
+      for (let place = 0; place < Math.min(earlier.length, later.length); place++)
+        this.pair(earlier[place], later[place]);
     }
   }
 
@@ -96,6 +98,7 @@ export class Pairing {
     const { before, after } = this;
     for (const { gaps } of [before, after]) gaps.fill(0);
     for (const later of longestRise(after.partners)) after.gaps[later] = before.gaps[after.partners[later]] = 1;
-    for (const { gaps } of [before, after]) for (let index = 1; index < gaps.length; index++) gaps[index] += gaps[index - 1];
+    for (const { gaps } of [before, after])
+      for (let index = 1; index < gaps.length; index++) gaps[index] += gaps[index - 1];
   }
 }

@@ -57,6 +57,7 @@ function addHelpers(after: Side, parents: Map<number, number[]>): void {
     const master = served.get(index);
     if (after.isFree(index) && !parents.has(index) && typeof master === 'number') parents.set(index, [master]);
     const own = parents.get(index)?.[0] ?? 'several';
-    for (const writer of after.flow[index].writers) served.set(writer, (served.get(writer) ?? own) === own ? own : 'several');
+    for (const writer of after.flow[index].writers)
+      served.set(writer, (served.get(writer) ?? own) === own ? own : 'several');
   }
 }

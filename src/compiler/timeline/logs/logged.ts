@@ -113,7 +113,12 @@ function snapshotOf(
       ? inferLinks(readings.of(earlier!.dump).outline(), readings.of(dump).outline())
       : [],
   );
-  const stop: Stop | undefined = crash && { kind: 'rejected', message: crash.message, line: crash.line, candidates: [] };
+  const stop: Stop | undefined = crash && {
+    kind: 'rejected',
+    message: crash.message,
+    line: crash.line,
+    candidates: [],
+  };
   return {
     key,
     traits: {
@@ -132,7 +137,10 @@ function snapshotOf(
     isIdle: () => isIdle,
     trace: () => undefined,
     assumptions: () => readings.of(dump).assumptions,
-    text: () => (dump.language === 'ir' ? `${dump.text}\n}\n` : `${dump.text}# End machine code for function ${dump.functionName}.\n`),
+    text: () =>
+      dump.language === 'ir'
+        ? `${dump.text}\n}\n`
+        : `${dump.text}# End machine code for function ${dump.functionName}.\n`,
   };
 }
 

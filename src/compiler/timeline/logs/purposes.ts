@@ -3,7 +3,8 @@
 const PURPOSES: Readonly<Record<string, string>> = {
   // On LLVM IR
   start: 'The code as it stood before any pass ran.',
-  'pre-isel-intrinsic-lowering': 'Turns intrinsics that no selector takes, such as a long memcpy, into plain loops or calls.',
+  'pre-isel-intrinsic-lowering':
+    'Turns intrinsics that no selector takes, such as a long memcpy, into plain loops or calls.',
   'expand-ir-insts expand-fp expand-large-div-rem expand-large-fp-convert':
     'Spells out divisions, remainders and conversions that are too wide for the selector.',
   'amdgpu-remove-incompatible-functions': 'Drops functions that ask for features which this GPU lacks.',
@@ -14,18 +15,25 @@ const PURPOSES: Readonly<Record<string, string>> = {
   'amdgpu-always-inline': 'Marks the functions that have to be inlined.',
   'always-inline AlwaysInlinerPass': 'Copies the bodies of functions marked always_inline into their callers.',
   InlinerPass: 'Copies the bodies of callees into their callers, where that seems to pay.',
-  'amdgpu-export-kernel-runtime-handles amdgpu-lower-enqueued-block': 'Lets the runtime find kernels that other kernels launch.',
+  'amdgpu-export-kernel-runtime-handles amdgpu-lower-enqueued-block':
+    'Lets the runtime find kernels that other kernels launch.',
   'amdgpu-lower-exec-sync': 'Gives named barriers their numbers.',
   'amdgpu-sw-lower-lds': 'Under the address sanitizer, moves LDS variables to global memory.',
-  'amdgpu-lower-module-lds': "Packs each kernel's LDS variables together, which settles their addresses and total size.",
-  'amdgpu-atomic-optimizer': 'Has one lane do an atomic operation for the whole wave, where all lanes share the address.',
+  'amdgpu-lower-module-lds':
+    "Packs each kernel's LDS variables together, which settles their addresses and total size.",
+  'amdgpu-atomic-optimizer':
+    'Has one lane do an atomic operation for the whole wave, where all lanes share the address.',
   'atomic-expand': 'Turns atomic operations that the GPU lacks into compare-and-swap loops.',
-  'amdgpu-promote-alloca AMDGPUPromoteAllocaToVectorPass': 'Moves private arrays out of scratch memory, into registers or LDS.',
+  'amdgpu-promote-alloca AMDGPUPromoteAllocaToVectorPass':
+    'Moves private arrays out of scratch memory, into registers or LDS.',
   'sroa SROAPass PromotePass': 'Breaks local variables into scalars that need no memory.',
-  'infer-address-spaces InferAddressSpacesPass': 'Replaces flat pointers with global, LDS or private ones where it can tell which.',
-  'separate-const-offset-from-gep': 'Splits the constant part off an address, so that it can become an offset in the instruction.',
+  'infer-address-spaces InferAddressSpacesPass':
+    'Replaces flat pointers with global, LDS or private ones where it can tell which.',
+  'separate-const-offset-from-gep':
+    'Splits the constant part off an address, so that it can become an offset in the instruction.',
   slsr: 'Computes a value from a similar earlier one by an addition, in place of a multiplication.',
-  'early-cse EarlyCSEPass gvn GVNPass': 'Reuses a value that is already at hand instead of computing or loading it again.',
+  'early-cse EarlyCSEPass gvn GVNPass':
+    'Reuses a value that is already at hand instead of computing or loading it again.',
   'nary-reassociate ReassociatePass': 'Regroups sums and products, so that more of their parts can be shared.',
   'speculative-execution': 'Moves cheap instructions above the branch that guards them.',
   InstCombinePass: 'Rewrites small groups of instructions into simpler or more usual ones.',
@@ -52,14 +60,16 @@ const PURPOSES: Readonly<Record<string, string>> = {
   'expand-reductions': 'Turns the sum, or other reduction, of a vector into steps on its elements.',
   'amdgpu-preload-kernel-arguments': 'Picks kernel arguments that arrive in SGPRs and need no load.',
   'amdgpu-lower-kernel-arguments': "Turns a kernel's arguments into loads from the argument segment.",
-  codegenprepare: 'Moves address arithmetic and comparisons beside their users, since the selector sees one block at a time.',
+  codegenprepare:
+    'Moves address arithmetic and comparisons beside their users, since the selector sees one block at a time.',
   'load-store-vectorizer': 'Joins loads or stores of neighbouring addresses into wider ones.',
   'amdgpu-lower-buffer-fat-pointers': 'Splits buffer pointers into a descriptor and an offset.',
   'amdgpu-lower-intrinsics': "Rewrites some intrinsics, such as barriers, to suit the GPU and the work-group's size.",
   lowerswitch: 'Turns each switch into a tree of branches.',
   flattencfg: 'Joins nested conditions into one, to save branches.',
   'sink machine-sink postra-machine-sink': 'Moves instructions down into the branch that needs their result.',
-  'amdgpu-unify-divergent-exit-nodes': 'Gives the function a single exit, where lanes could otherwise leave by different ones.',
+  'amdgpu-unify-divergent-exit-nodes':
+    'Gives the function a single exit, where lanes could otherwise leave by different ones.',
   'fix-irreducible': 'Gives a single entry to loops that have several.',
   'unify-loop-exits': 'Gives a single exit block to loops that have several.',
   structurizecfg: 'Reshapes branches into nested ifs and loops, which a wave can run by masking lanes.',
@@ -75,7 +85,8 @@ const PURPOSES: Readonly<Record<string, string>> = {
     'Rewrites small groups of generic instructions into cheaper ones.',
   localizer: 'Moves or repeats constants beside their users, to shorten their lives.',
   legalizer: 'Splits, widens or expands operations until the GPU can do each of them.',
-  'amdgpu-global-isel-divergence-lowering si-i1-copies': 'Turns booleans that differ between lanes into lane masks, merged where paths meet.',
+  'amdgpu-global-isel-divergence-lowering si-i1-copies':
+    'Turns booleans that differ between lanes into lane masks, merged where paths meet.',
   'regbankselect amdgpu-regbankselect': 'Decides for each value whether it lives in SGPRs, in VGPRs or in a lane mask.',
   'amdgpu-regbanklegalize': 'Rewrites operations that cannot be done on the banks that their values were given.',
   'instruction-select': "Picks the GPU's instructions for the generic ones.",
@@ -88,7 +99,8 @@ const PURPOSES: Readonly<Record<string, string>> = {
   'stack-coloring': 'Lets local variables whose lives do not overlap share scratch memory.',
   localstackalloc: 'Lays local variables out early, so that distant ones can share a base register.',
   'dead-mi-elimination': 'Removes instructions whose results nothing reads.',
-  'early-machinelicm machinelicm': 'Moves instructions that give the same result in every round out of their loop, which keeps the results live throughout.',
+  'early-machinelicm machinelicm':
+    'Moves instructions that give the same result in every round out of their loop, which keeps the results live throughout.',
   'machine-cse': 'Reuses an earlier result instead of computing it again.',
   'peephole-opt': 'Shortens chains of copies, and folds constants and comparisons into their neighbours.',
   'si-fold-operands': 'Puts constants, and the sources of copies, straight into the instructions that use them.',
@@ -106,17 +118,22 @@ const PURPOSES: Readonly<Record<string, string>> = {
   // Allocation
   'phi-node-elimination': 'Replaces each phi with copies in the blocks that lead to it.',
   'si-lower-control-flow': 'Turns the marks of divergent ifs and loops into instructions that change EXEC.',
-  twoaddressinstruction: 'Adds a copy where a result must overwrite an input, and builds tuples by copies to their parts.',
+  twoaddressinstruction:
+    'Adds a copy where a result must overwrite an input, and builds tuples by copies to their parts.',
   'register-coalescer simple-register-coalescing': 'Gives both sides of a copy one register, so that the copy can go.',
   'rename-independent-subregs': 'Splits a wide register whose parts have nothing to do with each other.',
   'rewrite-partial-reg-uses': 'Narrows wide registers of which only a part is used.',
-  'machine-scheduler': 'Reorders instructions, weighing the registers that are live at once against the time spent waiting for memory.',
+  'machine-scheduler':
+    'Reorders instructions, weighing the registers that are live at once against the time spent waiting for memory.',
   'amdgpu-pre-ra-optimizations': 'Joins the halves of 64-bit constants and steers copies, to ease allocation.',
   'si-wqm': 'Turns helper lanes on around instructions that need whole quads or the whole wave.',
-  'si-optimize-exec-masking-pre-ra si-optimize-exec-masking': 'Shortens the sequences that save, change and restore EXEC.',
-  'si-form-memory-clauses': "Keeps the addresses of a run of loads live to the run's end, so that the run can be replayed after a page fault.",
+  'si-optimize-exec-masking-pre-ra si-optimize-exec-masking':
+    'Shortens the sequences that save, change and restore EXEC.',
+  'si-form-memory-clauses':
+    "Keeps the addresses of a run of loads live to the run's end, so that the run can be replayed after a page fault.",
   'amdgpu-pre-ra-long-branch-reg': 'Sets SGPRs aside if a branch may be too far for a short jump.',
-  greedy: 'Chooses registers, and splits or spills the values that do not fit. It runs for SGPRs first and for VGPRs last; the choices show after the next rewriter.',
+  greedy:
+    'Chooses registers, and splits or spills the values that do not fit. It runs for SGPRs first and for VGPRs last; the choices show after the next rewriter.',
   regallocfast: 'Chooses registers quickly, and spills whatever lives beyond its block.',
   virtregrewriter: 'Writes the chosen registers into the code, and drops copies from a register to itself.',
   'stack-slot-coloring': 'Lets spilled values whose lives do not overlap share a slot.',
@@ -145,14 +162,17 @@ const PURPOSES: Readonly<Record<string, string>> = {
   'si-insert-hard-clauses': 'Marks runs of memory instructions that the GPU is to issue without a break.',
   'si-late-branch-lowering': 'Turns early exits and returns into real instructions.',
   'si-pre-emit-peephole': 'Makes last small savings, such as dropping a branch over a few masked instructions.',
-  'post-RA-hazard-rec amdgpu-wait-sgpr-hazards': 'Adds pauses where the hardware would otherwise use a result too soon.',
+  'post-RA-hazard-rec amdgpu-wait-sgpr-hazards':
+    'Adds pauses where the hardware would otherwise use a result too soon.',
   'amdgpu-lower-vgpr-encoding': 'Adds the mode switches that reach VGPRs above the first 256.',
-  'amdgpu-insert-delay-alu': 'Tells the GPU how long an instruction will wait for its inputs, so that another wave can run.',
+  'amdgpu-insert-delay-alu':
+    'Tells the GPU how long an instruction will wait for its inputs, so that another wave can run.',
   'release-vgprs': "Hands a wave's VGPRs back while its last stores finish.",
   'branch-relaxation': 'Replaces branches that cannot reach their target with long jumps.',
   RegUsageInfoCollector: 'Records which registers the function overwrites, for its callers.',
   'amdgpu-preload-kern-arg-prolog': 'Adds an entry that loads the arguments, for firmware that does not preload them.',
-  'livedebugvalues livedebugvars removeredundantdebugvalues': "Keeps track of where the source's variables are, for debuggers.",
+  'livedebugvalues livedebugvars removeredundantdebugvalues':
+    "Keeps track of where the source's variables are, for debuggers.",
   'slotindexes liveintervals livestacks virtregmap liveregmatrix': 'Gathers facts about the code for later passes.',
 };
 

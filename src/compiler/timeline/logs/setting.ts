@@ -35,7 +35,8 @@ export function settingOf(log: Log, logged: LoggedFunction, picks: Picks): Logge
   if (text && modules.get(run)?.text !== text) modules.set(run, { text, module: readIrModule(text) });
   const described = text ? modules.get(run)!.module.describe(logged.symbol) : undefined;
   const ir = described ?? DEFAULT_IR_FUNCTION;
-  const flag = (names: string): string | undefined => new RegExp(`-(?:${names})[= ]([\\w+,.-]+)`).exec(log.command ?? '')?.[1];
+  const flag = (names: string): string | undefined =>
+    new RegExp(`-(?:${names})[= ]([\\w+,.-]+)`).exec(log.command ?? '')?.[1];
   const { triple, cpu: tripleCpu } = splitTriple(run.triple ?? 'amdgcn-amd-amdhsa');
   const stated = overrule(
     {
