@@ -45,7 +45,7 @@ function tableOf(steps: readonly ReportStep[]): string[] {
     );
   const rows = steps
     .filter((step, index) => index === 0 || cellsOf(step).join() !== cellsOf(steps[index - 1]).join())
-    .map((step) => [step.stage, ...cellsOf(step)]);
+    .map((step) => [step.passes.length > 1 ? step.passes.join('+') : step.stage, ...cellsOf(step)]);
   if (rows.length === 0) return [];
   const table = [COLUMNS, ...rows];
   const widths = COLUMNS.map((_, column) => table.reduce((most, row) => Math.max(most, row[column].length), 0));

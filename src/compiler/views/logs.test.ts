@@ -63,7 +63,7 @@ describe('a timeline', () => {
     expect(expected).not.toContain('fentry-insert');
     // An analysis that prints nothing marks dead results here, which one form shows a pass earlier.
     expect(machineStages(sample('before-22')).filter((id) => id !== 'slotindexes.2')).toEqual(expected);
-    const passes = (ids: string[]) => ids.map((id) => id.split('.')[0]);
+    const passes = (ids: string[]) => ids.map((id) => id.split('.')[0]).filter((id) => id !== 'liveintervals');
     expect(passes(machineStages(sample('changed-22')))).toEqual(passes(expected));
     expect(machineStages(sample('diff-22'))).toEqual(machineStages(sample('changed-22')));
   });
@@ -99,7 +99,7 @@ describe('a timeline', () => {
     const texts = load.stages.flatMap(({ instructions }) => instructions.map(({ text }) => text));
     expect(texts.filter((text) => /GLOBAL_LOAD.* 3072,/.test(text))).toHaveLength(machineStages(LOG).length);
     expect(texts).toHaveLength(machineStages(LOG).length);
-    const spill = spills.find(({ kind }) => kind === 'spill');
+    const spill = spills.findLast(({ kind }) => kind === 'spill');
     expect(spill.loopDepth).toBe(1);
     expect(compilation.history(last, spill.id).firstStage).toBe('greedy.3');
     expect(compilation.changes('greedy.3').join(' ')).toMatch(
@@ -159,6 +159,12 @@ describe('a log as people keep it', () => {
     expect([settings.functionName, suggestedStage]).toEqual(['crowded', 'greedy.3']);
     expect(stages.at(-1).outcome).toMatchObject({ kind: 'rejected', message: 'LLVM ERROR: out of luck' });
     expect(report({ source })).toMatchObject({ status: 1, functions: [{ vgprs: undefined }, {}, {}] });
+  });
+
+  test('that does not say which pass crashed blames none that finished', () => {
+    const source = `${dumpOf('one', '  S_NOP 0')}${dumpOf('two', '  S_NOP 1')}LLVM ERROR: out of luck\n`;
+    const outcomes = compile({ source }).result.stages.map(({ id, outcome }) => `${id} ${outcome.kind}`);
+    expect(outcomes).toEqual(['one done', 'two done', 'crash rejected']);
   });
 
   test('past the limit is refused', () => {

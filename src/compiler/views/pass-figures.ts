@@ -44,6 +44,8 @@ export interface PassFigures extends CodeFigures {
   readonly stage: StageId;
   /** llc's name for the pass, or else the stage's key. */
   readonly pass: string;
+  /** All whose work shows here, of which `pass` is the last. */
+  readonly passes: readonly string[];
   readonly label: string;
   readonly isIdle: boolean;
 }
@@ -74,7 +76,8 @@ export function courseOf(timeline: Timeline, onProgress?: (share: number) => voi
     onProgress?.((index + 1) / snapshots.length);
     return {
       stage: key,
-      pass: passes.join() || key,
+      pass: passes.at(-1) ?? key,
+      passes,
       label: traits.label,
       isIdle: !!previous && snapshot.isIdle(),
       ...figures,

@@ -123,11 +123,14 @@ function functionReport(name: string, journey: Journey): FunctionReport {
     problem,
     assumptions: [...new Set([...(timeline.assumptions ?? []), ...passes.flatMap(({ assumptions }) => assumptions)])],
     moves,
-    steps: passes.map(({ stage, pass, label, isIdle, instructions, live, allocated, waves, spills, scratchBytes }) => ({
-      ...{ stage, pass, label, isIdle, instructions, live, allocated, spills, scratchBytes },
-      waves: guessesGpu ? undefined : waves?.waves,
-    })),
+    steps: passes.map((step) => stepOf(step, guessesGpu)),
   };
+}
+
+function stepOf(figures: PassFigures, guessesGpu = false): ReportStep {
+  const { stage, pass, passes, label, isIdle, instructions, live, allocated, spills, scratchBytes } = figures;
+  const waves = guessesGpu ? undefined : figures.waves?.waves;
+  return { stage, pass, passes, label, isIdle, instructions, live, allocated, waves, spills, scratchBytes };
 }
 
 function problemOf(name: string, { result: { stages, diagnostics } }: Journey): string | undefined {

@@ -8,8 +8,8 @@ export interface Step {
   readonly banner: Pick<Banner, 'moment' | 'title' | 'pass'>;
   /** That of the step before, if the pass changed nothing that the log shows. */
   readonly dump: Dump;
-  /** The titles of passes since the last whole dump that printed only a loop or a region. Their changes show here. */
-  readonly includes: readonly string[];
+  /** The passes since the last whole dump that printed only a loop or a region. Their changes show here. */
+  readonly includes: readonly Banner[];
   /** The log shows the code both before and after this very pass. */
   readonly isExact: boolean;
   readonly crash?: Crash;
@@ -18,7 +18,7 @@ export interface Step {
 export function stepsOf({ entries, crash }: LoggedFunction, isComplete: boolean): Step[] {
   const isBeforeAll = isComplete && entries.every(({ banner }) => banner.moment === 'before');
   const steps: Step[] = [];
-  let unseen: string[] = [];
+  let unseen: Banner[] = [];
   const all = isBeforeAll ? shifted(entries) : entries;
   for (const [index, { banner, dump }] of all.entries()) {
     const last = steps.at(-1);
@@ -28,15 +28,22 @@ export function stepsOf({ entries, crash }: LoggedFunction, isComplete: boolean)
       steps.push({ banner, dump, includes: unseen, isExact: isComplete || surrounds(earlier, banner) });
       unseen = [];
     } else if (last) {
-      if (!unseen.includes(banner.title)) unseen = [...unseen, banner.title];
+      if (!unseen.some(({ pass }) => pass === banner.pass)) unseen = [...unseen, banner];
       steps.push({ banner, dump: last.dump, includes: [], isExact: false });
     }
   }
   if (!crash) return steps;
-  const last = steps.at(-1)!;
-  if (!crash.title) return steps.with(-1, { ...last, crash });
-  const pass = entries.find(({ banner }) => banner.title === crash.title)?.banner.pass ?? crash.title;
-  return [...steps, { ...last, banner: { moment: 'after', title: crash.title, pass }, includes: [], crash }];
+  return [
+    ...steps,
+    { ...steps.at(-1)!, banner: { ...culpritOf(crash, entries), moment: 'after' }, includes: [], crash },
+  ];
+}
+
+/** A pass that was dumped afterwards has finished, so it is not the one. */
+function culpritOf({ title }: Crash, entries: readonly Entry[]): Pick<Banner, 'title' | 'pass'> {
+  const { banner: last } = entries.at(-1)!;
+  if (title) return entries.find(({ banner }) => banner.title === title)?.banner ?? { title, pass: 'crash' };
+  return last.moment === 'before' ? last : { title: 'a later pass', pass: 'crash' };
 }
 
 function surrounds(first: Banner | undefined, second: Banner | undefined): boolean {

@@ -128,7 +128,7 @@ function snapshotOf(
       language: dump.language,
       hidesWhenIdle: earlier !== undefined,
     },
-    passes: [banner.pass],
+    passes: [...sharersOf(step, isIdle), banner].map(({ pass }) => pass),
     previous: earlier?.snapshot,
     code: () => own().code(),
     links: () => (!earlier || isIdle ? own().links() : inferred()),
@@ -144,9 +144,15 @@ function snapshotOf(
   };
 }
 
-function labelOf({ banner: { moment, title }, includes }: Step, isIdle: boolean): string {
-  if (moment === 'before') return `Input of ${title}`;
-  return isIdle ? title : [...includes.filter((each) => each !== title), title].join(' + ');
+/** The other passes whose work first shows in this step's dump. */
+function sharersOf({ banner, includes }: Step, isIdle: boolean): Step['includes'] {
+  return isIdle ? [] : includes.filter(({ pass }) => pass !== banner.pass);
+}
+
+function labelOf(step: Step, isIdle: boolean): string {
+  const { banner } = step;
+  if (banner.moment === 'before') return `Input of ${banner.title}`;
+  return [...sharersOf(step, isIdle), banner].map(({ title }) => title).join(' + ');
 }
 
 function sentencesOf({ banner, includes, isExact }: Step, hasChanged: boolean): string {
@@ -155,5 +161,5 @@ function sentencesOf({ banner, includes, isExact }: Step, hasChanged: boolean): 
   if (!isExact || banner.moment === 'before')
     return `${purpose} The log has only chosen passes, so what changed may be the work of others in between.`;
   if (includes.length === 0) return purpose;
-  return `${purpose} The log has only loops or regions for ${includes.join(' and ')}, so their work shows here too.`;
+  return `${purpose} The log has only loops or regions for ${includes.map(({ title }) => title).join(' and ')}, so their work shows here too.`;
 }

@@ -2,6 +2,7 @@
 
 const PURPOSES: Readonly<Record<string, string>> = {
   // On LLVM IR
+  crash: 'The compiler stopped here. The code is the last that the log has.',
   start: 'The code as it stood before any pass ran.',
   'pre-isel-intrinsic-lowering':
     'Turns intrinsics that no selector takes, such as a long memcpy, into plain loops or calls.',
