@@ -102,8 +102,10 @@ function scriptOfLink(title: string, address: string): string {
 
 async function check([caseTitle, request]: Case): Promise<void> {
   const compilation = compilationOf(request);
-  const { stages } = compilation.result;
+  const { stages, diagnostics } = compilation.result;
   const lastForLlc = stages.findLast(({ id }) => compilation.llcArguments(id));
+  // With a register that only older LLVM has, nothing is offered for llc, and a warning says why.
+  if (!lastForLlc && diagnostics.some(({ message }) => message.includes('LLVM 22 no longer has'))) return;
   const target = lastForLlc && compilation.llcArguments(lastForLlc.id);
   const reread = target
     ?.filter((word) => /^-m/.test(word))

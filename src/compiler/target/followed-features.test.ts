@@ -11,6 +11,7 @@ test.each([
   ['gfx900', '+wavefrontsize32', 'wave32 on gfx900'],
   ['gfx1100', '+wavefrontsize32,+wavefrontsize64', 'keep one of them'],
   ['gfx900', '-16-bit-insts', 'gfx900 with -16-bit-insts'],
+  ['gfx803', '+real-true16', 'gfx803 with +real-true16'],
   ['gfx600', '+flat-for-global', 'gfx600 with +flat-for-global'],
 ])('%s with %s is declined, but can be read', (cpu, features, cause) => {
   expect(run(cpu, features)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(cause) });

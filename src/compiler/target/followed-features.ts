@@ -30,7 +30,7 @@ const FOLLOWED_FEATURES: Partial<Record<Feature, (gpu: Subtarget) => boolean>> =
   'enable-flat-scratch': anyGpu,
   'flat-for-global': (gpu) => gpu.has('flat-address-space'),
   'mad-mac-f32-insts': (gpu) => !gpu.has('mad-mac-f32-insts'),
-  'real-true16': anyGpu,
+  'real-true16': ({ generation }) => generation >= 11,
   'relaxed-buffer-oob-mode': anyGpu,
   'safe-smem-prefetch': ({ generation }) => generation >= 12,
   'trap-handler': anyGpu,

@@ -9,6 +9,7 @@ import type { Stage, StagePass } from '../driver/stages.ts';
 import { FatalError, NotModelled } from '../rewrite/failures.ts';
 import type { Rewrite, TraceOptions } from '../rewrite/trace.ts';
 import { printInstruction } from '../syntax/mir/print.ts';
+import { isRetiredTuple } from '../target/physical-registers.ts';
 import { firstState, stateAfter } from './ancestry.ts';
 import type { Stop } from './data.ts';
 import { once } from './once.ts';
@@ -99,12 +100,21 @@ function stopOf({ failure }: Run, state: State, { reads }: Stage, { triple, targ
   };
 }
 
-function passFlagsOf(passes: readonly StagePass[], { traits }: Snapshot): string[] | undefined {
-  if (passes.some(({ stage }) => stage.author === 'ours')) return undefined;
-  if (traits.language === 'mir') return [`-run-pass=${passes.map(({ name }) => name).join(',') || 'none'}`];
+function passFlagsOf(passes: readonly StagePass[], from: Snapshot): string[] | undefined {
+  if (passes.some(({ stage }) => stage.author === 'ours') || namesRetiredTuple(from.code())) return undefined;
+  if (from.traits.language === 'mir') return [`-run-pass=${passes.map(({ name }) => name).join(',') || 'none'}`];
   // A translator that is told to stop leaves out work that llc does on its way to the later passes.
   const cutShort = passes.find(({ isLast, stage }) => isLast && stage.reads === 'ir');
   const last = passes.at(-1);
   const stop = cutShort ? cutShort === last && `-stop-after=${last.name}` : last?.stage.llcStop;
   return stop ? ['-global-isel', stop] : undefined;
+}
+
+/** llc 22 cannot read such code. */
+function namesRetiredTuple(code: Code): boolean {
+  if (code.language !== 'mir') return false;
+  const { blocks, instructions } = code.fn;
+  return [...blocks.flatMap(({ liveIns }) => liveIns), ...instructions.flatMap(({ operands }) => operands)].some(
+    (part) => 'register' in part && !part.register.isVirtual && isRetiredTuple(part.register),
+  );
 }

@@ -62,6 +62,13 @@ it('writes an implicit $vcc of wave32 as llc reads it', () => {
   expect(compilation.litTest('expand')).toMatch(/CHECK.*implicit-def \$vcc_lo,[^]*implicit-def \$vcc,/);
 });
 
+it('offers no run in llc of a tuple that LLVM 22 lacks', () => {
+  const copying = (tuple) => compile({ source: `$sgpr8_sgpr9_sgpr10 = COPY ${tuple}\nS_ENDPGM 0` });
+  const offered = (compilation) => [compilation.llcArguments('expand'), compilation.litTest('expand')].map(Boolean);
+  expect(offered(copying('$sgpr4_sgpr5_sgpr6'))).toEqual([true, true]);
+  expect(offered(copying('$sgpr3_sgpr4_sgpr5'))).toEqual([false, false]);
+});
+
 describe("users' text", () => {
   it.each(awkward.NAMES)('the name %j reads back, and is no directive', (functionName) => {
     const compilation = compile({ source: awkward.ODDLY_NAMED, functionName });
