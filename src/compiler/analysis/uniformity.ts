@@ -12,6 +12,7 @@ import type { Reason } from './divergence-sources.ts';
 import { JoinFinder } from './joins.ts';
 import { findLoops } from './loops.ts';
 import type { Loop } from './loops.ts';
+import { appended } from './short-lists.ts';
 
 /** One link of the chain from a divergent value back to where the divergence began. */
 export interface DivergenceCause {
@@ -54,11 +55,12 @@ export function analyzeUniformity(fn: MachineFunction, _target: Subtarget): Unif
 }
 
 function virtualResults({ operands }: Instruction): VirtualRegister[] {
-  const registers: VirtualRegister[] = [];
+  let registers: VirtualRegister[] | undefined;
   for (const operand of operands) {
-    if (operand.kind === 'register' && operand.isDef && operand.register.isVirtual) registers.push(operand.register);
+    if (operand.kind === 'register' && operand.isDef && operand.register.isVirtual)
+      registers = appended(registers, operand.register);
   }
-  return registers;
+  return registers ?? [];
 }
 
 function phisOf(block: Block): Instruction[] {

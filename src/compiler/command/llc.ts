@@ -11,7 +11,6 @@ import { DEFAULT_CPU, featureWarnings, isError, readSource } from '../driver/sou
 import type { Source, SourceFunction } from '../driver/source.ts';
 import { suggestPass } from '../driver/stages.ts';
 import { functionsIn } from '../language/symbols.ts';
-import { dismantle } from '../mir/dismantle.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { FatalError, NotModelled } from '../rewrite/failures.ts';
 import type { PassFailure } from '../rewrite/failures.ts';
@@ -91,7 +90,6 @@ function compileFile(text: string, job: Job): LlcResult {
   // A definition that has lost its MIR would stop llc from carrying on.
   const print = isWhole ? printMir : printExtract;
   const stdout = finished.length > 0 ? print(finished, source.module, target) : '';
-  finished.forEach(dismantle);
   return { stdout, stderr: report.text, status: isWhole ? 0 : 2 };
 }
 

@@ -71,14 +71,6 @@ export class DefUseLists {
     if ((isPast ||= this.thirdUser === user)) this.thirdUser = this.fourthUser;
     if (isPast || this.fourthUser === user) this.fourthUser = undefined;
   }
-
-  forgetInstructions(): void {
-    this.definition = this.formerDefinition = undefined;
-    this.firstUser = this.secondUser = this.thirdUser = this.fourthUser = undefined;
-    this.overflow?.users?.clear();
-    this.overflow = undefined;
-    this.useCount = 0;
-  }
 }
 
 interface Overflow {

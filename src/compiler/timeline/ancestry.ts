@@ -1,5 +1,6 @@
 // Derives from a stage's trace which instructions came from which.
 import type { Code, IrCode, MirCode } from '../driver/code.ts';
+import { appended } from '../analysis/short-lists.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { changesSomething } from '../rewrite/trace.ts';
 import type { Rewrite } from '../rewrite/trace.ts';
@@ -9,11 +10,19 @@ import type { SourceLines, State } from './timeline.ts';
 
 /** Code as it was read. */
 export function firstState(code: Code): State {
-  const lines = once((): SourceLines =>
-    code.language === 'mir' ? ownLines(code.fn) : new Map(code.rows.map(({ id, line }) => [id, [line]])),
+  const lines = once(() =>
+    code.language === 'mir'
+      ? sourceLinesOf(code.fn, [], new Map())
+      : new Map(code.rows.map(({ id, line }) => [id, [line]])),
   );
-  const toItself = (id: number): Link => ({ before: id, after: id, kind: 'same', step: undefined });
-  return { code: () => code, links: once(() => [...lines().keys()].map(toItself)), lines };
+  const toItself = ({ id }: { readonly id: number }): Link => ({
+    before: id,
+    after: id,
+    kind: 'same',
+    step: undefined,
+  });
+  const links = once(() => (code.language === 'mir' ? code.fn.instructions : code.rows).map(toItself));
+  return { code: () => code, links, lines };
 }
 
 /** What these rewrites have made of an earlier state. */
@@ -22,7 +31,12 @@ export function stateAfter(previous: State, code: MirCode, rewrites: readonly Re
     const before = previous.code();
     return before.language === 'mir' ? linksOf(before.fn, code.fn, rewrites) : linksFromIr(before, code.fn, rewrites);
   });
-  return { code: () => code, links, lines: once(() => sourceLinesOf(code.fn, links(), previous.lines())) };
+  const lines = once(() =>
+    previous.code().language === 'mir' && !rewrites.some(changesSomething)
+      ? previous.lines()
+      : sourceLinesOf(code.fn, links(), previous.lines()),
+  );
+  return { code: () => code, links, lines };
 }
 
 /** The translator gives each instruction the place of the IR that it is made of. */
@@ -46,6 +60,14 @@ class Life {
   /** The rewrite that best explains it: the last that changed it as its root, or failing that any that touched it. */
   explainedAt: number | undefined = undefined;
   private explanationRank = 0;
+
+  addChild(id: number): void {
+    this.children = appended(this.children, id);
+  }
+
+  addReader(rewrite: Rewrite): void {
+    this.readers = appended(this.readers, rewrite);
+  }
 
   mention(step: number, rank: number): void {
     if (rank < this.explanationRank) return;
@@ -75,12 +97,12 @@ function livesIn(rewrites: readonly Rewrite[], idCount: number): Lives {
   for (const rewrite of rewrites) {
     const { step, root, read, removed, created, changed, retyped } = rewrite;
     for (const child of created) {
-      if (root !== undefined) (lives.of(root).children ??= []).push(child);
-      for (const id of removed) if (id !== root) (lives.of(id).children ??= []).push(child);
+      if (root !== undefined) lives.of(root).addChild(child);
+      for (const id of removed) if (id !== root) lives.of(id).addChild(child);
       lives.of(child).createdAt = step;
     }
     for (const id of removed) lives.of(id).removedAt = step;
-    for (const id of read) (lives.of(id).readers ??= []).push(rewrite);
+    for (const id of read) lives.of(id).addReader(rewrite);
     for (const id of changed) lives.of(id).mention(step, 1);
     for (const id of retyped) lives.of(id).mention(step, 1);
     if (root !== undefined) lives.of(root).mention(step, changesSomething(rewrite) ? 3 : 2);
@@ -94,7 +116,8 @@ function linksOf(before: MachineFunction, after: MachineFunction, rewrites: read
   const survivors = after.instructions.map(({ id }) => id);
   const survives = new Uint8Array(after.nextInstructionId);
   for (const id of survivors) survives[id] = 1;
-  const survivingFrom = (ids: readonly number[]): number[] => {
+  const survivingFrom = (ids: readonly number[]): readonly number[] => {
+    if (ids.length === 1 && !lives.get(ids[0])?.children) return survives[ids[0]] ? ids : [];
     const family = new Set(ids);
     for (const id of family) for (const child of lives.get(id)?.children ?? []) family.add(child);
     return [...family].filter((id) => survives[id]);
@@ -104,7 +127,7 @@ function linksOf(before: MachineFunction, after: MachineFunction, rewrites: read
     const life = lives.get(id);
     const isKept = survives[id] && !life?.children;
     if (isKept) return [{ before: id, after: id, kind: 'same', step: life?.explainedAt }];
-    const heirs = survivingFrom([id]).map((heir): Link => {
+    const heirs = survivingFrom(life?.children && !survives[id] ? life.children : [id]).map((heir): Link => {
       if (heir === id) return { before: id, after: id, kind: 'same', step: life?.explainedAt };
       return { before: id, after: heir, kind: 'rewritten', step: lives.of(heir).createdAt };
     });
@@ -126,21 +149,16 @@ function linksOf(before: MachineFunction, after: MachineFunction, rewrites: read
   return links;
 }
 
-function ownLines(fn: MachineFunction): Map<number, readonly number[]> {
-  const lines = new Map<number, readonly number[]>();
-  for (const { id, span } of fn.instructions) lines.set(id, span ? [span.line] : NO_LINES);
-  return lines;
-}
-
 /** The source lines of each instruction of `fn`: its own, and those of its ancestors. */
 function sourceLinesOf(fn: MachineFunction, links: readonly Link[], earlier: SourceLines): SourceLines {
-  const lines = ownLines(fn);
+  const lines = new Array<readonly number[]>(fn.nextInstructionId);
+  for (const { id, span } of fn.instructions) lines[id] = span ? [span.line] : NO_LINES;
   const inherit = ({ before, after }: Link): void => {
-    if (before !== undefined && after !== undefined) lines.set(after, joined(lines.get(after)!, earlier.get(before)));
+    if (before !== undefined && after !== undefined) lines[after] = joined(lines[after], earlier.get(before));
   };
   for (const link of links) if (link.kind !== 'folded') inherit(link);
   for (const link of links) if (link.kind === 'folded') inherit(link);
-  return lines;
+  return { get: (id) => lines[id] };
 }
 
 /** Most instructions have just the lines of their one parent, and share its list. */

@@ -34,7 +34,7 @@ export interface Callees extends RegisterCounts {
 }
 
 /** The source lines of each instruction, by id. */
-export type SourceLines = ReadonlyMap<number, readonly number[]>;
+export type SourceLines = Pick<ReadonlyMap<number, readonly number[]>, 'get'>;
 
 /** The code at one moment. Each method does its work when it is first called. */
 export interface State {

@@ -1,6 +1,7 @@
 // The bars of the tuple diagram: each value with the rows over which its lanes are live.
 import { dwordsOf, laneRange, singleRegistersOf } from '../analysis/liveness.ts';
 import type { Liveness } from '../analysis/liveness.ts';
+import { appended } from '../analysis/short-lists.ts';
 import { fileOf } from '../analysis/pressure.ts';
 import type { Peak } from '../analysis/pressure.ts';
 import type { Block } from '../mir/block.ts';
@@ -43,9 +44,9 @@ function exitRowOf(rows: BlockRows, { blocks }: Layout): number {
 
 /** Collects a virtual register's rows from last to first. */
 class Range {
-  readonly segments: Segment[] = [];
-  readonly definitionRows: number[] = [];
-  readonly useRows: number[] = [];
+  segments: Segment[] | undefined = undefined;
+  definitionRows: number[] | undefined = undefined;
+  useRows: number[] | undefined = undefined;
   lanes = 0;
   private to = 0;
 
@@ -60,15 +61,15 @@ class Range {
   }
 
   add(segment: Segment): void {
-    const below = this.segments.at(-1);
+    const below = this.segments?.at(-1);
     const touches = below?.lanes === segment.lanes && below.from === segment.to;
-    if (touches) this.segments[this.segments.length - 1] = { ...below, from: segment.from };
-    else this.segments.push(segment);
+    if (touches) this.segments![this.segments!.length - 1] = { ...below, from: segment.from };
+    else this.segments = appended(this.segments, segment);
   }
 }
 
-function addRow(rows: number[], row: number): void {
-  if (rows.at(-1) !== row) rows.push(row);
+function withRow(rows: number[] | undefined, row: number): number[] {
+  return rows?.at(-1) === row ? rows : appended(rows, row);
 }
 
 function virtualValues(layout: Layout): ValueView[] {
@@ -83,15 +84,16 @@ function virtualValues(layout: Layout): ValueView[] {
       const range = rangeOf(register);
       if (lanes & ~range.lanes) range.add({ from: row, to: row, lanes: lanes & ~range.lanes });
       range.change(row, range.lanes & ~ends);
-      addRow(range.definitionRows, row);
+      range.definitionRows = withRow(range.definitionRows, row);
     }
     for (const { register, lanes } of liveness.sources(instruction)) {
       if (register.isVirtual)
         rangeOf(register).change(row, rangeOf(register).lanes | liveness.meaningfulLanes(register, lanes));
     }
     for (const operand of instruction.operands) {
-      if (operand.kind === 'register' && !operand.isDef && operand.register.isVirtual)
-        addRow(rangeOf(operand.register).useRows, row);
+      if (operand.kind !== 'register' || operand.isDef || !operand.register.isVirtual) continue;
+      const range = rangeOf(operand.register);
+      range.useRows = withRow(range.useRows, row);
     }
   };
 
@@ -106,17 +108,17 @@ function virtualValues(layout: Layout): ValueView[] {
   }
   for (const range of ranges) range.change(blocks[0].firstRow, 0);
 
-  return ranges.reverse().map(({ register, segments, definitionRows, useRows }) => ({
-    name: register.name,
-    shortName: register.name,
+  return ranges.reverse().map(({ register, register: { name }, segments = [], definitionRows = [], useRows = [] }) => ({
+    name,
+    shortName: name,
     type: register.type?.text ?? register.registerClass?.name ?? '',
     bank: bankOf(register),
     dwords: dwordsOf(register, target),
     first: undefined,
     isDivergent: isDivergent(register),
-    definitionRows: definitionRows.toReversed(),
-    useRows: useRows.toReversed(),
-    segments: segments.toReversed(),
+    definitionRows: definitionRows.reverse(),
+    useRows: useRows.reverse(),
+    segments: segments.reverse(),
   }));
 }
 
