@@ -3,6 +3,7 @@ import { stackSpelling } from '../mir/frame.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import { perOpcode } from '../target/opcodes.ts';
+import { isEntry } from './entry.ts';
 import { findLoops } from './loops.ts';
 import { roundUp } from './wave-capacity.ts';
 
@@ -69,7 +70,8 @@ function laneOf(instruction: Instruction): string | undefined {
 }
 
 /** For each lane, and without what it calls. An estimate until the frame is laid out. */
-export function scratchBytesOf({ frame }: MachineFunction, makesCalls: boolean): number {
+export function scratchBytesOf(fn: MachineFunction, makesCalls: boolean): number {
+  const { frame } = fn;
   if (frame.stackSize > 0) return frame.stackSize;
   let [sum, end, alignment] = [0, 0, DWORD];
   for (const object of frame.objects) {
@@ -79,5 +81,7 @@ export function scratchBytesOf({ frame }: MachineFunction, makesCalls: boolean):
     alignment = Math.max(alignment, object.alignment);
   }
   const growsStack = makesCalls || frame.objects.some(({ kind }) => kind === 'variable-sized');
-  return roundUp(Math.max(sum, end), growsStack ? Math.max(alignment, STACK_ALIGNMENT) : alignment);
+  const size = roundUp(Math.max(sum, end), growsStack ? Math.max(alignment, STACK_ALIGNMENT) : alignment);
+  // A callee may have to move its frame up to align it.
+  return alignment > STACK_ALIGNMENT && !isEntry(fn) ? size + alignment : size;
 }

@@ -47,6 +47,14 @@ describe("the figures are llc's", () => {
   });
 });
 
+test.each([
+  ['S_ENDPGM 0', 64],
+  ['SI_RETURN', 128],
+])('a frame of high alignment, in code that ends in %s, takes %i bytes', (end, scratchBytes) => {
+  const source = dumpOf('one', `  ${end}`).replace('\n\nbb', '\n  fi#0: size=20, align=64, at location [SP]\nbb');
+  expect(report({ source }).functions[0].scratchBytes).toBe(scratchBytes);
+});
+
 describe('a timeline', () => {
   test('is one for each function, kernels first, with its IR passes and then its machine passes', () => {
     const { functions, stages, settings, suggestedStage } = compile({ source: LOG }).result;
@@ -191,6 +199,17 @@ describe("another LLVM's code", () => {
     const { live, assumptions } = compilation.course().passes[1];
     expect(live.vgprs).toBe(6);
     expect(assumptions.join(' ')).toMatch(/V_NEW_OP_e64.*vreg_192_new.*192 bits.*\$newreg/);
+  });
+
+  test('with debug instructions keeps them, and counts none', () => {
+    const debug =
+      '  DBG_VALUE $noreg, $noreg, !"n", !DIExpression(DW_OP_constu, 1), debug-location !54; k.hip:0 line no:3';
+    const end = '  S_ENDPGM 0, debug-location !7; k.hip:9:1';
+    const compilation = compile({
+      source: dumpOf('one', `${debug}\n${end}`) + dumpOf('two', `${debug}\n${debug}\n${end}`),
+    });
+    expect(compilation.changes('two')).toEqual(['Added 1 DBG_VALUE.']);
+    expect(compilation.course().passes.map(({ instructions }) => instructions)).toEqual([1, 1]);
   });
 
   test('with no GPU named has no waves in a report', () => {

@@ -1,4 +1,5 @@
 // The figures of every function of a source, for `mirscope report` and for programs.
+import { isEntry } from '../analysis/entry.ts';
 import type { Limit } from '../analysis/waves.ts';
 import { SourceMemory } from '../driver/source-memory.ts';
 import { hasMachineDump } from '../syntax/log/recognise.ts';
@@ -55,8 +56,6 @@ export interface Report {
   readonly status: 0 | 1 | 2;
 }
 
-const ENTRY_CONVENTION = /^(?:amdgpu_(?:kernel|[cvpghel]s)|spir_kernel)$/;
-
 /** It does not throw on bad input. */
 export function report(request: ReportRequest): Report {
   const functions: FunctionReport[] = [];
@@ -109,8 +108,7 @@ function functionReport(name: string, journey: Journey): FunctionReport {
   return {
     name,
     gpu: guessesGpu || !last ? undefined : target.name,
-    isKernel:
-      !!code && 'fn' in code && (code.fn.info.isEntryFunction || ENTRY_CONVENTION.test(code.fn.ir.callingConvention)),
+    isKernel: !!code && 'fn' in code && isEntry(code.fn),
     allocator: !final?.allocated ? 'nobody' : result.stages.at(-1)!.hasOurRegisters ? 'mirscope' : 'compiler',
     sgprs: waves?.counts.sgpr ?? registers?.sgprs,
     vgprs: registers?.vgprs,

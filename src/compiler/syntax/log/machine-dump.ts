@@ -89,7 +89,11 @@ class DumpReader {
 
     fn.span = { line: dump.line, column: 1, endColumn: 1 };
     fn.ir = setting.ir;
-    fn.info = { ...defaultMachineInfo(setting.ir, setting.target), ldsSize: setting.ldsBytes };
+    fn.info = {
+      ...defaultMachineInfo(setting.ir, setting.target),
+      ldsSize: setting.ldsBytes,
+      isEntryFunction: dump.text.includes('S_ENDPGM'),
+    };
     fn.frame = { ...EMPTY_FRAME, objects: this.objects };
     Object.assign(fn.properties, {
       legalized: hasProperty(dump, 'Legalized'),

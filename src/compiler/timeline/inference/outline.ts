@@ -6,6 +6,7 @@ import type { Operand, RegisterOperand } from '../../mir/operands.ts';
 import type { IrRow } from '../../syntax/ir/rows.ts';
 import { printMemoryOperand } from '../../syntax/mir/print/memory.ts';
 import { infoOf, perOpcode } from '../../target/opcodes.ts';
+import { NO_REGISTER } from '../../target/physical-registers.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
 
 /** A register, a part of one, or a slot of the stack. */
@@ -66,7 +67,8 @@ function itemOf(instruction: Instruction, placeOf: (operand: RegisterOperand) =>
   const slot = memory[0]?.base?.text.startsWith('%stack.') ? memory[0].base.text : undefined;
   for (const operand of operands) {
     if (operand.kind !== 'register') constants.push(constantText(operand));
-    else if (!operand.isImplicit || opcode === 'BUNDLE') (operand.isDef ? writes : reads).push(placeOf(operand));
+    else if (operand.register !== NO_REGISTER && (!operand.isImplicit || opcode === 'BUNDLE'))
+      (operand.isDef ? writes : reads).push(placeOf(operand));
   }
   if (slot) {
     const first = Math.floor(memory[0].offset / 4);
@@ -121,7 +123,7 @@ function registerPlace({ register, subRegister }: RegisterOperand, target: Subta
 
 function unitsOf(whole: string, first: number, count: number): string[] {
   const units: string[] = [];
-  for (let unit = 0; unit < Math.min(count, MOST_UNITS); unit++) units.push(`${whole}:${first + unit}`);
+  for (let unit = 0; unit < Math.min(count || 1, MOST_UNITS); unit++) units.push(`${whole}:${first + unit}`);
   return units;
 }
 
