@@ -1,0 +1,99 @@
+// Which values of LLVM IR may differ between the lanes of a wave.
+import { intrinsicOf } from '../../analysis/ir-calls.ts';
+import type { IrBlock } from '../../ir/block.ts';
+import { isSameValue, isUndefined } from '../../ir/constants.ts';
+import type { IrDefinition } from '../../ir/definition.ts';
+import type { IrInstruction } from '../../ir/instruction.ts';
+import { addressSpaceOf, I1 } from '../../ir/types.ts';
+import type { IrArgument, IrValue } from '../../ir/values.ts';
+import { AddressSpace } from '../../mir/types.ts';
+import { isKernel } from './kernel-arguments.ts';
+
+type Variable = IrArgument | IrInstruction;
+
+/** Where a value's divergence began, in words that follow "it depends on". */
+type Origin = () => string;
+
+/** `inherits` leaves it to the operands. */
+function tendencyOf(instruction: IrInstruction): 'uniform' | 'inherits' | Origin {
+  const { opcode, callee } = instruction;
+  if (opcode === 'atomicrmw' || opcode === 'cmpxchg') return () => `${instruction}, an atomic that lanes take turns at`;
+  if (opcode === 'load') {
+    const space = addressSpaceOf(instruction.address!.type);
+    if (space !== AddressSpace.private && space !== AddressSpace.flat) return 'inherits';
+    return () => `${instruction}, which may be read from each lane’s private memory`;
+  }
+  if (!callee) return 'inherits';
+  if (callee.kind === 'assembly') {
+    const outputs = callee.constraints.split(',').filter((constraint) => constraint.startsWith('='));
+    const isScalar = instruction.type !== I1 && outputs.every((output) => /^=&?(s$|\{s[\d[])/.test(output));
+    return isScalar ? 'uniform' : () => `${instruction}, which inline assembly gives for each lane`;
+  }
+  const intrinsic = intrinsicOf(instruction);
+  if (!intrinsic) return () => `${instruction}, which a call returns for each lane`;
+  if (intrinsic.isAlwaysUniform) return 'uniform';
+  if (!intrinsic.isSourceOfDivergence && !readsLanes(instruction, intrinsic.name)) return 'inherits';
+  return () => `${instruction}, as ${intrinsic.name} gives each lane its own value`;
+}
+
+function readsLanes({ operands: [register], type }: IrInstruction, name: string): boolean {
+  if (name !== 'llvm.read_register' || register.kind !== 'metadata' || register.metadata.kind !== 'node') return false;
+  return type === I1 || /^[va](?!cc)/.test(register.metadata.string(0) ?? '');
+}
+
+/** It does not matter by which path a lane comes to such a phi. */
+export function hasOneInput({ operands }: IrInstruction): boolean {
+  const defined = operands.filter((operand) => !isUndefined(operand));
+  return defined.every((operand) => isSameValue(operand, defined[0]));
+}
+
+/** All starts uniform, and divergence spreads from its sources to their users, and from branches to phis. */
+export class Divergence {
+  private readonly origins = new Map<IrValue, Origin>();
+
+  /**
+   * `meetings` has, for each block that branches, the one in which its lanes are together again. Without them the
+   * answers are right only if no branch is divergent, which is enough to tell whether one is.
+   */
+  constructor(definition: IrDefinition, meetings: ReadonlyMap<IrBlock, IrBlock> = new Map()) {
+    const pending: Variable[] = [];
+    const mark = (value: Variable, origin: Origin): void => {
+      if (this.origins.has(value)) return;
+      this.origins.set(value, origin);
+      pending.push(value);
+    };
+    for (const argument of isKernel(definition) ? [] : definition.arguments) {
+      if (!definition.attributesOf(argument).has('inreg')) mark(argument, () => `${argument}, which arrives in a VGPR`);
+    }
+    for (const instruction of definition.instructions) {
+      const tendency = tendencyOf(instruction);
+      if (typeof tendency === 'function') mark(instruction, tendency);
+    }
+    for (const value of pending) {
+      for (const user of value.users) if (tendencyOf(user) !== 'uniform') mark(user, this.origins.get(value)!);
+      const meeting = value.kind === 'instruction' && value.isTerminator ? meetings.get(value.block!) : undefined;
+      for (const phi of meeting?.phis ?? []) {
+        if (meeting!.edgesIn.size === 1) mark(phi, () => `${phi}, from a loop that lanes leave on different trips`);
+        else if (!hasOneInput(phi)) mark(phi, () => `${phi}, to which lanes come by different paths`);
+      }
+    }
+  }
+
+  has(value: IrValue): boolean {
+    return this.origins.has(value);
+  }
+
+  partsLanes(block: IrBlock): boolean {
+    return block.successors.length > 1 && this.has(block.terminator!);
+  }
+
+  originOf(value: IrValue): string {
+    return this.origins.get(value)!();
+  }
+
+  /** For a new value, which is divergent if the old one is. */
+  inherit<Made extends IrValue>(made: Made, old: IrValue): Made {
+    if (this.has(old)) this.origins.set(made, this.origins.get(old)!);
+    return made;
+  }
+}

@@ -1,0 +1,66 @@
+// Rewrites the intrinsics that no later stage takes.
+import { intrinsicOf } from '../../analysis/ir-calls.ts';
+import { FALSE, integerConstant, isZero, TRUE, unsignedValue, zeroOf } from '../../ir/constants.ts';
+import type { IrInstruction } from '../../ir/instruction.ts';
+import { I16, I32, I8, VOID } from '../../ir/types.ts';
+import type { IntegerType } from '../../ir/types.ts';
+import { NotModelled } from '../../rewrite/failures.ts';
+import type { Editor, Input } from './editor.ts';
+
+/** Up to this many bytes, later stages write out the loads and stores. */
+const MOST_BYTES_UNROLLED = 1024n;
+const WORK_GROUP_BARRIER = -1;
+
+export function lowerIntrinsics(editor: Editor): void {
+  for (const call of editor.definition.instructions) {
+    const name = intrinsicOf(call)?.name as string | undefined;
+    if (name === 'llvm.is.constant' || name === 'llvm.objectsize') answer(editor, call, name);
+    else if (name === 'llvm.amdgcn.s.barrier' && editor.target.generation >= 12) splitBarrier(editor, call);
+    else if (name && /^llvm\.mem(set|cpy|move)$/.test(name)) {
+      const [, , size] = call.arguments;
+      if (size.kind === 'integer' && unsignedValue(size) <= MOST_BYTES_UNROLLED) continue;
+      if (name === 'llvm.memmove') throw new NotModelled('a memmove of large or unknown size');
+      const why = (): string =>
+        'A GPU has no library to call, and the size is too large or not known. A loop does the job, a byte at a time.';
+      editor.step('prepare.memory-loop', call, why, () => makeByteLoop(editor, call));
+    }
+  }
+}
+
+function answer(editor: Editor, call: IrInstruction, name: string): void {
+  const [subject, wantsLeast] = call.arguments;
+  const isNumber = subject.kind === 'integer' || subject.kind === 'float';
+  const unknownSize = (): number => (isZero(wantsLeast) ? -1 : 0);
+  const value =
+    name === 'llvm.objectsize' ? integerConstant(call.type as IntegerType, unknownSize()) : isNumber ? TRUE : FALSE;
+  const why = (): string => `${name} asks what the optimizer knows. Nothing more will be learnt, so it is answered now.`;
+  editor.step('prepare.compile-time-question', call, why, () => editor.replace(call, value));
+}
+
+function splitBarrier(editor: Editor, call: IrInstruction): void {
+  const why = (): string =>
+    `On ${editor.target.name} a barrier is two instructions: a wave signals that it has come, and waits for the others.`;
+  editor.step('prepare.split-barrier', call, why, () => {
+    const cursor = editor.before(call);
+    cursor.intrinsic('llvm.amdgcn.s.barrier.signal', [], VOID, [integerConstant(I32, WORK_GROUP_BARRIER)]);
+    cursor.intrinsic('llvm.amdgcn.s.barrier.wait', [], VOID, [integerConstant(I16, WORK_GROUP_BARRIER)]);
+    editor.remove(call);
+  });
+}
+
+function makeByteLoop(editor: Editor, call: IrInstruction): void {
+  const [destination, source, size, volatility] = call.arguments;
+  const [head, isVolatile] = [call.block!, !isZero(volatility)];
+  const end = editor.splitBefore(call, 'bytes.end');
+  const [before, loop] = [editor.atEnd(head), editor.atEnd(editor.addBlock('bytes', end))];
+  before.branch([loop.block, end], before.compare('ne', size, 0, 'has.bytes'));
+
+  const start: Input = [zeroOf(size.type), head];
+  const index = editor.phi(loop.block, [start], 'index');
+  const byte = source.type === I8 ? source : loop.load(I8, loop.offset(source, index, 'from'), 1, 'byte', isVolatile);
+  loop.store(byte, loop.offset(destination, index, 'to'), 1, isVolatile);
+  const next = loop.binary('add', index, 1, 'index.next');
+  editor.setInputs(index, [start, [next, loop.block]]);
+  loop.branch([loop.block, end], loop.compare('ult', next, size, 'has.more'));
+  editor.remove(call);
+}

@@ -1,0 +1,56 @@
+// regbankselect gives a phi an SGPR if its inputs have them, even where lanes need different inputs. A select on the
+// branch's condition means the same as such a phi, and gets a VGPR.
+import type { IrBlock } from '../../ir/block.ts';
+import { poisonOf, zeroOf } from '../../ir/constants.ts';
+import type { IrInstruction } from '../../ir/instruction.ts';
+import { I1, isAggregate } from '../../ir/types.ts';
+import type { IrValue } from '../../ir/values.ts';
+import type { Divergence } from './divergence.ts';
+import { hasOneInput } from './divergence.ts';
+import { inputsOf, nameAfter } from './editor.ts';
+import type { Editor, Input } from './editor.ts';
+import { exitOf } from './flow/graph.ts';
+import type { PlainLoop } from './flow/graph.ts';
+
+/** Booleans become lane masks, which a later stage merges. The members of an aggregate each go their own way. */
+function mayGetSgpr(phi: IrInstruction, divergence: Divergence): boolean {
+  return phi.type !== I1 && (isAggregate(phi.type) || !phi.operands.some((operand) => divergence.has(operand)));
+}
+
+/** `trueEnd` is the block from which lanes come for which the condition held. */
+export function selectAtJoin(editor: Editor, divergence: Divergence, branch: IrInstruction, join: IrBlock, trueEnd: IrBlock): void {
+  for (const phi of join.phis) {
+    if (hasOneInput(phi) || !mayGetSgpr(phi, divergence)) continue;
+    const why = (): string =>
+      `Each input of ${phi} could sit in an SGPR, but lanes need different ones. regbankselect would give the phi an ` +
+      'SGPR too, and all lanes the value of the arm that ran last. A select lets each lane pick its own.';
+    editor.step('prepare.select-at-join', phi, why, () => {
+      const carried = ([value, end]: Input): IrValue => {
+        if (value.kind !== 'instruction' || end === branch.block) return value;
+        const inputs = phi.blocks.map((from): Input => [from === end ? value : poisonOf(phi.type), from]);
+        return divergence.inherit(editor.phi(join, inputs, nameAfter(value, 'flow')), value);
+      };
+      const [first, second] = inputsOf(phi).map(carried);
+      const [ifTrue, ifFalse] = phi.blocks[0] === trueEnd ? [first, second] : [second, first];
+      const chosen = editor.afterPhis(join).select(branch.operands[0], ifTrue, ifFalse, nameAfter(phi, 'lane'));
+      editor.replace(phi, divergence.inherit(chosen, phi));
+    });
+  }
+}
+
+export function selectAtExit(editor: Editor, divergence: Divergence, loop: PlainLoop): void {
+  const { latch, header } = loop;
+  const branch = latch.terminator!;
+  for (const phi of exitOf(loop).phis) {
+    if (!mayGetSgpr(phi, divergence)) continue;
+    const [value] = phi.operands;
+    const why = (): string =>
+      `The input of ${phi} could sit in an SGPR, which later trips would overwrite for lanes that have left. A select ` +
+      'in the latch puts it in a VGPR, where each lane keeps the value with which it leaves.';
+    editor.step('prepare.select-at-exit', phi, why, () => {
+      const [ifTrue, ifFalse] = branch.blocks.map((block) => (block === header ? zeroOf(phi.type) : value));
+      const kept = editor.atEnd(latch).select(branch.operands[0], ifTrue, ifFalse, nameAfter(phi, 'lane'));
+      editor.setOperands(phi, [divergence.inherit(kept, phi)]);
+    });
+  }
+}

@@ -1,0 +1,41 @@
+// Prepare: what must happen to LLVM IR before Translate. It is our own pass, and no copy of llc's.
+import { NotModelled } from '../../rewrite/failures.ts';
+import type { IrPass } from '../../rewrite/pass.ts';
+import { expandAtomics } from './atomics.ts';
+import { Editor } from './editor.ts';
+import { lowerIntrinsics } from './intrinsics.ts';
+import { loadKernelArguments } from './kernel-arguments.ts';
+import { layOutLds } from './lds.ts';
+import { markUniform } from './marks.ts';
+import { isPrepared, whatCannotBePrepared } from './recognise.ts';
+import { RULE_IDS } from './rules.ts';
+import { structure } from './structure.ts';
+import { lowerSwitches } from './switches.ts';
+import { removeDead, removeOneInputPhis, removeOneWayBranches, removeRepeated, removeUnreachable } from './tidy.ts';
+
+export const prepare: IrPass = {
+  name: 'prepare',
+  rules: RULE_IDS.map((id) => ({ id, opcodes: [] })),
+  transform({ definition, target, tracer }) {
+    if (isPrepared(definition)) return;
+    const editor = new Editor(definition, target, tracer);
+    const optimizes = target.optimizes && !definition.attributes.has('optnone');
+    removeUnreachable(editor);
+    removeOneWayBranches(editor);
+    if (optimizes) {
+      removeDead(editor);
+      removeOneInputPhis(editor);
+      removeRepeated(editor);
+    }
+    for (const instruction of definition.instructions) {
+      const obstacle = whatCannotBePrepared(instruction);
+      if (obstacle) throw new NotModelled(obstacle);
+    }
+    loadKernelArguments(editor);
+    layOutLds(editor);
+    lowerIntrinsics(editor);
+    expandAtomics(editor);
+    lowerSwitches(editor);
+    markUniform(editor, structure(editor));
+  },
+};

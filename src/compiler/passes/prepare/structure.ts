@@ -1,0 +1,64 @@
+// Turns any control flow into nested ifs and loops, and has the divergent ones switch lanes off and on.
+import type { IrBlock } from '../../ir/block.ts';
+import { Divergence } from './divergence.ts';
+import type { Editor } from './editor.ts';
+import { giveBranchesOwnJoins, untangleBranches } from './flow/branches.ts';
+import { dominatorsOf, exitOf, forwardOrder } from './flow/graph.ts';
+import { giveLoopsOneEntry, giveLoopsOneLatch } from './flow/loops.ts';
+import { giveEndlessLoopsExits, unifyReturns } from './flow/returns.ts';
+import { carryValues, closeLoops } from './flow/values.ts';
+import { selectAtExit, selectAtJoin } from './lane-values.ts';
+import { maskBranch, maskLoop } from './masks.ts';
+
+/** Leaves the function as it is if no branch parts lanes. Returns what is divergent in the result. */
+export function structure(editor: Editor): Divergence {
+  const { definition } = editor;
+  const plain = new Divergence(definition);
+  if (!definition.blocks.some((block) => plain.partsLanes(block))) return plain;
+
+  giveLoopsOneEntry(editor);
+  giveEndlessLoopsExits(editor);
+  unifyReturns(editor);
+  const loops = giveLoopsOneLatch(editor);
+  untangleBranches(editor, loops);
+  const joins = giveBranchesOwnJoins(editor, loops);
+  carryValues(editor);
+  closeLoops(editor, loops);
+
+  const divergence = new Divergence(
+    definition,
+    new Map([...joins, ...loops.map((loop) => [loop.latch, exitOf(loop)] as const)]),
+  );
+  const dominators = dominatorsOf(definition);
+  const loopAt = new Map(loops.map((loop) => [loop.latch, loop]));
+  const trueEndOf = (head: IrBlock, join: IrBlock): IrBlock => {
+    const [arm] = head.successors;
+    return arm === join ? head : join.predecessors.find((end) => dominators.dominates(arm, end))!;
+  };
+  const parting = forwardOrder(definition)
+    .filter((block) => divergence.partsLanes(block))
+    .map((block) => ({ block, trueEnd: joins.has(block) ? trueEndOf(block, joins.get(block)!) : undefined }));
+  for (const { block, trueEnd } of parting) {
+    if (trueEnd) {
+      selectAtJoin(editor, divergence, block.terminator!, joins.get(block)!, trueEnd);
+      maskBranch(editor, divergence, block.terminator!, joins.get(block)!, trueEnd);
+    } else {
+      selectAtExit(editor, divergence, loopAt.get(block)!);
+      maskLoop(editor, divergence, loopAt.get(block)!);
+    }
+  }
+  layOut(editor);
+  return divergence;
+}
+
+function layOut(editor: Editor): void {
+  const { definition } = editor;
+  const order = forwardOrder(definition);
+  const moved = order.filter((block, index) => block !== definition.blocks[index]);
+  if (moved.length === 0) return;
+  const why = (): string => 'The blocks are put in the order in which a wave passes through them.';
+  editor.step('prepare.block-order', undefined, why, () => {
+    definition.blocks = order;
+    for (const block of moved) editor.touch(block);
+  });
+}
