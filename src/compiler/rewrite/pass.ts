@@ -1,3 +1,4 @@
+import type { IrDefinition } from '../ir/definition.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Operation } from '../mir/names.ts';
 import type { Subtarget } from '../target/subtarget.ts';
@@ -29,4 +30,9 @@ export interface Pass {
    * It must be deterministic and keep no state between runs: explanations replay it.
    */
   run(input: PassInput): void;
+}
+
+/** Changes a function of LLVM IR in place. */
+export interface IrPass extends Omit<Pass, 'run'> {
+  transform(input: Omit<PassInput, 'fn'> & { readonly definition: IrDefinition }): void;
 }

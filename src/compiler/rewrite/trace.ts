@@ -1,3 +1,4 @@
+import type { IrDefinition } from '../ir/definition.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import type { Candidate } from './explanation.ts';
@@ -39,10 +40,17 @@ export function changesSomething({ removed, created, changed, retyped }: Rewrite
   return removed.length + created.length + changed.length + retyped.length > 0;
 }
 
+/** An instruction of either language, or in LLVM IR a label or the function's first line. */
+export interface Traced {
+  readonly id: number;
+}
+
+export type TracedFunction = MachineFunction | (IrDefinition & { readLog?: Traced[] });
+
 /** What a rewrite is for. The prose is built only when someone asks about that step. */
-export interface Cause {
+export interface Cause<Root extends Traced = Instruction> {
   readonly rule: string;
-  readonly root?: Instruction;
+  readonly root?: Root;
   /** Called before the change is made. */
   why(): string;
   candidates?(): readonly Candidate[];
@@ -55,7 +63,7 @@ export interface TraceOptions {
   /** Hears the cause of each of these steps, just before it is taken. */
   readonly listener?: {
     readonly steps: ReadonlySet<number>;
-    hear(cause: Cause, step: number, fn: MachineFunction): void;
+    hear(cause: Cause<Traced>, step: number, fn: TracedFunction): void;
   };
 }
 
@@ -82,7 +90,7 @@ export class Tracer {
   private readonly listener: TraceOptions['listener'];
 
   constructor(
-    private readonly fn: MachineFunction,
+    private readonly fn: TracedFunction,
     { records, stopAt, listener }: TraceOptions = {},
   ) {
     fn.readLog = records ? [] : undefined;
@@ -101,14 +109,14 @@ export class Tracer {
     return (this.steps === this.stopAt || this.listener?.steps.has(this.steps) === true) && !this.isOpen;
   }
 
-  explain(cause: Cause): void {
+  explain(cause: Cause<Traced>): void {
     if (this.listener?.steps.has(this.steps)) this.listener.hear(cause, this.steps, this.fn);
     if (this.steps !== this.stopAt) return;
     throw new ReplayStop('The replay reached its step.');
   }
 
   /** Runs `change` as one transaction. Inside another transaction, it becomes part of that one. */
-  rewrite<Result>(cause: Cause, change: () => Result): Result {
+  rewrite<Result>(cause: Cause<Traced>, change: () => Result): Result {
     if (this.isOpen) return change();
     if (this.wantsCause) this.explain(cause);
     this.open(cause.rule, cause.root);
@@ -126,19 +134,19 @@ export class Tracer {
     return true;
   }
 
-  noteCreated(instruction: Instruction): void {
+  noteCreated(instruction: Traced): void {
     if (++this.creations > this.limit) throw new NotModelled(`a pass that makes more than ${this.limit} instructions`);
     this.transaction()?.created.push(instruction.id);
   }
 
-  noteRemoved({ id }: Instruction): void {
+  noteRemoved({ id }: Traced): void {
     const rewrite = this.transaction();
     if (!rewrite) return;
     if (id >= this.firstNewId) rewrite.created.splice(rewrite.created.lastIndexOf(id), 1);
     else rewrite.removed.push(id);
   }
 
-  noteEdit(kind: 'changed' | 'retyped', { id }: Instruction): void {
+  noteEdit(kind: 'changed' | 'retyped', { id }: Traced): void {
     const ids = this.transaction()?.[kind];
     if (ids && id < this.firstNewId && ids[ids.length - 1] !== id) ids.push(id);
   }
@@ -154,9 +162,9 @@ export class Tracer {
   }
 
   /** With `close`, what `rewrite` does, for the driver, which cannot afford closures for every instruction. */
-  open(rule: string, root: Instruction | undefined): void {
+  open(rule: string, root: Traced | undefined): void {
     const step = this.steps++;
-    if (step > this.limit) throw new NotModelled(`a pass of more than ${this.limit} rewrites`, root);
+    if (step > this.limit) throw new NotModelled(`a pass of more than ${this.limit} rewrites`);
     this.isOpen = true;
     this.firstNewId = this.fn.nextInstructionId;
     if (!this.records) return;

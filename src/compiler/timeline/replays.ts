@@ -4,7 +4,7 @@ import type { MirCode } from '../driver/code.ts';
 import type { Run } from '../driver/run.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { changesSomething } from '../rewrite/trace.ts';
-import type { Cause, Rewrite, TraceOptions } from '../rewrite/trace.ts';
+import type { Cause, Rewrite, Traced, TracedFunction, TraceOptions } from '../rewrite/trace.ts';
 import { printInstruction } from '../syntax/mir/print.ts';
 import type { ExplanationView, RewriteView } from './data.ts';
 import type { State, Trace } from './timeline.ts';
@@ -76,9 +76,9 @@ export class Replays implements Trace {
 
   /** Replays up to the last of these rewrites, and keeps the explanation of each. */
   private listen(steps: readonly number[], visit?: (step: number, fn: MachineFunction) => void): Run {
-    const hear = (cause: Cause, step: number, fn: MachineFunction): void => {
-      if (!this.explanations.has(step)) this.explanations.set(step, explanationOf(cause, this.rewrites[step]));
-      visit?.(step, fn);
+    const hear = (cause: Cause<Traced>, step: number, fn: TracedFunction): void => {
+      if (!this.explanations.has(step)) this.explanations.set(step, explanationOf(cause as Cause, this.rewrites[step]));
+      visit?.(step, fn as MachineFunction);
     };
     return this.replay({ stopAt: steps.at(-1), listener: { steps: new Set(steps), hear } });
   }
