@@ -54,7 +54,8 @@ export function branchingIr(seed: number, shape: Shape = {}): string {
     const phis = Object.fromEntries(Object.keys(START).map((name) => [name, `%${name}.${block}`])) as Variables;
     const now = (ends[block] = { ...(sources[block].length > 1 ? phis : (ends[sources[block][0]] ?? START)) });
     const number = (): string => now[pick(NUMBERS)];
-    const test = (): string => make(`icmp ${pick(['eq', 'ne', 'ult', 'sgt'])} i32 ${make(`and i32 ${number()}, 3`)}, ${1 + below(2)}`);
+    const test = (): string =>
+      make(`icmp ${pick(['eq', 'ne', 'ult', 'sgt'])} i32 ${make(`and i32 ${number()}, 3`)}, ${1 + below(2)}`);
 
     for (let left = below(3); left > 0; left--) {
       const [name, constant] = [pick(NUMBERS), `${below(9)}`];
@@ -89,5 +90,10 @@ export function branchingIr(seed: number, shape: Shape = {}): string {
     });
     return [`b${block}:`, ...[...phis, ...body].map((line) => `  ${line}`)];
   });
-  return [`define amdgpu_ps float @paths${seed}(i32 %x, i32 %y, i32 inreg %u, i32 inreg %v) {`, ...blocks, '}', ''].join('\n');
+  return [
+    `define amdgpu_ps float @paths${seed}(i32 %x, i32 %y, i32 inreg %u, i32 inreg %v) {`,
+    ...blocks,
+    '}',
+    '',
+  ].join('\n');
 }

@@ -20,6 +20,8 @@ const OPERATIONS: Readonly<Record<string, (a: number, b: number) => number | boo
   or: (a, b) => a | b,
   xor: (a, b) => a ^ b,
   bitcast: (a) => a,
+  zext: (a) => a,
+  trunc: (a) => a,
   eq: (a, b) => a === b,
   ne: (a, b) => a !== b,
   ult: (a, b) => a < b,
@@ -101,8 +103,9 @@ export function runWave(definition: IrDefinition, inputs: readonly (readonly num
       else if (name === 'if.break') masks.set(instruction, [...maskOf(second), ...chosen()]);
       else if (name === 'end.cf') on = [...new Set([...on, ...maskOf(first)])];
       else if (instruction.opcode !== 'extractvalue') {
-        checkMask();
-        for (const lane of on) lane.values.set(instruction, lane.compute(instruction));
+        // Between two arms no mask is the block's own, and nothing is done there but this.
+        if (instruction.opcode !== 'trunc') checkMask();
+        for (const lane of here) lane.values.set(instruction, lane.compute(instruction));
       } else if (instruction.type === I1) {
         for (const lane of here) lane.values.set(instruction, lane.read(first));
       } else masks.set(instruction, maskOf(first));

@@ -162,14 +162,23 @@ function wordOf(before: Cursor, { type, operands: [pointer], details }: IrInstru
     };
   }
   const index = integerType(indexBits(addressSpaceOf(pointer.type)!));
-  const [overloads, values] = [[pointer.type, index], [pointer, integerConstant(index, -4)]] as const;
+  const [overloads, values] = [
+    [pointer.type, index],
+    [pointer, integerConstant(index, -4)],
+  ] as const;
   const isAligned = details.alignment! >= 4;
   const byte = isAligned ? zeroOf(I32) : before.binary('and', before.reinterpret(pointer, I32, 'low'), 3, 'byte');
   const shift = before.binary('shl', byte, 3, 'shift');
-  const others = before.binary('xor', before.binary('shl', integerConstant(I32, 2 ** own.bits - 1), shift), -1, 'others');
+  const others = before.binary(
+    'xor',
+    before.binary('shl', integerConstant(I32, 2 ** own.bits - 1), shift),
+    -1,
+    'others',
+  );
   return {
     address: isAligned ? pointer : before.intrinsic('llvm.ptrmask', overloads, pointer.type, values, 'dword'),
-    take: (cursor, word) => cursor.reinterpret(cursor.cast('trunc', cursor.binary('lshr', word, shift), own), type, 'old'),
+    take: (cursor, word) =>
+      cursor.reinterpret(cursor.cast('trunc', cursor.binary('lshr', word, shift), own), type, 'old'),
     put(cursor, word, value) {
       const placed = cursor.binary('shl', cursor.cast('zext', cursor.reinterpret(value, own), I32), shift);
       return cursor.binary('or', cursor.binary('and', word, others), placed, 'new.bits');

@@ -33,7 +33,8 @@ function answer(editor: Editor, call: IrInstruction, name: string): void {
   const unknownSize = (): number => (isZero(wantsLeast) ? -1 : 0);
   const value =
     name === 'llvm.objectsize' ? integerConstant(call.type as IntegerType, unknownSize()) : isNumber ? TRUE : FALSE;
-  const why = (): string => `${name} asks what the optimizer knows. Nothing more will be learnt, so it is answered now.`;
+  const why = (): string =>
+    `${name} asks what the optimizer knows. Nothing more will be learnt, so it is answered now.`;
   editor.step('prepare.compile-time-question', call, why, () => editor.replace(call, value));
 }
 

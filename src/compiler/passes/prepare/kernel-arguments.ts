@@ -74,7 +74,8 @@ function isNarrow(type: IrType): boolean {
 
 function reasonFor(definition: IrDefinition, argument: IrArgument, offset: number): string {
   const place = `${argument} lies ${offset} bytes into the kernel’s arguments.`;
-  if (definition.attributesOf(argument).has('byref')) return `${place} It is passed by reference, so it is that address.`;
+  if (definition.attributesOf(argument).has('byref'))
+    return `${place} It is passed by reference, so it is that address.`;
   return isNarrow(argument.type)
     ? `${place} Scalar loads fetch whole dwords, so it is cut out of the dword that holds it.`
     : `${place} All lanes read the same unchanging memory, so one scalar load serves the wave.`;

@@ -18,7 +18,13 @@ function mayGetSgpr(phi: IrInstruction, divergence: Divergence): boolean {
 }
 
 /** `trueEnd` is the block from which lanes come for which the condition held. */
-export function selectAtJoin(editor: Editor, divergence: Divergence, branch: IrInstruction, join: IrBlock, trueEnd: IrBlock): void {
+export function selectAtJoin(
+  editor: Editor,
+  divergence: Divergence,
+  branch: IrInstruction,
+  join: IrBlock,
+  trueEnd: IrBlock,
+): void {
   for (const phi of join.phis) {
     if (hasOneInput(phi) || !mayGetSgpr(phi, divergence)) continue;
     const why = (): string =>

@@ -68,7 +68,11 @@ function writtenBy(instruction: IrInstruction): Origin[] {
   if (ONLY_ORDERS.test(intrinsic.name)) return [];
   if (!places.every((place) => /^(argmem|inaccessiblemem):/.test(place))) return ['anything'];
   return instruction.arguments.flatMap((value) =>
-    value.type.kind !== 'pointer' ? [] : value.type.addressSpace > AddressSpace.private ? 'anything' : inGlobalMemory(value),
+    value.type.kind !== 'pointer'
+      ? []
+      : value.type.addressSpace > AddressSpace.private
+        ? 'anything'
+        : inGlobalMemory(value),
   );
 }
 

@@ -19,7 +19,12 @@ const OPPOSITES = [
 function conditionFor(editor: Editor, branch: IrInstruction, target: IrBlock): IrValue {
   const [condition] = branch.operands;
   if (branch.blocks[0] === target) return condition;
-  if (condition.kind !== 'instruction' || condition.opcode !== 'icmp' || condition.allUsers.length > 1 || condition.useCount > 1)
+  if (
+    condition.kind !== 'instruction' ||
+    condition.opcode !== 'icmp' ||
+    condition.allUsers.length > 1 ||
+    condition.useCount > 1
+  )
     return editor.before(branch).not(condition);
   const pair = OPPOSITES.find((predicates) => predicates.includes(condition.details.predicate!))!;
   condition.details = { predicate: pair.find((predicate) => predicate !== condition.details.predicate) };
@@ -28,7 +33,13 @@ function conditionFor(editor: Editor, branch: IrInstruction, target: IrBlock): I
 }
 
 /** Makes the branch enter `arm` if the call leaves any lane on, and returns the mask of those that it switched off. */
-function branchOn(editor: Editor, word: 'if' | 'else', input: IrValue, branch: IrInstruction, targets: readonly IrBlock[]): IrValue {
+function branchOn(
+  editor: Editor,
+  word: 'if' | 'else',
+  input: IrValue,
+  branch: IrInstruction,
+  targets: readonly IrBlock[],
+): IrValue {
   const mask = integerType(editor.target.waveSize);
   const cursor = editor.before(branch);
   const overloads = word === 'if' ? [mask] : [mask, mask];
@@ -41,7 +52,13 @@ function restore(editor: Editor, block: IrBlock, mask: IrValue): IrInstruction {
   return editor.afterPhis(block).intrinsic('llvm.amdgcn.end.cf', [mask.type], VOID, [mask]);
 }
 
-export function maskBranch(editor: Editor, divergence: Divergence, branch: IrInstruction, join: IrBlock, trueEnd: IrBlock): void {
+export function maskBranch(
+  editor: Editor,
+  divergence: Divergence,
+  branch: IrInstruction,
+  join: IrBlock,
+  trueEnd: IrBlock,
+): void {
   const [arm, otherArm] = branch.blocks.filter((block) => block !== join);
   const cause = (): string => `Lanes may disagree here: the condition depends on ${divergence.originOf(branch)}.`;
   let last = branch.block!;
@@ -62,7 +79,13 @@ export function maskBranch(editor: Editor, divergence: Divergence, branch: IrIns
 }
 
 /** Returns the block between the arms. */
-function runInTurn(editor: Editor, divergence: Divergence, branch: IrInstruction, join: IrBlock, trueEnd: IrBlock): IrBlock {
+function runInTurn(
+  editor: Editor,
+  divergence: Divergence,
+  branch: IrInstruction,
+  join: IrBlock,
+  trueEnd: IrBlock,
+): IrBlock {
   const [head, [first, second]] = [branch.block!, branch.blocks];
   const between = editor.addBlock('Else', second);
   for (const phi of join.phis) {

@@ -48,7 +48,9 @@ function hasInstruction(atomic: IrInstruction, target: Subtarget): boolean {
     case 'fadd': {
       if (isShared && type.text === 'float') return target.generation >= 8;
       if (isShared)
-        return type.text in FLOAT_ADD && target.has(type.text === 'double' ? 'gfx90a-insts' : 'atomic-ds-pk-add-16-insts');
+        return (
+          type.text in FLOAT_ADD && target.has(type.text === 'double' ? 'gfx90a-insts' : 'atomic-ds-pk-add-16-insts')
+        );
       const blind = useCount === 0 && space !== AddressSpace.flat && FLOAT_ADD_WITHOUT_RESULT[type.text];
       return meets(FLOAT_ADD) || (!!blind && target.has(blind));
     }

@@ -2,6 +2,7 @@
 import { NotModelled } from '../../rewrite/failures.ts';
 import type { IrPass } from '../../rewrite/pass.ts';
 import { expandAtomics } from './atomics.ts';
+import { widenUniformBooleans } from './boolean-phis.ts';
 import { Editor } from './editor.ts';
 import { lowerIntrinsics } from './intrinsics.ts';
 import { loadKernelArguments } from './kernel-arguments.ts';
@@ -36,6 +37,9 @@ export const prepare: IrPass = {
     lowerIntrinsics(editor);
     expandAtomics(editor);
     lowerSwitches(editor);
-    markUniform(editor, structure(editor));
+    const divergence = structure(editor);
+    widenUniformBooleans(editor, divergence);
+    if (optimizes) removeDead(editor);
+    markUniform(editor, divergence);
   },
 };

@@ -24,7 +24,9 @@ function isSettled(branch: IrInstruction): boolean {
   if (branch.opcode === 'switch') return false;
   if (branch.blocks.length < 2 || branch.attached(UNIFORM)) return true;
   const [condition] = branch.operands;
-  return switchesLanes(condition.kind === 'instruction' && condition.opcode === 'extractvalue' ? condition.operands[0] : condition);
+  return switchesLanes(
+    condition.kind === 'instruction' && condition.opcode === 'extractvalue' ? condition.operands[0] : condition,
+  );
 }
 
 /** llc prepares whole modules, and a simple function shows no sign of it. So a sign anywhere counts. */

@@ -33,6 +33,7 @@ export const RULE_IDS = [
   'prepare.mask-loop',
   'prepare.uniform-phi',
   'prepare.block-order',
+  'prepare.wide-boolean',
   'prepare.uniform-branch',
   'prepare.uniform-load',
 ] as const;

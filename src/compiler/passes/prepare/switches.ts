@@ -9,7 +9,8 @@ export function lowerSwitches(editor: Editor): void {
   const why = (): string =>
     'A GPU has no jump that sends each lane its own way. The switch becomes a chain of tests, one for each destination.';
   for (const { terminator } of [...editor.definition.blocks]) {
-    if (terminator?.opcode === 'switch') editor.step('prepare.switch', terminator, why, () => lower(editor, terminator));
+    if (terminator?.opcode === 'switch')
+      editor.step('prepare.switch', terminator, why, () => lower(editor, terminator));
   }
 }
 

@@ -32,18 +32,18 @@ export function funnel(editor: Editor, edges: readonly Edge[], targets: readonly
     const sources = new Set([...ways.values()].map((legs) => legTo(legs)?.from));
     for (const phi of target.phis) {
       const old = new Map(inputsOf(phi).map(([value, from]) => [from, value]));
-      const value = merged((legs) => old.get(legTo(legs)?.from as IrBlock) ?? poisonOf(phi.type), nameAfter(phi, 'flow'));
+      const value = merged(
+        (legs) => old.get(legTo(legs)?.from as IrBlock) ?? poisonOf(phi.type),
+        nameAfter(phi, 'flow'),
+      );
       editor.setInputs(phi, [...inputsOf(phi).filter(([, from]) => !sources.has(from)), [value, guard]]);
     }
     const left = targets.length - 1 - index;
     if (left === 0) return;
-    const flag = merged(
-      (legs, source) => {
-        const { condition, isNegated } = legTo(legs) ?? { condition: FALSE };
-        return isNegated ? editor.atEnd(source).not(condition) : condition;
-      },
-      `to.${target.name}`,
-    );
+    const flag = merged((legs, source) => {
+      const { condition, isNegated } = legTo(legs) ?? { condition: FALSE };
+      return isNegated ? editor.atEnd(source).not(condition) : condition;
+    }, `to.${target.name}`);
     if (left > 1) guards.push(editor.addBlockAfter('Guard', guard));
     editor.atEnd(guard).branch([target, left > 1 ? guards.at(-1)! : targets.at(-1)!], flag);
   });
@@ -56,6 +56,8 @@ export function funnel(editor: Editor, edges: readonly Edge[], targets: readonly
     else editor.setBranch(branch, redirected, branch.operands[0]);
   }
   if (emptied.size > 0) editor.removeBlocks(emptied);
+  for (const phi of targets.flatMap(({ phis }) => phis))
+    if (phi.operands.length === 1) editor.replace(phi, phi.operands[0]);
   return targets.length > 1 ? guards : [];
 }
 
@@ -63,7 +65,10 @@ export function funnel(editor: Editor, edges: readonly Edge[], targets: readonly
  * A branch with both edges in the funnel is no longer needed, as its condition becomes a flag. If its block holds
  * nothing else, the same goes for the branch before it: so a chain of guards is taken over whole.
  */
-function waysOf(edges: readonly Edge[], targets: readonly IrBlock[]): { ways: Map<IrBlock, Leg[]>; emptied: Set<IrBlock> } {
+function waysOf(
+  edges: readonly Edge[],
+  targets: readonly IrBlock[],
+): { ways: Map<IrBlock, Leg[]>; emptied: Set<IrBlock> } {
   const ranks = new Map(targets.map((target, rank) => [target, rank]));
   const isEarlier = (a: Edge, b: Edge): boolean => ranks.get(a.to)! < ranks.get(b.to)!;
   const tested = ({ from, to }: Edge): Leg => {

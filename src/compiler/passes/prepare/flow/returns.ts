@@ -48,6 +48,7 @@ export function unifyReturns(editor: Editor): void {
 function endsInJump({ instructions }: IrBlock): boolean {
   return instructions.some(
     ({ details, callee }) =>
-      details.call?.tail === 'musttail' || (callee?.kind === 'global' && callee.name.startsWith('llvm.amdgcn.cs.chain')),
+      details.call?.tail === 'musttail' ||
+      (callee?.kind === 'global' && callee.name.startsWith('llvm.amdgcn.cs.chain')),
   );
 }
