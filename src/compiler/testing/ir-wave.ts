@@ -103,8 +103,8 @@ export function runWave(definition: IrDefinition, inputs: readonly (readonly num
       else if (name === 'if.break') masks.set(instruction, [...maskOf(second), ...chosen()]);
       else if (name === 'end.cf') on = [...new Set([...on, ...maskOf(first)])];
       else if (instruction.opcode !== 'extractvalue') {
-        // Between two arms no mask is the block's own, and nothing is done there but this.
-        if (instruction.opcode !== 'trunc') checkMask();
+        // Between two arms no mask is the block's own, and a uniform boolean may be converted there.
+        if (!['trunc', 'zext'].includes(instruction.opcode)) checkMask();
         for (const lane of here) lane.values.set(instruction, lane.compute(instruction));
       } else if (instruction.type === I1) {
         for (const lane of here) lane.values.set(instruction, lane.read(first));

@@ -8,8 +8,9 @@ import type { IrValue } from '../../ir/values.ts';
 import type { AtomicOrdering } from '../../mir/memory.ts';
 import { AddressSpace } from '../../mir/types.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
-import type { Cursor } from './cursor.ts';
-import type { Editor, Input } from './editor.ts';
+import type { Cursor } from '../../rewrite/ir-cursor.ts';
+import type { Input } from '../../rewrite/ir-editor.ts';
+import type { Editor } from './rules.ts';
 import { obstacleTo } from './native-atomics.ts';
 
 const KEEPS_OLD_IF: Readonly<Record<string, string>> = { max: 'sgt', min: 'sle', umax: 'ugt', umin: 'ule' };

@@ -5,10 +5,11 @@ import { integerConstant, isUndefined, poisonOf, unsignedValue } from '../../ir/
 import { I1, I32 } from '../../ir/types.ts';
 import { isConstant } from '../../ir/values.ts';
 import type { IrValue } from '../../ir/values.ts';
-import type { Cursor } from './cursor.ts';
+import type { Cursor } from '../../rewrite/ir-cursor.ts';
+import { inputsOf, nameAfter } from '../../rewrite/ir-editor.ts';
+import type { Input } from '../../rewrite/ir-editor.ts';
 import type { Divergence } from './divergence.ts';
-import { inputsOf, nameAfter } from './editor.ts';
-import type { Editor, Input } from './editor.ts';
+import type { Editor } from './rules.ts';
 import { forwardOrder } from './flow/graph.ts';
 
 /** The first place at which the value is known and its block's lanes are on. */
@@ -34,6 +35,8 @@ export function widenUniformBooleans(editor: Editor, divergence: Divergence): vo
     editor.step('prepare.wide-boolean', phi, why, () => {
       const wide = editor.phi(phi.block!, inputsOf(phi).map(widened), nameAfter(phi, 'wide'));
       const narrow = after(editor, wide).cast('trunc', wide, I1, nameAfter(phi, 'bit'));
+      const earlier = wideOf.get(phi);
+      if (earlier?.kind === 'instruction') editor.replace(earlier, wide);
       wideOf.set(narrow, wide);
       editor.replace(phi, narrow);
     });

@@ -5,7 +5,8 @@ import type { IrInstruction } from '../../ir/instruction.ts';
 import { I16, I32, I8, VOID } from '../../ir/types.ts';
 import type { IntegerType } from '../../ir/types.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
-import type { Editor, Input } from './editor.ts';
+import type { Input } from '../../rewrite/ir-editor.ts';
+import type { Editor } from './rules.ts';
 
 /** Up to this many bytes, later stages write out the loads and stores. */
 const MOST_BYTES_UNROLLED = 1024n;

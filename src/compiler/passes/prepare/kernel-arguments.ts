@@ -9,9 +9,9 @@ import { I32, I64, integerType, isAggregate, pointerType, vectorType } from '../
 import type { IntegerType, IrType } from '../../ir/types.ts';
 import type { IrArgument, IrValue } from '../../ir/values.ts';
 import { AddressSpace } from '../../mir/types.ts';
-import type { Cursor } from './cursor.ts';
-import { nameAfter } from './editor.ts';
-import type { Editor } from './editor.ts';
+import type { Cursor } from '../../rewrite/ir-cursor.ts';
+import { nameAfter } from '../../rewrite/ir-editor.ts';
+import type { Editor } from './rules.ts';
 
 const SEGMENT_ALIGNMENT = 16;
 /** With no operating system in the triple, the grid's sizes come first. */

@@ -5,10 +5,11 @@ import { poisonOf, zeroOf } from '../../ir/constants.ts';
 import type { IrInstruction } from '../../ir/instruction.ts';
 import { I1, isAggregate } from '../../ir/types.ts';
 import type { IrValue } from '../../ir/values.ts';
+import { inputsOf, nameAfter } from '../../rewrite/ir-editor.ts';
+import type { Input } from '../../rewrite/ir-editor.ts';
 import type { Divergence } from './divergence.ts';
 import { hasOneInput } from './divergence.ts';
-import { inputsOf, nameAfter } from './editor.ts';
-import type { Editor, Input } from './editor.ts';
+import type { Editor } from './rules.ts';
 import { exitOf } from './flow/graph.ts';
 import type { PlainLoop } from './flow/graph.ts';
 
@@ -56,7 +57,7 @@ export function selectAtExit(editor: Editor, divergence: Divergence, loop: Plain
     editor.step('prepare.select-at-exit', phi, why, () => {
       const [ifTrue, ifFalse] = branch.blocks.map((block) => (block === header ? zeroOf(phi.type) : value));
       const kept = editor.atEnd(latch).select(branch.operands[0], ifTrue, ifFalse, nameAfter(phi, 'lane'));
-      editor.setOperands(phi, [divergence.inherit(kept, phi)]);
+      editor.edit(phi, [divergence.inherit(kept, phi)]);
     });
   }
 }

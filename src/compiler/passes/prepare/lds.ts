@@ -14,7 +14,7 @@ import { isConstant } from '../../ir/values.ts';
 import type { IrValue } from '../../ir/values.ts';
 import { AddressSpace } from '../../mir/types.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
-import type { Editor } from './editor.ts';
+import type { Editor } from './rules.ts';
 import { isKernel } from './kernel-arguments.ts';
 
 /** llc lets a callable function use the variable of this name, and no other. */
@@ -164,6 +164,6 @@ function rewriteUses(editor: Editor, areas: readonly Area[]): void {
       `No linker places what is in LDS, so the compiler does. ${variable} is at address ` +
       `${start + offsets.get(variable)!}, as part of ${symbol}.`;
     const operands = user.operands.map((operand) => (isConstant(operand) ? placed(operand) : operand));
-    editor.step('prepare.lds-address', user, why, () => editor.setOperands(user, operands));
+    editor.step('prepare.lds-address', user, why, () => editor.edit(user, operands));
   }
 }

@@ -7,7 +7,7 @@ import { addressSpaceOf } from '../../ir/types.ts';
 import type { IrValue } from '../../ir/values.ts';
 import { AddressSpace } from '../../mir/types.ts';
 import type { Divergence } from './divergence.ts';
-import type { Editor } from './editor.ts';
+import type { Editor } from './rules.ts';
 import { forwardOrder } from './flow/graph.ts';
 import { isKernel } from './kernel-arguments.ts';
 

@@ -4,9 +4,10 @@ import { isUndefined, poisonOf, zeroOf } from '../../ir/constants.ts';
 import type { IrInstruction } from '../../ir/instruction.ts';
 import { I1, integerType, structType, VOID } from '../../ir/types.ts';
 import type { IrValue } from '../../ir/values.ts';
+import { inputsOf, nameAfter } from '../../rewrite/ir-editor.ts';
+import type { Input } from '../../rewrite/ir-editor.ts';
 import type { Divergence } from './divergence.ts';
-import { inputsOf, nameAfter } from './editor.ts';
-import type { Editor, Input } from './editor.ts';
+import type { Editor } from './rules.ts';
 import { exitOf } from './flow/graph.ts';
 import type { PlainLoop } from './flow/graph.ts';
 

@@ -1,9 +1,9 @@
 // Prepare: what must happen to LLVM IR before Translate. It is our own pass, and no copy of llc's.
 import { NotModelled } from '../../rewrite/failures.ts';
 import type { IrPass } from '../../rewrite/pass.ts';
+import { IrEditor } from '../../rewrite/ir-editor.ts';
 import { expandAtomics } from './atomics.ts';
 import { widenUniformBooleans } from './boolean-phis.ts';
-import { Editor } from './editor.ts';
 import { lowerIntrinsics } from './intrinsics.ts';
 import { loadKernelArguments } from './kernel-arguments.ts';
 import { layOutLds } from './lds.ts';
@@ -19,7 +19,7 @@ export const prepare: IrPass = {
   rules: RULE_IDS.map((id) => ({ id, opcodes: [] })),
   transform({ definition, target, tracer }) {
     if (isPrepared(definition)) return;
-    const editor = new Editor(definition, target, tracer);
+    const editor = new IrEditor(definition, target, tracer);
     const optimizes = target.optimizes && !definition.attributes.has('optnone');
     removeUnreachable(editor);
     removeOneWayBranches(editor);

@@ -1,3 +1,5 @@
+import type { IrEditor } from '../../rewrite/ir-editor.ts';
+
 /** Every step that Prepare can take, in the order in which they come. */
 export const RULE_IDS = [
   'prepare.unreachable-block',
@@ -38,4 +40,4 @@ export const RULE_IDS = [
   'prepare.uniform-load',
 ] as const;
 
-export type RuleId = (typeof RULE_IDS)[number];
+export type Editor = IrEditor<(typeof RULE_IDS)[number]>;

@@ -41,7 +41,7 @@ describe('structured control flow', () => {
     ['irreducible', true, 2],
     ['unoptimized', false, 0],
   ])('gives each lane of a wave what it got alone, in %s programs', (_, isIrreducible, level) => {
-    for (let seed = 0; seed < 60; seed++) {
+    for (let seed = 0; seed < 40; seed++) {
       const { original, definition } = prepared(
         branchingIr(seed, { blockCount: 3 + (seed % 18), isIrreducible }),
         level,

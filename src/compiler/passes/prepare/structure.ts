@@ -1,7 +1,7 @@
 // Turns any control flow into nested ifs and loops, and has the divergent ones switch lanes off and on.
 import type { IrBlock } from '../../ir/block.ts';
 import { Divergence } from './divergence.ts';
-import type { Editor } from './editor.ts';
+import type { Editor } from './rules.ts';
 import { giveBranchesOwnJoins, untangleBranches } from './flow/branches.ts';
 import { dominatorsOf, exitOf, forwardOrder } from './flow/graph.ts';
 import { giveLoopsOneEntry, giveLoopsOneLatch } from './flow/loops.ts';
@@ -54,11 +54,7 @@ export function structure(editor: Editor): Divergence {
 function layOut(editor: Editor): void {
   const { definition } = editor;
   const order = forwardOrder(definition);
-  const moved = order.filter((block, index) => block !== definition.blocks[index]);
-  if (moved.length === 0) return;
+  if (order.every((block, index) => block === definition.blocks[index])) return;
   const why = (): string => 'The blocks are put in the order in which a wave passes through them.';
-  editor.step('prepare.block-order', undefined, why, () => {
-    definition.blocks = order;
-    for (const block of moved) editor.touch(block);
-  });
+  editor.step('prepare.block-order', undefined, why, () => editor.reorder(order));
 }

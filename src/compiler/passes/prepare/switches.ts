@@ -2,8 +2,8 @@
 import type { IrBlock } from '../../ir/block.ts';
 import type { IrInstruction } from '../../ir/instruction.ts';
 import type { IrValue } from '../../ir/values.ts';
-import { inputsOf } from './editor.ts';
-import type { Editor } from './editor.ts';
+import { inputsOf } from '../../rewrite/ir-editor.ts';
+import type { Editor } from './rules.ts';
 
 export function lowerSwitches(editor: Editor): void {
   const why = (): string =>

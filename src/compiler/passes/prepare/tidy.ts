@@ -8,8 +8,8 @@ import { VOID } from '../../ir/types.ts';
 import { isLocal } from '../../ir/values.ts';
 import type { IrValue } from '../../ir/values.ts';
 import { printOperand } from '../../syntax/ir/print/values.ts';
-import { inputsOf } from './editor.ts';
-import type { Editor } from './editor.ts';
+import { inputsOf } from '../../rewrite/ir-editor.ts';
+import type { Editor } from './rules.ts';
 import { dominatorsOf, forwardOrder } from './flow/graph.ts';
 
 const COMMUTATIVE: ReadonlySet<string> = new Set(['add', 'mul', 'and', 'or', 'xor']);

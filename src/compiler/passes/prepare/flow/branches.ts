@@ -1,6 +1,6 @@
 // Makes branches nest: each has two arms, which nothing else enters, and a block of its own in which they meet.
 import type { IrBlock } from '../../../ir/block.ts';
-import type { Editor } from '../editor.ts';
+import type { Editor } from '../rules.ts';
 import { funnel } from './funnel.ts';
 import { forwardOrder, listOf, ranksOf } from './graph.ts';
 import type { Edge, PlainLoop } from './graph.ts';

@@ -2,8 +2,9 @@
 import type { IrBlock } from '../../../ir/block.ts';
 import { FALSE, isSameValue, poisonOf, TRUE } from '../../../ir/constants.ts';
 import type { IrValue } from '../../../ir/values.ts';
-import { inputsOf, nameAfter } from '../editor.ts';
-import type { Editor, Input } from '../editor.ts';
+import { inputsOf, nameAfter } from '../../../rewrite/ir-editor.ts';
+import type { Input } from '../../../rewrite/ir-editor.ts';
+import type { Editor } from '../rules.ts';
 import type { Edge } from './graph.ts';
 
 /** Control takes the first of a block's legs whose condition holds. */

@@ -1,6 +1,6 @@
 // Gives each loop one way in, and one block at which it is repeated or left.
 import type { IrBlock } from '../../../ir/block.ts';
-import type { Editor } from '../editor.ts';
+import type { Editor } from '../rules.ts';
 import { funnel } from './funnel.ts';
 import { edgesInto, exitOf, listOf, loopsOutermostFirst, ranksOf } from './graph.ts';
 import type { Edge, IrLoop, PlainLoop } from './graph.ts';

@@ -3,7 +3,8 @@ import type { IrBlock } from '../../../ir/block.ts';
 import { FALSE, poisonOf } from '../../../ir/constants.ts';
 import { VOID } from '../../../ir/types.ts';
 import { NotModelled } from '../../../rewrite/failures.ts';
-import type { Editor, Input } from '../editor.ts';
+import type { Input } from '../../../rewrite/ir-editor.ts';
+import type { Editor } from '../rules.ts';
 import { funnel } from './funnel.ts';
 import { edgesInto, listOf, loopsOutermostFirst } from './graph.ts';
 

@@ -7,8 +7,9 @@ import type { IrInstruction } from '../../../ir/instruction.ts';
 import { TOKEN } from '../../../ir/types.ts';
 import type { IrValue } from '../../../ir/values.ts';
 import { NotModelled } from '../../../rewrite/failures.ts';
-import { nameAfter } from '../editor.ts';
-import type { Editor, Input } from '../editor.ts';
+import { nameAfter } from '../../../rewrite/ir-editor.ts';
+import type { Input } from '../../../rewrite/ir-editor.ts';
+import type { Editor } from '../rules.ts';
 import { dominatorsOf, exitOf } from './graph.ts';
 import type { PlainLoop } from './graph.ts';
 
@@ -24,7 +25,7 @@ function usersWhere(value: IrInstruction, test: (place: IrBlock) => boolean): Ir
 }
 
 function redirect(editor: Editor, user: IrInstruction, value: IrValue, valueIn: (place: IrBlock) => IrValue): void {
-  editor.setOperands(
+  editor.edit(
     user,
     user.operands.map((operand, index) => (operand === value ? valueIn(placeOfUse(user, index)) : operand)),
   );

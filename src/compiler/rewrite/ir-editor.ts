@@ -1,24 +1,23 @@
 // Changes a function of LLVM IR in traced steps.
-import type { IrBlock } from '../../ir/block.ts';
-import type { IrDefinition } from '../../ir/definition.ts';
-import type { IrGlobal } from '../../ir/global.ts';
-import { poisonOf } from '../../ir/constants.ts';
-import type { InstructionRecipe, IrInstruction } from '../../ir/instruction.ts';
-import { EMPTY_NODE, withAttached } from '../../ir/metadata.ts';
-import { VOID } from '../../ir/types.ts';
-import type { IrValue, Local, LocalValue } from '../../ir/values.ts';
-import { HEADER_ID } from '../../ir/definition.ts';
-import type { Tracer } from '../../rewrite/trace.ts';
-import type { Subtarget } from '../../target/subtarget.ts';
-import { Cursor } from './cursor.ts';
-import type { RuleId } from './rules.ts';
+import type { IrBlock } from '../ir/block.ts';
+import { HEADER_ID } from '../ir/definition.ts';
+import type { IrDefinition } from '../ir/definition.ts';
+import type { IrGlobal } from '../ir/global.ts';
+import { poisonOf } from '../ir/constants.ts';
+import type { InstructionRecipe, IrInstruction } from '../ir/instruction.ts';
+import { EMPTY_NODE, withAttached } from '../ir/metadata.ts';
+import { VOID } from '../ir/types.ts';
+import type { IrValue, Local, LocalValue } from '../ir/values.ts';
+import type { Tracer } from './trace.ts';
+import type { Subtarget } from '../target/subtarget.ts';
+import { Cursor } from './ir-cursor.ts';
 
 /** A phi's value when control comes from a block. */
 export type Input = readonly [value: IrValue, from: IrBlock];
 
 const HEADER = { id: HEADER_ID };
 
-export class Editor {
+export class IrEditor<Rule extends string> {
   private root: IrInstruction | undefined = undefined;
 
   constructor(
@@ -28,7 +27,7 @@ export class Editor {
   ) {}
 
   /** What it makes takes its place in the source from `root`, or with none from the function's first line. */
-  step<Result>(rule: RuleId, root: IrInstruction | undefined, why: () => string, change: () => Result): Result {
+  step<Result>(rule: Rule, root: IrInstruction | undefined, why: () => string, change: () => Result): Result {
     if (!this.tracer.isOpen) this.root = root;
     return this.tracer.rewrite({ rule, root: root ?? HEADER, why }, change);
   }
@@ -115,7 +114,7 @@ export class Editor {
     for (const user of this.definition.replaceUses(from, to)) this.touch(user);
   }
 
-  setOperands(instruction: IrInstruction, operands: readonly IrValue[]): void {
+  edit(instruction: IrInstruction, operands: readonly IrValue[]): void {
     this.definition.setOperands(instruction, operands);
     this.touch(instruction);
   }
@@ -125,7 +124,7 @@ export class Editor {
       phi,
       inputs.map(([, from]) => from),
     );
-    this.setOperands(
+    this.edit(
       phi,
       inputs.map(([value]) => value),
     );
@@ -134,8 +133,13 @@ export class Editor {
   /** Makes a `br` go to one block, or to the first of two where the condition holds. */
   setBranch(branch: IrInstruction, targets: readonly IrBlock[], condition?: IrValue): void {
     this.definition.setBlocks(branch, targets);
-    this.setOperands(branch, condition ? [condition] : []);
+    this.edit(branch, condition ? [condition] : []);
     branch.metadata = withAttached(branch.metadata, 'prof', undefined);
+  }
+
+  reorder(blocks: IrBlock[]): void {
+    for (const [index, block] of blocks.entries()) if (block !== this.definition.blocks[index]) this.touch(block);
+    this.definition.blocks = blocks;
   }
 
   mark(instruction: IrInstruction, kind: string): void {

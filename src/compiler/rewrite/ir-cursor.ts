@@ -1,14 +1,14 @@
 // Builds instructions of LLVM IR at one place.
-import { NO_ATTRIBUTES, PLAIN_SIGNATURE } from '../../ir/attributes.ts';
-import type { IrBlock } from '../../ir/block.ts';
-import { integerConstant, TRUE } from '../../ir/constants.ts';
-import { IrGlobal } from '../../ir/global.ts';
-import type { InstructionRecipe, IrInstruction } from '../../ir/instruction.ts';
-import { indexBits } from '../../ir/layout.ts';
-import type { BinaryOpcode, CastOpcode } from '../../ir/operation.ts';
-import { addressSpaceOf, functionType, I1, I8, integerType, memberType, pointerType, VOID } from '../../ir/types.ts';
-import type { IrType } from '../../ir/types.ts';
-import type { IrValue } from '../../ir/values.ts';
+import { NO_ATTRIBUTES, PLAIN_SIGNATURE } from '../ir/attributes.ts';
+import type { IrBlock } from '../ir/block.ts';
+import { integerConstant, TRUE } from '../ir/constants.ts';
+import { IrGlobal } from '../ir/global.ts';
+import type { InstructionRecipe, IrInstruction } from '../ir/instruction.ts';
+import { indexBits } from '../ir/layout.ts';
+import type { BinaryOpcode, CastOpcode } from '../ir/operation.ts';
+import { addressSpaceOf, functionType, I1, I8, integerType, memberType, pointerType, VOID } from '../ir/types.ts';
+import type { IrType } from '../ir/types.ts';
+import type { IrValue } from '../ir/values.ts';
 
 export interface Inserter {
   add(recipe: InstructionRecipe, name: string, block: IrBlock, before?: IrInstruction): IrInstruction;
