@@ -5,12 +5,16 @@ import type { Subtarget } from '../target/subtarget.ts';
 import { formatBits, ones } from './bits.ts';
 import { execute } from './execute.ts';
 import type { Run } from './execute.ts';
+import { Fusions } from './fusions.ts';
 import { FIRST_NARROW_SEED, Inputs, STYLE_COUNT } from './inputs.ts';
 import type { InputChoice } from './inputs.ts';
 import { differenceInEffects, resultPairs } from './results.ts';
 import type { Difference, Scope } from './results.ts';
+import { doubtfulUnknown, unknownFunctionsIn } from './semantics/unknown.ts';
 import { Signature } from './signature.ts';
+import type { Callees } from './signature.ts';
 import { ValueKinds } from './value-kinds.ts';
+import { MOST_VARIABLES_TO_ORDER, ordersOf, unplacedVariablesOf } from './variables.ts';
 
 export type Verdict =
   | {
@@ -19,6 +23,8 @@ export type Verdict =
       /** Values of at most a dword, and how many of them had any defined bit. */
       readonly compared: number;
       readonly defined: number;
+      /** Operations with no meaning here, which stood for unknown functions of their inputs. */
+      readonly unknown?: readonly string[];
     }
   | ({ readonly kind: 'different'; readonly input: InputChoice } & Difference)
   /** No defined value was compared, so nothing was shown. */
@@ -30,6 +36,8 @@ export interface TrialOptions {
   readonly count?: number;
   /** Values to use in all of them, and the first seed to try. */
   readonly given?: Partial<InputChoice>;
+  /** Both versions call the same code. */
+  readonly callees?: Callees;
 }
 
 /** A function of up to this many instructions is quick to run, so it gets a whole wave of every style. */
@@ -84,9 +92,16 @@ function compare(expected: Run, actual: Run, scope: Scope): Difference | Tally {
 function compareFairly({ inputs, run }: Trial, actual: Run, scope: Scope): Difference | Tally | undefined {
   const outcome = compare(run, actual, scope);
   if (!('place' in outcome)) return outcome;
-  const open = execute(run.wave.fn, run.wave.target, inputs, { stepLimit: run.steps, leavesChoicesOpen: true });
+  const { fn, target } = run.wave;
+  const fusions = mayContract(fn) || run.wave.frame.makesCalls ? new Fusions() : undefined;
+  if (fusions) execute(actual.wave.fn, target, inputs, { stepLimit: actual.steps, fusionsMade: fusions });
+  const choices = { leavesChoicesOpen: true, frameModel: actual.wave.fn, fusionsFollowed: fusions };
+  const open = execute(fn, target, inputs, { stepLimit: 2 * run.steps, ...choices });
   return open.stop ? undefined : compare(open, actual, scope);
 }
+
+const mayContract = ({ instructions }: MachineFunction): boolean =>
+  instructions.some((instruction) => instruction.isGeneric && instruction.has('contract'));
 
 function describeStop({ stop }: Run): string {
   const text = stop?.instruction && stop.kind !== 'step limit' ? `: ${printInstruction(stop.instruction)}` : '';
@@ -104,8 +119,8 @@ export class Trials {
   static choose(
     fn: MachineFunction,
     target: Subtarget,
-    { count, waves, given = {} }: TrialOptions & { readonly waves?: number } = {},
-    signature = new Signature(fn, target),
+    { count, waves, given = {}, callees }: TrialOptions & { readonly waves?: number } = {},
+    signature = new Signature(fn, target, undefined, callees),
   ): Trials {
     const usual = fn.instructions.length <= SHORT_FUNCTION ? STYLE_COUNT : WAVES_FOR_A_LONG_FUNCTION;
     const perWave = signature.isKernel ? INPUTS_PER_KERNEL_WAVE : INPUTS_PER_WAVE;
@@ -151,6 +166,37 @@ export class Trials {
 
   /** Whether `later` has every bit that is defined here. A function is run only as far as the first difference. */
   judge(later: Trials | MachineFunction, scope: Scope): Verdict {
+    const verdict = this.judgeAsPlaced(later, scope);
+    if (verdict.kind !== 'same' && verdict.kind !== 'different') return verdict;
+    const [first, second] = [this, later].map((each) => (each instanceof Trials ? each.trials[0].run.wave.fn : each));
+    const placed = verdict.kind === 'same' ? verdict : this.judgeInOtherPlaces(first, second, scope, verdict);
+    if (placed.kind === 'same') {
+      const unknown = [...new Set(unknownFunctionsIn(first).map(({ operation }) => operation))];
+      return unknown.length > 0 ? { ...placed, unknown } : placed;
+    }
+    const doubt = doubtfulUnknown(first, second);
+    return doubt ? { kind: 'not modelled', reason: `${doubt.operation}: ${printInstruction(doubt)}` } : placed;
+  }
+
+  /** LDS variables may lie in any order, so a version that has placed them is right if it is so for some order. */
+  private judgeInOtherPlaces(first: MachineFunction, second: MachineFunction, scope: Scope, verdict: Verdict): Verdict {
+    const [open, left] = [first, second].map((fn) => unplacedVariablesOf(fn).length);
+    if (open < 2 || left >= open) return verdict;
+    const { unplacedVariables } = this.trials[0].inputs.signature;
+    if (unplacedVariables.length > MOST_VARIABLES_TO_ORDER)
+      return { kind: 'not modelled', reason: `the placing of more than ${MOST_VARIABLES_TO_ORDER} variables in LDS` };
+    for (const ldsOrder of [...ordersOf([...unplacedVariables.keys()])].slice(1)) {
+      const trials = this.trials.map((trial) => {
+        const inputs = new Inputs(trial.inputs.signature, { ...trial.inputs.choice, ldsOrder });
+        return { inputs, run: this.rerun({ ...trial, inputs }, first) };
+      });
+      const other = new Trials(this.target, trials).judgeAsPlaced(second, scope);
+      if (other.kind === 'same') return other;
+    }
+    return verdict;
+  }
+
+  private judgeAsPlaced(later: Trials | MachineFunction, scope: Scope): Verdict {
     const total = { inputs: 0, compared: 0, defined: 0 };
     for (const [index, trial] of this.trials.entries()) {
       const other = later instanceof Trials ? later.trials[index].run : this.rerun(trial, later);
@@ -181,13 +227,18 @@ export class Trials {
   }
 }
 
+export function describeUnknown(operations: readonly string[]): string {
+  const functions = operations.length === 1 ? 'an unknown function of its' : 'unknown functions of their';
+  return `with ${operations.join(', ')} taken as ${functions} inputs`;
+}
+
 /** One sentence, without its full stop. */
 export function describeVerdict(verdict: Verdict): string {
   switch (verdict.kind) {
     case 'same': {
-      const { inputs, compared, defined } = verdict;
+      const { inputs, compared, defined, unknown } = verdict;
       const share = Math.floor((100 * defined) / compared);
-      return `same results on ${inputs} ${inputs === 1 ? 'input' : 'inputs'} (${compared} values, ${share}% defined)`;
+      return `same results on ${inputs} ${inputs === 1 ? 'input' : 'inputs'} (${compared} values, ${share}% defined)${unknown ? `, ${describeUnknown(unknown)}` : ''}`;
     }
     case 'different': {
       const { place, lane, expected, actual, input } = verdict;

@@ -8,17 +8,20 @@ import type { Instruction } from '../mir/instruction.ts';
 import type { PhysicalRegister } from '../mir/registers.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import type { Inputs } from './inputs.ts';
+import { stackPointerOf } from './launch.ts';
 import { crossEdges, followsLanes } from './phis.ts';
-import { BRANCHES, reconverge, reconvergenceOf, RETURNS } from './semantics/branches.ts';
+import { BRANCHES, isUnstructured, reconverge, reconvergenceOf, RETURNS, targetOf, unstructuredBranch } from './semantics/branches.ts';
+import { calleeNameOf, calleeOf, CALLS, passedBy, returnTo, stackTopOf, TAIL_CALLS } from './semantics/calls.ts';
 import { meaningOf } from './semantics/index.ts';
+import { isUnknownFunction, unknownFunction } from './semantics/unknown.ts';
 import { notModelled, RunStop } from './stops.ts';
+import { Turns } from './unstructured.ts';
 import { Wave } from './wave.ts';
+import type { Choices } from './wave.ts';
 
-export interface RunOptions {
+export interface RunOptions extends Choices {
   readonly stepLimit: number;
-  /** See `Wave`. */
-  readonly leavesChoicesOpen?: boolean;
-  /** Called after each instruction, and for a phi once its block is entered. */
+  /** Called after each instruction, and for a phi once its block is entered. A call is one step. */
   onStep?(instruction: Instruction, wave: Wave): void;
 }
 
@@ -31,10 +34,14 @@ export interface Run {
   readonly exit: Instruction | undefined;
   /** Physical registers that were written and then not read: results too, in a function that lists none. */
   readonly leftInRegisters: readonly PhysicalRegister[];
+  /** The blocks that some lane ran. */
+  readonly reached: ReadonlySet<Block>;
 }
 
+const DEEPEST_CALL = 50;
+
 export function execute(fn: MachineFunction, target: Subtarget, inputs: Inputs, options: RunOptions): Run {
-  const execution = new Execution(new Wave(fn, target, inputs, options.leavesChoicesOpen), options);
+  const execution = new Execution(new Wave(fn, target, inputs, options), options);
   let stop: RunStop | undefined;
   try {
     execution.run();
@@ -43,8 +50,8 @@ export function execute(fn: MachineFunction, target: Subtarget, inputs: Inputs, 
     stop = error instanceof RunStop ? error : new RunStop('not modelled', error.message);
     stop.instruction = execution.current;
   }
-  const { wave, steps, exit, unread } = execution;
-  return { wave, steps, stop, exit, leftInRegisters: [...unread] };
+  const { wave, steps, exit, unread, reached } = execution;
+  return { wave, steps, stop, exit, leftInRegisters: [...unread], reached };
 }
 
 class Execution {
@@ -52,33 +59,45 @@ class Execution {
   current: Instruction | undefined = undefined;
   exit: Instruction | undefined = undefined;
   readonly unread = new Set<PhysicalRegister>();
+  readonly reached = new Set<Block>();
+  private readonly turns: Turns | undefined;
   /** The lanes that have reached the start of a block, and wait there for the wave. */
   private readonly waiting = new Map<Block, bigint>();
 
   constructor(
     readonly wave: Wave,
     private readonly options: RunOptions,
-  ) {}
+    private readonly depth = 0,
+  ) {
+    this.turns = isUnstructured(wave.fn) ? new Turns(wave.fn) : undefined;
+  }
 
   run(): void {
     const { blocks } = this.wave.fn;
     this.refuseWhatIsNotModelled();
     const following = new Map(blocks.map((block, index) => [block, blocks[index + 1]]));
     let block: Block | undefined = blocks[0];
-    if (block) this.waiting.set(block, this.wave.exec);
+    const { exec } = this.wave;
+    if (block) this.waiting.set(block, exec);
     while (block) block = this.runBlock(block, block.edges.length > 0 ? following.get(block) : undefined);
+    if (this.turns) this.wave.exec = exec;
   }
 
   /** Even on a path that these inputs do not take, so that no check vouches for what it cannot run. */
   private refuseWhatIsNotModelled(): void {
-    const { instructions } = this.wave.fn;
+    const { instructions, frame } = this.wave.fn;
+    if (frame.objects.some(({ kind }) => kind === 'variable-sized')) notModelled('a stack object of variable size');
     const branchesOnExec = instructions.some(({ opcode }) => opcode.startsWith('S_CBRANCH_EXEC'));
     for (const instruction of instructions) {
       const { operation, isPhi, isDebug } = (this.current = instruction);
       if (isPhi && branchesOnExec && followsLanes(instruction))
         notModelled('a phi of VGPRs after branches have been lowered');
-      if (!isPhi && !isDebug && !RETURNS.has(operation) && !BRANCHES[operation] && !meaningOf(operation))
-        notModelled(operation);
+      if (CALLS.has(operation)) {
+        const name = calleeNameOf(instruction) ?? notModelled('a call through a pointer');
+        if (!this.wave.inputs.signature.calleeNamed(name)) notModelled(`a call to @${name}, whose code is not at hand`);
+      } else if (!isPhi && !isDebug && !RETURNS.has(operation) && !BRANCHES[operation] && !meaningOf(operation)) {
+        if (!isUnknownFunction(instruction)) notModelled(operation);
+      }
     }
   }
 
@@ -88,8 +107,10 @@ class Execution {
     let present = this.waiting.get(block) ?? 0n;
     this.waiting.delete(block);
     this.countStep();
+    if (this.turns) wave.exec = present;
     this.current = reconvergenceOf(block);
     if (this.current) reconverge(wave, this.current);
+    if (wave.exec) this.reached.add(block);
 
     const departures = new Map<Block, bigint>();
     const depart = (to: Block, lanes: bigint): void => {
@@ -99,10 +120,10 @@ class Execution {
     let next = fallThrough;
     let isLeaving = false;
     for (let instruction = block.first; instruction; instruction = instruction.next) {
-      const branch = BRANCHES[instruction.opcode];
+      const branch = this.turns && instruction.opcode === 'G_BRCOND' ? unstructuredBranch : BRANCHES[instruction.opcode];
       if (isLeaving) {
         // Lanes that left a loop are bound for the block that the wave will reach later.
-        if (branch && present) depart(branch(wave, instruction).target, present);
+        if (branch && present) depart(targetOf(instruction), present);
         continue;
       }
       if (instruction.isDebug) continue;
@@ -110,15 +131,40 @@ class Execution {
       this.countStep();
       const jump = branch?.(wave, instruction);
       if (jump) depart(jump.target, jump.lanes ?? (jump.isTaken ? present : 0n));
-      else meaningOf(instruction.operation)?.(wave, instruction);
+      else if (CALLS.has(instruction.opcode)) this.call(instruction);
+      else if (!instruction.isPhi && !RETURNS.has(instruction.opcode))
+        (meaningOf(instruction.operation) ?? unknownFunction)(wave, instruction);
       if (jump?.isTaken) [next, isLeaving] = [jump.target, true];
       this.noteRegisters(instruction);
       this.options.onStep?.(instruction, wave);
-      if (RETURNS.has(instruction.opcode)) return void (this.exit = instruction);
+      if (RETURNS.has(instruction.opcode)) this.exit = instruction;
+      if (RETURNS.has(instruction.opcode) || TAIL_CALLS.has(instruction.opcode)) return this.turns?.next(block, []);
     }
     if (fallThrough && (present || !isLeaving)) depart(fallThrough, present);
     this.leave(block, departures, next);
-    return next;
+    return this.turns ? this.turns.next(block, [...departures].flatMap(([to, lanes]) => (lanes ? to : []))) : next;
+  }
+
+  private call(instruction: Instruction): void {
+    const { wave, options, depth } = this;
+    const isTail = TAIL_CALLS.has(instruction.opcode);
+    // A call that no lane makes changes no lane.
+    if (wave.exec === 0n && !isTail) return;
+    if (depth === DEEPEST_CALL) throw new RunStop('step limit', `no end after ${DEEPEST_CALL} nested calls`);
+    const call = { caller: wave, passed: passedBy(instruction), frameBase: isTail ? wave.frame.base : stackTopOf(wave) };
+    const inside = new Wave(calleeOf(wave, instruction), wave.target, wave.inputs, wave.choices, call);
+    const callee = new Execution(inside, { stepLimit: options.stepLimit }, depth + 1);
+    callee.steps = this.steps;
+    wave.memory.stack.enter(inside.frame);
+    try {
+      callee.run();
+    } finally {
+      this.steps = callee.steps;
+    }
+    wave.memory.stack.leave();
+    returnTo(wave, instruction, inside, callee.exit);
+    if (isTail) this.exit = callee.exit;
+    this.unread.clear();
   }
 
   private leave(block: Block, departures: ReadonlyMap<Block, bigint>, next: Block | undefined): void {
@@ -140,7 +186,7 @@ class Execution {
     for (const isDef of [false, true]) {
       for (const operand of operands) {
         if (operand.kind !== 'register' || operand.isDef !== isDef || operand.register.isVirtual) continue;
-        if (!fileOf(operand.register) || (isDef && (operand.isImplicit || operand.isDead))) continue;
+        if (!fileOf(operand.register) || operand.register === stackPointerOf(this.wave.fn) || (isDef && (operand.isImplicit || operand.isDead))) continue;
         for (const single of singleRegistersOf(operand.register)) this.unread[isDef ? 'add' : 'delete'](single);
       }
     }

@@ -1,12 +1,15 @@
 // What registers and memory hold when a wave starts.
 import type { PhysicalRegister } from '../mir/registers.ts';
+import { tuple } from '../target/physical-registers.ts';
 import { ones } from './bits.ts';
 import * as style from './draws.ts';
 import { Draw, noiseOf } from './draws.ts';
 import type { Style } from './draws.ts';
+import { Launch, packFields, shiftOf } from './launch.ts';
 import { readingOf } from './opcode-kinds.ts';
 import type { Reading } from './opcode-kinds.ts';
 import type { Pointer, Signature, Slot } from './signature.ts';
+import { Variables } from './variables.ts';
 
 /** A list repeats over the lanes. A scalar register takes the value of lane 0. */
 export type InputValue = 'lane' | number | readonly number[];
@@ -18,9 +21,11 @@ export interface InputChoice {
   readonly registers?: Readonly<Record<string, InputValue>>;
   /** What global memory holds from each pointer on, apart from a kernel's arguments. Here `lane` is the dword's index. */
   readonly memory?: InputValue;
+  /** The LDS variables that have no place yet, by their numbers in the signature, in the order in which they lie. */
+  readonly ldsOrder?: readonly number[];
 }
 
-export type Space = 'global' | 'lds';
+export type Space = 'global' | 'lds' | 'scratch';
 
 interface Recipe {
   readonly uniform: Style;
@@ -77,6 +82,7 @@ const REGION_BITS = 36n;
 const BYTES_PER_LANE = 1 << 24;
 const TYPED_BYTES_PER_LANE = 0x100;
 const LDS_BYTES_PER_POINTER = 0x4000;
+const MOST_LDS_BYTES = 0x4_0000;
 const LDS_BYTES_PER_LANE = 0x100;
 /** This close below a multiple of 4 GB, an offset carries into the high dword. */
 const CARRY_MARGIN = 16;
@@ -86,6 +92,8 @@ export class Inputs {
   readonly exec: bigint;
   readonly hasLanesOff: boolean;
   readonly hasOverlap: boolean;
+  readonly variables: Variables;
+  private readonly launch: Launch;
   private readonly recipe: Recipe;
   private readonly turn: number;
   /** Every stage reads the same registers. */
@@ -107,11 +115,14 @@ export class Inputs {
       rounds * recipes.filter(takesTurn).length + recipes.slice(0, seed % recipes.length).filter(takesTurn).length;
 
     const { isKernel, waveSize, pointers, segment } = signature;
+    const { fn, target, preloaded, unplacedVariables, placedLds } = signature;
+    this.launch = new Launch(fn, target, preloaded, seed, this.recipe.isReadable === true);
+    this.variables = new Variables(choice.ldsOrder?.map((index) => unplacedVariables[index]) ?? unplacedVariables, placedLds);
     this.hasLanesOff = !isKernel && (isNarrow || this.recipe.hasLanesOff === true);
     const lanes = Array.from({ length: isNarrow ? NARROW_LANES : waveSize }, (_, each) => noiseOf(seed, each));
     this.exec = this.hasLanesOff
       ? lanes.reduce((mask, noise) => mask | (1n << BigInt(noise % waveSize)), 0n)
-      : ones(waveSize);
+      : ones(isKernel ? Math.min(waveSize, this.launch.workItems) : waveSize);
 
     const mayOverlap = this.recipe.overlap && memory === undefined;
     this.sharers = mayOverlap ? pointers.filter((pointer) => !pointer.isApart && pointer !== segment) : [];
@@ -125,12 +136,25 @@ export class Inputs {
     return this.drawnBefore.get(key) ?? this.drawnBefore.set(key, this.valueOf(slot, lane)).get(key)!;
   }
 
+  /** By its key in `argumentInfo`. What was typed in for its register counts. */
+  preloaded(name: string, lane: number): bigint {
+    const { register, mask = -1 } = this.signature.locations[name] ?? {};
+    const singles = Array.from({ length: register?.count ?? 0 }, (_, dword) => tuple(register!.file, register!.first + dword));
+    if (!register || !singles.every((single) => this.signature.slots.has(single))) return this.launch.valueOf(name, lane);
+    const words = singles.map((single) => (this.register(single, single.file === 'vgpr' ? Math.max(lane, 0) : 0) & mask) >>> shiftOf(mask));
+    return words.reduceRight((whole, word) => (whole << 32n) | BigInt(word), 0n);
+  }
+
+  isAlwaysZero(name: string): boolean {
+    return this.launch.isOneWide(name);
+  }
+
   valueOf(slot: Slot, lane: number): number {
     const given = this.choice.registers?.[slot.name];
     if (given !== undefined) return pick(given, lane);
-    if (slot.role === 'lane') return lane;
-    if (slot.role === 'group')
-      return this.recipe.isReadable ? 0 : Math.max((noiseOf(this.choice.seed, slot.number) % 8) - 4, 0);
+    if (slot.fields.length > 0) return packFields(slot.fields, (name) => this.launch.valueOf(name, lane));
+    const implicit = slot.offset === undefined ? undefined : this.implicitArgument(slot.offset);
+    if (implicit !== undefined) return implicit;
     const { reading, readings } = slot.dword;
     const pointer =
       reading?.kind === 'address' && this.signature.pointers.find(({ low, high }) => low === slot || high === slot);
@@ -146,13 +170,21 @@ export class Inputs {
     const [low, high] = [Number(dword & 0x3fff_ffffn), Number(dword >> 30n)];
     const pointer = space === 'global' ? signature.pointers[Number((4n * dword) >> REGION_BITS) - 1] : undefined;
     if (pointer && pointer === signature.segment) {
-      const slot = signature.arguments.get(Number(4n * dword - segmentAddress!));
-      return slot ? this.valueOf(slot, 0) : this.drawn(this.recipe.uniform, [], low, high);
+      const offset = Number(4n * dword - segmentAddress!);
+      const slot = signature.arguments.get(offset);
+      return slot ? this.valueOf(slot, 0) : (this.implicitArgument(offset) ?? this.drawn(this.recipe.uniform, [], low, high));
     }
+    const fixed = space === 'global' && !pointer ? (this.launch.tableAt(4n * dword) ?? this.variables.dwordAt(4n * dword)) : undefined;
+    if (fixed !== undefined) return fixed;
     if (choice.memory !== undefined && space === 'global') return pick(choice.memory, low);
     const readings = pointer?.readings.length ? pointer.readings : signature.memoryReadings;
     const meant = readings.slice(0, this.recipe.isReadable ? 1 : undefined).map(({ kind }) => readingOf(kind, low));
     return this.drawn(this.recipe.varying, meant, low, noiseOf(space.length, high));
+  }
+
+  private implicitArgument(offset: number): number | undefined {
+    const { implicitStart = Infinity } = this.signature;
+    return this.launch.fieldOf('implicitArgPtr', offset - implicitStart);
   }
 
   /** `place` is one more for the upper dword of a value, so that both dwords come from one draw. */
@@ -181,7 +213,10 @@ export class Inputs {
     }
     // A scalar pointer goes with the first lane that is on.
     const place = pointer.low.hasLanes ? lane : isSharing ? (this.exec & -this.exec).toString(2).length - 1 : 0;
-    if (!pointer.high) return BigInt(LDS_BYTES_PER_POINTER * (region - 1) + LDS_BYTES_PER_LANE * place) + shift;
+    const { fn } = this.signature;
+    // A pointer that comes in leads past the kernel's own variables.
+    const start = fn.info.ldsSize > 0 || this.variables.ldsEnd > 0 ? MOST_LDS_BYTES : 0;
+    if (!pointer.high) return BigInt(start + LDS_BYTES_PER_POINTER * (region - 1) + LDS_BYTES_PER_LANE * place) + shift;
     const middle = (BigInt(region) << REGION_BITS) + (1n << (REGION_BITS - 1n));
     // Memory that is typed in is a list of dwords, which must start where the pointer does.
     if (memory !== undefined) return middle + BigInt(TYPED_BYTES_PER_LANE * place);

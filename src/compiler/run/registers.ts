@@ -4,9 +4,8 @@ import type { PhysicalRegister, Register } from '../mir/registers.ts';
 import { S1 } from '../mir/types.ts';
 import { tuple } from '../target/physical-registers.ts';
 import type { Subtarget } from '../target/subtarget.ts';
-import { joined, known, slice, spliced, undefinedBits, ZERO } from './bits.ts';
+import { joined, slice, spliced, undefinedBits, ZERO } from './bits.ts';
 import type { Bits } from './bits.ts';
-import type { Inputs } from './inputs.ts';
 import { notModelled } from './stops.ts';
 
 /** `mask` is a boolean that has one bit for each lane in a scalar register. A value with no bank yet has `lanes`. */
@@ -15,7 +14,13 @@ export type Shape = 'scalar' | 'mask' | 'lanes';
 /** Stands for a lane when a scalar is read or written. Of a value with lanes, it reads the lane written last. */
 export const WHOLE_WAVE = -1;
 
-const MODELLED_FILES = new Set(['sgpr', 'vgpr', 'agpr', 'ttmp', 'vcc', 'exec', 'scc', 'm0', 'noreg', 'sgpr_null']);
+const MODELLED_FILES = new Set([
+  ...['sgpr', 'vgpr', 'agpr', 'ttmp', 'vcc', 'exec', 'scc', 'm0', 'noreg', 'sgpr_null'],
+  ...['sp_reg', 'private_rsrc_reg', 'flat_scr', 'src_shared_base', 'src_private_base'],
+]);
+
+/** What one physical dword holds at the start, if anything. */
+export type Initial = (register: PhysicalRegister, lane: number) => Bits | undefined;
 
 export function shapeOf(register: Register): Shape {
   if (!register.isVirtual) return register.file === 'vgpr' || register.file === 'agpr' ? 'lanes' : 'scalar';
@@ -54,12 +59,12 @@ export class Registers {
 
   constructor(
     private readonly target: Subtarget,
-    inputs: Inputs,
-  ) {
-    for (const register of inputs.signature.registers) {
-      this.addCell(register, (lane) => known(inputs.register(register, lane), this.widthOf(register)));
-    }
-    this.set(tuple('exec', 0, 2), WHOLE_WAVE, known(inputs.exec, 64));
+    private readonly initial: Initial,
+  ) {}
+
+  /** The physical dwords that have been read or written. */
+  physical(): PhysicalRegister[] {
+    return [...this.cells.keys()].filter((register) => !register.isVirtual);
   }
 
   /** The bits that it stores: a whole wave's worth for a mask. */
@@ -98,11 +103,14 @@ export class Registers {
   }
 
   private cell(register: Register): Cell {
-    return this.cells.get(register) ?? this.addCell(register, () => undefinedBits(this.widthOf(register)));
+    return this.cells.get(register) ?? this.addCell(register);
   }
 
-  private addCell(register: Register, initial: (lane: number) => Bits): Cell {
-    const cell = new Cell(shapeOf(register) === 'lanes' ? this.target.waveSize : 1, initial);
+  private addCell(register: Register): Cell {
+    const cell = new Cell(
+      shapeOf(register) === 'lanes' ? this.target.waveSize : 1,
+      (lane) => (register.isVirtual ? undefined : this.initial(register, lane)) ?? undefinedBits(this.widthOf(register)),
+    );
     this.cells.set(register, cell);
     return cell;
   }

@@ -82,7 +82,12 @@ export function differenceInEffects(expected: Run, actual: Run): Difference | un
       return { place, lane, expected: ATOMICITIES[atomicity], actual: ATOMICITIES[kept] };
     }
   }
-  return undefined;
+
+  const { descriptors } = expected.wave.memory;
+  const stray = [...actual.wave.memory.descriptors].find((each) => !descriptors.has(each));
+  if (stray === undefined || descriptors.size === 0) return undefined;
+  const [first, second] = [[...descriptors][0], stray].map((value) => formatBits({ value, unknown: 0n }, 128));
+  return { place: 'a buffer descriptor', lane: undefined, expected: first, actual: second };
 }
 
 function returnedBy({ exit }: Run): RegisterOperand[] {
@@ -128,9 +133,9 @@ function* registerPairs(
   }
 }
 
-const SPACE_NAMES: Readonly<Record<Space, string>> = { global: 'global memory', lds: 'LDS' };
+const SPACE_NAMES: Readonly<Record<Space, string>> = { global: 'global memory', lds: 'LDS', scratch: 'scratch memory' };
 
-const placeIn = (space: Space, address: bigint): string => `${SPACE_NAMES[space]} at 0x${address.toString(16)}`;
+const placeIn = (space: Space, address: bigint): string => `${SPACE_NAMES[space]} at 0x${(space === 'scratch' ? address & 0xffff_ffffn : address).toString(16)}`;
 
 function* memoryPairs(
   { wave: { memory: wanted } }: Run,

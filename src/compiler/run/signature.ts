@@ -1,4 +1,6 @@
 // What a function takes in, and what is known of its purpose.
+import { launchOf } from '../analysis/launch.ts';
+import type { IrGlobal } from '../ir/global.ts';
 import { Liveness } from '../analysis/liveness.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { PhysicalRegister } from '../mir/registers.ts';
@@ -8,9 +10,12 @@ import { constantsOf } from './constants.ts';
 import type { Constants } from './constants.ts';
 import type { Dword } from './dword.ts';
 import { kernelArgumentsOf } from './kernel-arguments.ts';
+import { fieldsByRegister, implicitArgumentsStart, locationsOf, PRELOADED_BY_INTRINSIC } from './launch.ts';
+import type { Field, Locations } from './launch.ts';
 import { readingOf } from './opcode-kinds.ts';
 import type { Reading } from './opcode-kinds.ts';
 import { ValueKinds } from './value-kinds.ts';
+import { unplacedVariablesOf } from './variables.ts';
 
 /** One dword that comes in: a register, or a part of a kernel's arguments. */
 export interface Slot {
@@ -18,10 +23,12 @@ export interface Slot {
   readonly name: string;
   /** Unique, and one more for the next dword. */
   readonly number: number;
+  /** Of an argument, in bytes. */
+  readonly offset?: number;
   readonly hasLanes: boolean;
   readonly dword: Dword;
-  /** What the hardware puts there. */
-  readonly role: 'lane' | 'group' | undefined;
+  /** What the launch puts there. Empty for a value that is drawn. */
+  readonly fields: readonly Field[];
 }
 
 /** An address that comes in. */
@@ -34,6 +41,9 @@ export interface Pointer {
   /** The ways in which what it points to is used. */
   readonly readings: readonly Reading[];
 }
+
+/** The code of a function that may be called, at any stage. */
+export type Callees = (name: string) => MachineFunction | undefined;
 
 const FILES = ['sgpr', 'vgpr', 'agpr', 'ttmp', 'vcc', 'scc', 'm0'];
 const SLOTS_PER_FILE = 1024;
@@ -58,13 +68,37 @@ export class Signature {
   readonly isKernel: boolean;
   readonly hasRival: boolean;
   readonly waveSize: number;
+  readonly locations: Locations;
+  /** The preloaded values that it asks for, by their keys in `argumentInfo`. */
+  readonly preloaded = new Set<string>();
+  /** In bytes from the start of the segment, if the runtime's arguments are known to follow the kernel's. */
+  readonly implicitStart: number | undefined;
+  readonly unplacedVariables: readonly IrGlobal[];
+  /** The bytes of LDS whose variables have their places. */
+  readonly placedLds: number;
 
   /** `rival` is another version, whose constants are worth trying too. */
-  constructor(fn: MachineFunction, target: Subtarget, rival?: MachineFunction) {
+  constructor(
+    readonly fn: MachineFunction,
+    readonly target: Subtarget,
+    rival?: MachineFunction,
+    readonly calleeNamed: Callees = () => undefined,
+  ) {
+    this.locations = locationsOf(fn, target);
+    const fields = fieldsByRegister(this.locations);
+    for (const { operation } of fn.instructions)
+      if (PRELOADED_BY_INTRINSIC[operation]) this.preloaded.add(PRELOADED_BY_INTRINSIC[operation]);
+    const { isEntryFunction, explicitKernArgSize, scratchRSrcReg } = fn.info;
+    const isNamed = ({ name }: Field): boolean => this.preloaded.has(name);
     const live = fn.blocks.length > 0 ? [...new Liveness(fn, target).liveIn(fn.blocks[0]).keys()] : [];
-    this.registers = live
+    const named = [...fields].flatMap(([register, held]) => (held.some(isNamed) ? register : []));
+    this.registers = [...new Set([...live, ...named])]
       .filter((register) => !register.isVirtual)
       .sort((a, b) => a.file.localeCompare(b.file) || a.first - b.first);
+    const hasLayout = explicitKernArgSize > 0 || this.preloaded.has('implicitArgPtr');
+    this.implicitStart = hasLayout && target.os === 'amdhsa' ? implicitArgumentsStart(fn, target) : undefined;
+    this.unplacedVariables = unplacedVariablesOf(fn);
+    this.placedLds = launchOf(fn.ir, target).ldsBytes;
     this.kinds = new ValueKinds(fn, target);
     this.constants = constantsOf(rival ? [fn, rival] : [fn]);
     this.memoryReadings = readingsOf(this.kinds.loaded);
@@ -73,37 +107,42 @@ export class Signature {
     const segment = fn.info.arguments.kernargSegmentPtr?.register;
     this.isKernel = segment !== undefined || fn.ir.callingConvention === 'amdgpu_kernel';
 
+    // Elsewhere than in an entry function, a register that `argumentInfo` names may hold an ordinary argument.
+    const fieldsIn = (register: PhysicalRegister): Field[] => {
+      const held = (fields.get(register) ?? []).filter(({ name }) => name !== 'kernargSegmentPtr');
+      const isDescriptor = !target.usesFlatScratch && scratchRSrcReg?.contains(register);
+      const isMeant = isEntryFunction || register.file === 'ttmp' || isDescriptor || held.some(isNamed);
+      return isMeant ? held : [];
+    };
+    const hasIntrinsics = this.preloaded.size > 0;
     for (const register of this.registers) {
+      for (const { name } of hasIntrinsics ? [] : fieldsIn(register)) {
+        const isPacked = name.startsWith('workItemID') && fieldsIn(register).length > 1;
+        if (!isPacked && (register.file !== 'ttmp' || name in fn.info.arguments)) this.preloaded.add(name);
+      }
       this.slots.set(register, {
         name: shortName(register),
         number: SLOTS_PER_FILE * FILES.indexOf(register.file) + register.first,
         hasLanes: register.file === 'vgpr' || register.file === 'agpr',
         dword: this.kinds.input(register),
-        role: roleOf(register, fn),
+        fields: fieldsIn(register),
       });
     }
     const names = new Map(kernelArgumentsOf(fn, target).map(({ offset, name }) => [offset, name]));
     for (const [offset, dword] of [...this.kinds.arguments].sort(([a], [b]) => a - b)) {
       const [name, number] = [`arg ${names.get(offset) ?? `+${offset}`}`, SLOTS_PER_FILE * FILES.length + offset / 4];
-      this.arguments.set(offset, { name, number, hasLanes: false, dword, role: undefined });
+      this.arguments.set(offset, { name, number, offset, hasLanes: false, dword, fields: [] });
     }
 
     const slots = [...this.slots.values(), ...this.arguments.values()];
     slots.forEach((low, index) => {
       const isAddress = ({ dword: { reading } }: Slot, isHigh: boolean): boolean =>
         reading?.kind === 'address' && reading.isHigh === isHigh;
-      if (!isAddress(low, false) || low.role) return;
+      if (!isAddress(low, false) || low.fields.length > 0) return;
       const next = slots[index + 1];
       const high = next?.number === low.number + 1 && isAddress(next, true) ? next : undefined;
       this.pointers.push({ low, high, isApart: low.dword.isApart, readings: readingsOf(low.dword.loaded) });
     });
     this.segment = segment && this.pointers.find(({ low }) => low.number === segment.first);
   }
-}
-
-function roleOf(register: PhysicalRegister, { info }: MachineFunction): Slot['role'] {
-  if (!info.isEntryFunction) return undefined;
-  const [name] = Object.entries(info.arguments).find(([, location]) => location.register === register) ?? [];
-  if (info.arguments.workItemIDX?.register === register) return 'lane';
-  return name && /^work(Group|Item)ID/.test(name) ? 'group' : undefined;
 }

@@ -37,13 +37,16 @@ export class ValueKinds {
   private readonly stored = new Map<Instruction, Dword[]>();
   /** For the low dword of an address in the kernel's arguments. */
   private readonly argumentOffsets = new Map<Dword, number>();
+  private readonly segment: readonly Dword[];
 
   constructor(
     fn: MachineFunction,
     private readonly target: Subtarget,
   ) {
     const segment = fn.info.arguments.kernargSegmentPtr?.register;
-    if (segment) this.argumentOffsets.set(this.dwordsIn(segment)[0], 0);
+    this.segment = segment ? this.dwordsIn(segment) : [];
+    this.segment.forEach((dword, place) => dword.note(readingOf('address', place), 'made'));
+    if (segment) this.argumentOffsets.set(this.segment[0], 0);
     for (const { offset, reading, isApart } of kernelArgumentsOf(fn, target)) {
       if (reading) this.argumentAt(offset).note(reading, 'made');
       this.argumentAt(offset).isApart = isApart;
@@ -133,7 +136,13 @@ export class ValueKinds {
     const joinToResult = (source: readonly Dword[], start = 0): void =>
       source.forEach((dword, place) => dwords[0][start + place]?.join(dword));
 
-    if (CHOOSES.test(operation)) {
+    const element = operation === 'G_EXTRACT_VECTOR_ELT' ? instruction.register(2).definition : undefined;
+    if (operation === 'llvm.amdgcn.kernarg.segment.ptr') {
+      joinToResult(this.segment);
+      this.argumentOffsets.set(dwords[0][0], 0);
+    } else if (element?.opcode === 'G_CONSTANT' && instruction.type(0).bits % 32 === 0) {
+      joinToResult(dwords[1].slice(Number(element.immediate(1)) * dwords[0].length));
+    } else if (CHOOSES.test(operation)) {
       const condition = operation === 'G_SELECT' ? 1 : infoOf(instruction).operandNames.indexOf('src2');
       dwords.forEach((source, index) => index !== condition && joinToResult(source));
       noteKinds((index) => index === condition);

@@ -2,20 +2,45 @@
 import type { MachineFunction } from '../mir/function.ts';
 import { def, use } from '../mir/operands.ts';
 import type { Operand, RegisterOperand } from '../mir/operands.ts';
-import type { Register } from '../mir/registers.ts';
+import type { PhysicalRegister, Register } from '../mir/registers.ts';
 import { S1 } from '../mir/types.ts';
-import { SCC } from '../target/physical-registers.ts';
+import { SCC, tuple } from '../target/physical-registers.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { joined, known, resized, signExtended, slice, undefinedBits } from './bits.ts';
 import type { Bits } from './bits.ts';
+import type { Fusions } from './fusions.ts';
 import type { Inputs } from './inputs.ts';
+import { APERTURES, fieldsByRegister, implicitArgumentsStart, locationsOf, packFields, shiftOf, stackPointerOf } from './launch.ts';
 import { Memory } from './memory.ts';
 import { Registers, shapeOf, WHOLE_WAVE } from './registers.ts';
+import type { Initial } from './registers.ts';
+import { CALLEE_BASE, Stack, StackFrame } from './stack.ts';
 import { notModelled, undefinedBehaviour } from './stops.ts';
 
 export type Reader = (lane: number) => Bits;
 
+/** How to settle what the code leaves open. */
+export interface Choices {
+  /** Leaves undefined a frozen value, and the sign and payload of a NaN result. */
+  readonly leavesChoicesOpen?: boolean;
+  /** Another version, whose places for stack objects are taken. */
+  readonly frameModel?: MachineFunction;
+  /** Where to note what this run fuses. */
+  readonly fusionsMade?: Fusions;
+  /** What another run fused, which this one does too where it may. */
+  readonly fusionsFollowed?: Fusions;
+}
+
+/** How a wave came to be in a function that another called. */
+export interface Call {
+  readonly caller: Wave;
+  readonly passed: ReadonlySet<PhysicalRegister>;
+  readonly frameBase: number;
+}
+
 export class Wave {
+  readonly frame: StackFrame;
+  private readonly initial: Initial;
   readonly registers: Registers;
   readonly memory: Memory;
   readonly size: number;
@@ -27,12 +52,69 @@ export class Wave {
     readonly fn: MachineFunction,
     readonly target: Subtarget,
     readonly inputs: Inputs,
-    /** Leaves undefined what the code leaves open: a frozen value, and the sign and payload of a NaN result. */
-    readonly leavesChoicesOpen = false,
+    readonly choices: Choices = {},
+    private readonly call?: Call,
   ) {
-    this.registers = new Registers(target, inputs);
-    this.memory = new Memory(inputs);
     this.size = target.waveSize;
+    const isEntry = fn.info.isEntryFunction || fn.ir.callingConvention === 'amdgpu_kernel';
+    this.frame = new StackFrame(fn, call?.frameBase ?? (isEntry ? 0 : CALLEE_BASE), call ? undefined : choices.frameModel);
+    this.memory = call?.caller.memory ?? new Memory(inputs, new Stack(this.frame, inputs));
+    this.initial = this.startingValues();
+    this.registers = new Registers(target, this.initial);
+    this.registers.set(tuple('exec', 0, 2), WHOLE_WAVE, known(call?.caller.exec ?? inputs.exec, 64));
+  }
+
+  /** Through a buffer descriptor, the stack pointer counts the bytes of all lanes. */
+  get stackScale(): number {
+    return this.target.usesFlatScratch ? 1 : this.size;
+  }
+
+  /** What the function was given under this key of `argumentInfo`. */
+  preloaded(name: string, lane: number): Bits {
+    const { fn, target, inputs, call } = this;
+    if (name === 'kernargSegmentPtr' && !fn.info.arguments[name]) return known(0, 64);
+    if (name === 'implicitArgPtr' && fn.info.isEntryFunction)
+      return known(this.preloaded('kernargSegmentPtr', lane).value + BigInt(implicitArgumentsStart(fn, target)), 64);
+    const { register, mask = -1 } = locationsOf(fn, target)[name] ?? {};
+    // A value that was not asked for is undefined, but a group that is one wide needs no ID.
+    if (!register) return name.startsWith('workItemID') && inputs.isAlwaysZero(name) ? known(0, 32) : undefinedBits(64);
+    if (!call) return known(inputs.preloaded(name, lane), 64);
+    const dwords = Array.from({ length: register.count }, (_, dword) => tuple(register.file, register.first + dword));
+    const whole = joined(dwords.map((each) => this.initial(each, lane) ?? undefinedBits(32)), 32);
+    return mask === -1 ? whole : slice(whole, shiftOf(mask), 32 - Math.clz32(mask) - shiftOf(mask));
+  }
+
+  /** Of the symbol, or of its entry in the global offset table. Code lies at address 0, so distances are addresses. */
+  symbolAddress({ name, offset, targetFlags = '' }: Operand & { kind: 'global' | 'symbol' }): bigint {
+    const { variables } = this.inputs;
+    return offset + variables[targetFlags.includes('gotprel') ? 'tableEntryOf' : 'addressOf'](this.fn, name);
+  }
+
+  private startingValues(): Initial {
+    const { fn, inputs, call, frame } = this;
+    const { slots, locations } = inputs.signature;
+    const [ours, theirs] = [locationsOf(fn, this.target), locations].map(fieldsByRegister);
+    const namesIn = (fields: typeof ours, register: PhysicalRegister): string =>
+      JSON.stringify(fields.get(register) ?? []);
+    const stackPointer = stackPointerOf(fn);
+    // Until there is a prologue, nothing moves the stack pointer past the frame.
+    const hasPrologue = fn.instructions.some(({ results }) => results.includes(stackPointer));
+    const stackTop = frame.makesCalls && !hasPrologue ? frame.top : frame.base;
+    const usesStack = frame.makesCalls || frame.end > frame.base;
+    return (register, lane) => {
+      const { file, first } = register;
+      if (file.startsWith('src_')) return known(first && APERTURES[file === 'src_shared_base' ? 'lds' : 'scratch'], 32);
+      if (register === stackPointer && usesStack) return known(stackTop * this.stackScale, 32);
+      if (call) {
+        const isPassed = call.passed.has(register) || file === 'ttmp';
+        return isPassed ? call.caller.registers.get(register, lane) : undefined;
+      }
+      // Another version may be given the same values in other registers.
+      const fields = ours.get(register);
+      const isMoved = fields && fn.info.isEntryFunction && namesIn(ours, register) !== namesIn(theirs, register);
+      if (slots.has(register) && !isMoved) return known(inputs.register(register, lane), file === 'scc' ? 1 : 32);
+      return fields && known(packFields(fields, (name) => inputs.preloaded(name, lane)), 32);
+    };
   }
 
   get exec(): bigint {
@@ -78,7 +160,7 @@ export class Wave {
   /** What each lane sees of an operand, cut or padded to `width`. */
   reader(operand: Operand, width?: number): Reader {
     if (operand.kind !== 'register') {
-      const constant = constantOf(operand, width);
+      const constant = this.constantOf(operand, width);
       return () => constant;
     }
     const { register, subRegister, isUndef } = operand;
@@ -167,11 +249,19 @@ export class Wave {
   assign(register: Register, bits: Bits): void {
     this.writeScalar(def(register), bits);
   }
-}
 
-function constantOf(operand: Operand, width: number | undefined): Bits {
-  if (operand.kind === 'immediate') return known(operand.value, width ?? 64);
-  if (operand.kind === 'integer') return known(operand.value, width ?? operand.bits);
-  if (operand.kind === 'float') return known(operand.pattern, width ?? 128);
-  return notModelled(`an operand of the kind "${operand.kind}"`);
+  private constantOf(operand: Operand, width: number | undefined): Bits {
+    if (operand.kind === 'immediate') return known(operand.value, width ?? 64);
+    if (operand.kind === 'integer') return known(operand.value, width ?? operand.bits);
+    if (operand.kind === 'float') return known(operand.pattern, width ?? 128);
+    if (operand.kind === 'frameIndex')
+      return known(this.frame.addressOf({ isFixed: operand.isFixed, id: operand.index }), width ?? 32);
+    if (operand.kind !== 'global') return notModelled(`an operand of the kind "${operand.kind}"`);
+    const { targetFlags = '' } = operand;
+    const isHigh = targetFlags.endsWith('-hi');
+    // A distance counts from its own place in the code, some bytes after the `S_GETPC_B64`.
+    const place = targetFlags.includes('rel32') ? (isHigh ? 12 : 4) + (this.target.generation >= 12 ? 4 : 0) : 0;
+    const address = this.symbolAddress(operand) - BigInt(place);
+    return known(isHigh ? address >> 32n : address, targetFlags ? 32 : (width ?? 64));
+  }
 }

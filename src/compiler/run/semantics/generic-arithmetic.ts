@@ -8,6 +8,7 @@ import * as int from '../arithmetic/integers.ts';
 import { SIGNED, UNSIGNED } from '../arithmetic/integers.ts';
 import type { Operation } from '../arithmetic/integers.ts';
 import { joined, known, resized, signExtended, slice, spliced, undefinedBits } from '../bits.ts';
+import type { Fusions } from '../fusions.ts';
 import { notModelled } from '../stops.ts';
 import type { Wave } from '../wave.ts';
 import { argumentsOf, conversionInFloatMode, inFloatMode, mapValues, multiplyThenAdd, resultOf } from './meaning.ts';
@@ -112,10 +113,6 @@ function signedFamily(letter: 'S' | 'U', family: typeof SIGNED): Record<string, 
 }
 
 const FLOAT: Readonly<Record<string, Operation>> = {
-  G_FADD: float.add,
-  G_FSUB: float.subtract,
-  G_FMUL: float.multiply,
-
   G_FMA: float.fusedMultiplyAdd,
 
   G_FCANONICALIZE: float.canonicalize,
@@ -162,7 +159,20 @@ function unlessApproximate(operation: Operation): Maker {
       : inFloatMode(operation, wave);
 }
 
+function contractible(plain: Operation, following: (fusions: Fusions) => Operation): Maker {
+  return (_, instruction, wave) => {
+    const fusions = instruction.has('contract') ? wave.choices.fusionsFollowed : undefined;
+    return inFloatMode(fusions ? following(fusions) : plain, wave);
+  };
+}
+
 const MADE: Readonly<Record<string, Maker>> = {
+  G_FADD: contractible(float.add, (fusions) => (width, a, b) => fusions.add(width, a, b)),
+  G_FSUB: contractible(float.subtract, (fusions) => (width, a, b) => fusions.add(width, a, float.negate(width, b))),
+  G_FMUL: contractible(float.multiply, (fusions) => (width, a, b) => {
+    fusions.allow(width, a, b);
+    return float.multiply(width, a, b);
+  }),
   G_FDIV: unlessApproximate(float.divide),
   G_FSQRT: unlessApproximate(float.squareRoot),
   G_FCOPYSIGN: (_, instruction) => (width, value, sign) =>
@@ -172,7 +182,7 @@ const MADE: Readonly<Record<string, Maker>> = {
   G_FFREXP: (_, instruction) => [special.mantissa, special.exponent(instruction.type(1).element.bits)],
   G_IS_FPCLASS: (_, instruction) => (width, value) =>
     special.isInClasses(width, value, known(instruction.immediate(2), 32)),
-  G_FREEZE: (_, __, wave) => (wave.leavesChoicesOpen ? same : frozen(wave.inputs.choice.seed)),
+  G_FREEZE: (_, __, wave) => (wave.choices.leavesChoicesOpen ? same : frozen(wave.inputs.choice.seed)),
   G_SEXT: (to) => (from, value) => signExtended(value, from, to),
   G_ANYEXT: (to) => (from, value) => resized(value, from, to),
   G_SEXT_INREG: (to, instruction) => (_, value) => signExtended(value, Number(instruction.immediate(2)), to),

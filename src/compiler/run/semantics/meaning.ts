@@ -6,6 +6,7 @@ import {
   add,
   convertFloat,
   flushDenormal,
+  fusedMultiplyAdd,
   hasPayload,
   multiply,
   withNanOpen,
@@ -56,9 +57,9 @@ function asInput({ fn }: Wave, width: number, bits: Bits): Bits {
   return (width === 32 ? fp32InputDenormals : fp64Fp16InputDenormals) ? input : flushDenormal(width, input);
 }
 
-function asResult({ fn, leavesChoicesOpen }: Wave, width: number, bits: Bits, sources: Bits[], from = width): Bits {
+function asResult({ fn, choices }: Wave, width: number, bits: Bits, sources: Bits[], from = width): Bits {
   const { fp32OutputDenormals, fp64Fp16OutputDenormals } = fn.info.mode;
-  const result = leavesChoicesOpen
+  const result = choices.leavesChoicesOpen
     ? withNanOpen(
         width,
         bits,
@@ -72,6 +73,7 @@ function asResult({ fn, leavesChoicesOpen }: Wave, width: number, bits: Bits, so
 export function inFloatMode(operation: Operation, wave: Wave, floatCount = Infinity): Operation {
   return (width, ...args) => {
     const inputs = args.map((bits, index) => (index < floatCount ? asInput(wave, width, bits) : bits));
+    if (operation === fusedMultiplyAdd) wave.choices.fusionsMade?.noteFused(width, inputs[0], inputs[1], inputs[2]);
     return asResult(wave, width, operation(width, ...inputs), args.slice(0, floatCount));
   };
 }

@@ -7,7 +7,7 @@ import { and } from '../arithmetic/integers.ts';
 import { isNonZero, joined, known, slice, split, spliced, undefinedBits } from '../bits.ts';
 import type { Bits } from '../bits.ts';
 import { shapeOf } from '../registers.ts';
-import { notModelled } from '../stops.ts';
+import { notModelled, undefinedBehaviour } from '../stops.ts';
 import type { Wave } from '../wave.ts';
 import { argumentsOf, resultOf } from './meaning.ts';
 import type { Meaning, MeaningTable } from './meaning.ts';
@@ -115,6 +115,17 @@ const chosenLane: Meaning = (wave, instruction) => {
   wave.writeScalar(result, unknown ? undefinedBits(width) : wave.reader(source, width)(Number(value)));
 };
 
+/** The chosen lane is written even if it is off. The others keep what the last source holds. */
+const intoLane: Meaning = (wave, instruction) => {
+  const [source, lane, others] = argumentsOf(instruction);
+  const result = resultOf(instruction);
+  const width = wave.widthOf(result);
+  const [written, kept] = [wave.scalar(source, width), wave.reader(others, width)];
+  const { value, unknown } = slice(wave.scalar(lane, 32), 0, Math.log2(wave.size));
+  const valueOf = (each: number): Bits => (unknown ? undefinedBits(width) : each === Number(value) ? written : kept(each));
+  wave.write(result, valueOf, wave.lanesIn(-1n));
+};
+
 const activeBits = (wave: Wave, instruction: Instruction): Bits =>
   and(wave.size, wave.mask(argumentsOf(instruction)[0]), known(wave.exec, wave.size));
 
@@ -163,17 +174,24 @@ export const MOVES: MeaningTable = {
   REG_SEQUENCE: assembling(0),
   INSERT_SUBREG: assembling(1, 0),
   ...each('V_READFIRSTLANE_B32 G_AMDGPU_READANYLANE llvm.amdgcn.readfirstlane', firstLane),
-  ...each('V_READLANE_B32 llvm.amdgcn.readlane', chosenLane),
+  ...each('V_READLANE_B32 SI_RESTORE_S32_FROM_VGPR llvm.amdgcn.readlane', chosenLane),
+  ...each('V_WRITELANE_B32 SI_SPILL_S32_TO_VGPR llvm.amdgcn.writelane', intoLane),
   'llvm.amdgcn.ballot': (wave, instruction) => wave.writeScalar(resultOf(instruction), activeBits(wave, instruction)),
   G_AMDGPU_COPY_SCC_VCC: (wave, instruction) =>
     wave.writeScalar(resultOf(instruction), isNonZero(activeBits(wave, instruction))),
-  // With one wave that runs in order, these have nothing to wait for.
-  ...each(
-    'KILL BUNDLE S_NOP S_WAITCNT G_FENCE ATOMIC_FENCE WAVE_BARRIER S_BARRIER S_BARRIER_SIGNAL_IMM S_BARRIER_WAIT',
-    nothing,
-  ),
-  ...each(
-    'llvm.amdgcn.s.barrier llvm.amdgcn.s.barrier.signal llvm.amdgcn.s.barrier.wait llvm.amdgcn.wave.barrier',
-    nothing,
-  ),
+  ...each('G_TRAP S_TRAP ENDPGM_TRAP SIMULATED_TRAP', () => undefinedBehaviour('a trap')),
 };
+
+/** With one wave that runs in order, there is nothing to wait for and no cache to tell. */
+const HINTS = [
+  /^(KILL|BUNDLE|G_FENCE|ATOMIC_FENCE|WAVE_BARRIER|SCHED_(GROUP_)?BARRIER|IGLP_OPT|CFI_INSTRUCTION|FAKE_USE)$/,
+  /^(ADJCALLSTACK(UP|DOWN)|LIFETIME_(START|END)|SI_MASKED_UNREACHABLE|V_NOP_e(32|64))$/,
+  /^S_(NOP|WAITCNT\w*|WAIT_\w+CNT\w*|BARRIER(_SIGNAL_IMM|_WAIT)?|SLEEP|SETPRIO|CLAUSE|DELAY_ALU)$/,
+  /^(BUFFER|GLOBAL)_(WBINVL1\w*|GL[01]_INV|INV(L2)?|WBL2|WB)$/,
+  /^llvm\.amdgcn\.(s\.barrier(\.signal|\.wait)?|(wave|sched|sched\.group)\.barrier|iglp\.opt|unreachable)$/,
+  /^llvm\.amdgcn\.s\.(waitcnt|wait\.\w+cnt|sleep|setprio|nop)$/,
+];
+
+export function hintMeaning(operation: string): Meaning | undefined {
+  return HINTS.some((pattern) => pattern.test(operation)) ? nothing : undefined;
+}
