@@ -4,7 +4,7 @@ import * as float from '../arithmetic/floats.ts';
 import * as int from '../arithmetic/integers.ts';
 import { SIGNED, UNSIGNED } from '../arithmetic/integers.ts';
 import type { Operation } from '../arithmetic/integers.ts';
-import { joined, signExtended, slice } from '../bits.ts';
+import { joined, known, signExtended, slice } from '../bits.ts';
 import type { Wave } from '../wave.ts';
 import { conversionInFloatMode, inFloatMode, multiplyThenAdd } from './meaning.ts';
 
@@ -99,6 +99,9 @@ const ANY_SIGN: Readonly<Record<string, Operation | undefined>> = {
   ALIGNBIT: (width, high, low, amount) => slice(shiftRight(64, joined([low, high], 32), slice(amount, 0, 5)), 0, width),
   PERM: permuteBytes,
   ABS: int.absolute,
+  ABSDIFF: (width, a, b) => int.absolute(width, int.subtract(width, a, b)),
+  BITSET0: (width, bit, value) => int.and(width, value, int.not(width, shiftLeft(width, known(1, width), bit))),
+  BITSET1: (width, bit, value) => int.or(width, value, shiftLeft(width, known(1, width), bit)),
   BREV: int.reverseBits,
   BFREV: int.reverseBits,
   BCNT: (width, value, addend) => int.add(width, int.populationCount(width, value), addend),
@@ -143,6 +146,8 @@ function bySign(isSigned: boolean): Readonly<Record<string, Operation | undefine
 
 const INTEGER = { signed: bySign(true), unsigned: bySign(false) };
 
+const isUnordered = float.compareFloats('uno');
+
 function floatOperations(isIeee: boolean): Readonly<Record<string, Operation | undefined>> {
   const [min, max] = [float.extreme(Math.min, isIeee), float.extreme(Math.max, isIeee)];
   return {
@@ -152,7 +157,17 @@ function floatOperations(isIeee: boolean): Readonly<Record<string, Operation | u
     MUL: float.multiply,
     FMA: float.fusedMultiplyAdd,
     FMAC: float.fusedMultiplyAdd,
-
+    FMAMK: float.fusedMultiplyAdd,
+    FMAAK: float.fusedMultiplyAdd,
+    MIN_LEGACY: (width, a, b) => int.select(width, float.compareFloats('olt')(width, a, b), a, b),
+    MAX_LEGACY: (width, a, b) => int.select(width, float.compareFloats('oge')(width, a, b), a, b),
+    MED3: (width, a, b, c) =>
+      int.select(
+        width,
+        int.or(1, isUnordered(width, a, b), isUnordered(width, c, c)),
+        chained(min, min)(width, a, b, c),
+        max(width, min(width, a, b), min(width, max(width, a, b), c)),
+      ),
     MIN: min,
     MAX: max,
     MIN3: chained(min, min),
@@ -198,6 +213,9 @@ function comparison(relation: string, { letter }: DataType): Operation | undefin
   return order ? int.compareIntegers(`${letter === 'I' ? 's' : 'u'}${order}`) : undefined;
 }
 
+const testBit = (isSet: boolean): Operation => (width, value, bit) =>
+  slice(shiftRight(width, isSet ? value : int.not(width, value), bit), 0, 1);
+
 /** The 24-bit multiplies read only the low bits of their two factors. */
 function narrowFactors(operation: Operation, isSigned: boolean): Operation {
   return (width, ...args) =>
@@ -212,6 +230,13 @@ function byteConversion(byte: number): MachineOperation {
   return { ...machineOperation('CVT_F32_U32')!, compute: () => convert };
 }
 
+const packSaturated: Operation = (_, ...values) =>
+  joined(values.map((value) => SIGNED.median(32, value, known(-0x8000, 32), known(0x7fff, 32))), 16);
+
+/** It flushes denormals where the mode says so. */
+const packHalves: Computation = (wave) => (_, ...values) =>
+  joined(values.map((value) => inFloatMode((__, bits) => bits, wave)(16, value)), 16);
+
 /** What an operation computes, which may depend on the function's float mode. */
 type Computation = MachineOperation['compute'];
 
@@ -223,7 +248,7 @@ function floatComputation(stem: string, to: DataType, from: DataType): Computati
   if (stem === 'FREXP_EXP') return fixed(special.exponent(to.width));
   if (to.width !== from.width) return undefined;
   if (stem === 'LDEXP') return (wave) => inFloatMode(special.scale(Math.min(from.width, 32)), wave, 1);
-  if (stem === 'MAD' || stem === 'MAC') return multiplyThenAdd;
+  if (/^(MAD|MAC|MADMK|MADAK)$/.test(stem)) return multiplyThenAdd;
   const tableFor = ({ fn, target }: Wave): typeof FLOAT.ieee =>
     fn.info.mode.ieee && target.generation < 12 ? FLOAT.ieee : FLOAT.plain;
   return FLOAT.ieee[stem] && ((wave) => inFloatMode(tableFor(wave)[stem]!, wave));
@@ -233,6 +258,8 @@ function floatComputation(stem: string, to: DataType, from: DataType): Computati
 export function machineOperation(name: string): MachineOperation | undefined {
   const byte = /^CVT_F32_UBYTE(\d)$/.exec(name)?.[1];
   if (byte) return byteConversion(Number(byte));
+  if (name === 'CVT_PK_I16_I32') return { ...machineOperation('MIN_I32')!, stem: 'CVT_PK', compute: () => packSaturated };
+  if (name === 'PACK_B32_F16') return { ...machineOperation('ADD_F16')!, resultWidth: 32, stem: 'PACK', compute: packHalves };
   const [, stem, ...typeNames] = /^(.+?)_([BIUF]\d+)(?:_([BIUF]\d+))?$/.exec(name.replace('_CO_', '_')) ?? [];
   if (!stem) return undefined;
   const [to, from = to] = typeNames.filter(Boolean).map((type) => ({ letter: type[0], width: Number(type.slice(1)) }));
@@ -244,6 +271,7 @@ export function machineOperation(name: string): MachineOperation | undefined {
   ): MachineOperation | undefined =>
     compute && { width, resultWidth, hasFloatResult: to.letter === 'F' && resultWidth > 1, isSigned, stem, compute };
 
+  if (stem.startsWith('BITCMP')) return described(fixed(testBit(stem === 'BITCMP1')), from.width, 1);
   if (stem.startsWith('CMP_')) return described(fixed(comparison(stem.slice('CMP_'.length), from)), from.width, 1);
   if (from.letter === 'F') return described(floatComputation(stem, to, from));
   if (stem === 'CVT') return to.letter === 'F' ? described(fixed(float.fromInteger(to.width, isSigned))) : undefined;

@@ -1,4 +1,5 @@
 // SALU instructions: one result for the wave, and often SCC.
+import { use } from '../../mir/operands.ts';
 import { opcodeInfo } from '../../target/opcodes.ts';
 import { SCC } from '../../target/physical-registers.ts';
 import * as int from '../arithmetic/integers.ts';
@@ -23,10 +24,11 @@ function conditionAfter({ stem, width, isSigned }: MachineOperation, args: Bits[
   return isNonZero(result);
 }
 
-function arithmetic(operation: MachineOperation, setsScc: boolean): Meaning {
-  const { width, resultWidth, stem } = operation;
+function arithmetic(operation: MachineOperation, setsScc: boolean, hasShortConstant: boolean): Meaning {
+  const { width, resultWidth, stem, isSigned } = operation;
   return (wave, instruction) => {
     const args = argumentsOf(instruction).map((operand) => wave.scalar(operand, width));
+    if (hasShortConstant) args[1] = isSigned ? signExtended(args[1], 16, 32) : slice(args[1], 0, 16);
     if (stem === 'ADDC' || stem === 'SUBB') args.push(wave.scc);
     const result = slice(operation.compute(wave)(width, ...args), 0, resultWidth);
     if (instruction.defCount > 0) wave.writeScalar(resultOf(instruction), result);
@@ -55,13 +57,24 @@ function saveExec(operation: MachineOperation): Meaning {
 const moveShortConstant: Meaning = (wave, instruction) =>
   wave.writeScalar(resultOf(instruction), signExtended(wave.scalar(instruction.operands[1], 16), 16, 32));
 
+const conditionalMove: Meaning = (wave, instruction) => {
+  const result = resultOf(instruction);
+  const width = wave.widthOf(result);
+  const source = wave.scalar(instruction.operands[1], width);
+  const value = instruction.opcode === 'S_CMOVK_I32' ? signExtended(source, 16, 32) : source;
+  const old = wave.scalar(use(result.register, { subRegister: result.subRegister }), width);
+  wave.writeScalar(result, int.select(width, wave.scc, value, old));
+};
+
 export function scalarMeaning(opcode: string): Meaning | undefined {
   const name = /^S_(.+?)(_term|_IMM_PSEUDO|_PSEUDO)?$/.exec(opcode)?.[1];
   if (!name || /_CO_/.test(name)) return undefined;
   if (name === 'MOVK_I32') return moveShortConstant;
+  if (/^CMOVK?_/.test(name)) return conditionalMove;
   if (name.startsWith('CSELECT_B')) return conditionalSelect(Number(name.slice(-2)));
-  const operation = machineOperation(name.replace('_SAVEEXEC', ''));
+  const plain = name.replace(/^(ADD|MUL|CMP)K_/, '$1_');
+  const operation = machineOperation(plain.replace('_SAVEEXEC', ''));
   if (!operation) return undefined;
   if (name.includes('_SAVEEXEC')) return saveExec(operation);
-  return arithmetic(operation, opcodeInfo(opcode)?.implicitDefs.includes(SCC) ?? false);
+  return arithmetic(operation, opcodeInfo(opcode)?.implicitDefs.includes(SCC) ?? false, plain !== name);
 }

@@ -5,7 +5,7 @@ import { multiply } from '../arithmetic/integers.ts';
 import { notModelled } from '../stops.ts';
 import { elementwise } from './generic-arithmetic.ts';
 import { machineOperation } from './machine-operations.ts';
-import { argumentsOf, inFloatMode, mapValues } from './meaning.ts';
+import { argumentsOf, inFloatMode, mapValues, resultOf } from './meaning.ts';
 import type { MeaningTable } from './meaning.ts';
 
 /** `#` is the width of the first argument. */
@@ -26,6 +26,11 @@ const MACHINE_NAMES: Readonly<Record<string, string>> = {
   'llvm.amdgcn.mulhi.i24': 'MUL_HI_I32_I24',
   'llvm.amdgcn.mulhi.u24': 'MUL_HI_U32_U24',
   'llvm.amdgcn.perm': 'PERM_B32',
+  'llvm.amdgcn.fmed3': 'MED3_F#',
+  'llvm.amdgcn.fmad.ftz': 'MAD_F#',
+  G_AMDGPU_FMED3: 'MED3_F#',
+  G_AMDGPU_FMIN_LEGACY: 'MIN_LEGACY_F#',
+  G_AMDGPU_FMAX_LEGACY: 'MAX_LEGACY_F#',
   G_AMDGPU_SMED3: 'MED3_I#',
   G_AMDGPU_UMED3: 'MED3_U#',
   ...Object.fromEntries([0, 1, 2, 3].map((byte) => [`G_AMDGPU_CVT_F32_UBYTE${byte}`, `CVT_F32_UBYTE${byte}`])),
@@ -40,6 +45,11 @@ export const TARGET_OPERATIONS: MeaningTable = {
         : notModelled(`${instruction.operation} of this size`);
     }),
   ),
+  G_AMDGPU_CVT_PK_I16_I32: (wave, instruction) => {
+    const [low, high] = argumentsOf(instruction).map((operand) => wave.reader(operand));
+    const pack = machineOperation('CVT_PK_I16_I32')!.compute(wave);
+    wave.write(resultOf(instruction), (lane) => pack(32, low(lane), high(lane)));
+  },
   G_AMDGPU_CLAMP: elementwise((_, __, wave) => inFloatMode(clamp, wave)),
   G_AMDGPU_S_MUL_U64_U32: elementwise(() => multiply),
   G_AMDGPU_S_MUL_I64_I32: elementwise(() => multiply),
