@@ -67,6 +67,9 @@ export class Variables {
     const symbol = symbolOf(fn, name);
     if (symbol && symbol.role !== 'variable' && symbol.role !== 'function') notModelled(`the ${symbol.role} @${name}`);
     const space = symbol?.type.addressSpace ?? AddressSpace.global;
+    const mayHaveLds = fn.info.isEntryFunction || fn.ir.callingConvention.startsWith('amdgpu_');
+    if (space === AddressSpace.local && !mayHaveLds && name !== 'llvm.amdgcn.module.lds')
+      notModelled('an LDS variable outside a kernel');
     if (space === AddressSpace.local)
       return fixedAddressOf(symbol!) ?? BigInt(this.inLds.get(symbol!.name) ?? notModelled(`the place of @${name} in LDS`));
     if (![AddressSpace.flat, AddressSpace.global, AddressSpace.constant].some((each) => each === space))
