@@ -1,4 +1,5 @@
 // Tests whether one version of a function gives the results of another.
+import type { Block } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { printInstruction } from '../syntax/mir/print.ts';
 import type { Subtarget } from '../target/subtarget.ts';
@@ -25,6 +26,8 @@ export type Verdict =
       readonly defined: number;
       /** Operations with no meaning here, which stood for unknown functions of their inputs. */
       readonly unknown?: readonly string[];
+      /** How many instructions of the first version no input reached, if any. */
+      readonly unreached?: number;
     }
   | ({ readonly kind: 'different'; readonly input: InputChoice } & Difference)
   /** No defined value was compared, so nothing was shown. */
@@ -53,6 +56,7 @@ const EFFORT_FOR_SHORT_VERSIONS = 3;
 const SEEDS_PER_WAVE = 4;
 /** Inputs that loop for longer than this are passed over, unless no others end. */
 const STEP_LIMITS = [1500, 20_000];
+const LONG_RUNS = 2;
 /** A later version may need this many steps for each of the first: a waterfall loop has a trip for each lane. */
 const STEP_ALLOWANCE = 100;
 
@@ -60,6 +64,9 @@ interface Trial {
   readonly inputs: Inputs;
   readonly run: Run;
 }
+
+const isReached = (block: Block, trials: readonly Trial[]): boolean =>
+  trials.some(({ run }) => !run.stop && run.reached.has(block));
 
 interface Tally {
   compared: number;
@@ -139,6 +146,13 @@ export class Trials {
       attempt(offset);
     for (let offset = 0; offset < count - waves && !refusal(); offset++) attempt(FIRST_NARROW_SEED + offset);
     if (ended.length === 0 && !refusal()) attempt(0, STEP_LIMITS[1]);
+    else if (signature.isKernel) {
+      // The inputs that end soon may be just those that skip a kernel's main loop.
+      const goesFurther = ({ run }: Trial): boolean =>
+        run.stop?.kind === 'step limit' && [...run.reached].some((block) => !isReached(block, ended));
+      for (const trial of stopped.filter(goesFurther).slice(0, LONG_RUNS))
+        if (goesFurther(trial)) attempt(trial.inputs.choice.seed - (given.seed ?? 0), STEP_LIMITS[1]);
+    }
     return new Trials(target, refusal() ? [refusal()!] : ended.length > 0 ? ended : stopped.slice(-1));
   }
 
@@ -172,7 +186,8 @@ export class Trials {
     const placed = verdict.kind === 'same' ? verdict : this.judgeInOtherPlaces(first, second, scope, verdict);
     if (placed.kind === 'same') {
       const unknown = [...new Set(unknownFunctionsIn(first).map(({ operation }) => operation))];
-      return unknown.length > 0 ? { ...placed, unknown } : placed;
+      const unreached = first.instructions.filter(({ block, isDebug }) => !isDebug && !isReached(block!, this.trials)).length;
+      return { ...placed, ...(unknown.length > 0 && { unknown }), ...(unreached > 0 && { unreached }) };
     }
     const doubt = doubtfulUnknown(first, second);
     return doubt ? { kind: 'not modelled', reason: `${doubt.operation}: ${printInstruction(doubt)}` } : placed;
@@ -227,18 +242,22 @@ export class Trials {
   }
 }
 
-export function describeUnknown(operations: readonly string[]): string {
-  const functions = operations.length === 1 ? 'an unknown function of its' : 'unknown functions of their';
-  return `with ${operations.join(', ')} taken as ${functions} inputs`;
+/** What a verdict of the same results does not cover. Each part follows a comma. */
+export function describeLimits({ unknown, unreached }: Verdict & { kind: 'same' }): string {
+  const functions = unknown?.length === 1 ? 'an unknown function of its' : 'unknown functions of their';
+  return [
+    unknown ? `, with ${unknown.join(', ')} taken as ${functions} inputs` : '',
+    unreached ? `, though ${unreached} ${unreached === 1 ? 'instruction' : 'instructions'} never ran` : '',
+  ].join('');
 }
 
 /** One sentence, without its full stop. */
 export function describeVerdict(verdict: Verdict): string {
   switch (verdict.kind) {
     case 'same': {
-      const { inputs, compared, defined, unknown } = verdict;
+      const { inputs, compared, defined } = verdict;
       const share = Math.floor((100 * defined) / compared);
-      return `same results on ${inputs} ${inputs === 1 ? 'input' : 'inputs'} (${compared} values, ${share}% defined)${unknown ? `, ${describeUnknown(unknown)}` : ''}`;
+      return `same results on ${inputs} ${inputs === 1 ? 'input' : 'inputs'} (${compared} values, ${share}% defined)${describeLimits(verdict)}`;
     }
     case 'different': {
       const { place, lane, expected, actual, input } = verdict;

@@ -4,7 +4,7 @@ import type { Bits } from './bits.ts';
 import type { Inputs, Space } from './inputs.ts';
 import { APERTURES } from './launch.ts';
 import type { Stack } from './stack.ts';
-import { undefinedBehaviour } from './stops.ts';
+import { RunStop, undefinedBehaviour } from './stops.ts';
 
 /** At most one dword of what one lane stored. */
 export interface MemoryWrite {
@@ -35,6 +35,9 @@ export interface AtomicAccess {
   /** False where the instruction does not say. */
   readonly isCertain: boolean;
 }
+
+/** Of at most a dword in one lane. Each is remembered, so a run that makes more is given up. */
+const MOST_WRITES = 100_000;
 
 /** A flat address leads to one of the others. */
 export type Reach = Space | 'flat';
@@ -125,6 +128,7 @@ export class Memory {
         const turns = Array.from({ length: Math.min(4, bytes - start) }, (_, offset) =>
           writeByte(space, byteAddress(space, address, start + offset), slice(data, 8 * (start + offset), 8)),
         );
+        if (this.writes.length >= MOST_WRITES) throw new RunStop('step limit', `no end after ${MOST_WRITES} stores`);
         this.writes.push({
           space,
           address: byteAddress(space, address, start),

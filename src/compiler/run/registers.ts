@@ -4,8 +4,9 @@ import type { PhysicalRegister, Register } from '../mir/registers.ts';
 import { S1 } from '../mir/types.ts';
 import { tuple } from '../target/physical-registers.ts';
 import type { Subtarget } from '../target/subtarget.ts';
-import { joined, slice, spliced, undefinedBits, ZERO } from './bits.ts';
+import { joined, known, slice, spliced, undefinedBits, ZERO } from './bits.ts';
 import type { Bits } from './bits.ts';
+import { APERTURES } from './launch.ts';
 import { notModelled } from './stops.ts';
 
 /** `mask` is a boolean that has one bit for each lane in a scalar register. A value with no bank yet has `lanes`. */
@@ -16,8 +17,10 @@ export const WHOLE_WAVE = -1;
 
 const MODELLED_FILES = new Set([
   ...['sgpr', 'vgpr', 'agpr', 'ttmp', 'vcc', 'exec', 'scc', 'm0', 'noreg', 'sgpr_null'],
-  ...['sp_reg', 'private_rsrc_reg', 'flat_scr', 'src_shared_base', 'src_private_base'],
+  ...['sp_reg', 'private_rsrc_reg', 'flat_scr'],
 ]);
+
+const APERTURE_FILES: Readonly<Record<string, number>> = { src_shared_base: APERTURES.lds, src_private_base: APERTURES.scratch };
 
 /** What one physical dword holds at the start, if anything. */
 export type Initial = (register: PhysicalRegister, lane: number) => Bits | undefined;
@@ -77,6 +80,7 @@ export class Registers {
   get(register: Register, lane: number): Bits {
     if (register.isVirtual) return this.cell(register).get(lane);
     if (register.file === 'noreg' || register.file === 'sgpr_null') return ZERO;
+    if (register.file in APERTURE_FILES) return slice(known(BigInt(APERTURE_FILES[register.file]) << 32n, 64), 0, register.bits);
     const parts = singles(register);
     const whole =
       parts.length === 1

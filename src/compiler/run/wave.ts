@@ -10,7 +10,7 @@ import { joined, known, resized, signExtended, slice, undefinedBits } from './bi
 import type { Bits } from './bits.ts';
 import type { Fusions } from './fusions.ts';
 import type { Inputs } from './inputs.ts';
-import { APERTURES, fieldsByRegister, implicitArgumentsStart, locationsOf, packFields, shiftOf, stackPointerOf } from './launch.ts';
+import { fieldsByRegister, implicitArgumentsStart, locationsOf, packFields, shiftOf, stackPointerOf } from './launch.ts';
 import { Memory } from './memory.ts';
 import { Registers, shapeOf, WHOLE_WAVE } from './registers.ts';
 import type { Initial } from './registers.ts';
@@ -102,8 +102,7 @@ export class Wave {
     const stackTop = frame.makesCalls && !hasPrologue ? frame.top : frame.base;
     const usesStack = frame.makesCalls || frame.end > frame.base;
     return (register, lane) => {
-      const { file, first } = register;
-      if (file.startsWith('src_')) return known(first && APERTURES[file === 'src_shared_base' ? 'lds' : 'scratch'], 32);
+      const { file } = register;
       if (register === stackPointer && usesStack) return known(stackTop * this.stackScale, 32);
       if (call) {
         const isPassed = call.passed.has(register) || file === 'ttmp';

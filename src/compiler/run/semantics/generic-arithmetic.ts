@@ -169,10 +169,7 @@ function contractible(plain: Operation, following: (fusions: Fusions) => Operati
 const MADE: Readonly<Record<string, Maker>> = {
   G_FADD: contractible(float.add, (fusions) => (width, a, b) => fusions.add(width, a, b)),
   G_FSUB: contractible(float.subtract, (fusions) => (width, a, b) => fusions.add(width, a, float.negate(width, b))),
-  G_FMUL: contractible(float.multiply, (fusions) => (width, a, b) => {
-    fusions.allow(width, a, b);
-    return float.multiply(width, a, b);
-  }),
+  G_FMUL: contractible(float.multiply, (fusions) => (width, a, b) => fusions.multiply(width, a, b)),
   G_FDIV: unlessApproximate(float.divide),
   G_FSQRT: unlessApproximate(float.squareRoot),
   G_FCOPYSIGN: (_, instruction) => (width, value, sign) =>

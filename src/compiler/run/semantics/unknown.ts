@@ -14,7 +14,7 @@ import { resultOf } from './meaning.ts';
 import type { Meaning } from './meaning.ts';
 
 /** These change which lanes run, or read state that their operands do not show. */
-const NO_FUNCTIONS = /w[wq]m|inactive|\.live|^G_(READ|DYN_|STACK|VA|JUMP|BLOCK|CONSTANT_POOL)|addr|MOVREL|SWAP/i;
+const NO_FUNCTIONS = /w[wq]m|inactive|\.live|^G_(READ|DYN_|STACK|VA|JUMP|BLOCK|CONSTANT_POOL)|address|MOVREL|SWAP/i;
 const MATRIX = /^(?:llvm\.amdgcn\.|V_)((?:mfma|wmma)[._].+?)(?:_(?:mac|vgprcd|twoaddr|threeaddr|w32|w64|e64))*$/i;
 /** What a WMMA's source modifiers hold when they change nothing. */
 const PLAIN_PACKED = 8n;
@@ -23,6 +23,7 @@ export function isUnknownFunction(instruction: Instruction): boolean {
   const info = infoOf(instruction);
   const { operation, operands, defCount, isGeneric } = instruction;
   if (defCount === 0 || instruction.isPhi || meaningOf(operation) || NO_FUNCTIONS.test(operation)) return false;
+  if (MATRIX.test(operation)) return true;
   if (info.mayLoad || info.mayStore || info.hasSideEffects || info.isTerminator || info.isCall) return false;
   if (!isGeneric && !info.VALU && !info.SALU) return false;
   const isPlain = (operand: Operand): boolean => {
