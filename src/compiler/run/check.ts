@@ -15,20 +15,18 @@ import { doubtfulUnknown, unknownFunctionsIn } from './semantics/unknown.ts';
 import { Signature } from './signature.ts';
 import type { Callees } from './signature.ts';
 import { ValueKinds } from './value-kinds.ts';
+import { describeLimits } from './verdict-limits.ts';
+import type { Limits } from './verdict-limits.ts';
 import { MOST_VARIABLES_TO_ORDER, ordersOf, unplacedVariablesOf } from './variables.ts';
 
 export type Verdict =
-  | {
+  | ({
       readonly kind: 'same';
       readonly inputs: number;
       /** Values of at most a dword, and how many of them had any defined bit. */
       readonly compared: number;
       readonly defined: number;
-      /** Operations with no meaning here, which stood for unknown functions of their inputs. */
-      readonly unknown?: readonly string[];
-      /** How many instructions of the first version no input reached, if any. */
-      readonly unreached?: number;
-    }
+    } & Limits)
   | ({ readonly kind: 'different'; readonly input: InputChoice } & Difference)
   /** No defined value was compared, so nothing was shown. */
   | { readonly kind: 'inconclusive'; readonly reason: string }
@@ -240,15 +238,6 @@ export class Trials {
       ? 'every result was undefined'
       : 'the function stores nothing and returns nothing';
   }
-}
-
-/** What a verdict of the same results does not cover. Each part follows a comma. */
-export function describeLimits({ unknown, unreached }: Verdict & { kind: 'same' }): string {
-  const functions = unknown?.length === 1 ? 'an unknown function of its' : 'unknown functions of their';
-  return [
-    unknown ? `, with ${unknown.join(', ')} taken as ${functions} inputs` : '',
-    unreached ? `, though ${unreached} ${unreached === 1 ? 'instruction' : 'instructions'} never ran` : '',
-  ].join('');
 }
 
 /** One sentence, without its full stop. */

@@ -1,3 +1,4 @@
+import { describeLimits } from '../../compiler/run/verdict-limits.ts';
 import type { Verdict } from '../../compiler/views/run-types.ts';
 import { plural } from '../plural.ts';
 import { describeValue } from './numbers.ts';
@@ -22,7 +23,7 @@ export function detailOf(verdict: Verdict): string {
   switch (verdict.kind) {
     case 'same': {
       const share = Math.floor((100 * verdict.defined) / verdict.compared);
-      return `${plural(verdict.compared, 'value')} compared, ${share}% defined. ${CAVEAT}`;
+      return `${plural(verdict.compared, 'value')} compared, ${share}% defined${describeLimits(verdict)}. ${CAVEAT}`;
     }
     case 'different':
       return `${verdict.place} should have ${describeValue(verdict.expected, verdict.valueKind)}, and has ${describeValue(verdict.actual, verdict.valueKind)}.`;
