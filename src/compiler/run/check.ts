@@ -184,7 +184,9 @@ export class Trials {
     const placed = verdict.kind === 'same' ? verdict : this.judgeInOtherPlaces(first, second, scope, verdict);
     if (placed.kind === 'same') {
       const unknown = [...new Set(unknownFunctionsIn(first).map(({ operation }) => operation))];
-      const unreached = first.instructions.filter(({ block, isDebug }) => !isDebug && !isReached(block!, this.trials)).length;
+      const unreached = first.instructions.filter(
+        ({ block, isDebug }) => !isDebug && !isReached(block!, this.trials),
+      ).length;
       return { ...placed, ...(unknown.length > 0 && { unknown }), ...(unreached > 0 && { unreached }) };
     }
     const doubt = doubtfulUnknown(first, second);

@@ -10,7 +10,15 @@ import type { Subtarget } from '../target/subtarget.ts';
 import type { Inputs } from './inputs.ts';
 import { stackPointerOf } from './launch.ts';
 import { crossEdges, followsLanes } from './phis.ts';
-import { BRANCHES, isUnstructured, reconverge, reconvergenceOf, RETURNS, targetOf, unstructuredBranch } from './semantics/branches.ts';
+import {
+  BRANCHES,
+  isUnstructured,
+  reconverge,
+  reconvergenceOf,
+  RETURNS,
+  targetOf,
+  unstructuredBranch,
+} from './semantics/branches.ts';
 import { calleeNameOf, calleeOf, CALLS, passedBy, returnTo, stackTopOf, TAIL_CALLS } from './semantics/calls.ts';
 import { meaningOf } from './semantics/index.ts';
 import { isUnknownFunction, unknownFunction } from './semantics/unknown.ts';
@@ -120,7 +128,8 @@ class Execution {
     let next = fallThrough;
     let isLeaving = false;
     for (let instruction = block.first; instruction; instruction = instruction.next) {
-      const branch = this.turns && instruction.opcode === 'G_BRCOND' ? unstructuredBranch : BRANCHES[instruction.opcode];
+      const branch =
+        this.turns && instruction.opcode === 'G_BRCOND' ? unstructuredBranch : BRANCHES[instruction.opcode];
       if (isLeaving) {
         // Lanes that left a loop are bound for the block that the wave will reach later.
         if (branch && present) depart(targetOf(instruction), present);
@@ -142,7 +151,12 @@ class Execution {
     }
     if (fallThrough && (present || !isLeaving)) depart(fallThrough, present);
     this.leave(block, departures, next);
-    return this.turns ? this.turns.next(block, [...departures].flatMap(([to, lanes]) => (lanes ? to : []))) : next;
+    return this.turns
+      ? this.turns.next(
+          block,
+          [...departures].flatMap(([to, lanes]) => (lanes ? to : [])),
+        )
+      : next;
   }
 
   private call(instruction: Instruction): void {
@@ -151,7 +165,11 @@ class Execution {
     // A call that no lane makes changes no lane.
     if (wave.exec === 0n && !isTail) return;
     if (depth === DEEPEST_CALL) throw new RunStop('step limit', `no end after ${DEEPEST_CALL} nested calls`);
-    const call = { caller: wave, passed: passedBy(instruction), frameBase: isTail ? wave.frame.base : stackTopOf(wave) };
+    const call = {
+      caller: wave,
+      passed: passedBy(instruction),
+      frameBase: isTail ? wave.frame.base : stackTopOf(wave),
+    };
     const inside = new Wave(calleeOf(wave, instruction), wave.target, wave.inputs, wave.choices, call);
     const callee = new Execution(inside, { stepLimit: options.stepLimit }, depth + 1);
     callee.steps = this.steps;
@@ -186,7 +204,12 @@ class Execution {
     for (const isDef of [false, true]) {
       for (const operand of operands) {
         if (operand.kind !== 'register' || operand.isDef !== isDef || operand.register.isVirtual) continue;
-        if (!fileOf(operand.register) || operand.register === stackPointerOf(this.wave.fn) || (isDef && (operand.isImplicit || operand.isDead))) continue;
+        if (
+          !fileOf(operand.register) ||
+          operand.register === stackPointerOf(this.wave.fn) ||
+          (isDef && (operand.isImplicit || operand.isDead))
+        )
+          continue;
         for (const single of singleRegistersOf(operand.register)) this.unread[isDef ? 'add' : 'delete'](single);
       }
     }

@@ -117,7 +117,10 @@ export class Inputs {
     const { isKernel, waveSize, pointers, segment } = signature;
     const { fn, target, preloaded, unplacedVariables, placedLds } = signature;
     this.launch = new Launch(fn, target, preloaded, seed, this.recipe.isReadable === true);
-    this.variables = new Variables(choice.ldsOrder?.map((index) => unplacedVariables[index]) ?? unplacedVariables, placedLds);
+    this.variables = new Variables(
+      choice.ldsOrder?.map((index) => unplacedVariables[index]) ?? unplacedVariables,
+      placedLds,
+    );
     this.hasLanesOff = !isKernel && (isNarrow || this.recipe.hasLanesOff === true);
     const lanes = Array.from({ length: isNarrow ? NARROW_LANES : waveSize }, (_, each) => noiseOf(seed, each));
     this.exec = this.hasLanesOff
@@ -139,9 +142,14 @@ export class Inputs {
   /** By its key in `argumentInfo`. What was typed in for its register counts. */
   preloaded(name: string, lane: number): bigint {
     const { register, mask = -1 } = this.signature.locations[name] ?? {};
-    const singles = Array.from({ length: register?.count ?? 0 }, (_, dword) => tuple(register!.file, register!.first + dword));
-    if (!register || !singles.every((single) => this.signature.slots.has(single))) return this.launch.valueOf(name, lane);
-    const words = singles.map((single) => (this.register(single, single.file === 'vgpr' ? Math.max(lane, 0) : 0) & mask) >>> shiftOf(mask));
+    const singles = Array.from({ length: register?.count ?? 0 }, (_, dword) =>
+      tuple(register!.file, register!.first + dword),
+    );
+    if (!register || !singles.every((single) => this.signature.slots.has(single)))
+      return this.launch.valueOf(name, lane);
+    const words = singles.map(
+      (single) => (this.register(single, single.file === 'vgpr' ? Math.max(lane, 0) : 0) & mask) >>> shiftOf(mask),
+    );
     return words.reduceRight((whole, word) => (whole << 32n) | BigInt(word), 0n);
   }
 
@@ -172,9 +180,14 @@ export class Inputs {
     if (pointer && pointer === signature.segment) {
       const offset = Number(4n * dword - segmentAddress!);
       const slot = signature.arguments.get(offset);
-      return slot ? this.valueOf(slot, 0) : (this.implicitArgument(offset) ?? this.drawn(this.recipe.uniform, [], low, high));
+      return slot
+        ? this.valueOf(slot, 0)
+        : (this.implicitArgument(offset) ?? this.drawn(this.recipe.uniform, [], low, high));
     }
-    const fixed = space === 'global' && !pointer ? (this.launch.tableAt(4n * dword) ?? this.variables.dwordAt(4n * dword)) : undefined;
+    const fixed =
+      space === 'global' && !pointer
+        ? (this.launch.tableAt(4n * dword) ?? this.variables.dwordAt(4n * dword))
+        : undefined;
     if (fixed !== undefined) return fixed;
     if (choice.memory !== undefined && space === 'global') return pick(choice.memory, low);
     const readings = pointer?.readings.length ? pointer.readings : signature.memoryReadings;

@@ -68,7 +68,11 @@ export class Memory {
   readonly histories: Record<Space, Map<bigint, Bits[]>> = { global: new Map(), lds: new Map(), scratch: new Map() };
 
   /** By address, the strongest atomic access that starts there. */
-  readonly atomics: Record<Space, Map<bigint, AtomicAccess>> = { global: new Map(), lds: new Map(), scratch: new Map() };
+  readonly atomics: Record<Space, Map<bigint, AtomicAccess>> = {
+    global: new Map(),
+    lds: new Map(),
+    scratch: new Map(),
+  };
 
   /** The buffer descriptors that were used. Their bounds are not applied, so they are compared. */
   readonly descriptors = new Set<bigint>();
@@ -77,7 +81,9 @@ export class Memory {
   private readonly writtenDwords = new Set<bigint>();
 
   constructor(
- private readonly inputs: Inputs, readonly stack: Stack) {}
+    private readonly inputs: Inputs,
+    readonly stack: Stack,
+  ) {}
 
   byte(space: Space, address: bigint): Bits {
     const written = this.histories[space].get(address)?.at(-1);
@@ -116,7 +122,11 @@ export class Memory {
       if (history.length === 1) this.writtenDwords.add(address >> 2n);
       return history.length - 1;
     };
-    for (const { lane, address: { value, unknown }, data } of stores) {
+    for (const {
+      lane,
+      address: { value, unknown },
+      data,
+    } of stores) {
       if (unknown) undefinedBehaviour('a store to an undefined address');
       const space = spaceOf(reach, value);
       if (space === 'scratch' && this.stack.holds(lowDword(value))) {

@@ -20,7 +20,10 @@ const MODELLED_FILES = new Set([
   ...['sp_reg', 'private_rsrc_reg', 'flat_scr'],
 ]);
 
-const APERTURE_FILES: Readonly<Record<string, number>> = { src_shared_base: APERTURES.lds, src_private_base: APERTURES.scratch };
+const APERTURE_FILES: Readonly<Record<string, number>> = {
+  src_shared_base: APERTURES.lds,
+  src_private_base: APERTURES.scratch,
+};
 
 /** What one physical dword holds at the start, if anything. */
 export type Initial = (register: PhysicalRegister, lane: number) => Bits | undefined;
@@ -80,7 +83,8 @@ export class Registers {
   get(register: Register, lane: number): Bits {
     if (register.isVirtual) return this.cell(register).get(lane);
     if (register.file === 'noreg' || register.file === 'sgpr_null') return ZERO;
-    if (register.file in APERTURE_FILES) return slice(known(BigInt(APERTURE_FILES[register.file]) << 32n, 64), 0, register.bits);
+    if (register.file in APERTURE_FILES)
+      return slice(known(BigInt(APERTURE_FILES[register.file]) << 32n, 64), 0, register.bits);
     const parts = singles(register);
     const whole =
       parts.length === 1
@@ -113,7 +117,8 @@ export class Registers {
   private addCell(register: Register): Cell {
     const cell = new Cell(
       shapeOf(register) === 'lanes' ? this.target.waveSize : 1,
-      (lane) => (register.isVirtual ? undefined : this.initial(register, lane)) ?? undefinedBits(this.widthOf(register)),
+      (lane) =>
+        (register.isVirtual ? undefined : this.initial(register, lane)) ?? undefinedBits(this.widthOf(register)),
     );
     this.cells.set(register, cell);
     return cell;

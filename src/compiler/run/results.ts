@@ -135,7 +135,8 @@ function* registerPairs(
 
 const SPACE_NAMES: Readonly<Record<Space, string>> = { global: 'global memory', lds: 'LDS', scratch: 'scratch memory' };
 
-const placeIn = (space: Space, address: bigint): string => `${SPACE_NAMES[space]} at 0x${(space === 'scratch' ? address & 0xffff_ffffn : address).toString(16)}`;
+const placeIn = (space: Space, address: bigint): string =>
+  `${SPACE_NAMES[space]} at 0x${(space === 'scratch' ? address & 0xffff_ffffn : address).toString(16)}`;
 
 function* memoryPairs(
   { wave: { memory: wanted } }: Run,

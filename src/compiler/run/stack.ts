@@ -118,11 +118,14 @@ export class Stack {
     const { end, top, makesCalls } = this.frames.at(-1)!;
     if (address + bytes > (makesCalls ? top + ROOM_FOR_ARGUMENTS : end))
       undefinedBehaviour('a store outside the stack frame');
-    for (let done = 0; done < bytes; ) {
+    for (let done = 0; done < bytes;) {
       const [index, start] = [Math.floor((address + done) / 4), (address + done) % 4];
       const count = Math.min(4 - start, bytes - done);
       const part = slice(data, 8 * done, 8 * count);
-      this.dwords.set(index * MOST_LANES + lane, count === 4 ? part : spliced(this.dword(index, lane), 8 * start, 8 * count, part));
+      this.dwords.set(
+        index * MOST_LANES + lane,
+        count === 4 ? part : spliced(this.dword(index, lane), 8 * start, 8 * count, part),
+      );
       done += count;
     }
   }
@@ -130,6 +133,8 @@ export class Stack {
   private dword(index: number, lane: number): Bits {
     const key = index * MOST_LANES + lane;
     const isArgument = 4 * index < this.first.argumentsEnd;
-    return this.dwords.get(key) ?? (isArgument ? known(this.inputs.memory('scratch', BigInt(key)), 32) : undefinedBits(32));
+    return (
+      this.dwords.get(key) ?? (isArgument ? known(this.inputs.memory('scratch', BigInt(key)), 32) : undefinedBits(32))
+    );
   }
 }

@@ -36,7 +36,9 @@ export const MOST_VARIABLES_TO_ORDER = 4;
 
 export function* ordersOf<Item>(items: readonly Item[]): Generator<Item[]> {
   if (items.length <= 1) yield [...items];
-  else for (const first of items) for (const rest of ordersOf(items.filter((each) => each !== first))) yield [first, ...rest];
+  else
+    for (const first of items)
+      for (const rest of ordersOf(items.filter((each) => each !== first))) yield [first, ...rest];
 }
 
 /** Each symbol outside LDS has a region of 2^28 bytes, picked by its name, and lies in the middle. */
@@ -72,7 +74,9 @@ export class Variables {
     if (space === AddressSpace.local && !mayHaveLds && name !== 'llvm.amdgcn.module.lds')
       notModelled('an LDS variable outside a kernel');
     if (space === AddressSpace.local)
-      return fixedAddressOf(symbol!) ?? BigInt(this.inLds.get(symbol!.name) ?? notModelled(`the place of @${name} in LDS`));
+      return (
+        fixedAddressOf(symbol!) ?? BigInt(this.inLds.get(symbol!.name) ?? notModelled(`the place of @${name} in LDS`))
+      );
     if (![AddressSpace.flat, AddressSpace.global, AddressSpace.constant].some((each) => each === space))
       notModelled(`a variable in address space ${space}`);
     const region = FIRST_REGION + (noiseOfText(name) % FIRST_REGION);
@@ -88,7 +92,9 @@ export class Variables {
 
   /** The symbol that starts exactly here. */
   nameAt(address: bigint): string | undefined {
-    return address % (1n << REGION_BITS) === BigInt(MIDDLE) ? this.byRegion.get(Number(address >> REGION_BITS))?.name : undefined;
+    return address % (1n << REGION_BITS) === BigInt(MIDDLE)
+      ? this.byRegion.get(Number(address >> REGION_BITS))?.name
+      : undefined;
   }
 
   /** Undefined where the code fixes no value. A variable that is not constant may have been written since its start. */

@@ -14,4 +14,3 @@ export function describeLimits({ unknown, unreached }: Limits): string {
     unreached ? `, though ${unreached} ${unreached === 1 ? 'instruction' : 'instructions'} never ran` : '',
   ].join('');
 }
-

@@ -10,7 +10,14 @@ import { joined, known, resized, signExtended, slice, undefinedBits } from './bi
 import type { Bits } from './bits.ts';
 import type { Fusions } from './fusions.ts';
 import type { Inputs } from './inputs.ts';
-import { fieldsByRegister, implicitArgumentsStart, locationsOf, packFields, shiftOf, stackPointerOf } from './launch.ts';
+import {
+  fieldsByRegister,
+  implicitArgumentsStart,
+  locationsOf,
+  packFields,
+  shiftOf,
+  stackPointerOf,
+} from './launch.ts';
 import { Memory } from './memory.ts';
 import { Registers, shapeOf, WHOLE_WAVE } from './registers.ts';
 import type { Initial } from './registers.ts';
@@ -57,7 +64,11 @@ export class Wave {
   ) {
     this.size = target.waveSize;
     const isEntry = fn.info.isEntryFunction || fn.ir.callingConvention === 'amdgpu_kernel';
-    this.frame = new StackFrame(fn, call?.frameBase ?? (isEntry ? 0 : CALLEE_BASE), call ? undefined : choices.frameModel);
+    this.frame = new StackFrame(
+      fn,
+      call?.frameBase ?? (isEntry ? 0 : CALLEE_BASE),
+      call ? undefined : choices.frameModel,
+    );
     this.memory = call?.caller.memory ?? new Memory(inputs, new Stack(this.frame, inputs));
     this.initial = this.startingValues();
     this.registers = new Registers(target, this.initial);
@@ -72,7 +83,8 @@ export class Wave {
   /** What the function was given under this key of `argumentInfo`. */
   preloaded(name: string, lane: number): Bits {
     const { fn, target, inputs, call } = this;
-    if (fn.ir.attributes.has('!reqd_work_group_size') && name.startsWith('workItemID')) notModelled('a required work-group size');
+    if (fn.ir.attributes.has('!reqd_work_group_size') && name.startsWith('workItemID'))
+      notModelled('a required work-group size');
     if (name === 'kernargSegmentPtr' && !fn.info.arguments[name]) return known(0, 64);
     if (name === 'implicitArgPtr' && fn.info.isEntryFunction)
       return known(this.preloaded('kernargSegmentPtr', lane).value + BigInt(implicitArgumentsStart(fn, target)), 64);
@@ -81,7 +93,10 @@ export class Wave {
     if (!register) return name.startsWith('workItemID') && inputs.isAlwaysZero(name) ? known(0, 32) : undefinedBits(64);
     if (!call) return known(inputs.preloaded(name, lane), 64);
     const dwords = Array.from({ length: register.count }, (_, dword) => tuple(register.file, register.first + dword));
-    const whole = joined(dwords.map((each) => this.initial(each, lane) ?? undefinedBits(32)), 32);
+    const whole = joined(
+      dwords.map((each) => this.initial(each, lane) ?? undefinedBits(32)),
+      32,
+    );
     return mask === -1 ? whole : slice(whole, shiftOf(mask), 32 - Math.clz32(mask) - shiftOf(mask));
   }
 
@@ -113,7 +128,13 @@ export class Wave {
       const fields = ours.get(register);
       const isMoved = fields && fn.info.isEntryFunction && namesIn(ours, register) !== namesIn(theirs, register);
       if (slots.has(register) && !isMoved) return known(inputs.register(register, lane), file === 'scc' ? 1 : 32);
-      return fields && known(packFields(fields, (name) => inputs.preloaded(name, lane)), 32);
+      return (
+        fields &&
+        known(
+          packFields(fields, (name) => inputs.preloaded(name, lane)),
+          32,
+        )
+      );
     };
   }
 

@@ -91,7 +91,8 @@ export const fusedMultiplyAdd = strict((width, ...patterns) => {
   if (!Number.isFinite(c)) return encode(width, c);
   // The product of narrower floats is exact, so the sum is off by too little to matter unless it is near a tie.
   const sum64 = a * b + c;
-  if (width === 32 && Math.fround(sum64 * (1 - 2 ** -50)) === Math.fround(sum64 * (1 + 2 ** -50))) return encode(32, sum64);
+  if (width === 32 && Math.fround(sum64 * (1 - 2 ** -50)) === Math.fround(sum64 * (1 + 2 ** -50)))
+    return encode(32, sum64);
   const [[x, xExponent], [y, yExponent], [z, zExponent]] = [a, b, c].map(exactly);
   const exponent = Math.min(xExponent + yExponent, zExponent);
   const sum = ((x * y) << BigInt(xExponent + yExponent - exponent)) + (z << BigInt(zExponent - exponent));

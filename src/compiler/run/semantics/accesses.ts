@@ -141,7 +141,8 @@ const genericExchange: Meaning = (wave, instruction) => {
   const access = { ...pointerAt(wave, instruction, defCount), bytes: width / 8 };
   atomic(wave, instruction, access, compareAndSwap, (lane) => joined([replacement(lane), expected(lane)], width));
   const old = wave.reader(use(instruction.register(0)));
-  if (defCount > 1) wave.write(resultOf(instruction, 1), (lane) => int.compareIntegers('eq')(width, old(lane), expected(lane)));
+  if (defCount > 1)
+    wave.write(resultOf(instruction, 1), (lane) => int.compareIntegers('eq')(width, old(lane), expected(lane)));
 };
 
 const genericLoad =

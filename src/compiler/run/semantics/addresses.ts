@@ -30,10 +30,12 @@ const [FLAT_NULL, SEGMENT_NULL] = [known(0, 64), known(-1, 32)];
 function addressSpaceCast(wave: Wave, instruction: Instruction, keepsNull: boolean): Operation {
   const [to, from] = [instruction.type(0).element, instruction.sources[0].type!.element];
   const [toAperture, fromAperture] = [to, from].map(({ addressSpace = -1 }) => SEGMENTS[addressSpace]);
-  const cast = (convert: (pointer: Bits) => Bits, oldNull?: Bits, newNull?: Bits): Operation => (width, pointer) =>
-    keepsNull && oldNull && newNull
-      ? int.select(to.bits, isEqual(width, pointer, oldNull), newNull, convert(pointer))
-      : convert(pointer);
+  const cast =
+    (convert: (pointer: Bits) => Bits, oldNull?: Bits, newNull?: Bits): Operation =>
+    (width, pointer) =>
+      keepsNull && oldNull && newNull
+        ? int.select(to.bits, isEqual(width, pointer, oldNull), newNull, convert(pointer))
+        : convert(pointer);
   const below = (high: number) => (pointer: Bits) => joined([pointer, known(high, 32)], 32);
   const low = (pointer: Bits): Bits => slice(pointer, 0, 32);
   if (fromAperture && to.addressSpace === AddressSpace.flat) return cast(below(fromAperture), SEGMENT_NULL, FLAT_NULL);
@@ -52,8 +54,13 @@ const copyOfOperand: Meaning = (wave, instruction) =>
   wave.write(resultOf(instruction), wave.reader(instruction.operands[1], wave.widthOf(resultOf(instruction))));
 
 export const ADDRESSES: MeaningTable = {
-  ...mapValues(PRELOADED_BY_INTRINSIC, (name): Meaning => (wave, instruction) =>
-    wave.write(resultOf(instruction), (lane) => slice(wave.preloaded(name, lane), 0, wave.widthOf(resultOf(instruction)))),
+  ...mapValues(
+    PRELOADED_BY_INTRINSIC,
+    (name): Meaning =>
+      (wave, instruction) =>
+        wave.write(resultOf(instruction), (lane) =>
+          slice(wave.preloaded(name, lane), 0, wave.widthOf(resultOf(instruction))),
+        ),
   ),
   'llvm.amdgcn.wavefrontsize': giving(({ size }) => size),
   ...Object.fromEntries(
@@ -71,7 +78,9 @@ export const ADDRESSES: MeaningTable = {
     (_, __, wave) => (width, pointer) => int.shiftRight(width, pointer, known(Math.log2(wave.size), width)),
   ),
   G_ADDRSPACE_CAST: elementwise((_, instruction, wave) => addressSpaceCast(wave, instruction, true)),
-  'llvm.amdgcn.addrspacecast.nonnull': elementwise((_, instruction, wave) => addressSpaceCast(wave, instruction, false)),
+  'llvm.amdgcn.addrspacecast.nonnull': elementwise((_, instruction, wave) =>
+    addressSpaceCast(wave, instruction, false),
+  ),
   'llvm.amdgcn.is.shared': isInAperture(APERTURES.lds),
   'llvm.amdgcn.is.private': isInAperture(APERTURES.scratch),
 };

@@ -33,7 +33,9 @@ function fill(wave: Wave, instruction: Instruction, dataAt: (lane: number, offse
 
 const copy: Meaning = (wave, instruction) => {
   const { space, address } = pointerAt(wave, instruction, 1);
-  fill(wave, instruction, (lane, offset, bytes) => wave.memory.load(space, add(64, address(lane), offset), bytes, lane));
+  fill(wave, instruction, (lane, offset, bytes) =>
+    wave.memory.load(space, add(64, address(lane), offset), bytes, lane),
+  );
 };
 
 export const BLOCKS_OF_MEMORY: MeaningTable = {

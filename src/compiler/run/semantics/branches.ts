@@ -141,7 +141,8 @@ export const MASK_STEERING: MeaningTable = {
 /** The instruction whose lanes are switched back on at the very start of the block, as LLVM lowers it. */
 export function reconvergenceOf(block: Block): Instruction | undefined {
   const first = block.instructions.find(
-    ({ operation }) => operation === 'SI_ELSE' || operation === 'llvm.amdgcn.else' || MASK_STEERING[operation] === reconverge,
+    ({ operation }) =>
+      operation === 'SI_ELSE' || operation === 'llvm.amdgcn.else' || MASK_STEERING[operation] === reconverge,
   );
   const definition = first?.sources[0]?.definition;
   return definition?.block === block && !definition.isPhi ? undefined : first;

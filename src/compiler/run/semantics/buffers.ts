@@ -27,7 +27,13 @@ export function bufferAddress(wave: Wave, operand: Operand, offset: Reader, inde
 type Kind = 'LOAD' | 'STORE' | Operation;
 
 /** After its data, an instruction has the descriptor, perhaps an index, and `offsetCount` offsets. */
-function bufferAccess(kind: Kind, hasIndex: boolean, offsetCount: number, extension: Extension, size?: number): Meaning {
+function bufferAccess(
+  kind: Kind,
+  hasIndex: boolean,
+  offsetCount: number,
+  extension: Extension,
+  size?: number,
+): Meaning {
   return (wave: Wave, instruction: Instruction) => {
     const args = argumentsOf(instruction);
     const data = args.splice(0, kind === 'LOAD' ? 0 : kind === compareAndSwap ? 2 : 1).map((each) => wave.reader(each));
@@ -39,10 +45,20 @@ function bufferAccess(kind: Kind, hasIndex: boolean, offsetCount: number, extens
     if (bits % 8 || (kind === 'LOAD' && instruction.defCount > 1) || (typeof kind !== 'string' && type.isVector))
       notModelled(`this form of ${instruction.operation}`);
     const offset: Reader = (lane) => int.add(32, ...offsets.map((read) => read(lane)));
-    const access = { space: 'global', address: bufferAddress(wave, descriptor, offset, index), bytes: bits / 8 } as const;
+    const access = {
+      space: 'global',
+      address: bufferAddress(wave, descriptor, offset, index),
+      bytes: bits / 8,
+    } as const;
     if (kind === 'LOAD') load(wave, instruction, [access], extension);
     else if (kind === 'STORE') store(wave, instruction, access, data[0]);
-    else atomic(wave, instruction, access, kind, (lane) => joined(data.map((read) => read(lane)), bits));
+    else
+      atomic(wave, instruction, access, kind, (lane) =>
+        joined(
+          data.map((read) => read(lane)),
+          bits,
+        ),
+      );
   };
 }
 

@@ -39,7 +39,12 @@ function addressedLanes(wave: Wave, instruction: Instruction): (lane: number) =>
 }
 
 /** An inactive lane gives 0. */
-function pull(wave: Wave, instruction: Instruction, data: Reader, sourceOf: (lane: number) => number | undefined): void {
+function pull(
+  wave: Wave,
+  instruction: Instruction,
+  data: Reader,
+  sourceOf: (lane: number) => number | undefined,
+): void {
   wave.write(resultOf(instruction), (lane) => {
     const source = sourceOf(lane);
     return source === undefined ? undefinedBits(32) : isOn(wave, source) ? data(source) : ZERO;
@@ -81,7 +86,9 @@ function permuteRows(crossesRows: boolean): Meaning {
     const { isGeneric } = instruction;
     const [old, data, low, high, ...flags] = isGeneric
       ? argumentsOf(instruction)
-      : (['vdst_in', 'src0', 'src1', 'src2', 'src0_modifiers', 'src1_modifiers'] as const).map((name) => named(instruction, name)!);
+      : (['vdst_in', 'src0', 'src1', 'src2', 'src0_modifiers', 'src1_modifiers'] as const).map((name) =>
+          named(instruction, name)!,
+        );
     const [readsInactive, readsZero] = flags.map(numberIn);
     const selects = joined([wave.scalar(low, 32), wave.scalar(high, 32)], 32);
     const [kept, read] = [wave.reader(old), wave.reader(data)];

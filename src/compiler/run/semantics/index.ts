@@ -29,7 +29,16 @@ const meanings = new Map(
 );
 
 /** Machine opcodes come in families, whose meaning is worked out from the name. */
-const FAMILIES = [hintMeaning, spillMeaning, indirectMeaning, accessMeaning, bufferMeaning, imageMeaning, scalarMeaning, vectorMeaning];
+const FAMILIES = [
+  hintMeaning,
+  spillMeaning,
+  indirectMeaning,
+  accessMeaning,
+  bufferMeaning,
+  imageMeaning,
+  scalarMeaning,
+  vectorMeaning,
+];
 
 /** By opcode or intrinsic. Undefined for branches, returns and phis, and for what is not modelled. */
 export function meaningOf(operation: string): Meaning | undefined {

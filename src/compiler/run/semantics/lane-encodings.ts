@@ -16,7 +16,15 @@ export interface Encoding {
 }
 
 /** By the value of a `_sel` operand: the offset and the width of a byte, a word or the dword. */
-const PARTS = [[0, 8], [8, 8], [16, 8], [24, 8], [0, 16], [16, 16], [0, 32]] as const;
+const PARTS = [
+  [0, 8],
+  [8, 8],
+  [16, 8],
+  [24, 8],
+  [0, 16],
+  [16, 16],
+  [0, 32],
+] as const;
 const Unused = { pad: 0, signExtend: 1, preserve: 2 } as const;
 
 function subDword(wave: Wave, instruction: Instruction): Encoding {
@@ -27,13 +35,15 @@ function subDword(wave: Wave, instruction: Instruction): Encoding {
     source(index, read, isSigned) {
       if (index > 1) return read;
       const [offset, width] = partOf(index ? 'src1_sel' : 'src0_sel');
-      return (lane) => (isSigned ? signExtended(slice(read(lane), offset, width), width, 32) : slice(read(lane), offset, width));
+      return (lane) =>
+        isSigned ? signExtended(slice(read(lane), offset, width), width, 32) : slice(read(lane), offset, width);
     },
     result(valueOf) {
       const [offset, width] = partOf('dst_sel');
       const unused = namedNumber(instruction, 'dst_unused');
       const tied = instruction.operands.find((operand) => operand.kind === 'register' && operand.tiedTo === 0);
-      const kept = unused === Unused.preserve ? wave.reader(tied ?? notModelled('SDWA that keeps an unnamed value')) : () => ZERO;
+      const kept =
+        unused === Unused.preserve ? wave.reader(tied ?? notModelled('SDWA that keeps an unnamed value')) : () => ZERO;
       const placed = (bits: Bits, lane: number): Bits =>
         unused === Unused.signExtend
           ? spliced(ZERO, offset, 32 - offset, signExtended(bits, width, 32))
@@ -44,7 +54,8 @@ function subDword(wave: Wave, instruction: Instruction): Encoding {
 }
 
 function acrossLanes(wave: Wave, instruction: Instruction): Encoding {
-  if (named(instruction, 'sdst') || infoOf(instruction).implicitDefs.length > 0) notModelled('DPP with a mask as a result');
+  if (named(instruction, 'sdst') || infoOf(instruction).implicitDefs.length > 0)
+    notModelled('DPP with a mask as a result');
   const sourceOf = dppSources(
     {
       control: namedNumber(instruction, 'dpp_ctrl'),

@@ -213,8 +213,10 @@ function comparison(relation: string, { letter }: DataType): Operation | undefin
   return order ? int.compareIntegers(`${letter === 'I' ? 's' : 'u'}${order}`) : undefined;
 }
 
-const testBit = (isSet: boolean): Operation => (width, value, bit) =>
-  slice(shiftRight(width, isSet ? value : int.not(width, value), bit), 0, 1);
+const testBit =
+  (isSet: boolean): Operation =>
+  (width, value, bit) =>
+    slice(shiftRight(width, isSet ? value : int.not(width, value), bit), 0, 1);
 
 /** The 24-bit multiplies read only the low bits of their two factors. */
 function narrowFactors(operation: Operation, isSigned: boolean): Operation {
@@ -231,11 +233,19 @@ function byteConversion(byte: number): MachineOperation {
 }
 
 const packSaturated: Operation = (_, ...values) =>
-  joined(values.map((value) => SIGNED.median(32, value, known(-0x8000, 32), known(0x7fff, 32))), 16);
+  joined(
+    values.map((value) => SIGNED.median(32, value, known(-0x8000, 32), known(0x7fff, 32))),
+    16,
+  );
 
 /** It flushes denormals where the mode says so. */
-const packHalves: Computation = (wave) => (_, ...values) =>
-  joined(values.map((value) => inFloatMode((__, bits) => bits, wave)(16, value)), 16);
+const packHalves: Computation =
+  (wave) =>
+  (_, ...values) =>
+    joined(
+      values.map((value) => inFloatMode((__, bits) => bits, wave)(16, value)),
+      16,
+    );
 
 /** What an operation computes, which may depend on the function's float mode. */
 type Computation = MachineOperation['compute'];
@@ -258,8 +268,10 @@ function floatComputation(stem: string, to: DataType, from: DataType): Computati
 export function machineOperation(name: string): MachineOperation | undefined {
   const byte = /^CVT_F32_UBYTE(\d)$/.exec(name)?.[1];
   if (byte) return byteConversion(Number(byte));
-  if (name === 'CVT_PK_I16_I32') return { ...machineOperation('MIN_I32')!, stem: 'CVT_PK', compute: () => packSaturated };
-  if (name === 'PACK_B32_F16') return { ...machineOperation('ADD_F16')!, resultWidth: 32, stem: 'PACK', compute: packHalves };
+  if (name === 'CVT_PK_I16_I32')
+    return { ...machineOperation('MIN_I32')!, stem: 'CVT_PK', compute: () => packSaturated };
+  if (name === 'PACK_B32_F16')
+    return { ...machineOperation('ADD_F16')!, resultWidth: 32, stem: 'PACK', compute: packHalves };
   const [, stem, ...typeNames] = /^(.+?)_([BIUF]\d+)(?:_([BIUF]\d+))?$/.exec(name.replace('_CO_', '_')) ?? [];
   if (!stem) return undefined;
   const [to, from = to] = typeNames.filter(Boolean).map((type) => ({ letter: type[0], width: Number(type.slice(1)) }));

@@ -122,7 +122,8 @@ const intoLane: Meaning = (wave, instruction) => {
   const width = wave.widthOf(result);
   const [written, kept] = [wave.scalar(source, width), wave.reader(others, width)];
   const { value, unknown } = slice(wave.scalar(lane, 32), 0, Math.log2(wave.size));
-  const valueOf = (each: number): Bits => (unknown ? undefinedBits(width) : each === Number(value) ? written : kept(each));
+  const valueOf = (each: number): Bits =>
+    unknown ? undefinedBits(width) : each === Number(value) ? written : kept(each);
   wave.write(result, valueOf, wave.lanesIn(-1n));
 };
 

@@ -78,10 +78,16 @@ function inBuffer(mode: string): Locator {
       const terms = [wave.reader(descriptor, 64), ...scalar, ...(vector ? [vector] : [])];
       return { space: 'global', address: sum(64, immediate, terms) };
     }
-    const dword = (index: number): Reader => (lane) => slice(vector(lane), 32 * index, 32);
+    const dword =
+      (index: number): Reader =>
+      (lane) =>
+        slice(vector(lane), 32 * index, 32);
     const offsets = mode === 'OFFEN' ? [dword(0)] : mode === 'BOTHEN' ? [dword(1)] : [];
     const index = mode === 'IDXEN' || mode === 'BOTHEN' ? dword(0) : undefined;
-    return { space: 'global', address: bufferAddress(wave, descriptor, sum(32, immediate, [...scalar, ...offsets]), index) };
+    return {
+      space: 'global',
+      address: bufferAddress(wave, descriptor, sum(32, immediate, [...scalar, ...offsets]), index),
+    };
   };
 }
 
@@ -103,7 +109,9 @@ function sizeOf(spelling: string): Size | undefined {
 }
 
 function loadHalf(wave: Wave, instruction: Instruction, { space, address, bytes }: Access, size: Size): void {
-  const kept = wave.reader(named(instruction, 'vdst_in') ?? named(instruction, 'vdata_in') ?? notModelled(instruction.opcode));
+  const kept = wave.reader(
+    named(instruction, 'vdst_in') ?? named(instruction, 'vdata_in') ?? notModelled(instruction.opcode),
+  );
   wave.write(resultOf(instruction), (lane) => {
     const data = wave.memory.load(space, address(lane), bytes, lane);
     return spliced(kept(lane), size.half!, 16, size.extension === 'sign' ? signExtended(data, 8 * bytes, 16) : data);
@@ -118,8 +126,12 @@ function access(locate: Locator, kind: string | Operation | undefined, spelling:
   return (wave, instruction) => {
     const place = { ...locate(wave, instruction), bytes };
     if (kind === 'LOAD' || kind === 'READ')
-      return half === undefined ? load(wave, instruction, [place], extension) : loadHalf(wave, instruction, place, size);
-    const data = wave.reader((named(instruction, 'vdata_in') ?? named(instruction, 'vdata') ?? named(instruction, 'data0'))!);
+      return half === undefined
+        ? load(wave, instruction, [place], extension)
+        : loadHalf(wave, instruction, place, size);
+    const data = wave.reader(
+      (named(instruction, 'vdata_in') ?? named(instruction, 'vdata') ?? named(instruction, 'data0'))!,
+    );
     if (typeof kind === 'string') store(wave, instruction, place, half ? (lane) => slice(data(lane), half, 16) : data);
     else atomic(wave, instruction, place, kind, data);
   };
@@ -129,11 +141,14 @@ function access(locate: Locator, kind: string | Operation | undefined, spelling:
 function pairedAccess(isLoad: boolean, bytes: number, stride: number): Meaning {
   return (wave, instruction) => {
     const base = readersOf(wave, instruction, 'addr');
-    const accesses = (['offset0', 'offset1'] as const).map(
-      (name): Access => ({ space: 'lds', address: sum(32, namedNumber(instruction, name) * stride, base), bytes }),
-    );
+    const accesses = (['offset0', 'offset1'] as const).map((name): Access => ({
+      space: 'lds',
+      address: sum(32, namedNumber(instruction, name) * stride, base),
+      bytes,
+    }));
     if (isLoad) load(wave, instruction, accesses, 'zero');
-    else accesses.forEach((each, index) => store(wave, instruction, each, named(instruction, index ? 'data1' : 'data0')!));
+    else
+      accesses.forEach((each, index) => store(wave, instruction, each, named(instruction, index ? 'data1' : 'data0')!));
   };
 }
 
@@ -143,7 +158,11 @@ const inLds = summed('lds', 32);
 function localExchange(isNewFirst: boolean, width: number): Meaning {
   return (wave, instruction) => {
     const data = readersOf(wave, instruction, 'data0', 'data1');
-    const pair: Reader = (lane) => joined((isNewFirst ? data : data.toReversed()).map((read) => read(lane)), width);
+    const pair: Reader = (lane) =>
+      joined(
+        (isNewFirst ? data : data.toReversed()).map((read) => read(lane)),
+        width,
+      );
     atomic(wave, instruction, { ...inLds(wave, instruction), bytes: width / 8 }, compareAndSwap, pair);
   };
 }
@@ -179,6 +198,7 @@ export function accessMeaning(spelling: string): Meaning | undefined {
   const [, kind, size] = /^(LOAD|STORE)_(\w+)$/.exec(name) ?? [];
   if (kind) return access(locate, kind, size);
   const stem = name.replace(/_X2$/, '');
-  const combine = stem === 'ATOMIC_CMPSWAP' ? compareAndSwap : ATOMICS.find(([, , flat]) => stem === `ATOMIC_${flat}`)?.[0];
+  const combine =
+    stem === 'ATOMIC_CMPSWAP' ? compareAndSwap : ATOMICS.find(([, , flat]) => stem === `ATOMIC_${flat}`)?.[0];
   return access(locate, combine, name.endsWith('_X2') ? 'B64' : 'B32');
 }

@@ -52,7 +52,10 @@ function formOf(instruction: Instruction): Form {
     if (operand.kind === 'register' || kind === 'source') sources.push(index);
     else if (operand.kind === 'predicate') controls.push(operand.name);
     else if (operand.kind === 'float') controls.push(`${name}=${operand.pattern}`);
-    else if ('value' in operand && operand.value !== (MATRIX.test(operation) && /_modifiers/.test(`${name}`) ? PLAIN_PACKED : 0n))
+    else if (
+      'value' in operand &&
+      operand.value !== (MATRIX.test(operation) && /_modifiers/.test(`${name}`) ? PLAIN_PACKED : 0n)
+    )
       controls.push(`${name}=${operand.value}`);
   });
   const matrix = MATRIX.exec(operation)?.[1].replace(/[._]/g, '').toUpperCase();
@@ -85,7 +88,8 @@ function sourceReader(wave: Wave, instruction: Instruction, index: number): Read
   const width = operandClass(infoOf(instruction), index, wave.target)?.bits ?? 32;
   if (!MATRIX.test(instruction.operation)) return wave.reader(operand, width);
   // A constant fills every element of a matrix.
-  const [, element = '32'] = (index === formOf(instruction).sources[2] && /MA_[A-Z]+(64|16)_/.exec(instruction.opcode)) || [];
+  const [, element = '32'] =
+    (index === formOf(instruction).sources[2] && /MA_[A-Z]+(64|16)_/.exec(instruction.opcode)) || [];
   const size = /_(B?F16)/.test(instruction.opcode) && index !== formOf(instruction).sources[2] ? 16 : Number(element);
   const filled = joined(new Array<Bits>(width / size).fill(wave.scalar(operand, size)), size);
   return () => filled;
@@ -113,13 +117,24 @@ export const unknownFunction: Meaning = (wave, instruction) => {
   const seesAllLanes = info.isConvergent || info.DPP || MATRIX.test(instruction.operation);
   const shared = seesAllLanes ? digest([known(wave.exec, 64), ...wave.activeLanes.flatMap(inLane)]) : undefined;
   const [name, { seed }] = [noiseOfText(key), wave.inputs.choice];
-  const resultFor = (index: number, width: number): Reader => (lane) => {
-    const noise = seesAllLanes ? shared : digest(inLane(lane));
-    if (noise === undefined) return undefinedBits(width);
-    const place = MATRIX.test(instruction.operation) || (seesAllLanes && !info.isGeneric) ? lane : 0;
-    const words = Array.from({ length: Math.ceil(width / 32) }, (_, dword) => noiseOf(name, noise, index, dword, place));
-    return slice(joined(words.map((word) => known(seed % 2 ? word : tamed(word), 32)), 32), 0, width);
-  };
+  const resultFor =
+    (index: number, width: number): Reader =>
+    (lane) => {
+      const noise = seesAllLanes ? shared : digest(inLane(lane));
+      if (noise === undefined) return undefinedBits(width);
+      const place = MATRIX.test(instruction.operation) || (seesAllLanes && !info.isGeneric) ? lane : 0;
+      const words = Array.from({ length: Math.ceil(width / 32) }, (_, dword) =>
+        noiseOf(name, noise, index, dword, place),
+      );
+      return slice(
+        joined(
+          words.map((word) => known(seed % 2 ? word : tamed(word), 32)),
+          32,
+        ),
+        0,
+        width,
+      );
+    };
   // Every result is worked out before any is written.
   const writes = Array.from({ length: instruction.defCount }, (_, index) => {
     const result = resultOf(instruction, index);

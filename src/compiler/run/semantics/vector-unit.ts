@@ -18,7 +18,15 @@ import { encodingOf } from './lane-encodings.ts';
 import type { Encoding } from './lane-encodings.ts';
 import { machineOperation } from './machine-operations.ts';
 import type { MachineOperation } from './machine-operations.ts';
-import { argumentsOf, conversionInFloatMode, inFloatMode, multiplyThenAdd, named, namedNumber, resultOf } from './meaning.ts';
+import {
+  argumentsOf,
+  conversionInFloatMode,
+  inFloatMode,
+  multiplyThenAdd,
+  named,
+  namedNumber,
+  resultOf,
+} from './meaning.ts';
 import type { Meaning } from './meaning.ts';
 
 /** The bits of a modifiers operand. A packed instruction reads `abs` as "negate the high half". */
@@ -226,13 +234,21 @@ function mixedMultiplyAdd(isFused: boolean, half: number | undefined): Meaning {
 }
 
 export function vectorMeaning(opcode: string): Meaning | undefined {
-  const name = /^V_(.+?)(_(fake16|t16|opsel|pseudo|gfx9|gfx11|PSEUDO|DPP_PSEUDO|nosdst))?(_e32|_e64)?(_dpp|_sdwa|_term)?$/.exec(opcode)?.[1];
+  const name =
+    /^V_(.+?)(_(fake16|t16|opsel|pseudo|gfx9|gfx11|PSEUDO|DPP_PSEUDO|nosdst))?(_e32|_e64)?(_dpp|_sdwa|_term)?$/.exec(
+      opcode,
+    )?.[1];
   if (!name || (/^(PK_|BITOP3|MAD_[UI]64|(FMA|MAD)_MIX)/.test(name) && opcode.endsWith('_dpp'))) return undefined;
   const [, mixed, half] = /^(FMA|MAD)_MIX(?:_F32|(LO|HI)_F16)$/.exec(name) ?? [];
   if (mixed) return mixedMultiplyAdd(mixed === 'FMA', half ? 16 * Number(half === 'HI') : undefined);
   if (/^CNDMASK_B\d+$/.test(name)) return conditionalMove(Number(name.slice(-2)));
   if (/^BITOP3_B\d+$/.test(name)) return truthTable(Number(name.slice(-2)));
   if (name === 'MAD_U64_U32' || name === 'MAD_I64_I32') return wideMultiply(name === 'MAD_I64_I32');
-  const operation = machineOperation(name.replace(/^(PK|S)_/, '').replace(/_(NUM|NC)_/, '_').replace('CMPX', 'CMP'));
+  const operation = machineOperation(
+    name
+      .replace(/^(PK|S)_/, '')
+      .replace(/_(NUM|NC)_/, '_')
+      .replace('CMPX', 'CMP'),
+  );
   return operation && (name.startsWith('PK_') ? packedArithmetic(operation) : arithmetic(operation));
 }
