@@ -10,7 +10,15 @@ const SLICE_BYTES = 4096;
 /** Its message is a sentence for the person who opened the link. */
 export class LinkError extends Error {}
 
+/** The address is rewritten at every step and click, nearly always with the same text. */
+let last: { readonly text: string; readonly packed: string } | undefined;
+
 export function packText(text: string): string {
+  if (last?.text !== text) last = { text, packed: deflated(text) };
+  return last.packed;
+}
+
+function deflated(text: string): string {
   const bytes = deflateSync(new TextEncoder().encode(text));
   const binary = Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
   return btoa(binary).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');

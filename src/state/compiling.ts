@@ -20,6 +20,8 @@ const SLOW_ROWS = 3000;
 
 let isWaitingForPause = false;
 let isExplaining = false;
+/** By how much the step last changed. */
+let stride = NaN;
 let impatience: ReturnType<typeof setTimeout> | undefined;
 
 /** Call it once a document is open. */
@@ -36,6 +38,7 @@ export function startCompiling(opening: Opening | undefined): void {
     afterPaint(recompile);
   } else recompile();
   useStore.subscribe((state, previous) => {
+    if (state.options !== previous.options) stride = (state.options.step ?? NaN) - (previous.options.step ?? NaN);
     if (hasNewInput(state, previous)) recompile();
     else void explainLatest();
   });
@@ -142,6 +145,17 @@ async function explainLatest(): Promise<void> {
     if (currentFocus(useStore.getState()) === focus) useStore.setState({ details, explained: focus });
   }
   isExplaining = false;
+  prepareNextStep();
+}
+
+/** While the user reads one step, the worker gets on with the next in the same direction. */
+function prepareNextStep(): void {
+  const { source, options, isCompiling } = useStore.getState();
+  if (isCompiling || Math.abs(stride) !== 1) return;
+  const step = Math.max(0, options.step! + stride);
+  stride = NaN;
+  // A failure is reported if that step is ever asked for.
+  engine.ask((api) => api.prepare({ source, ...options, step })).catch(() => undefined);
 }
 
 export function isExplained(state: State): boolean {

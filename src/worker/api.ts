@@ -22,6 +22,8 @@ export const api = {
   ready: (): boolean => true,
   scene: (request: SceneRequest, guess?: StageId): PackedScene => packScene(sketchScene(request, guess)),
   advance: advanceScene,
+  /** Does the work of a scene that is likely to be asked for next. */
+  prepare: (request: SceneRequest): void => void packScene(sketchScene(request)),
   details,
   hover,
   completion,

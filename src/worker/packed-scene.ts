@@ -1,5 +1,5 @@
 // A long function's scene is half a million objects. Receiving and keeping those would hold up the page's main thread.
-import type { TupleCopy, TupleSlice } from '../compiler/views/types.ts';
+import type { Listing, TupleCopy, TupleSlice } from '../compiler/views/types.ts';
 import { REGISTER_FILES } from '../link/selection.ts';
 import {
   choiceAt,
@@ -32,6 +32,13 @@ interface PackedPane extends Omit<Pane, 'listing'> {
   readonly listing: PackedListing;
 }
 
+/** While stepping, one side stays the same, and the other has been prepared. */
+const packed = new WeakMap<Listing, PackedListing>();
+
+function packedOnce(listing: Listing): PackedListing {
+  return packed.get(listing) ?? packed.set(listing, packListing(listing)).get(listing)!;
+}
+
 export function packScene({ picture, ...rest }: Scene): PackedScene {
   if (!picture) return { ...rest, picture };
   const { panes, links, copies } = picture;
@@ -39,7 +46,7 @@ export function packScene({ picture, ...rest }: Scene): PackedScene {
     ...rest,
     picture: {
       ...picture,
-      panes: mapPanes(panes, (pane) => ({ ...pane, listing: packListing(pane.listing) })),
+      panes: mapPanes(panes, (pane) => ({ ...pane, listing: packedOnce(pane.listing) })),
       links: {
         before: packCounts(links.map(({ before }) => before)),
         after: packCounts(links.map(({ after }) => after)),

@@ -1,7 +1,8 @@
 // How many registers are live, instruction by instruction.
 import { scaleLinear } from 'd3-scale';
 import { area, curveStepBefore } from 'd3-shape';
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
+import type { Pool } from '../../compiler/views/types.ts';
 import { POOLS } from '../../link/selection.ts';
 import { select, useStore } from '../../state/store.ts';
 import { classes } from '../classes.ts';
@@ -18,17 +19,29 @@ interface Props {
   readonly highest: number;
 }
 
+function curvesOf(plot: Plot, x: (count: number) => number): { file: Pool; inside: string; edge: string }[] {
+  const { listing, bottom } = plot;
+  const shape = area<PressurePoint>()
+    .y(({ top }) => top)
+    .x0(x(0))
+    .x1(({ count }) => x(count))
+    .curve(curveStepBefore);
+  return POOLS.filter((file) => listing.peak[file].count > 0).map((file) => {
+    const points = pressurePoints(listing.pressure[file], plot.visible, (row) => plot.y(plot.slots[row]));
+    const closed = [...points, { top: Math.max(bottom, points.at(-1)?.top ?? 0), count: points.at(-1)?.count ?? 0 }];
+    return { file, inside: shape(closed) ?? '', edge: shape.lineX1()(closed) ?? '' };
+  });
+}
+
 export function PressureLayer({ plot, left, width, highest }: Props): ReactNode {
   const { listing, side, bottom, frame } = plot;
   const selection = useStore((state) => state.selection);
-  const x = scaleLinear([0, Math.max(4, highest)], [left, left + width - MARKER_RADIUS - 4]);
-  const shape = area<PressurePoint>()
-    .y(({ top }) => top)
-    .x0(left)
-    .x1(({ count }) => x(count))
-    .curve(curveStepBefore);
-  const files = POOLS.filter((file) => listing.peak[file].count > 0);
-  const markers = files.map((file) => ({
+  const x = useMemo(
+    () => scaleLinear([0, Math.max(4, highest)], [left, left + width - MARKER_RADIUS - 4]),
+    [highest, left, width],
+  );
+  const curves = useMemo(() => curvesOf(plot, x), [plot, x]);
+  const markers = curves.map(({ file }) => ({
     file,
     x: x(listing.peak[file].count),
     y: Math.max(middleOf(plot, listing.peak[file].row), plot.y(0) + MARKER_RADIUS + 2),
@@ -42,19 +55,12 @@ export function PressureLayer({ plot, left, width, highest }: Props): ReactNode 
   return (
     <>
       <path className="grid is-aligned" d={`M${left},${frame.top}V${bottom}`} />
-      {files.map((file) => {
-        const points = pressurePoints(listing.pressure[file], plot.visible, (row) => plot.y(plot.slots[row]));
-        const closed = [
-          ...points,
-          { top: Math.max(bottom, points.at(-1)?.top ?? 0), count: points.at(-1)?.count ?? 0 },
-        ];
-        return (
-          <g key={file} className={`bank-${file}`}>
-            <path className="pressure-area" d={shape(closed) ?? ''} />
-            <path className="pressure" d={shape.lineX1()(closed) ?? ''} />
-          </g>
-        );
-      })}
+      {curves.map(({ file, inside, edge }) => (
+        <g key={file} className={`bank-${file}`}>
+          <path className="pressure-area" d={inside} />
+          <path className="pressure" d={edge} />
+        </g>
+      ))}
       {markers.map(({ file, ...at }) => (
         <g
           key={file}
