@@ -121,7 +121,7 @@ export const VECTOR_FORMS: readonly Form[] = [
   [FMA, ternary(S16), 'V_FMA_F16_e64', HALVES],
   [FMA, ternary(S32), 'V_FMA_F32_e64'],
   [FMA, ternary(S64), 'V_FMA_F64_e64'],
-  [MAD, ternary(S16), 'V_MAD_F16_e64', HALVES, WHOLE_REGISTERS],
+  [MAD, ternary(S16), 'V_MAD_F16_e64', HALVES],
   [MAD, ternary(S32), 'V_MAD_F32_e64', 'mad-mac-f32-insts'],
   ['llvm.amdgcn.fma.legacy', ternary(S32), 'V_FMA_LEGACY_F32_e64', 'gfx10-3-insts'],
   [MEDIAN, ternary(S16), 'V_MED3_F16_e64', HAS_HALF_MEDIAN],
@@ -167,7 +167,7 @@ export const ACCUMULATING_FORMS: readonly Form[] = [
   ['G_FMA', ternary(S16), 'V_FMAC_F16_e64', since(10, 'V_FMAC_F16_e64')],
   ['G_FMA', ternary(S32), 'V_FMAC_F32_e64', 'dl-insts'],
   ['G_FMA', ternary(S64), 'V_FMAC_F64_e64', 'fmacf64-inst'],
-  [MAD, ternary(S16), 'V_MAC_F16_e64', HALVES, WHOLE_REGISTERS],
+  [MAD, ternary(S16), 'V_MAC_F16_e64', HALVES],
   [MAD, ternary(S32), 'V_MAC_F32_e64', 'mad-mac-f32-insts'],
   [
     'llvm.amdgcn.fma.legacy',
