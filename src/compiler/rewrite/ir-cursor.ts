@@ -8,6 +8,7 @@ import { indexBits } from '../ir/layout.ts';
 import type { BinaryOpcode, CastOpcode } from '../ir/operation.ts';
 import { addressSpaceOf, functionType, I1, I8, integerType, memberType, pointerType, VOID } from '../ir/types.ts';
 import type { IrType } from '../ir/types.ts';
+import { isLocal } from '../ir/values.ts';
 import type { IrValue } from '../ir/values.ts';
 
 export interface Inserter {
@@ -35,7 +36,7 @@ export class Cursor {
   }
 
   not(condition: IrValue): IrInstruction {
-    return this.binary('xor', condition, TRUE, 'not');
+    return this.binary('xor', condition, TRUE, isLocal(condition) ? `not.${condition.name}` : 'not');
   }
 
   select(condition: IrValue, a: IrValue, b: IrValue, name = 'chosen'): IrInstruction {

@@ -7,7 +7,7 @@ import type { IrInstruction } from '../../ir/instruction.ts';
 import { addressSpaceOf, I1 } from '../../ir/types.ts';
 import type { IrArgument, IrValue } from '../../ir/values.ts';
 import { AddressSpace } from '../../mir/types.ts';
-import { isKernel } from './kernel-arguments.ts';
+import { isKernel } from './conventions.ts';
 
 type Variable = IrArgument | IrInstruction;
 

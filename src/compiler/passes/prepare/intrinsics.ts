@@ -2,8 +2,9 @@
 import { intrinsicOf } from '../../analysis/ir-calls.ts';
 import { FALSE, integerConstant, isZero, TRUE, unsignedValue, zeroOf } from '../../ir/constants.ts';
 import type { IrInstruction } from '../../ir/instruction.ts';
-import { I16, I32, I8, VOID } from '../../ir/types.ts';
+import { I16, I32, I8, memberCount, VOID } from '../../ir/types.ts';
 import type { IntegerType } from '../../ir/types.ts';
+import type { IrValue } from '../../ir/values.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
 import type { Input } from '../../rewrite/ir-editor.ts';
 import type { Editor } from './rules.ts';
@@ -11,12 +12,21 @@ import type { Editor } from './rules.ts';
 /** Up to this many bytes, later stages write out the loads and stores. */
 const MOST_BYTES_UNROLLED = 1024n;
 const WORK_GROUP_BARRIER = -1;
+const REDUCTION = 'llvm.vector.reduce.';
+const REDUCING_OPCODES = ['add', 'mul', 'and', 'or', 'xor', 'fadd', 'fmul'] as const;
+const RENAMED: Readonly<Record<string, string>> = {
+  fmax: 'maxnum',
+  fmin: 'minnum',
+  fmaximum: 'maximum',
+  fminimum: 'minimum',
+};
 
 export function lowerIntrinsics(editor: Editor): void {
   for (const call of editor.definition.instructions) {
     const name = intrinsicOf(call)?.name as string | undefined;
     if (name === 'llvm.is.constant' || name === 'llvm.objectsize') answer(editor, call, name);
     else if (name === 'llvm.amdgcn.s.barrier' && editor.target.generation >= 12) splitBarrier(editor, call);
+    else if (name?.startsWith(REDUCTION)) reduce(editor, call, name.slice(REDUCTION.length));
     else if (name && /^llvm\.mem(set|cpy|move)$/.test(name)) {
       const [, , size] = call.arguments;
       if (size.kind === 'integer' && unsignedValue(size) <= MOST_BYTES_UNROLLED) continue;
@@ -47,6 +57,25 @@ function splitBarrier(editor: Editor, call: IrInstruction): void {
     cursor.intrinsic('llvm.amdgcn.s.barrier.signal', [], VOID, [integerConstant(I32, WORK_GROUP_BARRIER)]);
     cursor.intrinsic('llvm.amdgcn.s.barrier.wait', [], VOID, [integerConstant(I16, WORK_GROUP_BARRIER)]);
     editor.remove(call);
+  });
+}
+
+/** From the first element on, which is the order that `fadd` and `fmul` must keep. */
+function reduce(editor: Editor, call: IrInstruction, operation: string): void {
+  const why = (): string =>
+    `Each element of a vector has its own registers, so the reduction is a chain of ${operation} operations.`;
+  editor.step('prepare.reduction', call, why, () => {
+    const [cursor, { type, flags }] = [editor.before(call), call];
+    const vector = call.arguments.at(-1)!;
+    const elements = Array.from({ length: memberCount(vector.type) }, (_, index) =>
+      cursor.add({ opcode: 'extractelement', type, operands: [vector, integerConstant(I32, index)] }, 'element'),
+    );
+    const opcode = REDUCING_OPCODES.find((each) => each === operation);
+    const combine = (a: IrValue, b: IrValue): IrValue =>
+      opcode
+        ? cursor.add({ opcode, type, operands: [a, b], flags }, 'partial')
+        : cursor.intrinsic(`llvm.${RENAMED[operation] ?? operation}`, [type], type, [a, b], 'partial');
+    editor.replace(call, [...call.arguments.slice(0, -1), ...elements].reduce(combine));
   });
 }
 

@@ -17,10 +17,6 @@ const SEGMENT_ALIGNMENT = 16;
 /** With no operating system in the triple, the grid's sizes come first. */
 const BYTES_OF_GRID_SIZES = 36;
 
-export function isKernel({ convention }: Pick<IrDefinition, 'convention'>): boolean {
-  return convention === 'amdgpu_kernel' || convention === 'spir_kernel';
-}
-
 export function loadKernelArguments(editor: Editor): void {
   const { definition, target } = editor;
   if (definition.convention !== 'amdgpu_kernel') return;
@@ -37,7 +33,7 @@ export function loadKernelArguments(editor: Editor): void {
   const wanted = placed.filter(({ argument }) => needsLoad(editor, argument));
   if (wanted.length === 0) return;
 
-  const cursor = editor.before(definition.blocks[0].instructions.find(({ opcode }) => opcode !== 'alloca')!);
+  const cursor = editor.before(definition.blocks[0].instructions.find((each) => !isFixedAlloca(each))!);
   const segment = editor.step(
     'prepare.kernel-segment',
     undefined,
@@ -50,6 +46,10 @@ export function loadKernelArguments(editor: Editor): void {
       editor.replaceUses(argument, valueOf(cursor, argument, segment, offset)),
     );
   }
+}
+
+function isFixedAlloca({ opcode, operands }: IrInstruction): boolean {
+  return opcode === 'alloca' && operands[0].kind === 'integer';
 }
 
 /** Translate loads the others. Until then they keep what a load could not say of them, such as `noalias`. */

@@ -15,7 +15,7 @@ import type { IrValue } from '../../ir/values.ts';
 import { AddressSpace } from '../../mir/types.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
 import type { Editor } from './rules.ts';
-import { isKernel } from './kernel-arguments.ts';
+import { isKernel, isShader } from './conventions.ts';
 
 /** llc lets a callable function use the variable of this name, and no other. */
 const SHARED_NAME = 'llvm.amdgcn.module.lds';
@@ -102,7 +102,7 @@ function sharingOf(module: IrModule): Sharing {
   const users = new Set<string>();
   const callers = new Map<string | undefined, string[]>();
   for (const definition of module.definitions) {
-    for (const variable of isKernel(definition) ? [] : variablesOf(definition)) {
+    for (const variable of isKernel(definition) || isShader(definition) ? [] : variablesOf(definition)) {
       if (!isDynamic(variable)) variables.add(variable);
       users.add(definition.name);
     }
@@ -126,6 +126,11 @@ export function layOutLds(editor: Editor): void {
   const { area: shared, users } = sharingOf(module);
   const areas = users.has(definition.name) ? [shared] : [];
   if (used.length + areas.length === 0) return;
+  if (isShader(definition)) {
+    // The legalizer places a shader's own variables, from address 0 on.
+    if (areas.length > 0) throw new NotModelled('a shader that calls a function which uses LDS');
+    return;
+  }
   if (used.some(({ valueType }) => valueType.text.includes('amdgcn.named.barrier')))
     throw new NotModelled('named barriers');
   if (module.globals.has(`@${SHARED_NAME}`)) throw new NotModelled('LDS of which only a part has been laid out');

@@ -9,13 +9,11 @@ import { AddressSpace } from '../../mir/types.ts';
 import type { Divergence } from './divergence.ts';
 import type { Editor } from './rules.ts';
 import { forwardOrder } from './flow/graph.ts';
-import { isKernel } from './kernel-arguments.ts';
+import { isKernel, isShader } from './conventions.ts';
 
 export const UNIFORM = 'amdgpu.uniform';
 const NOT_CLOBBERED = 'amdgpu.noclobber';
 
-/** Only where a wave starts is it known that nothing has been written. */
-const SHADER = /^amdgpu_(vs|ls|hs|es|gs|ps|cs)$/;
 /** They count as writes so that they stay in place, but change no memory that a load can see. */
 const ONLY_ORDERS =
   /^llvm\.(assume|lifetime|experimental\.noalias|amdgcn\.(if|else|loop|end\.cf|(s|wave|sched|sched\.group)\.barrier|iglp\.opt))\b/;
@@ -95,7 +93,8 @@ function writtenBefore(order: readonly IrBlock[]): Map<IrBlock, Set<Origin>> {
 export function markUniform(editor: Editor, divergence: Divergence): void {
   const { definition } = editor;
   const order = forwardOrder(definition);
-  const writes = isKernel(definition) || SHADER.test(definition.convention) ? writtenBefore(order) : undefined;
+  // Only where a wave starts is it known that nothing has been written.
+  const writes = isKernel(definition) || isShader(definition) ? writtenBefore(order) : undefined;
   for (const block of order) {
     const written = writes?.get(block);
     for (const instruction of block.instructions) {

@@ -28,9 +28,11 @@ function conditionFor(editor: Editor, branch: IrInstruction, target: IrBlock): I
   )
     return editor.before(branch).not(condition);
   const pair = OPPOSITES.find((predicates) => predicates.includes(condition.details.predicate!))!;
-  condition.details = { predicate: pair.find((predicate) => predicate !== condition.details.predicate) };
-  editor.touch(condition);
-  return condition;
+  const opposite = pair.find((predicate) => predicate !== condition.details.predicate)!;
+  const [left, right] = condition.operands;
+  const negated = editor.before(condition).compare(opposite, left, right, `not.${condition.name}`);
+  editor.replace(condition, negated);
+  return negated;
 }
 
 /** Makes the branch enter `arm` if the call leaves any lane on, and returns the mask of those that it switched off. */

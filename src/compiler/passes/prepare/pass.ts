@@ -2,6 +2,7 @@
 import { NotModelled } from '../../rewrite/failures.ts';
 import type { IrPass } from '../../rewrite/pass.ts';
 import { IrEditor } from '../../rewrite/ir-editor.ts';
+import { separateOffsets } from './addresses.ts';
 import { expandAtomics } from './atomics.ts';
 import { widenUniformBooleans } from './boolean-phis.ts';
 import { lowerIntrinsics } from './intrinsics.ts';
@@ -12,7 +13,14 @@ import { isPrepared, whatCannotBePrepared } from './recognise.ts';
 import { RULE_IDS } from './rules.ts';
 import { structure } from './structure.ts';
 import { lowerSwitches } from './switches.ts';
-import { removeDead, removeOneInputPhis, removeOneWayBranches, removeRepeated, removeUnreachable } from './tidy.ts';
+import {
+  removeDead,
+  removeOneInputPhis,
+  removeOneWayBranches,
+  removeRepeated,
+  removeUnreachable,
+  removeVariableRecords,
+} from './tidy.ts';
 
 export const prepare: IrPass = {
   name: 'prepare',
@@ -23,16 +31,18 @@ export const prepare: IrPass = {
     const optimizes = target.optimizes && !definition.attributes.has('optnone');
     removeUnreachable(editor);
     removeOneWayBranches(editor);
-    if (optimizes) {
-      removeDead(editor);
-      removeOneInputPhis(editor);
-      removeRepeated(editor);
-    }
+    removeVariableRecords(editor);
+    if (optimizes) removeDead(editor);
     for (const instruction of definition.instructions) {
       const obstacle = whatCannotBePrepared(instruction);
       if (obstacle) throw new NotModelled(obstacle);
     }
     loadKernelArguments(editor);
+    if (optimizes) {
+      removeOneInputPhis(editor);
+      separateOffsets(editor);
+      removeRepeated(editor);
+    }
     layOutLds(editor);
     lowerIntrinsics(editor);
     expandAtomics(editor);

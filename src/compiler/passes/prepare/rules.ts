@@ -1,12 +1,14 @@
 import type { IrEditor } from '../../rewrite/ir-editor.ts';
 
-/** Every step that Prepare can take, in the order in which they come. */
+/** Every step that Prepare can take. */
 export const RULE_IDS = [
   'prepare.unreachable-block',
   'prepare.one-way-branch',
+  'prepare.variable-records',
   'prepare.dead-code',
   'prepare.repeated-code',
   'prepare.one-input-phi',
+  'prepare.constant-offset',
   'prepare.kernel-segment',
   'prepare.kernel-argument',
   'prepare.lds-size',
@@ -14,6 +16,7 @@ export const RULE_IDS = [
   'prepare.compile-time-question',
   'prepare.split-barrier',
   'prepare.memory-loop',
+  'prepare.reduction',
   'prepare.private-atomic',
   'prepare.maybe-private-atomic',
   'prepare.pointer-atomic',

@@ -46,6 +46,19 @@ export function removeOneWayBranches(editor: Editor): void {
   }
 }
 
+/** A variable that lives in a stack object needs no DBG_VALUE. */
+export function removeVariableRecords(editor: Editor): void {
+  const records = editor.definition.instructions.filter(({ isDebug, opcode, operands: [place] }) => {
+    const isOnStack = opcode === 'dbg_declare' && place?.kind === 'instruction' && place.opcode === 'alloca';
+    return isDebug && opcode !== 'dbg_label' && !isOnStack;
+  });
+  if (records.length === 0) return;
+  const why = (): string =>
+    'Records of where variables are would become DBG_VALUE, on which regbankselect fails in LLVM 22. So they go, ' +
+    'and the source lines stay. To keep them, and see that failure, use -start-before=irtranslator.';
+  editor.step('prepare.variable-records', records[0], why, () => records.forEach((record) => editor.remove(record)));
+}
+
 function hasEffect(instruction: IrInstruction): boolean {
   const { opcode, type, details } = instruction;
   if (type === VOID || instruction.has('volatile') || opcode === 'va_arg') return true;
