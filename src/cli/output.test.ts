@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { brotliDecompressSync } from 'node:zlib';
 import { build } from 'vite';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 
@@ -52,6 +53,23 @@ describe.skipIf(process.platform === 'win32')('the command', () => {
     fs.writeFileSync(at('x.mir'), text);
     expect(shell(script)).toMatchObject({ status, stderr: expect.stringContaining('x.mir is left as it was') });
     expect(read('x.mir')).toBe(text);
+  });
+
+  it('reports on a log, and fails a demand that it misses', () => {
+    fs.writeFileSync(
+      at('k.log'),
+      brotliDecompressSync(fs.readFileSync('src/compiler/syntax/log/samples/after-22.log.br')),
+    );
+    expect(shell('mirscope report --min-waves 4 k.log')).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('Waves per SIMD: 4 of 10, limited by LDS'),
+    });
+    const { status, stdout, stderr } = shell(
+      'mirscope report --json --no-spills -mcpu gfx906 --function crowded - <k.log',
+    );
+    expect([status, stderr]).toEqual([1, 'mirscope: crowded spills: it has 18 spills and 18 reloads.\n']);
+    expect(JSON.parse(stdout).functions).toMatchObject([{ gpu: 'gfx906', vgprs: 24 }]);
+    expect(shell('mirscope report --min-wave 4 k.log').stderr).toContain("has no option '--min-wave'");
   });
 
   it('writes the functions that are done to another file', () => {

@@ -48,7 +48,7 @@ function describe(ids: ReadonlySet<number>, { rows }: Listing): string {
   const counts = new Map<string, number>();
   for (const { id, text } of rows) {
     if (!ids.has(id!)) continue;
-    const code = text.replace(/^[^"]*? = /, '');
+    const code = text.replace(/^[^"]*? = |^\S+:$/, '');
     const opcode = /^(?:[a-z-]+ )*([A-Z]\w*)/.exec(code)?.[1] ?? /^(?:tail )?([a-z]+) /.exec(code)?.[1] ?? 'label';
     counts.set(opcode, (counts.get(opcode) ?? 0) + 1);
   }

@@ -4,9 +4,6 @@ import { EMPTY_FRAME } from '../../mir/frame.ts';
 import type { StackObject } from '../../mir/frame.ts';
 import type { IrFunction } from '../../mir/function-info.ts';
 import { MachineFunction } from '../../mir/function.ts';
-import { FLAG_NAMES, Flag } from '../../mir/instruction.ts';
-import type { Operand } from '../../mir/operands.ts';
-import { foreignOpcode, opcodeInfo } from '../../target/opcodes.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
 import { quote } from '../diagnostics.ts';
 import { LIMITS } from '../limits.ts';
@@ -16,6 +13,7 @@ import { DumpOperands } from './dump-operands.ts';
 import type { SharedOperands } from './dump-operands.ts';
 import { hasProperty } from './dumps.ts';
 import type { Dump } from './dumps.ts';
+import { InstructionLines } from './instruction-lines.ts';
 
 /** What a dump does not say of its function. */
 export interface DumpSetting {
@@ -38,9 +36,9 @@ const LINE_START = /^(?:\d+B\s)?\s*/;
 const BLOCK_HEADER = /^bb\.(\d{1,9})(?:\.(.*?))?(?: \((.*)\))?:$/;
 const FRAME_OBJECT =
   /^fi#(-?\d+): (?:id=(\d+) )?(?:size=(\d+)|(variable sized)|dead)(?:, align=(\d+))?(?:.*\[SP([-+]\d+)?\])?/;
-const HEAD = /^(?:([^A-Z"=]*[%$][^"=]*?) = )?((?:[a-z][a-z-]* )*)([A-Z]\w*)(?: |$)/;
-const FLAG_BITS = new Map<string, number>(FLAG_NAMES.map((name) => [name, Flag[name]]));
-const MAY_HIDE_COMMAS = /["<!(]/;
+
+/** By the operands that one function's dumps share. */
+const linesByFunction = new WeakMap<SharedOperands, InstructionLines>();
 
 export function readMachineDump(dump: Dump, setting: DumpSetting): ReadDump {
   return new DumpReader(dump, setting).read();
@@ -53,6 +51,7 @@ export function frameObjectCount({ text }: Dump): number {
 class DumpReader {
   private readonly fn: MachineFunction;
   private readonly operands: DumpOperands;
+  private readonly lines: InstructionLines;
   private readonly comments = new Map<number, string>();
   private readonly objects: StackObject[] = [];
   private readonly defined = new Set<number>();
@@ -65,6 +64,8 @@ class DumpReader {
   ) {
     this.fn = new MachineFunction(dump.functionName);
     this.operands = new DumpOperands(this.fn, setting.target, setting.shared);
+    this.lines = linesByFunction.get(setting.shared) ?? new InstructionLines();
+    linesByFunction.set(setting.shared, this.lines);
   }
 
   read(): ReadDump {
@@ -150,59 +151,22 @@ class DumpReader {
 
   private readInstruction(written: string, line: number, block: Block): boolean {
     const { fn, operands } = this;
-    const opensBundle = written.endsWith(' {');
-    const [code, comment] = cutAt(opensBundle ? written.slice(0, -2) : written, ';');
-    const [body, memory] = cutAt(code.trimEnd(), ' :: ');
-    const head = HEAD.exec(body);
-    if (!head) return false;
-    const [{ length }, results, flagWords, name] = head;
-    const known = opcodeInfo(name);
-    if (!known && !/^[A-Z\d]+_/.test(name)) return false;
-    if (!known)
+    const parts = this.lines.of(written);
+    if (!parts) return false;
+    const { opcode, memory, comment, opensBundle } = parts;
+    if (parts.isForeign)
       operands.assumptions.add(
-        `The opcode ${quote(name)} is unknown, and is taken to use just the registers that it names.`,
+        `The opcode ${quote(opcode.name)} is unknown, and is taken to use just the registers that it names.`,
       );
-
-    const list: Operand[] = results ? results.split(', ').map((text) => operands.operand(`def ${text}`)) : [];
-    for (const text of splitOperands(body.slice(length)))
-      if (!text.startsWith('debug-') || text.startsWith('debug-use')) list.push(operands.operand(text));
-    let flags = 0;
-    for (const word of flagWords ? flagWords.split(' ') : []) flags |= FLAG_BITS.get(word) ?? 0;
-
-    const accesses = memory === undefined ? undefined : operands.memory(memory);
-    const instruction = fn.createInstruction(known ?? foreignOpcode(name), list, flags, accesses);
+    const list = parts.operands.map((text) => operands.operand(text));
+    const instruction = fn.createInstruction(opcode, list, parts.flags, memory ? operands.memory(memory) : undefined);
     instruction.span = { line, column: 1, endColumn: 1 };
     if (this.isInBundle) instruction.isBundledWithPrevious = true;
     this.isInBundle ||= opensBundle;
-    if (comment) this.comments.set(instruction.id, comment.trim());
+    if (comment) this.comments.set(instruction.id, comment);
     fn.insert(instruction, block);
     return true;
   }
 }
 
 const listIn = (line: string): string => line.slice(line.indexOf(':') + 1).trim();
-
-/** At the first `mark` that is not inside quotation marks. */
-function cutAt(text: string, mark: string): [string, string | undefined] {
-  const hidden = text.includes('"') ? text.replace(/"[^"]*"/g, (quoted) => '"'.repeat(quoted.length)) : text;
-  const place = hidden.indexOf(mark);
-  return place < 0 ? [text, undefined] : [text.slice(0, place), text.slice(place + mark.length)];
-}
-
-function splitOperands(text: string): string[] {
-  if (!MAY_HIDE_COMMAS.test(text)) return text === '' ? [] : text.split(', ');
-  const operands: string[] = [];
-  let [start, depth, isQuoted] = [0, 0, false];
-  for (let at = 0; at < text.length; at++) {
-    const character = text[at];
-    if (character === '"') isQuoted = !isQuoted;
-    else if (isQuoted) continue;
-    else if (character === '(' || character === '<') depth++;
-    else if (character === ')' || character === '>') depth--;
-    else if (character === ',' && depth === 0) {
-      operands.push(text.slice(start, at).trim());
-      start = at + 1;
-    }
-  }
-  return [...operands, text.slice(start).trim()];
-}

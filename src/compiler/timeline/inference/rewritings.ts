@@ -8,6 +8,7 @@ export function parentsOf(pairing: Pairing): Map<number, number[]> {
   const parents = new Map<number, number[]>();
   addByResults(pairing, parents);
   addByKey(pairing, parents, ({ memory }) => memory || undefined);
+  addMerged(pairing, parents);
   addByKey(pairing, parents, ({ isTerminator }, index, { gaps }) => (isTerminator ? `${gaps[index]}` : undefined));
   addHelpers(pairing.after, parents);
   return parents;
@@ -47,6 +48,17 @@ function addByKey({ before, after }: Pairing, parents: Map<number, number[]>, ke
     const earlier = groups.get(key);
     if (earlier?.length !== later.length) continue;
     for (const [place, index] of later.entries()) if (!parents.has(index)) parents.set(index, [earlier[place]]);
+  }
+}
+
+/** An access that is made of several keeps the memory operand of each. */
+function addMerged({ before, after }: Pairing, parents: Map<number, number[]>): void {
+  const accesses = before.groupFree(({ memory }) => memory || undefined);
+  for (const index of after.free) {
+    const parts = after.items[index].memory.split(/(?<=\)),(?=\()/);
+    const found = parts.length > 1 ? parts.map((part) => accesses.get(part)) : [];
+    if (found.length > 0 && found.every((each) => each?.length === 1))
+      parents.set(index, [...new Set(found.flat() as number[])]);
   }
 }
 
