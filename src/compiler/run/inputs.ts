@@ -153,6 +153,10 @@ export class Inputs {
     return words.reduceRight((whole, word) => (whole << 32n) | BigInt(word), 0n);
   }
 
+  get hasOtherWaves(): boolean {
+    return this.launch.workItems > this.signature.waveSize;
+  }
+
   isAlwaysZero(name: string): boolean {
     return this.launch.isOneWide(name);
   }
@@ -172,8 +176,8 @@ export class Inputs {
     return this.drawn(slot.hasLanes ? this.recipe.varying : this.recipe.uniform, meant, slot.number, lane);
   }
 
-  /** The dword with this index, counted from address 0. */
-  memory(space: Space, dword: bigint): number {
+  /** The dword with this index, counted from address 0. Each `phase` has other contents. */
+  memory(space: Space, dword: bigint, phase = 0): number {
     const { signature, choice, segmentAddress } = this;
     const [low, high] = [Number(dword & 0x3fff_ffffn), Number(dword >> 30n)];
     const pointer = space === 'global' ? signature.pointers[Number((4n * dword) >> REGION_BITS) - 1] : undefined;
@@ -192,7 +196,7 @@ export class Inputs {
     if (choice.memory !== undefined && space === 'global') return pick(choice.memory, low);
     const readings = pointer?.readings.length ? pointer.readings : signature.memoryReadings;
     const meant = readings.slice(0, this.recipe.isReadable ? 1 : undefined).map(({ kind }) => readingOf(kind, low));
-    return this.drawn(this.recipe.varying, meant, low, noiseOf(space.length, high));
+    return this.drawn(this.recipe.varying, meant, low, noiseOf(space.length + 16 * phase, high));
   }
 
   private implicitArgument(offset: number): number | undefined {

@@ -77,6 +77,11 @@ export class Memory {
   /** The buffer descriptors that were used. Their bounds are not applied, so they are compared. */
   readonly descriptors = new Set<bigint>();
 
+  /** How many barriers the wave has passed. At each, other waves change the LDS that this one has not written. */
+  barriers = 0;
+  /** For each byte of LDS, how many had been passed when it was last written. */
+  readonly barriersBefore = new Map<bigint, number>();
+
   /** In any space. Any other dword is read whole, which is much quicker. */
   private readonly writtenDwords = new Set<bigint>();
 
@@ -85,9 +90,13 @@ export class Memory {
     readonly stack: Stack,
   ) {}
 
+  private unwritten(space: Space, dword: bigint): number {
+    return this.inputs.memory(space, dword, space === 'lds' ? this.barriers : 0);
+  }
+
   byte(space: Space, address: bigint): Bits {
     const written = this.histories[space].get(address)?.at(-1);
-    return written ?? known(this.inputs.memory(space, address >> 2n) >>> (8 * Number(address & 3n)), 8);
+    return written ?? known(this.unwritten(space, address >> 2n) >>> (8 * Number(address & 3n)), 8);
   }
 
   load(reach: Reach, { value, unknown }: Bits, bytes: number, lane = 0): Bits {
@@ -99,7 +108,7 @@ export class Memory {
       const dwords = Array.from({ length: bytes / 4 }, (_, index) => byteAddress(space, address, 4 * index));
       if (!dwords.some((dword) => this.writtenDwords.has(dword >> 2n))) {
         return joined(
-          dwords.map((dword) => known(this.inputs.memory(space, dword >> 2n), 32)),
+          dwords.map((dword) => known(this.unwritten(space, dword >> 2n), 32)),
           32,
         );
       }
@@ -119,6 +128,7 @@ export class Memory {
       history.push(rival && (rival.value !== byte.value || rival.unknown) ? undefinedBits(8) : byte);
       this.histories[space].set(address, history);
       touched.add(history);
+      if (space === 'lds') this.barriersBefore.set(address, this.barriers);
       if (history.length === 1) this.writtenDwords.add(address >> 2n);
       return history.length - 1;
     };

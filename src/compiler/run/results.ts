@@ -83,6 +83,13 @@ export function differenceInEffects(expected: Run, actual: Run): Difference | un
     }
   }
 
+  for (const [address, before] of expected.wave.memory.barriersBefore) {
+    const after = actual.wave.memory.barriersBefore.get(address) ?? before;
+    if (after === before) continue;
+    const [wantedStore, givenStore] = [before, after].map((count) => `a store after ${count} ${count === 1 ? 'barrier' : 'barriers'}`);
+    return { place: placeIn('lds', address), lane: undefined, expected: wantedStore, actual: givenStore };
+  }
+
   const { descriptors } = expected.wave.memory;
   const stray = [...actual.wave.memory.descriptors].find((each) => !descriptors.has(each));
   if (stray === undefined || descriptors.size === 0) return undefined;

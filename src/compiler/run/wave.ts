@@ -80,6 +80,12 @@ export class Wave {
     return this.target.usesFlatScratch ? 1 : this.size;
   }
 
+  /** The registers that hold something at the start. */
+  get given(): PhysicalRegister[] {
+    if (this.call) return [...this.call.passed];
+    return [...this.inputs.signature.registers, ...fieldsByRegister(locationsOf(this.fn, this.target)).keys()];
+  }
+
   /** What the function was given under this key of `argumentInfo`. */
   preloaded(name: string, lane: number): Bits {
     const { fn, target, inputs, call } = this;

@@ -81,7 +81,7 @@ export function returnTo(caller: Wave, call: Instruction, callee: Wave, exit: In
     const isPreserved = preservedBy(call);
     const reserved = [caller.fn.info.scratchRSrcReg, stackPointerOf(caller.fn)];
     const link = call.defCount > 0 ? call.register(0) : undefined;
-    for (const register of caller.registers.physical()) {
+    for (const register of new Set([...caller.given, ...caller.registers.physical()])) {
       const isKept = isPreserved(register) || reserved.some((each) => each?.contains(register));
       if (DESTROYED_FILES.has(register.file) && !isKept) set(register);
     }

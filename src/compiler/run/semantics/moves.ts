@@ -180,6 +180,10 @@ export const MOVES: MeaningTable = {
   'llvm.amdgcn.ballot': (wave, instruction) => wave.writeScalar(resultOf(instruction), activeBits(wave, instruction)),
   G_AMDGPU_COPY_SCC_VCC: (wave, instruction) =>
     wave.writeScalar(resultOf(instruction), isNonZero(activeBits(wave, instruction))),
+  WWM_COPY: (wave, instruction) => wave.write(resultOf(instruction), wave.reader(instruction.operands[1]), wave.lanesIn(-1n)),
+  ...each('S_BARRIER S_BARRIER_WAIT llvm.amdgcn.s.barrier llvm.amdgcn.s.barrier.wait', ({ inputs, memory }) => {
+    if (inputs.hasOtherWaves) memory.barriers++;
+  }),
   ...each('G_TRAP S_TRAP ENDPGM_TRAP SIMULATED_TRAP', () => undefinedBehaviour('a trap')),
 };
 
@@ -187,9 +191,9 @@ export const MOVES: MeaningTable = {
 const HINTS = [
   /^(KILL|BUNDLE|G_FENCE|ATOMIC_FENCE|WAVE_BARRIER|SCHED_(GROUP_)?BARRIER|IGLP_OPT|CFI_INSTRUCTION|FAKE_USE)$/,
   /^(ADJCALLSTACK(UP|DOWN)|LIFETIME_(START|END)|SI_MASKED_UNREACHABLE|V_NOP_e(32|64))$/,
-  /^S_(NOP|WAITCNT\w*|WAIT_\w+CNT\w*|BARRIER(_SIGNAL_IMM|_WAIT)?|SLEEP|SETPRIO|CLAUSE|DELAY_ALU)$/,
+  /^S_(NOP|WAITCNT\w*|WAIT_\w+CNT\w*|BARRIER_SIGNAL_IMM|SLEEP|SETPRIO|CLAUSE|DELAY_ALU)$/,
   /^(BUFFER|GLOBAL)_(WBINVL1\w*|GL[01]_INV|INV(L2)?|WBL2|WB)$/,
-  /^llvm\.amdgcn\.(s\.barrier(\.signal|\.wait)?|(wave|sched|sched\.group)\.barrier|iglp\.opt|unreachable)$/,
+  /^llvm\.amdgcn\.(s\.barrier\.signal|(wave|sched|sched\.group)\.barrier|iglp\.opt|unreachable)$/,
   /^llvm\.amdgcn\.s\.(waitcnt|wait\.\w+cnt|sleep|setprio|nop)$/,
 ];
 

@@ -235,7 +235,7 @@ function mixedMultiplyAdd(isFused: boolean, half: number | undefined): Meaning {
 
 export function vectorMeaning(opcode: string): Meaning | undefined {
   const name =
-    /^V_(.+?)(_(fake16|t16|opsel|pseudo|gfx9|gfx11|PSEUDO|DPP_PSEUDO|nosdst))?(_e32|_e64)?(_dpp|_sdwa|_term)?$/.exec(
+    /^V_(.+?)(_(fake16|t16|opsel|pseudo|gfx9|gfx11|PSEUDO|DPP_PSEUDO|nosdst))*(_e32|_e64)?(_dpp|_sdwa|_term)?$/.exec(
       opcode,
     )?.[1];
   if (!name || (/^(PK_|BITOP3|MAD_[UI]64|(FMA|MAD)_MIX)/.test(name) && opcode.endsWith('_dpp'))) return undefined;
