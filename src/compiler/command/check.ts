@@ -8,6 +8,7 @@ import type { Source, SourceFunction } from '../driver/source.ts';
 import { describeVerdict } from '../run/check.ts';
 import type { TrialOptions, Verdict } from '../run/check.ts';
 import { UnknownTarget, UnmodelledTarget } from '../target/subtarget.ts';
+import { calleesIn } from '../timeline/callees.ts';
 import { checkVersions, runnableIn, runnableOf, stageVerdicts } from '../timeline/checks.ts';
 import { lastReached } from '../timeline/timeline.ts';
 import type { Snapshot } from '../timeline/timeline.ts';
@@ -39,10 +40,11 @@ export function check(args: readonly string[], files: readonly CheckedFile[], op
     const stderr = sources.map((source, index) => errorsIn(source, files[index])).join('');
     if (stderr) return { stdout: '', stderr, status: 1 };
     const [original, version] = sources;
+    const trials = { ...options, callees: calleesIn(original) };
     const findings = original.functions.flatMap((entry) =>
       version
-        ? compareVersions(entry, counterpartOf(entry, original, version), options)
-        : compareStages(entry, original, flags, options),
+        ? compareVersions(entry, counterpartOf(entry, original, version), trials)
+        : compareStages(entry, original, flags, trials),
     );
     return summarize(findings);
   } catch (error) {

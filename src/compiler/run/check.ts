@@ -8,12 +8,11 @@ import { execute } from './execute.ts';
 import type { Run } from './execute.ts';
 import { Fusions } from './fusions.ts';
 import { FIRST_NARROW_SEED, Inputs, STYLE_COUNT } from './inputs.ts';
-import type { InputChoice } from './inputs.ts';
+import type { Callees, InputChoice } from './inputs.ts';
 import { differenceInEffects, resultPairs } from './results.ts';
 import type { Difference, Scope } from './results.ts';
 import { doubtfulUnknown, unknownFunctionsIn } from './semantics/unknown.ts';
 import { Signature } from './signature.ts';
-import type { Callees } from './signature.ts';
 import { ValueKinds } from './value-kinds.ts';
 import { describeLimits } from './verdict-limits.ts';
 import type { Limits } from './verdict-limits.ts';
@@ -125,7 +124,7 @@ export class Trials {
     fn: MachineFunction,
     target: Subtarget,
     { count, waves, given = {}, callees }: TrialOptions & { readonly waves?: number } = {},
-    signature = new Signature(fn, target, undefined, callees),
+    signature = new Signature(fn, target),
   ): Trials {
     const usual = fn.instructions.length <= SHORT_FUNCTION ? STYLE_COUNT : WAVES_FOR_A_LONG_FUNCTION;
     const perWave = signature.isKernel ? INPUTS_PER_KERNEL_WAVE : INPUTS_PER_WAVE;
@@ -135,7 +134,7 @@ export class Trials {
 
     const [ended, stopped]: Trial[][] = [[], []];
     const attempt = (offset: number, limit = STEP_LIMITS[0]): void => {
-      const inputs = new Inputs(signature, { ...given, seed: (given.seed ?? 0) + offset });
+      const inputs = new Inputs(signature, { ...given, seed: (given.seed ?? 0) + offset }, callees);
       const run = execute(fn, target, inputs, { stepLimit: limit + 2 * fn.nextInstructionId });
       (run.stop ? stopped : ended).push({ inputs, run });
     };
@@ -202,7 +201,7 @@ export class Trials {
       return { kind: 'not modelled', reason: `the placing of more than ${MOST_VARIABLES_TO_ORDER} variables in LDS` };
     for (const ldsOrder of [...ordersOf([...unplacedVariables.keys()])].slice(1)) {
       const trials = this.trials.map((trial) => {
-        const inputs = new Inputs(trial.inputs.signature, { ...trial.inputs.choice, ldsOrder });
+        const inputs = new Inputs(trial.inputs.signature, { ...trial.inputs.choice, ldsOrder }, trial.inputs.calleeNamed);
         return { inputs, run: this.rerun({ ...trial, inputs }, first) };
       });
       const other = new Trials(this.target, trials).judgeAsPlaced(second, scope);

@@ -102,7 +102,7 @@ class Execution {
         notModelled('a phi of VGPRs after branches have been lowered');
       if (CALLS.has(operation)) {
         const name = calleeNameOf(instruction) ?? notModelled('a call through a pointer');
-        if (!this.wave.inputs.signature.calleeNamed(name)) notModelled(`a call to @${name}, whose code is not at hand`);
+        if (!this.wave.inputs.calleeNamed(name)) notModelled(`a call to @${name}, whose code is not at hand`);
       } else if (!isPhi && !isDebug && !RETURNS.has(operation) && !BRANCHES[operation] && !meaningOf(operation)) {
         if (!isUnknownFunction(instruction)) notModelled(operation);
       }

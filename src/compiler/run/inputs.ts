@@ -1,4 +1,5 @@
 // What registers and memory hold when a wave starts.
+import type { MachineFunction } from '../mir/function.ts';
 import type { PhysicalRegister } from '../mir/registers.ts';
 import { tuple } from '../target/physical-registers.ts';
 import { ones } from './bits.ts';
@@ -24,6 +25,9 @@ export interface InputChoice {
   /** The LDS variables that have no place yet, by their numbers in the signature, in the order in which they lie. */
   readonly ldsOrder?: readonly number[];
 }
+
+/** The code of a function that may be called, at any stage. */
+export type Callees = (name: string) => MachineFunction | undefined;
 
 export type Space = 'global' | 'lds' | 'scratch';
 
@@ -104,6 +108,7 @@ export class Inputs {
   constructor(
     readonly signature: Signature,
     readonly choice: InputChoice,
+    readonly calleeNamed: Callees = () => undefined,
   ) {
     const { seed, memory } = choice;
     const isNarrow = seed >= FIRST_NARROW_SEED;

@@ -6,7 +6,7 @@ import { tuple } from '../target/physical-registers.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { joined, known, slice, spliced, undefinedBits, ZERO } from './bits.ts';
 import type { Bits } from './bits.ts';
-import { APERTURES } from './launch.ts';
+import { APERTURES, SCRATCH_BASE } from './launch.ts';
 import { notModelled } from './stops.ts';
 
 /** `mask` is a boolean that has one bit for each lane in a scalar register. A value with no bank yet has `lanes`. */
@@ -17,12 +17,14 @@ export const WHOLE_WAVE = -1;
 
 const MODELLED_FILES = new Set([
   ...['sgpr', 'vgpr', 'agpr', 'ttmp', 'vcc', 'exec', 'scc', 'm0', 'noreg', 'sgpr_null'],
-  ...['sp_reg', 'private_rsrc_reg', 'flat_scr'],
+  ...['sp_reg', 'flat_scr'],
 ]);
 
-const APERTURE_FILES: Readonly<Record<string, number>> = {
-  src_shared_base: APERTURES.lds,
-  src_private_base: APERTURES.scratch,
+/** These cannot be written. The last stands for the descriptor of scratch memory until that has its registers. */
+const FIXED_VALUES: Readonly<Record<string, bigint>> = {
+  src_shared_base: BigInt(APERTURES.lds) << 32n,
+  src_private_base: BigInt(APERTURES.scratch) << 32n,
+  private_rsrc_reg: SCRATCH_BASE,
 };
 
 /** What one physical dword holds at the start, if anything. */
@@ -83,8 +85,7 @@ export class Registers {
   get(register: Register, lane: number): Bits {
     if (register.isVirtual) return this.cell(register).get(lane);
     if (register.file === 'noreg' || register.file === 'sgpr_null') return ZERO;
-    if (register.file in APERTURE_FILES)
-      return slice(known(BigInt(APERTURE_FILES[register.file]) << 32n, 64), 0, register.bits);
+    if (register.file in FIXED_VALUES) return known(FIXED_VALUES[register.file], register.bits);
     const parts = singles(register);
     const whole =
       parts.length === 1

@@ -14,6 +14,7 @@ import { fieldsByRegister, implicitArgumentsStart, locationsOf, PRELOADED_BY_INT
 import type { Field, Locations } from './launch.ts';
 import { readingOf } from './opcode-kinds.ts';
 import type { Reading } from './opcode-kinds.ts';
+import { makesCalls } from './stack.ts';
 import { ValueKinds } from './value-kinds.ts';
 import { unplacedVariablesOf } from './variables.ts';
 
@@ -42,10 +43,8 @@ export interface Pointer {
   readonly readings: readonly Reading[];
 }
 
-/** The code of a function that may be called, at any stage. */
-export type Callees = (name: string) => MachineFunction | undefined;
-
 const FILES = ['sgpr', 'vgpr', 'agpr', 'ttmp', 'vcc', 'scc', 'm0'];
+const USES_APERTURES = /^G_ADDRSPACE_CAST$|\.(addrspacecast|is\.shared|is\.private)/;
 const SLOTS_PER_FILE = 1024;
 
 /** Leaves out upper halves, as memory tells those by their addresses. */
@@ -82,12 +81,15 @@ export class Signature {
     readonly fn: MachineFunction,
     readonly target: Subtarget,
     rival?: MachineFunction,
-    readonly calleeNamed: Callees = () => undefined,
   ) {
     this.locations = locationsOf(fn, target);
     const fields = fieldsByRegister(this.locations);
     for (const { operation } of fn.instructions)
       if (PRELOADED_BY_INTRINSIC[operation]) this.preloaded.add(PRELOADED_BY_INTRINSIC[operation]);
+    const hasIntrinsics = this.preloaded.size > 0;
+    // Before gfx9, these lead to the apertures of flat addresses.
+    if (target.generation < 9 && (makesCalls(fn) || fn.instructions.some(({ operation }) => USES_APERTURES.test(operation))))
+      this.preloaded.add('implicitArgPtr').add('queuePtr');
     const { isEntryFunction, explicitKernArgSize, scratchRSrcReg } = fn.info;
     const isNamed = ({ name }: Field): boolean => this.preloaded.has(name);
     const live = fn.blocks.length > 0 ? [...new Liveness(fn, target).liveIn(fn.blocks[0]).keys()] : [];
@@ -95,8 +97,8 @@ export class Signature {
     this.registers = [...new Set([...live, ...named])]
       .filter((register) => !register.isVirtual)
       .sort((a, b) => a.file.localeCompare(b.file) || a.first - b.first);
-    const hasLayout = explicitKernArgSize > 0 || this.preloaded.has('implicitArgPtr');
-    this.implicitStart = hasLayout && target.os === 'amdhsa' ? implicitArgumentsStart(fn, target) : undefined;
+    const hasLayout = (explicitKernArgSize > 0 && target.os === 'amdhsa') || this.preloaded.has('implicitArgPtr');
+    this.implicitStart = hasLayout ? implicitArgumentsStart(fn, target) : undefined;
     this.unplacedVariables = unplacedVariablesOf(fn);
     this.placedLds = launchOf(fn.ir, target).ldsBytes;
     this.kinds = new ValueKinds(fn, target);
@@ -114,7 +116,6 @@ export class Signature {
       const isMeant = isEntryFunction || register.file === 'ttmp' || isDescriptor || held.some(isNamed);
       return isMeant ? held : [];
     };
-    const hasIntrinsics = this.preloaded.size > 0;
     for (const register of this.registers) {
       for (const { name } of hasIntrinsics ? [] : fieldsIn(register)) {
         const isPacked = name.startsWith('workItemID') && fieldsIn(register).length > 1;

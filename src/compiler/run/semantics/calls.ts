@@ -23,7 +23,7 @@ export function calleeOf(wave: Wave, call: Instruction): MachineFunction {
   const { value, unknown } = wave.scalar(argumentsOf(call)[0], 64);
   const name = unknown ? undefined : wave.inputs.variables.nameAt(value);
   if (name === undefined) return undefinedBehaviour('a call to an address that is no function');
-  return wave.inputs.signature.calleeNamed(name) ?? notModelled(`a call to @${name}, whose code is not at hand`);
+  return wave.inputs.calleeNamed(name) ?? notModelled(`a call to @${name}, whose code is not at hand`);
 }
 
 function registersListed({ operands }: Instruction, isDef: boolean): PhysicalRegister[] {
