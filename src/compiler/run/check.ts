@@ -201,7 +201,11 @@ export class Trials {
       return { kind: 'not modelled', reason: `the placing of more than ${MOST_VARIABLES_TO_ORDER} variables in LDS` };
     for (const ldsOrder of [...ordersOf([...unplacedVariables.keys()])].slice(1)) {
       const trials = this.trials.map((trial) => {
-        const inputs = new Inputs(trial.inputs.signature, { ...trial.inputs.choice, ldsOrder }, trial.inputs.calleeNamed);
+        const inputs = new Inputs(
+          trial.inputs.signature,
+          { ...trial.inputs.choice, ldsOrder },
+          trial.inputs.calleeNamed,
+        );
         return { inputs, run: this.rerun({ ...trial, inputs }, first) };
       });
       const other = new Trials(this.target, trials).judgeAsPlaced(second, scope);

@@ -86,7 +86,9 @@ export function differenceInEffects(expected: Run, actual: Run): Difference | un
   for (const [address, before] of expected.wave.memory.barriersBefore) {
     const after = actual.wave.memory.barriersBefore.get(address) ?? before;
     if (after === before) continue;
-    const [wantedStore, givenStore] = [before, after].map((count) => `a store after ${count} ${count === 1 ? 'barrier' : 'barriers'}`);
+    const [wantedStore, givenStore] = [before, after].map(
+      (count) => `a store after ${count} ${count === 1 ? 'barrier' : 'barriers'}`,
+    );
     return { place: placeIn('lds', address), lane: undefined, expected: wantedStore, actual: givenStore };
   }
 

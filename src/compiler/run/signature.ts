@@ -88,7 +88,10 @@ export class Signature {
       if (PRELOADED_BY_INTRINSIC[operation]) this.preloaded.add(PRELOADED_BY_INTRINSIC[operation]);
     const hasIntrinsics = this.preloaded.size > 0;
     // Before gfx9, these lead to the apertures of flat addresses.
-    if (target.generation < 9 && (makesCalls(fn) || fn.instructions.some(({ operation }) => USES_APERTURES.test(operation))))
+    if (
+      target.generation < 9 &&
+      (makesCalls(fn) || fn.instructions.some(({ operation }) => USES_APERTURES.test(operation)))
+    )
       this.preloaded.add('implicitArgPtr').add('queuePtr');
     const { isEntryFunction, explicitKernArgSize, scratchRSrcReg } = fn.info;
     const isNamed = ({ name }: Field): boolean => this.preloaded.has(name);

@@ -113,7 +113,8 @@ const through = (offset) =>
 pair("a store to a caller's frame", through(4), through(4), [['$vgpr0, 4', '$vgpr0, 8']], 'gfx942');
 
 const branching = (steering, join = '') =>
-  mir(`successors: %bb.1, %bb.2
+  mir(
+    `successors: %bb.1, %bb.2
     liveins: $vgpr0
     %x:_(s32) = COPY $vgpr0
     %zero:_(s32) = G_CONSTANT i32 0
@@ -127,7 +128,9 @@ const branching = (steering, join = '') =>
     %y:_(s32) = G_PHI %x, %bb.0, %minus, %bb.1
     ${join}
     $vgpr0 = COPY %y
-    ${RETURN}`, 'tracksRegLiveness: true');
+    ${RETURN}`,
+    'tracksRegLiveness: true',
+  );
 const absolute = mir(`%x:_(s32) = COPY $vgpr0\n%y:_(s32) = G_ABS %x\n$vgpr0 = COPY %y\n${RETURN}`);
 const END = 'G_INTRINSIC_W_SIDE_EFFECTS intrinsic(@llvm.amdgcn.end.cf), %off';
 
@@ -163,7 +166,11 @@ const calling = mir(`$vgpr40 = COPY $vgpr1
 
 pair(
   'a call',
-  MODULE + mir(`$vgpr0 = V_LSHLREV_B32_e32 1, $vgpr0, implicit $exec\n$vgpr0 = V_SUB_U32_e32 $vgpr0, $vgpr1, implicit $exec\n${RETURN}`) + TWICE,
+  MODULE +
+    mir(
+      `$vgpr0 = V_LSHLREV_B32_e32 1, $vgpr0, implicit $exec\n$vgpr0 = V_SUB_U32_e32 $vgpr0, $vgpr1, implicit $exec\n${RETURN}`,
+    ) +
+    TWICE,
   MODULE + calling + TWICE,
   [
     ['$vgpr0, $vgpr40', '$vgpr0, $vgpr1'],
@@ -177,10 +184,13 @@ const [WRITE, READ] = [
 ];
 const sharing = mir(`${WRITE}S_BARRIER\n${READ}${RETURN}`);
 
-it.each([`S_BARRIER\n${WRITE}${READ}`, `${WRITE}${READ}S_BARRIER\n`])('no access to LDS may cross a barrier', (moved) => {
-  expect(judge(sharing, sharing).kind).toBe('same');
-  expect(judge(sharing, mir(moved + RETURN)).kind).toBe('different');
-});
+it.each([`S_BARRIER\n${WRITE}${READ}`, `${WRITE}${READ}S_BARRIER\n`])(
+  'no access to LDS may cross a barrier',
+  (moved) => {
+    expect(judge(sharing, sharing).kind).toBe('same');
+    expect(judge(sharing, mir(moved + RETURN)).kind).toBe('different');
+  },
+);
 
 pair(
   'a buffer load',
@@ -190,7 +200,9 @@ pair(
     %v:_(s32) = G_INTRINSIC_W_SIDE_EFFECTS intrinsic(@llvm.amdgcn.raw.buffer.load), %d, %at, %twelve, 0 :: (load (s32), addrspace 8)
     $vgpr0 = COPY %v
     ${RETURN}`),
-  mir(`S_NOP 0\n$vgpr0 = BUFFER_LOAD_DWORD_OFFEN $vgpr0, $sgpr4_sgpr5_sgpr6_sgpr7, 0, 12, 0, 0, implicit $exec\n${RETURN}`),
+  mir(
+    `S_NOP 0\n$vgpr0 = BUFFER_LOAD_DWORD_OFFEN $vgpr0, $sgpr4_sgpr5_sgpr6_sgpr7, 0, 12, 0, 0, implicit $exec\n${RETURN}`,
+  ),
   [
     ['0, 12', '0, 16'],
     ['S_NOP 0', '$sgpr6 = S_MOV_B32 12345'],
@@ -202,7 +214,9 @@ describe('an instruction with no meaning', () => {
   const aligning = using('V_ALIGNBYTE_B32_e64 $vgpr0, $vgpr1, $vgpr2');
 
   it('stands for an unknown function, and the verdict says so', () => {
-    expect(describeVerdict(judge(aligning, aligning))).toMatch(/^same .*, with V_ALIGNBYTE_B32_e64 taken as an unknown function/);
+    expect(describeVerdict(judge(aligning, aligning))).toMatch(
+      /^same .*, with V_ALIGNBYTE_B32_e64 taken as an unknown function/,
+    );
   });
 
   it('must be given the same inputs', () => {
@@ -218,7 +232,8 @@ describe('with the lane number in v0 and 0x1234ff80 in v1, lane 21 of v0', () =>
   const float = (value) => new Uint32Array(new Float32Array([value]).buffer)[0];
   const dpp = (controls) => `$vgpr1 = V_MOV_B32_dpp $vgpr1, $vgpr0, ${controls}, implicit $exec\n$vgpr0 = COPY $vgpr1`;
   const scalar = (text) => `$sgpr4 = S_MOV_B32 6\n$sgpr4 = ${text}\n$vgpr0 = COPY $sgpr4`;
-  const ofFloats = (text) => `$vgpr0 = V_MOV_B32_e32 ${float(3)}, implicit $exec\n$vgpr0 = ${text}, implicit $mode, implicit $exec`;
+  const ofFloats = (text) =>
+    `$vgpr0 = V_MOV_B32_e32 ${float(3)}, implicit $exec\n$vgpr0 = ${text}, implicit $mode, implicit $exec`;
 
   it.each([
     [dpp('27, 15, 15, 0'), 22],

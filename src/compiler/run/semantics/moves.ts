@@ -180,7 +180,8 @@ export const MOVES: MeaningTable = {
   'llvm.amdgcn.ballot': (wave, instruction) => wave.writeScalar(resultOf(instruction), activeBits(wave, instruction)),
   G_AMDGPU_COPY_SCC_VCC: (wave, instruction) =>
     wave.writeScalar(resultOf(instruction), isNonZero(activeBits(wave, instruction))),
-  WWM_COPY: (wave, instruction) => wave.write(resultOf(instruction), wave.reader(instruction.operands[1]), wave.lanesIn(-1n)),
+  WWM_COPY: (wave, instruction) =>
+    wave.write(resultOf(instruction), wave.reader(instruction.operands[1]), wave.lanesIn(-1n)),
   ...each('S_BARRIER S_BARRIER_WAIT llvm.amdgcn.s.barrier llvm.amdgcn.s.barrier.wait', ({ inputs, memory }) => {
     if (inputs.hasOtherWaves) memory.barriers++;
   }),

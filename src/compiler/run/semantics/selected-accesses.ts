@@ -197,8 +197,8 @@ export function accessMeaning(spelling: string): Meaning | undefined {
   const locate = unit ? FLAT_PLACES[unit] : inBuffer(mode);
   const [, kind, size] = /^(LOAD|STORE)_(\w+)$/.exec(name) ?? [];
   if (kind) return access(locate, kind, size);
-  const stem = name.replace(/_X2$/, '');
+  const stem = name.replace(/_X2$/, '').replace('_F64', '_F32');
   const combine =
     stem === 'ATOMIC_CMPSWAP' ? compareAndSwap : ATOMICS.find(([, , flat]) => stem === `ATOMIC_${flat}`)?.[0];
-  return access(locate, combine, name.endsWith('_X2') ? 'B64' : 'B32');
+  return access(locate, combine, /_(X2|F64)$/.test(name) ? 'B64' : 'B32');
 }
