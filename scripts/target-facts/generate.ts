@@ -1,4 +1,4 @@
-// Rewrites src/compiler/{target,mir}/generated/. Needs Debian's clang-22, llvm-22-dev and zlib1g-dev.
+// Rewrites src/compiler/{target,mir}/generated/. Needs Debian's clang-22, llvm-22, llvm-22-dev and zlib1g-dev.
 // Usage: npm run generate:target [-- DUMP.json], where DUMP.json is the saved output of dump.cpp.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { compactClasses } from './classes.ts';
 import type { Dump } from './dump-types.ts';
+import type { Specimen } from './mnemonics.ts';
 import { nameTypes } from './names.ts';
 import { compactOpcodes } from './opcodes.ts';
 import { Pool } from './pool.ts';
@@ -16,13 +17,13 @@ function run(command: string, args: readonly string[] = []): string {
   return execFileSync(command, args, { encoding: 'utf8', maxBuffer: 2 ** 30 });
 }
 
-function askLlvm(): string {
+function askLlvm(file: string): string {
   const directory = mkdtempSync(join(tmpdir(), 'target-facts-'));
   const config = (args: string): string[] => run('llvm-config-22', args.split(' ')).trim().split(/\s+/);
   try {
     const program = join(directory, 'dump');
     const libraries = config('--ldflags --link-static --libs amdgpucodegen amdgpudesc amdgpuinfo');
-    const source = join(import.meta.dirname, 'dump.cpp');
+    const source = join(import.meta.dirname, file);
     run('clang++-22', [...config('--cxxflags'), '-w', source, '-o', program, ...libraries, '-lz', '-l:libzstd.so.1']);
     return run(program);
   } finally {
@@ -40,7 +41,7 @@ function writeTables(file: string, tables: Record<string, string[]>): void {
   write(file, Object.entries(tables).map(declare).join('\n'));
 }
 
-const dump = JSON.parse(process.argv[2] ? readFileSync(process.argv[2], 'utf8') : askLlvm()) as Dump;
+const dump = JSON.parse(process.argv[2] ? readFileSync(process.argv[2], 'utf8') : askLlvm('dump.cpp')) as Dump;
 const featureNames = dump.features.map(({ name }) => name);
 const featureNumbers = (names: readonly string[]): string => names.map((name) => featureNames.indexOf(name)).join(' ');
 const profiles = new Pool();
@@ -83,3 +84,7 @@ writeTables('intrinsic-signatures.ts', {
   signatures: signatures.rows,
   attributes: attributeLists.rows,
 });
+
+// It reads the tables that have just been written.
+const { compactMnemonics } = await import('./mnemonics.ts');
+writeTables('mnemonics.ts', compactMnemonics(JSON.parse(askLlvm('specimens.cpp')) as Specimen[]));

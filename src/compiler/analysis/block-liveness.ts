@@ -30,6 +30,7 @@ export class BlockLiveness {
       for (const [register, lanes] of [...exposed, ...passedOn])
         crossing.set(register, lanes | (crossing.get(register) ?? 0));
     }
+    for (const { exit } of fn.blocks) for (const register of exit?.handedOn ?? []) crossing.set(register, 1);
     for (const [register, lanes] of crossing) if (!register.isVirtual) this.number(register, lanes);
     this.physicalBits = this.owners.length;
     for (const [register, lanes] of crossing) if (register.isVirtual) this.number(register, lanes);
@@ -88,12 +89,15 @@ export class BlockLiveness {
   }
 
   private solve(fn: MachineFunction, effects: ReadonlyMap<Block, BlockEffect>): void {
-    const transfers = new Map<Block, { removed: number[]; added: number[] }>();
+    const transfers = new Map<Block, { removed: number[]; added: number[]; empty: number[] }>();
     for (const [block, { exposed, ended, passedOn }] of effects) {
       const removed: number[] = [];
       for (const { register, ends } of ended) this.addBits(removed, register, ends);
-      transfers.set(block, { removed, added: this.bitsOf(exposed) });
-      this.outs.set(block, BitSet.EMPTY.edited([], this.bitsOf(passedOn)));
+      const [empty, leaving]: number[][] = [[], this.bitsOf(passedOn)];
+      for (const register of block.exit?.empty ?? []) this.addBits(empty, register, 1);
+      for (const register of block.exit?.handedOn ?? []) this.addBits(leaving, register, 1);
+      transfers.set(block, { removed, added: this.bitsOf(exposed), empty });
+      this.outs.set(block, BitSet.EMPTY.edited([], leaving));
     }
     const order = [...new Set([...postOrder(fn), ...fn.blocks])];
     // Whole sweeps in post-order carry a value through many loops at once, where a queue would take one at a time.
@@ -105,7 +109,7 @@ export class BlockLiveness {
         this.ins.set(block, live);
         for (const predecessor of block.predecessors) {
           const known = this.outs.get(predecessor)!;
-          const grown = known.union(live);
+          const grown = known.union(live.edited(transfers.get(predecessor)!.empty, []));
           if (grown === known) continue;
           this.outs.set(predecessor, grown);
           stale.add(predecessor);

@@ -30,26 +30,32 @@ const makesCall = perOpcode((opcode) => CALL.test(opcode));
 export function figuresOf(fn: MachineFunction, target: Subtarget): Figures {
   const liveness = new Liveness(fn, target);
   const pressure = measurePressure(fn, target, liveness);
-  const allocated = hasVirtualRegisters(fn) ? undefined : allocatedRegisters(fn);
+  const { stated } = fn;
+  const allocated = hasVirtualRegisters(fn) ? undefined : atLeast(allocatedRegisters(fn), stated?.used);
   const needed = allocated ?? estimate(fn, pressure);
   const { instructions } = fn;
   const special = specialOperandsIn(instructions);
   const usage = {
     ...needed,
-    usesVcc: special.some(({ file }) => file === 'vcc'),
-    usesFlatScratch: special.some((each) => usesFlatScratch(fn, each)),
-    makesCalls: instructions.some(makesCall),
+    usesVcc: stated?.usesVcc || special.some(({ file }) => file === 'vcc'),
+    usesFlatScratch: stated?.usesFlatScratch || special.some((each) => usesFlatScratch(fn, each)),
+    makesCalls: !stated?.used && instructions.some(makesCall),
     ldsBytes: fn.info.ldsSize,
+    claimed: stated?.claimed,
   };
   const waves = pressure.peak.none.count > 0 ? undefined : wavesFor(usage, fn.ir, target);
-  return { liveness, pressure, allocated, usage, waves, overruns: overrunsOf(fn, needed, target) };
+  return { liveness, pressure, allocated, usage, waves, overruns: stated ? [] : overrunsOf(fn, needed, target) };
+}
+
+function atLeast(counts: RegisterCounts, least = counts): RegisterCounts {
+  const [sgpr, vgpr, agpr] = REGISTER_FILES.map((file) => Math.max(counts[file], least[file]));
+  return { sgpr, vgpr, agpr };
 }
 
 /** A physical register stays where it is, so all below it are paid for. Only a kernel's scratch descriptor moves down. */
 function estimate(fn: MachineFunction, { peak }: Pressure): RegisterCounts {
   const named = allocatedRegisters(fn, fn.info.isEntryFunction ? fn.info.scratchRSrcReg : undefined);
-  const [sgpr, vgpr, agpr] = REGISTER_FILES.map((file) => Math.max(peak[file].count, named[file]));
-  return { sgpr, vgpr, agpr };
+  return atLeast(named, { sgpr: peak.sgpr.count, vgpr: peak.vgpr.count, agpr: peak.agpr.count });
 }
 
 interface SpecialOperand {

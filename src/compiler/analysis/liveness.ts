@@ -5,6 +5,7 @@ import type { Instruction } from '../mir/instruction.ts';
 import type { RegisterOperand } from '../mir/operands.ts';
 import type { PhysicalRegister, Register } from '../mir/registers.ts';
 import { memoized } from '../target/decode.ts';
+import { infoOf } from '../target/opcodes.ts';
 import { halfOf, tuple } from '../target/physical-registers.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { BlockLiveness } from './block-liveness.ts';
@@ -62,7 +63,7 @@ export const singleRegistersOf = memoized(({ file, first, count }: PhysicalRegis
 /** These reach any part of the tuple that they name implicitly. */
 const INDIRECT_MOVE = /MOVREL|SWAPREL|_indirect_/;
 
-/** Expanded copies name the whole tuple implicitly, beside the part that they really touch. */
+/** Expanded copies and spills name the whole tuple implicitly, beside the part that they really touch. */
 function onlyNamesTuple(
   instruction: Instruction,
   { isImplicit, isDef }: RegisterOperand,
@@ -73,7 +74,7 @@ function onlyNamesTuple(
     (part) =>
       part.kind === 'register' &&
       !part.isImplicit &&
-      part.isDef === isDef &&
+      (part.isDef === isDef || (isDef && infoOf(instruction).mayStore)) &&
       !part.register.isVirtual &&
       part.register !== whole &&
       whole.contains(part.register),

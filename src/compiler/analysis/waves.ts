@@ -14,9 +14,11 @@ export interface Usage extends RegisterCounts {
   readonly makesCalls: boolean;
   /** As `machineFunctionInfo` states it. */
   readonly ldsBytes: number;
+  /** See `StatedUsage`. */
+  readonly claimed?: Readonly<Record<'sgpr' | 'vgpr', number>>;
 }
 
-export type Limit = RegisterFile | 'fixed-sgprs' | 'lds' | 'group-size' | 'waves-per-eu';
+export type Limit = RegisterFile | 'fixed-sgprs' | 'lds' | 'group-size' | 'waves-per-eu' | 'descriptor';
 
 export interface Waves {
   readonly waves: number;
@@ -61,12 +63,19 @@ function ceilingsOf(usage: Usage, launch: Launch, target: Subtarget): [Limit, nu
   const withLds = (bytes: number): number => wavesForGroups(groupSizes, bytes, target);
   const byGroups = Math.min(withLds(0), heldTo(withLds(0)));
   const byLds = Math.min(withLds(Math.max(usage.ldsBytes, launch.ldsBytes)), heldTo(withLds(launch.ldsBytes)));
-  return [
+  const ceilings: [Limit, number][] = [
     ['fixed-sgprs', hasFixedSgprs ? wavesOn(files.sgpr, FIXED_SGPRS) : Infinity],
     ['lds', byLds < byGroups ? byLds : Infinity],
     ['group-size', byGroups],
     ['waves-per-eu', requestedWaves ? heldTo(requestedWaves[1]) : Infinity],
   ];
+  if (!usage.claimed) return ceilings;
+  const wavesWith = (counts: Usage['claimed'] & object): number =>
+    Math.min(wavesOn(files.vgpr, counts.vgpr), wavesOn(files.sgpr, counts.sgpr));
+  const reserved = reservedSgprs(target, usage.usesVcc, usage.usesFlatScratch);
+  const byClaim = wavesWith({ ...usage.claimed, sgpr: usage.claimed.sgpr + reserved });
+  const otherwise = Math.min(wavesWith(chargedCounts(usage, target)), ...ceilings.map(([, most]) => most));
+  return byClaim < otherwise ? [...ceilings, ['descriptor', byClaim]] : ceilings;
 }
 
 /** What must go for the charge of vector registers to come down to `allowed`. */

@@ -13,6 +13,14 @@ export interface Edge {
   readonly probability?: number;
 }
 
+/** What assembly needs in place of MIR's implicit operands and `IMPLICIT_DEF`. Each is a single register. */
+export interface Exit {
+  /** Read by code that the function lacks, such as its caller. */
+  readonly handedOn: readonly PhysicalRegister[];
+  /** These hold nothing here, even if a successor reads what another way leaves in them. */
+  readonly empty: readonly PhysicalRegister[];
+}
+
 /** Leaves room for insertions that are whole numbers too, which take no memory of their own. */
 const ORDER_GAP = 1024;
 /** Well above the rounding error of the largest `order`. */
@@ -30,6 +38,7 @@ export class Block {
   /** What the header has in parentheses: `%ir-block.3`, `align 16`. */
   attributes: readonly string[] = [];
   span: Span | undefined = undefined;
+  exit: Exit | undefined = undefined;
 
   constructor(
     readonly parent: MachineFunction,

@@ -33,6 +33,16 @@ export interface UnknownKey {
   readonly value: unknown;
 }
 
+/** What the directives around assembly say of its registers. */
+export interface StatedUsage {
+  /** The highest in each file plus one, with those of all that it calls. */
+  readonly used: Readonly<Record<'sgpr' | 'vgpr' | 'agpr', number>> | undefined;
+  readonly usesVcc: boolean;
+  readonly usesFlatScratch: boolean;
+  /** What the kernel's descriptor asks the GPU for, used or not. `vgpr` includes the AGPRs' share. */
+  readonly claimed: Readonly<Record<'sgpr' | 'vgpr', number>>;
+}
+
 const NO_MEMORY: readonly MemoryOperand[] = [];
 
 /** One function. Its methods keep def and use lists current but record nothing: passes go through the builder. */
@@ -52,6 +62,8 @@ export class MachineFunction {
   /** A copy of the function has none. */
   unknownKeys: readonly UnknownKey[] = [];
   span: Span | undefined = undefined;
+  /** Only assembly has it. */
+  stated: StatedUsage | undefined = undefined;
   properties: FunctionProperties = {
     legalized: false,
     regBankSelected: false,

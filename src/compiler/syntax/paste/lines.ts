@@ -17,6 +17,16 @@ export function withoutColours(text: string): string {
   return text.replace(COLOUR_CODE, '');
 }
 
+/** Every replacement is one character for one, but for colour codes and the byte order mark, which take no room. */
+export function plainLines(pasted: string): Line[] {
+  const plain = withoutColours(pasted)
+    .replace(/^\uFEFF/, '')
+    .replace(/[\t\p{Zs}\u200B\u2060\uFEFF]/gu, ' ')
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"');
+  return plain.split(/\r\n?|\n/).map((text, index) => ({ text: text.trimEnd(), number: index + 1, shift: 0 }));
+}
+
 export function withoutPrefix(line: Line, length: number): Line {
   if (length === 0) return line;
   return { ...line, text: line.text.slice(length), shift: line.shift === undefined ? undefined : line.shift + length };
