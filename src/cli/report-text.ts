@@ -1,9 +1,10 @@
 // A report as tables for a terminal.
 import type { Limit } from '../compiler/analysis/waves.ts';
-import type { FunctionReport, PeakMove, ReportStep } from '../compiler/index.ts';
+import type { FunctionReport, PeakMove, PeakShare, ReportStep } from '../compiler/index.ts';
 import { counted } from '../compiler/views/changes.ts';
 
 const NAMED_MOVES = 3;
+const NAMED_LINES = 8;
 const COLUMNS = ['Pass', 'Instructions', 'SGPRs', 'VGPRs', 'AGPRs', 'Waves', 'Spills', 'Reloads', 'Scratch'];
 
 const LIMIT_NAMES: Readonly<Record<Limit, string>> = {
@@ -14,6 +15,7 @@ const LIMIT_NAMES: Readonly<Record<Limit, string>> = {
   lds: 'LDS',
   'group-size': 'the work-group size',
   'waves-per-eu': 'amdgpu-waves-per-eu',
+  descriptor: 'the unused registers that its descriptor claims',
 };
 
 const ALLOCATORS: Readonly<Record<FunctionReport['allocator'], string>> = {
@@ -28,6 +30,7 @@ export function reportText(each: FunctionReport): string {
     ...tableOf(steps),
     '',
     ...(problem ? [problem] : summaryOf(each)),
+    ...peakLinesOf(each),
     ...assumptions.map((assumption) => `Note: ${assumption}`),
   ];
   return printable([`${name}${gpu ? ` on ${gpu}` : ''}`, ...lines.map((line) => line && `  ${line}`)].join('\n'));
@@ -83,6 +86,26 @@ function summaryOf({
     `Scratch: ${counted(scratchBytes!, 'byte')} for each lane`,
     ...(moves.length > 0 ? [`Moved the peak most: ${moves.slice(0, NAMED_MOVES).map(moveText).join(', ')}`] : []),
   ];
+}
+
+/** Vector registers only, since SGPRs seldom cost a wave. */
+function peakLinesOf({ peakLines }: FunctionReport): string[] {
+  return (['vgprs', 'agprs'] as const).flatMap((file) => {
+    const shares = peakLines?.[file] ?? [];
+    const sum = (some: readonly PeakShare[]): number => some.reduce((all, { registers }) => all + registers, 0);
+    const row = (registers: number, what: string): string => `${String(registers).padStart(5)}  ${what}`;
+    const rest = shares.slice(NAMED_LINES);
+    if (shares.length === 0) return [];
+    return [
+      `The peak of ${counted(sum(shares), `live ${file.slice(0, -1).toUpperCase()}`)} in the last code, by source line:`,
+      ...shares
+        .slice(0, NAMED_LINES)
+        .map(({ registers, file, line, variable }) =>
+          row(registers, `${file ? `${file}:${line}` : 'no line'}${variable ? ` (${variable})` : ''}`),
+        ),
+      ...(rest.length > 0 ? [row(sum(rest), `in ${counted(rest.length, 'smaller share')}`)] : []),
+    ];
+  });
 }
 
 function moveText({ stage, file, from, to }: PeakMove): string {

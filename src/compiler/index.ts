@@ -5,7 +5,7 @@ export { llc } from './command/llc.ts';
 export type { LlcHooks, LlcResult } from './command/llc.ts';
 export { compile } from './views/compile.ts';
 export { report } from './views/report.ts';
-export type { FunctionReport, Report, ReportRequest, ReportStep } from './views/report.ts';
+export type { FunctionReport, PeakShare, Report, ReportRequest, ReportStep } from './views/report.ts';
 export { GPUS } from './target/gpus.ts';
 export type { Gpu } from './target/gpus.ts';
 export type * from './views/pass-figures.ts';

@@ -7,6 +7,8 @@ export type Side = 'before' | 'after';
 
 export type Selection =
   | { readonly kind: 'line'; readonly line: number }
+  /** A line of the program that the input was compiled from. */
+  | { readonly kind: 'source'; readonly file: string; readonly line: number }
   | RegisterSelection
   | { readonly kind: 'peak'; readonly side: Side; readonly file: Pool }
   | InstructionSelection;
@@ -51,6 +53,8 @@ export function formatSelection(selection: Selection): string {
   switch (selection.kind) {
     case 'line':
       return `line.${selection.line}`;
+    case 'source':
+      return `source.${selection.line}.${selection.file}`;
     case 'register': {
       const { name, isWritten, side = 'either' } = selection;
       const anchor = ANCHORS.find((each) => selection[each] !== undefined);
@@ -70,6 +74,10 @@ export function parseSelection(text: string): Selection | undefined {
     case 'line': {
       const line = wholeNumber(parts[0]);
       return line ? { kind, line } : undefined;
+    }
+    case 'source': {
+      const line = wholeNumber(parts[0]);
+      return line && parts.length > 1 ? { kind, file: parts.slice(1).join('.'), line } : undefined;
     }
     case 'register':
       return parts[0] ? { kind, name: parts.join('.') } : undefined;

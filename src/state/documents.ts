@@ -9,6 +9,7 @@ import { unshelve, useShelf } from './draft-shelf.ts';
 import { type Draft, draftName, newDraftId } from './drafts.ts';
 import { goToLesson } from './lesson-place.ts';
 import { messageOf, notify } from './notices.ts';
+import { baseName, filesIn, pickFile, supplySources } from './source-files.ts';
 import { openDocument, type State, useStore } from './store.ts';
 
 export function openExample(id: string, options = {}): void {
@@ -25,12 +26,28 @@ export function openBlank(): void {
   openDocument({ kind: 'link', id: '', title: 'Untitled' }, '');
 }
 
+/** A file that the code on show was compiled from is shown beside it, and any other takes its place. */
 export async function openFile(file: File): Promise<void> {
-  try {
-    if (file.size > MAX_UNPACKED_BYTES) throw new Error('it is larger than the limit of 16 MB');
-    const source = requireText(await file.text());
+  const named = filesIn(useStore.getState().shown?.picture).find((name) => baseName(name) === file.name);
+  if (named !== undefined) return openSourceFile(file, named);
+  await withTextOf(file, (source) => {
     if (isLessonText(source)) goToLesson({ text: source });
     else openDocument({ kind: 'draft', id: newDraftId(), title: file.name }, source);
+  });
+}
+
+/** `path` is the name that the code has for it. */
+export function openSourceFile(file: File, path: string): Promise<void> {
+  return withTextOf(file, (text) => {
+    supplySources([{ path, text }]);
+    pickFile(path);
+  });
+}
+
+async function withTextOf(file: File, open: (text: string) => void): Promise<void> {
+  try {
+    if (file.size > MAX_UNPACKED_BYTES) throw new Error('it is larger than the limit of 16 MB');
+    open(requireText(await file.text()));
   } catch (error) {
     notify({ topic: 'open', tone: 'error', message: `${file.name} was not opened: ${messageOf(error)}.` });
   }

@@ -57,6 +57,14 @@ export function focusOf(picture: Picture | undefined, selection: Selection | und
       );
       return { ...rowFocus(picture, rows), lines: [selection.line] };
     }
+    case 'source': {
+      const rows = bothSides((side) => {
+        const { lines = [], ofRows = [] } = listings[side].source ?? {};
+        const wanted = lines.findIndex(({ file, line }) => file === selection.file && line === selection.line);
+        return wanted < 0 ? [] : ofRows.flatMap((index, row) => (index === wanted ? row : []));
+      });
+      return rowFocus(picture, rows);
+    }
     case 'register':
       return registerFocus(picture, selection);
     case 'peak': {

@@ -54,7 +54,12 @@ function valuesAt({ rows }: Listing, named: readonly ValueView[], selection: Reg
     return named.filter((value) => value.definitionRows.length === 0 && rows[startOf(value)].block === block);
   const isThere = (row: number): boolean =>
     line === undefined ? id !== undefined && rows[row].id === id : rows[row].lines.includes(line);
-  return named.filter(({ definitionRows, useRows }) => (isWritten ? definitionRows : useRows).some(isThere));
+  const [written, read] = (['definitionRows', 'useRows'] as const).map((rows) =>
+    named.filter((value) => value[rows].some(isThere)),
+  );
+  // Assembly does not show which operands are results.
+  const [wanted, other] = isWritten ? [written, read] : [read, written];
+  return wanted.length > 0 ? wanted : other;
 }
 
 /** A physical value has a bar in each block that it passes through. */

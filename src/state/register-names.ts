@@ -1,3 +1,4 @@
+import { isAssemblyInstruction } from '../compiler/syntax/assembly/recognise.ts';
 import type { RegisterFile, TupleSlice } from '../compiler/views/types.ts';
 
 /** `s[4:7]`, or `v3` for a single register. */
@@ -12,6 +13,16 @@ export function parseSlice(name: string): TupleSlice | undefined {
   return { file: match[1] as RegisterFile, first: Number(match[2]), count: match[3].split('_').length };
 }
 
+const WIDEST_TUPLE = 32;
+
+/** As MIR spells what assembly calls `s[4:5]` or `vcc`. Half of a register stands for all of it. */
+export function mirName(short: string): string {
+  const [, letter, first, last = first] = /^([sva])(?:cc)?\[? *(\d+) *(?:: *(\d+))?/.exec(short) ?? [];
+  if (!letter) return `$${short}`;
+  const length = Math.min(Number(last) - Number(first) + 1, WIDEST_TUPLE);
+  return `$${Array.from({ length }, (_, dword) => `${letter}gpr${Number(first) + dword}`).join('_')}`;
+}
+
 /** A test for the names that mean the same register as `name`, or a physical tuple that overlaps it. */
 export function overlapsRegister(name: string): (other: string) => boolean {
   const slice = parseSlice(name);
@@ -24,8 +35,9 @@ export function overlapsRegister(name: string): (other: string) => boolean {
   };
 }
 
-/** Whether the register at this offset in an instruction's text is one of its results. */
+/** Whether the register at this offset in an instruction's text is one of its results. In assembly it is a guess. */
 export function isWrittenAt(text: string, offset: number): boolean {
+  if (isAssemblyInstruction(text)) return !text.slice(0, offset).split('::').at(-1)!.includes(',');
   if (offset < text.search(/=\s*(?:[a-z-]+\s+)*[A-Z]/)) return true;
   return /(?:^|[\s,-])def\s/.test(text.slice(text.lastIndexOf(',', offset) + 1, offset));
 }

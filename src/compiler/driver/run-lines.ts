@@ -1,6 +1,8 @@
 import type { Diagnostic } from '../syntax/diagnostics.ts';
 import { sizeRefusal } from '../syntax/limits.ts';
 import { withoutColours } from '../syntax/paste/lines.ts';
+import { fileCheckIn } from './file-check.ts';
+import type { FileCheckCall } from './file-check.ts';
 import { parseFlags, UsageError } from './flags.ts';
 import type { Flags } from './flags.ts';
 import { renamedPassNote, usesRenamedPass } from './renamed-pass.ts';
@@ -13,6 +15,7 @@ export interface RunLine {
   readonly flags: Flags;
   /** Why the flags could not be read, in which case they are empty. */
   readonly problem?: string;
+  readonly fileCheck?: FileCheckCall;
   /** Advice on a flag whose meaning has changed. */
   readonly note?: Diagnostic;
 }
@@ -43,7 +46,9 @@ export function findRunLines(source: string): RunLine[] {
     if (!args || (isPrompt && !args.some((word) => word.startsWith('-')))) return [];
     // Beside MIR, a command on LLVM IR says how the MIR was made: only its target still applies.
     const madeTheInput = isPrompt && !isLlvmIr && !args.some((word) => /\.mir$|^--?(?:run-pass|start-)/.test(word));
-    const runLine = readRunLine(line, madeTheInput ? args.filter((word) => !STAGE_LIMIT.test(word)) : args);
+    const read = readRunLine(line, madeTheInput ? args.filter((word) => !STAGE_LIMIT.test(word)) : args);
+    const fileCheck = fileCheckIn(text.match(WORD) ?? []);
+    const runLine = fileCheck ? { ...read, fileCheck } : read;
     if (isPrompt && runLine.problem) return [];
     return usesRenamedPass(runLine.flags) ? { ...runLine, note: renamedPassNote(lines, line) } : runLine;
   });

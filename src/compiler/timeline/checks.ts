@@ -32,8 +32,8 @@ export function scopeOf({ assignsRegisters }: StageTraits): Scope {
 /** The finished stages whose output is MIR with a body. */
 export function* runnableIn(timeline: Timeline): Generator<Runnable, void> {
   for (const snapshot of reached(timeline)) {
-    // A dump lacks too much of its function to be run.
-    if (snapshot.traits.author === 'llc itself') return;
+    // A dump lacks too much of its function to be run, and so does assembly.
+    if (snapshot.traits.author === 'llc itself' || snapshot.assembly) return;
     const fn = mirOf(snapshot.code());
     if (fn?.blocks.length && !snapshot.stop()) yield { snapshot, fn };
   }

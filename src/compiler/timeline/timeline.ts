@@ -3,6 +3,7 @@ import type { RegisterCounts } from '../analysis/pressure.ts';
 import type { Code } from '../driver/code.ts';
 import type { StageTraits } from '../driver/entries.ts';
 import type { Rewrite } from '../rewrite/trace.ts';
+import type { Assembly } from '../syntax/assembly/build.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import type { ExplanationView, Link, RewriteView, Stop } from './data.ts';
 
@@ -62,6 +63,10 @@ export interface Snapshot extends State {
   assumptions?(): readonly string[];
   /** As a real compiler wrote it. */
   text?(): string;
+  /** What follows each instruction's `;` in a dump, by its id. */
+  comments?(): ReadonlyMap<number, string> | undefined;
+  /** What `code` was made from, if it stands for assembly. It can then be measured, but not run or printed as MIR. */
+  readonly assembly?: Assembly;
 }
 
 export interface Trace {

@@ -6,10 +6,14 @@ import { DEFAULT_CPU, featureWarnings, readSource } from '../driver/source.ts';
 import type { Source, SourceFunction } from '../driver/source.ts';
 import type { SourceMemory } from '../driver/source-memory.ts';
 import { findStage, suggestPass } from '../driver/stages.ts';
+import { isAssembly } from '../syntax/assembly/recognise.ts';
+import { sizeRefusal } from '../syntax/limits.ts';
 import { UnknownTarget } from '../target/subtarget.ts';
 import { emptyTimeline, tracedTimeline } from '../timeline/traced.ts';
+import { assemblyJourney } from './assembly-journey.ts';
 import { Journey } from './journey.ts';
 import type { Reading } from './journey.ts';
+import { litOutcomeOf } from './lit-test.ts';
 import { logIn, logJourney } from './log-journey.ts';
 import { runLineView, runLineWarning } from './run-line-views.ts';
 import type { Compilation, CompileRequest, Diagnostic } from './types.ts';
@@ -25,6 +29,7 @@ export function compile(request: CompileRequest): Compilation {
 export function journeyOf(request: CompileRequest, memory?: SourceMemory): Journey {
   const log = logIn(request);
   if (log) return logJourney(log, request);
+  if (!sizeRefusal(request.source) && isAssembly(request.source)) return assemblyJourney(request);
   const runLines = findRunLines(request.source);
   const runLineIndex = runLines[request.runLine ?? 0] ? (request.runLine ?? 0) : runLines[0] && 0;
   const runLine = runLines[runLineIndex] ?? NO_RUN_LINE;
@@ -36,7 +41,9 @@ export function journeyOf(request: CompileRequest, memory?: SourceMemory): Journ
 
   const route = entry?.code && routeOf(entry.code, flags, choices, findStage(request.from));
   const setting = { ...source, target };
-  const timeline = route ? tracedTimeline(entry.code!, route.passes, setting) : emptyTimeline(setting);
+  const lit = route && litOutcomeOf(request, runLine, source, entry, route);
+  const timeline =
+    lit?.timeline ?? (route ? tracedTimeline(entry.code!, route.passes, setting) : emptyTimeline(setting));
   const reading: Reading = {
     settings: {
       cpu: target.name,
@@ -46,17 +53,18 @@ export function journeyOf(request: CompileRequest, memory?: SourceMemory): Journ
       functionName: entry?.name,
       runLine: runLineIndex,
       ...choices,
-      from: timeline.snapshots[1]?.key,
+      from: lit?.timeline ? undefined : timeline.snapshots[1]?.key,
     },
     diagnostics: [
-      ...runLineDiagnostics(runLine, route?.missing ?? [], source),
+      ...runLineDiagnostics(runLine, lit?.timeline ? [] : (route?.missing ?? []), source),
       ...source.diagnostics,
       ...refusals(source),
+      ...(lit?.diagnostics ?? []),
     ],
     runLines: runLines.map(runLineView),
     functions: source.functions.map(({ name, span }) => ({ name, line: span.line })),
   };
-  return new Journey(timeline, reading, request.source, route?.focus?.key);
+  return new Journey(timeline, reading, request.source, lit?.timeline?.snapshots.at(-1)!.key ?? route?.focus?.key);
 }
 
 function readRequested(request: CompileRequest, runLine: RunLine, memory?: SourceMemory): Source {

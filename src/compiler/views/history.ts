@@ -1,5 +1,4 @@
 // One instruction's ancestors and descendants.
-import type { Code } from '../driver/code.ts';
 import { printInstruction } from '../syntax/mir/print.ts';
 import { isShown } from '../timeline/timeline.ts';
 import type { Snapshot } from '../timeline/timeline.ts';
@@ -16,7 +15,7 @@ export function historyOf(snapshots: readonly Snapshot[], start: Snapshot, instr
 
   const stages = snapshots.flatMap((snapshot, index) => {
     if (!isShown(snapshot)) return [];
-    const rows = family[index].size > 0 ? textsOf(snapshot.code(), family[index]) : [];
+    const rows = family[index].size > 0 ? textsOf(snapshot, family[index]) : [];
     const instructions = rows.map((row) => ({
       ...row,
       rule: ruleOf(snapshot, row.id),
@@ -39,10 +38,14 @@ function follow(snapshot: Snapshot, from: 'before' | 'after', ids: ReadonlySet<n
 }
 
 /** A whole listing, with its liveness and pressure, would cost far more than a few rows are worth. */
-function textsOf(code: Code, ids: ReadonlySet<number>): { id: number; text: string }[] {
+function textsOf(snapshot: Snapshot, ids: ReadonlySet<number>): { id: number; text: string }[] {
+  const [code, { assembly }] = [snapshot.code(), snapshot];
   if (code.language === 'ir') return code.rows.filter(({ id }) => ids.has(id)).map(({ id, text }) => ({ id, text }));
   const members = code.fn.instructions.filter(({ id }) => ids.has(id));
-  return members.map((instruction) => ({ id: instruction.id, text: printInstruction(instruction) }));
+  return members.map((instruction) => ({
+    id: instruction.id,
+    text: assembly?.texts[instruction.id] ?? printInstruction(instruction),
+  }));
 }
 
 function ruleOf(snapshot: Snapshot, id: number): string | undefined {

@@ -1,5 +1,6 @@
 // Answers questions about one function's way through its stages.
 import { changesSomething } from '../rewrite/trace.ts';
+import { debugInfoOf, dumpCommentsIn } from '../syntax/debug-info.ts';
 import { once } from '../timeline/once.ts';
 import { isShown, reached, snapshotAt } from '../timeline/timeline.ts';
 import type { Snapshot, State, Timeline, Trace } from '../timeline/timeline.ts';
@@ -32,6 +33,7 @@ export class Journey implements Compilation {
   /** Of the snapshots that have been looked at so far, which are the first `settled`. */
   private readonly stages: StageSummary[] = [];
   private settled = 0;
+  private readonly dumpComments = once(() => dumpCommentsIn(this.text));
   private readonly finish = once((): CompileResult => {
     while (this.pending.length > 0) this.advance();
     return this.resultSoFar();
@@ -41,7 +43,7 @@ export class Journey implements Compilation {
   constructor(
     readonly timeline: Timeline,
     readonly reading: Reading,
-    text: string,
+    private readonly text: string,
     readonly focus?: StageId,
   ) {
     this.runs = new StageRuns(timeline, text);
@@ -130,17 +132,27 @@ export class Journey implements Compilation {
     return fn ? divergenceChain(fn, register, this.timeline.target) : [];
   }
 
-  private listing(snapshot: Snapshot, state: State = snapshot): Listing {
+  listing(snapshot: Snapshot, state: State = snapshot): Listing {
     if (!listings.has(state)) {
       const code = state.code();
       listings.set(
         state,
         code.language === 'ir'
           ? irListingOf(code.rows)
-          : listingOf(code.fn, state.lines(), this.timeline.target, uniformitySubject(snapshot, state)),
+          : listingOf(code.fn, state.lines(), this.timeline.target, {
+              analysed: uniformitySubject(snapshot, state),
+              assembly: snapshot.assembly,
+              debugInfo: snapshot.assembly?.debugInfo ?? debugInfoOf(code.fn, this.commentsIn(snapshot, state)),
+            }),
       );
     }
     return listings.get(state)!;
+  }
+
+  /** Where a dump was read as MIR, an instruction has the comment of the line that it descends from. */
+  private commentsIn(snapshot: Snapshot, state: State): (id: number) => string | undefined {
+    const [own, pasted] = [snapshot.comments?.(), this.dumpComments()];
+    return (id) => (pasted.size > 0 ? pasted.get(state.lines().get(id)?.[0] ?? 0) : own?.get(id));
   }
 }
 

@@ -4,23 +4,38 @@ import { byPool } from '../analysis/pressure.ts';
 import type { Point } from '../analysis/pressure.ts';
 import { scratchBytesOf, spillsOf } from '../analysis/spills.ts';
 import type { MachineFunction } from '../mir/function.ts';
+import type { DebugInfo } from '../mir/source-place.ts';
+import type { Assembly } from '../syntax/assembly/build.ts';
 import type { IrRow } from '../syntax/ir/rows.ts';
 import { printBlockHeader, printInstruction } from '../syntax/mir/print.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import type { SourceLines } from '../timeline/timeline.ts';
 import { divergenceByName, hasDivergentBranch, uniformityOf } from './divergence.ts';
+import { sourceViewOf } from './source-view.ts';
 import type { Listing, Row } from './types.ts';
 import { holdersOf, valuesOf } from './values.ts';
 
-/** Values are divergent if their namesakes in `analysed` are. */
-export function listingOf(fn: MachineFunction, lines: SourceLines, target: Subtarget, analysed = fn): Listing {
+export interface ListingOptions {
+  /** Values are divergent if their namesakes here are. */
+  readonly analysed?: MachineFunction;
+  /** What the function was made from, whose text the rows then have. */
+  readonly assembly?: Assembly;
+  readonly debugInfo?: DebugInfo;
+}
+
+export function listingOf(
+  fn: MachineFunction,
+  lines: SourceLines,
+  target: Subtarget,
+  { analysed = fn, assembly, debugInfo }: ListingOptions = {},
+): Listing {
   const { liveness, pressure, allocated, waves, overruns, usage } = figuresOf(fn, target);
   const uniformity = uniformityOf(analysed, target);
   const rows: Row[] = [];
   const points: Point[] = [];
   const blocks = fn.blocks.map((block) => {
     const firstRow = rows.length;
-    const header = printBlockHeader(block).map((line) => line.trim());
+    const header = assembly ? [`${assembly.labels.get(block)}:`] : printBlockHeader(block).map((line) => line.trim());
     rows.push({
       id: undefined,
       block: block.number,
@@ -30,7 +45,8 @@ export function listingOf(fn: MachineFunction, lines: SourceLines, target: Subta
     points.push(block);
     for (let instruction = block.first; instruction; instruction = instruction.next) {
       const { id } = instruction;
-      rows.push({ id, block: block.number, text: printInstruction(instruction), lines: lines.get(id) ?? [] });
+      const text = assembly?.texts[id] ?? printInstruction(instruction);
+      rows.push({ id, block: block.number, text, lines: lines.get(id) ?? [] });
       points.push(instruction);
     }
     return { block, firstRow, lastRow: rows.length - 1 };
@@ -38,7 +54,7 @@ export function listingOf(fn: MachineFunction, lines: SourceLines, target: Subta
 
   const values = valuesOf({ fn, blocks, liveness, target, isDivergent: divergenceByName(analysed, uniformity) });
   const counts = points.map(pressure.at);
-  return {
+  const listing: Listing = {
     rows,
     blocks: blocks.map(({ block, firstRow, lastRow }) => ({
       number: block.number,
@@ -60,6 +76,8 @@ export function listingOf(fn: MachineFunction, lines: SourceLines, target: Subta
     spills: spillsOf(fn),
     scratchBytes: scratchBytesOf(fn, usage.makesCalls),
   };
+  const source = debugInfo && sourceViewOf(listing, points, debugInfo, target);
+  return source ? { ...listing, source } : listing;
 }
 
 /** LLVM IR has no registers, and so no figures. */

@@ -8,8 +8,8 @@ import { lastReached } from '../timeline/timeline.ts';
 import { journeyOf } from './compile.ts';
 import type { Journey } from './journey.ts';
 import { logIn, logJourney } from './log-journey.ts';
-import type { PassFigures, PeakMove, SpillCounts } from './pass-figures.ts';
-import type { CompileRequest, Diagnostic } from './types.ts';
+import type { PassFigures, PeakMove, Registers, SpillCounts } from './pass-figures.ts';
+import type { CompileRequest, Diagnostic, PeakGroup } from './types.ts';
 
 export interface ReportRequest extends Pick<CompileRequest, 'source' | 'cpu' | 'features' | 'functionName'> {
   /** Every kernel must reach this many waves per SIMD. */
@@ -20,6 +20,15 @@ export interface ReportRequest extends Pick<CompileRequest, 'source' | 'cpu' | '
 
 export interface ReportStep extends Omit<PassFigures, 'waves' | 'assumptions'> {
   readonly waves?: number;
+}
+
+/** The registers of a peak that one source line, and perhaps one variable, accounts for. */
+export interface PeakShare {
+  /** Both are absent for values that have no line. */
+  readonly file?: string;
+  readonly line?: number;
+  readonly variable?: string;
+  readonly registers: number;
 }
 
 /** The figures are those of the last step. Any that it cannot give are undefined. */
@@ -44,6 +53,8 @@ export interface FunctionReport {
   readonly problem?: string;
   readonly assumptions: readonly string[];
   readonly moves: readonly PeakMove[];
+  /** What holds the peak of live registers, the largest share first. Absent with no debug information. */
+  readonly peakLines?: Readonly<Record<keyof Registers, readonly PeakShare[]>>;
   readonly steps: readonly ReportStep[];
 }
 
@@ -121,6 +132,7 @@ function functionReport(name: string, journey: Journey): FunctionReport {
     problem,
     assumptions: [...new Set([...(timeline.assumptions ?? []), ...passes.flatMap(({ assumptions }) => assumptions)])],
     moves,
+    peakLines: final?.live && peakLinesOf(journey),
     steps: passes.map((step) => stepOf(step, guessesGpu)),
   };
 }
@@ -129,6 +141,13 @@ function stepOf(figures: PassFigures, guessesGpu = false): ReportStep {
   const { stage, pass, passes, label, isIdle, instructions, live, allocated, spills, scratchBytes } = figures;
   const waves = guessesGpu ? undefined : figures.waves?.waves;
   return { stage, pass, passes, label, isIdle, instructions, live, allocated, waves, spills, scratchBytes };
+}
+
+function peakLinesOf(journey: Journey): FunctionReport['peakLines'] {
+  const peak = journey.listing(lastReached(journey.timeline)).source?.peak;
+  const sharesOf = (groups: readonly PeakGroup[]): PeakShare[] =>
+    groups.map(({ line, variable, registers }) => ({ ...line, variable, registers }));
+  return peak && { sgprs: sharesOf(peak.sgpr), vgprs: sharesOf(peak.vgpr), agprs: sharesOf(peak.agpr) };
 }
 
 function problemOf(name: string, { result: { stages, diagnostics } }: Journey): string | undefined {

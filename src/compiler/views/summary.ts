@@ -9,7 +9,7 @@ export function summaryOf(snapshot: Snapshot): StageSummary {
     label,
     purpose,
     author,
-    language,
+    language: snapshot.assembly ? 'assembly' : language,
     choice,
     passes: snapshot.passes,
     isLlvm: author !== 'ours',

@@ -60,8 +60,10 @@ export interface CompileResult {
   readonly suggestedStage: StageId | undefined;
 }
 
-export interface StageSummary extends Pick<StageTraits, 'label' | 'purpose' | 'author' | 'language' | 'choice'> {
+export interface StageSummary extends Pick<StageTraits, 'label' | 'purpose' | 'author' | 'choice'> {
   readonly id: StageId;
+  /** Of its output. */
+  readonly language: StageTraits['language'] | 'assembly';
   /** The names that `-run-pass` takes. */
   readonly passes: readonly string[];
   /** False for a stage of our own, such as `allocate`. */
@@ -101,9 +103,36 @@ export interface Listing {
   readonly waves: Waves | undefined;
   /** A phrase for each file of which the code needs more than llc would let it use. */
   readonly overruns: readonly string[];
+  /** Absent for code with no debug information. */
+  readonly source?: SourceView;
   readonly spills: readonly Spill[];
   /** For each lane, without what it calls. */
   readonly scratchBytes: number;
+}
+
+/** A line of the program that was compiled. */
+export interface SourceLine {
+  /** As the compiler recorded it. */
+  readonly file: string;
+  readonly line: number;
+}
+
+export interface SourceView {
+  readonly lines: readonly SourceLine[];
+  /** An index into `lines`, or -1 for a row that has none. Parallel to `rows`. */
+  readonly ofRows: readonly number[];
+  /** The largest first, and what has neither a line nor a variable last. */
+  readonly peak: Readonly<Record<Pool, readonly PeakGroup[]>>;
+}
+
+/** The part of a peak that belongs to one line, and to one variable where debug information names it. */
+export interface PeakGroup {
+  /** The line that wrote the values. For those that no line wrote, one that needs them. */
+  readonly line?: SourceLine;
+  readonly variable?: string;
+  readonly registers: number;
+  /** Indices into the peak's `holders`. */
+  readonly holders: readonly number[];
 }
 
 export interface PeakView {

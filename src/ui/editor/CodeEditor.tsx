@@ -11,14 +11,14 @@ import { registerLanguage } from './language.ts';
 import { registerNavigation } from './navigation.ts';
 import { adoptPageTheme } from './themes.ts';
 
-const FONT_SIZE = 12;
+export const FONT_SIZE = 12;
 
 globalThis.MonacoEnvironment = { getWorker: () => new EditorWorker() };
 registerLanguage();
 registerAssistance();
 registerNavigation();
 
-const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
+export const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   model: null,
   ariaLabel: 'MIR source. Press Escape to leave the editor.',
   automaticLayout: true,
@@ -46,6 +46,15 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   unusualLineTerminators: 'off',
 };
 
+/** Tab indents, so the keyboard needs another way out. */
+export function leaveOnEscape(editor: monaco.editor.IStandaloneCodeEditor): void {
+  editor.addCommand(
+    monaco.KeyCode.Escape,
+    () => (document.querySelector<HTMLElement>('.stage[aria-current]') ?? document.querySelector('select'))?.focus(),
+    'editorTextFocus && !suggestWidgetVisible && !findWidgetVisible && !editorHasSelection && !editorHasMultipleSelections && !inSnippetMode && !referenceSearchVisible && !markersNavigationVisible',
+  );
+}
+
 export default function CodeEditor(): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const instance = useRef<monaco.editor.IStandaloneCodeEditor>(null);
@@ -58,12 +67,7 @@ export default function CodeEditor(): ReactNode {
       fontSize: FONT_SIZE * usePreferences.getState().textScale,
     }));
     const bindings = [bindText, bindMarkers, bindSelection, bindHighlights].map((bind) => bind(editor));
-    // Tab indents, so the keyboard needs another way out.
-    editor.addCommand(
-      monaco.KeyCode.Escape,
-      () => (document.querySelector<HTMLElement>('.stage[aria-current]') ?? document.querySelector('select'))?.focus(),
-      'editorTextFocus && !suggestWidgetVisible && !findWidgetVisible && !editorHasSelection && !editorHasMultipleSelections && !inSnippetMode && !referenceSearchVisible && !markersNavigationVisible',
-    );
+    leaveOnEscape(editor);
     return () => {
       for (const unbind of bindings) unbind();
       editor.dispose();

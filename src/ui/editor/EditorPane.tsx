@@ -11,20 +11,27 @@ import { Picker } from '../controls/Picker.tsx';
 import { Boundary } from '../shell/Boundary.tsx';
 import { startOffline } from '../shell/offline.ts';
 import { Problems } from './Problems.tsx';
+import { SourceFileView, SourceTabs, useFileOnShow } from './SourceFiles.tsx';
 import './editor.css';
 
 const CodeEditor = lazy(() => import('./CodeEditor.tsx').finally(startOffline));
 
 export function EditorPane(): ReactNode {
   const mayLoad = useIsPastFirstDiagrams();
+  const file = useFileOnShow();
   return (
     <section className="pane editor-pane" aria-label="Source">
       <EditorHead />
       <RunLinePicker />
+      <SourceTabs />
       <div className="editor-host">
-        <Boundary fallback={<PlainEditor />}>
-          <Suspense fallback={<PlainEditor />}>{mayLoad ? <CodeEditor /> : <PlainEditor />}</Suspense>
-        </Boundary>
+        {/* It stays, with its undo history, under a source file. */}
+        <div className="editor-input" inert={file !== undefined}>
+          <Boundary fallback={<PlainEditor />}>
+            <Suspense fallback={<PlainEditor />}>{mayLoad ? <CodeEditor /> : <PlainEditor />}</Suspense>
+          </Boundary>
+        </div>
+        {file !== undefined && <SourceFileView name={file} />}
       </div>
       <Problems />
     </section>

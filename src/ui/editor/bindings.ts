@@ -1,10 +1,11 @@
 // Keeps Monaco and the store in step. Each binding returns its undoing; listeners on the editor go with the editor.
 import * as monaco from 'monaco-editor/editor';
+import { isAssemblyInstruction, REGISTER_TEXT } from '../../compiler/syntax/assembly/recognise.ts';
 import type { Diagnostic } from '../../compiler/views/types.ts';
 import { currentFocus } from '../../state/current-focus.ts';
 import { enterText } from '../../state/pasting.ts';
 import { selectInSource } from '../../state/picked-values.ts';
-import { overlapsRegister } from '../../state/register-names.ts';
+import { mirName, overlapsRegister } from '../../state/register-names.ts';
 import { configure, select, type State, useStore } from '../../state/store.ts';
 import { checkRuns } from './check-lines.ts';
 import { editorHandle } from './editor-handle.ts';
@@ -14,6 +15,7 @@ type Editor = monaco.editor.IStandaloneCodeEditor;
 type Unbind = () => void;
 
 const REGISTER = /[%$](?!(?:bb|ir|ir-block|subreg|stack|fixed-stack|const)\.)[\w-]+/g;
+const ASSEMBLY_REGISTER = new RegExp(REGISTER_TEXT, 'g');
 const MOST_MARKED = 500;
 
 const SEVERITIES = {
@@ -115,8 +117,10 @@ export function bindMarkers(editor: Editor): Unbind {
 }
 
 function registersOn(editor: Editor, line: number): { name: string; range: monaco.Range }[] {
-  return [...editor.getModel()!.getLineContent(line).matchAll(REGISTER)].map(({ 0: name, index }) => ({
-    name,
+  const text = editor.getModel()!.getLineContent(line);
+  const isAssembly = isAssemblyInstruction(text);
+  return [...text.matchAll(isAssembly ? ASSEMBLY_REGISTER : REGISTER)].map(({ 0: name, index }) => ({
+    name: isAssembly ? mirName(name) : name,
     range: new monaco.Range(line, index + 1, line, index + 1 + name.length),
   }));
 }

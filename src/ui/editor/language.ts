@@ -1,5 +1,6 @@
-// MIR for Monaco: colouring, comments and folding. LLVM IR is near enough to share it.
+// MIR for Monaco: colouring, comments and folding. LLVM IR and assembly are near enough to share it.
 import * as monaco from 'monaco-editor/editor';
+import { MNEMONIC } from '../../compiler/syntax/assembly/recognise.ts';
 import { checkRuns } from './check-lines.ts';
 
 export const LANGUAGE = 'mir';
@@ -9,6 +10,13 @@ const TOKENS: monaco.languages.IMonarchLanguageRule[] = [
   [/#(?!\d).*|;.*|\/\*.*?\*\//, 'comment'],
   [/^(---|\.\.\.)/, 'comment'],
   [/%?bb\.\d+[\w.]*|%(subreg|ir|ir-block|stack|fixed-stack|const)\.[\w.]+|@[\w.$]+/, 'label'],
+  [new RegExp(`${MNEMONIC}\\b`), 'opcode'],
+  [/\.L[\w.]+/, 'label'],
+  [/\/\/.*/, 'comment'],
+  [/v(?:\d+\b|\[[\d:]+\])/, 'bank.vgpr'],
+  [/a(?:\d+\b|\[[\d:]+\])/, 'bank.agpr'],
+  // Alone, `s32` is a type of MIR.
+  [/s\[[\d:]+\]|s\d+(?=,|\s*$)/, 'bank.sgpr'],
   [/\$vcc\w*|vcc\b/, 'bank.vcc'],
   [/\$?(sgpr|sreg)\w*/, 'bank.sgpr'],
   [/\$?(vgpr|vreg)\w*/, 'bank.vgpr'],

@@ -16,6 +16,7 @@ import { useFocus } from '../../state/current-focus.ts';
 import { bothSides, type Focus, selectionAt, sidesOf } from '../../state/focus.ts';
 import { selectName } from '../../state/picked-values.ts';
 import { usePreferences } from '../../state/preferences.ts';
+import { lineOfRow } from '../../state/source-files.ts';
 import { select, useStore } from '../../state/store.ts';
 import type { Picture } from '../../worker/scene.ts';
 import { Ahead } from '../diagram/Ahead.tsx';
@@ -28,6 +29,7 @@ import { copyText } from '../share/clipboard.ts';
 import { EXPORT_HEIGHT, useExporting } from '../share/exporting.ts';
 import { characterWidth } from './character-width.ts';
 import { InstructionRow, rowElementId } from './InstructionRow.tsx';
+import { labelWidth, lineLabel } from './line-labels.ts';
 import { placeAfterKey } from './list-keys.ts';
 import { fitToPhone, layOutLists, listColumns, type ListLayout, listLayoutSteps } from './list-layout.ts';
 import { ListHover } from './ListHover.tsx';
@@ -48,7 +50,11 @@ export const InstructionLists = memo(function InstructionLists({
   const scroller = useRef<HTMLDivElement>(null);
   const size = fitToPhone(useSize(scroller));
   const isExact = usePreferences((preferences) => preferences.showsExactText);
-  const columns = useMemo(() => listColumns(picture.kind, size.width, characterWidth()), [picture.kind, size.width]);
+  const reserved = useMemo(() => labelWidth(picture), [picture]);
+  const columns = useMemo(
+    () => listColumns(picture.kind, size.width, characterWidth(), reserved),
+    [picture.kind, size.width, reserved],
+  );
   return (
     <>
       <Ahead steps={listLayoutSteps(picture, columns, isExact)} />
@@ -85,6 +91,11 @@ function Lists({ picture, newest, scroller, size, columns, isExact }: ListsProps
   const visible = bothSides((side) => rowsBetween(layout.tops[side], top, bottom));
   const { primary } = focus;
   const isPrimaryDrawn = primary && primary.row >= visible[primary.side][0] && primary.row < visible[primary.side][1];
+
+  function labelOf(side: Side, row: number): string | undefined {
+    const line = lineOfRow(picture.panes[side].listing, row);
+    return line && lineLabel(line, picture);
+  }
 
   function onKeyDown(event: KeyboardEvent): void {
     if (primary && event.key === 'c' && (event.ctrlKey || event.metaKey)) {
@@ -146,6 +157,7 @@ function Lists({ picture, newest, scroller, size, columns, isExact }: ListsProps
                   column={columns[side]}
                   top={layout.tops[side][row]}
                   height={layout.heights[side][row]}
+                  sourceLine={labelOf(side, row)}
                   change={changes[side][row]}
                   emphasis={
                     primary?.side === side && primary.row === row

@@ -8,7 +8,7 @@ import { tokenClasses, valueNamed } from '../mir-text/token-classes.ts';
 import { displayText, type Token, tokenize } from '../mir-text/tokens.ts';
 import { HANGING_INDENT, lineEnds, splitTokens } from '../mir-text/wrap.ts';
 import { characterWidth } from './character-width.ts';
-import { type Column, LINE_HEIGHT, ROW_PADDING, TEXT_INSET } from './list-layout.ts';
+import { type Column, LINE_HEIGHT, RIGHT_MARGIN, ROW_PADDING, TEXT_INSET } from './list-layout.ts';
 import type { Change } from './ribbons.ts';
 
 const CHANGE_MARKS: Readonly<Record<Change, string>> = {
@@ -29,6 +29,7 @@ interface Props {
   readonly column: Column;
   readonly top: number;
   readonly height: number;
+  readonly sourceLine: string | undefined;
   readonly change: Change | undefined;
   readonly emphasis: 'primary' | 'related' | undefined;
   readonly pickedRegister: string | undefined;
@@ -39,7 +40,7 @@ export function rowElementId(side: Side, row: number): string {
 }
 
 export const InstructionRow = memo(function InstructionRow(props: Props): ReactNode {
-  const { side, row, listing, column, top, height, change, emphasis } = props;
+  const { side, row, listing, column, top, height, change, emphasis, sourceLine } = props;
   const { id, text } = listing.rows[row];
   const marksDivergence = usePreferences((preferences) => preferences.marksDivergence);
   const defined = marksDivergence ? /^(?:[a-z-]+ )*(%[\w-]+)(?=.* = )/.exec(text)?.[1] : undefined;
@@ -50,7 +51,9 @@ export const InstructionRow = memo(function InstructionRow(props: Props): ReactN
       id={rowElementId(side, row)}
       role="option"
       aria-selected={emphasis !== undefined}
-      aria-label={[text, change !== 'same' && change, uniformity].filter(Boolean).join('; ')}
+      aria-label={[text, change !== 'same' && change, uniformity, sourceLine && `line ${sourceLine.replace(/^:/, '')}`]
+        .filter(Boolean)
+        .join('; ')}
       data-side={side}
       data-row={row}
       className={classes(
@@ -68,6 +71,11 @@ export const InstructionRow = memo(function InstructionRow(props: Props): ReactN
         {uniformity ? uniformity[0].toUpperCase() : change && CHANGE_MARKS[change]}
       </text>
       <RowText text={text} listing={listing} characters={column.characters} pickedRegister={props.pickedRegister} />
+      {sourceLine && (
+        <text className="row-line" x={column.width - RIGHT_MARGIN} y={BASELINE}>
+          {sourceLine}
+        </text>
+      )}
     </g>
   );
 });

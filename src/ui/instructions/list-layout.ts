@@ -13,7 +13,7 @@ import type { Extent, Run } from './ribbons.ts';
 export const LINE_HEIGHT = 15;
 export const ROW_PADDING = 3;
 export const TEXT_INSET = 24;
-const RIGHT_MARGIN = 6;
+export const RIGHT_MARGIN = 6;
 const RIBBON_WIDTH = 60;
 const FEWEST_COLUMNS = 12;
 const NARROW_WIDTH = 560;
@@ -35,11 +35,15 @@ export interface ListLayout extends Alignment {
   readonly heights: Sides<readonly number[]>;
 }
 
-export function listColumns(kind: Picture['kind'], width: number, characterWidth: number): Sides<Column> {
+/** `reserved` characters at the right of each row are kept for its source line. */
+export function listColumns(kind: Picture['kind'], width: number, characterWidth: number, reserved = 0): Sides<Column> {
   const column = (x: number, columnWidth: number): Column => ({
     x,
     width: columnWidth,
-    characters: Math.max(FEWEST_COLUMNS, Math.floor((columnWidth - TEXT_INSET - RIGHT_MARGIN) / characterWidth)),
+    characters: Math.max(
+      FEWEST_COLUMNS,
+      Math.floor((columnWidth - TEXT_INSET - RIGHT_MARGIN) / characterWidth) - reserved,
+    ),
   });
   if (kind === 'input') return { before: column(0, width), after: column(0, width) };
   const isNarrow = width < NARROW_WIDTH;

@@ -1,5 +1,6 @@
-// Splits a printed instruction for display. The text comes from our own printer, so its form is known.
-import { isWrittenAt, parseSlice, sliceName } from '../../state/register-names.ts';
+// Splits a printed instruction for display. The text comes from our own printer, or is a line of assembly.
+import { isAssemblyInstruction, MNEMONIC, REGISTER_TEXT } from '../../compiler/syntax/assembly/recognise.ts';
+import { isWrittenAt, mirName, parseSlice, sliceName } from '../../state/register-names.ts';
 
 export interface Token {
   readonly text: string;
@@ -15,13 +16,24 @@ const PHYSICAL_TUPLE = /\$[sva]gpr\d\w*/g;
 
 const TOKEN = new RegExp(
   [
-    String.raw`(?<label>%?bb\.\d+[\w.]*|%(?:subreg|ir|ir-block|stack|fixed-stack|const)\.[\w.]+|@[\w.$]+)`,
+    String.raw`(?<label>%?bb\.\d+[\w.]*|^[\w.$]+(?=:$)|%(?:subreg|ir|ir-block|stack|fixed-stack|const)\.[\w.]+|@[\w.$]+)`,
     String.raw`(?<register>[%$][\w-]+)`,
     String.raw`(?<type>:[a-z_]\w*(?:\((?:<[^>]*>|[spif]\d+)\))?|\((?:<[^>]*>|[spif]\d+)\))`,
     String.raw`(?<opcode>\b[A-Z][A-Z0-9_]\w*)`,
     String.raw`(?<flag>\b(?:implicit-def|implicit|killed|dead|undef|renamable|early-clobber|internal|nofpexcept)\b)`,
     String.raw`(?<number>-?\b\d[\w.+-]*)`,
     String.raw`(?<plain>[\w.]+|\s+|::|.)`,
+  ].join('|'),
+  'gs',
+);
+
+const ASSEMBLY_TOKEN = new RegExp(
+  [
+    String.raw`(?<opcode>(?<=^|:: ?)${MNEMONIC})`,
+    `(?<register>${REGISTER_TEXT})`,
+    String.raw`(?<label>\.L[\w.]+)`,
+    String.raw`(?<number>-?\b\d[\w.]*)`,
+    String.raw`(?<plain>[\w.]+|\s+|.)`,
   ].join('|'),
   'gs',
 );
@@ -44,7 +56,8 @@ export function displayText(text: string, isExact: boolean): string {
 export function tokenize(text: string, isExact: boolean): Token[] {
   const tokens: Token[] = [];
   let isDimmed = false;
-  for (const { 0: word, groups = {}, index, input } of oneLine(text).matchAll(TOKEN)) {
+  const isAssembly = isAssemblyInstruction(text);
+  for (const { 0: word, groups = {}, index, input } of oneLine(text).matchAll(isAssembly ? ASSEMBLY_TOKEN : TOKEN)) {
     const kind = Object.keys(groups).find((name) => groups[name] !== undefined) as Token['kind'];
     isDimmed ||= !isExact && /^(implicit|implicit-def|::|successors|liveins)$/.test(word);
     const shown = isExact ? word : word.replace(PHYSICAL_TUPLE, shortName);
@@ -56,7 +69,10 @@ export function tokenize(text: string, isExact: boolean): Token[] {
         text: shown,
         kind,
         isDimmed,
-        ...(kind === 'register' && { register: word, isWritten: isWrittenAt(input, index) }),
+        ...(kind === 'register' && {
+          register: isAssembly ? mirName(word) : word,
+          isWritten: isWrittenAt(input, index),
+        }),
       });
   }
   return tokens;
@@ -64,5 +80,6 @@ export function tokenize(text: string, isExact: boolean): Token[] {
 
 /** The opcode, or a header's label. */
 export function opcodeOf(text: string): string {
+  if (isAssemblyInstruction(text) || /^\S+:$/.test(text)) return /^[^ :]*/.exec(text)![0];
   return /^bb\.\d+|(?<![%@.])\b[A-Z][A-Z0-9_]\w*/.exec(text)?.[0] ?? text.replace(/^.*? = /, '').split(' ')[0];
 }

@@ -26,16 +26,14 @@ function reportFailure(error: unknown): void {
   notify({ topic: 'export', tone: 'error', message: `The export failed: ${messageOf(error)}` });
 }
 
-function isLlvmIr(scene: Scene | undefined): boolean {
-  return scene?.result.stages[0]?.language === 'ir';
-}
+const EXTENSIONS = { mir: 'mir', ir: 'll', assembly: 's' };
 
 function fileStem(scene: Scene | undefined): string {
   return scene?.result.settings.functionName?.replace(/\W+/g, '_') || 'input';
 }
 
 function sourceFileName(scene: Scene | undefined): string {
-  return `${fileStem(scene)}.${isLlvmIr(scene) ? 'll' : 'mir'}`;
+  return `${fileStem(scene)}.${EXTENSIONS[scene?.result.stages[0]?.language ?? 'mir']}`;
 }
 
 export function ExportMenu(): ReactNode {
@@ -103,7 +101,11 @@ function StageExports({ scene, picture: { stage } }: Props): ReactNode {
     };
   }, [request, stage.id]);
   const { mir, litTest, command, address } = texts ?? {};
-  const copies = { MIR: mir, 'lit test': litTest, 'llc command': command };
+  const copies = {
+    [stage.language === 'assembly' ? 'assembly' : 'MIR']: mir,
+    'lit test': litTest,
+    'llc command': command,
+  };
   return (
     <section>
       <h2>{stage.author === 'input' ? 'The input' : `The output of ${stage.label}`}</h2>

@@ -18,11 +18,15 @@ const PANELS = [
   ['version', 'My version'],
 ] as const satisfies [Panel, string][];
 
+const RUNS_CODE: readonly Panel[] = ['run', 'version'];
+
 export function DiagramPane(): ReactNode {
   const hasGraph = useStore(({ shown }) =>
     Object.values(shown?.picture?.panes ?? {}).some(({ listing }) => listing.blocks.length > 1),
   );
-  const panel = useStore((state) => (state.panel === 'graph' && !hasGraph ? 'registers' : state.panel));
+  const isAssembly = useStore(({ shown }) => shown?.picture?.stage.language === 'assembly');
+  const isOffered = (name: Panel): boolean => (name === 'graph' ? hasGraph : !isAssembly || !RUNS_CODE.includes(name));
+  const panel = useStore((state) => (isOffered(state.panel) ? state.panel : 'registers'));
   const openCount = useStore((state) => state.openCount);
   const [toolbar, setToolbar] = useState<HTMLElement | null>(null);
   return (
@@ -31,7 +35,7 @@ export function DiagramPane(): ReactNode {
         <Segmented
           label="Diagram"
           value={panel}
-          choices={PANELS.filter(([name]) => name !== 'graph' || hasGraph)}
+          choices={PANELS.filter(([name]) => isOffered(name))}
           onChange={showPanel}
         />
         <p className="pane-hint">

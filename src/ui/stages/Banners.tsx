@@ -48,7 +48,7 @@ function Unreadable({
   );
   const cause = own.find(({ severity }) => severity === 'error') ?? own.at(-1);
   if (!cause && !hasPicture)
-    return <p className="empty">Type or paste MIR, drop a .mir or .ll file, or pick an example.</p>;
+    return <p className="empty">Type or paste MIR or assembly, drop a file, or pick an example.</p>;
   return (
     <div className={`banner ${cause?.severity === 'error' ? 'is-error' : 'is-caution'}`} role="status">
       <CircleAlert aria-hidden />

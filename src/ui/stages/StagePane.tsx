@@ -28,6 +28,13 @@ export function StagePane(): ReactNode {
 
 function StageBar({ picture: { stage } }: { readonly picture: Picture }): ReactNode {
   const { showsExactText, marksDivergence } = usePreferences();
+  if (stage.language === 'assembly') {
+    return (
+      <div className="stage-bar">
+        <p>{stage.purpose}</p>
+      </div>
+    );
+  }
   return (
     <div className="stage-bar">
       <p title={stage.purpose}>{stage.purpose}</p>

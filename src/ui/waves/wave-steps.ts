@@ -37,6 +37,7 @@ const LIMIT_NAMES: Readonly<Record<Waves['limits'][number], string>> = {
   lds: 'LDS',
   'group-size': 'the size of its work-groups',
   'waves-per-eu': 'the maximum of amdgpu-waves-per-eu',
+  descriptor: 'the unused registers that its kernel descriptor claims, as llc’s does to obey amdgpu-waves-per-eu',
 };
 
 const listed = (items: readonly string[]): string => new Intl.ListFormat('en-GB').format(items);

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Stop } from '../../compiler/views/types.ts';
 import { isExplained } from '../../state/compiling.ts';
 import { useFocus } from '../../state/current-focus.ts';
+import { lineOfRow } from '../../state/source-files.ts';
 import { useStore } from '../../state/store.ts';
 import type { Picture } from '../../worker/scene.ts';
 import { MirText } from '../mir-text/MirText.tsx';
@@ -11,8 +12,9 @@ import { ShownPicture } from '../shell/ShownPicture.tsx';
 import { AccountOf } from './Account.tsx';
 import { Candidates } from './Candidates.tsx';
 import { outlineSentence } from './outline-words.ts';
+import { LineLink, LineText } from './SourceLines.tsx';
 import { DivergenceChain, HistoryTrail } from './Trails.tsx';
-import { PeakValues, ValueFacts } from './Values.tsx';
+import { Accesses, PeakValues, ValueFacts } from './Values.tsx';
 import './why.css';
 
 export function WhyPane(): ReactNode {
@@ -87,6 +89,7 @@ function Rewrite({ picture }: { readonly picture: Picture }): ReactNode {
   const { listing, stage: ownStage } = picture.panes[primary?.side ?? 'after'];
   const stage = picture.kind === 'comparison' ? ownStage : picture.stage;
   const text = primary ? listing.rows[primary.row].text : details?.account?.explanation?.root;
+  const line = primary && lineOfRow(listing, primary.row);
   return (
     <>
       {text && (
@@ -94,13 +97,20 @@ function Rewrite({ picture }: { readonly picture: Picture }): ReactNode {
           <MirText text={text} place={primary && { listing, ...primary }} />
         </p>
       )}
-      {stage.author === 'input' ? (
+      {line && (
+        <p className="why-line">
+          From <LineLink line={line} /> <LineText line={line} />
+        </p>
+      )}
+      {stage.language === 'assembly' ? (
+        primary && <Accesses listing={listing} row={primary.row} />
+      ) : stage.author === 'input' ? (
         <p className="why-reason why-hint">This is the input, before any pass.</p>
       ) : (
         <AccountOf account={details?.account} stage={stage} canStep={picture.kind === 'stage'} />
       )}
       {details && <DivergenceChain chain={details.divergence} />}
-      {details?.history && (
+      {details?.history && stage.language !== 'assembly' && (
         <HistoryTrail
           history={details.history}
           isCompared={primary !== undefined && picture.panes[primary.side].overrides !== undefined}
@@ -112,6 +122,8 @@ function Rewrite({ picture }: { readonly picture: Picture }): ReactNode {
 
 function hintFor({ kind, stage, step, outline }: Picture): string {
   if (kind === 'comparison') return 'At this stage, both sides have the same instructions.';
+  if (stage.language === 'assembly')
+    return 'Pick an instruction to see what it reads and writes, or a count of registers to see what holds the peak.';
   if (kind === 'input')
     return 'Pick an instruction to follow it through the stages, or a register to see where it is live.';
   return step === 0

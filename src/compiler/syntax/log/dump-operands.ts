@@ -20,7 +20,8 @@ import { Scanner } from '../mir/read/scanner.ts';
 import { readType } from '../mir/read/types.ts';
 import { RegisterTable } from '../mir/read/virtual-registers.ts';
 
-const REGISTER = /^((?:[a-z-]+ )*)(?:%(\d+)(?:\.(\w+))?(?::(\w+))?|\$(\w+))(?:\(tied-def (\d+)\))?(?:\((.*)\))?$/;
+const REGISTER =
+  /^((?:[a-z-]+ )*)(?:%(\d+|(?!(?:bb|ir|subreg|stack|const)\b)[A-Za-z_]\w*)(?:\.(\w+))?(?::(\w+))?|\$(\w+))(?:\(tied-def (\d+)\))?(?:\((.*)\))?$/;
 const METADATA_ADDRESS = /, ![\w.]{1,20} <0x[\da-f]+>/g;
 const BANKS: readonly Bank[] = ['sgpr', 'vgpr', 'agpr', 'vcc'];
 /** A register with a higher number is kept by name, so that no list is as long as its number. */

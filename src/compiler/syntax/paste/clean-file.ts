@@ -31,6 +31,8 @@ export class CleanFile {
         return dumpDocument(region.lines, this.dumpName(first, region.banner), this.notes);
       case 'document':
         return this.document(region.lines, region.body);
+      case 'described':
+        return this.document([], region.lines, region.name);
       default:
         return this.document([], region.lines);
     }
@@ -55,7 +57,7 @@ export class CleanFile {
     return name;
   }
 
-  private document(header: readonly Line[], written: readonly Line[]): Line[] {
+  private document(header: readonly Line[], written: readonly Line[], described?: string): Line[] {
     const origin = header[0] ?? written[0];
     let body = bodyLines(written, this.notes);
     const firstCode = body.find(({ text }) => !/^ *(?:[;#]|$)/.test(text));
@@ -63,13 +65,15 @@ export class CleanFile {
     const nameLine = header.find(({ text }) => /^name *:/.test(text));
     if (nameLine) this.freshName(nameLine.text.replace(/^name *: *|['"]/g, ''));
     else {
-      const name = this.freshName('snippet');
+      const name = this.freshName(described ?? 'snippet');
       this.snippets.add(name);
+      // CHECK lines may name a register in one way where it is defined, and in another where it is used.
+      if (described) this.excerpts.add(name);
       if (firstCode && !/^ *bb\.0\b/.test(firstCode.text)) {
         this.excerpts.add(name);
         body = withMissingBlocks(body, firstCode, this.notes);
       }
-      this.notes.add(origin, "code with no header is read as a function called 'snippet'");
+      if (!described) this.notes.add(origin, "code with no header is read as a function called 'snippet'");
       keys.push(`name: ${name}`);
       // llc accepts a phi only with liveness, and an excerpt may lack the live-ins that liveness asks for.
       if (header.length === 0 && body.some(({ text }) => /= (?:G_)?PHI /.test(text)))

@@ -15,7 +15,7 @@ const OTHER_TARGETS: readonly (readonly [name: string, sign: RegExp])[] = [
 
 const OTHER_LANGUAGES: readonly (readonly [description: string, sign: RegExp])[] = [
   [
-    'AMD GPU assembly, which comes after MIR',
+    'AMD GPU assembly, on which no pass runs; the page and `mirscope report` show its registers',
     /^(?:[ \t]*[\da-f]+:)?[ \t]*(?:(?:[sv]|ds|t?buffer|global|flat|scratch|image)_[a-z]\w+(?:[ \t]+[-|a-z\d]|$)|\.amd(?:gcn|hsa)_)/m,
   ],
   [

@@ -4,10 +4,11 @@ import type { Diagnostic } from '../diagnostics.ts';
 import { sizeRefusal } from '../limits.ts';
 import { matchesAny } from '../search.ts';
 import type { CluedPattern } from '../search.ts';
+import { describedRegions } from './check-lines.ts';
 import { CleanFile } from './clean-file.ts';
 import { isCode, withoutRemark } from './code.ts';
 import { onlyResemblesMir } from './foreign.ts';
-import { Notes, overwritten, spanInPaste, withoutColours } from './lines.ts';
+import { Notes, overwritten, plainLines, spanInPaste } from './lines.ts';
 import type { Line } from './lines.ts';
 import { LoggedTarget } from './logged-target.ts';
 import type { TargetAttributes } from './logged-target.ts';
@@ -60,7 +61,7 @@ export function preparePaste(written: string): Paste {
   }
   const notes = new Notes();
   const pieces = unwrap(plainLines(pasted), notes);
-  let regions = pieces.flatMap(findRegions);
+  let regions = describedRegions(pieces.flat(), notes) ?? pieces.flatMap(findRegions);
   const hasWhole = regions.some(isWhole);
   const irPieces = hasWhole ? [] : pieces.filter((piece) => piece.some(({ text }) => IR_FUNCTION.test(text)));
   if (irPieces.length > 0) {
@@ -97,18 +98,8 @@ export function preparePaste(written: string): Paste {
   };
 }
 
-/** Every replacement is one character for one, but for colour codes and the byte order mark, which take no room. */
-function plainLines(pasted: string): Line[] {
-  const plain = withoutColours(pasted)
-    .replace(/^\uFEFF/, '')
-    .replace(/[\t\p{Zs}\u200B\u2060\uFEFF]/gu, ' ')
-    .replace(/[‘’]/g, "'")
-    .replace(/[“”]/g, '"');
-  return plain.split(/\r\n?|\n/).map((text, index) => ({ text: text.trimEnd(), number: index + 1, shift: 0 }));
-}
-
 function isWhole(region: Region): boolean {
-  if (region.kind !== 'document') return region.kind === 'dump' || region.kind === 'module';
+  if (region.kind !== 'document') return region.kind !== 'code' && region.kind !== 'prose';
   return region.body.length > 0 || region.lines.some(({ text }) => /^name *:/.test(text));
 }
 

@@ -7,6 +7,8 @@ import type { Line } from './lines.ts';
 
 export type Region =
   | { readonly kind: 'module' | 'code' | 'prose'; readonly lines: readonly Line[] }
+  /** The code that a function's CHECK lines describe. */
+  | { readonly kind: 'described'; readonly lines: readonly Line[]; readonly name: string }
   | { readonly kind: 'dump'; readonly lines: readonly Line[]; readonly banner: Line | undefined }
   /** `lines` are the YAML, save the `body:` key. */
   | { readonly kind: 'document'; readonly lines: readonly Line[]; readonly body: readonly Line[] };

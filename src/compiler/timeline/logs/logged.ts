@@ -22,6 +22,7 @@ import type { LoggedSetting } from './setting.ts';
 /** A dump as it was read. Reading it again gives the same ids. */
 interface Reading {
   readonly state: State;
+  readonly comments?: ReadonlyMap<number, string>;
   readonly assumptions: readonly string[];
   outline(): readonly Item[];
 }
@@ -55,7 +56,7 @@ function read(dump: Dump, setting: LoggedSetting): Reading {
   }
   const { fn, comments, assumptions } = readMachineDump(dump, setting);
   const outline = once(() => outlineOf(fn, setting.target, { keepsNames: true, locations: comments }));
-  return { state: firstState({ language: 'mir', fn }), assumptions, outline };
+  return { state: firstState({ language: 'mir', fn }), comments, assumptions, outline };
 }
 
 /** Throws `UnknownTarget`. */
@@ -136,6 +137,7 @@ function snapshotOf(
     stop: () => stop,
     isIdle: () => isIdle,
     trace: () => undefined,
+    comments: () => readings.of(dump).comments,
     assumptions: () => readings.of(dump).assumptions,
     text: () =>
       dump.language === 'ir'

@@ -1,0 +1,36 @@
+// The source lines and variables of MIR, from its metadata or from the comments of a dump.
+import type { MachineFunction } from '../mir/function.ts';
+import type { Instruction } from '../mir/instruction.ts';
+import type { DebugInfo, VariableMark } from '../mir/source-place.ts';
+import { memoized } from '../target/decode.ts';
+import { COMPUTES, printedPlace } from './printed-place.ts';
+
+/** `commentOf` gives what follows an instruction's `;` in a dump. */
+export function debugInfoOf(fn: MachineFunction, commentOf: (id: number) => string | undefined): DebugInfo {
+  const inComment = memoized((comment: string) => printedPlace(comment) ?? null);
+  const placeOf: DebugInfo['placeOf'] = (instruction) => {
+    const comment = commentOf(instruction.id);
+    return (comment && inComment(comment)) || undefined;
+  };
+  return { placeOf, variables: fn.instructions.flatMap((instruction) => markOf(instruction) ?? []) };
+}
+
+function markOf(instruction: Instruction): VariableMark | undefined {
+  if (instruction.opcode !== 'DBG_VALUE') return undefined;
+  const [operand, offset, variable, expression] = instruction.operands;
+  if (operand?.kind !== 'register' || offset?.kind !== 'register' || variable?.kind !== 'opaque') return undefined;
+  if (expression?.kind === 'opaque' && COMPUTES.test(expression.text)) return undefined;
+  const name = /^!"(.+)"$/.exec(variable.text)?.[1];
+  return name ? { name, operand, point: instruction } : undefined;
+}
+
+/** The comments of a pasted dump that give source lines, by the line of the paste. */
+export function dumpCommentsIn(text: string): Map<number, string> {
+  const comments = new Map<number, string>();
+  if (!/debug-location !\d+[^\n;]{0,2000};/.test(text)) return comments;
+  text.split(/\r\n?|\n/).forEach((line, index) => {
+    const start = line.includes('debug-location') ? line.lastIndexOf('; ') : -1;
+    if (start >= 0) comments.set(index + 1, line.slice(start + 2).replace(/ \{$/, ''));
+  });
+  return comments;
+}
