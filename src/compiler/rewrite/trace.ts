@@ -1,4 +1,5 @@
 import type { IrDefinition } from '../ir/definition.ts';
+import { appended } from '../analysis/short-lists.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import type { Candidate } from './explanation.ts';
@@ -72,17 +73,21 @@ export class ReplayStop extends Error {}
 /** A pass may do this many rewrites, and create this many instructions, beyond its share for each one it is given. */
 const WORK_LIMIT = { base: 200_000, perInstruction: 100 };
 
+type OpenRewrite = { -readonly [Field in keyof Rewrite]: Rewrite[Field] };
+
 const NO_IDS: number[] = [];
 
-/** A trace has several rewrites for each instruction, so their lists are kept without spare room. */
-const kept = (ids: readonly number[]): number[] => (ids.length > 0 ? ids.slice() : NO_IDS);
+/** A trace has several rewrites for each instruction, so their empty lists are all one. */
+function withId(ids: number[], id: number): number[] {
+  return ids === NO_IDS ? [id] : appended(ids, id);
+}
 
 export class Tracer {
   readonly rewrites: Rewrite[] = [];
   private steps = 0;
   private creations = 0;
   isOpen = false;
-  private current: Rewrite | undefined = undefined;
+  private current: OpenRewrite | undefined = undefined;
   private firstNewId = 0;
   private readonly limit: number;
   private readonly records: boolean;
@@ -136,19 +141,20 @@ export class Tracer {
 
   noteCreated(instruction: Traced): void {
     if (++this.creations > this.limit) throw new NotModelled(`a pass that makes more than ${this.limit} instructions`);
-    this.transaction()?.created.push(instruction.id);
+    const rewrite = this.transaction();
+    if (rewrite) rewrite.created = withId(rewrite.created, instruction.id);
   }
 
   noteRemoved({ id }: Traced): void {
     const rewrite = this.transaction();
     if (!rewrite) return;
     if (id >= this.firstNewId) rewrite.created.splice(rewrite.created.lastIndexOf(id), 1);
-    else rewrite.removed.push(id);
+    else rewrite.removed = withId(rewrite.removed, id);
   }
 
   noteEdit(kind: 'changed' | 'retyped', { id }: Traced): void {
-    const ids = this.transaction()?.[kind];
-    if (ids && id < this.firstNewId && ids[ids.length - 1] !== id) ids.push(id);
+    const rewrite = this.transaction();
+    if (rewrite && id < this.firstNewId && rewrite[kind].at(-1) !== id) rewrite[kind] = withId(rewrite[kind], id);
   }
 
   noteOutline(kind: OutlineChange['kind'], subject: string): void {
@@ -156,7 +162,7 @@ export class Tracer {
     if (rewrite) (rewrite.outline ??= []).push({ kind, subject });
   }
 
-  private transaction(): Rewrite | undefined {
+  private transaction(): OpenRewrite | undefined {
     if (!this.isOpen) throw new Error('A pass changed the function outside a rewrite.');
     return this.current;
   }
@@ -168,7 +174,17 @@ export class Tracer {
     this.isOpen = true;
     this.firstNewId = this.fn.nextInstructionId;
     if (!this.records) return;
-    this.current = { step, rule, root: root?.id, read: [], removed: [], created: [], changed: [], retyped: [] };
+    this.current = {
+      step,
+      rule,
+      root: root?.id,
+      read: NO_IDS,
+      removed: NO_IDS,
+      created: NO_IDS,
+      changed: NO_IDS,
+      retyped: NO_IDS,
+      outline: undefined,
+    };
   }
 
   close(): void {
@@ -176,20 +192,9 @@ export class Tracer {
     const rewrite = this.current;
     if (!rewrite) return;
     for (const { id } of this.fn.readLog?.length ? new Set(this.fn.readLog) : []) {
-      if (id < this.firstNewId && id !== rewrite.root) rewrite.read.push(id);
+      if (id < this.firstNewId && id !== rewrite.root) rewrite.read = withId(rewrite.read, id);
     }
-    const { step, rule, root, read, removed, created, changed, retyped, outline } = rewrite;
-    this.rewrites.push({
-      step,
-      rule,
-      root,
-      read: kept(read),
-      removed: kept(removed),
-      created: kept(created),
-      changed: kept(changed),
-      retyped: kept(retyped),
-      outline,
-    });
+    this.rewrites.push(rewrite);
     this.current = undefined;
     this.forgetReads();
   }
