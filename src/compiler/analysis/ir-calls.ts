@@ -55,3 +55,7 @@ export function memoryEffectsOf(call: IrInstruction): MemoryEffects {
   const [own, called] = [call.details.call!.attributes, calleeAttributes(call)].map(memoryEffectsIn);
   return { reads: own.reads && called.reads, writes: own.writes && called.writes };
 }
+
+export function isMarkedTail({ details }: IrInstruction): boolean {
+  return details.call?.tail === 'tail' || details.call?.tail === 'musttail';
+}

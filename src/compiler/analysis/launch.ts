@@ -1,4 +1,5 @@
 // What a function's attributes say of how it is launched. Like llc, sets aside requests that cannot be met.
+import { attached } from '../ir/metadata.ts';
 import type { IrFunction } from '../mir/function-info.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { maxWavesOf, scalarFileOf, vectorFileOf, wavesForGroups, wavesForOneGroup } from './wave-capacity.ts';
@@ -52,4 +53,12 @@ export function launchOf(ir: IrFunction, target: Subtarget): Launch {
       vgpr: vectorFileOf(target, blockSize === 16 || blockSize === 32 ? blockSize : 0),
     },
   };
+}
+
+/** In one of the three dimensions of a work-group. */
+export function largestWorkItemId(ir: IrFunction, target: Subtarget, dimension: number): number {
+  const required = ir.symbol && attached(ir.symbol.metadata, 'reqd_work_group_size');
+  return (
+    Number((required?.items.length === 3 && required.integer(dimension)) || launchOf(ir, target).groupSizes[1]) - 1
+  );
 }

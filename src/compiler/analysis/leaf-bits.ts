@@ -26,9 +26,12 @@ export function workItemIdBits(instruction: Instruction, dimension: number): Kno
 /** The bounds of a load's `!range`, as pairs of the lowest and highest value. */
 export function loadedRanges(load: Instruction): [bigint, bigint][] {
   const reference = load.memory[0]?.metadata.range;
-  const node = reference && (load.block?.parent.ir.metadata.get(reference) ?? reference);
-  const pairs = node ? [...node.matchAll(/i\d+ (-?\d+), i\d+ (-?\d+)/g)] : [];
-  return pairs.map(([, low, end]) => [BigInt(low), BigInt(end) - 1n]);
+  const node = reference ? load.block?.parent.ir.module?.nodeNumbered(Number(reference.slice(1))) : undefined;
+  const written = node
+    ? node.items.map((_, index) => node.integer(index))
+    : reference?.match(/(?<=i\d+ )-?\d+/g)?.map(BigInt);
+  const bounds = written?.filter((bound) => bound !== undefined) ?? [];
+  return bounds.flatMap((end, index) => (index % 2 ? [[bounds[index - 1], end - 1n] as [bigint, bigint]] : []));
 }
 
 /** The facts of the value in memory, before any extension. */

@@ -115,7 +115,11 @@ function compileFunction(entry: SourceFunction, source: Source, job: Job): Machi
       failure,
     );
     if (failure instanceof NotModelled)
-      return decline(`${failure.message} (${pass.name})${quote(failure)}`, pass.stage.reads, failure.instruction?.span);
+      return decline(
+        `${failure.message} (${pass.name})${quote(failure)}`,
+        pass.stage.reads,
+        failure.instruction?.span ?? failure.span,
+      );
     if (failure && reportRejection(failure, pass.name, entry, job) === 'error') return 'error';
     const warning = !failure && !output.fn.properties.failedISel && pass.warning?.(output.fn, target);
     if (warning) job.report.add('warning', `in function '${name}', ${warning}`, entry.span);
@@ -132,7 +136,7 @@ function reportRejection(
   const abort = failure instanceof FatalError ? 1 : (flags.abort ?? 1);
   if (abort === 0) return 'done';
   const message = `LLVM's ${passName} fails in function '${entry.name}'${quote(failure)}\n  ${failure.message}`;
-  report.add(abort === 1 ? 'error' : 'warning', message, failure.instruction?.span ?? entry.span);
+  report.add(abort === 1 ? 'error' : 'warning', message, failure.instruction?.span ?? failure.span ?? entry.span);
   return abort === 1 ? 'error' : 'done';
 }
 

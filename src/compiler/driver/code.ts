@@ -2,7 +2,7 @@
 import { cloneFunction } from '../mir/clone.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { IrRow } from '../syntax/ir/rows.ts';
-import type { IrDefinition } from '../syntax/ir/tree.ts';
+import type { IrDefinition } from '../ir/definition.ts';
 
 export interface MirCode {
   readonly language: 'mir';

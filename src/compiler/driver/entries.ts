@@ -2,7 +2,7 @@
 import type { FunctionProperties } from '../mir/function-info.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Pass, PassInput } from '../rewrite/pass.ts';
-import type { IrDefinition } from '../syntax/ir/tree.ts';
+import type { IrDefinition } from '../ir/definition.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import type { Language } from './code.ts';
 
@@ -65,8 +65,15 @@ export interface PassEntry {
   warning?(fn: MachineFunction, target: Subtarget): string | undefined;
 }
 
+/** Where llc is told to start and to stop. */
+export interface Limits {
+  /** It starts with this pass. */
+  readonly isFirst?: boolean;
+  /** It stops after this pass. */
+  readonly isLast?: boolean;
+}
+
 /** Fills an empty function from LLVM IR. */
 export interface TranslatingPass extends Omit<Pass, 'run'> {
-  /** `isLast` says that llc is told to stop after this pass. */
-  translate(definition: IrDefinition, input: PassInput, isLast: boolean): void;
+  translate(definition: IrDefinition, input: PassInput, limits: Limits): void;
 }

@@ -1,7 +1,7 @@
 // The code that only LLVM IR needs.
 import { translator } from '../passes/translate/pass.ts';
-import { readIr } from '../syntax/ir/read.ts';
+import { readIrFunctions } from './ir-source.ts';
 
-const code = { readIr, translator };
+const code = { readIrFunctions, translator };
 
 export default (): typeof code => code;

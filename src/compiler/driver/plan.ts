@@ -40,7 +40,7 @@ export function passesBetween(code: Code, choices: Choices, first: Stage, last =
 
 /** The passes that make MIR of the code, if it is not MIR yet. */
 export function passesToMir(code: Code, flags: Flags): StagePass[] {
-  return passesBetween(code, choicesOf(flags), INPUT, INPUT).map((pass) => markedIfLast(pass, flags));
+  return passesBetween(code, choicesOf(flags), INPUT, INPUT).map((pass) => markedWithLimits(pass, flags));
 }
 
 /**
@@ -61,7 +61,7 @@ export function routeOf(code: Code, flags: Flags, choices: Choices, from?: Stage
   const named = missing.length > 0 ? [] : requested.filter((pass) => typeof pass !== 'string');
   const focus = named.at(-1)?.stage ?? (namesPasses(flags) ? INPUT : undefined);
   const onwardsFrom = (stage: Stage): StagePass[] =>
-    passesBetween(code, choices, stage).map((pass) => markedIfLast(pass, flags));
+    passesBetween(code, choices, stage).map((pass) => markedWithLimits(pass, flags));
 
   if (code.language !== 'mir') return { passes: onwardsFrom(INPUT), focus, missing };
   if (from && from !== INPUT) return { passes: onwardsFrom(from), focus: undefined, missing };
@@ -77,7 +77,7 @@ export function routeOf(code: Code, flags: Flags, choices: Choices, from?: Stage
 function askedPasses(code: Code, flags: Flags): Requested[] {
   return (flags.runPasses ? passesNamed(flags.runPasses) : passesInRange(code, flags)).map((pass) => {
     if (typeof pass === 'string') return pass;
-    return pass.stage.reads === 'mir' || pass.stage.reads === code.language ? markedIfLast(pass, flags) : pass.name;
+    return pass.stage.reads === 'mir' || pass.stage.reads === code.language ? markedWithLimits(pass, flags) : pass.name;
   });
 }
 
@@ -93,8 +93,9 @@ function passesOf(stage: Stage | undefined, choices: Choices): StagePass[] {
   return pipelineOf(choices).filter((pass) => pass.stage === stage);
 }
 
-function markedIfLast(pass: StagePass, { stopAfter }: Flags): StagePass {
-  return pass.name === stopAfter ? { ...pass, isLast: true } : pass;
+function markedWithLimits(pass: StagePass, { startBefore, stopAfter }: Flags): StagePass {
+  const [isFirst, isLast] = [pass.name === startBefore, pass.name === stopAfter];
+  return isFirst || isLast ? { ...pass, isFirst, isLast } : pass;
 }
 
 /** A pass that recurs stands for its next turn after the pass that is named before it. */

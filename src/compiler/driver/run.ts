@@ -41,7 +41,7 @@ function runPass(entry: StagePass, code: Code, input: PassInput): PassFailure | 
   try {
     if ('run' in pass) {
       if (fn.blocks.length > 0 && (entry.takesRejected || !fn.properties.failedISel)) pass.run(input);
-    } else if (code.language === 'ir') pass.translate(code.definition!, input, entry.isLast ?? false);
+    } else if (code.language === 'ir') pass.translate(code.definition!, input, entry);
     else throw new NotModelled('translating code that is MIR already');
   } catch (error) {
     if (error instanceof ReplayStop) throw error;

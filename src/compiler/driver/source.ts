@@ -3,7 +3,6 @@ import type { IrFunction } from '../mir/function-info.ts';
 import type { Span } from '../mir/instruction.ts';
 import { suggestionFor } from '../syntax/diagnostics.ts';
 import type { Diagnostic } from '../syntax/diagnostics.ts';
-import { rowsOf } from '../syntax/ir/rows.ts';
 import type { TargetOf } from '../syntax/mir/read/function.ts';
 import { preparePaste } from '../syntax/paste/paste.ts';
 import type { Paste } from '../syntax/paste/paste.ts';
@@ -119,18 +118,12 @@ function readMirSource(
 }
 
 function readIrSource({ text, notes }: Paste, targetOf: TargetOf): Functions {
-  const { functions: definitions, diagnostics } = irCode().readIr(text);
-  const lines = text.split(/\r\n?|\n/);
-  const hasError = diagnostics.some(isError);
-  const functions = definitions.map((definition, index): SourceFunction => {
-    const { name, span, info } = definition;
-    const target = targetOf(name, info);
-    const notModelled = target.notModelled ?? definition.notModelled;
-    if (notModelled || hasError) return { name, span, target, notModelled };
-    const rows = rowsOf(definition, lines, definitions[index + 1]);
-    return { name, span, target, code: { language: 'ir', definition, rows } };
+  const { module, functions: read, diagnostics } = irCode().readIrFunctions(text);
+  const functions = read.map(({ name, span, facts, code }): SourceFunction => {
+    const target = targetOf(name, facts);
+    return target.notModelled ? { name, span, target, notModelled: target.notModelled } : { name, span, target, code };
   });
-  return { language: 'ir', module: text, functions, diagnostics: [...notes, ...diagnostics] };
+  return { language: 'ir', module, functions, diagnostics: [...notes, ...diagnostics] };
 }
 
 /** llc, too, warns of these and carries on. */

@@ -1,7 +1,7 @@
 // The pass table with a key for each stage, and ways to look things up in it.
 import { suggestionFor } from '../syntax/diagnostics.ts';
 import type { Language } from './code.ts';
-import type { PassEntry, StageEntry } from './entries.ts';
+import type { Limits, PassEntry, StageEntry } from './entries.ts';
 import { TABLE } from './table.ts';
 
 export interface Stage extends StageEntry {
@@ -12,10 +12,8 @@ export interface Stage extends StageEntry {
   readonly reads: Language;
 }
 
-export interface StagePass extends PassEntry {
+export interface StagePass extends PassEntry, Limits {
   readonly stage: Stage;
-  /** llc is told to stop after it. */
-  readonly isLast?: boolean;
 }
 
 export const STAGES: readonly Stage[] = TABLE.map((entry, rank) => {

@@ -1,5 +1,6 @@
 // Sizes and alignments on AMD GPUs. llc puts this layout in the place of whatever a module states.
 import { pointer } from '../mir/types.ts';
+import type { IrGlobal } from './global.ts';
 import type { IrType, StructType } from './types.ts';
 
 export const DATA_LAYOUT =
@@ -9,6 +10,7 @@ export const DATA_LAYOUT =
 
 const WIDEST_INTEGER_ALIGNMENT = 8;
 const PREFERRED_STRUCT_ALIGNMENT = 8;
+const LARGE_GLOBAL_ALIGNMENT = 16;
 const NAMED_BARRIER_BITS = 128;
 const NARROW_INDEX_BITS: Readonly<Record<number, number>> = { 7: 32, 8: 48, 9: 32 };
 
@@ -89,4 +91,26 @@ export function structLayout(type: StructType): StructLayout {
 /** The width in which `getelementptr` adds offsets. */
 export function indexBits(addressSpace: number): number {
   return NARROW_INDEX_BITS[addressSpace] ?? pointer(addressSpace).bits;
+}
+
+const sized = new WeakMap<IrType, boolean>();
+
+/** Its size is known, and small enough to be exact. */
+export function isSized(type: IrType): boolean {
+  if (type.kind !== 'struct' && type.kind !== 'array')
+    return bitsOf(type) > 0 && !('isScalable' in type && type.isScalable);
+  if (!sized.has(type)) {
+    const hasMembers = type.kind === 'array' ? isSized(type.element) : !type.isOpaque && type.fields.every(isSized);
+    sized.set(type, hasMembers && Number.isSafeInteger(bitsOf(type)));
+  }
+  return sized.get(type)!;
+}
+
+/** What a variable gets when it states no alignment. */
+export function globalAlignment({ alignment, valueType, initializer }: IrGlobal): number {
+  if (alignment) return alignment;
+  const preferred = preferredAlignment(valueType);
+  return initializer && bitsOf(valueType) > 8 * LARGE_GLOBAL_ALIGNMENT
+    ? Math.max(preferred, LARGE_GLOBAL_ALIGNMENT)
+    : preferred;
 }

@@ -1,3 +1,5 @@
+import type { IrGlobal } from '../ir/global.ts';
+import type { IrModule } from '../ir/module.ts';
 import type { PhysicalRegister } from './registers.ts';
 
 export interface FunctionProperties {
@@ -73,25 +75,24 @@ export interface IrValue {
   readonly isInRegister: boolean;
   /** An instruction with `!amdgpu.uniform`. */
   readonly isMarkedUniform: boolean;
-  /** Of a global: what follows a variable's `=`, or comes before a function's name. Of an argument: all of it. */
-  readonly declaration?: string;
+  readonly global?: IrGlobal;
 }
 
 /** What the embedded LLVM IR module says of a function. */
 export interface IrFunction {
   /** `amdgpu_kernel`, `amdgpu_ps` and so on; `ccc` by default. */
   readonly callingConvention: string;
-  /** String and keyword attributes, unquoted. A keyword's value is '', and `!kind !3` gives `!kind` the value `!3`. */
+  /** String and keyword attributes, unquoted. A keyword's value is ''. */
   readonly attributes: ReadonlyMap<string, string>;
   /** By their spelling in MIR: `%ir.ptr`, `%ir.13`, `@table`. */
   readonly values: ReadonlyMap<string, IrValue>;
-  /** The module's numbered metadata: `!0` gives `!{i32 0, i32 256}`. */
-  readonly metadata: ReadonlyMap<string, string>;
+  /** These two are absent where the text has no module. */
+  readonly module?: IrModule;
+  readonly symbol?: IrGlobal;
 }
 
 export const DEFAULT_IR_FUNCTION: IrFunction = {
   callingConvention: 'ccc',
   attributes: new Map(),
   values: new Map(),
-  metadata: new Map(),
 };

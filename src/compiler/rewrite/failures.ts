@@ -1,9 +1,11 @@
-import type { Instruction } from '../mir/instruction.ts';
+import type { Instruction, Span } from '../mir/instruction.ts';
 import type { Candidate } from './explanation.ts';
 
 /** Ends a pass early. The driver fills in the instruction and the candidates when a rule throws one. */
 export abstract class PassFailure extends Error {
   candidates: readonly Candidate[] = [];
+  /** Of the LLVM IR that it is about, where no instruction of MIR is. */
+  span: Span | undefined = undefined;
 
   constructor(
     message: string,

@@ -119,11 +119,22 @@ function foldIntegers(opcode: string, left: Register, right: Register): bigint |
   return INTEGER_FOLDS[opcode](a, b, (value) => BigInt.asIntN(signedBits, value), BigInt(left.bits));
 }
 
+/** On unsigned values. Undefined where the result would be poison. */
+export function computeIntegers(opcode: string, a: bigint, b: bigint, bits: number): bigint | undefined {
+  if (/SH[LR]$/.test(opcode) && b >= bits) return undefined;
+  const result = INTEGER_FOLDS[opcode](a, b, (value) => BigInt.asIntN(bits, value), BigInt(bits));
+  return result === undefined ? result : BigInt.asUintN(bits, result);
+}
+
+export function compareIntegers(predicate: string, a: bigint, b: bigint, bits: number): boolean {
+  const read = predicate.startsWith('u') ? BigInt.asUintN : BigInt.asIntN;
+  return ORDERINGS[predicate.slice(-2)](read(bits, a), read(bits, b));
+}
+
 function foldComparison(predicate: string, left: Register, right: Register, isMask: boolean): bigint | undefined {
   const [a, b] = [directConstantOf(left), directConstantOf(right)];
   if (a === undefined || b === undefined) return undefined;
-  const read = predicate.startsWith('u') ? BigInt.asUintN : BigInt.asIntN;
-  if (!ORDERINGS[predicate.slice(-2)](read(left.bits, a), read(right.bits, b))) return 0n;
+  if (!compareIntegers(predicate, a, b, left.bits)) return 0n;
   return isMask ? -1n : 1n;
 }
 

@@ -6,7 +6,7 @@ import type { FunctionLiveIn, MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import type { Tracer } from './trace.ts';
 
-export type NewStackObject = Pick<StackObject, 'size' | 'alignment'> & Partial<Omit<StackObject, 'id'>>;
+export type NewStackObject = Pick<StackObject, 'size' | 'alignment'> & Partial<StackObject>;
 
 /** Lists and plain objects are compared by content. Registers, like all else, are the same only if they are one. */
 function differs(old: unknown, current: unknown): boolean {
@@ -64,16 +64,25 @@ export class OutlineBuilder {
     this.fn.liveIns = liveIns;
   }
 
+  /** With no `id`, it comes after the others of its kind. */
   addStackObject(fields: NewStackObject): StackObject {
     const { objects } = this.fn.frame;
-    const isFixed = fields.isFixed ?? false;
-    const place = isFixed ? objects.findLastIndex((each) => each.isFixed) + 1 : objects.length;
+    const { isFixed = false, id: wanted = Infinity } = fields;
+    const place = objects.findLastIndex((each) => (each.isFixed === isFixed ? each.id < wanted : each.isFixed)) + 1;
     const previous = objects[place - 1];
-    const id = previous?.isFixed === isFixed ? previous.id + 1 : 0;
+    const id = fields.id ?? (previous?.isFixed === isFixed ? previous.id + 1 : 0);
     const object: StackObject = { name: '', kind: 'default', offset: 0, carried: {}, ...fields, isFixed, id };
     this.fn.frame = { ...this.fn.frame, objects: objects.toSpliced(place, 0, object) };
     this.tracer.noteOutline('added stack object', stackSpelling(isFixed, id, object.name));
     return object;
+  }
+
+  /** Of one that is not fixed. */
+  editStackObject(id: number, changes: Partial<StackObject>): void {
+    const { objects } = this.fn.frame;
+    this.editFrame({
+      objects: objects.map((each) => (each.id === id && !each.isFixed ? { ...each, ...changes } : each)),
+    });
   }
 
   editFrame(changes: Partial<Frame>): void {

@@ -1,6 +1,8 @@
 // Where a kernel's arguments lie in memory, going by its LLVM IR.
+import { bitsOf } from '../ir/layout.ts';
+import { memberCount, scalarOf } from '../ir/types.ts';
+import type { FunctionType } from '../ir/types.ts';
 import type { MachineFunction } from '../mir/function.ts';
-import { pointer } from '../mir/types.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import type { Reading, ValueKind } from './opcode-kinds.ts';
 import { readingOf } from './opcode-kinds.ts';
@@ -15,7 +17,7 @@ export interface ArgumentDword {
   readonly isApart: boolean;
 }
 
-const FLOAT_BITS: Readonly<Record<string, number | undefined>> = { half: 16, float: 32, double: 64 };
+const MOST_ELEMENTS = 99;
 
 /** Without an operating system, nine dwords that describe the grid come first. */
 const GRID_BYTES = 36;
@@ -25,16 +27,18 @@ export function kernelArgumentsOf({ ir, info }: MachineFunction, { os }: Subtarg
   if (!info.arguments.kernargSegmentPtr) return [];
   const dwords: ArgumentDword[] = [];
   let end = 0;
-  for (const [spelling, { kind: role, declaration = '', addressSpace }] of ir.values) {
-    if (role !== 'argument') continue;
-    const [, length = '1', element] =
-      /^(?:<\s*(\d{1,2}) x )?(i\d{1,3}|half|float|double|ptr)\b/.exec(declaration) ?? [];
-    if (!element || /\bbyref\b/.test(declaration)) break;
-    const isPointer = addressSpace !== undefined;
-    const bits = isPointer ? pointer(addressSpace).bits : (FLOAT_BITS[element] ?? Number(element.slice(1)));
+  const { valueType, signature } = ir.symbol ?? {};
+  const spellings = [...ir.values].flatMap(([spelling, { kind }]) => (kind === 'argument' ? spelling : []));
+  for (const [index, spelling] of spellings.entries()) {
+    const type = (valueType as FunctionType).parameters[index];
+    const [element, attributes] = [scalarOf(type), signature!.argumentAttributes[index]];
+    if (!/^(?:i\d{1,3}$|half|float|double|ptr)/.test(element.text) || attributes.has('byref')) break;
+    const [bits, length] = [bitsOf(element), memberCount(type) || 1];
+    if (length > MOST_ELEMENTS) break;
     const integer = bits === 64 ? 'long' : 'integer';
-    const kind = isPointer ? 'address' : element in FLOAT_BITS ? (element as ValueKind) : integer;
-    const bytes = Math.ceil((bits * Number(length)) / 8);
+    const kind =
+      element.kind === 'pointer' ? 'address' : element.kind === 'float' ? (element.text as ValueKind) : integer;
+    const bytes = Math.ceil((bits * length) / 8);
     const size = 2 ** Math.ceil(Math.log2(bytes));
     const start = Math.ceil(end / size) * size;
     end = start + size;
@@ -50,7 +54,7 @@ export function kernelArgumentsOf({ ir, info }: MachineFunction, { os }: Subtarg
         offset: (os === 'unknown' ? GRID_BYTES : 0) + start + 4 * dword,
         name: bytes > 4 ? `${name}[${dword}]` : name,
         reading: readingOf(kind, bits > 32 ? dword : 0),
-        isApart: /\bnoalias\b/.test(declaration),
+        isApart: attributes.has('noalias'),
       });
     }
   }

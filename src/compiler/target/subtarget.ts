@@ -191,7 +191,8 @@ export function createSubtarget(options: TargetOptions = {}): Subtarget {
   if (architecture !== 'amdgcn') {
     throw new UnknownTarget(`MIRscope models only the amdgcn target, and '${triple}' is another.`);
   }
-  const os = (['amdhsa', 'amdpal', 'mesa3d'] as const).find((known) => rest.includes(known)) ?? 'unknown';
+  const os =
+    (['amdhsa', 'amdpal', 'mesa3d'] as const).find((known) => rest.some((part) => part.startsWith(known))) ?? 'unknown';
   const name = cpu || (os === 'amdhsa' ? 'generic-hsa' : 'generic');
   const processor = findProcessor(name);
   if (processor) return new Subtarget(name, processor, os, features, optimizationLevel, options);

@@ -23,7 +23,7 @@ const sequels = new WeakMap<Code | Snapshot, Map<string, Snapshot>>();
 
 function sequelOf(start: Code | Snapshot, passes: readonly StagePass[], make: () => Snapshot): Snapshot {
   const known = sequels.get(start) ?? sequels.set(start, new Map()).get(start)!;
-  const key = JSON.stringify(passes.map(({ stage, name, isLast }) => [stage.key, name, isLast]));
+  const key = JSON.stringify(passes.map(({ stage, name, isFirst, isLast }) => [stage.key, name, isFirst, isLast]));
   return known.get(key) ?? known.set(key, make()).get(key)!;
 }
 
@@ -91,10 +91,13 @@ function stopOf({ failure }: Run, state: State, { reads }: Stage, { triple, targ
   const instruction = failure.instruction?.isErased ? undefined : failure.instruction;
   return {
     kind: failure instanceof NotModelled ? 'not modelled' : 'rejected',
-    message: reads === 'ir' ? `${failure.message}. ${translationAdvice(triple, target)}` : failure.message,
+    message:
+      reads === 'ir' && failure instanceof NotModelled
+        ? `${failure.message}. ${translationAdvice(triple, target)}`
+        : failure.message,
     instruction: instruction?.id,
     text: instruction && printInstruction(instruction),
-    line: instruction && state.lines().get(instruction.id)?.[0],
+    line: instruction ? state.lines().get(instruction.id)?.[0] : failure.span?.line,
     candidates: failure.candidates,
     ...(failure instanceof FatalError && { isFatal: true }),
   };
@@ -107,7 +110,8 @@ function passFlagsOf(passes: readonly StagePass[], from: Snapshot): string[] | u
   const cutShort = passes.find(({ isLast, stage }) => isLast && stage.reads === 'ir');
   const last = passes.at(-1);
   const stop = cutShort ? cutShort === last && `-stop-after=${last.name}` : last?.stage.llcStop;
-  return stop ? ['-global-isel', stop] : undefined;
+  const start = passes[0]?.isFirst ? [`-start-before=${passes[0].name}`] : [];
+  return stop ? ['-global-isel', ...start, stop] : undefined;
 }
 
 /** llc 22 cannot read such code. */

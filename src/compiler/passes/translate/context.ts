@@ -1,116 +1,163 @@
 // The state of one translation: which registers hold which IR values, and where new instructions go.
-import { Flag } from '../../mir/instruction.ts';
+import type { IrBlock } from '../../ir/block.ts';
+import { memberOf } from '../../ir/constants.ts';
+import type { Constant } from '../../ir/constants.ts';
+import { hasDebugInfo, Locations } from '../../ir/debug-locations.ts';
+import type { IrDefinition } from '../../ir/definition.ts';
+import type { IrInstruction } from '../../ir/instruction.ts';
+import type { MetadataNode } from '../../ir/metadata.ts';
+import { isAggregate, memberCount } from '../../ir/types.ts';
+import { isConstant, isLocal } from '../../ir/values.ts';
+import type { IrValue, Local } from '../../ir/values.ts';
+import type { Block } from '../../mir/block.ts';
+import type { StackObject } from '../../mir/frame.ts';
+import type { MachineFunction } from '../../mir/function.ts';
 import type { Instruction, Span } from '../../mir/instruction.ts';
-import type { OpcodeName } from '../../mir/names.ts';
-import { integer } from '../../mir/operands.ts';
+import type { MemoryBase } from '../../mir/memory.ts';
 import type { Register } from '../../mir/registers.ts';
-import { pointer, scalar, vector } from '../../mir/types.ts';
-import type { LowLevelType } from '../../mir/types.ts';
-import { Builder } from '../../rewrite/builder.ts';
-import type { Source } from '../../rewrite/builder.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
 import type { PassInput } from '../../rewrite/pass.ts';
-import type { IrInstruction, IrOperand, IrType } from '../../syntax/ir/tree.ts';
-import { bitsOf } from '../../syntax/ir/types.ts';
-
-export interface InstructionRule {
-  readonly id: string;
-  emit(translation: Translation, instruction: IrInstruction): void;
-  why(instruction: IrInstruction): string;
-}
-
-const LAST_PLAIN_ADDRESS_SPACE = 6;
-
-export function lowLevelTypeOf(type: IrType): LowLevelType {
-  if (type.kind === 'integer' || type.kind === 'float') return scalar(bitsOf(type));
-  if (type.kind === 'vector') return vector(type.length, lowLevelTypeOf(type.element));
-  if (type.kind === 'pointer' && type.addressSpace <= LAST_PLAIN_ADDRESS_SPACE) return pointer(type.addressSpace);
-  throw new NotModelled(`a value of type ${type.text} in this place`);
-}
-
-/** A struct is one value for each of its fields. */
-export function fieldsOf(type: IrType): readonly IrType[] {
-  if (type.kind === 'void') return [];
-  return type.kind === 'struct' ? type.fields : [type];
-}
-
-export function flagsOf({ flags = [] }: IrInstruction): number {
-  return flags.reduce((all, flag) => all | Flag[flag], 0);
-}
+import { freshNumbers } from '../../syntax/ir/print/globals.ts';
+import { AS_WRITTEN, printMetadata, printOperand } from '../../syntax/ir/print/values.ts';
+import type { Subtarget } from '../../target/subtarget.ts';
+import { TranslationBuilder } from './builder.ts';
+import { leavesOf, lowLevelTypeOf } from './low-level-types.ts';
 
 export class Translation {
-  readonly build: Builder;
-  private readonly values = new Map<string, readonly Register[]>();
-  private readonly sharedConstants = new Map<string, Register>();
-  /** Arguments and constants all come before this, wherever the IR first uses them. */
+  readonly fn: MachineFunction;
+  readonly target: Subtarget;
+  /** Arguments and constants all come first in the function, wherever the IR first uses them. */
+  readonly entry: TranslationBuilder;
+  readonly body: TranslationBuilder;
+  /** One of those two. */
+  build: TranslationBuilder;
+  span: Span | undefined = undefined;
+  readonly hasDebugInfo: boolean;
+  /** Without it llc neither weighs branches nor asks what a pointer points to. */
+  readonly optimizes: boolean;
+  readonly blocks = new Map<IrBlock, Block>();
+  readonly stackObjects = new Map<IrInstruction, StackObject>();
+  /** Where a result that is too large for registers goes. */
+  resultAddress: Register | undefined = undefined;
+  /** llc numbers fixed objects from the last that it makes, so this counts down. */
+  nextFixedObject = -1;
+  /** The calls that become jumps. What follows one in its block is not translated. */
+  readonly tailCalls = new Set<IrInstruction>();
+  /** By the value itself, or by the text of a constant. */
+  private readonly values = new Map<IrValue | string, readonly Register[]>();
+  private readonly numbers: ReadonlyMap<Local, number>;
   private bodyStart: Instruction | undefined = undefined;
-  private isInBody = false;
-  private span: Span | undefined = undefined;
 
   constructor(
+    readonly definition: IrDefinition,
     private readonly input: PassInput,
-    /** What a memory operand calls each argument. */
-    readonly memoryNames: ReadonlyMap<string, string>,
+    /** Defines a constant's register, with `build`. */
+    private readonly emitConstant: (translation: Translation, constant: Constant, result: Register) => void,
   ) {
-    this.build = new Builder(input);
-    this.build.observers.push({
+    this.fn = input.fn;
+    this.target = input.target;
+    this.build = this.entry = new TranslationBuilder(input, this);
+    this.body = new TranslationBuilder(input, this);
+    this.body.observers.push({
       created: (instruction) => {
-        instruction.span = this.span;
-        if (this.isInBody) this.bodyStart ??= instruction;
+        if (!this.bodyStart && instruction.block === this.fn.blocks[0])
+          this.entry.cursor = this.bodyStart = instruction;
       },
     });
+    this.hasDebugInfo = hasDebugInfo(definition.module);
+    this.optimizes = this.target.optimizes && !definition.attributes.has('optnone');
+    this.numbers = freshNumbers(definition);
   }
 
-  /** One traced rewrite, for the argument or instruction at `span`. */
-  step(rule: string, span: Span, why: () => string, change: () => void): void {
+  get locations(): Locations {
+    return Locations.of(this.definition.module);
+  }
+
+  /** One traced rewrite, for the IR at `span`. */
+  step(rule: string, span: Span | undefined, why: () => string, change: () => void): void {
     this.span = span;
     this.input.tracer.rewrite({ rule, why }, change);
   }
 
-  startBody(): void {
-    this.isInBody = true;
+  /** Puts what `emit` makes at the very start of the function. */
+  atStart(emit: (build: TranslationBuilder) => void): void {
+    const [first] = this.fn.blocks;
+    emit(this.entry.at(first, first.first));
+    this.entry.at(first, this.bodyStart);
   }
 
-  define(name: string, registers: readonly Register[]): void {
-    this.values.set(name, registers);
+  /** One for each leaf of its type. A constant is emitted the first time. */
+  registersOf(value: IrValue): readonly Register[] {
+    const key = this.keyOf(value);
+    const known = this.values.get(key);
+    if (known) return known;
+    const leaves = leavesOf(value.type);
+    const registers =
+      isConstant(value) && isAggregate(value.type)
+        ? this.memberRegisters(value, leaves.length)
+        : leaves.map(({ type }) => this.build.register(lowLevelTypeOf(type)));
+    this.values.set(key, registers);
+    if (isConstant(value) && !isAggregate(value.type)) this.inEntry(() => this.emitConstant(this, value, registers[0]));
+    return registers;
   }
 
-  registersOf(operand: IrOperand): readonly Register[] {
-    if (operand.kind === 'local') return this.values.get(operand.text)!;
-    const key = `${operand.type.text} ${operand.text}`;
-    if (!this.values.has(key)) this.define(key, [this.constant(operand)]);
-    return this.values.get(key)!;
+  registerOf(value: IrValue): Register {
+    if (isAggregate(value.type)) throw new NotModelled(`a value of type ${value.type.text} in this place`);
+    return this.registersOf(value)[0];
   }
 
-  registerOf(operand: IrOperand): Register {
-    lowLevelTypeOf(operand.type);
-    return this.registersOf(operand)[0];
+  /** Makes `value` another name for these registers, or copies them if it has its own already. */
+  alias(value: IrValue, registers: readonly Register[]): void {
+    const key = this.keyOf(value);
+    const own = this.values.get(key);
+    if (own) own.forEach((register, index) => this.build.emit('COPY', [register], [registers[index]]));
+    else this.values.set(key, registers);
   }
 
-  /** IR values that differ, such as `undef` and `poison`, may be one constant in MIR. The later ones copy it. */
-  share(opcode: OpcodeName, result: Register, identity: string, sources: readonly Source[]): Register {
-    const key = `${opcode} ${result.type} ${identity}`;
-    const earlier = this.sharedConstants.get(key);
-    const { isInBody, build } = this;
-    this.isInBody = false;
-    build.at(build.block, this.bodyStart);
-    if (earlier) build.emit('COPY', [result], [earlier]);
-    else this.sharedConstants.set(key, build.value(opcode, result, ...sources));
-    build.at(build.block);
-    this.isInBody = isInBody;
-    return result;
+  /** As MIR spells it after `%ir.` or `%ir-block.`. */
+  nameOf(local: Local): string {
+    return String(this.numbers.get(local) ?? local.spelling.slice(1));
   }
 
-  private constant(operand: IrOperand): Register {
-    const { type } = operand;
-    const result = this.build.register(lowLevelTypeOf(type));
-    if (operand.kind === 'aggregate') {
-      const elements = operand.elements.map((element) => this.registerOf(element));
-      return this.share('G_BUILD_VECTOR', result, elements.join(), elements);
-    }
-    if (operand.kind !== 'number') return this.share('G_IMPLICIT_DEF', result, '', []);
-    const { value, text } = operand;
-    if (type.kind !== 'float') return this.share('G_CONSTANT', result, text, [integer(result.bits, value)]);
-    return this.share('G_FCONSTANT', result, text, [{ kind: 'float', format: type.format, pattern: value }]);
+  baseOf(address: IrValue): MemoryBase {
+    if (isLocal(address)) return { kind: 'value', text: `%ir.${this.nameOf(address)}` };
+    if (address.kind === 'global') return { kind: 'global', text: address.spelling };
+    return { kind: 'constant', text: `\`${printOperand(address)}\`` };
+  }
+
+  /** MIR spells out only expressions and locations that have no number. */
+  metadataText(node: MetadataNode): string {
+    const isInPlace = (each: MetadataNode): boolean => /^DI(?:Expression|Location)$/.test(each.specialization);
+    const numberOf = (each: MetadataNode): number | undefined => {
+      if (each.specialization === 'DIExpression') return undefined;
+      return isInPlace(each) ? each.number : this.definition.module.numberOf(each);
+    };
+    return printMetadata(node, { ...AS_WRITTEN, node: numberOf });
+  }
+
+  locationOf(instruction: IrInstruction): MetadataNode | undefined {
+    return this.hasDebugInfo ? instruction.attached('dbg') : undefined;
+  }
+
+  private keyOf(value: IrValue): IrValue | string {
+    if (isLocal(value)) return value;
+    if (!isConstant(value)) throw new NotModelled(`${value.kind} as an operand in this place`);
+    return printOperand(value);
+  }
+
+  private memberRegisters(constant: Constant, leafCount: number): Register[] {
+    const members = Array.from({ length: leafCount && memberCount(constant.type) }, (_, index) =>
+      memberOf(constant, index),
+    );
+    if (members.includes(undefined)) throw new NotModelled('a constant expression whose type is a struct or an array');
+    return members.flatMap((member) => this.registersOf(member!));
+  }
+
+  private inEntry(emit: () => void): void {
+    const { build } = this;
+    if (this.body.location) this.entry.location = undefined;
+    this.build = this.entry;
+    emit();
+    this.build = build;
   }
 }

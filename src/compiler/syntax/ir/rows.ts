@@ -1,20 +1,7 @@
-import type { IrDefinition } from './tree.ts';
-
-/** A definition's header, label or instruction, as it was written. */
+/** A function's first line, a label or an instruction, with the names and numbers that the source has. */
 export interface IrRow {
   readonly id: number;
   readonly text: string;
+  /** Of the source. */
   readonly line: number;
-}
-
-/** `lines` are those of the whole text, in which `next` is the definition that follows. */
-export function rowsOf({ span }: IrDefinition, lines: readonly string[], next?: IrDefinition): IrRow[] {
-  const rows: IrRow[] = [];
-  const last = next ? Math.max(span.line, next.span.line - 1) : lines.length;
-  for (let line = span.line; line <= last; line++) {
-    const text = lines[line - 1].trim();
-    if (text === '}') break;
-    if (text !== '' && !text.startsWith(';')) rows.push({ id: rows.length, text, line });
-  }
-  return rows;
 }

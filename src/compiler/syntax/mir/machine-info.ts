@@ -10,6 +10,25 @@ const GRAPHICS_SHADER = /^amdgpu_(?:vs|ls|hs|es|gs|ps)$/;
 const CHAIN = /^amdgpu_cs_chain/;
 const GRAPHICS_CALLEE = /^amdgpu_gfx/;
 
+const sgprs = (first: number, count: number): ArgumentLocation => ({ register: tuple('sgpr', first, count) });
+const workItem = (shift: number): ArgumentLocation => ({ register: tuple('vgpr', 31, 1), mask: 0x3ff << shift });
+
+/** Where a function with the usual calling convention finds its hidden inputs. */
+export const FUNCTION_INPUTS: Readonly<Record<string, ArgumentLocation>> = {
+  privateSegmentBuffer: sgprs(0, 4),
+  dispatchPtr: sgprs(4, 2),
+  queuePtr: sgprs(6, 2),
+  implicitArgPtr: sgprs(8, 2),
+  dispatchID: sgprs(10, 2),
+  workGroupIDX: sgprs(12, 1),
+  workGroupIDY: sgprs(13, 1),
+  workGroupIDZ: sgprs(14, 1),
+  LDSKernelId: sgprs(15, 1),
+  workItemIDX: workItem(0),
+  workItemIDY: workItem(10),
+  workItemIDZ: workItem(20),
+};
+
 const defaults = new WeakMap<Subtarget, WeakMap<IrFunction, MachineInfo>>();
 
 /** Always the same object, so that the printer sees at a glance that a function has nothing else. */
@@ -36,8 +55,6 @@ export function hasModeBits(target: Subtarget): boolean {
 }
 
 function defaultArguments(convention: string, isShader: boolean, target: Subtarget): Record<string, ArgumentLocation> {
-  const sgprs = (first: number, count: number): ArgumentLocation => ({ register: tuple('sgpr', first, count) });
-  const workItem = (shift: number): ArgumentLocation => ({ register: tuple('vgpr', 31, 1), mask: 0x3ff << shift });
   if (CHAIN.test(convention)) return { privateSegmentBuffer: sgprs(48, 4) };
   if (isShader || KERNEL.test(convention)) return {};
   if (GRAPHICS_CALLEE.test(convention)) {
@@ -45,18 +62,5 @@ function defaultArguments(convention: string, isShader: boolean, target: Subtarg
       ? {}
       : { privateSegmentBuffer: sgprs(0, 4) };
   }
-  return {
-    privateSegmentBuffer: sgprs(0, 4),
-    dispatchPtr: sgprs(4, 2),
-    queuePtr: sgprs(6, 2),
-    implicitArgPtr: sgprs(8, 2),
-    dispatchID: sgprs(10, 2),
-    workGroupIDX: sgprs(12, 1),
-    workGroupIDY: sgprs(13, 1),
-    workGroupIDZ: sgprs(14, 1),
-    LDSKernelId: sgprs(15, 1),
-    workItemIDX: workItem(0),
-    workItemIDY: workItem(10),
-    workItemIDZ: workItem(20),
-  };
+  return FUNCTION_INPUTS;
 }

@@ -3,7 +3,7 @@ import type { Span } from '../../mir/instruction.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
 import { ReadError, START_OF_TEXT, quote } from '../diagnostics.ts';
 import type { Diagnostic } from '../diagnostics.ts';
-import { readIrModule } from '../ir-module.ts';
+import embeddedReader from '../ir/embedded.on-demand.ts';
 import { LIMITS, pastLimit, sizeRefusal } from '../limits.ts';
 import { Unmodelled } from './read/context.ts';
 import { splitDocuments } from './read/documents.ts';
@@ -44,7 +44,7 @@ export function readMir(
 ): MirFile {
   const tooLarge = sizeRefusal(text);
   if (tooLarge) return refusal(tooLarge);
-  const { module, functions: documents } = splitDocuments(text);
+  const { module, locateInModule, functions: documents } = splitDocuments(text);
   if (documents.length > LIMITS.functions) return refusal(pastLimit('many functions', LIMITS.functions));
   const result: MirFile = { module, functions: [], diagnostics: [] };
   const topics = new Set<string>();
@@ -53,7 +53,7 @@ export function readMir(
     text,
     targetOf,
     room: { instructions: LIMITS.instructions, blocks: LIMITS.blocks },
-    module: module === undefined ? undefined : readIrModule(module),
+    module: module === undefined ? undefined : embeddedReader()(module),
     spareRegisters: SPARE_REGISTERS,
     note(topic, note) {
       noteCount++;
@@ -64,6 +64,10 @@ export function readMir(
       result.diagnostics.push({ severity: 'warning', message, span, functionName: result.functions.at(-1)?.name });
     },
   };
+
+  for (const { message, span } of file.module?.errors.slice(0, LIMITS.errorsInFunction) ?? []) {
+    file.warn(`this part of the LLVM IR is left unread: ${message}`, locateInModule(span));
+  }
 
   const names = new Set<string>();
   let errorCount = 0;

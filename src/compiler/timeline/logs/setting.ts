@@ -4,8 +4,7 @@ import { overrule } from '../../driver/target-attributes.ts';
 import type { Picks } from '../../driver/target-attributes.ts';
 import { splitTriple } from '../../driver/triples.ts';
 import { DEFAULT_IR_FUNCTION } from '../../mir/function-info.ts';
-import { readIrModule } from '../../syntax/ir-module.ts';
-import type { IrModule } from '../../syntax/ir-module.ts';
+import { EmbeddedModule } from '../../syntax/ir/embedded.ts';
 import { SharedOperands } from '../../syntax/log/dump-operands.ts';
 import { firstLineOf } from '../../syntax/log/dumps.ts';
 import { ldsBytesOf } from '../../syntax/log/lds.ts';
@@ -23,7 +22,7 @@ export interface LoggedSetting extends DumpSetting {
 const KERNEL = /^define [^@]*\b(?:amdgpu_(?:kernel|[cvpghel]s)|spir_kernel)\b/;
 
 /** The functions of a run mostly share their last dump of the module. */
-const modules = new WeakMap<object, { readonly text: string; readonly module: IrModule }>();
+const modules = new WeakMap<object, EmbeddedModule>();
 
 export function isKernel({ latestIr }: LoggedFunction): boolean {
   return latestIr !== undefined && KERNEL.test(firstLineOf(latestIr.text));
@@ -32,8 +31,8 @@ export function isKernel({ latestIr }: LoggedFunction): boolean {
 /** Throws `UnknownTarget`. */
 export function settingOf(log: Log, logged: LoggedFunction, picks: Picks): LoggedSetting {
   const { module: text, run, latestIr, latestSsa } = logged;
-  if (text && modules.get(run)?.text !== text) modules.set(run, { text, module: readIrModule(text) });
-  const described = text ? modules.get(run)!.module.describe(logged.symbol) : undefined;
+  if (text && modules.get(run)?.text !== text) modules.set(run, new EmbeddedModule(text));
+  const described = text ? modules.get(run)!.describe(logged.symbol) : undefined;
   const ir = described ?? DEFAULT_IR_FUNCTION;
   const flag = (names: string): string | undefined =>
     new RegExp(`-(?:${names})[= ]([\\w+,.-]+)`).exec(log.command ?? '')?.[1];

@@ -13,9 +13,9 @@ describe('of a module with several functions', () => {
 
   it.each([
     ['first', '@first', ['declare dso_local void @local(ptr byref({ i32 }) %p)\n', 'attributes #0']],
-    ['local', '@local', ['declare void @shared()\n', 'attributes #1', '!0 = !{}']],
+    ['local', '@local', ['declare void @shared() unnamed_addr\n', 'attributes #1', '!0 = !{}']],
     ['shared', '@shared', ['$shared = comdat any']],
-    ['größe', '@"größe"', []],
+    ['größe', '@"gr\\C3\\B6\\C3\\9Fe"', []],
     ['by_alias', '@by_alias', ['@other_name = external hidden global i8']],
     ['by_table', '@by_table', ['@table = ', 'declare void @shared()']],
   ])('only %s is defined, with what it needs', (name, symbol, needs) => {

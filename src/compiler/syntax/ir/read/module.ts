@@ -1,3 +1,4 @@
+import type { IrDefinition } from '../../../ir/definition.ts';
 import { abiAlignment, powerOfTwoAtLeast, preferredAlignment, storeSize } from '../../../ir/layout.ts';
 import type { IrModule } from '../../../ir/module.ts';
 import { ReadError, START_OF_TEXT, quote, unknownName } from '../../diagnostics.ts';
@@ -12,7 +13,7 @@ import { checkStructs, readTypeDefinition } from './types.ts';
 import { upgrade } from './upgrade.ts';
 
 export interface IrFile {
-  /** After an error it holds what could be read, which no pass may be given: see `isSound`. */
+  /** After an error it holds what could be read, which no pass may be given: see `soundFunctions`. */
   readonly module: IrModule;
   readonly diagnostics: Diagnostic[];
   /** The types, globals, attribute groups and metadata that are used and not defined, by their spelling. */
@@ -47,9 +48,11 @@ export function readIr(text: string, { allowsUndeclared = false }: ReadOptions =
     while (!lexer.isAt('end')) readEntityOrSkipIt(reading);
     checkStructs(reading);
     supplyAlignments(reading);
-    if (reading.errorCount === 0) module.definitions.forEach(upgrade);
+    soundFunctions({ module, diagnostics }).forEach(upgrade);
     for (const spelling of missing.keys()) if (spelling.startsWith('@llvm.')) missing.delete(spelling);
-    if (!allowsUndeclared && reading.errorCount === 0) reportMissing(reading);
+    if (!allowsUndeclared && diagnostics.every(({ severity, functionName }) => severity !== 'error' || functionName)) {
+      reportMissing(reading);
+    }
   } catch (error) {
     if (!(error instanceof GivingUp)) throw error;
     diagnostics.push({ severity: 'error', message: 'reading stopped here', span: lexer.previousSpan });
@@ -57,9 +60,12 @@ export function readIr(text: string, { allowsUndeclared = false }: ReadOptions =
   return { module, diagnostics, undeclared: [...missing.keys()] };
 }
 
-/** Whether a function was read whole: no error is in it, or outside all functions. */
-export function isSound({ diagnostics }: IrFile, functionName: string): boolean {
-  return !diagnostics.some((each) => each.severity === 'error' && (each.functionName ?? functionName) === functionName);
+/** The functions that were read whole. There are none after an error outside all functions. */
+export function soundFunctions({ module, diagnostics }: Omit<IrFile, 'undeclared'>): Set<IrDefinition> {
+  const faulty = new Set(
+    diagnostics.flatMap(({ severity, functionName }) => (severity === 'error' ? [functionName] : [])),
+  );
+  return new Set(faulty.has(undefined) ? [] : module.definitions.filter(({ name }) => !faulty.has(name)));
 }
 
 function readEntityOrSkipIt(reading: Reading): void {
@@ -132,8 +138,11 @@ function supplyAlignments({ unaligned }: Reading): void {
 
 function reportMissing(reading: Reading): void {
   const { module } = reading;
+  const hadErrors = reading.errorCount > 0;
   for (const [spelling, span] of reading.missing) {
     const what = WHAT_SIGILS_NAME[spelling[0]];
+    // After an error, what was taken for a type may be the name of the next instruction.
+    if (what === 'type' && hadErrors) continue;
     const known = what === 'global' ? module.globals.keys() : what === 'type' ? module.structs.keys() : [];
     if (what) reading.report(unknownName(what, spelling, known, span));
     // llc too goes on without them.

@@ -1,3 +1,5 @@
+import type { Span } from '../../../mir/instruction.ts';
+
 /** Whole lines of the text, by their offsets. */
 export interface Stretch {
   readonly start: number;
@@ -14,6 +16,8 @@ export interface FunctionDocument {
 
 export interface Documents {
   readonly module: string | undefined;
+  /** Turns a place in the module into one in the text. */
+  locateInModule(span: Span): Span;
   readonly functions: readonly FunctionDocument[];
 }
 
@@ -27,6 +31,7 @@ export function splitDocuments(text: string): Documents {
   const lineAt = lineCounter(text);
   const functions: FunctionDocument[] = [];
   let module: string | undefined;
+  let [linesAbove, margin] = [0, 0];
   const markers = [...text.matchAll(MARKER)].map((marker) => marker.index);
 
   for (let index = -1; index < markers.length; index++) {
@@ -36,7 +41,9 @@ export function splitDocuments(text: string): Documents {
     if (!CONTENT.test(content)) continue;
     MODULE_START.lastIndex = start;
     if (module === undefined && functions.length === 0 && MODULE_START.test(text)) {
-      module = unindent(text.slice(MODULE_START.lastIndex, end));
+      const block = text.slice(MODULE_START.lastIndex, end);
+      const indent = /^ +(?=\S)/m.exec(block)?.[0] ?? '';
+      [module, linesAbove, margin] = [unindent(block, indent), lineAt(end - block.length) - 1, indent.length];
       continue;
     }
     const stretch = (from: number, to: number): Stretch => ({ start: from, end: to, line: lineAt(from) });
@@ -52,7 +59,12 @@ export function splitDocuments(text: string): Documents {
     const [before, body] = [stretch(start, start + key.index), stretch(start + bodyStart, bodyEnd)];
     functions.push({ header: nextKey < 0 ? [before] : [before, stretch(bodyEnd, end)], body });
   }
-  return { module, functions };
+  const locateInModule = ({ line, column, endColumn }: Span): Span => ({
+    line: line + linesAbove,
+    column: column + margin,
+    endColumn: endColumn + margin,
+  });
+  return { module, locateInModule, functions };
 }
 
 /** Gives the line of each of a rising series of offsets. */
@@ -66,9 +78,8 @@ function lineCounter(text: string): (offset: number) => number {
 }
 
 /** The value of a YAML block scalar. Comments at the margin are not part of it. */
-function unindent(block: string): string {
-  const indent = /^ +(?=\S)/m.exec(block)?.[0] ?? '';
-  const lines = block.split('\n').filter((line) => !line.startsWith('#'));
+function unindent(block: string, indent: string): string {
+  const lines = block.split('\n').map((line) => (line.startsWith('#') ? '' : line));
   const kept = lines.map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line.trimStart()));
   return `${kept.join('\n').trimEnd()}\n`;
 }

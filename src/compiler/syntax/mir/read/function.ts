@@ -5,7 +5,7 @@ import type { Span } from '../../../mir/instruction.ts';
 import type { VirtualRegister } from '../../../mir/registers.ts';
 import type { Subtarget } from '../../../target/subtarget.ts';
 import { ReadError, quote } from '../../diagnostics.ts';
-import type { IrModule } from '../../ir-module.ts';
+import type { EmbeddedModule } from '../../ir/embedded.ts';
 import { LIMITS } from '../../limits.ts';
 import { BlockTable } from './blocks.ts';
 import { BodyReader } from './body.ts';
@@ -26,7 +26,7 @@ export type TargetOf = (functionName: string, ir?: IrFunction) => Subtarget;
 /** What the functions of one text share. */
 export interface FileContext {
   readonly text: string;
-  readonly module: IrModule | undefined;
+  readonly module: EmbeddedModule | undefined;
   readonly targetOf: TargetOf;
   readonly room: Room;
   /** How many more unused numbers may be left between registers. Past that, registers are numbered afresh. */

@@ -2,7 +2,6 @@ import { memoryOperand } from '../../../mir/memory.ts';
 import type { AtomicOrdering, MemoryBase, MemoryOperand } from '../../../mir/memory.ts';
 import { AddressSpace, scalar } from '../../../mir/types.ts';
 import { unknownName } from '../../diagnostics.ts';
-import { firstPointerIn } from '../../ir-module.ts';
 import { LIMITS } from '../../limits.ts';
 import type { BodyContext } from './context.ts';
 import { readMetadata, readOffset } from './operands.ts';
@@ -138,6 +137,12 @@ function readBase({ scanner, stack, names }: BodyContext, memory: Draft): void {
   const pseudo = scanner.match(/got\b|jump-table|constant-pool|call-entry [@&](?:[\w.$-]+|"[^"\n]*")/y);
   if (!pseudo) throw scanner.expected('what the access points at, such as %ir.p or %stack.0');
   set('pseudo', pseudo, AddressSpace.constant);
+}
+
+/** The address space of the first pointer type in `text`, opaque (`ptr addrspace(1)`) or typed (`i8 addrspace(1)*`). */
+function firstPointerIn(text: string): number | undefined {
+  const found = /\bptr\b(?: +addrspace\((\d+)\))?|addrspace\((\d+)\) ?\*|\*/.exec(text);
+  return found ? Number(found[1] ?? found[2] ?? 0) : undefined;
 }
 
 function readProperty(scanner: Scanner, memory: Draft): void {

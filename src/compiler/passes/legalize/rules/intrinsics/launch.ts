@@ -1,4 +1,5 @@
 // Intrinsics that ask where a thread is in the grid, and how the kernel was launched.
+import { largestWorkItemId } from '../../../../analysis/launch.ts';
 import type { ArgumentLocation } from '../../../../mir/function-info.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
 import type { Operation } from '../../../../mir/names.ts';
@@ -14,7 +15,6 @@ import { addressAt } from '../memory/pieces.ts';
 import { CONSTANT_POINTER, implicitArgumentsOffset, readLocation, readPreloaded } from '../memory/preloaded.ts';
 
 const AXES = ['x', 'y', 'z'] as const;
-const LARGEST_GROUP = 1024;
 const KERNEL = /_kernel$/;
 const GRAPHICS_SHADER = /^amdgpu_(?:vs|ls|hs|es|gs|ps)$/;
 
@@ -35,17 +35,9 @@ const hasFixedRegisters = targetHas('fixed registers for the work-group', (targe
 
 const axisOf = (root: Instruction): number => AXES.findIndex((axis) => root.operation.endsWith(axis));
 
-function largestWorkItemId({ fn: { ir }, target }: CseBuilder, axis: number): number {
-  const required = ir.metadata.get(ir.attributes.get('!reqd_work_group_size') ?? '')?.match(/(?<=i32 )\d+/g);
-  if (required?.length === AXES.length) return Number(required[axis]) - 1;
-  const [least, most] = ir.attributes.get('amdgpu-flat-work-group-size')?.split(',').map(Number) ?? [];
-  if (least >= 1 && least <= most && most <= LARGEST_GROUP) return most - 1;
-  return (GRAPHICS_SHADER.test(ir.callingConvention) ? target.waveSize : LARGEST_GROUP) - 1;
-}
-
 function readWorkItemId(build: CseBuilder, root: Instruction): void {
   const [result, axis] = [root.register(0), axisOf(root)];
-  const largest = largestWorkItemId(build, axis);
+  const largest = largestWorkItemId(build.fn.ir, build.target, axis);
   const name = `workItemID${AXES[axis].toUpperCase()}`;
   const location = build.fn.info.arguments[name];
   if (!location || location.mask !== undefined) readPreloaded(build, result, name);
@@ -66,7 +58,7 @@ function findImplicitArguments(build: CseBuilder, root: Instruction): void {
 }
 
 const isOneWide = guard<Instruction, LegalizeContext>(
-  (root, { build }) => largestWorkItemId(build, axisOf(root)) === 0,
+  (root, { build }) => largestWorkItemId(build.fn.ir, build.target, axisOf(root)) === 0,
   (root) => `A work-group may have several lanes along ${AXES[axisOf(root)]}.`,
 );
 
@@ -95,7 +87,7 @@ export const launchRules: LegalizeRule[] = [
     opcodes: WORK_ITEM_IDS,
     emit: readWorkItemId,
     why: (root, { build }) =>
-      `A lane's place along ${AXES[axisOf(root)]} is at most ${largestWorkItemId(build, axisOf(root))}, and is read from the VGPR that holds it on entry, if one does.`,
+      `A lane's place along ${AXES[axisOf(root)]} is at most ${largestWorkItemId(build.fn.ir, build.target, axisOf(root))}, and is read from the VGPR that holds it on entry, if one does.`,
   }),
   rule({
     id: 'legalize.launch.work-group',

@@ -1,4 +1,7 @@
 // The address of a global. What it takes depends on its address space and on who may define it.
+import type { IrGlobal } from '../../../../ir/global.ts';
+import { abiAlignment, allocationSize, isSized } from '../../../../ir/layout.ts';
+import { attached } from '../../../../ir/metadata.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { memoryOperand } from '../../../../mir/memory.ts';
 import { intrinsic } from '../../../../mir/operands.ts';
@@ -14,52 +17,37 @@ import { extractBits } from '../../actions/parts.ts';
 import { rule } from '../../context.ts';
 import type { LegalizeContext, LegalizeRule } from '../../context.ts';
 import { roundUp } from '../../rows.ts';
-import { naturalAlignment } from './limits.ts';
 import { load } from './pieces.ts';
 import { CONSTANT_POINTER } from './preloaded.ts';
 
 interface Global {
   readonly root: Instruction;
   readonly name: string;
-  readonly declaration: string;
+  readonly symbol: IrGlobal;
   readonly isInLds: boolean;
 }
 
-const ELEMENT_BITS: Readonly<Record<string, number>> = {
-  half: 16,
-  bfloat: 16,
-  float: 32,
-  double: 64,
-  i8: 8,
-  i16: 16,
-  i32: 32,
-  i64: 64,
-};
-const ARRAY_OF_NUMBERS = /\bglobal ((?:\[\d+ x )*)(?:<(\d+) x )?(\w+)>?\]*(?: poison| undef)?(?:, align (\d+))?$/;
-const LOCAL_LINKAGE = /^(?:\w+ )*?(?:internal|private|dso_local|hidden|protected) /;
+const LOCAL_MARKS = ['dso_local', 'hidden', 'protected'];
 
 /** The LDS that each run of the pass has handed out. */
 const layouts = new WeakMap<CseBuilder, { offsets: Map<string, number>; end: number; endAlignment: number }>();
 
 function globalOf(root: Instruction, { fn }: LegalizeContext): Global | undefined {
   const { name } = root.operand(1, 'global');
-  const declaration = fn.ir.values.get(`@${name}`)?.declaration;
+  const symbol = fn.ir.values.get(`@${name}`)?.global;
   const space = root.type(0).addressSpace;
-  if (declaration === undefined || space === AddressSpace.private || space === AddressSpace.region) return undefined;
-  return { root, name, declaration, isInLds: space === AddressSpace.local };
+  if (!symbol || space === AddressSpace.private || space === AddressSpace.region) return undefined;
+  return { root, name, symbol, isInLds: space === AddressSpace.local };
 }
 
-function layoutOf({ name, declaration }: Global): { size: number; alignment: number } {
-  const [, arrays, length = 1, element, alignment] = ARRAY_OF_NUMBERS.exec(declaration) ?? [];
-  if (!Object.hasOwn(ELEMENT_BITS, element)) throw new NotModelled(`the layout in LDS of @${name}`);
-  const unit = naturalAlignment(Number(length) * ELEMENT_BITS[element]);
-  const size = (arrays.match(/\d+/g) ?? []).reduce((product, count) => product * Number(count), unit);
-  return { size, alignment: Number(alignment ?? unit) };
+function layoutOf({ name, symbol: { valueType, alignment } }: Global): { size: number; alignment: number } {
+  if (!isSized(valueType) || valueType.text.includes('target(')) throw new NotModelled(`the layout in LDS of @${name}`);
+  return { size: allocationSize(valueType), alignment: alignment ?? abiAlignment(valueType) };
 }
 
 function offsetInLds(build: CseBuilder, global: Global): number {
-  const range = build.fn.ir.metadata.get(/!absolute_symbol (!\d+)/.exec(global.declaration)?.[1] ?? '');
-  return range ? Number(/i32 (\d+)/.exec(range)![1]) : allocate(build, global);
+  const address = attached(global.symbol.metadata, 'absolute_symbol')?.integer(0);
+  return address === undefined ? allocate(build, global) : Number(address);
 }
 
 function placeAfterStaticLds(build: CseBuilder, global: Global): void {
@@ -85,8 +73,8 @@ function allocate(build: CseBuilder, global: Global): number {
   return lds.offsets.get(global.name)!;
 }
 
-function isDynamic({ declaration }: Global): boolean {
-  return /^external .*\[0 x /.test(declaration);
+function isDynamic({ symbol: { linkage, valueType } }: Global): boolean {
+  return linkage === 'external' && isSized(valueType) && allocationSize(valueType) === 0;
 }
 
 /** The two halves of a relocation. */
@@ -148,8 +136,7 @@ const isOutsideKernel: Guard<Global> = {
   whyNot: (_root, _context, { name }) => `This function has a place for @${name}.`,
 };
 const isPlacedByLinker = guard<Global>(
-  ({ declaration }, { target }) =>
-    !/^(?:internal|private) /.test(declaration) && target.os !== 'amdhsa' && target.os !== 'amdpal',
+  ({ symbol }, { target }) => !symbol.isLocal && target.os !== 'amdhsa' && target.os !== 'amdpal',
   ({ name }) => `The compiler places @${name} itself, as it does all internal LDS, and all LDS on amdhsa and amdpal.`,
 );
 const hasNoSize = guard<Global>(isDynamic, ({ name }) => `@${name} is not an external array of length 0.`);
@@ -162,8 +149,9 @@ const isLoadedInPlace: Guard = {
   whyNot: () => 'Only amdpal and mesa3d patch absolute addresses into the code.',
 };
 const isLocal: Guard<Global> = {
-  holds: (_root, _context, { declaration }) =>
-    LOCAL_LINKAGE.test(declaration) && !/^extern_weak (?!dso_local)/.test(declaration),
+  holds: (_root, _context, { symbol: { isLocal, linkage, marks } }) =>
+    isLocal ||
+    (linkage === 'extern_weak' ? marks.includes('dso_local') : marks.some((mark) => LOCAL_MARKS.includes(mark))),
   whyNot: (_root, _context, { name }) => `Another code object may define @${name}.`,
 };
 

@@ -44,8 +44,8 @@ export function implicitArgumentsOffset({ fn, target }: CseBuilder): number {
 
 /** From version 5 of the code object format, what used to be read from the queue is among the implicit arguments. */
 export function readsFromQueue({ fn, target }: CseBuilder): boolean {
-  const stated = /"amdhsa_code_object_version", i32 (\d+)/.exec([...fn.ir.metadata.values()].join('\n'));
-  const version = stated ? Number(stated[1]) / 100 : target.switches.codeObjectVersion;
+  const stated = fn.ir.module?.flag('amdhsa_code_object_version');
+  const version = stated ? Number(stated) / 100 : target.switches.codeObjectVersion;
   return version !== undefined && version < 5;
 }
 

@@ -1,0 +1,47 @@
+// From the text of LLVM IR to verified functions.
+import type { IrModule } from '../ir/module.ts';
+import type { IrFunction } from '../mir/function-info.ts';
+import type { Span } from '../mir/instruction.ts';
+import type { Diagnostic } from '../syntax/diagnostics.ts';
+import { symbolFacts } from '../syntax/ir/facts.ts';
+import { printModule } from '../syntax/ir/print/module.ts';
+import { rowsOf } from '../syntax/ir/print/rows.ts';
+import { readIr, soundFunctions } from '../syntax/ir/read/module.ts';
+import { verifyDefinition } from '../verify/ir.ts';
+import type { IrCode } from './code.ts';
+
+export interface IrFunctions {
+  /** As it goes at the head of the output. */
+  readonly module: string;
+  /** `code` is absent after an error. */
+  readonly functions: readonly { name: string; span: Span; facts: IrFunction; code?: IrCode }[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export function readIrFunctions(text: string): IrFunctions {
+  const file = readIr(text);
+  const { module, diagnostics } = file;
+  const sound = soundFunctions(file);
+  numberMetadata(module);
+  // llc compiles no function whose code is available elsewhere.
+  const compiled = module.definitions.filter(({ symbol }) => symbol.linkage !== 'available_externally');
+  const functions = compiled.map((definition) => {
+    const { name, symbol } = definition;
+    const findings = sound.has(definition) ? verifyDefinition(definition) : undefined;
+    diagnostics.push(...(findings ?? []));
+    const isValid = findings?.every(({ severity }) => severity !== 'error');
+    const code: IrCode | undefined = isValid ? { language: 'ir', definition, rows: rowsOf(definition) } : undefined;
+    return { name, span: symbol.span!, facts: symbolFacts(module, symbol), code };
+  });
+  return { module: sound.size === module.definitions.length ? printModule(module) : text, functions, diagnostics };
+}
+
+/** MIR can name metadata only by number, so what is written in place gets one before the module is printed. */
+function numberMetadata(module: IrModule): void {
+  for (const { metadata, operands, isDebug } of module.definitions.flatMap(({ instructions }) => instructions)) {
+    for (const [kind, node] of metadata) if (kind !== 'dbg' && node.items.length > 0) module.numberOf(node);
+    for (const value of isDebug ? [] : operands) {
+      if (value.kind === 'metadata' && value.metadata.kind === 'node') module.numberOf(value.metadata);
+    }
+  }
+}
