@@ -151,6 +151,7 @@ for (const [state, breakStorage] of Object.entries(BROKEN_STORAGE)) {
     await playground.button('Next').click();
     await expect(playground.editor).toContainText('mine');
     await playground.button('All lessons').click();
+    await page.getByLabel('Your name').fill('A student');
     expect(readHandIn(String(await playground.downloaded('Export answers'))).answers[0].source).toBe(named('mine'));
   });
 }
@@ -184,6 +185,31 @@ test('a lesson opens from a file, a faulty one says where, and answers can be re
   await expect(playground.button(/^Doubling/)).toHaveCount(0);
 });
 
+test('Export asks for a name, and a dropped file of answers is restored with its name', async ({
+  playground,
+  page,
+}) => {
+  await openStep(playground, encodeLessonLink({ text: SAMPLE, step: 'add' }));
+  await playground.write(named('mine'));
+  await playground.button('All lessons').click();
+  await playground.button('Export answers').click();
+  await expect(page.getByLabel('Your name')).toBeFocused();
+
+  await page.goto('about:blank');
+  await playground.open();
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], 'answers.json'));
+      return transfer;
+    },
+    readFileSync('src/lessons/fixtures/answers-1.json', 'utf8'),
+  );
+  await playground.editor.dispatchEvent('drop', { dataTransfer });
+  await expect(playground.button(/^Doubling/)).toContainText('2 of 2 done');
+  await expect(page.getByLabel('Your name')).toHaveValue('Zoë Example');
+});
+
 test('a restored answer gets past a stray space and a reload, and its tick goes when the exercise changes', async ({
   playground,
   page,
@@ -197,6 +223,7 @@ test('a restored answer gets past a stray space and a reload, and its tick goes 
   await expect(card).toContainText('of 2 done');
   await page.reload();
   await expect(card).toContainText('2 of 2 done');
+  await page.getByLabel('Your name').fill('A student');
   const { answers } = readHandIn(String(await playground.downloaded('Export answers')));
   expect(answers.flatMap((answer) => answer.source ?? [])).toEqual([exercise.solution]);
 

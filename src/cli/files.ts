@@ -1,4 +1,6 @@
-import { readFile } from 'node:fs/promises';
+import { statSync } from 'node:fs';
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { getSystemErrorMap } from 'node:util';
 import { requireText } from '../compiler/syntax/require-text.ts';
@@ -25,4 +27,13 @@ export async function readAs<Content>(path: string, read: (text: string) => Cont
   } catch (error) {
     throw new Error(`${path}: ${(error as Error).message}`, { cause: error });
   }
+}
+
+/** A file itself, or the files with this extension at any depth in a folder, but for hidden ones. */
+export async function filesAt(path: string, extension: string): Promise<string[]> {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  const names = await readdir(path, { recursive: true });
+  const wanted = names.filter((name) => name.toLowerCase().endsWith(extension) && !/(^|[\\/])\./.test(name));
+  if (wanted.length === 0) throw new Error(`the folder ${path} has no ${extension} file`);
+  return wanted.sort().map((name) => join(path, name));
 }

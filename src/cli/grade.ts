@@ -1,9 +1,11 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { readHandIn } from '../lessons/answers.ts';
-import { faultsOf, type Grade, gradeHandIn } from '../lessons/grading.ts';
+import { gradeHandIn } from '../lessons/grading.ts';
 import { readLesson } from '../lessons/read-lesson.ts';
 import type { Lesson } from '../lessons/schema.ts';
-import { readAs } from './files.ts';
+import { faultsOf } from '../lessons/self-test.ts';
+import { filesAt, readAs } from './files.ts';
+import { csvOf, type Result, summaryOf } from './gradebook.ts';
 import { print } from './output.ts';
 
 const REPORT_VERSION = 1;
@@ -12,14 +14,13 @@ interface GradeOptions {
   readonly lesson?: readonly string[];
   readonly only?: readonly string[];
   readonly json?: boolean;
+  readonly csv?: boolean;
   readonly selfTest?: boolean;
 }
 
-type Result = { readonly file: string } & (Grade | { readonly error: string });
-
 export const gradeCommand = new Command('grade')
   .description('check handed-in answers to the lessons again, and report on each')
-  .argument('[files...]', 'files that students exported')
+  .argument('[files...]', 'files that students exported, or folders of them')
   .option(
     '--lesson <file>',
     'a lesson of your own, to grade beside the course (repeatable)',
@@ -27,6 +28,7 @@ export const gradeCommand = new Command('grade')
   )
   .option('--only <ids>', 'the lessons to grade, with commas between', (ids) => ids.split(',').map((id) => id.trim()))
   .option('--json', 'print every goal of every exercise as JSON')
+  .addOption(new Option('--csv', 'print a spreadsheet, with a row for each student').conflicts('json'))
   .option('--self-test', "try each lesson's own code: solutions must pass, and starting code must not")
   .addHelpText(
     'after',
@@ -38,12 +40,13 @@ export const gradeCommand = new Command('grade')
     const lessons = await lessonsFor(options);
     if (options.selfTest) return selfTest(lessons);
     const results: Result[] = [];
-    for (const file of files) {
+    for (const file of (await Promise.all(files.map((path) => filesAt(path, '.json')))).flat()) {
       const result = await gradeFile(file, lessons);
       results.push(result);
-      if (!options.json) print(`${summaryOf(result)}\n`);
+      if (!options.json && !options.csv) print(`${summaryOf(result)}\n`);
     }
     if (options.json) print(`${JSON.stringify({ mirscopeGrades: REPORT_VERSION, results }, undefined, 2)}\n`);
+    if (options.csv) print(csvOf(results));
     if (results.some((result) => 'error' in result)) process.exitCode = 1;
   });
 
@@ -69,22 +72,6 @@ async function gradeFile(file: string, lessons: readonly Lesson[]): Promise<Resu
   } catch (error) {
     return { file, error: (error as Error).message };
   }
-}
-
-function summaryOf(result: Result): string {
-  if ('error' in result) return printable(`not graded: ${result.error}`);
-  const { file, student, passed, total, exercises } = result;
-  const listOf = (wanted: string): string[] => {
-    const names = exercises.filter(({ status }) => status === wanted).map(({ lesson, step }) => `${lesson}/${step}`);
-    return names.length > 0 ? [`  ${wanted}: ${names.join(', ')}`] : [];
-  };
-  const heading = `${file}: ${student || '(no name)'}, ${passed} of ${total} exercises passed`;
-  return [printable(heading), ...listOf('failed'), ...listOf('undecided')].join('\n');
-}
-
-/** A student's name must not be able to steer the terminal, or fake a line of the report. */
-function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, ' ');
 }
 
 function selfTest(lessons: readonly Lesson[]): void {

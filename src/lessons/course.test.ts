@@ -4,8 +4,8 @@ import { describeOpcode } from '../compiler/language/hover.ts';
 import { decodeOptions } from '../link/permalink.ts';
 import { COURSE } from './course.ts';
 import { gpuOf } from './goals.ts';
-import { faultsOf } from './grading.ts';
 import { markAnswer } from './marking.ts';
+import { faultsOf, linksOf } from './self-test.ts';
 
 const viewOf = (step, query = '') => ({
   cpu: gpuOf(step),
@@ -13,7 +13,6 @@ const viewOf = (step, query = '') => ({
   ...step.predict?.reveal,
   ...decodeOptions(query),
 });
-const linksOf = (step) => [...JSON.stringify(step).matchAll(/\]\(#([^)]+)\)/g)].map(([, query]) => query);
 
 /** The header, and a return that lists the same results. */
 function emptied(source) {

@@ -4,9 +4,10 @@ import { readHandIn, writeHandIn } from './answers.ts';
 import { COURSE } from './course.ts';
 import ANSWERS from './fixtures/answers-1.json?raw';
 import SAMPLE from './fixtures/lesson-1.yaml?raw';
-import { faultsOf, gradeHandIn } from './grading.ts';
+import { gradeHandIn } from './grading.ts';
 import { markAnswer } from './marking.ts';
 import { readLesson } from './read-lesson.ts';
+import { faultsOf } from './self-test.ts';
 
 const lesson = readLesson(SAMPLE);
 const step = lesson.steps[1];
@@ -138,6 +139,24 @@ test('a self-test finds what would go wrong for a student', () => {
     expect.stringContaining('does not go through the stage “translate”'),
   ]);
   expect(faults('G_MUL', 'G_MULL')[0]).toMatch(/^step “guess”: line 7 of its source/);
+});
+
+test.each([
+  ['cpu=gfx9000', 'MIRscope has no cpu “gfx9000”.'],
+  ['compare=tahity', 'MIRscope has no compare “tahity”.'],
+  ['stage=selct', 'MIRscope has no stage “selct”.'],
+  ['panel=wave', 'MIRscope has no panel “wave”.'],
+  ['gpu=tahiti', 'MIRscope has no gpu “tahiti”.'],
+  ['sel=line.90', 'its source has no code at line 90.'],
+])('a self-test finds the link #%s', (query, fault) => {
+  const withLink = (target) => ({ steps: [{ ...lesson.steps[0], text: `- See [this](#${target}).` }] });
+  expect(faultsOf(withLink('cpu=tahiti&compare=uniformity&stage=select&panel=waves&sel=line.5'))).toEqual([]);
+  expect(faultsOf(withLink(query))).toEqual([`step “guess”: in the link #${query}, ${fault}`]);
+});
+
+test('a self-test finds a view of a line that is not there', () => {
+  const steps = [{ ...lesson.steps[0], view: { line: 90 }, predict: undefined }];
+  expect(faultsOf({ steps })).toEqual(['step “guess”: its source has no code at line 90.']);
 });
 
 test('the lesson in the teacher’s guide passes its self-test', () => {

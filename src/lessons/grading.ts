@@ -1,11 +1,9 @@
-// Marks a whole file of answers, and tries a lesson on its own code.
-import { compile } from '../compiler/views/compile.ts';
+// Marks a whole file of answers.
 import type { HandIn } from './answers.ts';
-import { gpuOf } from './goals.ts';
 import { type Mark, markAnswer } from './marking.ts';
-import { type ExerciseStep, isExercise, type Lesson, type Step } from './schema.ts';
+import { isExercise, type Lesson } from './schema.ts';
 
-interface Place {
+export interface Place {
   readonly lesson: string;
   readonly step: string;
 }
@@ -52,42 +50,4 @@ export function gradeHandIn({ answers, ...author }: HandIn, lessons: readonly Le
     predictions,
     ungraded: [...given].flatMap(([key, { lesson, step }]) => (known.has(key) ? [] : [{ lesson, step }])),
   };
-}
-
-/** What would go wrong for a student, a sentence each. */
-export function faultsOf({ steps }: Lesson): string[] {
-  return steps.flatMap((step) =>
-    [...viewFaults(step), ...(isExercise(step) ? exerciseFaults(step) : [])].map(
-      (fault) => `step “${step.id}”: ${fault}`,
-    ),
-  );
-}
-
-function viewFaults(step: Step): string[] {
-  const { source, view, predict } = step;
-  return [view, ...(predict?.reveal ? [{ ...view, ...predict.reveal }] : [])].flatMap(
-    ({ cpu = gpuOf(step), banks, stage }) => {
-      const { diagnostics, stages } = compile({ source, cpu, banks }).result;
-      const error = diagnostics.find(({ severity }) => severity === 'error');
-      // Mending an error may be the exercise.
-      if (error)
-        return step.exercise?.sameResultsAs === 'solution'
-          ? []
-          : [`line ${error.span.line} of its source: ${error.message}`];
-      return !stage || stages.some(({ id }) => id === stage)
-        ? []
-        : [`its source does not go through the stage “${stage}”.`];
-    },
-  );
-}
-
-function exerciseFaults(step: ExerciseStep): string[] {
-  const { problem, goals } = markAnswer(step, step.exercise.solution);
-  return [
-    ...(problem ? [problem] : []),
-    ...goals.flatMap(({ goal, status, detail }) =>
-      status === 'passed' ? [] : [`its solution misses the goal “${goal}”. ${detail}`],
-    ),
-    ...(markAnswer(step, step.source).status === 'passed' ? ['its starting code already passes.'] : []),
-  ];
 }

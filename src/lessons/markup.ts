@@ -52,3 +52,10 @@ function readParagraph(text: string): Block[] {
   if (items.length > 0) blocks.push({ kind: 'list', isNumbered: !ITEM_MARK.exec(text)![0].startsWith('-'), items });
   return blocks;
 }
+
+/** The parameters of each link that changes the playground's view. */
+export function viewLinksIn(text: string): string[] {
+  return readMarkup(text)
+    .flatMap((block) => (block.kind === 'code' ? [] : block.kind === 'list' ? block.items.flat() : block.content))
+    .flatMap((inline) => (inline.kind === 'view' ? [inline.target] : []));
+}

@@ -54,7 +54,8 @@ const Prose = text(LIMITS.textCharacters);
 const Source = text(LIMITS.sourceCharacters);
 const WholeNumber = v.pipe(matching(/^\d{1,9}$/, 'must be a whole number'), v.transform(Number));
 const Stage = word(STAGE_KEYS);
-const GPU_NAMES = GPUS.flatMap(({ name, aliases }) => [name, ...aliases]);
+export const GPU_NAMES = GPUS.flatMap(({ name, aliases }) => [name, ...aliases]);
+export const COMPARISONS = [...GPU_NAMES, ...BANK_SELECTORS];
 const Gpu = v.picklist(GPU_NAMES, 'must be a GPU that MIRscope has, such as gfx900');
 const Opcodes = list(matching(/^\w+\*?$/, 'must be an opcode, or the start of one and then *'), 1, LIMITS.listItems);
 
@@ -62,7 +63,7 @@ const View = fields({
   cpu: v.optional(Gpu),
   banks: v.optional(word(BANK_SELECTORS)),
   stage: v.optional(Stage),
-  compare: v.optional(v.picklist([...GPU_NAMES, ...BANK_SELECTORS], 'must be a GPU, classic or uniformity')),
+  compare: v.optional(v.picklist(COMPARISONS, 'must be a GPU, classic or uniformity')),
   panel: v.optional(word(PANELS)),
   line: v.optional(WholeNumber),
 });

@@ -7,7 +7,7 @@ import { decodeOptions, encodePermalink, type Permalink } from '../link/permalin
 import { saveNow } from './autosave.ts';
 import { unshelve, useShelf } from './draft-shelf.ts';
 import { type Draft, draftName, newDraftId } from './drafts.ts';
-import { goToLesson } from './lesson-place.ts';
+import { goToLesson, isHandInText, openAnswers } from './lesson-place.ts';
 import { messageOf, notify } from './notices.ts';
 import { baseName, filesIn, pickFile, supplySources } from './source-files.ts';
 import { openDocument, type State, useStore } from './store.ts';
@@ -32,6 +32,7 @@ export async function openFile(file: File): Promise<void> {
   if (named !== undefined) return openSourceFile(file, named);
   await withTextOf(file, (source) => {
     if (isLessonText(source)) goToLesson({ text: source });
+    else if (isHandInText(source)) openAnswers(file);
     else openDocument({ kind: 'draft', id: newDraftId(), title: file.name }, source);
   });
 }

@@ -1,8 +1,12 @@
 // A student's work as a file of answers, out and in.
+import { create } from 'zustand';
 import { type Answer, readHandIn } from '../lessons/answers.ts';
 import { isExercise, type Step } from '../lessons/schema.ts';
 import { allSteps, markAllWork, markKept, markWork, statusOfKept } from './lesson-marks.ts';
 import { saveWork, useProgress, type Work, workKey, workOn } from './lesson-progress.ts';
+
+/** The name to hand in under. It is not stored, since the next student may use the same computer. */
+export const useStudent = create<{ readonly name: string }>(() => ({ name: '' }));
 
 export async function answersSoFar(): Promise<Answer[]> {
   await markAllWork();
@@ -26,9 +30,11 @@ function codeToHandIn({ solved, source }: Work, step: Step | undefined): string 
  */
 export async function restoreAnswers(text: string): Promise<{ restored: number; kept: number }> {
   const steps = allSteps();
+  const { student, answers } = readHandIn(text);
+  if (!useStudent.getState().name.trim()) useStudent.setState({ name: student });
   // All that needs no mark is saved before the first mark is awaited, so that a reload loses none of it.
   const taken = await Promise.all(
-    readHandIn(text).answers.map(async (answer) => {
+    answers.map(async (answer) => {
       const key = workKey(answer.lesson, answer.step);
       const tookChoice = restoreRecord(key, answer);
       if (answer.source === undefined) return tookChoice;

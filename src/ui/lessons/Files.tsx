@@ -1,10 +1,10 @@
 // Lessons and answers as files.
 import { Download, FolderOpen, type LucideIcon, Upload } from 'lucide-react';
-import { type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { writeHandIn } from '../../lessons/answers.ts';
 import { LIMITS } from '../../lessons/limits.ts';
-import { answersSoFar, restoreAnswers } from '../../state/lesson-answers.ts';
-import { goToLesson } from '../../state/lesson-place.ts';
+import { answersSoFar, restoreAnswers, useStudent } from '../../state/lesson-answers.ts';
+import { goToLesson, useArrivingAnswers } from '../../state/lesson-place.ts';
 import { useProgress } from '../../state/lesson-progress.ts';
 import { messageOf, notify } from '../../state/notices.ts';
 import { plural } from '../plural.ts';
@@ -22,10 +22,23 @@ export function OpenLesson(): ReactNode {
 }
 
 export function HandIn(): ReactNode {
-  const [student, setStudent] = useState('');
+  const student = useStudent(({ name }) => name);
+  const arriving = useArrivingAnswers(({ file }) => file);
+  useEffect(() => {
+    if (!arriving || useArrivingAnswers.getState().file !== arriving) return;
+    useArrivingAnswers.setState({ file: undefined });
+    void read(arriving, LIMITS.handInCharacters, restore);
+  }, [arriving]);
   const hasWork = useProgress(({ work }) => Object.keys(work).length > 0);
   return (
-    <section className="lesson-section" aria-label="Hand in">
+    <form
+      className="lesson-section"
+      aria-label="Hand in"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void exportAnswers(student.trim());
+      }}
+    >
       <h3>Hand in</h3>
       <p>Your answers to all lessons go in one file. It can also carry your work to another computer.</p>
       <label>
@@ -33,19 +46,21 @@ export function HandIn(): ReactNode {
         <input
           className="field"
           autoComplete="name"
+          required
+          pattern=".*\S.*"
           maxLength={LIMITS.lineCharacters}
           value={student}
-          onChange={({ target }) => setStudent(target.value)}
+          onChange={({ target }) => useStudent.setState({ name: target.value })}
         />
       </label>
       <div className="lesson-buttons">
-        <button className="button is-primary" disabled={!hasWork} onClick={() => void exportAnswers(student.trim())}>
+        <button className="button is-primary" disabled={!hasWork}>
           <Download aria-hidden />
           Export answers
         </button>
         <FileButton icon={Upload} label="Restore answers" limit={LIMITS.handInCharacters} onText={restore} />
       </div>
-    </section>
+    </form>
   );
 }
 
@@ -78,20 +93,21 @@ interface FileButtonProps {
 
 const MOST_BYTES_PER_CHARACTER = 3;
 
+async function read(file: File, limit: number, onText: FileButtonProps['onText']): Promise<void> {
+  try {
+    if (file.size > limit * MOST_BYTES_PER_CHARACTER)
+      throw new Error(`it is longer than the limit of ${limit} characters`);
+    await onText(await file.text());
+  } catch (error) {
+    notify({ topic: 'open', tone: 'error', message: `${file.name} was not opened: ${messageOf(error)}.` });
+  }
+}
+
 function FileButton({ icon: Icon, label, limit, onText }: FileButtonProps): ReactNode {
   const input = useRef<HTMLInputElement>(null);
-  async function read(file: File): Promise<void> {
-    try {
-      if (file.size > limit * MOST_BYTES_PER_CHARACTER)
-        throw new Error(`it is longer than the limit of ${limit} characters`);
-      await onText(await file.text());
-    } catch (error) {
-      notify({ topic: 'open', tone: 'error', message: `${file.name} was not opened: ${messageOf(error)}.` });
-    }
-  }
   return (
     <>
-      <button className="button is-outlined" onClick={() => input.current?.click()}>
+      <button type="button" className="button is-outlined" onClick={() => input.current?.click()}>
         <Icon aria-hidden />
         {label}
       </button>
@@ -100,7 +116,7 @@ function FileButton({ icon: Icon, label, limit, onText }: FileButtonProps): Reac
         type="file"
         hidden
         onChange={({ target }) => {
-          if (target.files?.[0]) void read(target.files[0]);
+          if (target.files?.[0]) void read(target.files[0], limit, onText);
           target.value = '';
         }}
       />
