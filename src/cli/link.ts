@@ -6,9 +6,9 @@ import { readLesson } from '../lessons/read-lesson.ts';
 import { encodePermalink } from '../link/index.ts';
 import type { Permalink } from '../link/index.ts';
 import { encodeLessonLink, isLessonText } from '../link/lesson-link.ts';
+import { LOCAL_SITE } from '../link/local-site.ts';
 import { readAs } from './files.ts';
 import { print } from './output.ts';
-import { LOCAL_SITE } from './serve.ts';
 
 interface LinkOptions extends Pick<Permalink, 'stage' | 'embed'> {
   readonly site: string;

@@ -5,6 +5,7 @@ import { checkCommand } from './check.ts';
 import { compileCommand } from './compile.ts';
 import { gradeCommand } from './grade.ts';
 import { linkCommand } from './link.ts';
+import { openCommand } from './open.ts';
 import { print } from './output.ts';
 import { reportCommand } from './report.ts';
 import { serveCommand } from './serve.ts';
@@ -17,6 +18,7 @@ const program = new Command('mirscope')
   .addCommand(checkCommand)
   .addCommand(gradeCommand)
   .addCommand(linkCommand)
+  .addCommand(openCommand)
   .addCommand(reportCommand)
   .addCommand(serveCommand);
 

@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import { EXAMPLES } from '../examples/index.ts';
 import { decodeLessonLink, encodeLessonLink } from '../link/lesson-link.ts';
+import { isOpenedByCommand } from '../link/opened-file.ts';
 import { decodeOptions, decodePermalink, encodeOptions, encodePermalink } from '../link/permalink.ts';
 import { saveNow, TAB_DRAFT_KEY } from './autosave.ts';
 import { openDraft, openExample } from './documents.ts';
@@ -23,7 +24,8 @@ export function startAddress(): void {
     shelved(readStored(TAB_DRAFT_KEY, 'sessionStorage')) ??
     useShelf.getState().drafts[0];
   if (!openAddress(location.hash.slice(1))) {
-    showDraftOrOpening(draft);
+    if (isOpenedByCommand(location.pathname) && !draftOfEntry(history.state)) awaitOpenedFile();
+    else showDraftOrOpening(draft);
     history.replaceState(entryState(), '');
   }
   // Unlike `hashchange`, this also comes between two drafts.
@@ -39,6 +41,10 @@ export function startAddress(): void {
     if (state.origin !== previous.origin) updateAddress();
     else timer = setTimeout(updateAddress, ADDRESS_DELAY_MILLISECONDS);
   });
+}
+
+function awaitOpenedFile(): void {
+  openDocument({ kind: 'file', id: '', title: 'Opening…' }, '');
 }
 
 function shelved(id: unknown): Draft | undefined {
@@ -107,6 +113,7 @@ function updateAddress(): void {
   const fragments = {
     draft: () => '',
     lesson: () => '',
+    file: () => '',
     link: () => encodePermalink({ source, ...options, selection }),
     example: () => [new URLSearchParams({ example: origin.id }), encodeOptions(options)].filter(Boolean).join('&'),
   };

@@ -9,7 +9,7 @@ import type { Focus } from './focus.ts';
 
 /** Where the text on show came from. Editing turns it into a draft, unless it is a lesson's. */
 export interface Origin {
-  readonly kind: 'example' | 'link' | 'draft' | 'lesson';
+  readonly kind: 'example' | 'link' | 'draft' | 'lesson' | 'file';
   readonly id: string;
   readonly title: string;
 }
@@ -73,6 +73,11 @@ export function openDocument(origin: Origin, source: string, { selection, ...opt
     selection,
     openCount: openCount + 1,
   }));
+}
+
+/** A new version of the same document, which keeps the stage and the selection. */
+export function replaceSource(source: string): void {
+  useStore.setState(({ options, selection }) => ({ source, options: { ...options, step: undefined }, selection: withoutIds(selection) }));
 }
 
 export function editSource(source: string): void {

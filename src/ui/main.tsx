@@ -4,6 +4,7 @@ import { StrictMode } from 'react';
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import opening from 'virtual:opening';
+import { isOpenedByCommand } from '../link/opened-file.ts';
 import { startAddress } from '../state/address.ts';
 import { afterPaint } from '../state/after-paint.ts';
 import { startAutosave } from '../state/autosave.ts';
@@ -21,6 +22,7 @@ startCompiling(opening);
 afterPaint(startChecking);
 startKeys();
 startFileDrop();
+if (isOpenedByCommand(location.pathname)) void import('../state/opened-file.ts').then((file) => file.startOpenedFile());
 
 // Rendering at once puts the opening diagrams in the first frame, ahead of the downloads that wait for it.
 flushSync(() => {

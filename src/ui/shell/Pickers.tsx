@@ -53,7 +53,7 @@ export function DocumentPicker(): ReactNode {
   }
   return (
     <Picker label="Example" value={`${origin.kind}:${origin.id}`} onChange={open}>
-      {(origin.kind === 'link' || origin.kind === 'lesson') && (
+      {origin.kind !== 'example' && origin.kind !== 'draft' && (
         <option value={`${origin.kind}:${origin.id}`}>{origin.title}</option>
       )}
       {drafts.length > 0 && (

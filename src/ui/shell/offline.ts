@@ -1,9 +1,12 @@
 /// <reference types="vite-plugin-pwa/client" />
 import { registerSW } from 'virtual:pwa-register';
+import { isOpenedByCommand } from '../../link/opened-file.ts';
 import { notify } from '../../state/notices.ts';
 
 /** Caches the site for use offline. A new release waits for a reload in each tab, so that it never interrupts anyone. */
 export function startOffline(): void {
+  // Each run of the command has a new address, and would leave a copy of the site behind.
+  if (isOpenedByCommand(location.pathname)) return;
   const activate = registerSW({
     immediate: true,
     onNeedRefresh: () => {
