@@ -1,12 +1,13 @@
-// Builds the site and runs the browser tests against it.
+// Builds the site and the command, and runs the browser tests against them.
 import { spawnSync } from 'node:child_process';
 import { findBrowser } from './find-browser.ts';
 
 const browser = findBrowser();
 if (browser) {
   const env = { ...process.env, MIRSCOPE_BROWSER: browser };
+  const steps = 'npx vite build && npx vite build --config vite.library.config.ts && npx playwright test';
   process.exitCode =
-    spawnSync('npx vite build && npx playwright test', { shell: true, stdio: 'inherit', env }).status ?? 1;
+    spawnSync(steps, { shell: true, stdio: 'inherit', env }).status ?? 1;
 } else {
   console.error(
     'The e2e tests were skipped: no browser was found. Install Chromium (`apt-get install chromium`, or ' +

@@ -34,14 +34,15 @@ export function sourceArguments(extension: string, flags: readonly string[]): Ar
   const forBoth = flags.flatMap((flag, index) => (flags[index - 1] === '-mllvm' ? ['-mllvm', flag] : []));
   return {
     clang: [...LANGUAGES.get(extension)!(gpu), '-O2', '-gline-tables-only', ...forClang, ...forBoth, '-S', '-emit-llvm'],
-    llc: [level, ...flags.filter(isForLlc)],
+    llc: [`-mcpu=${gpu.split(':')[0]}`, level, ...flags.filter(isForLlc)],
   };
 }
 
-/** `text` is empty for bitcode. A function's own `target-cpu` beats `-mcpu`. */
+/** `text` is empty for bitcode. The assembly's header names the GPU of `-mcpu`, whatever the functions say. */
 export function irArguments(text: string, flags: readonly string[]): string[] {
   const lacks = (pattern: RegExp): boolean => !flags.some((flag) => pattern.test(flag));
   const needsTriple = text !== '' && !/^\s*target triple/m.test(text) && lacks(/^--?m(triple|arch)/);
-  const needsCpu = text !== '' && !text.includes('"target-cpu"') && lacks(/^--?mcpu/);
-  return [...(needsTriple ? [`-mtriple=${TRIPLE}`] : []), ...(needsCpu ? [`-mcpu=${DEFAULT_CPU}`] : []), ...flags];
+  const needsCpu = text !== '' && lacks(/^--?mcpu/);
+  const cpu = /"target-cpu"="(\w+)"/.exec(text)?.[1] ?? DEFAULT_CPU;
+  return [...(needsTriple ? [`-mtriple=${TRIPLE}`] : []), ...(needsCpu ? [`-mcpu=${cpu}`] : []), ...flags];
 }
