@@ -6,8 +6,7 @@ const browser = findBrowser();
 if (browser) {
   const env = { ...process.env, MIRSCOPE_BROWSER: browser };
   const steps = 'npx vite build && npx vite build --config vite.library.config.ts && npx playwright test';
-  process.exitCode =
-    spawnSync(steps, { shell: true, stdio: 'inherit', env }).status ?? 1;
+  process.exitCode = spawnSync(steps, { shell: true, stdio: 'inherit', env }).status ?? 1;
 } else {
   console.error(
     'The e2e tests were skipped: no browser was found. Install Chromium (`apt-get install chromium`, or ' +

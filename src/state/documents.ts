@@ -2,6 +2,8 @@
 import { requireText } from '../compiler/syntax/require-text.ts';
 import { EXAMPLES } from '../examples/index.ts';
 import { isLessonText } from '../link/lesson-link.ts';
+import { LOCAL_SITE } from '../link/local-site.ts';
+import { isOpenedByCommand } from '../link/opened-file.ts';
 import { MAX_UNPACKED_BYTES } from '../link/packed-text.ts';
 import { decodeOptions, encodePermalink, type Permalink } from '../link/permalink.ts';
 import { saveNow } from './autosave.ts';
@@ -79,5 +81,7 @@ export function permalinkOf({ source, options, selection, latest }: State): Perm
 }
 
 export function addressOf(link: Permalink): string {
-  return new URL(`#${encodePermalink(link)}`, location.href).href;
+  // The address of `mirscope open` is a secret, and lasts only while the command runs.
+  const site = isOpenedByCommand(location.pathname) ? LOCAL_SITE : location.href;
+  return new URL(`#${encodePermalink(link)}`, site).href;
 }

@@ -77,7 +77,11 @@ export function openDocument(origin: Origin, source: string, { selection, ...opt
 
 /** A new version of the same document, which keeps the stage and the selection. */
 export function replaceSource(source: string): void {
-  useStore.setState(({ options, selection }) => ({ source, options: { ...options, step: undefined }, selection: withoutIds(selection) }));
+  useStore.setState(({ options, selection }) => ({
+    source,
+    options: { ...options, step: undefined },
+    selection: withoutIds(selection),
+  }));
 }
 
 export function editSource(source: string): void {

@@ -33,7 +33,15 @@ export function sourceArguments(extension: string, flags: readonly string[]): Ar
   // Some of the -mllvm options are for the optimizer, which runs in clang.
   const forBoth = flags.flatMap((flag, index) => (flags[index - 1] === '-mllvm' ? ['-mllvm', flag] : []));
   return {
-    clang: [...LANGUAGES.get(extension)!(gpu), '-O2', '-gline-tables-only', ...forClang, ...forBoth, '-S', '-emit-llvm'],
+    clang: [
+      ...LANGUAGES.get(extension)!(gpu),
+      '-O2',
+      '-gline-tables-only',
+      ...forClang,
+      ...forBoth,
+      '-S',
+      '-emit-llvm',
+    ],
     llc: [`-mcpu=${gpu.split(':')[0]}`, level, ...flags.filter(isForLlc)],
   };
 }

@@ -42,7 +42,8 @@ export async function builderOf(job: Job): Promise<Build> {
   }
   if (flags.length > 0) throw new Error(`${basename(path)} opens with no compiler, so it takes no flags`);
   return async () => {
-    if ((await sizeOf(path)) > LIMITS.log) throw new Error(`${path} is larger than the limit of ${LIMITS.log / 2 ** 20} MB`);
+    if ((await sizeOf(path)) > LIMITS.log)
+      throw new Error(`${path} is larger than the limit of ${LIMITS.log / 2 ** 20} MB`);
     return { text: await readInput(path), remarks: [] };
   };
 }
@@ -80,7 +81,11 @@ async function logOf(llc: Program, flags: readonly string[], path: string, signa
   const args = ['-print-after-all', ...flags];
   const { stdout, stderr, hasFailed } = await run(llc.path, [...args, path, '-o', '-'], signal);
   const name = basename(llc.path);
-  if (!stderr.includes('*** IR Dump ')) throw new Error(`${name} ${hasFailed ? 'failed' : 'ran no pass'}:\n${stderr.trim()}`);
-  const remarks = [[llc.path, ...args].join(' '), ...(hasFailed ? [`${name} failed, so this is its log up to then.`] : [])];
+  if (!stderr.includes('*** IR Dump '))
+    throw new Error(`${name} ${hasFailed ? 'failed' : 'ran no pass'}:\n${stderr.trim()}`);
+  const remarks = [
+    [llc.path, ...args].join(' '),
+    ...(hasFailed ? [`${name} failed, so this is its log up to then.`] : []),
+  ];
   return { text: hasFailed ? stderr : stderr + stdout, remarks };
 }

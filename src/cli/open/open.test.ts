@@ -83,7 +83,8 @@ describe('the server', () => {
     await once(server, 'listening');
     onTestFinished(() => void server.close().closeAllConnections());
     const { port } = server.address();
-    const ask = async (url, options) => (await once(request({ host: '127.0.0.1', port, path: url, ...options }).end(), 'response'))[0];
+    const ask = async (url, options) =>
+      (await once(request({ host: '127.0.0.1', port, path: url, ...options }).end(), 'response'))[0];
     return { path, folder, port, ask };
   }
 
@@ -113,7 +114,8 @@ describe('the server', () => {
 });
 
 const [clang, llc] = ['clang-22', 'llc-22'].map((name) => which.sync(name, { nothrow: true }));
-if (!clang || !llc) console.warn('The tests of `mirscope open` with a compiler are skipped: they need clang-22 and llc-22.');
+if (!clang || !llc)
+  console.warn('The tests of `mirscope open` with a compiler are skipped: they need clang-22 and llc-22.');
 
 describe.skipIf(!clang || !llc)('with a compiler', { timeout: 60_000 }, () => {
   const FILES = {
@@ -128,7 +130,9 @@ describe.skipIf(!clang || !llc)('with a compiler', { timeout: 60_000 }, () => {
     const file = await watched(join(folderOf(FILES), name), { clang, llc, flags: ['-mcpu=gfx942'] });
     expect(report({ source: file.text }).functions.find((each) => each.name === 'k').steps.length).toBeGreaterThan(50);
     expect(file.text.split('End machine code').at(-1)).toMatch(/amdgcn_target .*gfx942[^]*v_mul_f32/);
-    expect(file.sources.map((source) => source.text)).toEqual(name === 'k.ll' ? [] : expect.arrayContaining([FILES[name]]));
+    expect(file.sources.map((source) => source.text)).toEqual(
+      name === 'k.ll' ? [] : expect.arrayContaining([FILES[name]]),
+    );
   });
 
   test('an error is given in the words of the compiler, and the last good text stays', async () => {

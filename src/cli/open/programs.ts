@@ -56,6 +56,7 @@ export async function findProgram(name: 'clang' | 'llc', named?: string, version
   // A relative entry would run whatever lies in the folder of a downloaded kernel.
   const found = await installed(name, (process.env.PATH ?? '').split(delimiter).filter(isAbsolute));
   const program = found.find((each) => each.version === version) ?? found.at(0);
-  if (!program) throw new Error(`there is no ${name} or ${name}-NN on the PATH. Install LLVM, or name one with --${name}`);
+  if (!program)
+    throw new Error(`there is no ${name} or ${name}-NN on the PATH. Install LLVM, or name one with --${name}`);
   return program;
 }

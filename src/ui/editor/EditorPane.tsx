@@ -70,6 +70,7 @@ function EditorHead(): ReactNode {
     example: EXAMPLES.find(({ id }) => id === origin.id)?.summary,
     lesson: 'Edits are kept with this step of the lesson.',
     link: 'Edits are kept as a draft.',
+    file: 'Refreshed when the file is saved. Edits here are kept as a draft.',
     draft: isUnsaved ? 'Not saved: storage is full or blocked.' : 'Draft, saved in this browser.',
   };
   return (
