@@ -1,7 +1,5 @@
 // What the hardware, the runtime or a caller tells a wave about its place in the grid.
-import { launchOf } from '../analysis/launch.ts';
-import { attached } from '../ir/metadata.ts';
-import type { IrGlobal } from '../ir/global.ts';
+import { largestWorkItemId, launchOf } from '../analysis/launch.ts';
 import { alignTo } from '../ir/layout.ts';
 import type { ArgumentLocation } from '../mir/function-info.ts';
 import type { MachineFunction } from '../mir/function.ts';
@@ -105,9 +103,7 @@ export class Launch {
   /** `reads` has the names of the preloaded values that the function asks for. */
   constructor(fn: MachineFunction, target: Subtarget, reads: ReadonlySet<string>, seed: number, isReadable: boolean) {
     const most = launchOf(fn.ir, target).groupSizes[1];
-    const { symbol } = fn.ir as { symbol?: IrGlobal };
-    const required = symbol && attached(symbol.metadata, 'reqd_work_group_size');
-    const limits = (this.limits = [0, 1, 2].map((axis) => Number(required?.integer(axis) ?? most)));
+    const limits = (this.limits = [0, 1, 2].map((axis) => largestWorkItemId(fn.ir, target, axis) + 1));
     const isRequired = limits.some((limit) => limit !== most);
     const row = Math.min(most, reads.has('workItemIDY') || reads.has('workItemIDZ') ? SHORT_ROW : most);
     const rows = reads.has('workItemIDZ') && most >= 4 * row ? 2 : Math.floor(most / row);

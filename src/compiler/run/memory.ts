@@ -36,8 +36,8 @@ export interface AtomicAccess {
   readonly isCertain: boolean;
 }
 
-/** Of at most a dword in one lane. Each is remembered, so a run that makes more is given up. */
-const MOST_WRITES = 100_000;
+/** Each stored byte is remembered, so a run that stores more is given up. */
+const MOST_BYTES = 200_000;
 
 /** A flat address leads to one of the others. */
 export type Reach = Space | 'flat';
@@ -81,6 +81,8 @@ export class Memory {
   barriers = 0;
   /** For each byte of LDS, how many had been passed when it was last written. */
   readonly barriersBefore = new Map<bigint, number>();
+
+  private storedBytes = 0;
 
   /** In any space. Any other dword is read whole, which is much quicker. */
   private readonly writtenDwords = new Set<bigint>();
@@ -143,12 +145,13 @@ export class Memory {
         this.stack.store(lowDword(value), bytes, lane, data);
         continue;
       }
+      this.storedBytes += bytes;
+      if (this.storedBytes > MOST_BYTES) throw new RunStop('step limit', `no end after storing ${MOST_BYTES} bytes`);
       const address = placeOf(space, value, lane);
       for (let start = 0; start < bytes; start += 4) {
         const turns = Array.from({ length: Math.min(4, bytes - start) }, (_, offset) =>
           writeByte(space, byteAddress(space, address, start + offset), slice(data, 8 * (start + offset), 8)),
         );
-        if (this.writes.length >= MOST_WRITES) throw new RunStop('step limit', `no end after ${MOST_WRITES} stores`);
         this.writes.push({
           space,
           address: byteAddress(space, address, start),

@@ -178,6 +178,36 @@ pair(
   ],
 );
 
+const VARIABLES = `--- |
+  @table = internal addrspace(4) constant { i8, [2 x i16] } { i8 1, [2 x i16] [i16 20, i16 300] }
+  @a = internal addrspace(3) global i32 poison
+  @b = internal addrspace(3) global i32 poison
+  define amdgpu_kernel void @f() { ret void }
+...
+`;
+const storing = (value, a, b) =>
+  VARIABLES +
+  mir(
+    `${value}
+    %a:_(p3) = ${a}
+    %b:_(p3) = ${b}
+    %zero:_(s32) = G_CONSTANT i32 0
+    G_STORE %v, %a :: (store (s32), addrspace 3)
+    G_STORE %zero, %b :: (store (s32), addrspace 3)
+    S_ENDPGM 0`,
+    'machineFunctionInfo:\n  isEntryFunction: true',
+  );
+
+pair(
+  'a constant, stored to LDS variables in some order,',
+  storing('%p:_(p4) = G_GLOBAL_VALUE @table\n%v:_(s32) = G_LOAD %p :: (load (s32), addrspace 4)', 'G_GLOBAL_VALUE @a', 'G_GLOBAL_VALUE @b'),
+  storing('%v:_(s32) = G_CONSTANT i32 1310721', 'G_CONSTANT i32 0', 'G_CONSTANT i32 4'),
+  [
+    ['1310721', '1310720'],
+    ['i32 4\n', 'i32 0\n'],
+  ],
+);
+
 const [WRITE, READ] = [
   'DS_WRITE_B32_gfx9 $vgpr1, $vgpr0, 0, 0, implicit $exec\n',
   '$vgpr0 = DS_READ_B32_gfx9 $vgpr1, 64, 0, implicit $exec\n',

@@ -2,7 +2,7 @@
 import { memberOf } from '../ir/constants.ts';
 import type { Constant } from '../ir/constants.ts';
 import type { IrGlobal } from '../ir/global.ts';
-import { abiAlignment, alignTo, allocationSize, bitsOf, structLayout } from '../ir/layout.ts';
+import { abiAlignment, alignTo, allocationSize, bitsOf, isSized, structLayout } from '../ir/layout.ts';
 import { attached } from '../ir/metadata.ts';
 import { memberType } from '../ir/types.ts';
 import type { MachineFunction } from '../mir/function.ts';
@@ -11,13 +11,13 @@ import { noiseOf } from './draws.ts';
 import { notModelled } from './stops.ts';
 
 export const symbolOf = ({ ir }: MachineFunction, name: string): IrGlobal | undefined =>
-  (ir.values.get(`@${name}`) as { global?: IrGlobal } | undefined)?.global;
+  ir.values.get(`@${name}`)?.global;
 
 export const noiseOfText = (text: string): number => noiseOf(...Array.from(text, (each) => each.charCodeAt(0)));
 
 const fixedAddressOf = ({ metadata }: IrGlobal): bigint | undefined =>
   attached(metadata, 'absolute_symbol')?.integer(0);
-const sizeOf = ({ valueType }: IrGlobal): number => allocationSize(valueType);
+const sizeOf = ({ valueType }: IrGlobal): number => (isSized(valueType) ? allocationSize(valueType) : 0);
 
 /** The LDS variables that the code names and that have no address yet. Like the legalizer, it starts from the end. */
 export function unplacedVariablesOf(fn: MachineFunction): IrGlobal[] {
@@ -68,7 +68,6 @@ export class Variables {
   addressOf(fn: MachineFunction, name: string): bigint {
     const symbol = symbolOf(fn, name);
     if (symbol && symbol.role !== 'variable' && symbol.role !== 'function') notModelled(`the ${symbol.role} @${name}`);
-    if (!symbol && fn.ir.values.get(`@${name}`)?.addressSpace) notModelled(`the variable @${name}`);
     const space = symbol?.type.addressSpace ?? AddressSpace.global;
     const mayHaveLds = fn.info.isEntryFunction || fn.ir.callingConvention.startsWith('amdgpu_');
     if (space === AddressSpace.local && !mayHaveLds && name !== 'llvm.amdgcn.module.lds')

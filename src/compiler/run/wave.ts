@@ -89,8 +89,6 @@ export class Wave {
   /** What the function was given under this key of `argumentInfo`. */
   preloaded(name: string, lane: number): Bits {
     const { fn, target, inputs, call } = this;
-    if (fn.ir.attributes.has('!reqd_work_group_size') && name.startsWith('workItemID'))
-      notModelled('a required work-group size');
     if (name === 'kernargSegmentPtr' && !fn.info.arguments[name]) return known(0, 64);
     if (name === 'implicitArgPtr' && fn.info.isEntryFunction)
       return known(this.preloaded('kernargSegmentPtr', lane).value + BigInt(implicitArgumentsStart(fn, target)), 64);

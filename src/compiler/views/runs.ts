@@ -7,6 +7,7 @@ import { formatBits, known, slice, split } from '../run/bits.ts';
 import type { Dword } from '../run/dword.ts';
 import { execute } from '../run/execute.ts';
 import { Inputs, READABLE_SEEDS, STYLE_COUNT } from '../run/inputs.ts';
+import type { Callees } from '../run/inputs.ts';
 import { shapeOf, WHOLE_WAVE } from '../run/registers.ts';
 import { resultPairs } from '../run/results.ts';
 import type { Signature } from '../run/signature.ts';
@@ -106,10 +107,11 @@ export function instructiveInputs(
   target: Subtarget,
   signature: Signature,
   given: Partial<InputChoice>,
+  callees?: Callees,
 ): Inputs {
   let best: { inputs: Inputs; score: number } | undefined;
   for (const seed of [0, 1, 2].flatMap((round) => READABLE_SEEDS.map((each) => each + round * STYLE_COUNT))) {
-    const inputs = new Inputs(signature, { ...given, seed });
+    const inputs = new Inputs(signature, { ...given, seed }, callees);
     let smallerSide = 0;
     const onStep = (_: Instruction, { activeLanes: { length }, size }: Wave): void => {
       smallerSide = Math.max(smallerSide, Math.min(length, size - length));

@@ -1,11 +1,14 @@
 // Answers questions about running one function, at any of its stages.
 import { isError, readSource } from '../driver/source.ts';
+import type { Source } from '../driver/source.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { Trials } from '../run/check.ts';
 import { Inputs } from '../run/inputs.ts';
+import type { Callees } from '../run/inputs.ts';
 import type { Scope } from '../run/results.ts';
 import { Signature } from '../run/signature.ts';
 import { printBody, printMir } from '../syntax/mir/print.ts';
+import { calleesIn } from '../timeline/callees.ts';
 import { checkVersions, runnableIn, runnableOf, scopeOf, stageVerdicts, VERSION_SCOPE } from '../timeline/checks.ts';
 import type { Runnable } from '../timeline/checks.ts';
 import { once } from '../timeline/once.ts';
@@ -33,7 +36,10 @@ export class StageRuns implements Runs {
   private readonly findIsTooLong = once(() =>
     this.runnable.some(({ fn }) => fn.instructions.length > LONGEST_FUNCTION),
   );
-  private readonly pending = once(() => stageVerdicts(this.runnable, this.timeline.target));
+  private readonly pending = once(() => stageVerdicts(this.runnable, this.timeline.target, { callees: this.callees }));
+  /** The source is read again only if something is called. */
+  private readonly findCallees = once(() => calleesIn(this.read(this.text)));
+  private readonly callees: Callees = (name) => this.findCallees()(name);
   private readonly verdicts = new Map<StageId, Verdict>();
 
   /** `text` is the source, of which the timeline's function is a part. */
@@ -76,7 +82,7 @@ export class StageRuns implements Runs {
     const { fn, errors, refusal } = this.readVersion(text);
     if (!fn) return { errors, verdict: refusal, inputs: [] };
     const [original, { target }] = [this.runnable[0].fn, this.timeline];
-    const verdict = checkVersions(original, fn, target);
+    const verdict = checkVersions(original, fn, target, { callees: this.callees });
     if (verdict.kind !== 'different') return { errors, verdict, inputs: [] };
     return { errors, verdict, inputs: inputViews(original, target, this.choose(verdict.input, fn), verdict.lane) };
   }
@@ -102,20 +108,19 @@ export class StageRuns implements Runs {
     return this.runnable.findIndex(({ snapshot }) => snapshot.key === id);
   }
 
+  private read(text: string): Source {
+    const { triple, target } = this.timeline;
+    const picks = { cpu: target.name, features: target.features };
+    return readSource(text, { ...picks, triple, picks, unknown: [] });
+  }
+
   private readVersion(text: string): { fn?: MachineFunction; errors: Diagnostic[]; refusal?: Verdict } {
     const refuse = (kind: 'not modelled' | 'inconclusive', reason: string) => ({
       errors: [],
       refusal: { kind, reason },
     });
-    const { triple, target } = this.timeline;
     if (this.runnable.length === 0) return refuse('inconclusive', 'the source has no function that can be run');
-    const { functions, diagnostics } = readSource(text, {
-      cpu: target.name,
-      features: target.features,
-      triple,
-      picks: { cpu: target.name, features: target.features },
-      unknown: [],
-    });
+    const { functions, diagnostics } = this.read(text);
     const errors = diagnostics.filter(isError);
     if (errors.length > 0) return { errors };
     const { name } = this.runnable[0].fn;
@@ -144,8 +149,8 @@ export class StageRuns implements Runs {
   private choose({ seed, ...given }: Partial<InputChoice>, version?: MachineFunction): Inputs {
     const [first, { target }] = [this.runnable[0].fn, this.timeline];
     const signature = new Signature(first, target, version);
-    if (seed !== undefined) return new Inputs(signature, { ...given, seed });
-    return instructiveInputs(first, target, signature, given);
+    if (seed !== undefined) return new Inputs(signature, { ...given, seed }, this.callees);
+    return instructiveInputs(first, target, signature, given, this.callees);
   }
 
   private track({ fn, stage }: Side, inputs: Inputs): Track {
