@@ -200,7 +200,11 @@ const storing = (value, a, b) =>
 
 pair(
   'a constant, stored to LDS variables in some order,',
-  storing('%p:_(p4) = G_GLOBAL_VALUE @table\n%v:_(s32) = G_LOAD %p :: (load (s32), addrspace 4)', 'G_GLOBAL_VALUE @a', 'G_GLOBAL_VALUE @b'),
+  storing(
+    '%p:_(p4) = G_GLOBAL_VALUE @table\n%v:_(s32) = G_LOAD %p :: (load (s32), addrspace 4)',
+    'G_GLOBAL_VALUE @a',
+    'G_GLOBAL_VALUE @b',
+  ),
   storing('%v:_(s32) = G_CONSTANT i32 1310721', 'G_CONSTANT i32 0', 'G_CONSTANT i32 4'),
   [
     ['1310721', '1310720'],
