@@ -1,6 +1,6 @@
 import { translationAdvice } from '../driver/advice.ts';
 import { mirOf } from '../driver/code.ts';
-import type { Language } from '../driver/code.ts';
+import type { Code, Language } from '../driver/code.ts';
 import { namesPasses, parseKnownFlags, UsageError } from '../driver/flags.ts';
 import type { Flags } from '../driver/flags.ts';
 import { requestedPasses } from '../driver/plan.ts';
@@ -10,6 +10,7 @@ import { runPasses } from '../driver/run.ts';
 import { DEFAULT_CPU, featureWarnings, isError, readSource } from '../driver/source.ts';
 import type { Source, SourceFunction } from '../driver/source.ts';
 import { suggestPass } from '../driver/stages.ts';
+import type { IrDefinition } from '../ir/definition.ts';
 import { functionsIn } from '../language/symbols.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { FatalError, NotModelled } from '../rewrite/failures.ts';
@@ -37,7 +38,7 @@ export function llc(args: readonly string[], source: string, hooks: LlcHooks = {
   try {
     const flags = flagsFor(args, source);
     if (flags.input && flags.input !== '-') report = new Report(flags.input, source);
-    return compileFile(source, { flags, report, hooks });
+    return compileFile(source, { flags, report, hooks, notes: new Set(), changedIr: [] });
   } catch (error) {
     if (!(error instanceof UsageError || error instanceof UnknownTarget)) throw error;
     if (error instanceof UnmodelledTarget) {
@@ -67,6 +68,10 @@ interface Job {
   readonly flags: Flags;
   readonly report: Report;
   readonly hooks: LlcHooks;
+  /** Those that have been said. */
+  readonly notes: Set<string | undefined>;
+  /** What passes have made of the functions of LLVM IR. */
+  readonly changedIr: IrDefinition[];
 }
 
 function compileFile(text: string, job: Job): LlcResult {
@@ -80,23 +85,27 @@ function compileFile(text: string, job: Job): LlcResult {
   if (source.functions.length === 0) report.add('warning', 'there is no function in the input');
 
   const finished: MachineFunction[] = [];
+  let declined = 0;
   for (const entry of inModuleOrder(source.functions, source.module)) {
     const outcome = compileFunction(entry, source, job);
     if (outcome === 'error') return { stdout: '', stderr: report.text, status: 1 };
-    if (outcome !== 'declined') finished.push(outcome);
+    if (outcome === 'declined') declined++;
+    else if (outcome.language === 'mir') finished.push(outcome.fn);
   }
   const target = source.functions[0]?.target ?? source.target;
-  const isWhole = finished.length === source.functions.length;
+  const isWhole = declined === 0;
+  const module = source.moduleWith(job.changedIr);
   // A definition that has lost its MIR would stop llc from carrying on.
   const print = isWhole ? printMir : printExtract;
-  const stdout = finished.length > 0 ? print(finished, source.module, target) : '';
+  const endsInIr = isWhole && job.changedIr.length > 0;
+  const stdout = finished.length > 0 ? print(finished, module, target) : endsInIr ? module! : '';
   return { stdout, stderr: report.text, status: isWhole ? 0 : 2 };
 }
 
 const FOREIGN_PASS_ADVICE =
   '. -run-pass=none reads the code as it is. To see what the pass does, run llc with it and open the output';
 
-function compileFunction(entry: SourceFunction, source: Source, job: Job): MachineFunction | 'declined' | 'error' {
+function compileFunction(entry: SourceFunction, source: Source, job: Job): Code | 'declined' | 'error' {
   const { name, target } = entry;
   const decline = (what: string, language?: Language, span = entry.span): 'declined' => {
     const advice = language === 'ir' ? `. ${translationAdvice(source.triple, target)}` : '';
@@ -108,6 +117,9 @@ function compileFunction(entry: SourceFunction, source: Source, job: Job): Machi
 
   for (const pass of requestedPasses(code, job.flags)) {
     if (typeof pass === 'string') return decline(`the pass '${pass}'${suggestPass(pass) || FOREIGN_PASS_ADVICE}`);
+    const note = pass.note?.(code);
+    if (note && !job.notes.has(note)) job.report.add('note', note);
+    job.notes.add(note);
     const { output, rewrites, failure } = runPasses(code, [pass], target, { records: !!job.hooks.afterPass });
     code = output;
     job.hooks.afterPass?.(
@@ -121,10 +133,12 @@ function compileFunction(entry: SourceFunction, source: Source, job: Job): Machi
         failure.instruction?.span ?? failure.span,
       );
     if (failure && reportRejection(failure, pass.name, entry, job) === 'error') return 'error';
-    const warning = !failure && !output.fn.properties.failedISel && pass.warning?.(output.fn, target);
+    if (output.language === 'ir') job.changedIr.push(output.definition!);
+    const fn = mirOf(output);
+    const warning = fn && !failure && !fn.properties.failedISel && pass.warning?.(fn, target);
     if (warning) job.report.add('warning', `in function '${name}', ${warning}`, entry.span);
   }
-  return mirOf(code)!;
+  return code;
 }
 
 function reportRejection(

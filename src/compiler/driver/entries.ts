@@ -1,10 +1,10 @@
 // What the pass table can say of a stage and of its passes.
 import type { FunctionProperties } from '../mir/function-info.ts';
 import type { MachineFunction } from '../mir/function.ts';
-import type { Pass, PassInput } from '../rewrite/pass.ts';
+import type { IrPass, Pass, PassInput } from '../rewrite/pass.ts';
 import type { IrDefinition } from '../ir/definition.ts';
 import type { Subtarget } from '../target/subtarget.ts';
-import type { Language } from './code.ts';
+import type { Code, Language } from './code.ts';
 
 /** `classic` is regbankselect; `uniformity` is amdgpu-regbankselect with amdgpu-regbanklegalize. */
 export type BankSelector = 'classic' | 'uniformity';
@@ -54,13 +54,15 @@ export interface PassEntry {
   /** As `-run-pass` spells it. */
   readonly name: string;
   /** A function, so that the code may load on demand. */
-  code(): Pass | TranslatingPass;
+  code(): Pass | IrPass | TranslatingPass;
   /** It is in the pipeline only under these choices. */
   readonly only?: Partial<Choices>;
   /** llc sets this property even when the pass fails. */
   readonly sets?: keyof FunctionProperties;
   /** It also runs on a function that is marked `failedISel`. */
   readonly takesRejected?: boolean;
+  /** What the command says, once, of running it on this input. */
+  note?(input: Code): string | undefined;
   /** What the command warns of in its result. */
   warning?(fn: MachineFunction, target: Subtarget): string | undefined;
 }

@@ -38,7 +38,7 @@ describe('flags', () => {
   );
 
   it.each(['-O0', '-O1'])('declines LLVM IR at %s', (level) => {
-    const { status, stderr } = llc([level, '-stop-after=irtranslator'], 'define amdgpu_ps void @f() {\n  ret void\n}');
+    const { status, stderr } = llc([level, '-stop-after=legalizer'], 'define amdgpu_ps void @f() {\n  ret void\n}');
     expect(status).toBe(2);
     expect(stderr).toContain(`LLVM IR at ${level}`);
   });

@@ -49,9 +49,11 @@ export function passesToMir(code: Code, flags: Flags): StagePass[] {
  */
 export function requestedPasses(code: Code, flags: Flags): Requested[] {
   const asked = askedPasses(code, flags);
-  const [first] = asked;
-  const takesTheCode = typeof first === 'object' && first.stage.reads === code.language;
-  return takesTheCode ? asked : [...passesToMir(code, flags), ...asked];
+  const firstOnMir = asked.findIndex((pass) => typeof pass === 'string' || pass.stage.reads === 'mir');
+  if (firstOnMir < 0 && asked.length > 0) return asked;
+  const onIr = asked.slice(0, Math.max(0, firstOnMir)) as StagePass[];
+  const lacking = passesToMir(code, flags).filter((pass) => onIr.every(({ stage }) => stage.rank < pass.stage.rank));
+  return [...onIr, ...lacking, ...asked.slice(onIr.length)];
 }
 
 /** The passes that the flags ask for, and then the rest of the pipeline. `from` overrules where MIR starts. */
@@ -63,7 +65,10 @@ export function routeOf(code: Code, flags: Flags, choices: Choices, from?: Stage
   const onwardsFrom = (stage: Stage): StagePass[] =>
     passesBetween(code, choices, stage).map((pass) => markedWithLimits(pass, flags));
 
-  if (code.language !== 'mir') return { passes: onwardsFrom(INPUT), focus, missing };
+  if (code.language !== 'mir') {
+    const start = named[0]?.stage.reads === code.language ? named[0].stage : INPUT;
+    return { passes: onwardsFrom(INPUT).filter(({ stage }) => stage.rank >= start.rank), focus, missing };
+  }
   if (from && from !== INPUT) return { passes: onwardsFrom(from), focus: undefined, missing };
   if (named.length === 0) return { passes: onwardsFrom(impliedStage(code, choices)), focus, missing };
 

@@ -2,15 +2,16 @@
 import { MachineFunction } from '../mir/function.ts';
 import { MalformedOperand } from '../mir/instruction.ts';
 import { NotModelled, PassFailure, Rejection } from '../rewrite/failures.ts';
-import type { PassInput } from '../rewrite/pass.ts';
+import type { IrPass, PassInput } from '../rewrite/pass.ts';
 import { ReplayStop, Tracer } from '../rewrite/trace.ts';
-import type { Rewrite, TraceOptions } from '../rewrite/trace.ts';
+import type { Rewrite, TracedFunction, TraceOptions } from '../rewrite/trace.ts';
 import type { Subtarget } from '../target/subtarget.ts';
-import type { Code, MirCode } from './code.ts';
+import type { Code } from './code.ts';
+import irCode from './ir.on-demand.ts';
 import type { StagePass } from './stages.ts';
 
 export interface Run {
-  readonly output: MirCode;
+  readonly output: Code;
   /** Empty unless the options ask for records. */
   readonly rewrites: readonly Rewrite[];
   /** What stopped the passes, if anything did. */
@@ -19,12 +20,13 @@ export interface Run {
 
 /** Runs passes of one stage under one trace, up to the first that fails. MIR is changed in place. */
 export function runPasses(code: Code, passes: readonly StagePass[], target: Subtarget, options?: TraceOptions): Run {
-  const fn = code.language === 'mir' ? code.fn : new MachineFunction(code.definition!.name);
+  const output = outputFor(code, passes);
+  const fn: TracedFunction = output.language === 'ir' ? output.definition! : output.fn;
   const tracer = new Tracer(fn, options);
-  const run: Run = { output: { language: 'mir', fn }, rewrites: tracer.rewrites };
+  const run: Run = { output, rewrites: tracer.rewrites };
   try {
     let failure: PassFailure | undefined;
-    for (const pass of passes) failure ??= runPass(pass, code, { fn, target, tracer });
+    for (const pass of passes) failure ??= runPass(pass, code, fn, { target, tracer });
     return { ...run, failure };
   } catch (error) {
     if (error instanceof ReplayStop) return run;
@@ -34,19 +36,33 @@ export function runPasses(code: Code, passes: readonly StagePass[], target: Subt
   }
 }
 
-function runPass(entry: StagePass, code: Code, input: PassInput): PassFailure | undefined {
-  const { fn } = input;
+/** What the passes are to change or to fill. */
+function outputFor(code: Code, passes: readonly StagePass[]): Code {
+  if (code.language !== 'ir') return code;
+  if (passes.every(({ stage }) => stage.language === 'ir')) return irCode().copyOfIr(code.definition!);
+  return { language: 'mir', fn: new MachineFunction(code.definition!.name) };
+}
+
+function runPass(
+  entry: StagePass,
+  code: Code,
+  fn: TracedFunction,
+  setting: Omit<PassInput, 'fn'>,
+): PassFailure | undefined {
   const pass = entry.code();
   let failure: PassFailure | undefined;
   try {
-    if ('run' in pass) {
-      if (fn.blocks.length > 0 && (entry.takesRejected || !fn.properties.failedISel)) pass.run(input);
-    } else if (code.language === 'ir') pass.translate(code.definition!, input, entry);
-    else throw new NotModelled('translating code that is MIR already');
+    if (!(fn instanceof MachineFunction)) (pass as IrPass).transform({ ...setting, definition: fn });
+    else if ('run' in pass) {
+      if (fn.blocks.length > 0 && (entry.takesRejected || !fn.properties.failedISel)) pass.run({ ...setting, fn });
+    } else if (code.language === 'ir' && 'translate' in pass)
+      pass.translate(code.definition!, { ...setting, fn }, entry);
+    else throw new NotModelled('a pass for LLVM IR on code that is MIR already');
   } catch (error) {
     if (error instanceof ReplayStop) throw error;
     failure = asFailure(error, entry.name);
   }
+  if (!(fn instanceof MachineFunction)) return failure;
   if (failure instanceof Rejection) fn.properties.failedISel = true;
   if (entry.sets) fn.properties[entry.sets] = true;
   return failure;

@@ -1,4 +1,5 @@
 // From text to verified functions, each with the GPU that it is for.
+import type { IrDefinition } from '../ir/definition.ts';
 import type { IrFunction } from '../mir/function-info.ts';
 import type { Span } from '../mir/instruction.ts';
 import { suggestionFor } from '../syntax/diagnostics.ts';
@@ -33,6 +34,8 @@ export interface Source {
   readonly language: Language;
   /** The LLVM IR that goes at the head of the output. */
   readonly module: string | undefined;
+  /** The same, with these changed functions in it. Only LLVM IR has any. */
+  moduleWith(changed: readonly IrDefinition[]): string | undefined;
   readonly triple: string;
   readonly target: Subtarget;
   readonly functions: readonly SourceFunction[];
@@ -78,10 +81,15 @@ export function readSource(text: string, options: SourceOptions, memory?: Source
   };
   const read =
     paste.language === 'ir' ? readIrSource(paste, targetOf) : readMirSource(paste, target, targetOf, options, readings);
-  const module = moduleTriple
-    ? read.module?.replace(`"${moduleTriple}"`, () => `"${splitTriple(moduleTriple).triple}"`)
-    : read.module;
-  const source = { ...read, module: module && retarget(module, picks), triple, target };
+  const forTarget = (module: string): string =>
+    retarget(
+      moduleTriple ? module.replace(`"${moduleTriple}"`, () => `"${splitTriple(moduleTriple).triple}"`) : module,
+      picks,
+    );
+  const module = read.module && forTarget(read.module);
+  const moduleWith: Source['moduleWith'] = (changed) =>
+    changed.length > 0 ? forTarget(irCode().printModuleWith(changed)) : module;
+  const source = { ...read, module, moduleWith, triple, target };
   if (readings) readings.last = { text, source };
   return source;
 }

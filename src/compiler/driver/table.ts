@@ -9,6 +9,7 @@ import { expandPseudos } from '../passes/expand/pass.ts';
 import { lowerLaneMasks } from '../passes/lane-masks/pass.ts';
 import { legalize } from '../passes/legalize/pass.ts';
 import { selectInstructions } from '../passes/select/pass.ts';
+import type { Code } from './code.ts';
 import type { StageEntry } from './entries.ts';
 import irCode from './ir.on-demand.ts';
 
@@ -21,6 +22,14 @@ export const TABLE: readonly StageEntry[] = [
     author: 'input',
     language: 'mir',
     passes: [],
+  },
+  {
+    id: 'prepare',
+    label: 'Prepare',
+    purpose: 'MIRscope’s own pass, not LLVM’s: loads kernel arguments, and makes control flow fit a wave.',
+    author: 'ours',
+    language: 'ir',
+    passes: [{ name: 'prepare', code: () => irCode().prepare, note: preparingNote }],
   },
   {
     id: 'translate',
@@ -105,6 +114,14 @@ export const TABLE: readonly StageEntry[] = [
     expandsCopies: true,
   },
 ];
+
+function preparingNote(input: Code): string | undefined {
+  if (input.language !== 'ir' || irCode().isPrepared(input.definition!)) return undefined;
+  return (
+    "MIRscope's own pass prepared this IR for translation, so llc's code may differ. " +
+    'For the same code, give it the output of llc -global-isel -stop-before=irtranslator'
+  );
+}
 
 function needsBanks(fn: MachineFunction): boolean {
   return !fn.properties.regBankSelected && needsSelection(fn);

@@ -158,7 +158,9 @@ export class IrEditor<Rule extends string> {
   }
 
   private created<Thing extends Local>(local: Thing): Thing {
-    local.span = (this.root ?? this.definition.symbol).span;
+    // A span of its own, by which the MIR that is made of it is told from that of its siblings.
+    const { span } = this.root ?? this.definition.symbol;
+    local.span = span && { ...span };
     this.tracer.noteCreated(local);
     return local;
   }

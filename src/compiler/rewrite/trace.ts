@@ -1,7 +1,7 @@
 import type { IrDefinition } from '../ir/definition.ts';
 import { appended } from '../analysis/short-lists.ts';
 import type { MachineFunction } from '../mir/function.ts';
-import type { Instruction } from '../mir/instruction.ts';
+import type { Instruction, Span } from '../mir/instruction.ts';
 import type { Candidate } from './explanation.ts';
 import { NotModelled } from './failures.ts';
 
@@ -34,6 +34,8 @@ export interface Rewrite {
   /** Instructions whose result got another type, bank or class. */
   readonly retyped: number[];
   outline?: OutlineChange[];
+  /** As in `Cause`. */
+  origin?: Span;
 }
 
 /** A rewrite that changes only the outline is no step: the lists would look the same. */
@@ -52,6 +54,8 @@ export type TracedFunction = MachineFunction | (IrDefinition & { readLog?: Trace
 export interface Cause<Root extends Traced = Instruction> {
   readonly rule: string;
   readonly root?: Root;
+  /** Of the row of LLVM IR that it translates: the very object, since several rows may have one place. */
+  readonly origin?: Span;
   /** Called before the change is made. */
   why(): string;
   candidates?(): readonly Candidate[];
@@ -125,6 +129,7 @@ export class Tracer {
     if (this.isOpen) return change();
     if (this.wantsCause) this.explain(cause);
     this.open(cause.rule, cause.root);
+    if (this.current && cause.origin) this.current.origin = cause.origin;
     try {
       return change();
     } finally {

@@ -1,5 +1,6 @@
 // Derives from a stage's trace which instructions came from which.
-import type { Code, IrCode, MirCode } from '../driver/code.ts';
+import { partsOf } from '../driver/code.ts';
+import type { Code, IrCode } from '../driver/code.ts';
 import { appended } from '../analysis/short-lists.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { changesSomething } from '../rewrite/trace.ts';
@@ -12,7 +13,7 @@ import type { SourceLines, State } from './timeline.ts';
 export function firstState(code: Code): State {
   const lines = once(() =>
     code.language === 'mir'
-      ? sourceLinesOf(code.fn, [], new Map())
+      ? sourceLinesOf(code, [], new Map())
       : new Map(code.rows.map(({ id, line }) => [id, [line]])),
   );
   const toItself = ({ id }: { readonly id: number }): Link => ({
@@ -21,31 +22,35 @@ export function firstState(code: Code): State {
     kind: 'same',
     step: undefined,
   });
-  const links = once(() => (code.language === 'mir' ? code.fn.instructions : code.rows).map(toItself));
+  const links = once(() => partsOf(code).map(toItself));
   return { code: () => code, links, lines };
 }
 
 /** What these rewrites have made of an earlier state. */
-export function stateAfter(previous: State, code: MirCode, rewrites: readonly Rewrite[]): State {
+export function stateAfter(previous: State, code: Code, rewrites: readonly Rewrite[]): State {
   const links = once(() => {
     const before = previous.code();
-    return before.language === 'mir' ? linksOf(before.fn, code.fn, rewrites) : linksFromIr(before, code.fn, rewrites);
+    return before.language === 'ir' && code.language !== 'ir'
+      ? linksFromIr(before, code.fn, rewrites)
+      : linksOf(before, code, rewrites);
   });
   const lines = once(() =>
-    previous.code().language === 'mir' && !rewrites.some(changesSomething)
+    previous.code().language === code.language && !rewrites.some(changesSomething)
       ? previous.lines()
-      : sourceLinesOf(code.fn, links(), previous.lines()),
+      : sourceLinesOf(code, links(), previous.lines()),
   );
   return { code: () => code, links, lines };
 }
 
-/** The translator gives each instruction the place of the IR that it is made of. */
+/** The translator says of each rewrite which IR it is for. An argument has no row, and goes with its line. */
 function linksFromIr({ rows }: IrCode, after: MachineFunction, rewrites: readonly Rewrite[]): Link[] {
   const lives = livesIn(rewrites, after.nextInstructionId);
-  const rowAt = new Map<number | undefined, number>(rows.map(({ id, line }) => [line, id]));
+  const rowOf = new Map(rows.map(({ id, span }) => [span, id]));
+  const firstRowAt = new Map<number | undefined, number>(rows.toReversed().map(({ id, line }) => [line, id]));
   return after.instructions.map(({ id, span }) => {
-    const before = rowAt.get(span?.line);
-    return { before, after: id, kind: before === undefined ? 'added' : 'rewritten', step: lives.get(id)?.createdAt };
+    const step = lives.get(id)?.createdAt;
+    const before = span && (rowOf.get(rewrites[step!]?.origin ?? span) ?? firstRowAt.get(span.line));
+    return { before, after: id, kind: before === undefined ? 'added' : 'rewritten', step };
   });
 }
 
@@ -110,11 +115,16 @@ function livesIn(rewrites: readonly Rewrite[], idCount: number): Lives {
   return lives;
 }
 
+function idCountOf(code: Code): number {
+  return (code.language === 'ir' ? code.definition! : code.fn).nextInstructionId;
+}
+
 /** `same` here means only that the instruction is still there; its text may differ. */
-function linksOf(before: MachineFunction, after: MachineFunction, rewrites: readonly Rewrite[]): Link[] {
-  const lives = livesIn(rewrites, after.nextInstructionId);
-  const survivors = after.instructions.map(({ id }) => id);
-  const survives = new Uint8Array(after.nextInstructionId);
+function linksOf(before: Code, after: Code, rewrites: readonly Rewrite[]): Link[] {
+  const idCount = idCountOf(after);
+  const lives = livesIn(rewrites, idCount);
+  const survivors = partsOf(after).map(({ id }) => id);
+  const survives = new Uint8Array(idCount);
   for (const id of survivors) survives[id] = 1;
   const survivingFrom = (ids: readonly number[]): readonly number[] => {
     if (ids.length === 1 && !lives.get(ids[0])?.children) return survives[ids[0]] ? ids : [];
@@ -140,8 +150,8 @@ function linksOf(before: MachineFunction, after: MachineFunction, rewrites: read
   };
 
   const links: Link[] = [];
-  for (const { id } of before.instructions) for (const link of linksFrom(id)) links.push(link);
-  const isLinked = new Uint8Array(after.nextInstructionId);
+  for (const { id } of partsOf(before)) for (const link of linksFrom(id)) links.push(link);
+  const isLinked = new Uint8Array(idCount);
   for (const link of links) if (link.after !== undefined) isLinked[link.after] = 1;
   for (const id of survivors) {
     if (!isLinked[id]) links.push({ before: undefined, after: id, kind: 'added', step: lives.get(id)?.createdAt });
@@ -149,10 +159,10 @@ function linksOf(before: MachineFunction, after: MachineFunction, rewrites: read
   return links;
 }
 
-/** The source lines of each instruction of `fn`: its own, and those of its ancestors. */
-function sourceLinesOf(fn: MachineFunction, links: readonly Link[], earlier: SourceLines): SourceLines {
-  const lines = new Array<readonly number[]>(fn.nextInstructionId);
-  for (const { id, span } of fn.instructions) lines[id] = span ? [span.line] : NO_LINES;
+/** The source lines of each instruction: its own, and those of its ancestors. */
+function sourceLinesOf(code: Code, links: readonly Link[], earlier: SourceLines): SourceLines {
+  const lines = new Array<readonly number[]>(idCountOf(code));
+  for (const { id, span } of partsOf(code)) lines[id] = span ? [span.line] : NO_LINES;
   const inherit = ({ before, after }: Link): void => {
     if (before !== undefined && after !== undefined) lines[after] = joined(lines[after], earlier.get(before));
   };

@@ -3,6 +3,7 @@ import { mirOf } from '../driver/code.ts';
 import type { StageTraits } from '../driver/entries.ts';
 import { passesToMir } from '../driver/plan.ts';
 import { runPasses } from '../driver/run.ts';
+import type { Run } from '../driver/run.ts';
 import type { SourceFunction } from '../driver/source.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { Trials } from '../run/check.ts';
@@ -42,8 +43,9 @@ export function* runnableIn(timeline: Timeline): Generator<Runnable, void> {
 /** LLVM IR is run as the translator leaves it. */
 export function runnableOf({ code, target }: SourceFunction): MachineFunction | undefined {
   if (code?.language !== 'ir') return code?.fn;
-  const { output, failure } = runPasses(code, passesToMir(code, { unknown: [] }), target);
-  return failure ? undefined : output.fn;
+  let run: Run = { output: code, rewrites: [] };
+  for (const pass of passesToMir(code, { unknown: [] })) if (!run.failure) run = runPasses(run.output, [pass], target);
+  return run.failure ? undefined : mirOf(run.output);
 }
 
 /** Each stage against the one before it, worked out as it is asked for. */

@@ -1,8 +1,10 @@
 // Looks inside a stage by running it again and stopping early, so that rules see what they saw then.
-import { copyOf } from '../driver/code.ts';
-import type { MirCode } from '../driver/code.ts';
+import { copyOf, partsOf } from '../driver/code.ts';
+import type { Code } from '../driver/code.ts';
+import irCode from '../driver/ir.on-demand.ts';
 import type { Run } from '../driver/run.ts';
-import type { MachineFunction } from '../mir/function.ts';
+import { MachineFunction } from '../mir/function.ts';
+import { Instruction } from '../mir/instruction.ts';
 import { changesSomething } from '../rewrite/trace.ts';
 import type { Cause, Rewrite, Traced, TracedFunction, TraceOptions } from '../rewrite/trace.ts';
 import { printInstruction } from '../syntax/mir/print.ts';
@@ -24,11 +26,11 @@ export class Replays implements Trace {
   constructor(
     { rewrites, output }: Run,
     private readonly replay: (options: TraceOptions) => Run,
-    private readonly stateOf: (code: MirCode, done: readonly Rewrite[]) => State,
+    private readonly stateOf: (code: Code, done: readonly Rewrite[]) => State,
   ) {
     this.rewrites = rewrites;
     this.steps = rewrites.filter(changesSomething);
-    this.reach = Math.min(LOOK_AHEAD.steps, Math.ceil(LOOK_AHEAD.instructions / output.fn.instructions.length));
+    this.reach = Math.min(LOOK_AHEAD.steps, Math.ceil(LOOK_AHEAD.instructions / partsOf(output).length));
   }
 
   partway(stepCount: number): State | undefined {
@@ -63,32 +65,41 @@ export class Replays implements Trace {
   private keepStates(first: number, last: number): void {
     const heard = this.steps.slice(Math.max(0, first - 1), last + 1).map(({ step }) => step);
     const states = new Map<number, State>();
-    const keep = (code: MirCode): void => {
+    const keep = (code: Code): void => {
       const stepCount = first + states.size;
       states.set(stepCount, this.stateOf(code, this.rewrites.slice(0, this.steps[stepCount].step)));
     };
     const { output } = this.listen(heard, (step, fn) => {
-      if (step >= this.steps[first].step && step < this.steps[last].step) keep(copyOf({ language: 'mir', fn }));
+      if (step >= this.steps[first].step && step < this.steps[last].step) keep(copyOfTraced(fn));
     });
     keep(output);
     this.states = states;
   }
 
   /** Replays up to the last of these rewrites, and keeps the explanation of each. */
-  private listen(steps: readonly number[], visit?: (step: number, fn: MachineFunction) => void): Run {
+  private listen(steps: readonly number[], visit?: (step: number, fn: TracedFunction) => void): Run {
     const hear = (cause: Cause<Traced>, step: number, fn: TracedFunction): void => {
-      if (!this.explanations.has(step)) this.explanations.set(step, explanationOf(cause as Cause, this.rewrites[step]));
-      visit?.(step, fn as MachineFunction);
+      if (!this.explanations.has(step)) this.explanations.set(step, explanationOf(cause, this.rewrites[step], fn));
+      visit?.(step, fn);
     };
     return this.replay({ stopAt: steps.at(-1), listener: { steps: new Set(steps), hear } });
   }
 }
 
-function explanationOf(cause: Cause, { outline }: Rewrite): ExplanationView {
+function copyOfTraced(fn: TracedFunction): Code {
+  return fn instanceof MachineFunction ? copyOf({ language: 'mir', fn }) : irCode().copyOfIr(fn);
+}
+
+function textOf(root: Traced | undefined, fn: TracedFunction): string | undefined {
+  if (root instanceof Instruction) return root.isErased ? undefined : printInstruction(root);
+  return root && !(fn instanceof MachineFunction) ? irCode().printRow(fn, root) : undefined;
+}
+
+function explanationOf(cause: Cause<Traced>, { outline }: Rewrite, fn: TracedFunction): ExplanationView {
   return {
     rule: cause.rule,
     why: cause.why(),
-    root: cause.root && !cause.root.isErased ? printInstruction(cause.root) : undefined,
+    root: textOf(cause.root, fn),
     candidates: cause.candidates?.() ?? [],
     outline: outline ?? [],
   };

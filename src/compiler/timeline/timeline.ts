@@ -2,6 +2,7 @@
 import type { RegisterCounts } from '../analysis/pressure.ts';
 import type { Code } from '../driver/code.ts';
 import type { StageTraits } from '../driver/entries.ts';
+import type { Source } from '../driver/source.ts';
 import type { Rewrite } from '../rewrite/trace.ts';
 import type { Assembly } from '../syntax/assembly/build.ts';
 import type { Subtarget } from '../target/subtarget.ts';
@@ -12,6 +13,8 @@ export interface Timeline {
   readonly triple: string;
   /** The LLVM IR that goes at the head of a file of this code. */
   readonly module: string | undefined;
+  /** The same, once a stage has changed the function's LLVM IR. */
+  readonly moduleWith?: Source['moduleWith'];
   /** The input, then all that is planned. Those after one that stops must not be asked for anything: see `reached`. */
   readonly snapshots: readonly Snapshot[];
   /** Orders keys, including those of stages that this timeline skips. Undefined for a key that means nothing here. */

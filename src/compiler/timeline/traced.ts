@@ -1,7 +1,7 @@
 // The timeline of a function that our own passes compile.
 import { translationAdvice } from '../driver/advice.ts';
 import { copyOf } from '../driver/code.ts';
-import type { Code, MirCode } from '../driver/code.ts';
+import type { Code } from '../driver/code.ts';
 import { runPasses } from '../driver/run.ts';
 import type { Run } from '../driver/run.ts';
 import { findStage, INPUT } from '../driver/stages.ts';
@@ -16,7 +16,7 @@ import { once } from './once.ts';
 import { Replays } from './replays.ts';
 import type { Snapshot, State, Timeline } from './timeline.ts';
 
-export type Setting = Pick<Timeline, 'target' | 'triple' | 'module'>;
+export type Setting = Pick<Timeline, 'target' | 'triple' | 'module' | 'moduleWith'>;
 
 /** What has been made of some code or snapshot, by the passes that made it. It goes when they go. */
 const sequels = new WeakMap<Code | Snapshot, Map<string, Snapshot>>();
@@ -49,8 +49,16 @@ export function tracedTimeline(code: Code, passes: readonly StagePass[], setting
 }
 
 /** For a function that cannot be read. */
-export function emptyTimeline({ target, triple, module }: Setting): Timeline {
-  return { target, triple, module, snapshots: [], rankOf: (key) => findStage(key)?.rank, passFlags: () => undefined };
+export function emptyTimeline({ target, triple, module, moduleWith }: Setting): Timeline {
+  return {
+    target,
+    triple,
+    module,
+    moduleWith,
+    snapshots: [],
+    rankOf: (key) => findStage(key)?.rank,
+    passFlags: () => undefined,
+  };
 }
 
 function inputSnapshot(code: Code): Snapshot {
@@ -69,7 +77,7 @@ function inputSnapshot(code: Code): Snapshot {
 function stageSnapshot(stage: Stage, passes: readonly StagePass[], previous: Snapshot, setting: Setting): Snapshot {
   const start = (options: TraceOptions): Run => runPasses(copyOf(previous.code()), passes, setting.target, options);
   const run = once(() => start({ records: true }));
-  const stateOf = (code: MirCode, rewrites: readonly Rewrite[]): State => stateAfter(previous, code, rewrites);
+  const stateOf = (code: Code, rewrites: readonly Rewrite[]): State => stateAfter(previous, code, rewrites);
   const state = once(() => stateOf(run().output, run().rewrites));
   const trace = once(() => new Replays(run(), start, stateOf));
   return {
@@ -110,7 +118,7 @@ function passFlagsOf(passes: readonly StagePass[], from: Snapshot): string[] | u
   const cutShort = passes.find(({ isLast, stage }) => isLast && stage.reads === 'ir');
   const last = passes.at(-1);
   const stop = cutShort ? cutShort === last && `-stop-after=${last.name}` : last?.stage.llcStop;
-  const start = passes[0]?.isFirst ? [`-start-before=${passes[0].name}`] : [];
+  const start = passes[0] && (passes[0].isFirst || from.previous) ? [`-start-before=${passes[0].name}`] : [];
   return stop ? ['-global-isel', ...start, stop] : undefined;
 }
 

@@ -1,9 +1,8 @@
 // What a stage does to one instruction: the rewrite that explains it, the chain around that, and what is still to come.
-import { mirOf } from '../driver/code.ts';
 import type { Rewrite } from '../rewrite/trace.ts';
-import { printInstruction } from '../syntax/mir/print.ts';
 import { translates } from '../timeline/timeline.ts';
 import type { Snapshot, Trace } from '../timeline/timeline.ts';
+import { textsOf } from './history.ts';
 import { actsOn, consumes, rewritesFrom, rewritesToward } from './lineage.ts';
 import type { Account, AccountRequest, Chain, Fate, Link, Relation } from './types.ts';
 
@@ -95,8 +94,6 @@ function chainOf(trace: Trace, line: readonly Rewrite[], main: Rewrite): Chain |
 }
 
 function keptOrRespelled(snapshot: Snapshot, id: number): 'kept' | 'respelled' {
-  const [old, current] = [snapshot.previous!, snapshot].map((each) =>
-    mirOf(each.code())?.instructions.find((instruction) => instruction.id === id),
-  );
-  return old && current && printInstruction(old) === printInstruction(current) ? 'kept' : 'respelled';
+  const [old, current] = [snapshot.previous!, snapshot].map((each) => textsOf(each, new Set([id]))[0]?.text);
+  return old !== undefined && old === current ? 'kept' : 'respelled';
 }

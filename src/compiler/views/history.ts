@@ -38,7 +38,7 @@ function follow(snapshot: Snapshot, from: 'before' | 'after', ids: ReadonlySet<n
 }
 
 /** A whole listing, with its liveness and pressure, would cost far more than a few rows are worth. */
-function textsOf(snapshot: Snapshot, ids: ReadonlySet<number>): { id: number; text: string }[] {
+export function textsOf(snapshot: Snapshot, ids: ReadonlySet<number>): { id: number; text: string }[] {
   const [code, { assembly }] = [snapshot.code(), snapshot];
   if (code.language === 'ir') return code.rows.filter(({ id }) => ids.has(id)).map(({ id, text }) => ({ id, text }));
   const members = code.fn.instructions.filter(({ id }) => ids.has(id));

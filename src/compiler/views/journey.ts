@@ -138,7 +138,7 @@ export class Journey implements Compilation {
       listings.set(
         state,
         code.language === 'ir'
-          ? irListingOf(code.rows)
+          ? irListingOf(code)
           : listingOf(code.fn, state.lines(), this.timeline.target, {
               analysed: uniformitySubject(snapshot, state),
               assembly: snapshot.assembly,

@@ -3,10 +3,10 @@ import { figuresOf } from '../analysis/figures.ts';
 import { byPool } from '../analysis/pressure.ts';
 import type { Point } from '../analysis/pressure.ts';
 import { scratchBytesOf, spillsOf } from '../analysis/spills.ts';
+import type { IrCode } from '../driver/code.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { DebugInfo } from '../mir/source-place.ts';
 import type { Assembly } from '../syntax/assembly/build.ts';
-import type { IrRow } from '../syntax/ir/rows.ts';
 import { printBlockHeader, printInstruction } from '../syntax/mir/print.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import type { SourceLines } from '../timeline/timeline.ts';
@@ -81,11 +81,21 @@ export function listingOf(
 }
 
 /** LLVM IR has no registers, and so no figures. */
-export function irListingOf(written: readonly IrRow[]): Listing {
-  const rows = written.map(({ id, text, line }): Row => ({ id, block: 0, text, lines: [line] }));
+export function irListingOf({ rows: written, blocks: outline = [] }: IrCode): Listing {
+  // From 1, like the blocks of MIR that they become.
+  const blocks = outline.map((block, place) => ({
+    ...block,
+    number: place + 1,
+    successors: block.successors.map((to) => to + 1),
+  }));
+  let block = Math.min(1, blocks.length);
+  const rows = written.map(({ id, text, line }, row): Row => {
+    if (blocks[block]?.firstRow === row) block++;
+    return { id, block, text, lines: [line] };
+  });
   return {
     rows,
-    blocks: [],
+    blocks,
     values: [],
     pressure: byPool(() => rows.map(() => 0)),
     peak: byPool(() => ({ count: 0, row: 0, holders: [] })),

@@ -154,6 +154,8 @@ export interface Row {
 
 export interface BlockView {
   readonly number: number;
+  /** In LLVM IR, where blocks do not go by their numbers. */
+  readonly name?: string;
   /** The row of its header, and its last row. */
   readonly firstRow: number;
   readonly lastRow: number;

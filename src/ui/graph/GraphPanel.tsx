@@ -15,6 +15,7 @@ import { layOutGraph, NODE_HEIGHT, NODE_WIDTH } from './graph-layout.ts';
 import './graph.css';
 
 const MOST_BLOCKS = 300;
+const LONGEST_NAME = 15;
 
 /** Rather than shrink further to fit, the graph scrolls. */
 const SMALLEST_FIT = 0.85;
@@ -97,14 +98,14 @@ function BlockGraph({ picture, side }: { readonly picture: Picture; readonly sid
           />
         ))}
         {listing.blocks.map((block) => {
-          const { number, firstRow, lastRow, hasDivergentBranch } = block;
+          const { number, name = `bb.${number}`, firstRow, lastRow, hasDivergentBranch } = block;
           const note = hasDivergentBranch ? 'divergent branch' : plural(lastRow - firstRow, 'instruction');
           return (
             <g
               key={number}
               role="button"
               tabIndex={0}
-              aria-label={`bb.${number}, ${note}`}
+              aria-label={`${name}, ${note}`}
               aria-pressed={litBlocks.has(number)}
               className={classes('block', hasDivergentBranch && 'is-divergent', litBlocks.has(number) && 'is-lit')}
               transform={`translate(${centres.get(number)?.x},${centres.get(number)?.y})`}
@@ -113,7 +114,7 @@ function BlockGraph({ picture, side }: { readonly picture: Picture; readonly sid
             >
               <rect x={-NODE_WIDTH / 2} y={-NODE_HEIGHT / 2} width={NODE_WIDTH} height={NODE_HEIGHT} rx={6} />
               <text className="block-name" y={-2}>
-                bb.{number}
+                {name.length > LONGEST_NAME ? `…${name.slice(1 - LONGEST_NAME)}` : name}
               </text>
               <text className="block-note" y={11}>
                 {note}

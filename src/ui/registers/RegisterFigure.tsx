@@ -68,7 +68,7 @@ export function RegisterFigure({ picture, plot, size, highestPressure, gestures 
         <text className="region-title" x={pressureLeft} y={10}>
           LIVE
         </text>
-        {plot.listing.blocks.length === 0 && (
+        {picture.panes[plot.side].stage.language === 'ir' && (
           <text
             className="axis-note"
             x={frame.left + frame.width / 2}

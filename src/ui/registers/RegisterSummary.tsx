@@ -32,7 +32,7 @@ export function RegisterSummary({ side, pane }: { readonly side: Side; readonly 
           {overflowOf(waves) ? 'does not fit' : `${!allocated ? '≈ ' : ''}${plural(waves.waves, 'wave')}`}
         </button>
       )}
-      {pane.listing.blocks.length > 0 && (
+      {pane.stage.language !== 'ir' && (
         <p className="figures-owner" title={owner.explanation}>
           {owner.label}
           {overruns.length > 0 && <span className="over-budget"> {describeOverruns(overruns)}</span>}

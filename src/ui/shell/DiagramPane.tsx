@@ -24,9 +24,14 @@ export function DiagramPane(): ReactNode {
   const hasGraph = useStore(({ shown }) =>
     Object.values(shown?.picture?.panes ?? {}).some(({ listing }) => listing.blocks.length > 1),
   );
-  const isAssembly = useStore(({ shown }) => shown?.picture?.stage.language === 'assembly');
-  const isOffered = (name: Panel): boolean => (name === 'graph' ? hasGraph : !isAssembly || !RUNS_CODE.includes(name));
-  const panel = useStore((state) => (isOffered(state.panel) ? state.panel : 'registers'));
+  const language = useStore(({ shown }) => shown?.picture?.stage.language);
+  // LLVM IR has no registers, so its graph takes their place.
+  const usual = language === 'ir' && hasGraph ? 'graph' : 'registers';
+  const isOffered = (name: Panel): boolean => {
+    if (name === 'registers') return usual === name;
+    return name === 'graph' ? hasGraph : language !== 'assembly' || !RUNS_CODE.includes(name);
+  };
+  const panel = useStore((state) => (isOffered(state.panel) ? state.panel : usual));
   const openCount = useStore((state) => state.openCount);
   const [toolbar, setToolbar] = useState<HTMLElement | null>(null);
   return (

@@ -8,7 +8,7 @@ import type { IrValue } from '../../ir/values.ts';
 import type { Cursor } from '../../rewrite/ir-cursor.ts';
 import { inputsOf, nameAfter } from '../../rewrite/ir-editor.ts';
 import type { Input } from '../../rewrite/ir-editor.ts';
-import type { Divergence } from './divergence.ts';
+import type { Divergence } from '../../analysis/ir-divergence.ts';
 import type { Editor } from './rules.ts';
 import { forwardOrder } from './flow/graph.ts';
 

@@ -15,7 +15,7 @@ import type { IrValue } from '../../ir/values.ts';
 import { AddressSpace } from '../../mir/types.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
 import type { Editor } from './rules.ts';
-import { isKernel, isShader } from './conventions.ts';
+import { isKernel, isShader } from '../../ir/conventions.ts';
 
 /** llc lets a callable function use the variable of this name, and no other. */
 const SHARED_NAME = 'llvm.amdgcn.module.lds';

@@ -6,10 +6,10 @@ import type { IrInstruction } from '../../ir/instruction.ts';
 import { addressSpaceOf } from '../../ir/types.ts';
 import type { IrValue } from '../../ir/values.ts';
 import { AddressSpace } from '../../mir/types.ts';
-import type { Divergence } from './divergence.ts';
+import type { Divergence } from '../../analysis/ir-divergence.ts';
 import type { Editor } from './rules.ts';
 import { forwardOrder } from './flow/graph.ts';
-import { isKernel, isShader } from './conventions.ts';
+import { isKernel, isShader } from '../../ir/conventions.ts';
 
 export const UNIFORM = 'amdgpu.uniform';
 const NOT_CLOBBERED = 'amdgpu.noclobber';

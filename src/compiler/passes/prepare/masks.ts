@@ -6,7 +6,7 @@ import { I1, integerType, structType, VOID } from '../../ir/types.ts';
 import type { IrValue } from '../../ir/values.ts';
 import { inputsOf, nameAfter } from '../../rewrite/ir-editor.ts';
 import type { Input } from '../../rewrite/ir-editor.ts';
-import type { Divergence } from './divergence.ts';
+import type { Divergence } from '../../analysis/ir-divergence.ts';
 import type { Editor } from './rules.ts';
 import { exitOf } from './flow/graph.ts';
 import type { PlainLoop } from './flow/graph.ts';

@@ -35,7 +35,7 @@ export const prepare: IrPass = {
     if (optimizes) removeDead(editor);
     for (const instruction of definition.instructions) {
       const obstacle = whatCannotBePrepared(instruction);
-      if (obstacle) throw new NotModelled(obstacle);
+      if (obstacle) throw Object.assign(new NotModelled(obstacle), { span: instruction.span });
     }
     loadKernelArguments(editor);
     if (optimizes) {

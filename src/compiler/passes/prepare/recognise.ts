@@ -1,18 +1,12 @@
 // Tells IR that is ready for Translate, and IR that Prepare cannot make ready.
-import { intrinsicOf } from '../../analysis/ir-calls.ts';
+import { isMasked, switchesLanes } from '../../analysis/ir-divergence.ts';
 import type { IrDefinition } from '../../ir/definition.ts';
 import type { IrInstruction } from '../../ir/instruction.ts';
 import type { IrModule } from '../../ir/module.ts';
-import type { IrValue } from '../../ir/values.ts';
 import { UNIFORM } from './marks.ts';
 
-const SWITCHES_LANES = /^llvm\.amdgcn\.(if|else|loop|end\.cf)$/;
 const PLAIN_TERMINATORS = ['br', 'switch', 'ret', 'unreachable'];
 const FAT_POINTER = /addrspace\([79]\)/;
-
-export function switchesLanes(value: IrValue): boolean {
-  return value.kind === 'instruction' && SWITCHES_LANES.test(intrinsicOf(value)?.name ?? '');
-}
 
 function isLeftByPreparing(instruction: IrInstruction): boolean {
   return switchesLanes(instruction) || !!instruction.attached(UNIFORM) || instruction.name.endsWith('kernarg.segment');
@@ -21,12 +15,7 @@ function isLeftByPreparing(instruction: IrInstruction): boolean {
 const showsPreparing = new WeakMap<IrModule, boolean>();
 
 function isSettled(branch: IrInstruction): boolean {
-  if (branch.opcode === 'switch') return false;
-  if (branch.blocks.length < 2 || branch.attached(UNIFORM)) return true;
-  const [condition] = branch.operands;
-  return switchesLanes(
-    condition.kind === 'instruction' && condition.opcode === 'extractvalue' ? condition.operands[0] : condition,
-  );
+  return branch.opcode !== 'switch' && (branch.blocks.length < 2 || !!branch.attached(UNIFORM) || isMasked(branch));
 }
 
 /** llc prepares whole modules, and a simple function shows no sign of it. So a sign anywhere counts. */

@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { cloneDefinition } from '../../ir/clone.ts';
 import { Tracer } from '../../rewrite/trace.ts';
-import { noiseOf } from '../../run/draws.ts';
 import { readIr } from '../../syntax/ir/read/module.ts';
 import { createSubtarget } from '../../target/subtarget.ts';
 import { branchingIr } from '../../testing/branching-ir.ts';
 import { runWave } from '../../testing/ir-wave.ts';
+import { lanesFor } from '../../testing/path-results.ts';
 import { verifyDefinition } from '../../verify/ir.ts';
 import { prepare } from './pass.ts';
 
@@ -15,15 +15,6 @@ function prepared(text, optimizationLevel = 2) {
   const target = createSubtarget({ cpu: 'gfx900', optimizationLevel });
   prepare.transform({ definition, target, tracer: new Tracer(definition) });
   return { original, definition };
-}
-
-function lanesFor(seed) {
-  return Array.from({ length: 10 }, (_, lane) => [
-    noiseOf(seed, lane),
-    noiseOf(seed, lane, 1),
-    noiseOf(seed),
-    noiseOf(seed, 0, 0, 0),
-  ]);
 }
 
 /** `count` tests of %x in a row. `targets` gives where each goes if it holds, and `tails` the blocks after them. */

@@ -1,6 +1,6 @@
 // Turns any control flow into nested ifs and loops, and has the divergent ones switch lanes off and on.
 import type { IrBlock } from '../../ir/block.ts';
-import { Divergence } from './divergence.ts';
+import { Divergence } from '../../analysis/ir-divergence.ts';
 import type { Editor } from './rules.ts';
 import { giveBranchesOwnJoins, untangleBranches } from './flow/branches.ts';
 import { dominatorsOf, exitOf, forwardOrder } from './flow/graph.ts';

@@ -76,7 +76,7 @@ export class Translation {
   /** One traced rewrite, for the IR at `span`. */
   step(rule: string, span: Span | undefined, why: () => string, change: () => void): void {
     this.span = span;
-    this.input.tracer.rewrite({ rule, why }, change);
+    this.input.tracer.rewrite({ rule, why, origin: span }, change);
   }
 
   /** Puts what `emit` makes at the very start of the function. */

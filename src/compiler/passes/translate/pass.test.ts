@@ -70,7 +70,9 @@ describe('translate', () => {
     for (const definition of readIr(fixture(name)).module.definitions)
       translated(definition, { options: { listener } });
     expect(reasons.length).toBeGreaterThan(10);
-    expect(reasons.filter((reason) => !/\w.*\.$/.test(reason) || /undefined|NaN|\[object| {2}/.test(reason))).toEqual([]);
+    expect(reasons.filter((reason) => !/\w.*\.$/.test(reason) || /undefined|NaN|\[object| {2}/.test(reason))).toEqual(
+      [],
+    );
   });
 
   it.each(['operations', 'branches', 'conventions', 'debug'])('prints %s so that it reads back the same', (name) => {
@@ -117,9 +119,9 @@ describe('translate', () => {
     ['a repeat', [HEAD, '%y = fadd float %x, %gain', '%z = fadd float %gain, %x', 'ret float %z']],
     ['a kernel', ['define amdgpu_kernel void @f() {', 'ret void']],
     ['control flow', [HEAD, 'br label %a', 'a:', 'ret float %x']],
-  ])('takes %s only when llc’s other passes are left out', (_, lines) => {
+  ])('takes %s only when llc’s combiner is left out', (_, lines) => {
     const statusWith = (...flags) => llc([...FLAGS, ...flags], textOf(lines)).status;
-    expect(statusWith('-stop-after=irtranslator')).toBe(2);
+    expect(statusWith('-stop-after=irtranslator')).toBe(0);
     expect(statusWith('-start-before=irtranslator', '-stop-after=legalizer')).toBe(2);
     expect(statusWith('-start-before=irtranslator', '-stop-after=irtranslator')).toBe(0);
   });

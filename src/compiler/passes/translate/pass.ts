@@ -26,12 +26,10 @@ import { MEMORY_RULES } from './rules/memory.ts';
 import { TARGET_INTRINSIC_RULES } from './rules/target-intrinsics.ts';
 import { VECTOR_RULES } from './rules/vectors.ts';
 import { tidy, TIDY_RULES } from './tidy.ts';
-import { plainShader } from './plain-shaders.ts';
+import { checkPlainShader } from './plain-shaders.ts';
 
 /** What llc is told to leave out around its translator. */
 export interface Surroundings {
-  /** It starts here, so none of its passes on LLVM IR run. */
-  readonly isFirst?: boolean;
   /** It stops here, so no combiner follows. */
   readonly isLast?: boolean;
 }
@@ -65,8 +63,9 @@ const RULES: RuleSummary[] = [
 
 export const translator = { name: 'irtranslator', rules: RULES, translate };
 
-function translate(definition: IrDefinition, input: PassInput, { isFirst, isLast }: Surroundings): void {
-  translateAsItIs(isFirst && isLast ? definition : plainShader(definition, input.target, !isFirst), input);
+function translate(definition: IrDefinition, input: PassInput, { isLast }: Surroundings): void {
+  if (!isLast) checkPlainShader(definition, input.target);
+  translateAsItIs(definition, input);
   if (!isLast) tidy({ ...input, build: new CseBuilder(input) });
 }
 

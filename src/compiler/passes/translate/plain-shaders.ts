@@ -1,12 +1,11 @@
-// Before its translator llc runs passes on the IR, and after it a combiner. Both are known here only for straight-line
-// shaders of image accesses and simple arithmetic. This drops dead code from those as llc does, and declines all else.
+// After its translator llc runs a combiner. That is known here only for straight-line shaders of image accesses and
+// simple arithmetic, so this declines all else.
 import { intrinsicOf, memoryEffectsOf } from '../../analysis/ir-calls.ts';
-import { cloneDefinition } from '../../ir/clone.ts';
 import { isUndefined, partsOf } from '../../ir/constants.ts';
 import type { IrDefinition } from '../../ir/definition.ts';
 import type { IrInstruction } from '../../ir/instruction.ts';
 import { bitsOf } from '../../ir/layout.ts';
-import { addressSpaceOf, memberCount, scalarOf, VOID } from '../../ir/types.ts';
+import { addressSpaceOf, memberCount, scalarOf } from '../../ir/types.ts';
 import type { IrType } from '../../ir/types.ts';
 import { isLocal } from '../../ir/values.ts';
 import type { IrValue } from '../../ir/values.ts';
@@ -19,7 +18,6 @@ import { DEFAULT_OPTIMIZATION_LEVEL } from '../../target/subtarget.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
 
 const SHADERS = /^amdgpu_[cpvghle]s$/;
-const DEAD_CODE_SWEEPS = 3;
 const CASTS = ['bitcast', 'fpext', 'fptrunc'];
 const OPCODES = [
   ...CASTS,
@@ -43,14 +41,12 @@ const HARMLESS_ATTRIBUTES =
   /^(?:"target-cpu|"target-features|no(?:unwind|recurse|free|sync|inline|callback|undef|alias|capture)|mustprogress|willreturn|convergent|read(?:only|none)|writeonly|memory|inreg)$/;
 
 function beyond(what: string): NotModelled {
-  return new NotModelled(`what llc's passes around its translator make of ${what}`);
+  return new NotModelled(`what llc's combiner makes of ${what}`);
 }
 
-/** `isPrepared` says that llc's passes on the IR run first. */
-export function plainShader(original: IrDefinition, target: Subtarget, isPrepared: boolean): IrDefinition {
-  checkFunction(original, target);
-  checkNothingFolds(original.instructions);
-  return isPrepared ? withoutDeadCode(original) : original;
+export function checkPlainShader(definition: IrDefinition, target: Subtarget): void {
+  checkFunction(definition, target);
+  checkNothingFolds(definition.instructions);
 }
 
 function checkFunction(definition: IrDefinition, target: Subtarget): void {
@@ -107,19 +103,6 @@ function checkInstruction(instruction: IrInstruction): void {
 
 function writesMemory(instruction: IrInstruction): boolean {
   return instruction.opcode === 'store' || (instruction.opcode === 'call' && memoryEffectsOf(instruction).writes);
-}
-
-/** Each of llc's sweeps drops only what is unused as it starts, so a long dead chain outlasts them. */
-function withoutDeadCode(original: IrDefinition): IrDefinition {
-  const definition = cloneDefinition(original);
-  for (let sweep = 0; sweep <= DEAD_CODE_SWEEPS; sweep++) {
-    const dead = definition.instructions.filter(
-      (each) => each.type !== VOID && each.useCount === 0 && !writesMemory(each),
-    );
-    if (dead.length === 0) return definition;
-    for (const each of dead) definition.remove(each);
-  }
-  throw new NotModelled('a long chain of unused values, of which llc removes only a part');
 }
 
 /** Declines what llc would merge, fold or delete. */

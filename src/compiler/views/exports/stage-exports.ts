@@ -1,6 +1,7 @@
 // A function's stages as files and flags for llc.
 import { llc } from '../../command/llc.ts';
 import { mirOf } from '../../driver/code.ts';
+import type { IrCode } from '../../driver/code.ts';
 import { INPUT } from '../../driver/stages.ts';
 import { extractFunctions } from '../../syntax/ir-extract.ts';
 import { printBody } from '../../syntax/mir/print.ts';
@@ -13,13 +14,24 @@ import { llcFileOf } from './llc-file.ts';
 const BODY = /^body:.*\n([^]*?)^\.\.\.$/m;
 
 export function exportsOf(timeline: Timeline): Exports {
-  const { target, triple, module } = timeline;
+  const { target, triple } = timeline;
   const first = (): Snapshot => snapshotAt(timeline, timeline.snapshots[0]?.key ?? INPUT.key);
+
+  /** llc can follow only from where our own passes on LLVM IR have ended. */
+  function start(): Snapshot {
+    const [, next] = timeline.snapshots;
+    return next && isOursOnIr(next) && !next.stop() ? next : first();
+  }
+
+  function moduleAt(snapshot: Snapshot | undefined): string | undefined {
+    if (!snapshot || !isOursOnIr(snapshot)) return snapshot ? moduleAt(snapshot.previous) : timeline.module;
+    return timeline.moduleWith!([(snapshot.code() as IrCode).definition!]);
+  }
 
   function fileAfter(snapshot: Snapshot): string {
     if (snapshot.text) return snapshot.text();
     if (snapshot.stop()?.kind === 'not modelled') return fileAfter(snapshot.previous!);
-    const code = snapshot.code();
+    const [code, module] = [snapshot.code(), moduleAt(snapshot)];
     return code.language === 'ir'
       ? extractFunctions(module!, [code.definition!.name])
       : llcFileOf(code.fn, module, target);
@@ -68,8 +80,8 @@ export function exportsOf(timeline: Timeline): Exports {
 
   return {
     mir: (id) => fileAfter(snapshotAt(timeline, id)),
-    llcInput: () => fileAfter(first()),
-    llcArguments: (id) => flagsBetween(first(), snapshotAt(timeline, id)),
+    llcInput: () => fileAfter(start()),
+    llcArguments: (id) => flagsBetween(start(), snapshotAt(timeline, id)),
     litTest(id) {
       const snapshot = snapshotAt(timeline, id);
       const stop = snapshot.stop();
@@ -81,6 +93,10 @@ export function exportsOf(timeline: Timeline): Exports {
       return test;
     },
   };
+}
+
+function isOursOnIr({ traits }: Snapshot): boolean {
+  return traits.author === 'ours' && traits.language === 'ir';
 }
 
 function numberless(body: string): string {

@@ -1,4 +1,4 @@
-import type { IrDefinition } from '../../ir/definition.ts';
+import type { IrDefinition } from './definition.ts';
 
 export function isKernel({ convention }: IrDefinition): boolean {
   return convention === 'amdgpu_kernel' || convention === 'spir_kernel';

@@ -1,13 +1,13 @@
 // Which values of LLVM IR may differ between the lanes of a wave.
-import { intrinsicOf } from '../../analysis/ir-calls.ts';
-import type { IrBlock } from '../../ir/block.ts';
-import { isSameValue, isUndefined } from '../../ir/constants.ts';
-import type { IrDefinition } from '../../ir/definition.ts';
-import type { IrInstruction } from '../../ir/instruction.ts';
-import { addressSpaceOf, I1 } from '../../ir/types.ts';
-import type { IrArgument, IrValue } from '../../ir/values.ts';
-import { AddressSpace } from '../../mir/types.ts';
-import { isKernel } from './conventions.ts';
+import { intrinsicOf } from './ir-calls.ts';
+import type { IrBlock } from '../ir/block.ts';
+import { isSameValue, isUndefined } from '../ir/constants.ts';
+import type { IrDefinition } from '../ir/definition.ts';
+import type { IrInstruction } from '../ir/instruction.ts';
+import { addressSpaceOf, I1 } from '../ir/types.ts';
+import type { IrArgument, IrValue } from '../ir/values.ts';
+import { AddressSpace } from '../mir/types.ts';
+import { isKernel } from '../ir/conventions.ts';
 
 type Variable = IrArgument | IrInstruction;
 
@@ -39,6 +39,16 @@ function tendencyOf(instruction: IrInstruction): 'uniform' | 'inherits' | Origin
 function readsLanes({ operands: [register], type }: IrInstruction, name: string): boolean {
   if (name !== 'llvm.read_register' || register.kind !== 'metadata' || register.metadata.kind !== 'node') return false;
   return type === I1 || /^[va](?!cc)/.test(register.metadata.string(0) ?? '');
+}
+
+export function switchesLanes(value: IrValue): boolean {
+  return value.kind === 'instruction' && /^llvm\.amdgcn\.(if|else|loop|end\.cf)$/.test(intrinsicOf(value)?.name ?? '');
+}
+
+/** The branch follows an intrinsic that switches lanes off. */
+export function isMasked({ opcode, operands: [condition] }: IrInstruction): boolean {
+  if (opcode !== 'br' || condition?.kind !== 'instruction') return false;
+  return switchesLanes(condition.opcode === 'extractvalue' ? condition.operands[0] : condition);
 }
 
 /** It does not matter by which path a lane comes to such a phi. */
