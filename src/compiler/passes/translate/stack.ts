@@ -27,14 +27,17 @@ export function elementSize({ details: { elementType } }: IrInstruction): number
   return allocationSize(elementType!);
 }
 
-export function addStackObject({ build, fn, definition }: Translation, fields: NewStackObject): StackObject {
-  const mayRealign = definition.attributes.string('no-realign-stack') === undefined;
-  const alignment = mayRealign ? fields.alignment : Math.min(fields.alignment, STACK_ALIGNMENT);
+/** The frame is as aligned as the most aligned thing in it, or among the arguments on the stack. */
+export function alignFrame({ build, fn }: Translation, alignment: number): void {
   const { carried } = fn.frame;
-  build.outline.editFrame({
-    carried: { ...carried, maxAlignment: Math.max(Number(carried.maxAlignment ?? 1), alignment) },
-  });
-  return build.outline.addStackObject({ ...fields, alignment });
+  if (alignment > Number(carried.maxAlignment ?? 1)) build.outline.editFrame({ carried: { ...carried, maxAlignment: alignment } });
+}
+
+export function addStackObject(translation: Translation, fields: NewStackObject): StackObject {
+  const mayRealign = translation.definition.attributes.string('no-realign-stack') === undefined;
+  const alignment = mayRealign ? fields.alignment : Math.min(fields.alignment, STACK_ALIGNMENT);
+  alignFrame(translation, alignment);
+  return translation.build.outline.addStackObject({ ...fields, alignment });
 }
 
 export function stackObjectOf(translation: Translation, alloca: IrInstruction): StackObject {

@@ -8,8 +8,8 @@ import { NotModelled } from '../../../rewrite/failures.ts';
 import { tuple } from '../../../target/physical-registers.ts';
 import type { Translation } from '../context.ts';
 import { leavesOf } from '../low-level-types.ts';
-import { STACK_POINTER_TYPE } from '../stack.ts';
-import { Assigner, familyOf, passedAs, placeResult, stackSlotsIn } from './conventions.ts';
+import { alignFrame, STACK_POINTER_TYPE } from '../stack.ts';
+import { Assigner, familyOf, passedAs, placeResult, stackAlignmentOf, stackSlotsIn } from './conventions.ts';
 import type { Placement } from './conventions.ts';
 import { addInput, Inputs, markLiveIn } from './inputs.ts';
 import { WAIVERS } from './needs.ts';
@@ -116,6 +116,7 @@ export function translateArguments(translation: Translation): void {
         placements.set(value, assigner.place(passedAs(value.type, definition.attributesOf(value))));
     }
     const all = [...placements.values()].flat();
+    alignFrame(translation, stackAlignmentOf(all));
     markLiveIn(translation, registersIn(all));
     translation.nextFixedObject = stackSlotsIn(all) + tailCallSlots(translation, assigner.stackSize) - 1;
     const dispatched = {

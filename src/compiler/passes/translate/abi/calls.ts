@@ -19,10 +19,10 @@ import { globalOperand } from '../constants.ts';
 import type { Translation } from '../context.ts';
 import { leavesOf } from '../low-level-types.ts';
 import { inOrder, named } from '../rule.ts';
-import { addFixedObject, addStackObject, frameIndex, inObject, STACK_ALIGNMENT, STACK_POINTER_TYPE } from '../stack.ts';
+import { addFixedObject, addStackObject, alignFrame, frameIndex, inObject, STACK_ALIGNMENT, STACK_POINTER_TYPE } from '../stack.ts';
 import { planCall } from './call-plan.ts';
 import type { CallPlan } from './call-plan.ts';
-import { Assigner, passedAs } from './conventions.ts';
+import { Assigner, passedAs, stackAlignmentOf } from './conventions.ts';
 import type { Family, Placement } from './conventions.ts';
 import { passedInputs } from './passed-inputs.ts';
 import { accessResult } from './returns.ts';
@@ -70,6 +70,7 @@ function passArguments(
   isTail: boolean,
 ): RegisterOperand[] {
   const { build, fn, target, definition } = translation;
+  alignFrame(translation, stackAlignmentOf(placements));
   let stackPointer: Register | undefined;
   const slotAt = (offset: number, size: number): [Register, Access] => {
     if (isTail) {

@@ -217,3 +217,8 @@ export function placeResult(
 export function stackSlotsIn(placements: readonly Placement[]): number {
   return placements.flatMap(({ locations }) => locations).filter(({ register }) => !register).length;
 }
+
+export function stackAlignmentOf(placements: readonly Placement[]): number {
+  const least = stackSlotsIn(placements) > 0 ? SLOT_BYTES : 1;
+  return placements.reduce((most, { copied }) => Math.max(most, copied?.alignment ?? 1), least);
+}
