@@ -73,6 +73,8 @@ export class DominatorTree<Node> {
           .filter((predecessor) => predecessor === entry || this.parents.has(predecessor))
           // A back edge changes nothing, and following it up would take as many steps as its loop is deep.
           .filter((predecessor) => !this.nesting?.contains(node, predecessor))
+          // From the latest, so that a block which a long chain leads to climbs that chain only once.
+          .sort((a, b) => this.rank.get(b)! - this.rank.get(a)!)
           .reduce((a, b) => this.commonDominator(a, b));
         isChanging ||= this.parents.get(node) !== parent;
         this.parents.set(node, parent);

@@ -45,7 +45,9 @@ export class Attributes {
   }
 
   all(): Map<string, AttributeValue> {
-    return new Map([...this.own, ...this.groups.flatMap(({ attributes }) => [...attributes])]);
+    const all = new Map(this.own);
+    for (const { attributes } of this.groups) for (const [key, value] of attributes) all.set(key, value);
+    return all;
   }
 
   /** A copy with these set, or removed where the value is undefined. */

@@ -48,12 +48,19 @@ export class IrDefinition {
 
   /** A copy, in layout order. */
   get instructions(): IrInstruction[] {
-    return this.blocks.flatMap((block) => block.instructions);
+    const instructions: IrInstruction[] = [];
+    for (const block of this.blocks) for (let each = block.first; each; each = each.next) instructions.push(each);
+    return instructions;
   }
 
   /** Arguments, then each block and its instructions. */
   get locals(): (IrArgument | IrBlock | IrInstruction)[] {
-    return [...this.arguments, ...this.blocks.flatMap((block) => [block, ...block.instructions])];
+    const locals: (IrArgument | IrBlock | IrInstruction)[] = [...this.arguments];
+    for (const block of this.blocks) {
+      locals.push(block);
+      for (let each = block.first; each; each = each.next) locals.push(each);
+    }
+    return locals;
   }
 
   attributesOf({ index }: IrArgument): Attributes {

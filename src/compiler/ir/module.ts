@@ -24,17 +24,20 @@ export class IrModule {
   readonly syncScopes = new Set<string>();
   /** Higher than any that the text has. */
   nextMetadataNumber = 0;
+  private readonly laterNodes = new Map<number, MetadataNode>();
   private readonly laterNumbers = new Map<MetadataNode, number>();
 
   /** MIR can name a node only by number, so one that has none gets one here, by which the printer then knows it. */
   numberOf(node: MetadataNode): number {
     const number = this.knownNumberOf(node) ?? this.nextMetadataNumber++;
-    if (node.number === undefined) this.laterNumbers.set(node, number);
+    if (node.number !== undefined) return number;
+    this.laterNumbers.set(node, number);
+    this.laterNodes.set(number, node);
     return number;
   }
 
   nodeNumbered(number: number): MetadataNode | undefined {
-    return this.metadata.get(number) ?? [...this.laterNumbers].find(([, each]) => each === number)?.[0];
+    return this.metadata.get(number) ?? this.laterNodes.get(number);
   }
 
   knownNumberOf(node: MetadataNode): number | undefined {

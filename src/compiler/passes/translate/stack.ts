@@ -10,6 +10,7 @@ import type { Operand } from '../../mir/operands.ts';
 import { AddressSpace, pointer } from '../../mir/types.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
 import type { NewStackObject } from '../../rewrite/outline.ts';
+import { LIMITS } from '../../syntax/limits.ts';
 import type { Access } from './accesses.ts';
 import type { Translation } from './context.ts';
 
@@ -30,10 +31,13 @@ export function elementSize({ details: { elementType } }: IrInstruction): number
 /** The frame is as aligned as the most aligned thing in it, or among the arguments on the stack. */
 export function alignFrame({ build, fn }: Translation, alignment: number): void {
   const { carried } = fn.frame;
-  if (alignment > Number(carried.maxAlignment ?? 1)) build.outline.editFrame({ carried: { ...carried, maxAlignment: alignment } });
+  if (alignment > Number(carried.maxAlignment ?? 1))
+    build.outline.editFrame({ carried: { ...carried, maxAlignment: alignment } });
 }
 
 export function addStackObject(translation: Translation, fields: NewStackObject): StackObject {
+  if (translation.fn.frame.objects.length >= LIMITS.operands)
+    throw new NotModelled(`a frame of more than ${LIMITS.operands} objects`);
   const mayRealign = translation.definition.attributes.string('no-realign-stack') === undefined;
   const alignment = mayRealign ? fields.alignment : Math.min(fields.alignment, STACK_ALIGNMENT);
   alignFrame(translation, alignment);

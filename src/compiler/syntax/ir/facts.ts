@@ -12,10 +12,14 @@ import { freshNumbers } from './print/globals.ts';
 /** The reader of MIR adds the globals that its body mentions. */
 export type Facts = IrFunction & { readonly values: Map<string, IrValue> };
 
-const PLAIN = { isInRegister: false, isMarkedUniform: false };
-
 export function globalFacts(global: IrGlobal): IrValue {
-  return { ...PLAIN, kind: 'global', addressSpace: global.type.addressSpace, global };
+  return {
+    isInRegister: false,
+    isMarkedUniform: false,
+    kind: 'global',
+    addressSpace: global.type.addressSpace,
+    global,
+  };
 }
 
 function flattened(attributes: Attributes): Map<string, string> {
@@ -45,8 +49,8 @@ export function factsOf(definition: IrDefinition): Facts {
   for (const argument of definition.arguments) {
     const isInRegister = definition.attributesOf(argument).has('inreg');
     values.set(spell(argument), {
-      ...PLAIN,
       kind: 'argument',
+      isMarkedUniform: false,
       addressSpace: addressSpaceOf(argument.type),
       isInRegister,
     });
@@ -56,8 +60,8 @@ export function factsOf(definition: IrDefinition): Facts {
     if (instruction.type === VOID) continue;
     const isMarkedUniform = instruction.attached('amdgpu.uniform') !== undefined;
     values.set(spell(instruction), {
-      ...PLAIN,
       kind: 'instruction',
+      isInRegister: false,
       addressSpace: addressSpaceOf(instruction.type),
       isMarkedUniform,
     });

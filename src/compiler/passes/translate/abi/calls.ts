@@ -19,7 +19,15 @@ import { globalOperand } from '../constants.ts';
 import type { Translation } from '../context.ts';
 import { leavesOf } from '../low-level-types.ts';
 import { inOrder, named } from '../rule.ts';
-import { addFixedObject, addStackObject, alignFrame, frameIndex, inObject, STACK_ALIGNMENT, STACK_POINTER_TYPE } from '../stack.ts';
+import {
+  addFixedObject,
+  addStackObject,
+  alignFrame,
+  frameIndex,
+  inObject,
+  STACK_ALIGNMENT,
+  STACK_POINTER_TYPE,
+} from '../stack.ts';
 import { planCall } from './call-plan.ts';
 import type { CallPlan } from './call-plan.ts';
 import { Assigner, passedAs, stackAlignmentOf } from './conventions.ts';

@@ -2,14 +2,14 @@
 import { integerConstant } from '../../../ir/constants.ts';
 import type { IrInstruction } from '../../../ir/instruction.ts';
 import { preferredAlignment } from '../../../ir/layout.ts';
-import { I32 } from '../../../ir/types.ts';
+import { addressSpaceOf, I32 } from '../../../ir/types.ts';
 import { Flag } from '../../../mir/instruction.ts';
 import { alignmentAt, memoryOperand } from '../../../mir/memory.ts';
 import type { AtomicOrdering } from '../../../mir/memory.ts';
 import type { GenericOpcode } from '../../../mir/names.ts';
 import type { Register } from '../../../mir/registers.ts';
 import { S32 } from '../../../mir/types.ts';
-import { aliasFacts, targetFlagsOf, through } from '../accesses.ts';
+import { aliasFacts, targetFlagsOf } from '../accesses.ts';
 import type { Access } from '../accesses.ts';
 import { isDereferenceable, pointsToConstant } from '../analysis/pointers.ts';
 import type { Translation } from '../context.ts';
@@ -31,10 +31,12 @@ const ORDERING_NUMBERS: Readonly<Record<AtomicOrdering, number>> = {
 const FIRST_SCOPES = ['singlethread', undefined];
 
 function accessOf(translation: Translation, instruction: IrInstruction, ...metadata: string[]): Access {
+  const address = instruction.address!;
   const { alignment, ordering, failureOrdering, syncScope } = instruction.details;
   return {
-    ...through(translation, instruction.address!),
-    ...aliasFacts(translation, instruction, ...metadata),
+    base: translation.baseOf(address),
+    addressSpace: addressSpaceOf(address.type),
+    metadata: aliasFacts(translation, instruction, ...metadata).metadata,
     isVolatile: instruction.has('volatile'),
     targetFlags: targetFlagsOf(instruction),
     baseAlignment: alignment,
