@@ -1,5 +1,4 @@
 // Which values of LLVM IR may differ between the lanes of a wave.
-import { intrinsicOf } from './ir-calls.ts';
 import type { IrBlock } from '../ir/block.ts';
 import { isSameValue, isUndefined } from '../ir/constants.ts';
 import type { IrDefinition } from '../ir/definition.ts';
@@ -8,6 +7,10 @@ import { addressSpaceOf, I1 } from '../ir/types.ts';
 import type { IrArgument, IrValue } from '../ir/values.ts';
 import { AddressSpace } from '../mir/types.ts';
 import { isKernel } from '../ir/conventions.ts';
+import { intrinsicOf } from './ir-calls.ts';
+import { JoinFinder } from './joins.ts';
+import { findLoops } from './loops.ts';
+import type { Loop } from './loops.ts';
 
 type Variable = IrArgument | IrInstruction;
 
@@ -57,15 +60,36 @@ export function hasOneInput({ operands }: IrInstruction): boolean {
   return defined.every((operand) => isSameValue(operand, defined[0]));
 }
 
+/** What the parting of lanes at a branch affects. */
+export interface Reach {
+  readonly joins: Iterable<IrBlock>;
+  /** They use a value of a loop that lanes then leave on different trips. */
+  readonly lateUsers: readonly IrInstruction[];
+}
+
+function reachIn(definition: IrDefinition): (branch: IrBlock) => Reach {
+  const loops = findLoops<IrBlock>(definition);
+  const finder = new JoinFinder<IrBlock>(definition, loops);
+  const uneven = new Set<Loop<IrBlock>>();
+  return (branch) => {
+    const { meetings, loopExits } = finder.joinsOf(branch);
+    const lateUsers: IrInstruction[] = [];
+    const isLeft = (loop: Loop<IrBlock>): boolean => ![...loopExits].every(loop.has);
+    for (let loop = loops.get(branch); loop && isLeft(loop); loop = loop.parent) {
+      for (const value of uneven.has(loop) ? [] : loop.blocks.flatMap((block) => block.instructions))
+        for (const user of value.users) if (!loop.has(user.block)) lateUsers.push(user);
+      uneven.add(loop);
+    }
+    return { joins: [...meetings, ...loopExits], lateUsers };
+  };
+}
+
 /** All starts uniform, and divergence spreads from its sources to their users, and from branches to phis. */
 export class Divergence {
   private readonly origins = new Map<IrValue, Origin>();
 
-  /**
-   * `meetings` has, for each block that branches, the one in which its lanes are together again. Without them the
-   * answers are right only if no branch is divergent, which is enough to tell whether one is.
-   */
-  constructor(definition: IrDefinition, meetings: ReadonlyMap<IrBlock, IrBlock> = new Map()) {
+  /** Whoever knows the structure of the control flow can say more quickly what a branch affects. */
+  constructor(definition: IrDefinition, reachOf = reachIn(definition)) {
     const pending: Variable[] = [];
     const mark = (value: Variable, origin: Origin): void => {
       if (this.origins.has(value)) return;
@@ -81,11 +105,13 @@ export class Divergence {
     }
     for (const value of pending) {
       for (const user of value.users) if (tendencyOf(user) !== 'uniform') mark(user, this.origins.get(value)!);
-      const meeting = value.kind === 'instruction' && value.isTerminator ? meetings.get(value.block!) : undefined;
-      for (const phi of meeting?.phis ?? []) {
-        if (meeting!.edgesIn.size === 1) mark(phi, () => `${phi}, from a loop that lanes leave on different trips`);
-        else if (!hasOneInput(phi)) mark(phi, () => `${phi}, to which lanes come by different paths`);
-      }
+      if (value.kind !== 'instruction' || value.blocks.length < 2 || value.isPhi) continue;
+      const { joins, lateUsers } = reachOf(value.block!);
+      for (const phi of [...joins].flatMap(({ phis }) => phis))
+        if (!hasOneInput(phi)) mark(phi, () => `${phi}, to which lanes come by different paths`);
+      for (const user of lateUsers)
+        if (tendencyOf(user) !== 'uniform')
+          mark(user, () => `${user}, from a loop that lanes leave on different trips`);
     }
   }
 

@@ -1,10 +1,9 @@
 // Where lanes that parted at a branch meet again.
-import type { Block } from '../mir/block.ts';
-import type { MachineFunction } from '../mir/function.ts';
-import { postOrder } from './control-flow.ts';
-import type { Loop } from './loops.ts';
+import type { Block as MirBlock } from '../mir/block.ts';
+import { depthFirst } from './control-flow.ts';
+import type { Linked, Loop } from './loops.ts';
 
-export interface Joins {
+export interface Joins<Block> {
   /** Blocks that lanes can reach by separate paths. */
   readonly meetings: Set<Block>;
   /** Exits that some lanes can take while others go round the loop again. */
@@ -12,16 +11,16 @@ export interface Joins {
 }
 
 /** Labels each block with the last point at which the paths to it were one. Two labels on one block make a join. */
-export class JoinFinder {
+export class JoinFinder<Block extends Linked<Block> = MirBlock> {
   /** Forward order, except that each loop is unbroken and ends with its header, where its back edges meet. */
   private readonly rank = new Map<Block, number>();
 
   constructor(
-    fn: MachineFunction,
-    private readonly loops: ReadonlyMap<Block, Loop>,
+    { blocks }: { readonly blocks: readonly Block[] },
+    private readonly loops: ReadonlyMap<Block, Loop<Block>>,
   ) {
-    const members = new Map<Loop | undefined, Block[]>();
-    for (const block of postOrder(fn)) {
+    const members = new Map<Loop<Block> | undefined, Block[]>();
+    for (const block of depthFirst(blocks[0], ({ successors }) => successors).postOrder) {
       const loop = loops.get(block);
       const owner = loop?.header === block ? loop.parent : loop;
       if (!members.get(owner)?.push(block)) members.set(owner, [block]);
@@ -38,8 +37,8 @@ export class JoinFinder {
     }
   }
 
-  joinsOf(branch: Block): Joins {
-    const joins: Joins = { meetings: new Set(), loopExits: new Set() };
+  joinsOf(branch: Block): Joins<Block> {
+    const joins: Joins<Block> = { meetings: new Set(), loopExits: new Set() };
     if (!this.rank.has(branch)) return joins;
     const labels = new Map<Block, Block>();
     const fresh = new Set<Block>();

@@ -2,7 +2,7 @@ import type { Block as MirBlock } from '../mir/block.ts';
 import { depthFirst, Nesting } from './control-flow.ts';
 
 /** A block of either language. */
-interface Linked<Block> {
+export interface Linked<Block> {
   readonly successors: readonly Block[];
   readonly predecessors: readonly Block[];
 }

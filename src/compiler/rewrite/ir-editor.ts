@@ -92,7 +92,7 @@ export class IrEditor<Rule extends string> {
 
   /** Only debug records, and code that goes too, may still use it. */
   remove(instruction: IrInstruction): void {
-    if (instruction.type !== VOID) this.definition.replaceUses(instruction, poisonOf(instruction.type));
+    if (instruction.type !== VOID) this.replaceUses(instruction, poisonOf(instruction.type));
     this.definition.remove(instruction);
     this.tracer.noteRemoved(instruction);
   }

@@ -17,7 +17,8 @@ const PHYSICAL_TUPLE = /\$[sva]gpr\d\w*/g;
 const TOKEN = new RegExp(
   [
     String.raw`(?<label>%?bb\.\d+[\w.]*|^[\w.$]+(?=:$)|%(?:subreg|ir|ir-block|stack|fixed-stack|const)\.[\w.]+|@[\w.$]+)`,
-    String.raw`(?<register>[%$][\w-]+)`,
+    // A dot starts a subregister in MIR, and is part of a name in LLVM IR.
+    String.raw`(?<register>[%$][\w-]+(?:\.(?!sub|lo16|hi16)\w+)*)`,
     String.raw`(?<type>:[a-z_]\w*(?:\((?:<[^>]*>|[spif]\d+)\))?|\((?:<[^>]*>|[spif]\d+)\))`,
     String.raw`(?<opcode>\b[A-Z][A-Z0-9_]\w*)`,
     String.raw`(?<flag>\b(?:implicit-def|implicit|killed|dead|undef|renamable|early-clobber|internal|nofpexcept)\b)`,

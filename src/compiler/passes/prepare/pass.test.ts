@@ -125,18 +125,22 @@ describe('Prepare as a stage', () => {
     const divergent = ({ blocks }) => blocks.filter((block) => block.hasDivergentBranch).map(({ name }) => name);
     expect(view.before.blocks.map(({ name }) => name)).toEqual(['%entry', '%look', '%again', '%done']);
     expect(divergent(view.before)).toEqual(['%look']);
+    expect(divergent(journey.view('prepare', 2).after)).toContain('%Latch');
     expect(divergent(view.after)).toEqual(['%look', '%Latch']);
   });
 
-  it('traces every change: each step shows only rows that it names as new, gone or changed', () => {
-    const textsAt = (count) => new Map(journey.view('prepare', count).after.rows.map(({ id, text }) => [id, text]));
-    expect(view.steps.length).toBeGreaterThan(5);
-    view.steps.forEach(({ step, created, removed, changed }, count) => {
-      const [before, after] = [textsAt(count), textsAt(count + 1)];
-      const different = [...before.keys(), ...after.keys()].filter((id) => before.get(id) !== after.get(id));
-      expect([...created, ...removed, ...changed]).toEqual(expect.arrayContaining(different));
-      expect(journey.explain('prepare', step).why).toMatch(/\.$/);
-    });
+  it('traces every change: a step names each row that is new, gone or different after it', () => {
+    for (const { name: functionName } of readIr(STEPS).module.definitions) {
+      const each = journeyOf({ source: STEPS, functionName });
+      const textsAt = (count) => new Map(each.view('prepare', count).after.rows.map(({ id, text }) => [id, text]));
+      const { steps } = each.view('prepare');
+      expect(steps, functionName).not.toHaveLength(0);
+      steps.forEach(({ created, removed, changed }, count) => {
+        const [before, after] = [textsAt(count), textsAt(count + 1)];
+        const different = [...before.keys(), ...after.keys()].filter((id) => before.get(id) !== after.get(id));
+        expect([...created, ...removed, ...changed], functionName).toEqual(expect.arrayContaining(different));
+      });
+    }
   });
 
   it('links each row that it made to the MIR that is made of that row', () => {

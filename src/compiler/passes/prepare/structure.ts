@@ -9,11 +9,13 @@ import { giveEndlessLoopsExits, unifyReturns } from './flow/returns.ts';
 import { carryValues, closeLoops } from './flow/values.ts';
 import { selectAtExit, selectAtJoin } from './lane-values.ts';
 import { maskBranch, maskLoop } from './masks.ts';
+import { removeOneInputPhis } from './tidy.ts';
 
 /** Leaves the function as it is if no branch parts lanes. Returns what is divergent in the result. */
 export function structure(editor: Editor): Divergence {
   const { definition } = editor;
-  const plain = new Divergence(definition);
+  // Until one branch is divergent, control flow makes nothing so.
+  const plain = new Divergence(definition, () => ({ joins: [], lateUsers: [] }));
   if (!definition.blocks.some((block) => plain.partsLanes(block))) return plain;
 
   giveLoopsOneEntry(editor);
@@ -23,12 +25,14 @@ export function structure(editor: Editor): Divergence {
   untangleBranches(editor, loops);
   const joins = giveBranchesOwnJoins(editor, loops);
   carryValues(editor);
+  removeOneInputPhis(editor);
   closeLoops(editor, loops);
 
-  const divergence = new Divergence(
-    definition,
-    new Map([...joins, ...loops.map((loop) => [loop.latch, exitOf(loop)] as const)]),
-  );
+  const exits = new Map(loops.map((loop) => [loop.latch, exitOf(loop)]));
+  const divergence = new Divergence(definition, (block) => ({
+    joins: joins.has(block) ? [joins.get(block)!] : [],
+    lateUsers: exits.get(block)?.phis ?? [],
+  }));
   const dominators = dominatorsOf(definition);
   const loopAt = new Map(loops.map((loop) => [loop.latch, loop]));
   const trueEndOf = (head: IrBlock, join: IrBlock): IrBlock => {

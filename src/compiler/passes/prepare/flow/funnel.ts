@@ -57,8 +57,6 @@ export function funnel(editor: Editor, edges: readonly Edge[], targets: readonly
     else editor.setBranch(branch, redirected, branch.operands[0]);
   }
   if (emptied.size > 0) editor.removeBlocks(emptied);
-  for (const phi of targets.flatMap(({ phis }) => phis))
-    if (phi.operands.length === 1) editor.replace(phi, phi.operands[0]);
   return targets.length > 1 ? guards : [];
 }
 
