@@ -66,7 +66,8 @@ export class DumpOperands {
     if (known) return known;
     const parts = REGISTER.exec(text);
     const operand = (parts ? this.register(parts) : this.other(text)) ?? { kind: 'opaque', text };
-    const isOwn = operand.kind === 'register' ? operand.register.isVirtual : operand.kind === 'block' || parts;
+    // An operand that we do not know is met afresh in each dump, whose assumptions must name it.
+    const isOwn = operand.kind === 'register' ? operand.register.isVirtual : ['block', 'opaque'].includes(operand.kind);
     (isOwn ? this.own : this.shared.plain).set(text, operand);
     return operand;
   }

@@ -101,20 +101,22 @@ function machineCodeIn(line: string): string {
 export function isSameCode(a: Dump, b: Dump): boolean {
   if (a.language !== b.language) return false;
   if (a.text === b.text) return true;
-  const [left, right] = [a, b].map(codeLinesOf);
-  for (;;) {
-    const { value } = left.next();
-    if (value !== right.next().value) return false;
-    if (value === undefined) return true;
+  const codeIn = a.language === 'ir' ? irCodeIn : machineCodeIn;
+  const [left, right] = [a, b].map(({ text }) => linesOf(text));
+  let [one, other] = [left.next().value, right.next().value];
+  while (one !== undefined || other !== undefined) {
+    // Most lines are the same to the letter, and need no cleaning.
+    const [first, second] = one === other ? ['same', 'same'] : [one && codeIn(one), other && codeIn(other)];
+    if (first !== '' && second !== '' && first !== second) return false;
+    if (first === '' || first === second) one = left.next().value;
+    if (second === '' || first === second) other = right.next().value;
   }
+  return true;
 }
 
-function* codeLinesOf({ language, text }: Dump): Generator<string, void> {
-  const codeIn = language === 'ir' ? irCodeIn : machineCodeIn;
+function* linesOf(text: string): Generator<string, undefined> {
   for (let start = 0, end; start < text.length; start = end + 1) {
     end = text.indexOf('\n', start);
-    if (end < 0) end = text.length;
-    const code = codeIn(text.slice(start, end));
-    if (code) yield code;
+    yield text.slice(start, end < 0 ? (end = text.length) : end);
   }
 }

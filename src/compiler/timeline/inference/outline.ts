@@ -41,7 +41,7 @@ export interface OutlineOptions {
   readonly locations?: ReadonlyMap<number, string>;
 }
 
-const ENCODING = /_(?:e32|e64|sdwa|dpp8?|term|t16|fake16|vgprcd|mac|gfx\d+)(?=_|$)/g;
+const ENCODING = /_(?:e32|e64|sdwa|dpp8?|term|t16|fake16|vgprcd|mac|soft|gfx\d+)(?=_|$)/g;
 const MOVE =
   /^(?:(?:PRED_|WWM_)?COPY|(?:G_)?PHI|REG_SEQUENCE|G_(?:UN)?MERGE_VALUES|[SV]_MOV_B(?:32|64)|V_ACCVGPR_|SI_SPILL_\w+_(?:SAVE|RESTORE))/;
 const MOST_UNITS = 32;
