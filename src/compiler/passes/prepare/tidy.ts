@@ -88,11 +88,11 @@ function isPure(instruction: IrInstruction): boolean {
   return !!intrinsicOf(instruction) && !memoryEffectsOf(instruction).reads && !callHas(instruction, 'convergent');
 }
 
-function keyOf({ opcode, type, flags, details, operands, metadata }: IrInstruction): string {
+function keyOf({ opcode, type, flags, details, operands }: IrInstruction): string {
+  const { predicate, elementType, indices } = details;
   const values = operands.map((operand) => (isLocal(operand) ? `%${operand.id}` : printOperand(operand)));
-  if (COMMUTATIVE.has(opcode)) values.sort();
-  const promises = [metadata.length - Number(metadata.some(([kind]) => kind === 'dbg')), flags];
-  return [opcode, type.text, promises, details.predicate, details.elementType?.text, details.indices, values].join(' ');
+  if (COMMUTATIVE.has(opcode) && values[0] > values[1]) values.reverse();
+  return `${opcode} ${type.text} ${flags.join()} ${predicate ?? elementType?.text ?? indices?.join()} ${values.join()}`;
 }
 
 /** Metadata and attributes may promise things of one result that do not hold of the other. */
