@@ -1,6 +1,6 @@
 // A row may import only from itself and the rows above it. Within a row, so may a folder from those to its left.
 const rows = [
-  ['compiler/mir/', 'compiler/ir/'],
+  ['compiler/(mir|ir)/'],
   ['compiler/target/'],
   ['compiler/analysis/', 'compiler/syntax/'],
   ['compiler/verify/', 'compiler/run/'],

@@ -17,7 +17,7 @@ import type { Reading } from './context.ts';
 import { isAtAttachment, readAttachment } from './metadata.ts';
 import { Scope } from './scope.ts';
 import { readAddressSpace, readAnyType, readType, startsType } from './types.ts';
-import { readAnyConstant, readConstant, readTypedConstant } from './values.ts';
+import { readAnyConstant, readConstant, readTypedConstant } from './constants.ts';
 
 const ROLES: ReadonlySet<string> = new Set(['global', 'constant', 'alias', 'ifunc']);
 const TEXT_CLAUSES = ['section', 'partition', 'code_model', 'gc'];

@@ -4,7 +4,7 @@ import { ReadError } from '../../diagnostics.ts';
 import { LIMITS, pastLimit } from '../../limits.ts';
 import type { Reading } from './context.ts';
 import { startsType } from './types.ts';
-import { readTypedConstant } from './values.ts';
+import { readTypedConstant } from './constants.ts';
 
 export const NULL_METADATA: Metadata = { kind: 'word', text: 'null' };
 
