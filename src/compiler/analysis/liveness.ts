@@ -10,6 +10,7 @@ import { halfOf, tuple } from '../target/physical-registers.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { BlockLiveness } from './block-liveness.ts';
 import type { BlockEffect } from './block-liveness.ts';
+import { appended } from './short-lists.ts';
 
 /**
  * For each live register, a mask with one bit for each dword. A physical tuple appears as its single registers.
@@ -90,30 +91,29 @@ const halvesOf: Split = (register) => {
   return singleRegistersOf(register).flatMap((single) => [halfOf(single, 'lo16'), halfOf(single, 'hi16')]);
 };
 
-const writesHalf = ({ register, ends }: Write): boolean => ends === 0 && !register.isVirtual;
+const NONE: readonly never[] = [];
 
 function accessesOf(instruction: Instruction, target: Subtarget, split: Split): Accesses {
-  const reads: Access[] = [];
-  const writes: Write[] = [];
-  if (instruction.isDebug || instruction.opcode === 'BUNDLE') return { reads, writes };
-  for (const operand of instruction.operands) {
+  let reads: Access[] | undefined;
+  let writes: Write[] | undefined;
+  for (const operand of instruction.isDebug || instruction.opcode === 'BUNDLE' ? NONE : instruction.operands) {
     if (operand.kind !== 'register') continue;
     const { register, isDef, isUndef, subRegister } = operand;
     if (!isDef && (isUndef || instruction.isPhi)) continue;
     if (register.isVirtual) {
       const lanes = lanesOf(operand, target);
       const ends = isUndef || !subRegister ? -1 : subRegister.bits < 32 ? 0 : lanes;
-      if (isDef) writes.push({ register, lanes, ends, operand });
-      else reads.push({ register, lanes, operand });
+      if (isDef) writes = appended(writes, { register, lanes, ends, operand });
+      else reads = appended(reads, { register, lanes, operand });
     } else if (!onlyNamesTuple(instruction, operand, register)) {
       for (const single of split(register)) {
-        if (isDef) writes.push({ register: single, lanes: 1, ends: register.half === single.half ? 1 : 0, operand });
-        else reads.push({ register: single, lanes: 1, operand });
+        const ends = register.half === single.half ? 1 : 0;
+        if (isDef) writes = appended(writes, { register: single, lanes: 1, ends, operand });
+        else reads = appended(reads, { register: single, lanes: 1, operand });
       }
     }
   }
-  // These are kept for every instruction, and a copy has none of the spare room that pushing leaves.
-  return { reads: reads.slice(), writes: writes.slice() };
+  return { reads: reads ?? NONE, writes: writes ?? NONE };
 }
 
 function addLanes(live: LiveSet, register: Register, lanes: number): void {
@@ -133,15 +133,15 @@ export class Liveness {
   ) {
     this.accessesById = new Array<Accesses>(fn.nextInstructionId);
     this.writtenLanes = new Int32Array(fn.registers.length);
-    const instructions = fn.instructions;
-    for (const instruction of instructions) {
+    let hasHalves = false;
+    for (const instruction of fn.instructions) {
       this.accessesById[instruction.id] = accessesOf(instruction, target, split);
-      for (const { register, lanes } of this.accessesById[instruction.id].writes) {
+      for (const { register, lanes, ends } of this.accessesById[instruction.id].writes) {
         if (register.isVirtual) this.writtenLanes[register.id] |= lanes;
+        else hasHalves ||= ends === 0;
       }
     }
-    if (split !== halvesOf && instructions.some((each) => this.accesses(each).writes.some(writesHalf)))
-      this.endAtLoneHalves(fn);
+    if (split !== halvesOf && hasHalves) this.endAtLoneHalves(fn);
     this.between = new BlockLiveness(fn, this.effectsOf(fn));
   }
 

@@ -70,13 +70,16 @@ interface Member {
   lanes: number;
 }
 
-/** A live set that keeps count of itself. */
+/** A live set that keeps count of itself, and can go back to what it was. */
 class CountedSet {
   readonly counts = noRegisters();
   /** Every register that has been in it. */
   private readonly members: Member[] = [];
   private readonly virtual: (Member | undefined)[];
   private readonly physical = new Map<Register, Member>();
+  /** For each change so far: whose lanes it changed, and what they were. */
+  private readonly changed: Member[] = [];
+  private readonly formerLanes: number[] = [];
 
   constructor(
     fn: MachineFunction,
@@ -98,10 +101,18 @@ class CountedSet {
     const member = this.memberFor(register);
     if (lanes === member.lanes || !member.pool) return;
     this.counts[member.pool] += this.dwordsIn(register, lanes) - this.dwordsIn(register, member.lanes);
+    this.changed.push(member);
+    this.formerLanes.push(member.lanes);
     member.lanes = lanes;
   }
 
-  membersOf(wanted: Pool): Map<Register, number> {
+  get time(): number {
+    return this.changed.length;
+  }
+
+  /** Undoes the changes since `time`, so ask for the latest time first. The counts stay as they are. */
+  membersAt(time: number, wanted: Pool): Map<Register, number> {
+    while (this.time > time) this.changed.pop()!.lanes = this.formerLanes.pop()!;
     const members = this.members.filter(({ pool, lanes }) => lanes !== 0 && pool === wanted);
     return new Map(members.map(({ register, lanes }) => [register, this.dwordsIn(register, lanes)]));
   }
@@ -166,6 +177,7 @@ export function measurePressure(
     count: 0,
     point: undefined as Point | undefined,
     isAtStart: false,
+    time: 0,
     members: new Map<Register, number>(),
   }));
 
@@ -183,6 +195,7 @@ export function measurePressure(
       highest.count = count;
       highest.point = point;
       highest.isAtStart = isAtStart;
+      highest.time = live.time;
     }
     return count;
   };
@@ -199,16 +212,8 @@ export function measurePressure(
     walkBack(block, live, liveness, measure);
   }
 
-  // Only now is it known where the peaks are, so their blocks are walked again.
-  const found = Object.values(peak).filter(({ point }) => point);
-  for (const block of new Set(found.map(({ point }) => (point instanceof Block ? point : point!.block!)))) {
-    const live = new CountedSet(fn, target, poolOf);
-    for (const [register, lanes] of liveness.liveOut(block)) live.set(register, lanes);
-    walkBack(block, live, liveness, (point, isAtStart) => {
-      for (const each of found)
-        if (point === each.point && isAtStart === each.isAtStart) each.members = live.membersOf(each.pool);
-    });
-  }
+  for (const each of Object.values(peak).sort((a, b) => b.time - a.time))
+    each.members = live.membersAt(each.time, each.pool);
   return { at: (point) => (point instanceof Block ? atBlock.get(point)! : atInstruction[point.id]), peak };
 }
 
