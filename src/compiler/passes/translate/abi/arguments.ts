@@ -70,8 +70,6 @@ function whyThere({ definition }: Translation, argument: IrArgument, placements:
 function reserveInputs(translation: Translation, inputs: Inputs, assigner: Assigner): void {
   const { fn, definition } = translation;
   const family = familyOf(definition.convention);
-  inputs.addNext('implicitBufferPtr', 2);
-  if (fn.info.arguments.implicitBufferPtr) assigner.reserve(fn.info.arguments.implicitBufferPtr.register!);
   if (family !== 'function') return;
   assigner.reserve(fn.info.arguments.workItemIDX.register!);
   if (fn.info.scratchRSrcReg) assigner.reserve(fn.info.scratchRSrcReg);
@@ -102,12 +100,15 @@ export function translateArguments(translation: Translation): void {
     family !== 'shader' && !placeResult(family, type.result, symbol.signature.resultAttributes, target);
   const placements = new Map<IrArgument | undefined, Placement[]>();
 
+  const leading = ['implicitBufferPtr', ...(target.os === 'amdpal' ? [] : ['flatScratchInit'])].filter((name) =>
+    inputs.needed.has(name),
+  );
+
   const whyInputs = (): string => 'The header records which registers are filled before the first instruction.';
   translation.step('translate.inputs', header, whyInputs, () => {
     if (returnsInMemory) translation.resultAddress = build.register(STACK_POINTER_TYPE);
     reserveInputs(translation, inputs, assigner);
-    if (target.os !== 'amdpal' && inputs.addNext('flatScratchInit', 2))
-      assigner.reserve(fn.info.arguments.flatScratchInit.register!);
+    leading.forEach((_, index) => assigner.reserve(tuple('sgpr', 2 * index, 2)));
     if (pixels.forcesFirst) assigner.reserve(tuple('vgpr', 0, 2));
     if (returnsInMemory)
       placements.set(undefined, assigner.place(passedAs(pointerType(AddressSpace.private), NO_ATTRIBUTES)));
@@ -156,10 +157,12 @@ export function translateArguments(translation: Translation): void {
     );
   }
 
-  if (!inputs.needed.has('privateSegmentWaveByteOffset')) return;
   const isMerged = target.generation >= 9 && (convention === 'amdgpu_hs' || convention === 'amdgpu_gs');
-  const register = tuple('sgpr', isMerged ? MERGED_SHADER_SCRATCH_SGPR : assigner.firstFree('sgpr'));
-  translation.step('translate.inputs', header, whyInputs, () =>
-    addInput(translation, 'privateSegmentWaveByteOffset', { register }),
-  );
+  // llc makes the leading inputs' registers first. Stored links name the arguments' registers, which would then shift.
+  translation.step('translate.inputs', header, whyInputs, () => {
+    for (const name of leading) inputs.addNext(name, 2);
+    if (!inputs.needed.has('privateSegmentWaveByteOffset')) return;
+    const register = tuple('sgpr', isMerged ? MERGED_SHADER_SCRATCH_SGPR : assigner.firstFree('sgpr'));
+    addInput(translation, 'privateSegmentWaveByteOffset', { register });
+  });
 }
