@@ -12,7 +12,7 @@ export const bitLength = (value: bigint): number => (value ? value.toString(2).l
 export const largest = ({ zeros, width }: KnownBits): bigint => lowMask(width) & ~zeros;
 export const leadingZeros = (known: KnownBits): number => known.width - bitLength(largest(known));
 export const leadingOnes = (known: KnownBits): number => leadingZeros(complement(known));
-const trailingZeros = ({ zeros }: KnownBits): number => lowRun(zeros);
+export const trailingZeros = ({ zeros }: KnownBits): number => lowRun(zeros);
 
 const lowRun = (mask: bigint): number => bitLength(mask ^ (mask + 1n)) - 1;
 

@@ -180,6 +180,8 @@ const TRANSFERS: Readonly<Record<string, Transfer | undefined>> = {
   'llvm.amdgcn.workitem.id.x': ({ definition }) => workItemIdBits(definition, 0),
   'llvm.amdgcn.workitem.id.y': ({ definition }) => workItemIdBits(definition, 1),
   'llvm.amdgcn.workitem.id.z': ({ definition }) => workItemIdBits(definition, 2),
+  'llvm.amdgcn.groupstaticsize': ({ target, width }) =>
+    bits.fittingIn(width, target.has('gfx950-insts') ? 18 : target.generation > 6 ? 17 : 16),
   'llvm.amdgcn.mbcnt.lo': laneCount(({ waveSize }) => Math.log2(waveSize)),
   'llvm.amdgcn.mbcnt.hi': laneCount(() => 5),
 };

@@ -35,6 +35,17 @@ export class DefUseLists {
     return fourth ? [first!, second, third!, fourth] : third ? [first!, second, third] : [first!, second];
   }
 
+  /** The one instruction that reads it, however often, leaving debug instructions aside. */
+  get soleReader(): Instruction | undefined {
+    let sole: Instruction | undefined;
+    for (const user of this.overflow?.users ?? this.users) {
+      if (user.isDebug) continue;
+      if (sole) return undefined;
+      sole = user;
+    }
+    return sole;
+  }
+
   addDefinition(instruction: Instruction): void {
     if (this.formerDefinition !== undefined) (this.overflow ??= newOverflow()).definitions.push(this.formerDefinition);
     this.formerDefinition = this.definition;

@@ -93,6 +93,19 @@ export class Builder {
     return this.at(instruction.block!, instruction.next);
   }
 
+  /** Stands before another instruction than the root, and gives what it makes that one's debug location. */
+  inPlaceOf(instruction: Instruction): this {
+    this.attachments = instruction.attachments?.filter(isDebugLocation);
+    return this.before(instruction);
+  }
+
+  /** Gives an instruction the debug location of another. */
+  locateLike(instruction: Instruction, { attachments = [] }: Instruction): void {
+    const others = instruction.attachments?.filter((each) => !isDebugLocation(each)) ?? [];
+    instruction.attachments = [...others, ...attachments.filter(isDebugLocation)];
+    this.tracer.noteEdit('changed', instruction);
+  }
+
   /** For the driver: runs a rule's `emit` before `root`, and then erases the root unless it was edited or kept. */
   replacing<Match, Context>(
     root: Instruction,

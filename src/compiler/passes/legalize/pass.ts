@@ -6,13 +6,14 @@ import { CseBuilder } from '../../rewrite/cse-builder.ts';
 import { NotModelled, Rejection } from '../../rewrite/failures.ts';
 import type { Pass, PassInput } from '../../rewrite/pass.ts';
 import { RuleSet } from '../../rewrite/rule-set.ts';
+import { Worklist } from '../../rewrite/worklist.ts';
 import { isTriviallyDead } from '../../target/instruction-traits.ts';
 import { perOpcode } from '../../target/opcodes.ts';
 import { artifactRules, combineArtifact, isArtifact } from './artifacts/index.ts';
+import type { Query } from './conditions.ts';
 import type { LegalizeContext } from './context.ts';
 import { rules, rulesOf } from './rules/index.ts';
 import { verdictOf } from './table.ts';
-import { Worklist } from './worklist.ts';
 
 const DEAD_CODE = { id: 'legalize.dead-code', opcodes: [] };
 
@@ -129,6 +130,11 @@ class Legalizer implements ChangeObserver {
     const why = (): string => `Nothing reads the result of this ${root.opcode}, and it has no other effect.`;
     this.context.tracer.rewrite({ rule: DEAD_CODE.id, root, why }, () => eraseWithInputs(this.context.build, root));
   }
+}
+
+/** Whether the tables leave such an instruction as it is. */
+export function isLegal(query: Query): boolean {
+  return verdictOf(rulesOf(query.opcode), query).action === 'legal';
 }
 
 export const legalize: Pass = {

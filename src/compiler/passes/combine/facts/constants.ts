@@ -33,9 +33,15 @@ function repeatedElement(register: Register, allowsUndefined: boolean): Register
   return values?.every((value) => value !== undefined && value === values[0]) ? elements![0] : undefined;
 }
 
+/** The G_CONSTANT or G_FCONSTANT behind a constant that has been copied or resized. */
+export function originOf(register: Register): Register {
+  while (!register.definition!.opcode.endsWith('CONSTANT')) register = register.definition!.register(1);
+  return register;
+}
+
 export function splatOf(register: Register): bigint | undefined {
   const element = repeatedElement(register, false);
-  return element && constantOf(element, { anyExtend: true });
+  return element && directConstantOf(originOf(element));
 }
 
 /** A G_CONSTANT itself, or a vector of equal constants. */
@@ -113,7 +119,7 @@ export function floatOf(register: Register): FloatConstant | undefined {
 /** Undefined elements are taken to equal the others. */
 export function floatOrSplatOf(register: Register, allowsUndefined = true): FloatConstant | undefined {
   const element = register.type?.isVector ? repeatedElement(register, allowsUndefined) : register;
-  return element && floatOf(element);
+  return element && (element === register ? floatOf(element) : directFloatOf(originOf(element)));
 }
 
 export function float<Name extends string>(

@@ -11,11 +11,12 @@ import type { Found } from '../../../rewrite/matcher.ts';
 import { allOf, anyOf, behindCopies, either, named, registerLeaf, tree, where } from '../../../rewrite/patterns.ts';
 import type { Pattern } from '../../../rewrite/patterns.ts';
 import { isInlineFloat } from '../../../target/inline-constants.ts';
+import { keepsOtherHalf } from '../../../target/memory-limits.ts';
 import { bankOf } from '../../../target/register-classes.ts';
 import type { CombineBuilder } from '../builder.ts';
 import { need, patternRule } from '../context.ts';
 import type { CombineRule } from '../context.ts';
-import { direct, float, floatOf, floatOrSplatOf, unsigned, widthOf } from '../facts/constants.ts';
+import { direct, float, floatOf, floatOrSplatOf, originOf, unsigned, widthOf } from '../facts/constants.ts';
 import { isReadOnce, readersOf } from '../facts/readers.ts';
 
 type Bounded<Bound> = { value: Register; least: Bound; most: Bound };
@@ -39,10 +40,7 @@ function emitMedian(build: CombineBuilder, opcode: OpcodeName, { root, result, v
 
 function integerBound(source: Register): { value: bigint; register: Register } | undefined {
   const value = constantOf(source);
-  if (value === undefined) return undefined;
-  let register = source;
-  while (register.definition!.opcode !== 'G_CONSTANT') register = register.definition!.register(1);
-  return { value, register };
+  return value === undefined ? undefined : { value, register: originOf(source) };
 }
 
 const INTEGER_MEDIANS = [['signed', 'G_SMIN', 'G_SMAX', 'G_AMDGPU_SMED3'], ['unsigned', 'G_UMIN', 'G_UMAX', 'G_AMDGPU_UMED3']] as const;
@@ -140,7 +138,7 @@ export const halfLoads = HALF_LOADS.map(([half, name, loaded, opcode]): CombineR
   patternRule({
     id: `combine.load.${half}-half-${name}`,
     pattern: tree('G_BITCAST', either('G_OR', either('G_AND', tree('G_BITCAST', 'pair'), copyOf(half === 'low' ? -0x10000 : 0xffff)), half === 'low' ? loaded : tree('G_SHL', loaded, copyOf(16)))),
-    guards: [targetHas('loads that keep the other half of a register', (target) => target.keepsOtherHalf)],
+    guards: [targetHas('loads that keep the other half of a register', keepsOtherHalf)],
     emit: (build, { result, load, address, pair }) => build.emit(opcode, [result], [address, pair], { memory: load.memory }),
     why: ({ pair }) => `One load can fill the ${half} half of ${pair} and keep the other.`,
   }),

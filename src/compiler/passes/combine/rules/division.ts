@@ -54,7 +54,7 @@ function hasOneBitSet(register: Register, target: Subtarget): boolean {
   const { definition } = throughCopies(register);
   const shifted = /^G_(SHL|LSHR)$/.test(definition?.opcode ?? '') ? directConstantOf(definition!.register(1)) : undefined;
   if (shifted === (definition?.opcode === 'G_SHL' ? 1n : -(1n << BigInt(register.bits - 1)))) return true;
-  if (definition?.opcode === 'G_BUILD_VECTOR') return definition.sources.every((each) => hasOneBitSet(each, target));
+  if (definition?.opcode.startsWith('G_BUILD_VECTOR')) return definition.sources.every((each) => hasOneBitSet(each, target));
   const known = knownBits(register, target);
   return known.ones === largest(known) && isPowerOfTwo(known.ones);
 }

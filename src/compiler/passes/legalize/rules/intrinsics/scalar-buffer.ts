@@ -11,7 +11,7 @@ import { rule } from '../../context.ts';
 import type { LegalizeRule } from '../../context.ts';
 import { nextPowerOfTwo } from '../../rows.ts';
 import { dwordsOf, isBufferResource, travelsAsDwords } from '../memory/access.ts';
-import { naturalAlignment } from '../memory/limits.ts';
+import { naturalAlignment } from '../../../../target/memory-limits.ts';
 import { storedBytes } from '../memory/pieces.ts';
 import { yieldDwords } from '../memory/resources.ts';
 

@@ -15,7 +15,7 @@ import {
   isFastMisaligned,
   toleratesAnyAlignment,
   widestAccess,
-} from './limits.ts';
+} from '../../../../target/memory-limits.ts';
 
 export interface Access {
   /** Of the register. */

@@ -16,7 +16,7 @@ import { NotModelled } from '../../../../rewrite/failures.ts';
 import type { Guard } from '../../../../rewrite/rule.ts';
 import { rule } from '../../context.ts';
 import type { LegalizeRule } from '../../context.ts';
-import { allowsMisaligned, isFastMisaligned } from './limits.ts';
+import { allowsMisaligned, isFastMisaligned } from '../../../../target/memory-limits.ts';
 import { load, store } from './pieces.ts';
 
 const WIDEST_STEP = 8;

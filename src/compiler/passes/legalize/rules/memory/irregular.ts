@@ -10,7 +10,7 @@ import { isPowerOfTwo } from '../../conditions.ts';
 import { nextPowerOfTwo } from '../../rows.ts';
 import { giveUp } from '../../table.ts';
 import { accessOf } from './access.ts';
-import { allowsMisaligned, naturalAlignment } from './limits.ts';
+import { allowsMisaligned, naturalAlignment } from '../../../../target/memory-limits.ts';
 import { accessInPieces, addressAt, load, store, storedBytes } from './pieces.ts';
 
 /** The same access with another type. Unlike a piece, it also forgets what it knew of aliasing. */
