@@ -29,13 +29,18 @@ export type CombineRule = Rule<CombineContext> & {
   /** LLVM makes this change while it tries a combine that then fails, and does not tidy up after it. */
   readonly isFalseStart?: boolean;
 };
-export type CombineGuard<Match> = Guard<Match, CombineContext>;
+type CombineGuard<Match> = Guard<Match, CombineContext>;
+type Test<Match> = (match: Match, context: CombineContext, root: Instruction) => boolean;
 
-export const { rule, patternRule } = ruleMakers<CombineContext, Pick<CombineRule, 'isFalseStart'>>();
+/** A guard, or what `need` or `emits` makes one of. Written in place, those take their types from the pattern. */
+export type Condition<Match> =
+  | CombineGuard<Match>
+  | { readonly needs: Test<Match>; readonly otherwise: string }
+  | { readonly emits: (match: Match, context: CombineContext) => Form };
 
 /** A guard whose reason is the same sentence every time. */
 export function need<Match>(
-  holds: (match: Match, context: CombineContext, root: Instruction) => boolean,
+  holds: Test<Match>,
   whyNot: string,
 ): CombineGuard<Match> {
   return guard(holds, () => whyNot);
@@ -68,11 +73,36 @@ export function emits<Match>(formOf: (match: Match, context: CombineContext) => 
   );
 }
 
+interface Body<Match> extends Pick<CombineRule, 'id' | 'isFalseStart'> {
+  readonly guards?: readonly Condition<Match>[];
+  emit(build: CombineBuilder, match: Match, context: CombineContext, root: Instruction): void;
+  why(match: Match, context: CombineContext, root: Instruction): string;
+}
+
+interface Matching<Match> extends Pick<CombineRule, 'opcodes' | 'shape'> {
+  match(root: Instruction, context: CombineContext): Match | undefined;
+}
+
+const makers = ruleMakers<CombineContext, Pick<CombineRule, 'isFalseStart'>>();
+
+function guardOf<Match>(condition: Condition<Match>): CombineGuard<Match> {
+  if ('needs' in condition) return need(condition.needs, condition.otherwise);
+  return 'emits' in condition ? emits(condition.emits) : condition;
+}
+
+export function rule<Match>(definition: Matching<Match> & Body<NoInfer<Match>>): CombineRule {
+  return makers.rule<Match>({ ...definition, guards: definition.guards?.map(guardOf) });
+}
+
+export function patternRule<Captures>(definition: { readonly pattern: Pattern<Captures> } & Body<Found<NoInfer<Captures>>>): CombineRule {
+  return makers.patternRule<Captures>({ ...definition, guards: definition.guards?.map(guardOf) });
+}
+
 interface Identity<Captures> {
   readonly id: string;
   /** The register that it captures as `same` holds the root's value already. */
   readonly pattern: Pattern<Captures>;
-  readonly guards?: readonly CombineGuard<Found<NoInfer<Captures>>>[];
+  readonly guards?: readonly Condition<Found<NoInfer<Captures>>>[];
   /** It applies even where a copy has to bridge two banks or classes. */
   readonly mayCopy?: boolean;
   /** A clause, which the rule's reason goes on from with "so". */

@@ -67,13 +67,14 @@ const ORDER = [
   only(3, banked.integerMedians, banked.clamp, banked.floatMedian, banked.medianAsClamp, banked.halfLoads),
 
   // LLVM states the rest as patterns, which it tries after the others, and the more detailed ones first.
-  early(logic.intoLowHalf, logic.byHalves),
+  early(logic.intoLowHalf),
   early(sums.negatedLeft, sums.minusPlus),
   always(same.addedBack),
   early(sums.ofDifferences, sums.negatedRight),
   always(same.addedBeforehand),
   early(sums.ofSubtractedSum, sums.plusMinus, sums.fromMinus, sums.minusMinus, sums.negatedBit, sums.fromSum, sums.timesMinusOne),
   early(compares.bothZero, fields.shiftThenMask, fields.funnelCoversShift, shifts.ofTopPart, shifts.ofMiddlePart, floats.scaledByChoice),
+  early(logic.byHalves),
   only(3, banked.maskedShiftAmount),
   always(same.withItself, same.withZero, same.timesZero, same.timesOne),
   always(same.plusNegativeZero, same.plusFloatZero, same.timesFloatMinusOne),

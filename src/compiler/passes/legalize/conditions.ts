@@ -25,9 +25,9 @@ export function condition(holds: (query: Query) => boolean, yes: string, no: str
   return { holds, state: (query) => (holds(query) ? yes : no) };
 }
 
-/** About the instruction itself, so only for opcodes that the artifact combiner never asks about. */
+/** About the instruction itself, which LLVM hands to code of its own. That is not legal, so it holds if there is none. */
 export function instructionIs(holds: (root: Instruction) => boolean, yes: string, no: string): Condition {
-  return condition(({ root }) => holds(root!), yes, no);
+  return condition(({ root }) => !root || holds(root), yes, no);
 }
 
 /** Type `index` passes one of these tests. */

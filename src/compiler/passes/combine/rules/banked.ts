@@ -52,7 +52,7 @@ export const integerMedians = INTEGER_MEDIANS.map(([name, min, max, median]) =>
     guards: [
       onBank(0, 'vgpr'),
       hasMedian,
-      need(({ least, most, result }) => (name === 'signed' ? least.value <= most.value : unsigned(least.value, result) <= unsigned(most.value, result)), 'The lower bound is above the upper one.'),
+      { needs: ({ least, most, result }) => (name === 'signed' ? least.value <= most.value : unsigned(least.value, result) <= unsigned(most.value, result)), otherwise: 'The lower bound is above the upper one.' },
     ],
     emit: (build, found) => emitMedian(build, median, found),
     why: ({ value, least, most }) => `Keeping ${value} between ${least.value} and ${most.value} is taking the median of the three.`,
@@ -69,8 +69,8 @@ export const clamp = patternRule({
   id: 'combine.clamp.extremes',
   pattern: floatsBetween(floatOrSplatOf),
   guards: [
-    need(({ least, most }) => Object.is(least.value, 0) && most.value === 1, 'The bounds are not 0.0 and 1.0.'),
-    need(({ root, result, value }, { fn: { info: { mode } } }) => isNeverNaN(result, 'any') || (mode.ieee && mode.dx10Clamp && root.opcode === 'G_FMINNUM_IEEE' && isNeverNaN(value, 'signalling')), NAN_DIFFERS),
+    { needs: ({ least, most }) => Object.is(least.value, 0) && most.value === 1, otherwise: 'The bounds are not 0.0 and 1.0.' },
+    { needs: ({ root, result, value }, { fn: { info: { mode } } }) => isNeverNaN(result, 'any') || (mode.ieee && mode.dx10Clamp && root.opcode === 'G_FMINNUM_IEEE' && isNeverNaN(value, 'signalling')), otherwise: NAN_DIFFERS },
   ],
   emit: (build, { root, result, value }) => build.flagged(root.flags, 'G_AMDGPU_CLAMP', result, value),
   why: () => CLAMPS,
@@ -81,9 +81,9 @@ export const floatMedian = patternRule({
   pattern: floatsBetween(floatOf),
   guards: [
     hasMedian,
-    need(({ least, most }) => !(least.value > most.value), 'The lower bound is above the upper one.'),
-    need(({ root, result }, { fn }) => (fn.info.mode.ieee && root.opcode === 'G_FMINNUM_IEEE') || isNeverNaN(result, 'any'), NAN_DIFFERS),
-    need(({ least, most }, { target }) => [least, most].every(({ register, pattern, format }) => !isReadOnce(register) || isInlineFloat(pattern, format, target)), 'A bound would need a register of its own.'),
+    { needs: ({ least, most }) => !(least.value > most.value), otherwise: 'The lower bound is above the upper one.' },
+    { needs: ({ root, result }, { fn }) => (fn.info.mode.ieee && root.opcode === 'G_FMINNUM_IEEE') || isNeverNaN(result, 'any'), otherwise: NAN_DIFFERS },
+    { needs: ({ least, most }, { target }) => [least, most].every(({ register, pattern, format }) => !isReadOnce(register) || isInlineFloat(pattern, format, target)), otherwise: 'A bound would need a register of its own.' },
   ],
   emit: (build, found) => emitMedian(build, 'G_AMDGPU_FMED3', found),
   why: ({ value, least, most }) => `Keeping ${value} between ${least.value} and ${most.value} is taking the median of the three.`,
@@ -100,10 +100,7 @@ export const medianAsClamp = patternRule({
   id: 'combine.clamp.median',
   pattern: where(tree('G_AMDGPU_FMED3', 'a', 'b', 'last'), (root) => clampedOperand(root) !== undefined, () => 'its bounds are not 0.0 and 1.0'),
   guards: [
-    need(
-      ({ root, result, last }, { fn: { info: { mode } } }) => isNeverNaN(result, 'any') || (mode.ieee && mode.dx10Clamp && (isNeverNaN(clampedOperand(root)!, 'signalling') || Object.is(floatOf(last)?.value, 0))),
-      NAN_DIFFERS,
-    ),
+    { needs: ({ root, result, last }, { fn: { info: { mode } } }) => isNeverNaN(result, 'any') || (mode.ieee && mode.dx10Clamp && (isNeverNaN(clampedOperand(root)!, 'signalling') || Object.is(floatOf(last)?.value, 0))), otherwise: NAN_DIFFERS },
   ],
   emit: (build, { root, result }) => build.flagged(root.flags, 'G_AMDGPU_CLAMP', result, clampedOperand(root)!),
   why: () => CLAMPS,

@@ -8,7 +8,7 @@ import type { Found } from '../../../rewrite/matcher.ts';
 import { acrossCopies, allOf, ANY, anyOf, constant, either, immediateAs, once, tree } from '../../../rewrite/patterns.ts';
 import type { Pattern } from '../../../rewrite/patterns.ts';
 import type { CombineBuilder } from '../builder.ts';
-import { emits, identity, need, patternRule } from '../context.ts';
+import { identity, need, patternRule } from '../context.ts';
 import type { CombineRule } from '../context.ts';
 import { directOrSplat, exactly, isLowMask, small, unsigned, widthOf } from '../facts/constants.ts';
 
@@ -31,7 +31,7 @@ export const shiftThenMask = patternRule({
 export const shiftThenExtend = patternRule({
   id: 'combine.field.shift-then-extend',
   pattern: tree('G_SEXT_INREG', once(tree(['G_ASHR', 'G_LSHR'], 'value', small('down'))), immediateAs('width')),
-  guards: [hasExtract, need(({ down, width, result }) => down >= 0n && down + width <= result.bits, 'The field would reach past the top.')],
+  guards: [hasExtract, { needs: ({ down, width, result }) => down >= 0n && down + width <= result.bits, otherwise: 'The field would reach past the top.' }],
   emit: (build, { result, value, down, width }) => build.value('G_SBFX', result, value, build.constant(S32, down), build.constant(S32, width)),
   why: ({ value, down, width }) => `This picks a signed field of ${width} bits of ${value} at bit ${down}, which one instruction can do.`,
 });
@@ -40,7 +40,7 @@ export const twoShifts = ([['unsigned', 'G_LSHR', 'G_UBFX'], ['signed', 'G_ASHR'
   patternRule({
     id: `combine.field.${name}-shifts`,
     pattern: tree(opcode, once(tree('G_SHL', 'value', small('up'))), small('down')),
-    guards: [hasExtract, staysInside, need(({ up, down }) => up >= 0n && (name === 'signed' ? up < down : up <= down), 'It does not shift down far enough to pick a field.')],
+    guards: [hasExtract, staysInside, { needs: ({ up, down }) => up >= 0n && (name === 'signed' ? up < down : up <= down), otherwise: 'It does not shift down far enough to pick a field.' }],
     emit: (build, found) => extract(build, extraction, found, found.down - found.up, found.result.bits - Number(found.down)),
     why: ({ value, up, down }) => `The two shifts pick a field of ${value} at bit ${down - up}, which one instruction can do.`,
   }),
@@ -52,7 +52,7 @@ const filledBelow = ({ mask, down, result }: Found<{ mask: bigint; down: bigint 
 export const maskShiftedOut = patternRule({
   id: 'combine.field.empty',
   pattern: maskedAndShifted,
-  guards: [hasExtract, staysInside, need(({ mask, down }) => mask >> down === 0n, 'The shift keeps a bit of the mask.')],
+  guards: [hasExtract, staysInside, { needs: ({ mask, down }) => mask >> down === 0n, otherwise: 'The shift keeps a bit of the mask.' }],
   emit: (build, { result }) => build.constant(result, 0),
   why: () => 'The shift drops every bit that the mask keeps, so the result is 0.',
 });
@@ -63,8 +63,8 @@ export const maskThenShift = patternRule({
   guards: [
     hasExtract,
     staysInside,
-    need((found) => isLowMask(filledBelow(found)), 'The mask has a gap.'),
-    need(({ root, mask }) => root.opcode === 'G_LSHR' || mask >= 0n, 'The shift copies the sign bit.'),
+    { needs: (found) => isLowMask(filledBelow(found)), otherwise: 'The mask has a gap.' },
+    { needs: ({ root, mask }) => root.opcode === 'G_LSHR' || mask >= 0n, otherwise: 'The shift copies the sign bit.' },
   ],
   emit: (build, found) => extract(build, 'G_UBFX', found, found.down, bitLength(filledBelow(found)) - Number(found.down)),
   why: ({ value, down }) => `The mask and the shift pick a field of ${value} at bit ${down}, which one instruction can do.`,
@@ -75,8 +75,8 @@ function funnel(name: string, opcode: OpcodeName, pattern: Pattern<{ high: Regis
     id: `combine.funnel.${name}`,
     pattern,
     guards: [
-      need(({ whole, part = 0n, result }) => Number(whole + part) === widthOf(result), 'The two amounts do not add up to the width.'),
-      emits(({ result, amount }) => [opcode, result.type!, amount.type!]),
+      { needs: ({ whole, part = 0n, result }) => Number(whole + part) === widthOf(result), otherwise: 'The two amounts do not add up to the width.' },
+      { emits: ({ result, amount }) => [opcode, result.type!, amount.type!] },
     ],
     emit: (build, { result, high, low, amount }) => build.value(opcode, result, high, low, amount),
     why: ({ high, low }) => `The two amounts add up to the width, so this shifts ${high} and ${low} as one value.`,
@@ -95,7 +95,7 @@ export const rotations = ([['left', 'G_FSHL', 'G_ROTL'], ['right', 'G_FSHR', 'G_
   patternRule({
     id: `combine.funnel.rotates-${name}`,
     pattern: tree(opcode, 'value', 'value', 'amount'),
-    guards: [emits(({ value }) => [rotation, value.type!, value.type!])],
+    guards: [{ emits: ({ value }) => [rotation, value.type!, value.type!] }],
     emit: (build, { root, value, amount }) => build.reshape(root, [value, amount], { opcode: rotation }),
     why: ({ value }) => `Both halves of the funnel are ${value}, so this is a rotation.`,
   }),
@@ -104,7 +104,7 @@ export const rotations = ([['left', 'G_FSHL', 'G_ROTL'], ['right', 'G_FSHR', 'G_
 export const funnelWraps = patternRule({
   id: 'combine.funnel.wraps',
   pattern: tree(['G_FSHL', 'G_FSHR'], 'high', 'low', allOf('amount', constant('count'))),
-  guards: [need(({ count, amount, result }) => unsigned(count, amount) >= result.bits, 'The amount is less than the width.')],
+  guards: [{ needs: ({ count, amount, result }) => unsigned(count, amount) >= result.bits, otherwise: 'The amount is less than the width.' }],
   emit(build, { root, result, high, low, amount, count }) {
     build.value(root.opcode, result, high, low, build.constant(amount.type!, unsigned(count, amount) % BigInt(result.bits)));
   },

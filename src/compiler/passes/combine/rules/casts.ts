@@ -11,7 +11,7 @@ import { S32 } from '../../../mir/types.ts';
 import type { Found } from '../../../rewrite/matcher.ts';
 import { acrossCopies, allOf, anyOf, behindCopies, immediateAs, named, once, rest, tree, where } from '../../../rewrite/patterns.ts';
 import type { Pattern } from '../../../rewrite/patterns.ts';
-import { emits, identity, need, patternRule, rule } from '../context.ts';
+import { emits, identity, patternRule, rule } from '../context.ts';
 import type { CombineRule } from '../context.ts';
 import { copied, widthOf } from '../facts/constants.ts';
 import { isTruncationFree, isZeroExtensionFree, shiftAmountType } from '../facts/costs.ts';
@@ -29,7 +29,7 @@ export const twoExtensions = patternRule({
       named('decisive', tree(['G_ZEXT', 'G_SEXT'], once(tree('G_ANYEXT', 'value')))),
     ),
   ),
-  guards: [emits(({ decisive, result, value }) => [decisive.opcode, result.type!, value.type!])],
+  guards: [{ emits: ({ decisive, result, value }) => [decisive.opcode, result.type!, value.type!] }],
   emit: (build, { decisive, result, value }) => build.flagged(decisive.flags & Flag.nneg, decisive.opcode, result, value),
   why: ({ decisive, value }) => `One ${decisive.opcode} of ${value} does the work of both extensions.`,
 });
@@ -48,7 +48,7 @@ function inOneStep(name: string, pattern: Pattern<Resize>, [truncated, extended]
       id: `combine.${name}.${size}`,
       pattern: acrossCopies(pattern),
       guards: [
-        need(({ result, value }) => Math.sign(result.bits - value.bits) === growth, `The result is not ${growth ? `${size} than` : 'as wide as'} the value that it started from.`),
+        { needs: ({ result, value }) => Math.sign(result.bits - value.bits) === growth, otherwise: `The result is not ${growth ? `${size} than` : 'as wide as'} the value that it started from.` },
         ...(growth ? [emits<Found<Resize>>((found) => [opcodeOf(found), found.result.type!, found.value.type!])] : []),
       ],
       emit: (build, found) => build.flagged(flags, opcodeOf(found), found.result, found.value),
@@ -68,9 +68,9 @@ export const signExtendedInPlace = patternRule({
   id: 'combine.extend.sign-of-truncate',
   pattern: tree('G_SEXT', allOf('narrow', behindCopies(tree('G_TRUNC', 'value')))),
   guards: [
-    need(({ value, result }) => value.type === result.type, 'The value that it started from has another type.'),
-    need(({ narrow }) => widthOf(narrow) >= 8, 'Fewer than 8 bits are kept.'),
-    emits(({ value }) => ['G_SEXT_INREG', value.type!]),
+    { needs: ({ value, result }) => value.type === result.type, otherwise: 'The value that it started from has another type.' },
+    { needs: ({ narrow }) => widthOf(narrow) >= 8, otherwise: 'Fewer than 8 bits are kept.' },
+    { emits: ({ value }) => ['G_SEXT_INREG', value.type!] },
   ],
   emit: (build, { result, value, narrow }) => build.value('G_SEXT_INREG', result, value, widthOf(narrow)),
   why: ({ value }) => `Truncating ${value} and sign-extending it back can be done within its register.`,
@@ -79,7 +79,7 @@ export const signExtendedInPlace = patternRule({
 export const narrowerInPlace = patternRule({
   id: 'combine.sign-extend.narrower',
   pattern: tree('G_SEXT_INREG', behindCopies(tree('G_SEXT_INREG', 'value', immediateAs('inner'))), immediateAs('outer')),
-  guards: [need(({ inner, outer }) => outer < inner, 'The first extension is from no more bits.')],
+  guards: [{ needs: ({ inner, outer }) => outer < inner, otherwise: 'The first extension is from no more bits.' }],
   emit: (build, { result, value, outer }) => build.value('G_SEXT_INREG', result, value, outer),
   why: ({ inner, outer }) => `The extension from ${outer} bits overwrites all that the one from ${inner} bits did.`,
 });
@@ -93,7 +93,7 @@ export const widerInPlace = identity({
 export const signIsZero = patternRule({
   id: 'combine.sign-extend.of-positive',
   pattern: tree('G_SEXT_INREG', 'value', immediateAs('width')),
-  guards: [need(({ value, width }, { target }) => ((knownBits(value, target).zeros >> (width - 1n)) & 1n) === 1n, 'The sign is not known to be 0.')],
+  guards: [{ needs: ({ value, width }, { target }) => ((knownBits(value, target).zeros >> (width - 1n)) & 1n) === 1n, otherwise: 'The sign is not known to be 0.' }],
   emit: (build, { result, value, width }) => build.value('G_AND', result, value, build.constant(result.type!, lowMask(Number(width)))),
   why: ({ value, width }) => `Bit ${width - 1n} of ${value} is known to be 0, so a mask does the same.`,
 });
@@ -102,8 +102,8 @@ export const intoSelect = patternRule({
   id: 'combine.cast.into-select',
   pattern: tree(['G_ZEXT', 'G_ANYEXT', 'G_TRUNC'], behindCopies(once(tree('G_SELECT', 'condition', 'ifTrue', 'ifFalse')))),
   guards: [
-    need(({ root, result, ifTrue }) => (root.opcode === 'G_TRUNC' ? isTruncationFree : isZeroExtensionFree)(ifTrue.type!, result.type!), 'This conversion is not free, so two of them would cost more.'),
-    emits(({ result, condition }) => ['G_SELECT', result.type!, condition.type!]),
+    { needs: ({ root, result, ifTrue }) => (root.opcode === 'G_TRUNC' ? isTruncationFree : isZeroExtensionFree)(ifTrue.type!, result.type!), otherwise: 'This conversion is not free, so two of them would cost more.' },
+    { emits: ({ result, condition }) => ['G_SELECT', result.type!, condition.type!] },
   ],
   emit(build, { root, result, condition, ifTrue, ifFalse }) {
     build.value('G_SELECT', result, condition, ...[ifTrue, ifFalse].map((arm) => build.value(root.opcode, result.type!, arm)));
@@ -115,8 +115,8 @@ export const intoElements = patternRule({
   id: 'combine.truncate.elements',
   pattern: tree('G_TRUNC', behindCopies(once(tree('G_BUILD_VECTOR', rest('elements'))))),
   guards: [
-    need(({ result, elements }) => isTruncationFree(elements[0].type!, result.type!.element), 'Truncating an element is not free.'),
-    emits(({ result }) => ['G_BUILD_VECTOR', result.type!, result.type!.element]),
+    { needs: ({ result, elements }) => isTruncationFree(elements[0].type!, result.type!.element), otherwise: 'Truncating an element is not free.' },
+    { emits: ({ result }) => ['G_BUILD_VECTOR', result.type!, result.type!.element] },
   ],
   emit: (build, { result, elements }) => build.merge(result, elements.map((each) => build.value('G_TRUNC', result.type!.element, each))),
   why: () => 'Truncating an element is free, so the vector is built from truncated elements.',
@@ -125,7 +125,7 @@ export const intoElements = patternRule({
 export const narrowerOperation = patternRule({
   id: 'combine.truncate.operation',
   pattern: tree('G_TRUNC', behindCopies(named('wide', once(tree(['G_ADD', 'G_SUB', 'G_MUL', 'G_AND', 'G_OR', 'G_XOR'], 'value', copied('known')))))),
-  guards: [emits(({ wide, result }) => [wide.opcode, result.type!])],
+  guards: [{ emits: ({ wide, result }) => [wide.opcode, result.type!] }],
   emit: (build, { result, wide }) => build.value(wide.opcode, result, ...wide.sources.map((each) => build.value('G_TRUNC', result.type!, each))),
   why: ({ wide, result }) => `The low bits of a ${wide.opcode} depend only on low bits, so it is done as ${result.type}.`,
 });
@@ -137,8 +137,8 @@ export const narrowerLeftShift = patternRule({
   id: 'combine.truncate.left-shift',
   pattern: truncatedShift(['G_SHL']),
   guards: [
-    need(({ amount, result }, { target }) => largest(knownBits(amount, target)) < widthOf(result), 'The amount may be too large for the narrow type.'),
-    emits(({ result }, { target }) => ['G_SHL', result.type!, shiftAmountType(result.type!, target)]),
+    { needs: ({ amount, result }, { target }) => largest(knownBits(amount, target)) < widthOf(result), otherwise: 'The amount may be too large for the narrow type.' },
+    { emits: ({ result }, { target }) => ['G_SHL', result.type!, shiftAmountType(result.type!, target)] },
   ],
   emit: (build, { result, value, amount }) => build.forward(result, build.value('G_SHL', result.type!, build.value('G_TRUNC', result.type!, value), amount)),
   why: ({ result }) => `The low bits of a left shift depend only on low bits, so it is done as ${result.type}.`,
@@ -148,10 +148,10 @@ export const narrowerRightShift = patternRule({
   id: 'combine.truncate.right-shift',
   pattern: truncatedShift(['G_LSHR', 'G_ASHR']),
   guards: [
-    need(({ value, result }) => widthOf(value) > 32 && widthOf(result) < 32, 'It does not go from more than 32 bits to fewer.'),
-    need(({ result }) => readersOf(result).every(({ opcode }) => opcode !== 'G_STORE'), 'The result is stored, and may be one of several parts.'),
-    need(({ amount, result }, { target }) => largest(knownBits(amount, target)) <= 32 - widthOf(result), 'It may keep bits from above the low 32.'),
-    emits(({ shift, result }) => [shift.opcode, result.type!.withElement(S32), result.type!.withElement(S32)]),
+    { needs: ({ value, result }) => widthOf(value) > 32 && widthOf(result) < 32, otherwise: 'It does not go from more than 32 bits to fewer.' },
+    { needs: ({ result }) => readersOf(result).every(({ opcode }) => opcode !== 'G_STORE'), otherwise: 'The result is stored, and may be one of several parts.' },
+    { needs: ({ amount, result }, { target }) => largest(knownBits(amount, target)) <= 32 - widthOf(result), otherwise: 'It may keep bits from above the low 32.' },
+    { emits: ({ shift, result }) => [shift.opcode, result.type!.withElement(S32), result.type!.withElement(S32)] },
   ],
   emit(build, { result, shift, value, amount }) {
     const middle = result.type!.withElement(S32);
@@ -175,7 +175,7 @@ export const intoPhi = rule<Instruction>({
   opcodes: ['G_PHI'],
   shape: 'a scalar that only an extension reads',
   match: extensionOfPhi,
-  guards: [need((extension, _context, root) => extension.opcode === 'G_ANYEXT' || absorbsExtension(root), 'The incoming values would not absorb the extension.')],
+  guards: [{ needs: (extension, _context, root) => extension.opcode === 'G_ANYEXT' || absorbsExtension(root), otherwise: 'The incoming values would not absorb the extension.' }],
   emit(build, extension, _context, root) {
     const extended = new Map<Register, Register>();
     for (const source of new Set(root.sources)) {

@@ -37,20 +37,27 @@ export const ofBit = patternRule({
   id: 'combine.compare.of-bit',
   pattern: anyOf(tree('G_ICMP', predicate(undefined, 'eq'), 'bit', 1), tree('G_ICMP', predicate(undefined, 'ne'), 'bit', 0)),
   guards: [
-    need(({ root }) => directConstantOf(root.register(3)) !== undefined, 'The constant is behind another instruction.'),
-    need(({ bit }, { target }) => largest(knownBits(bit, target)) === 1n && !knownBits(bit, target).ones, 'The value is not known to be 0 or 1.'),
-    emits(({ result, bit }) => ['G_TRUNC', result.type!, bit.type!]),
+    { needs: ({ root }) => directConstantOf(root.register(3)) !== undefined, otherwise: 'The constant is behind another instruction.' },
+    { needs: ({ bit }, { target }) => largest(knownBits(bit, target)) === 1n && !knownBits(bit, target).ones, otherwise: 'The value is not known to be 0 or 1.' },
+    { emits: ({ result, bit }) => ['G_TRUNC', result.type!, bit.type!] },
   ],
   emit: (build, { result, bit }) => build.resize('G_ZEXT', result, bit),
   why: ({ bit }) => `${bit} is 0 or 1, so it is the outcome itself.`,
 });
 
+/** A subtraction before a sum, and the right operand before the left. */
+function examinedSide({ sources }: Instruction): Instruction | undefined {
+  const sides = sources.map(({ definition }) => definition);
+  return sides.findLast((side) => side?.opcode === 'G_SUB') ?? sides.findLast((side) => side?.opcode === 'G_ADD' || side?.opcode === 'G_XOR');
+}
+
 export const cancelling = patternRule({
   id: 'combine.compare.cancels',
   pattern: anyOf(
-    either('G_ICMP', predicate('test', 'eq', 'ne'), 'shared', tree('G_SUB', 'shared', 'change')),
-    either('G_ICMP', predicate('test', 'eq', 'ne'), 'shared', either(['G_ADD', 'G_XOR'], 'shared', 'change')),
+    either('G_ICMP', predicate('test', 'eq', 'ne'), 'shared', named('changed', tree('G_SUB', 'shared', 'change'))),
+    either('G_ICMP', predicate('test', 'eq', 'ne'), 'shared', named('changed', either(['G_ADD', 'G_XOR'], 'shared', 'change'))),
   ),
+  guards: [{ needs: ({ root, changed }) => changed === examinedSide(root), otherwise: 'LLVM looks only at the other operand.' }],
   emit: (build, { result, test, change }) => build.compare(test, result, change, build.constant(change.type!, 0)),
   why: ({ shared, change }) => `${shared} is on both sides, so they are equal just if ${change} is 0.`,
 });
@@ -73,7 +80,7 @@ export const constantToTheRight = ([
 export const ofFloatConstants = patternRule({
   id: 'combine.compare.float-constants',
   pattern: tree('G_FCMP', predicate('test'), float('left', floatOf), float('right', floatOf)),
-  guards: [emits(({ result }) => ['G_CONSTANT', result.type!])],
+  guards: [{ emits: ({ result }) => ['G_CONSTANT', result.type!] }],
   emit(build, { result, test, left: { value: a }, right: { value: b } }) {
     const outcome = a < b ? Outcome.less : a > b ? Outcome.greater : a === b ? Outcome.equal : Outcome.unordered;
     build.constant(result, outcomesOf(test) & outcome ? 1 : 0);
@@ -85,7 +92,7 @@ export const bothZero = ([['and', 'G_AND', 'eq'], ['or', 'G_OR', 'ne']] as const
   patternRule({
     id: `combine.${name}.tests-for-zero`,
     pattern: acrossCopies(tree(opcode, tree('G_ICMP', predicate(undefined, test), 'a', exactly(0)), tree('G_ICMP', predicate(undefined, test), 'b', exactly(0)))),
-    guards: [need(({ a, b }) => a.type === b.type && !a.type!.element.isPointer, 'The two values are not integers of one type.')],
+    guards: [{ needs: ({ a, b }) => a.type === b.type && !a.type!.element.isPointer, otherwise: 'The two values are not integers of one type.' }],
     emit(build, { root, result, a, b }) {
       const zero = build.constant(a.type!, 0);
       build.fresh(root.flags, 'G_ICMP', result, intPredicate(test), build.fresh(root.flags, 'G_OR', a.type!, a, b), zero);
@@ -129,9 +136,9 @@ export const ofRanges = patternRule({
   id: 'combine.compare.ranges',
   pattern: tree(['G_AND', 'G_OR'], behindCopies(once(tree('G_ICMP', predicate('first'), 'a', constant('low')))), behindCopies(once(tree('G_ICMP', predicate('second'), 'b', constant('high'))))),
   guards: [
-    need((found) => jointTest(found) !== undefined, 'The two compares do not test one value for ranges that join up.'),
-    emits(({ a }) => ['G_AND', a.type!]),
-    emits(({ a }) => ['G_ADD', a.type!]),
+    { needs: (found) => jointTest(found) !== undefined, otherwise: 'The two compares do not test one value for ranges that join up.' },
+    { emits: ({ a }) => ['G_AND', a.type!] },
+    { emits: ({ a }) => ['G_ADD', a.type!] },
   ],
   emit(build, found) {
     const { value, ignored, offset, bound, predicate: test } = jointTest(found)!;
@@ -164,7 +171,7 @@ const floatGuards = [
 export const floatTestsSettled = patternRule({
   id: 'combine.compare.floats-settled',
   pattern: floatTests,
-  guards: [...floatGuards, need((found) => jointOutcomes(found) % Outcome.any === 0, 'The outcome depends on the values.')],
+  guards: [...floatGuards, { needs: (found) => jointOutcomes(found) % Outcome.any === 0, otherwise: 'The outcome depends on the values.' }],
   emit: (build, found) => build.value('COPY', found.result, build.constant(found.result.type!, jointOutcomes(found) & 1)),
   why: (found) => `Whatever ${found.a} and ${found.b} are, these two compares together give ${FLOAT_PREDICATES[jointOutcomes(found)]}.`,
 });

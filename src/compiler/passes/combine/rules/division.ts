@@ -5,14 +5,14 @@ import { Flag } from '../../../mir/instruction.ts';
 import type { Instruction } from '../../../mir/instruction.ts';
 import { directConstantOf, throughCopies } from '../../../mir/look.ts';
 import type { Register } from '../../../mir/registers.ts';
-import { S1 } from '../../../mir/types.ts';
+import { S1, scalar } from '../../../mir/types.ts';
 import type { LowLevelType } from '../../../mir/types.ts';
 import type { Found } from '../../../rewrite/matcher.ts';
 import { allOf, registerThat, tree } from '../../../rewrite/patterns.ts';
 import type { Pattern } from '../../../rewrite/patterns.ts';
 import type { Subtarget } from '../../../target/subtarget.ts';
 import type { CombineBuilder } from '../builder.ts';
-import { emits, need, patternRule, rule } from '../context.ts';
+import { emits, isLegal, need, patternRule, rule } from '../context.ts';
 import type { CombineRule } from '../context.ts';
 import { constants, isPowerOfTwo, unsigned } from '../facts/constants.ts';
 import { shiftAmountType } from '../facts/costs.ts';
@@ -38,7 +38,7 @@ export const withRemainder = DIVISIONS.map(({ name, quotient, remainder, both })
           block === root.block &&
           sources.every((source, index) => areEqual(root.sources[index], source)),
       ),
-    guards: [emits((other) => [both, other.type(0)])],
+    guards: [{ emits: (other) => [both, other.type(0)] }],
     emit(build, other, _context, root) {
       const first = root.block!.precedes(root, other) ? root : other;
       const results = [root.register(0), other.register(0)];
@@ -176,8 +176,14 @@ function signedQuotient(build: CombineBuilder, { value, divisors }: Division): R
   return build.value('G_ADD', type, floor, build.value('G_AND', type, isNegative, roundingMask));
 }
 
+const hasHighProduct = need<Division>(({ result }, context) => {
+  const type = result.type!;
+  const wide = type.withElement(scalar(2 * type.element.bits));
+  return isLegal(context, ['G_SMULH', type]) || isLegal(context, ['G_MUL', wide]) || (wide.isScalar && wide.bits % 32 !== 0);
+}, 'The GPU has no instruction for the high half of such a product.');
+
 export const byConstant = DIVISIONS.flatMap(({ name, quotient, remainder, high, quotientOf }): CombineRule[] => {
-  const guards = [isNotForSize, emits<Division>(({ result }) => [high, result.type!])];
+  const guards = [isNotForSize, emits<Division>(({ result }) => [high, result.type!]), ...(name === 'signed' ? [hasHighProduct] : [])];
   return [
     patternRule({
       id: `combine.divide.${name}-constant`,
@@ -204,8 +210,8 @@ export const highProductAsShift = patternRule({
   id: 'combine.multiply.high-power-of-two',
   pattern: tree('G_UMULH', 'value', divisorThat('a power of two above 1', (value) => value > 1n && isPowerOfTwo(value))),
   guards: [
-    emits(({ result }, { target }) => ['G_LSHR', result.type!, shiftAmountType(result.type!, target)]),
-    emits(({ result }) => ['G_CTLZ', result.type!, result.type!]),
+    { emits: ({ result }, { target }) => ['G_LSHR', result.type!, shiftAmountType(result.type!, target)] },
+    { emits: ({ result }) => ['G_CTLZ', result.type!, result.type!] },
   ],
   emit(build, { result, value, divisor }) {
     const type = result.type!;

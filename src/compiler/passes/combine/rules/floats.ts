@@ -5,7 +5,7 @@ import type { Register } from '../../../mir/registers.ts';
 import { S32 } from '../../../mir/types.ts';
 import { acrossCopies, allOf, anyOf, behindCopies, either, once, registerLeaf, rest, tree } from '../../../rewrite/patterns.ts';
 import { isInlineFloat } from '../../../target/inline-constants.ts';
-import { emits, need, patternRule, rule } from '../context.ts';
+import { patternRule, rule } from '../context.ts';
 import { copied, exactFloat, floatOrSplatOf } from '../facts/constants.ts';
 import type { FloatConstant } from '../facts/constants.ts';
 import { readersOf } from '../facts/readers.ts';
@@ -17,7 +17,7 @@ export const negatedTerm = ([
   patternRule({
     id: `combine.float.${name}-negated`,
     pattern,
-    guards: [emits(({ result }) => [opposite, result.type!])],
+    guards: [{ emits: ({ result }) => [opposite, result.type!] }],
     emit: (build, { root, left, right }) => build.reshape(root, [left, right], { opcode: opposite }),
     why: ({ right }) => `A ${opposite} of ${right} itself needs no negation.`,
   }),
@@ -33,7 +33,7 @@ export const negatedFactors = patternRule({
 export const subtractedFromZero = patternRule({
   id: 'combine.float.from-zero',
   pattern: tree('G_FSUB', allOf('zero', anyOf(exactFloat(-0), exactFloat(0))), 'value'),
-  guards: [need(({ root, zero }) => root.has('nsz') || Object.is(floatOrSplatOf(zero)!.value, -0), 'Without the flag nsz, 0.0 minus 0.0 has to give 0.0.')],
+  guards: [{ needs: ({ root, zero }) => root.has('nsz') || Object.is(floatOrSplatOf(zero)!.value, -0), otherwise: 'Without the flag nsz, 0.0 minus 0.0 has to give 0.0.' }],
   emit: (build, { result, value }) => build.value('G_FNEG', result, build.value('G_FCANONICALIZE', result.type!, value)),
   why: ({ value }) => `Subtracting ${value} from zero negates it. It is made canonical first, as the subtraction would have done.`,
 });
@@ -91,10 +91,10 @@ export const constantPower = patternRule({
   id: 'combine.float.constant-power',
   pattern: tree('G_FPOWI', 'base', copied('power')),
   guards: [
-    need(({ power }, { fn: { ir } }) => {
+    { needs: ({ power }, { fn: { ir } }) => {
       const steps = bitLength(magnitude(power)) + magnitude(power).toString(2).replaceAll('0', '').length;
       return steps <= MOST_MULTIPLIES_FOR_SIZE || !(ir.attributes.has('optsize') || ir.attributes.has('minsize'));
-    }, 'The function is optimized for size, and this would take too many multiplies.'),
+    }, otherwise: 'The function is optimized for size, and this would take too many multiplies.' },
   ],
   emit(build, { root, result, base, power }) {
     const type = result.type!;
@@ -118,8 +118,8 @@ export const scaledByChoice = patternRule({
   id: 'combine.float.scale-by-choice',
   pattern: tree('G_FMUL', 'value', behindCopies(once(tree('G_SELECT', 'condition', registerLeaf('yes', 'a power of two', powerOfTwoIn), registerLeaf('no', 'a power of two', powerOfTwoIn))))),
   guards: [
-    need(({ yes, no }) => yes.value < 0 === no.value < 0, 'The two factors differ in sign.'),
-    need(({ yes, no }, { target }) => yes.format !== 'float' || ![yes, no].every(({ pattern }) => isInlineFloat(pattern, 'float', target)), 'Both factors are inline constants already.'),
+    { needs: ({ yes, no }) => yes.value < 0 === no.value < 0, otherwise: 'The two factors differ in sign.' },
+    { needs: ({ yes, no }, { target }) => yes.format !== 'float' || ![yes, no].every(({ pattern }) => isInlineFloat(pattern, 'float', target)), otherwise: 'Both factors are inline constants already.' },
   ],
   emit(build, { root, result, value, condition, yes, no }) {
     const type = result.type!.withElement(S32);

@@ -9,9 +9,9 @@ import { scalar } from '../../../mir/types.ts';
 import { NotModelled } from '../../../rewrite/failures.ts';
 import { fold } from '../../../rewrite/fold.ts';
 import { allOf, ANY, anyOf, once, registerThat, tagged, tree } from '../../../rewrite/patterns.ts';
-import { emits, identity, need, patternRule, rule } from '../context.ts';
+import { identity, patternRule, rule } from '../context.ts';
 import type { CombineRule } from '../context.ts';
-import { copied, direct, directFloatOf, directOrSplatOf, exactly, float, floatOf, floatOrSplatOf, unsigned } from '../facts/constants.ts';
+import { copied, direct, directFloatOf, exactly, float, floatOf, floatOrSplatOf, unsigned } from '../facts/constants.ts';
 import type { FloatConstant } from '../facts/constants.ts';
 import { isReadOnce } from '../facts/readers.ts';
 
@@ -131,7 +131,7 @@ export const extension = patternRule({
 export const truncation = patternRule({
   id: 'combine.fold.truncate',
   pattern: tree('G_TRUNC', copied('value')),
-  guards: [emits(({ result }) => ['G_CONSTANT', result.type!])],
+  guards: [{ emits: ({ result }) => ['G_CONSTANT', result.type!] }],
   emit: (build, { result, value }) => build.constant(result, value),
   why: ({ result, value }) => `The low bits of the constant ${value} can be written as ${result.type} at once.`,
 });
@@ -155,19 +155,16 @@ function isLiteral({ definition }: Register): boolean {
   return /^G_(F?CONSTANT|IMPLICIT_DEF)$/.test(definition?.opcode ?? '');
 }
 
-const isAllOrNothing = (arm: Register): boolean => [0n, -1n].includes(directOrSplatOf(arm)!) || directFloatOf(arm)?.pattern === 0n;
+const isAllOrNothing = (arm: Register): boolean => [0n, -1n].includes(directConstantOf(arm)!) || directFloatOf(arm)?.pattern === 0n;
 const choice = once(tree('G_SELECT', 'condition', registerThat('ifTrue', 'a constant', isLiteral), registerThat('ifFalse', 'a constant', isLiteral)));
 const FOLDED_INTO_SELECT = [...INTEGER_OPERATIONS, ...FLOAT_OPERATIONS, ...FLOAT_EXTREMES, 'G_FREM'] as const;
 const notChoice = registerThat('other', 'free of a select of its own', (register) => register.definition?.opcode !== 'G_SELECT' || !isReadOnce(register));
 
 export const intoSelect = patternRule({
   id: 'combine.fold.into-select',
-  pattern: anyOf(tagged({ side: 0 }, tree(FOLDED_INTO_SELECT, choice, 'other')), tagged({ side: 1 }, tree(FOLDED_INTO_SELECT, notChoice, choice))),
+  pattern: anyOf(tagged({ side: 0 as number }, tree(FOLDED_INTO_SELECT, choice, 'other')), tagged({ side: 1 as number }, tree(FOLDED_INTO_SELECT, notChoice, choice))),
   guards: [
-    need(
-      ({ root, other, ifTrue, ifFalse }) => isLiteral(other) || ((root.opcode === 'G_AND' || root.opcode === 'G_OR') && [ifTrue, ifFalse].every(isAllOrNothing)),
-      'The other operand is not a constant, so the arms would not fold.',
-    ),
+    { needs: ({ root, other, ifTrue, ifFalse }) => isLiteral(other) || ((root.opcode === 'G_AND' || root.opcode === 'G_OR') && [ifTrue, ifFalse].every(isAllOrNothing)), otherwise: 'The other operand is not a constant, so the arms would not fold.' },
   ],
   emit(build, { root, result, side, condition, ifTrue, ifFalse }) {
     const arms = [ifTrue, ifFalse].map((arm) => build.value(root.opcode, result.type!, ...root.sources.with(side, arm)));

@@ -8,7 +8,7 @@ import { anyOf, either, named, once, tree } from '../../../rewrite/patterns.ts';
 import type { Pattern } from '../../../rewrite/patterns.ts';
 import type { CombineBuilder } from '../builder.ts';
 import { mayEmit, need, patternRule } from '../context.ts';
-import type { CombineContext, CombineGuard, CombineRule } from '../context.ts';
+import type { CombineContext, Condition, CombineRule } from '../context.ts';
 import { widthOf } from '../facts/constants.ts';
 import { readersOf } from '../facts/readers.ts';
 
@@ -32,12 +32,9 @@ const mayContract = (instruction: Instruction, context: CombineContext, { type }
 type Terms = { product: Instruction; a: Register; b: Register; c: Register };
 type Fusion<More = unknown> = Found<Terms & More>;
 
-const GUARDS: readonly CombineGuard<Fusion>[] = [
-  need(
-    ({ result }, context) => hasMad(context, result.type!) || (isFmaFaster(context, widthOf(result)) && mayEmit(context, ['G_FMA', result.type!])),
-    'For this type and denormal mode, the GPU has no multiply-add that is faster.',
-  ),
-  need(({ root, result }, context) => mayContract(root, context, result), 'Without the flag contract, the product has to be rounded first.'),
+const GUARDS: readonly Condition<Fusion>[] = [
+  { needs: ({ result }, context) => hasMad(context, result.type!) || (isFmaFaster(context, widthOf(result)) && mayEmit(context, ['G_FMA', result.type!])), otherwise: 'For this type and denormal mode, the GPU has no multiply-add that is faster.' },
+  { needs: ({ root, result }, context) => mayContract(root, context, result), otherwise: 'Without the flag contract, the product has to be rounded first.' },
 ];
 const productContracts = need<Fusion>(({ product, result }, context) => mayContract(product, context, result), 'The multiply has no flag contract.');
 
@@ -63,7 +60,7 @@ interface Maker {
 function fusion<More>(
   name: string,
   pattern: Pattern<Terms & More>,
-  guards: readonly CombineGuard<Fusion<NoInfer<More>>>[],
+  guards: readonly Condition<Fusion<NoInfer<More>>>[],
   emit: (found: Fusion<NoInfer<More>>, make: Maker) => void,
   how = '',
 ): CombineRule {

@@ -7,12 +7,12 @@ import { producer } from '../../../mir/look.ts';
 import { intrinsic } from '../../../mir/operands.ts';
 import type { Register } from '../../../mir/registers.ts';
 import { S16, S32, S64, V2S16 } from '../../../mir/types.ts';
-import { before, since, targetHas, typed } from '../../../rewrite/guards.ts';
+import { before, targetHas, typed } from '../../../rewrite/guards.ts';
 import { anyOf, behindCopies, either, once, predicate, registerThat, tagged, tree, where } from '../../../rewrite/patterns.ts';
 import type { Pattern } from '../../../rewrite/patterns.ts';
 import type { Subtarget } from '../../../target/subtarget.ts';
 import type { CombineBuilder } from '../builder.ts';
-import { identity, need, patternRule } from '../context.ts';
+import { identity, patternRule } from '../context.ts';
 import { isCanonical } from '../facts/canonical.ts';
 import { directFloatOf, small } from '../facts/constants.ts';
 import { Outcome, outcomesOf } from '../facts/predicates.ts';
@@ -22,7 +22,7 @@ import type { Extreme } from './selects.ts';
 export const clampedToShort = patternRule({
   id: 'combine.truncate.clamped',
   pattern: tree('G_TRUNC', anyOf(either('G_SMIN', either('G_SMAX', 'value', small('a')), small('b')), either('G_SMAX', either('G_SMIN', 'value', small('a')), small('b')))),
-  guards: [typed(0, S16), typed(1, S64), need(({ a, b }) => [a, b].every((each) => BigInt.asIntN(16, each) === each) && Math.abs(Number(a - b)) > 1, 'The bounds do not fit in 16 bits, or are next to each other.')],
+  guards: [typed(0, S16), typed(1, S64), { needs: ({ a, b }) => [a, b].every((each) => BigInt.asIntN(16, each) === each) && Math.abs(Number(a - b)) > 1, otherwise: 'The bounds do not fit in 16 bits, or are next to each other.' }],
   emit(build, { root: { flags }, result, value, a, b }) {
     const packed = build.flagged(flags, 'G_AMDGPU_CVT_PK_I16_I32', V2S16, ...build.unmerge(S32, value));
     const [least, most] = (a < b ? [a, b] : [b, a]).map((bound) => build.constant(S32, bound));
@@ -38,7 +38,7 @@ export const legacyExtremes = ([['minimum', Outcome.less, 'G_AMDGPU_FMIN_LEGACY'
   patternRule({
     id: `combine.select.legacy-${name}`,
     pattern: betweenCompared(behindCopies(once(tree('G_FCMP', predicate('test'), 'a', 'b')))),
-    guards: [before(8, 'the legacy minimum and maximum'), typed(0, S32), need((found) => (outcomesForFirst(found) & (Outcome.less | Outcome.greater)) === order, `It does not pick the ${name}.`)],
+    guards: [before(8, 'the legacy minimum and maximum'), typed(0, S32), { needs: (found) => (outcomesForFirst(found) & (Outcome.less | Outcome.greater)) === order, otherwise: `It does not pick the ${name}.` }],
     emit(build, found) {
       const { root, result, a, b } = found;
       build.flagged(root.flags, opcode, result, ...(outcomesForFirst(found) & Outcome.unordered ? [b, a] : [a, b]));
@@ -80,13 +80,13 @@ export const byteToFloat = patternRule({
   why: ({ value }) => `${value} fits in a byte, and the conversion of a byte can also pick it out of a register.`,
 });
 
-const shifted = anyOf(tagged({ sign: 1 }, tree('G_LSHR', 'value', small('count'))), tagged({ sign: -1 }, tree('G_SHL', 'value', small('count'))));
+const shifted = anyOf(tagged({ sign: 1 as number }, tree('G_LSHR', 'value', small('count'))), tagged({ sign: -1 as number }, tree('G_SHL', 'value', small('count'))));
 const byteAfterShift = ({ root, sign, count }: { root: Instruction; sign: number; count: bigint }): number => Number(root.opcode.at(-1)) + (sign * Number(count)) / 8;
 
 export const shiftedByte = patternRule({
   id: 'combine.convert.shifted-byte',
   pattern: tree(BYTE_CONVERSIONS, anyOf(tree('G_ZEXT', shifted), shifted)),
-  guards: [need((found) => [1, 2, 3].includes(byteAfterShift(found)), 'The shift does not bring one of the upper three bytes into place.')],
+  guards: [{ needs: (found) => [1, 2, 3].includes(byteAfterShift(found)), otherwise: 'The shift does not bring one of the upper three bytes into place.' }],
   emit: (build, found) => build.flagged(found.root.flags, BYTE_CONVERSIONS[byteAfterShift(found)], found.result, asDword(build, found.value)),
   why: (found) => `The conversion can read byte ${byteAfterShift(found)} of ${found.value} itself, so no shift is needed.`,
 });
@@ -94,7 +94,7 @@ export const shiftedByte = patternRule({
 export const needlessCanonicalize = identity({
   id: 'combine.float.canonical-already',
   pattern: tree('G_FCANONICALIZE', 'same'),
-  guards: [need(({ same }, context) => isCanonical(same, context), 'Its source may be a signalling NaN, or a denormal that has to be flushed.')],
+  guards: [{ needs: ({ same }, context) => isCanonical(same, context), otherwise: 'Its source may be a signalling NaN, or a denormal that has to be flushed.' }],
   mayCopy: true,
   because: ({ same }) => `What makes ${same} gives only canonical values`,
 });
@@ -124,8 +124,8 @@ export const shortProducts = ([
   patternRule({
     id: `combine.multiply.${name}-halves`,
     pattern: tree('G_MUL', 'a', 'b'),
-    guards: [since(12, 'a 64-bit scalar multiply'), typed(0, S64), need(({ a, b }, { target }) => fits(b, target) && fits(a, target), `The factors are not known to fit in 32 ${name} bits.`)],
+    guards: [typed(0, S64), { needs: ({ a, b }, { target }) => fits(b, target) && fits(a, target), otherwise: `The factors are not known to fit in 32 ${name} bits.` }],
     emit: (build, { root }) => build.edit(root, { opcode }),
-    why: () => `Both factors fit in 32 ${name} bits. The opcode records that, in case the multiply ends up on the vector unit.`,
+    why: () => `Both factors fit in 32 ${name} bits. The opcode records that, so that a shorter multiply can be chosen later.`,
   }),
 );

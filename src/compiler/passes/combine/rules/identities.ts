@@ -19,7 +19,7 @@ export const copy = identity({
 export const selectOfEquals = identity({
   id: 'combine.select.equal-arms',
   pattern: tree('G_SELECT', ANY, 'same', 'other'),
-  guards: [need(({ same, other }) => areEqual(same, other), 'The two arms are not known to be equal.')],
+  guards: [{ needs: ({ same, other }) => areEqual(same, other), otherwise: 'The two arms are not known to be equal.' }],
   because: () => 'Both arms are equal',
 });
 
@@ -62,7 +62,7 @@ export const plusNegativeZero = identity({
 export const plusFloatZero = identity({
   id: 'combine.identity.plus-float-zero',
   pattern: tree('G_FADD', 'same', exactFloat(0)),
-  guards: [need(({ root }) => root.has('nsz'), 'Without the flag nsz, -0.0 plus 0.0 has to give 0.0.')],
+  guards: [{ needs: ({ root }) => root.has('nsz'), otherwise: 'Without the flag nsz, -0.0 plus 0.0 has to give 0.0.' }],
   because: () => 'With the flag nsz, adding 0.0 changes nothing that matters',
 });
 
@@ -123,7 +123,7 @@ export const anyExtendedBack = identity({
 export const zeroExtendedBack = identity({
   id: 'combine.extend.zero-of-truncate',
   pattern: tree('G_ZEXT', allOf('narrow', tree('G_TRUNC', 'same'))),
-  guards: [need(({ same, narrow }, { target }) => leadingZeros(knownBits(same, target)) >= widthOf(same) - widthOf(narrow), 'The bits that were cut off are not known to be 0.')],
+  guards: [{ needs: ({ same, narrow }, { target }) => leadingZeros(knownBits(same, target)) >= widthOf(same) - widthOf(narrow), otherwise: 'The bits that were cut off are not known to be 0.' }],
   because: () => 'The bits that were cut off are known to be 0',
 });
 
@@ -137,7 +137,7 @@ export const rebuiltVector = identity({
     tree('G_BUILD_VECTOR', tree('G_TRUNC', lowPart), tree('G_TRUNC', highPart)),
     tree('G_BUILD_VECTOR_TRUNC', lowPart, highPart),
   ),
-  guards: [sameType, need(({ shift, result }) => shift === undefined || Number(shift) === widthOf(result), 'The shift is not by one element.')],
+  guards: [sameType, { needs: ({ shift, result }) => shift === undefined || Number(shift) === widthOf(result), otherwise: 'The shift is not by one element.' }],
   mayCopy: true,
   because: ({ same }) => `The vector is built from the halves of ${same}`,
 });
@@ -153,7 +153,7 @@ export const lowElement = identity({
 export const highElement = identity({
   id: 'combine.truncate.high-element',
   pattern: tree('G_TRUNC', tree('G_LSHR', tree('G_BITCAST', tree('G_BUILD_VECTOR', ANY, 'same')), constant('shift'))),
-  guards: [sameType, need(({ shift, same }) => Number(shift) === same.bits, 'The shift is not by one element.')],
+  guards: [sameType, { needs: ({ shift, same }) => Number(shift) === same.bits, otherwise: 'The shift is not by one element.' }],
   mayCopy: true,
   because: () => 'The high half of a pair is its second element',
 });
@@ -170,21 +170,21 @@ function isAnyBitKnown(register: Register, target: Subtarget): boolean {
 export const needlessAnd = identity({
   id: 'combine.and.needless',
   pattern: either('G_AND', 'same', 'mask'),
-  guards: [need(({ same, mask, root }, { target }) => isAnyBitKnown(root.register(2), target) && isWithin(same, mask, target), 'As far as is known, it may clear a bit.')],
+  guards: [{ needs: ({ same, mask, root }, { target }) => isAnyBitKnown(root.register(2), target) && isWithin(same, mask, target), otherwise: 'As far as is known, it may clear a bit.' }],
   because: ({ same, mask }) => `${mask} has a 1 wherever ${same} can have one`,
 });
 
 export const needlessOr = identity({
   id: 'combine.or.needless',
   pattern: either('G_OR', 'same', 'more'),
-  guards: [need(({ same, more }, { target }) => isWithin(more, same, target), 'As far as is known, it may set a bit.')],
+  guards: [{ needs: ({ same, more }, { target }) => isWithin(more, same, target), otherwise: 'As far as is known, it may set a bit.' }],
   because: ({ same, more }) => `${same} has a 1 wherever ${more} can have one`,
 });
 
 export const needlessSignExtension = identity({
   id: 'combine.sign-extend.needless',
   pattern: tree('G_SEXT_INREG', 'same', immediateAs('width')),
-  guards: [need(({ same, width }, { target }) => signBitCount(same, target) > widthOf(same) - Number(width), 'The high bits are not known to be copies of the sign.')],
+  guards: [{ needs: ({ same, width }, { target }) => signBitCount(same, target) > widthOf(same) - Number(width), otherwise: 'The high bits are not known to be copies of the sign.' }],
   mayCopy: true,
   because: ({ same, width }) => `${same} is known to be sign-extended from ${width} bits already`,
 });

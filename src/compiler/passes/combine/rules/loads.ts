@@ -18,8 +18,8 @@ import { allOf, behindCopies, constant, immediateAs, named, once, rest, tree } f
 import type { Pattern } from '../../../rewrite/patterns.ts';
 import { infoOf } from '../../../target/opcodes.ts';
 import type { CombineBuilder } from '../builder.ts';
-import { need, patternRule, rule } from '../context.ts';
-import type { CombineContext, CombineGuard, CombineRule } from '../context.ts';
+import { patternRule, rule } from '../context.ts';
+import type { CombineContext, Condition, CombineRule } from '../context.ts';
 import { isLowMask, isPowerOfTwo, unsigned } from '../facts/constants.ts';
 import { isFastAccess } from '../facts/costs.ts';
 import { isReadOnce, READ_ONCE, readersOf } from '../facts/readers.ts';
@@ -105,7 +105,7 @@ export const extending = rule<Instruction>({
 
 type Narrowing = Found<{ load: Instruction; address: Register; amount: bigint }>;
 
-function narrowed(name: string, opcode: OpcodeName, pattern: Pattern<Omit<Narrowing, 'root' | 'result'>>, bitsOf: (found: Narrowing) => number, fits: CombineGuard<Narrowing>[]): CombineRule {
+function narrowed(name: string, opcode: OpcodeName, pattern: Pattern<Omit<Narrowing, 'root' | 'result'>>, bitsOf: (found: Narrowing) => number, fits: Condition<Narrowing>[]): CombineRule {
   const memoryOf = (found: Narrowing): MemoryOperand => withType(found.load, scalar(bitsOf(found)));
   return patternRule({
     id: `combine.load.${name}`,
@@ -113,9 +113,9 @@ function narrowed(name: string, opcode: OpcodeName, pattern: Pattern<Omit<Narrow
     guards: [
       typed(0, ANY_SCALAR),
       ...fits,
-      need((found) => bitsOf(found) >= 8 && isPowerOfTwo(BigInt(bitsOf(found))), 'No load has that width.'),
-      need((found) => isSimple(found.load) || (found.load.memory[0].type!.bits === bitsOf(found) && bitsOf(found) < found.result.bits), 'A volatile or atomic load must keep its width.'),
-      need((found, context) => mayLoad(context, found.load, opcode, found.result, memoryOf(found)), NOT_LEGAL),
+      { needs: (found) => bitsOf(found) >= 8 && isPowerOfTwo(BigInt(bitsOf(found))), otherwise: 'No load has that width.' },
+      { needs: (found) => isSimple(found.load) || (found.load.memory[0].type!.bits === bitsOf(found) && bitsOf(found) < found.result.bits), otherwise: 'A volatile or atomic load must keep its width.' },
+      { needs: (found, context) => mayLoad(context, found.load, opcode, found.result, memoryOf(found)), otherwise: NOT_LEGAL },
     ],
     emit(build, found) {
       build.inPlaceOf(found.load).emit(opcode, [found.result], [found.address], { memory: [memoryOf(found)] });
@@ -132,7 +132,7 @@ export const masked = narrowed(
   'G_ZEXTLOAD',
   tree('G_AND', named('load', once(tree(LOADS, 'address'))), constant('amount', { noun: 'a mask of low bits', test: isLowMask })),
   maskBits,
-  [need((found) => maskBits(found) <= found.load.memory[0].type!.bits, 'The mask keeps more bits than are loaded.')],
+  [{ needs: (found) => maskBits(found) <= found.load.memory[0].type!.bits, otherwise: 'The mask keeps more bits than are loaded.' }],
 );
 
 export const signExtended = narrowed(
@@ -145,13 +145,10 @@ export const signExtended = narrowed(
 
 type Extraction = Found<{ load: Instruction; address: Register; index: Register }>;
 
-/** An element at an unknown index keeps only its address space, and the alignment that every element has. */
-function elementMemory({ load, result, index }: Extraction): MemoryOperand {
-  const [whole] = load.memory;
-  const [at, bytes] = [directConstantOf(index), result.bits / 8];
-  const place = at === undefined ? {} : { base: whole.base, offset: whole.offset + Number(at) * bytes };
-  const baseAlignment = alignmentAt(alignmentOf(whole), Number(at ?? 1) * bytes);
-  return memoryOperand({ isLoad: true, type: result.type, addressSpace: whole.addressSpace, baseAlignment, ...place });
+/** It keeps only the address space, and the alignment that every element has. */
+function elementMemory({ load: { memory: [whole] }, result }: Extraction): MemoryOperand {
+  const baseAlignment = alignmentAt(alignmentOf(whole), result.bits / 8);
+  return memoryOperand({ isLoad: true, type: result.type, addressSpace: whole.addressSpace, baseAlignment });
 }
 
 function clampedIndex(build: CombineBuilder, index: Register, length: number): Register {
@@ -165,10 +162,10 @@ export const oneElement = patternRule({
   id: 'combine.load.one-element',
   pattern: tree('G_EXTRACT_VECTOR_ELT', allOf(READ_ONCE, behindCopies(named('load', tree('G_LOAD', 'address')))), 'index'),
   guards: [
-    need(({ load, result }) => isSimple(load) && result.bits % 8 === 0, 'The load is volatile or atomic, or its elements are not whole bytes.'),
-    need(({ load, root }) => isClearBetween(load, root), 'The load is too far away, or memory may change in between.'),
-    need((found, context) => mayLoad(context, found.load, 'G_LOAD', found.result, elementAsJudged(found)), NOT_LEGAL),
-    need((found, { target }) => isFastAccess(target, elementAsJudged(found)), 'The element is not aligned well enough.'),
+    { needs: ({ load, result }) => isSimple(load) && result.bits % 8 === 0, otherwise: 'The load is volatile or atomic, or its elements are not whole bytes.' },
+    { needs: ({ load, root }) => isClearBetween(load, root), otherwise: 'The load is too far away, or memory may change in between.' },
+    { needs: (found, context) => mayLoad(context, found.load, 'G_LOAD', found.result, elementAsJudged(found)), otherwise: NOT_LEGAL },
+    { needs: (found, { target }) => isFastAccess(target, elementAsJudged(found)), otherwise: 'The element is not aligned well enough.' },
   ],
   emit(build, found) {
     const { result, load, address, index } = found;
@@ -241,9 +238,9 @@ export const joined = [false, true].map((isReversed) =>
     shape: `neighbouring bytes that are loaded one by one and joined ${isReversed ? 'in reverse' : 'in order'}`,
     match: (root) => adjacentPieces(root, isReversed),
     guards: [
-      need((pieces) => isClearBetween(inBlockOrder(pieces)[0], inBlockOrder(pieces).at(-1)!), 'The loads are too far apart, or memory may change in between.'),
-      need(([{ load }], context, root) => mayLoad(context, load, 'G_LOAD', root.register(0), withType(load, root.type(0))), NOT_LEGAL),
-      need(([{ load }], { target }, root) => isFastAccess(target, withType(load, root.type(0))), 'One wide load would not be aligned well enough.'),
+      { needs: (pieces) => isClearBetween(inBlockOrder(pieces)[0], inBlockOrder(pieces).at(-1)!), otherwise: 'The loads are too far apart, or memory may change in between.' },
+      { needs: ([{ load }], context, root) => mayLoad(context, load, 'G_LOAD', root.register(0), withType(load, root.type(0))), otherwise: NOT_LEGAL },
+      { needs: ([{ load }], { target }, root) => isFastAccess(target, withType(load, root.type(0))), otherwise: 'One wide load would not be aligned well enough.' },
     ],
     emit(build, pieces, _context, root) {
       const [[{ load }], result] = [pieces, root.register(0)];

@@ -7,7 +7,7 @@ import type { Register } from '../../../mir/registers.ts';
 import { S32, S64 } from '../../../mir/types.ts';
 import { typed } from '../../../rewrite/guards.ts';
 import { allOf, anyOf, behindCopies, constant, either, named, ofType, once, registerThat, rest, tree } from '../../../rewrite/patterns.ts';
-import { emits, need, patternRule, rule } from '../context.ts';
+import { patternRule, rule } from '../context.ts';
 import { directOrSplatOf, isLowMask, small, unsigned } from '../facts/constants.ts';
 import { isTruncationFree, isZeroExtensionFree } from '../facts/costs.ts';
 import { inverseFloat, inverseInteger } from '../facts/predicates.ts';
@@ -24,15 +24,9 @@ export const beforeBothSides = patternRule({
     allOf(READ_ONCE, behindCopies(named('right', tree(HOISTED, 'b', rest('rightRest'))))),
   ),
   guards: [
-    need(
-      ({ left, right, a, b, leftRest, rightRest }) => left.opcode === right.opcode && a.type === b.type && leftRest.every((each) => areEqual(each, rightRest[0])),
-      'The two operands are not made in the same way.',
-    ),
-    need(
-      ({ left, a, result }) => left.opcode !== 'G_TRUNC' || !isTruncationFree(a.type!, result.type!) || !isZeroExtensionFree(result.type!, a.type!),
-      'The truncations are free, so a wider operation would gain nothing.',
-    ),
-    emits(({ root, a }) => [root.opcode, a.type!]),
+    { needs: ({ left, right, a, b, leftRest, rightRest }) => left.opcode === right.opcode && a.type === b.type && leftRest.every((each) => areEqual(each, rightRest[0])), otherwise: 'The two operands are not made in the same way.' },
+    { needs: ({ left, a, result }) => left.opcode !== 'G_TRUNC' || !isTruncationFree(a.type!, result.type!) || !isZeroExtensionFree(result.type!, a.type!), otherwise: 'The truncations are free, so a wider operation would gain nothing.' },
+    { emits: ({ root, a }) => [root.opcode, a.type!] },
   ],
   emit: (build, { root, result, left, a, b, leftRest }) => build.fresh(0, left.opcode, result, build.fresh(0, root.opcode, a.type!, a, b), ...leftRest),
   why: ({ root, left }) => `Both operands come from the same ${left.opcode}, so the ${root.opcode} goes first and one of those does.`,
@@ -54,7 +48,7 @@ const twoMasks = either('G_AND', either('G_AND', 'value', small('inner')), small
 export const masksWithNothingShared = patternRule({
   id: 'combine.and.disjoint-masks',
   pattern: twoMasks,
-  guards: [need(({ inner, outer }) => (inner & outer) === 0n, 'The masks share a bit.')],
+  guards: [{ needs: ({ inner, outer }) => (inner & outer) === 0n, otherwise: 'The masks share a bit.' }],
   emit: (build, { result }) => build.forward(result, build.constant(result.type!, 0)),
   why: () => 'The two masks share no bit, so the result is 0.',
 });
@@ -69,7 +63,7 @@ export const masksInARow = patternRule({
 export const setThenCleared = patternRule({
   id: 'combine.and.clears-or',
   pattern: either('G_AND', either('G_OR', 'value', small('set')), allOf('mask', small('kept'))),
-  guards: [need(({ set, kept }) => (set & kept) === 0n, 'The mask keeps a bit that the G_OR sets.')],
+  guards: [{ needs: ({ set, kept }) => (set & kept) === 0n, otherwise: 'The mask keeps a bit that the G_OR sets.' }],
   emit: (build, { root, value, mask }) => build.reshape(root, [value, mask]),
   why: ({ value }) => `The mask clears every bit that the G_OR sets, so it reads ${value} directly.`,
 });
@@ -135,7 +129,7 @@ export const byHalves = patternRule({
 
 export const intoLowHalf = patternRule({
   id: 'combine.or.into-low-half',
-  pattern: either('G_OR', 'wide', behindCopies(tree('G_ZEXT', ofType('narrow', S32)))),
+  pattern: either('G_OR', behindCopies(tree('G_ZEXT', ofType('narrow', S32))), 'wide'),
   guards: [typed(0, S64)],
   emit(build, { root, result, wide, narrow }) {
     const [low, high] = build.freshHalves(root.flags, wide);

@@ -6,7 +6,7 @@ import type { LowLevelType } from '../../../mir/types.ts';
 import type { Found } from '../../../rewrite/matcher.ts';
 import { behindCopies, once, registerLeaf, rest, tree } from '../../../rewrite/patterns.ts';
 import { placeOf } from '../builder.ts';
-import { emits, mayEmit, need, patternRule, rule } from '../context.ts';
+import { mayEmit, need, patternRule, rule } from '../context.ts';
 import { copied, directFloatOf, isUndefined, UNDEFINED } from '../facts/constants.ts';
 import { readersOf } from '../facts/readers.ts';
 
@@ -17,9 +17,9 @@ export const ofExtendedVector = patternRule({
   id: 'combine.unmerge.extended-vector',
   pattern: tree(UNMERGE, once(tree('G_ANYEXT', once(tree('G_BUILD_VECTOR', rest('elements')))))),
   guards: [
-    need(({ result }) => result.type!.isVector, 'The parts are not vectors.'),
-    emits(({ result }) => ['G_BUILD_VECTOR', result.type!, result.type!.element]),
-    emits(({ result, elements }) => ['G_ANYEXT', result.type!.element, elements[0].type!]),
+    { needs: ({ result }) => result.type!.isVector, otherwise: 'The parts are not vectors.' },
+    { emits: ({ result }) => ['G_BUILD_VECTOR', result.type!, result.type!.element] },
+    { emits: ({ result, elements }) => ['G_ANYEXT', result.type!.element, elements[0].type!] },
   ],
   emit(build, { root, result, elements }) {
     const { length, element } = result.type!;
@@ -37,7 +37,7 @@ function joinedParts(register: Register): Register[] | undefined {
 export const ofMerge = patternRule({
   id: 'combine.unmerge.of-merge',
   pattern: tree(UNMERGE, registerLeaf('parts', 'joined from parts', joinedParts)),
-  guards: [need(({ result, parts }) => result.bits === parts[0].bits, 'It was joined from parts of another size.')],
+  guards: [{ needs: ({ result, parts }) => result.bits === parts[0].bits, otherwise: 'It was joined from parts of another size.' }],
   emit(build, { root, parts }) {
     root.results.forEach((result, at) => {
       const mustMove = placeOf(result) && placeOf(result) !== placeOf(parts[at]);
@@ -66,7 +66,7 @@ export const ofUndefined = patternRule({
 export const onlyLowPart = patternRule({
   id: 'combine.unmerge.low-part',
   pattern: tree(UNMERGE, 'whole'),
-  guards: [isAllScalar, need(({ root }) => root.results.slice(1).every((part) => readersOf(part).length === 0), 'A higher part is read.')],
+  guards: [isAllScalar, { needs: ({ root }) => root.results.slice(1).every((part) => readersOf(part).length === 0), otherwise: 'A higher part is read.' }],
   emit: (build, { result, whole }) => build.value('G_TRUNC', result, whole),
   why: ({ whole }) => `Only the lowest part of ${whole} is read, which is a truncation.`,
 });
@@ -74,7 +74,7 @@ export const onlyLowPart = patternRule({
 export const ofZeroExtension = patternRule({
   id: 'combine.unmerge.zero-extension',
   pattern: tree(UNMERGE, tree('G_ZEXT', 'narrow')),
-  guards: [isAllScalar, need(({ result, narrow }) => narrow.bits <= result.bits, 'The value does not fit in the lowest part.')],
+  guards: [isAllScalar, { needs: ({ result, narrow }) => narrow.bits <= result.bits, otherwise: 'The value does not fit in the lowest part.' }],
   emit(build, { root, result, narrow }) {
     if (narrow.bits < result.bits) build.value('G_ZEXT', result, narrow);
     else build.forward(result, narrow);
@@ -102,7 +102,7 @@ export const rejoined = rule<Register>({
 export const withUndefined = patternRule({
   id: 'combine.merge.undefined-top',
   pattern: tree('G_MERGE_VALUES', 'low', UNDEFINED),
-  guards: [emits(({ result, low }) => ['G_ANYEXT', result.type!, low.type!])],
+  guards: [{ emits: ({ result, low }) => ['G_ANYEXT', result.type!, low.type!] }],
   emit: (build, { result, low }) => build.value('G_ANYEXT', result, low),
   why: ({ low }) => `The high half is undefined, so this is a G_ANYEXT of ${low}.`,
 });
@@ -110,7 +110,7 @@ export const withUndefined = patternRule({
 export const withZero = patternRule({
   id: 'combine.merge.zero-top',
   pattern: tree('G_MERGE_VALUES', 'low', copied('high', { noun: '0', test: (value) => value === 0n })),
-  guards: [emits(({ result, low }) => ['G_ZEXT', result.type!, low.type!])],
+  guards: [{ emits: ({ result, low }) => ['G_ZEXT', result.type!, low.type!] }],
   emit: (build, { result, low }) => build.value('G_ZEXT', result, low),
   why: ({ low }) => `The high half is 0, so this is a G_ZEXT of ${low}.`,
 });
@@ -122,7 +122,7 @@ function truncatedVector(root: Instruction): Register | undefined {
   const count = truncations.includes(undefined) ? truncations.indexOf(undefined) : sources.length;
   if (count < 2 || !sources.slice(count).every((each) => producer(each, 'G_IMPLICIT_DEF'))) return undefined;
   const split = producer(truncations[0]!.register(1), UNMERGE);
-  if (!split || !truncations.slice(0, count).every((each, at) => each!.register(1) === split.results[at])) return undefined;
+  if (!split || !truncations.slice(0, count).every((each) => each!.register(1).definition === split)) return undefined;
   const [whole] = split.sources;
   return whole.type!.isVector && whole.type!.element === split.type(0) && sources.length % whole.type!.length === 0 ? whole : undefined;
 }
@@ -132,31 +132,36 @@ const paddedType = (whole: Register, root: Instruction): LowLevelType => whole.t
 export const truncatedAsVector = rule<Register>({
   id: 'combine.vector.truncated',
   opcodes: ['G_BUILD_VECTOR'],
-  shape: 'the truncated elements of one vector, in order',
+  shape: 'the truncated elements of one vector',
   match: truncatedVector,
   guards: [
-    need((whole, context, root) => {
+    { needs: (whole, context, root) => {
       const padded = paddedType(whole, root);
       return (padded === whole.type || mayEmit(context, ['G_CONCAT_VECTORS', padded, whole.type!])) && mayEmit(context, ['G_TRUNC', root.type(0), padded]);
-    }, 'The vector form is not legal, and the legalizer has already run.'),
+    }, otherwise: 'The vector form is not legal, and the legalizer has already run.' },
   ],
   emit(build, whole, _context, root) {
     const padded = paddedType(whole, root);
     const gaps = padded.length / whole.type!.length - 1;
     build.value('G_TRUNC', root.register(0), gaps ? build.merge(padded, [whole, ...Array<Register>(gaps).fill(build.undefined(whole.type!))]) : whole);
   },
-  why: (whole) => `Each element of ${whole} is truncated, which one G_TRUNC of the vector does.`,
+  why(whole, _context, { sources }) {
+    const parts = sources.flatMap((each) => producer(each, 'G_TRUNC')?.register(1) ?? []);
+    return wholeOf(parts)
+      ? `Each element of ${whole} is truncated, which one G_TRUNC of the vector does.`
+      : `LLVM 22 truncates ${whole} as a whole, and overlooks that these are not its elements in order. That changes the result.`;
+  },
 });
 
 export const paddedVector = patternRule({
   id: 'combine.vector.padded',
   pattern: tree('G_BUILD_VECTOR', behindCopies(tree(UNMERGE, 'whole')), rest()),
   guards: [
-    need(({ root: { sources }, whole }) => {
+    { needs: ({ root: { sources }, whole }) => {
       const half = sources.length / 2;
       return whole.type!.isVector && whole.type!.length === half && wholeOf(sources.slice(0, half)) === whole && sources.slice(half).every(isUndefined);
-    }, 'It is not the elements of one vector followed by as many undefined ones.'),
-    emits(({ result, whole }) => ['G_CONCAT_VECTORS', result.type!, whole.type!]),
+    }, otherwise: 'It is not the elements of one vector followed by as many undefined ones.' },
+    { emits: ({ result, whole }) => ['G_CONCAT_VECTORS', result.type!, whole.type!] },
   ],
   emit: (build, { result, whole }) => build.merge(result, [whole, build.undefined(whole.type!)]),
   why: ({ whole }) => `This is ${whole} with an undefined half after it, so it need not be taken apart.`,

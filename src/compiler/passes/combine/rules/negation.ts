@@ -8,7 +8,7 @@ import { named, rest, tree } from '../../../rewrite/patterns.ts';
 import { isInlineFloat } from '../../../target/inline-constants.ts';
 import type { CombineBuilder } from '../builder.ts';
 import { need, patternRule } from '../context.ts';
-import type { CombineGuard, CombineRule } from '../context.ts';
+import type { Condition, CombineRule } from '../context.ts';
 import { floatOrSplatOf, widthOf } from '../facts/constants.ts';
 import { isReadOnce, readersOf } from '../facts/readers.ts';
 
@@ -30,7 +30,7 @@ type Negation = Found<{ source: Instruction }>;
 const pays = need<Negation>(({ result, source }) => {
   const value = source.register(0);
   if (isReadOnce(value)) return !readersAbsorb(result, 0);
-  return source.opcode === 'G_FPEXT' || source.opcode === 'G_FPTRUNC' || (!readersAbsorb(result, MOST_GROWN) && readersAbsorb(value, MOST_GROWN));
+  return !readersAbsorb(result, MOST_GROWN) && readersAbsorb(value, MOST_GROWN);
 }, 'The negation is as cheap where it is.');
 
 const ignoresZeroSign = need<Negation>(
@@ -71,7 +71,7 @@ function negateSources(build: CombineBuilder, { root, result, source }: Negation
   build.inPlaceOf(source.next!).flagged(root.flags, 'G_FNEG', old, negated);
 }
 
-function into(name: string, operations: readonly Operation[], guards: CombineGuard<Negation>[], placesOf: (sources: Register[]) => number[], what: string): CombineRule {
+function into(name: string, operations: readonly Operation[], guards: Condition<Negation>[], placesOf: (sources: Register[]) => number[], what: string): CombineRule {
   return patternRule({
     id: `combine.negate.${name}`,
     pattern: tree('G_FNEG', named('source', tree(operations, rest()))),

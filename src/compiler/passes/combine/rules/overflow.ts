@@ -7,7 +7,7 @@ import type { Register } from '../../../mir/registers.ts';
 import type { Found } from '../../../rewrite/matcher.ts';
 import { ANY, behindCopies, named, registerThat, tree } from '../../../rewrite/patterns.ts';
 import type { Subtarget } from '../../../target/subtarget.ts';
-import { emits, need, patternRule } from '../context.ts';
+import { emits, patternRule } from '../context.ts';
 import { boundsOf } from '../facts/bounds.ts';
 import { constantOrSplat, directOrSplatOf, exactly, widthOf } from '../facts/constants.ts';
 import { isReadOnce, readersOf } from '../facts/readers.ts';
@@ -22,7 +22,7 @@ const emitsFlag = emits<Found<unknown>>(({ root }) => ['G_CONSTANT', root.type(1
 export const unreadCarry = patternRule({
   id: 'combine.overflow.unread',
   pattern: tree(ADDS, 'a', 'b'),
-  guards: [need(({ root }) => readersOf(root.register(1)).length === 0, 'The overflow is read.'), emits(({ result }) => ['G_ADD', result.type!])],
+  guards: [{ needs: ({ root }) => readersOf(root.register(1)).length === 0, otherwise: 'The overflow is read.' }, { emits: ({ result }) => ['G_ADD', result.type!] }],
   emit(build, { root, result, a, b }) {
     build.value('G_ADD', result, a, b);
     build.undefined(root.register(1));
@@ -66,8 +66,8 @@ export const twoConstants = patternRule({
   id: 'combine.overflow.two-constants',
   pattern: tree(ADDS, behindCopies(named('sum', tree('G_ADD', 'value', constantOrSplat('inner')))), constantOrSplat('outer')),
   guards: [
-    need(({ root, result, sum }) => isReadOnce(result) && sum.has(promiseOf(root)), 'The first add may overflow, or the result is not read exactly once.'),
-    need(({ root, inner, outer }) => !sumOverflows(root, inner, outer), 'The sum of the constants overflows.'),
+    { needs: ({ root, result, sum }) => isReadOnce(result) && sum.has(promiseOf(root)), otherwise: 'The first add may overflow, or the result is not read exactly once.' },
+    { needs: ({ root, inner, outer }) => !sumOverflows(root, inner, outer), otherwise: 'The sum of the constants overflows.' },
   ],
   emit: (build, { root, value, inner, outer }) => build.emit(root.opcode, root.results, [value, build.constant(value.type!, inner + outer)]),
   why: () => 'The first add promises not to overflow, so the two constants make one.',
@@ -87,7 +87,7 @@ export const settled = ([['add', ADDS, 'G_ADD'], ['subtract', ['G_USUBO', 'G_SSU
   patternRule({
     id: `combine.overflow.known-${name}`,
     pattern: tree(opcodes, 'a', 'b'),
-    guards: [emits(({ result }) => [plain, result.type!]), emitsFlag, need(({ root }, { target }) => knownOverflow(root, target) !== undefined, 'It may or may not overflow.')],
+    guards: [{ emits: ({ result }) => [plain, result.type!] }, emitsFlag, { needs: ({ root }, { target }) => knownOverflow(root, target) !== undefined, otherwise: 'It may or may not overflow.' }],
     emit(build, { root, result, a, b }) {
       const overflows = knownOverflow(root, build.target);
       build.flagged(overflows ? 0 : Flag[promiseOf(root)], plain, result, a, b);

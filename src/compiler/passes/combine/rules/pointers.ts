@@ -81,10 +81,10 @@ export const chain = patternRule({
   id: 'combine.pointer.chain',
   pattern: tree('G_PTR_ADD', named('inner', tree('G_PTR_ADD', 'base', allOf('earlier', constant('first')))), allOf('offset', constant('second'))),
   guards: [
-    need((found, { target }) => {
+    { needs: (found, { target }) => {
       const access = readersOf(found.result).find(isPlainAccess);
       return !access || !losesOffset(target, found.base.type!.addressSpace!, access.type(0), found.second, totalOf(found));
-    }, OFFSET_LOST),
+    }, otherwise: OFFSET_LOST },
   ],
   emit(build, found) {
     const { root, inner, base, earlier, offset } = found;
@@ -104,7 +104,7 @@ export const constantAddress = patternRule({
 export const fromNull = patternRule({
   id: 'combine.pointer.from-zero',
   pattern: tree('G_PTR_ADD', exactly(0, directOrSplatOf), 'offset'),
-  guards: [need(({ result }) => result.type!.addressSpace! < AddressSpace.bufferFatPointer || result.type!.addressSpace! > AddressSpace.bufferStridedPointer, 'A buffer pointer is not an integer.')],
+  guards: [{ needs: ({ result }) => result.type!.addressSpace! < AddressSpace.bufferFatPointer || result.type!.addressSpace! > AddressSpace.bufferStridedPointer, otherwise: 'A buffer pointer is not an integer.' }],
   emit: (build, { result, offset }) => build.value('G_INTTOPTR', result, offset),
   why: ({ offset }) => `The base is 0, so ${offset} is the address itself.`,
 });

@@ -7,12 +7,12 @@ import type { OpcodeName } from '../../../mir/names.ts';
 import type { Register } from '../../../mir/registers.ts';
 import { S1 } from '../../../mir/types.ts';
 import type { Extension } from '../../../rewrite/cse-builder.ts';
-import { guard, typed } from '../../../rewrite/guards.ts';
+import { typed } from '../../../rewrite/guards.ts';
 import type { Found } from '../../../rewrite/matcher.ts';
 import { allOf, ANY, anyOf, behindCopies, constant, once, predicate, registerThat, tagged, tree } from '../../../rewrite/patterns.ts';
 import type { Pattern } from '../../../rewrite/patterns.ts';
 import type { CombineBuilder } from '../builder.ts';
-import { emits, identity, isLegal, need, patternRule, rule } from '../context.ts';
+import { identity, isLegal, need, patternRule, rule } from '../context.ts';
 import type { CombineContext, CombineRule } from '../context.ts';
 import { constantOrSplat, exactly, floatOf, isPowerOfTwo, isUndefined, UNDEFINED, unsigned, widthOf } from '../facts/constants.ts';
 import { Outcome, outcomesOf, swapped } from '../facts/predicates.ts';
@@ -94,7 +94,7 @@ function asLogic(name: string, opcode: 'G_AND' | 'G_OR', negates: boolean, patte
   return patternRule({
     id: `combine.select.${name}`,
     pattern,
-    guards: [need(({ condition, result }) => widthOf(result) === 1 && condition.type === result.type, 'It does not select booleans.')],
+    guards: [{ needs: ({ condition, result }) => widthOf(result) === 1 && condition.type === result.type, otherwise: 'It does not select booleans.' }],
     emit(build, { root, result, condition, other }) {
       const first = spread(build, build.register(result.type!), condition, { negates, extension: 'G_ZEXT' });
       build.flagged(opcode === 'G_OR' ? root.flags : 0, opcode, result, first, build.value('G_FREEZE', result.type!, other));
@@ -114,7 +114,7 @@ export type Extreme = { test: string; a: Register; b: Register; isCrossed: boole
 
 /** A select between the two operands of its compare. */
 export function betweenCompared(compare: Pattern<{ test: string; a: Register; b: Register }>): Pattern<Extreme> {
-  return anyOf(tagged({ isCrossed: false }, tree('G_SELECT', compare, 'a', 'b')), tagged({ isCrossed: true }, tree('G_SELECT', compare, 'b', 'a')));
+  return anyOf(tagged({ isCrossed: false as boolean }, tree('G_SELECT', compare, 'a', 'b')), tagged({ isCrossed: true as boolean }, tree('G_SELECT', compare, 'b', 'a')));
 }
 
 const testOfArms = ({ test, isCrossed }: Extreme): string => (isCrossed ? swapped(test) : test);
@@ -125,8 +125,8 @@ export const integerExtremes = ([['ug', 'G_UMAX'], ['sg', 'G_SMAX'], ['ul', 'G_U
     pattern: betweenCompared(behindCopies(once(tree('G_ICMP', predicate('test'), 'a', 'b')))),
     guards: [
       isNoPointer,
-      guard((found) => testOfArms(found).startsWith(order), (found) => `It takes the first arm where that is ${testOfArms(found)} the second.`),
-      emits(({ result }) => [opcode, result.type!]),
+      { needs: (found) => testOfArms(found).startsWith(order), otherwise: `Its compare does not pick as ${opcode} does.` },
+      { emits: ({ result }) => [opcode, result.type!] },
     ],
     emit: (build, { root, result }) => build.value(opcode, result, ...root.sources.slice(1)),
     why: ({ a, b }) => `It compares ${a} with ${b} and then picks one of them, as ${opcode} does.`,
@@ -153,7 +153,7 @@ function floatExtremeOf(found: Found<Extreme>, context: CombineContext): OpcodeN
 export const floatExtreme = patternRule({
   id: 'combine.select.float-extreme',
   pattern: betweenCompared(anyOf(floatCompare, once(tree('G_TRUNC', floatCompare)))),
-  guards: [need((found, context) => floatExtremeOf(found, context) !== undefined, 'No legal minimum or maximum treats NaNs and zeros in the same way.')],
+  guards: [{ needs: (found, context) => floatExtremeOf(found, context) !== undefined, otherwise: 'No legal minimum or maximum treats NaNs and zeros in the same way.' }],
   emit: (build, found, context) => build.value(floatExtremeOf(found, context)!, found.result, ...found.root.sources.slice(1)),
   why: (found, context) => `It compares ${found.a} with ${found.b} and then picks one of them, as ${floatExtremeOf(found, context)} does.`,
 });

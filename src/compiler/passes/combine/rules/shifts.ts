@@ -11,7 +11,7 @@ import { acrossCopies, allOf, anyOf, behindCopies, constant, either, named, once
 import type { Pattern } from '../../../rewrite/patterns.ts';
 import type { Subtarget } from '../../../target/subtarget.ts';
 import type { CombineBuilder } from '../builder.ts';
-import { emits, need, patternRule } from '../context.ts';
+import { need, patternRule } from '../context.ts';
 import type { CombineRule } from '../context.ts';
 import { constantOrSplat, constants, directOrSplat, unsigned, widthOf } from '../facts/constants.ts';
 import { shiftAmountType } from '../facts/costs.ts';
@@ -38,7 +38,7 @@ export const chainToZero = patternRule({
 export const chain = patternRule({
   id: 'combine.shift.chain',
   pattern: chainOf(ALL_SHIFTS),
-  guards: [need((found) => found.root.opcode !== 'G_USHLSAT' || !passesWidth(found), 'No one shift saturates in the same way.')],
+  guards: [{ needs: (found) => found.root.opcode !== 'G_USHLSAT' || !passesWidth(found), otherwise: 'No one shift saturates in the same way.' }],
   emit(build, found) {
     const { root, value, amount } = found;
     build.reshape(root, [value, build.constant(amount.type!, passesWidth(found) ? widthOf(value) - 1 : totalOf(found))]);
@@ -57,7 +57,7 @@ export const throughLogic = patternRule({
       ),
     ),
   ),
-  guards: [need(({ first, second, result }) => BigInt.asUintN(64, first + second) < widthOf(result), 'Together they shift by the whole width.')],
+  guards: [{ needs: ({ first, second, result }) => BigInt.asUintN(64, first + second) < widthOf(result), otherwise: 'Together they shift by the whole width.' }],
   emit(build, { root, result, logic, inner, value, other, amount, first, second }) {
     const merged = build.value(root.opcode, result.type!, value, build.constant(amount.type!, first + second));
     build.erase(inner);
@@ -94,7 +94,7 @@ const losesAll = need<ConstantShift>((found, { target }) => {
 export const tooFar = patternRule({
   id: 'combine.shift.too-far',
   pattern: byConstants,
-  guards: [need(({ value, amounts }) => amounts.at(-1)! >= widthOf(value), 'The amount is less than the width.'), losesAll],
+  guards: [{ needs: ({ value, amounts }) => amounts.at(-1)! >= widthOf(value), otherwise: 'The amount is less than the width.' }, losesAll],
   emit: (build, { result }) => build.undefined(result),
   why: ({ value }) => `A shift by ${widthOf(value)} or more has no defined result.`,
 });
@@ -111,8 +111,8 @@ export const beforeExtension = patternRule({
   id: 'combine.shift.before-extension',
   pattern: tree('G_SHL', tree(['G_ANYEXT', 'G_ZEXT', 'G_SEXT'], 'narrow'), constantOrSplat('count')),
   guards: [
-    emits(({ narrow }, { target }) => ['G_SHL', narrow.type!, shiftAmountType(narrow.type!, target)]),
-    need(({ narrow, count }, { target }) => count < widthOf(narrow) && count <= leadingZeros(knownBits(narrow, target)), 'The narrow shift might lose a set bit.'),
+    { emits: ({ narrow }, { target }) => ['G_SHL', narrow.type!, shiftAmountType(narrow.type!, target)] },
+    { needs: ({ narrow, count }, { target }) => count < widthOf(narrow) && count <= leadingZeros(knownBits(narrow, target)), otherwise: 'The narrow shift might lose a set bit.' },
   ],
   emit(build, { root, result, narrow, count }) {
     build.value('G_ZEXT', result, build.flagged(root.flags, 'G_SHL', narrow.type!, narrow, build.constant(narrow.type!, count)));
@@ -130,7 +130,7 @@ const shiftOnce = (build: CombineBuilder, { wide, value, amount, first, second }
 export const ofTopPart = patternRule({
   id: 'combine.shift.of-top-part',
   pattern: acrossTruncation,
-  guards: [staysInside, need(({ first, wide, result }) => Number(first) + widthOf(result) === widthOf(wide), 'The truncation does not keep just the top bits.')],
+  guards: [staysInside, { needs: ({ first, wide, result }) => Number(first) + widthOf(result) === widthOf(wide), otherwise: 'The truncation does not keep just the top bits.' }],
   emit: (build, found) => build.value('G_TRUNC', found.result, shiftOnce(build, found)),
   why: ({ first, second }) => `The truncation cuts off only zeros, so the shifts by ${first} and ${second} are one.`,
 });
@@ -138,7 +138,7 @@ export const ofTopPart = patternRule({
 export const ofMiddlePart = patternRule({
   id: 'combine.shift.of-middle-part',
   pattern: acrossTruncation,
-  guards: [staysInside, need(({ narrow, wide }) => isReadOnce(narrow) && isReadOnce(wide), 'Something else reads the first shift.')],
+  guards: [staysInside, { needs: ({ narrow, wide }) => isReadOnce(narrow) && isReadOnce(wide), otherwise: 'Something else reads the first shift.' }],
   emit(build, found) {
     const { result, wide, second } = found;
     const shifted = shiftOnce(build, found);
@@ -151,7 +151,7 @@ export const ofMiddlePart = patternRule({
 export const upAndDown = patternRule({
   id: 'combine.shift.sign-extends',
   pattern: tree('G_ASHR', tree('G_SHL', 'value', directOrSplat('count')), directOrSplat('count')),
-  guards: [emits(({ value }) => ['G_SEXT_INREG', value.type!])],
+  guards: [{ emits: ({ value }) => ['G_SEXT_INREG', value.type!] }],
   emit: (build, { result, value, count }) => build.value('G_SEXT_INREG', result, value, widthOf(value) - Number(count)),
   why: ({ value, count }) => `Shifting up and back down by ${count} sign-extends the low ${widthOf(value) - Number(count)} bits of ${value}.`,
 });
@@ -160,7 +160,7 @@ export const betweenReversals = ([['left', 'G_SHL', 'G_LSHR'], ['right', 'G_LSHR
   patternRule({
     id: `combine.shift.reversed-${name}`,
     pattern: acrossCopies(tree('G_BITREVERSE', tree(opcode, tree('G_BITREVERSE', 'value'), 'amount'))),
-    guards: [emits(({ value, amount }) => [opposite, value.type!, amount.type!])],
+    guards: [{ emits: ({ value, amount }) => [opposite, value.type!, amount.type!] }],
     emit: (build, { root, result, value, amount }) => build.fresh(root.flags, opposite, result, value, amount),
     why: () => `A shift to the ${name} between two reversals is a shift the other way.`,
   }),
@@ -179,7 +179,7 @@ function pastHalf(name: string, opcode: OpcodeName, halvesOf: (halves: Halves) =
   return patternRule({
     id: `combine.shift.${name}-past-half`,
     pattern: tree(opcode, 'value', constant('count')),
-    guards: [typed(0, ANY_SCALAR), need(({ value: { bits }, count }) => bits > 32 && count >= bits / 2 && count < bits, 'It is no shift of a wide value by half its width or more.')],
+    guards: [typed(0, ANY_SCALAR), { needs: ({ value: { bits }, count }) => bits > 32 && count >= bits / 2 && count < bits, otherwise: 'It is no shift of a wide value by half its width or more.' }],
     emit(build, { result, value, count }) {
       const half = scalar(value.bits / 2);
       const [low, high] = build.unmerge(half, value);

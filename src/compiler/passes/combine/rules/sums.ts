@@ -6,7 +6,7 @@ import { integer } from '../../../mir/operands.ts';
 import type { Register } from '../../../mir/registers.ts';
 import { acrossCopies, allOf, constant, either, once, registerThat, tree } from '../../../rewrite/patterns.ts';
 import type { Pattern } from '../../../rewrite/patterns.ts';
-import { emits, isLegal, need, patternRule } from '../context.ts';
+import { isLegal, need, patternRule } from '../context.ts';
 import type { CombineRule } from '../context.ts';
 import { constantOrSplatOf, copied, directOrSplatOf, exactly, isPowerOfTwo, unsigned } from '../facts/constants.ts';
 
@@ -15,7 +15,7 @@ const ZERO = exactly(0, directConstantOf);
 export const ofPointer = patternRule({
   id: 'combine.add.pointer',
   pattern: either('G_ADD', tree('G_PTRTOINT', 'base'), 'offset'),
-  guards: [need(({ base, result }) => base.bits === result.bits, 'The pointer and the integer differ in size.')],
+  guards: [{ needs: ({ base, result }) => base.bits === result.bits, otherwise: 'The pointer and the integer differ in size.' }],
   emit: (build, { result, base, offset }) => build.value('G_PTRTOINT', result, build.value('G_PTR_ADD', base.type!, base, offset)),
   why: ({ base, offset }) => `${offset} is added to the pointer ${base} itself, where addressing modes can find it.`,
 });
@@ -115,7 +115,7 @@ export const negatedExtremes = OPPOSITE_EXTREMES.map(([opcode, opposite]) =>
   patternRule({
     id: `combine.subtract.negated-${opcode.slice(2).toLowerCase()}`,
     pattern: tree('G_SUB', ZERO, once(either(opcode, 'value', allOf('negated', tree('G_SUB', ZERO, 'value'))))),
-    guards: [need(({ result }, context) => isLegal(context, [opposite, result.type!]), `${opposite} is not legal for this type.`)],
+    guards: [{ needs: ({ result }, context) => isLegal(context, [opposite, result.type!]), otherwise: `${opposite} is not legal for this type.` }],
     emit: (build, { result, value, negated }) => build.value(opposite, result, value, negated),
     why: ({ value }) => `Negating one of ${value} and its negation gives the other, which ${opposite} picks.`,
   }),
@@ -124,7 +124,7 @@ export const negatedExtremes = OPPOSITE_EXTREMES.map(([opcode, opposite]) =>
 export const negatedBit = patternRule({
   id: 'combine.subtract.negated-bit',
   pattern: acrossCopies(tree('G_SUB', exactly(0), once(tree('G_AND', 'value', exactly(1))))),
-  guards: [emits(({ value }) => ['G_SEXT_INREG', value.type!])],
+  guards: [{ emits: ({ value }) => ['G_SEXT_INREG', value.type!] }],
   emit: (build, { root, result, value }) => build.fresh(root.flags, 'G_SEXT_INREG', result, value, 1),
   why: ({ value }) => `Negating the lowest bit of ${value} copies it into every bit.`,
 });
@@ -132,7 +132,7 @@ export const negatedBit = patternRule({
 export const subtractedConstant = patternRule({
   id: 'combine.subtract.constant',
   pattern: tree('G_SUB', 'value', copied('amount')),
-  guards: [emits(({ result }) => ['G_ADD', result.type!]), emits(({ result }) => ['G_CONSTANT', result.type!])],
+  guards: [{ emits: ({ result }) => ['G_ADD', result.type!] }, { emits: ({ result }) => ['G_CONSTANT', result.type!] }],
   emit(build, { root, result, value, amount }) {
     const lost = Flag.nuw | (amount === -(1n << BigInt(result.bits - 1)) ? Flag.nsw : 0);
     build.reshape(root, [value, build.constant(result.type!, -amount)], { opcode: 'G_ADD', flags: root.flags & ~lost });

@@ -3,7 +3,7 @@ import type { Instruction } from '../../../mir/instruction.ts';
 import { isRegisterOperand } from '../../../mir/operands.ts';
 import type { Register } from '../../../mir/registers.ts';
 import { allOf, ANY, anyOf, behindCopies, either, rest, tree, where } from '../../../rewrite/patterns.ts';
-import { identity, need, patternRule, rule } from '../context.ts';
+import { identity, patternRule, rule } from '../context.ts';
 import { isUndefined, UNDEFINED } from '../facts/constants.ts';
 import { isNever, mayMakePoison, PROMISES } from '../facts/poison.ts';
 import { isReadOnce } from '../facts/readers.ts';
@@ -69,7 +69,7 @@ export const repeated = identity({
 export const needlessFreeze = identity({
   id: 'combine.freeze.needless',
   pattern: tree('G_FREEZE', 'same'),
-  guards: [need(({ same }) => isNever('poison or undefined', same), 'Its source may be poison or undefined.')],
+  guards: [{ needs: ({ same }) => isNever('poison or undefined', same), otherwise: 'Its source may be poison or undefined.' }],
   because: ({ same }) => `${same} is never poison or undefined`,
 });
 
@@ -91,7 +91,7 @@ export const earlierFreeze = rule<Frozen>({
   opcodes: ['G_FREEZE'],
   shape: 'a source that is read only here, and that is poison only through its flags or operands',
   match: frozenOperation,
-  guards: [need(({ doubtful }) => doubtful.length < 2, 'More than one operand would have to be frozen.')],
+  guards: [{ needs: ({ doubtful }) => doubtful.length < 2, otherwise: 'More than one operand would have to be frozen.' }],
   emit(build, { operation, doubtful }, _context, root) {
     build.edit(operation, { flags: operation.flags & ~PROMISES });
     for (const source of doubtful) {

@@ -7,7 +7,7 @@ import type { LowLevelType } from '../../../mir/types.ts';
 import type { Found } from '../../../rewrite/matcher.ts';
 import { acrossCopies, allOf, ANY, anyOf, behindCopies, constant, leaf, rest, tree } from '../../../rewrite/patterns.ts';
 import type { CombineBuilder } from '../builder.ts';
-import { emits, identity, need, patternRule, rule } from '../context.ts';
+import { identity, patternRule, rule } from '../context.ts';
 import { copied, isUndefined, UNDEFINED, unsigned } from '../facts/constants.ts';
 import { isNever } from '../facts/poison.ts';
 import { isReadOnce, readersOf } from '../facts/readers.ts';
@@ -23,7 +23,7 @@ function filled(build: CombineBuilder, type: LowLevelType, parts: readonly (Regi
 export const outOfBounds = patternRule({
   id: 'combine.element.out-of-bounds',
   pattern: anyOf(tree(INSERT, 'vector', ANY, allOf('index', constant('at'))), tree(EXTRACT, 'vector', allOf('index', constant('at')))),
-  guards: [need(({ vector, index, at }) => unsigned(at, index) >= vector.type!.length, 'The index is within the vector.')],
+  guards: [{ needs: ({ vector, index, at }) => unsigned(at, index) >= vector.type!.length, otherwise: 'The index is within the vector.' }],
   emit: (build, { result }) => build.undefined(result),
   why: ({ vector, at }) => `${vector} has no element ${at}, so the result is undefined.`,
 });
@@ -68,7 +68,7 @@ export const putBack = identity({
 export const insertedUndefined = identity({
   id: 'combine.insert.undefined',
   pattern: tree(INSERT, 'same', UNDEFINED, ANY),
-  guards: [need(({ same }) => isNever('poison', same), 'The element that is there may be poison, which is worse than undefined.')],
+  guards: [{ needs: ({ same }) => isNever('poison', same), otherwise: 'The element that is there may be poison, which is worse than undefined.' }],
   because: () => 'The element that is there will do for an undefined one',
 });
 
@@ -78,7 +78,7 @@ const knownElement = tree(EXTRACT, anyOf(built, tree('G_TRUNC', built)), constan
 export const picked = patternRule({
   id: 'combine.extract.known-element',
   pattern: knownElement,
-  guards: [need(({ result, elements }) => result.type === elements[0].type, 'The element has been truncated.')],
+  guards: [{ needs: ({ result, elements }) => result.type === elements[0].type, otherwise: 'The element has been truncated.' }],
   emit: (build, { result, elements, at }) => build.forward(result, elements[Number(at)]),
   why: ({ elements, at }) => `Element ${at} of the vector is ${elements[Number(at)]}, so that is used directly.`,
 });
@@ -99,7 +99,7 @@ export const justInserted = identity({
 export const pastInsertion = patternRule({
   id: 'combine.extract.past-insertion',
   pattern: tree(EXTRACT, behindCopies(tree(INSERT, 'vector', ANY, constant('other'))), allOf('index', constant('at'))),
-  guards: [need(({ at, other }) => at !== other, 'Both are for the same element.')],
+  guards: [{ needs: ({ at, other }) => at !== other, otherwise: 'Both are for the same element.' }],
   emit: (build, { result, vector, index }) => build.value(EXTRACT, result, vector, index),
   why: ({ vector, at }) => `The insertion leaves element ${at} alone, so it is taken from ${vector}.`,
 });
@@ -133,7 +133,7 @@ type Shuffle = Found<{ first: Register; second: Register; mask: readonly number[
 export const throughShuffle = patternRule({
   id: 'combine.extract.through-shuffle',
   pattern: tree(EXTRACT, behindCopies(shuffle), allOf('index', copied('at'))),
-  guards: [need(({ mask, at }) => mask[Number(at)] >= 0, 'The shuffle leaves that element undefined.'), emits(({ result, first, index }) => [EXTRACT, result.type!, first.type!, index.type!])],
+  guards: [{ needs: ({ mask, at }) => mask[Number(at)] >= 0, otherwise: 'The shuffle leaves that element undefined.' }, { emits: ({ result, first, index }) => [EXTRACT, result.type!, first.type!, index.type!] }],
   emit(build, { result, first, second, mask, index, at }) {
     const [pick, { length }] = [mask[Number(at)], first.type!];
     build.value(EXTRACT, result, pick < length ? first : second, build.constant(index.type!, pick % length));
@@ -155,7 +155,7 @@ function partsPicked({ mask, left, right }: { mask: readonly number[]; left: Reg
 export const shuffleOfParts = patternRule({
   id: 'combine.shuffle.whole-parts',
   pattern: tree('G_SHUFFLE_VECTOR', tree('G_CONCAT_VECTORS', rest('left')), tree('G_CONCAT_VECTORS', rest('right')), MASK),
-  guards: [need((found) => partsPicked(found) !== undefined, 'The mask does not pick whole parts.')],
+  guards: [{ needs: (found) => partsPicked(found) !== undefined, otherwise: 'The mask does not pick whole parts.' }],
   emit(build, found) {
     const parts = filled(build, found.left[0].type!, partsPicked(found)!);
     build.emit(parts.length > 1 ? 'G_CONCAT_VECTORS' : 'COPY', [found.result], parts);
@@ -169,7 +169,7 @@ const readsFirst = ({ first, mask }: Shuffle): boolean => mask.some((pick) => pi
 export const shuffleOfOne = patternRule({
   id: 'combine.shuffle.one-source',
   pattern: shuffle,
-  guards: [need((found) => !found.root.sources.some(isUndefined) && readsFirst(found) !== readsSecond(found), 'It reads both sources, or one is undefined already.')],
+  guards: [{ needs: (found) => !found.root.sources.some(isUndefined) && readsFirst(found) !== readsSecond(found), otherwise: 'It reads both sources, or one is undefined already.' }],
   emit(build, found) {
     const { result, first, second, mask } = found;
     const picks = mask.map((pick) => (pick < 0 ? pick : pick % first.type!.length));
@@ -181,7 +181,7 @@ export const shuffleOfOne = patternRule({
 export const shuffleOfUndefined = patternRule({
   id: 'combine.shuffle.undefined-source',
   pattern: shuffle,
-  guards: [need((found) => isUndefined(found.second) && readsSecond(found), 'It picks nothing from an undefined second source.')],
+  guards: [{ needs: (found) => isUndefined(found.second) && readsSecond(found), otherwise: 'It picks nothing from an undefined second source.' }],
   emit(build, { result, first, second, mask }) {
     build.value('G_SHUFFLE_VECTOR', result, first, second, maskOperand(mask.map((pick) => (pick < first.type!.length ? pick : -1))));
   },
@@ -207,8 +207,8 @@ export const joinedElements = patternRule({
   id: 'combine.concat.elements',
   pattern: concatenation,
   guards: [
-    need(({ parts }) => parts.every(isJoinable), 'Not every part is built from elements, or undefined, and read only here.'),
-    emits(({ result }) => ['G_BUILD_VECTOR', result.type!, result.type!.element]),
+    { needs: ({ parts }) => parts.every(isJoinable), otherwise: 'Not every part is built from elements, or undefined, and read only here.' },
+    { emits: ({ result }) => ['G_BUILD_VECTOR', result.type!, result.type!.element] },
   ],
   emit(build, { result, parts }) {
     const known = parts.flatMap((part) => (isGap(part) ? Array<undefined>(part.type!.length).fill(undefined) : part.definition!.sources));
@@ -222,7 +222,7 @@ export const abandonedJoin = patternRule({
   id: 'combine.concat.abandoned',
   isFalseStart: true,
   pattern: concatenation,
-  guards: [need(({ parts }) => parts.some(isGap) && parts.slice(0, parts.findIndex(isGap) + 1).every(isJoinable), 'LLVM gives up before it meets an undefined part.')],
+  guards: [{ needs: ({ parts }) => parts.some(isGap) && parts.slice(0, parts.findIndex(isGap) + 1).every(isJoinable), otherwise: 'LLVM gives up before it meets an undefined part.' }],
   emit(build, { result }) {
     build.undefined(result.type!.element);
     build.keepRoot();

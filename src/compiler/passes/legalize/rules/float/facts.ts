@@ -41,7 +41,7 @@ export const mayReadDenormal = condition(
 );
 
 export const isInIeeeMode = condition(
-  ({ root }) => functionOf(root).info.mode.ieee,
+  ({ root }) => !root || functionOf(root).info.mode.ieee,
   'the function runs in IEEE mode',
   'the function does not run in IEEE mode',
 );
