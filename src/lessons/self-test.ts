@@ -1,6 +1,6 @@
 // Tries a lesson on its own code.
 import { compile } from '../compiler/views/compile.ts';
-import { decodeOptions, type ViewOptions } from '../link/permalink.ts';
+import { decodeOptions, optimizesUnlessSaid, type ViewOptions } from '../link/permalink.ts';
 import { oneOf } from '../link/selection.ts';
 import { gpuOf } from './goals.ts';
 import { markAnswer } from './marking.ts';
@@ -57,12 +57,13 @@ function parameterFaults(query: string): string[] {
 
 function showingFaults(
   step: Step,
-  { cpu = gpuOf(step), features, banks, from, stage, selection }: ViewOptions,
+  { cpu = gpuOf(step), features, banks, optimizes: optimizing, from, stage, selection }: ViewOptions,
 ): string[] {
   const { source } = step;
   if (selection?.kind === 'line' && !source.split('\n')[selection.line - 1]?.trim())
     return [`its source has no code at line ${selection.line}.`];
-  const { diagnostics, stages } = compile({ source, cpu, features, banks, from }).result;
+  const optimizes = optimizing ?? optimizesUnlessSaid(source);
+  const { diagnostics, stages } = compile({ source, cpu, features, banks, optimizes, from }).result;
   const error = diagnostics.find(({ severity }) => severity === 'error');
   // Mending an error may be the exercise.
   if (error)

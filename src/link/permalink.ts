@@ -25,7 +25,7 @@ export interface Permalink extends ViewOptions {
 
 /** The part of the address after `#`. */
 export function encodePermalink(link: Permalink): string {
-  const parts = [`v=${VERSION}`, `src=${packText(link.source)}`, encodeOptions(link), link.embed ? 'embed=1' : ''];
+  const parts = [`v=${VERSION}`, `src=${packText(link.source)}`, encodeStoredOptions(link), link.embed ? 'embed=1' : ''];
   return parts.filter(Boolean).join('&');
 }
 
@@ -43,7 +43,22 @@ export function decodePermalink(fragment: string): Permalink | undefined {
   }
   if (packed === null) throw new LinkError('This link is damaged: its text (src) is missing.');
   const embed = parameters.get('embed') === '1';
-  return { source: unpackText(packed), ...decodeOptions(parameters.toString()), ...(embed && { embed }) };
+  const source = unpackText(packed);
+  return { source, ...decodeStoredOptions(parameters.toString(), source), ...(embed && { embed }) };
+}
+
+/** For links and drafts. They always say `opt`, which tells them from those that were stored before there was a switch. */
+export function encodeStoredOptions(options: ViewOptions): string {
+  return [encodeOptions(options), options.optimizes === undefined ? 'opt=auto' : ''].filter(Boolean).join('&');
+}
+
+export function decodeStoredOptions(query: string, source: string): ViewOptions {
+  return { ...(!new URLSearchParams(query).has('opt') && { optimizes: optimizesUnlessSaid(source) }), ...decodeOptions(query) };
+}
+
+/** For what is stored without the switch: its steps and selections are those of LLVM IR combined, and MIR as it is. */
+export function optimizesUnlessSaid(source: string): boolean {
+  return /^[ \t]*define\b/m.test(source) && !/^(body:|[ \t]*bb\.\d+[.: ])/m.test(source);
 }
 
 export function encodeOptions(options: ViewOptions): string {
@@ -53,6 +68,7 @@ export function encodeOptions(options: ViewOptions): string {
     fn: options.functionName,
     run: options.runLine,
     banks: options.banks,
+    opt: options.optimizes === undefined ? undefined : Number(options.optimizes),
     from: options.from,
     stage: options.stage,
     step: options.step,
@@ -73,6 +89,7 @@ export function decodeOptions(query: string): ViewOptions {
     functionName: given.fn,
     runLine: wholeNumber(given.run),
     banks: oneOf(BANK_SELECTORS, given.banks),
+    optimizes: given.opt === '1' ? true : given.opt === '0' ? false : undefined,
     from: oneOf(STAGE_KEYS, given.from),
     stage: oneOf(STAGE_KEYS, given.stage),
     step: wholeNumber(given.step),

@@ -1,5 +1,5 @@
 // Saves the draft on show as it changes, and keeps it safe from other tabs.
-import { encodeOptions } from '../link/permalink.ts';
+import { encodeStoredOptions } from '../link/permalink.ts';
 import { isChangedElsewhere, refreshShelf, shelve, useShelf } from './draft-shelf.ts';
 import { isDraftKey, readDraft } from './drafts.ts';
 import { dismiss, notify } from './notices.ts';
@@ -54,7 +54,7 @@ export function saveNow(): void {
     id: origin.id,
     title: origin.title,
     source,
-    options: encodeOptions(options),
+    options: encodeStoredOptions(options),
     savedAt: Date.now(),
   });
   if (useStore.getState().origin.id !== origin.id) return;

@@ -5,7 +5,7 @@ import { isLessonText } from '../link/lesson-link.ts';
 import { LOCAL_SITE } from '../link/local-site.ts';
 import { isOpenedByCommand } from '../link/opened-file.ts';
 import { MAX_UNPACKED_BYTES } from '../link/packed-text.ts';
-import { decodeOptions, encodePermalink, type Permalink } from '../link/permalink.ts';
+import { decodeStoredOptions, encodePermalink, type Permalink } from '../link/permalink.ts';
 import { saveNow } from './autosave.ts';
 import { unshelve, useShelf } from './draft-shelf.ts';
 import { type Draft, draftName, newDraftId } from './drafts.ts';
@@ -21,7 +21,7 @@ export function openExample(id: string, options = {}): void {
 }
 
 export function openDraft({ id, title, source, options }: Draft): void {
-  openDocument({ kind: 'draft', id, title }, source, decodeOptions(options));
+  openDocument({ kind: 'draft', id, title }, source, decodeStoredOptions(options, source));
 }
 
 export function openBlank(): void {

@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import { gpuOf } from '../lessons/goals.ts';
 import { PANELS, type Step } from '../lessons/schema.ts';
 import type { LessonLink } from '../link/lesson-link.ts';
-import { decodeOptions, type ViewOptions } from '../link/permalink.ts';
+import { decodeOptions, optimizesUnlessSaid, type ViewOptions } from '../link/permalink.ts';
 import { oneOf } from '../link/selection.ts';
 import { openDraft } from './documents.ts';
 import { useShelf } from './draft-shelf.ts';
@@ -67,12 +67,13 @@ function sourceOf({ key, step }: OpenStep): string {
 }
 
 /** A step opens as it was left, with its prediction revealed or not. */
-function viewOf({ key, step }: OpenStep): ViewOptions & { readonly panel: Panel } {
+function viewOf(open: OpenStep): ViewOptions & { readonly panel: Panel } {
+  const { key, step } = open;
   const { choice, source } = useProgress.getState().work[key] ?? {};
   const { line, panel = 'registers', ...options } = { ...step.view, ...(choice !== undefined && step.predict?.reveal) };
   // An edit may have moved the line.
   const selection = line && source === undefined ? ({ kind: 'line', line } as const) : undefined;
-  return { cpu: gpuOf(step), ...options, selection, panel };
+  return { cpu: gpuOf(step), optimizes: optimizesUnlessSaid(sourceOf(open)), ...options, selection, panel };
 }
 
 export function showCode(open: OpenStep): void {

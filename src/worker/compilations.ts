@@ -20,6 +20,7 @@ export function compilationOf(request: CompileRequest): Journey {
     request.functionName,
     request.runLine,
     request.banks,
+    request.optimizes,
     request.from,
   ]);
   const compilation = recent.get(key) ?? journeyOf(request, memory);

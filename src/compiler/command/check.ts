@@ -79,7 +79,7 @@ const unread = ({ name, notModelled = 'its text' }: SourceFunction): Finding => 
 function compareStages(entry: SourceFunction, source: Source, flags: Flags, options: TrialOptions): Finding[] {
   const { code, target } = entry;
   if (!code) return [unread(entry)];
-  const timeline = tracedTimeline(code, routeOf(code, flags, choicesOf(flags)).passes, { ...source, target });
+  const timeline = tracedTimeline(code, routeOf(code, flags, choicesOf(flags, code)).passes, { ...source, target });
   const subjectOf = ({ traits }: Snapshot): string => `'${entry.name}', ${traits.label}`;
   const findings = [...stageVerdicts([...runnableIn(timeline)], target, options)].map(
     ({ snapshot, verdict }): Finding => ({ subject: subjectOf(snapshot), verdict }),

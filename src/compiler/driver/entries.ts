@@ -12,6 +12,8 @@ export type BankSelector = 'classic' | 'uniformity';
 /** The switches that decide which of the table's passes run. */
 export interface Choices {
   readonly banks: BankSelector;
+  /** The combiners run, as they do in a whole run of llc at any `-O`. */
+  readonly optimizes: boolean;
 }
 
 /** What views know of a stage, whichever source its timeline has. */
@@ -46,7 +48,7 @@ export interface StageEntry extends StageTraits {
   readonly assumes?: readonly StageFlag[];
   /** A stage that runs first, when a choice replaces the passes that a RUN line names here. */
   readonly reliesOn?: string;
-  /** The flag with which llc, given LLVM IR, stops at this stage's output. There is none past a pass that we lack. */
+  /** The flag with which llc, given LLVM IR, stops at this stage's output. */
   readonly llcStop?: string;
 }
 
@@ -67,15 +69,13 @@ export interface PassEntry {
   warning?(fn: MachineFunction, target: Subtarget): string | undefined;
 }
 
-/** Where llc is told to start and to stop. */
+/** Where llc is told to start. */
 export interface Limits {
   /** It starts with this pass. */
   readonly isFirst?: boolean;
-  /** It stops after this pass. */
-  readonly isLast?: boolean;
 }
 
 /** Fills an empty function from LLVM IR. */
 export interface TranslatingPass extends Omit<Pass, 'run'> {
-  translate(definition: IrDefinition, input: PassInput, limits: Limits): void;
+  translate(definition: IrDefinition, input: PassInput): void;
 }

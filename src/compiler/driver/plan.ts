@@ -18,10 +18,22 @@ export interface Route {
   readonly missing: readonly string[];
 }
 
-/** What the user has not picked follows from the flags. */
-export function choicesOf({ runPasses = [], usesNewBankSelect }: Flags, picked: Partial<Choices> = {}): Choices {
+/** What the user has not picked follows from the flags and the code. */
+export function choicesOf(flags: Flags, code?: Code, picked: Partial<Choices> = {}): Choices {
+  const { runPasses = [], usesNewBankSelect } = flags;
   const isUniformity = usesNewBankSelect || runPasses.some((name) => findPass(name)?.only?.banks === 'uniformity');
-  return { banks: picked.banks ?? (isUniformity ? 'uniformity' : 'classic') };
+  return { banks: picked.banks ?? (isUniformity ? 'uniformity' : 'classic'), optimizes: picked.optimizes ?? optimizesUnasked(flags, code) };
+}
+
+/** People want the real outcome of a compiler's code, and the bare rewrite of what they wrote by hand. */
+function optimizesUnasked(flags: Flags, code: Code | undefined): boolean {
+  if (flags.runPasses) return flags.runPasses.some((name) => findPass(name)?.only?.optimizes);
+  return namesPasses(flags) || code?.language === 'ir' || (code?.language === 'mir' && isWrittenByLlc(code.fn));
+}
+
+/** llc spells out the whole header, and writes the IR function above it. Tests that were cut down by hand keep one at most. */
+function isWrittenByLlc({ header, blocks }: MachineFunction): boolean {
+  return 'exposesReturnsTwice' in header && blocks.some(({ label, attributes }) => label ?? attributes.length > 0);
 }
 
 /** The first stage that the code has not been through. */
@@ -73,6 +85,9 @@ export function routeOf(code: Code, flags: Flags, choices: Choices, from?: Stage
   if (named.length === 0) return { passes: onwardsFrom(impliedStage(code, choices)), focus, missing };
 
   const asked = underChoices(named, choices);
+  if (asked.length === 0) return { passes: onwardsFrom(named[0].stage), focus: undefined, missing };
+  // The switch overrules a RUN line that names no optimizing pass.
+  if (choices.optimizes && !optimizesUnasked(flags, code)) return { passes: onwardsFrom(asked[0].stage), focus, missing };
   const { name, stage } = asked.at(-1)!;
   const finishesStage = passesOf(stage, choices).at(-1)?.name === name;
   const rest = finishesStage ? onwardsFrom(stage).filter((pass) => pass.stage !== stage) : [];
@@ -98,9 +113,8 @@ function passesOf(stage: Stage | undefined, choices: Choices): StagePass[] {
   return pipelineOf(choices).filter((pass) => pass.stage === stage);
 }
 
-function markedWithLimits(pass: StagePass, { startBefore, stopAfter }: Flags): StagePass {
-  const [isFirst, isLast] = [pass.name === startBefore, pass.name === stopAfter];
-  return isFirst || isLast ? { ...pass, isFirst, isLast } : pass;
+function markedWithLimits(pass: StagePass, { startBefore }: Flags): StagePass {
+  return pass.name === startBefore ? { ...pass, isFirst: true } : pass;
 }
 
 /** A pass that recurs stands for its next turn after the pass that is named before it. */
@@ -116,7 +130,7 @@ function passesNamed(names: readonly string[]): Requested[] {
 }
 
 function passesInRange(code: Code, flags: Flags): Requested[] {
-  const choices = choicesOf(flags);
+  const choices = choicesOf(flags, code);
   const start = flags.startBefore ?? flags.startAfter;
   const stop = flags.stopBefore ?? flags.stopAfter;
   const first = start ? INPUT : impliedStage(code, choices);

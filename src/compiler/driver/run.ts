@@ -56,7 +56,7 @@ function runPass(
     else if ('run' in pass) {
       if (fn.blocks.length > 0 && (entry.takesRejected || !fn.properties.failedISel)) pass.run({ ...setting, fn });
     } else if (code.language === 'ir' && 'translate' in pass)
-      pass.translate(code.definition!, { ...setting, fn }, entry);
+      pass.translate(code.definition!, { ...setting, fn });
     else throw new NotModelled('a pass for LLVM IR on code that is MIR already');
   } catch (error) {
     if (error instanceof ReplayStop) throw error;

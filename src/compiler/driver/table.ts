@@ -10,8 +10,11 @@ import { lowerLaneMasks } from '../passes/lane-masks/pass.ts';
 import { legalize } from '../passes/legalize/pass.ts';
 import { selectInstructions } from '../passes/select/pass.ts';
 import type { Code } from './code.ts';
+import combineCode from './combine.on-demand.ts';
 import type { StageEntry } from './entries.ts';
 import irCode from './ir.on-demand.ts';
+
+const OPTIMIZING = { optimizes: true };
 
 /** In pipeline order. */
 export const TABLE: readonly StageEntry[] = [
@@ -39,6 +42,16 @@ export const TABLE: readonly StageEntry[] = [
     reads: 'ir',
     language: 'mir',
     passes: [{ name: 'irtranslator', code: () => irCode().translator }],
+    llcStop: '-stop-after=irtranslator',
+  },
+  {
+    id: 'combine',
+    label: 'Combine',
+    purpose: 'Simplifies what the translator made, and moves constants to where they are read.',
+    author: 'equals llc',
+    language: 'mir',
+    passes: [{ name: 'amdgpu-prelegalizer-combiner', code: () => combineCode().beforeLegalizer, only: OPTIMIZING }, { name: 'localizer', code: () => combineCode().localizer, only: OPTIMIZING }],
+    isDueFor: needsLegalizing,
     llcStop: '-stop-before=legalizer',
   },
   {
@@ -48,8 +61,20 @@ export const TABLE: readonly StageEntry[] = [
     author: 'equals llc',
     language: 'mir',
     passes: [{ name: 'legalizer', code: () => legalize, sets: 'legalized' }],
-    isDueFor: (fn) => !fn.properties.legalized && needsBanks(fn),
+    isDueFor: needsLegalizing,
     llcStop: '-stop-after=legalizer',
+  },
+  {
+    id: 'combine',
+    label: 'Combine',
+    purpose: 'Simplifies what the legalizer left, using only legal instructions.',
+    author: 'equals llc',
+    language: 'mir',
+    passes: [{ name: 'amdgpu-postlegalizer-combiner', code: () => combineCode().afterLegalizer, only: OPTIMIZING }],
+    isDueFor: needsBanks,
+    assumes: ['legalized'],
+    hidesWhenIdle: true,
+    llcStop: '-stop-after=amdgpu-postlegalizer-combiner',
   },
   {
     id: 'lanemasks',
@@ -84,6 +109,18 @@ export const TABLE: readonly StageEntry[] = [
     reliesOn: 'lanemasks',
   },
   {
+    id: 'combine',
+    label: 'Combine',
+    purpose: 'Finds medians, clamps and other forms that depend on a value’s bank.',
+    author: 'equals llc',
+    language: 'mir',
+    passes: [{ name: 'amdgpu-regbank-combiner', code: () => combineCode().afterBanks, only: OPTIMIZING }],
+    isDueFor: needsSelection,
+    assumes: ['legalized', 'regBankSelected'],
+    hidesWhenIdle: true,
+    llcStop: '-stop-before=instruction-select',
+  },
+  {
     id: 'select',
     label: 'Select',
     purpose: 'Replaces generic instructions with the GPU’s own, from the bottom up.',
@@ -92,6 +129,7 @@ export const TABLE: readonly StageEntry[] = [
     passes: [{ name: 'instruction-select', code: () => selectInstructions, sets: 'selected' }],
     isDueFor: needsSelection,
     assumes: ['legalized', 'regBankSelected'],
+    llcStop: '-stop-after=instruction-select',
   },
   {
     id: 'allocate',
@@ -121,6 +159,10 @@ function preparingNote(input: Code): string | undefined {
     "MIRscope's own pass prepared this IR for translation, so llc's code may differ. " +
     'For the same code, give it the output of llc -global-isel -stop-before=irtranslator'
   );
+}
+
+function needsLegalizing(fn: MachineFunction): boolean {
+  return !fn.properties.legalized && needsBanks(fn);
 }
 
 function needsBanks(fn: MachineFunction): boolean {

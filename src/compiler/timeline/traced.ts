@@ -23,7 +23,7 @@ const sequels = new WeakMap<Code | Snapshot, Map<string, Snapshot>>();
 
 function sequelOf(start: Code | Snapshot, passes: readonly StagePass[], make: () => Snapshot): Snapshot {
   const known = sequels.get(start) ?? sequels.set(start, new Map()).get(start)!;
-  const key = JSON.stringify(passes.map(({ stage, name, isFirst, isLast }) => [stage.key, name, isFirst, isLast]));
+  const key = JSON.stringify(passes.map(({ stage, name, isFirst }) => [stage.key, name, isFirst]));
   return known.get(key) ?? known.set(key, make()).get(key)!;
 }
 
@@ -114,10 +114,11 @@ function stopOf({ failure }: Run, state: State, { reads }: Stage, { triple, targ
 function passFlagsOf(passes: readonly StagePass[], from: Snapshot): string[] | undefined {
   if (passes.some(({ stage }) => stage.author === 'ours') || namesRetiredTuple(from.code())) return undefined;
   if (from.traits.language === 'mir') return [`-run-pass=${passes.map(({ name }) => name).join(',') || 'none'}`];
-  // A translator that is told to stop leaves out work that llc does on its way to the later passes.
-  const cutShort = passes.find(({ isLast, stage }) => isLast && stage.reads === 'ir');
-  const last = passes.at(-1);
-  const stop = cutShort ? cutShort === last && `-stop-after=${last.name}` : last?.stage.llcStop;
+  // From LLVM IR, llc cannot be told to leave out its combiners.
+  const last = passes.at(-1)?.stage;
+  const isWhole = last?.reads === 'ir' || passes.some(({ only }) => only?.optimizes);
+  const isUsual = passes.every(({ only }) => only?.banks !== 'uniformity');
+  const stop = isWhole && isUsual && last?.llcStop;
   const start = passes[0] && (passes[0].isFirst || from.previous) ? [`-start-before=${passes[0].name}`] : [];
   return stop ? ['-global-isel', ...start, stop] : undefined;
 }

@@ -34,11 +34,11 @@ export function journeyOf(request: CompileRequest, memory?: SourceMemory): Journ
   const runLineIndex = runLines[request.runLine ?? 0] ? (request.runLine ?? 0) : runLines[0] && 0;
   const runLine = runLines[runLineIndex] ?? NO_RUN_LINE;
   const { flags } = runLine;
-  const choices = choicesOf(flags, request);
   const source = readRequested(request, runLine, memory);
   const entry = source.functions.find(({ name }) => name === request.functionName) ?? source.functions[0];
   const target = entry?.target ?? source.target;
 
+  const choices = choicesOf(flags, entry?.code, request);
   const route = entry?.code && routeOf(entry.code, flags, choices, findStage(request.from));
   const setting = { ...source, target };
   const lit = route && litOutcomeOf(request, runLine, source, entry, route);

@@ -40,7 +40,7 @@ export function logJourney({ functions, diagnostics }: OpenLog, request: Compile
       waveSize: target.waveSize,
       functionName: chosen?.name,
       runLine: undefined,
-      ...choicesOf({ unknown: [] }, {}),
+      ...choicesOf({ unknown: [] }),
       from: undefined,
     },
     diagnostics: [...diagnostics, ...(opened && !isOpen ? [opened] : []), ...warnings],

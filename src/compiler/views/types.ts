@@ -27,6 +27,8 @@ export interface CompileRequest {
   /** An index into `CompileResult.runLines`. */
   readonly runLine?: number;
   readonly banks?: BankSelector;
+  /** Whether the combiners run. Left out, they do for LLVM IR and for MIR that llc wrote. */
+  readonly optimizes?: boolean;
   /** The first stage to run. */
   readonly from?: StageId;
 }
@@ -46,6 +48,7 @@ export interface Settings {
   readonly functionName: string | undefined;
   readonly runLine: number | undefined;
   readonly banks: BankSelector;
+  readonly optimizes: boolean;
   readonly from: StageId | undefined;
 }
 

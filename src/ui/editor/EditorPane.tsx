@@ -106,6 +106,7 @@ function RunLinePicker(): ReactNode {
       cpu: undefined,
       features: undefined,
       banks: undefined,
+      optimizes: undefined,
       from: undefined,
       stage: undefined,
     });

@@ -8,6 +8,7 @@ import { BusyPane } from '../shell/BusyPane.tsx';
 import { ShownPicture } from '../shell/ShownPicture.tsx';
 import { BankSelectorSwitch } from './BankSelectorSwitch.tsx';
 import { Banners } from './Banners.tsx';
+import { OptimizeSwitch } from './OptimizeSwitch.tsx';
 import { StageStrip } from './StageStrip.tsx';
 import './stages.css';
 
@@ -40,6 +41,7 @@ function StageBar({ picture: { stage } }: { readonly picture: Picture }): ReactN
       <p title={stage.purpose}>{stage.purpose}</p>
       <StageVerdict stage={stage.id} />
       {stage.choice === 'banks' && <BankSelectorSwitch />}
+      <OptimizeSwitch />
       <label className="toggle" title="Mark each value U if it is the same in all lanes, and D if it may differ">
         <input
           type="checkbox"

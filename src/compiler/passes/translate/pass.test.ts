@@ -7,7 +7,6 @@ import { readIr } from '../../syntax/ir/read/module.ts';
 import { createSubtarget } from '../../target/subtarget.ts';
 import { translator } from './pass.ts';
 
-const ALONE = { isFirst: true, isLast: true };
 const FLAGS = ['-mtriple=amdgcn-amd-amdhsa', '-mcpu=gfx900', '-global-isel'];
 const ALONE_FLAGS = [...FLAGS, '-start-before=irtranslator', '-stop-after=irtranslator'];
 const HEAD = 'define amdgpu_ps float @f(i32 %unused, float %x, float inreg %gain) {';
@@ -20,7 +19,6 @@ function translated(definition, { cpu = 'tonga', triple = 'amdgcn-mesa-mesa3d', 
   translator.translate(
     definition,
     { fn, target: createSubtarget({ cpu, triple }), tracer: new Tracer(fn, options) },
-    ALONE,
   );
   return fn;
 }

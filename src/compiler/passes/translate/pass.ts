@@ -1,7 +1,6 @@
 import { intrinsicOf } from '../../analysis/ir-calls.ts';
 import type { IrDefinition } from '../../ir/definition.ts';
 import type { IrInstruction } from '../../ir/instruction.ts';
-import { CseBuilder } from '../../rewrite/cse-builder.ts';
 import { NotModelled, PassFailure } from '../../rewrite/failures.ts';
 import type { PassInput, RuleSummary } from '../../rewrite/pass.ts';
 import { factsOf } from '../../syntax/ir/facts.ts';
@@ -25,14 +24,6 @@ import { INLINE_ASSEMBLY_RULES } from './rules/inline-assembly.ts';
 import { MEMORY_RULES } from './rules/memory.ts';
 import { TARGET_INTRINSIC_RULES } from './rules/target-intrinsics.ts';
 import { VECTOR_RULES } from './rules/vectors.ts';
-import { tidy, TIDY_RULES } from './tidy.ts';
-import { checkPlainShader } from './plain-shaders.ts';
-
-/** What llc is told to leave out around its translator. */
-export interface Surroundings {
-  /** It stops here, so no combiner follows. */
-  readonly isLast?: boolean;
-}
 
 const INSTRUCTION_RULES: readonly TranslationRule[] = [
   ...ARITHMETIC_RULES,
@@ -58,18 +49,11 @@ const RULES: RuleSummary[] = [
   'translate.blocks',
   ...KERNEL_ARGUMENT_RULES,
   ...ARGUMENT_RULES,
-  ...[...INSTRUCTION_RULES, PHI_OPERANDS, ...TIDY_RULES].map(({ id }) => id),
 ].map((id) => ({ id, opcodes: [] }));
 
 export const translator = { name: 'irtranslator', rules: RULES, translate };
 
-function translate(definition: IrDefinition, input: PassInput, { isLast }: Surroundings): void {
-  if (!isLast) checkPlainShader(definition, input.target);
-  translateAsItIs(definition, input);
-  if (!isLast) tidy({ ...input, build: new CseBuilder(input) });
-}
-
-function translateAsItIs(definition: IrDefinition, input: PassInput): void {
+function translate(definition: IrDefinition, input: PassInput): void {
   const { fn } = input;
   fn.ir = factsOf(definition);
   fn.span = definition.symbol.span;

@@ -1,1 +1,0 @@
-export { naturalAlignment } from '../../../../target/memory-limits.ts';
