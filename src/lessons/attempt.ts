@@ -59,7 +59,12 @@ export class Attempt {
 
   /** The function as it leaves the route's last stage. LLVM IR is always translated. Throws `Obstacle`. */
   after({ from, to, banks }: Route): MachineFunction {
-    const passes = passesBetween(this.code, { banks, optimizes: this.code.language === 'ir' }, findStage(from)!, findStage(to));
+    const passes = passesBetween(
+      this.code,
+      { banks, optimizes: this.code.language === 'ir' },
+      findStage(from)!,
+      findStage(to),
+    );
     const last = lastReached(tracedTimeline(this.code, passes, this.setting));
     const [stop, { label }] = [last.stop(), last.traits];
     if (stop?.kind === 'not modelled') throw new Obstacle(`${label} does not model this: ${stop.message}`, true);

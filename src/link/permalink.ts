@@ -25,7 +25,12 @@ export interface Permalink extends ViewOptions {
 
 /** The part of the address after `#`. */
 export function encodePermalink(link: Permalink): string {
-  const parts = [`v=${VERSION}`, `src=${packText(link.source)}`, encodeStoredOptions(link), link.embed ? 'embed=1' : ''];
+  const parts = [
+    `v=${VERSION}`,
+    `src=${packText(link.source)}`,
+    encodeStoredOptions(link),
+    link.embed ? 'embed=1' : '',
+  ];
   return parts.filter(Boolean).join('&');
 }
 
@@ -53,7 +58,10 @@ export function encodeStoredOptions(options: ViewOptions): string {
 }
 
 export function decodeStoredOptions(query: string, source: string): ViewOptions {
-  return { ...(!new URLSearchParams(query).has('opt') && { optimizes: optimizesUnlessSaid(source) }), ...decodeOptions(query) };
+  return {
+    ...(!new URLSearchParams(query).has('opt') && { optimizes: optimizesUnlessSaid(source) }),
+    ...decodeOptions(query),
+  };
 }
 
 /** For what is stored without the switch: its steps and selections are those of LLVM IR combined, and MIR as it is. */

@@ -1,4 +1,5 @@
 // The planner: which passes a function goes through, given llc's flags, the user's choices and the code itself.
+import type { MachineFunction } from '../mir/function.ts';
 import type { Code } from './code.ts';
 import type { Choices } from './entries.ts';
 import { namesPasses } from './flags.ts';
@@ -22,7 +23,10 @@ export interface Route {
 export function choicesOf(flags: Flags, code?: Code, picked: Partial<Choices> = {}): Choices {
   const { runPasses = [], usesNewBankSelect } = flags;
   const isUniformity = usesNewBankSelect || runPasses.some((name) => findPass(name)?.only?.banks === 'uniformity');
-  return { banks: picked.banks ?? (isUniformity ? 'uniformity' : 'classic'), optimizes: picked.optimizes ?? optimizesUnasked(flags, code) };
+  return {
+    banks: picked.banks ?? (isUniformity ? 'uniformity' : 'classic'),
+    optimizes: picked.optimizes ?? optimizesUnasked(flags, code),
+  };
 }
 
 /** People want the real outcome of a compiler's code, and the bare rewrite of what they wrote by hand. */
@@ -87,7 +91,8 @@ export function routeOf(code: Code, flags: Flags, choices: Choices, from?: Stage
   const asked = underChoices(named, choices);
   if (asked.length === 0) return { passes: onwardsFrom(named[0].stage), focus: undefined, missing };
   // The switch overrules a RUN line that names no optimizing pass.
-  if (choices.optimizes && !optimizesUnasked(flags, code)) return { passes: onwardsFrom(asked[0].stage), focus, missing };
+  if (choices.optimizes && !optimizesUnasked(flags, code))
+    return { passes: onwardsFrom(asked[0].stage), focus, missing };
   const { name, stage } = asked.at(-1)!;
   const finishesStage = passesOf(stage, choices).at(-1)?.name === name;
   const rest = finishesStage ? onwardsFrom(stage).filter((pass) => pass.stage !== stage) : [];

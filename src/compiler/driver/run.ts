@@ -55,8 +55,7 @@ function runPass(
     if (!(fn instanceof MachineFunction)) (pass as IrPass).transform({ ...setting, definition: fn });
     else if ('run' in pass) {
       if (fn.blocks.length > 0 && (entry.takesRejected || !fn.properties.failedISel)) pass.run({ ...setting, fn });
-    } else if (code.language === 'ir' && 'translate' in pass)
-      pass.translate(code.definition!, { ...setting, fn });
+    } else if (code.language === 'ir' && 'translate' in pass) pass.translate(code.definition!, { ...setting, fn });
     else throw new NotModelled('a pass for LLVM IR on code that is MIR already');
   } catch (error) {
     if (error instanceof ReplayStop) throw error;

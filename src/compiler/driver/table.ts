@@ -50,7 +50,10 @@ export const TABLE: readonly StageEntry[] = [
     purpose: 'Simplifies what the translator made, and moves constants to where they are read.',
     author: 'equals llc',
     language: 'mir',
-    passes: [{ name: 'amdgpu-prelegalizer-combiner', code: () => combineCode().beforeLegalizer, only: OPTIMIZING }, { name: 'localizer', code: () => combineCode().localizer, only: OPTIMIZING }],
+    passes: [
+      { name: 'amdgpu-prelegalizer-combiner', code: () => combineCode().beforeLegalizer, only: OPTIMIZING },
+      { name: 'localizer', code: () => combineCode().localizer, only: OPTIMIZING },
+    ],
     isDueFor: needsLegalizing,
     llcStop: '-stop-before=legalizer',
   },

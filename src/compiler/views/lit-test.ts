@@ -38,12 +38,14 @@ export function litOutcomeOf(
     };
     return (code.language === 'mir' && expectedTimeline(code, test, { ...source, target })) || NOTHING;
   }
-  // The lines say nothing of another GPU or selector than the RUN line's.
-  const { cpu = flags.cpu, features = flags.features, banks } = request;
+  // The lines say nothing of another GPU, selector or switch than the RUN line's.
+  const { cpu = flags.cpu, features = flags.features } = request;
+  const [picked, written] = [choicesOf(flags, code, request), choicesOf(flags, code)];
   const isAsWritten =
     (cpu === flags.cpu || target.gpu.startsWith('generic')) &&
     features === flags.features &&
-    choicesOf(flags, { banks }).banks === choicesOf(flags).banks;
+    picked.banks === written.banks &&
+    picked.optimizes === written.optimizes;
   const verdict = isAsWritten ? verdictOn(directives, fileCheck, code, flags, target) : undefined;
   return { diagnostics: verdict ? [verdict] : [] };
 }

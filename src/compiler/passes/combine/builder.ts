@@ -32,7 +32,12 @@ export class CombineBuilder extends CseBuilder {
     super(input, new ValueTable(input.fn, reuses && input.target.optimizes));
   }
 
-  override emit(opcode: OpcodeName, results: readonly Destination[], sources: readonly Source[], extras?: Extras): Instruction {
+  override emit(
+    opcode: OpcodeName,
+    results: readonly Destination[],
+    sources: readonly Source[],
+    extras?: Extras,
+  ): Instruction {
     if (this.reuses) return super.emit(opcode, results, sources, extras);
     return Builder.prototype.emit.call(this, opcode, results, sources, extras);
   }
@@ -46,7 +51,8 @@ export class CombineBuilder extends CseBuilder {
 
   /** Splits 64 bits, without reusing an earlier split. */
   freshHalves(flags: number, source: Register): Register[] {
-    return this.insert('G_UNMERGE_VALUES', [def(this.register(S32)), def(this.register(S32)), use(source)], flags).results;
+    return this.insert('G_UNMERGE_VALUES', [def(this.register(S32)), def(this.register(S32)), use(source)], flags)
+      .results;
   }
 
   /** An operand that gets another register goes to the end of that register's readers, as in LLVM. */

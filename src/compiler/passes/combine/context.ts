@@ -39,10 +39,7 @@ export type Condition<Match> =
   | { readonly emits: (match: Match, context: CombineContext) => Form };
 
 /** A guard whose reason is the same sentence every time. */
-export function need<Match>(
-  holds: Test<Match>,
-  whyNot: string,
-): CombineGuard<Match> {
+export function need<Match>(holds: Test<Match>, whyNot: string): CombineGuard<Match> {
   return guard(holds, () => whyNot);
 }
 
@@ -94,7 +91,9 @@ export function rule<Match>(definition: Matching<Match> & Body<NoInfer<Match>>):
   return makers.rule<Match>({ ...definition, guards: definition.guards?.map(guardOf) });
 }
 
-export function patternRule<Captures>(definition: { readonly pattern: Pattern<Captures> } & Body<Found<NoInfer<Captures>>>): CombineRule {
+export function patternRule<Captures>(
+  definition: { readonly pattern: Pattern<Captures> } & Body<Found<NoInfer<Captures>>>,
+): CombineRule {
   return makers.patternRule<Captures>({ ...definition, guards: definition.guards?.map(guardOf) });
 }
 

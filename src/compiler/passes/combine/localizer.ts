@@ -33,7 +33,9 @@ function usesOf(root: Instruction): Use[] {
   const value = root.virtual(0);
   return value.users.flatMap((reader) => {
     const uses = reader.operands.flatMap((operand, index) =>
-      isRegisterOperand(operand) && operand.register === value ? { reader, index, block: reader.isPhi ? reader.operand(index + 1, 'block').block : reader.block! } : [],
+      isRegisterOperand(operand) && operand.register === value
+        ? { reader, index, block: reader.isPhi ? reader.operand(index + 1, 'block').block : reader.block! }
+        : [],
     );
     return reader.isPhi && uses.length > MOST_EDGES ? uses.filter(({ block }) => block === root.block) : uses;
   });
@@ -55,16 +57,22 @@ const repeat = rule<Use[]>({
       if (!copies.has(block)) {
         const isLast = value.useCount <= 1 && value.users.length === 1 && !reader.isPhi;
         const result = def(build.register({ type: value.type, bank: value.bank, registerClass: value.registerClass }));
-        sinking.add(build.at(block, isLast ? reader : block.firstNonPhi).insert(root.opcode, root.operands.with(0, result), root.flags));
+        sinking.add(
+          build
+            .at(block, isLast ? reader : block.firstNonPhi)
+            .insert(root.opcode, root.operands.with(0, result), root.flags),
+        );
         copies.set(block, result.register);
       }
       build.setOperand(reader, index, copies.get(block)!);
     }
   },
-  why: (_uses, _context, root) => `${root.register(0)} is cheap to make again, so each block that reads it gets its own.`,
+  why: (_uses, _context, root) =>
+    `${root.register(0)} is cheap to make again, so each block that reads it gets its own.`,
 });
 
-const hasLine = ({ attachments }: Instruction): boolean => attachments?.some((each) => each.startsWith('debug-location') && !each.includes('line: 0,')) === true;
+const hasLine = ({ attachments }: Instruction): boolean =>
+  attachments?.some((each) => each.startsWith('debug-location') && !each.includes('line: 0,')) === true;
 
 const sink = rule({
   id: 'localize.sink',
@@ -72,7 +80,9 @@ const sink = rule({
   emit(build, root) {
     const block = root.block!;
     const readers = readersOf(root.register(0)).filter(({ isPhi }) => !isPhi);
-    const first = readers.filter((each) => each.block === block).reduce((a: Instruction | undefined, b) => (a && block.precedes(a, b) ? a : b), undefined);
+    const first = readers
+      .filter((each) => each.block === block)
+      .reduce((a: Instruction | undefined, b) => (a && block.precedes(a, b) ? a : b), undefined);
     build.at(block, first ?? firstTerminator(block)).move(root);
     if (readers.length === 1 && !hasLine(root) && hasLine(readers[0])) build.locateLike(root, readers[0]);
   },

@@ -16,10 +16,7 @@ const textOf = (lines) => `${lines.join('\n')}\n}\n`;
 
 function translated(definition, { cpu = 'tonga', triple = 'amdgcn-mesa-mesa3d', options } = {}) {
   const fn = new MachineFunction(definition.name);
-  translator.translate(
-    definition,
-    { fn, target: createSubtarget({ cpu, triple }), tracer: new Tracer(fn, options) },
-  );
+  translator.translate(definition, { fn, target: createSubtarget({ cpu, triple }), tracer: new Tracer(fn, options) });
   return fn;
 }
 

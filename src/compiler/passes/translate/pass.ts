@@ -45,11 +45,10 @@ for (const rule of INSTRUCTION_RULES) {
   for (const key of rule.for) RULES_BY_KEY.set(key, [...(RULES_BY_KEY.get(key) ?? []), rule]);
 }
 
-const RULES: RuleSummary[] = [
-  'translate.blocks',
-  ...KERNEL_ARGUMENT_RULES,
-  ...ARGUMENT_RULES,
-].map((id) => ({ id, opcodes: [] }));
+const RULES: RuleSummary[] = ['translate.blocks', ...KERNEL_ARGUMENT_RULES, ...ARGUMENT_RULES].map((id) => ({
+  id,
+  opcodes: [],
+}));
 
 export const translator = { name: 'irtranslator', rules: RULES, translate };
 

@@ -11,7 +11,9 @@ export function boundsOf(known: KnownBits, isSigned: boolean): [bigint, bigint] 
 
 /** The outcome of a compare, if the known bits settle it. */
 export function knownOutcome(predicate: string, left: KnownBits, right: KnownBits): boolean | undefined {
-  const [[leftLeast, leftMost], [rightLeast, rightMost]] = [left, right].map((each) => boundsOf(each, predicate[0] === 's'));
+  const [[leftLeast, leftMost], [rightLeast, rightMost]] = [left, right].map((each) =>
+    boundsOf(each, predicate[0] === 's'),
+  );
   if (predicate.length === 2) {
     if ((left.ones & right.zeros) | (left.zeros & right.ones)) return predicate === 'ne';
     return leftLeast === leftMost && rightLeast === rightMost ? predicate === 'eq' : undefined;

@@ -39,5 +39,7 @@ export function isCanonical(register: Register, input: PassInput, depth = 0): bo
   if (/^G_F(NEG|ABS|COPYSIGN)$/.test(opcode)) return holdsOf(sources[0]);
   if (opcode === 'G_BUILD_VECTOR') return sources.every(holdsOf);
   if (!/^G_F(MIN|MAX)(NUM|IMUM)/.test(opcode)) return CANONICALIZING.has(operation);
-  return input.target.generation >= 9 || !flushesDenormalsOf(input.fn.info, widthOf(register)) || sources.every(holdsOf);
+  return (
+    input.target.generation >= 9 || !flushesDenormalsOf(input.fn.info, widthOf(register)) || sources.every(holdsOf)
+  );
 }

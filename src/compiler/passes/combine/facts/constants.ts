@@ -21,7 +21,8 @@ export const UNDEFINED = registerThat(undefined, 'undefined', isUndefined);
 /** The elements of a vector that is put together in plain sight. */
 function elementsOf(register: Register): Register[] | undefined {
   const { definition } = throughCopies(register);
-  if (definition?.opcode === 'G_BUILD_VECTOR' || definition?.opcode === 'G_BUILD_VECTOR_TRUNC') return definition.sources;
+  if (definition?.opcode === 'G_BUILD_VECTOR' || definition?.opcode === 'G_BUILD_VECTOR_TRUNC')
+    return definition.sources;
   if (definition?.opcode !== 'G_CONCAT_VECTORS') return undefined;
   return definition.sources.flatMap((part) => elementsOf(part) ?? [part]);
 }

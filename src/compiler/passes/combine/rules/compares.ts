@@ -6,7 +6,18 @@ import { constantOf, directConstantOf, producerThroughCopies } from '../../../mi
 import { floatPredicate, intPredicate } from '../../../mir/operands.ts';
 import type { Register } from '../../../mir/registers.ts';
 import type { Found } from '../../../rewrite/matcher.ts';
-import { acrossCopies, anyOf, behindCopies, constant, either, named, once, predicate, registerThat, tree } from '../../../rewrite/patterns.ts';
+import {
+  acrossCopies,
+  anyOf,
+  behindCopies,
+  constant,
+  either,
+  named,
+  once,
+  predicate,
+  registerThat,
+  tree,
+} from '../../../rewrite/patterns.ts';
 import type { Pattern } from '../../../rewrite/patterns.ts';
 import type { Subtarget } from '../../../target/subtarget.ts';
 import { emits, need, patternRule, rule } from '../context.ts';
@@ -32,13 +43,21 @@ export const settled = rule<boolean>({
   why: (outcome) => `The known bits of the operands make this compare always ${outcome}.`,
 });
 
-
 export const ofBit = patternRule({
   id: 'combine.compare.of-bit',
-  pattern: anyOf(tree('G_ICMP', predicate(undefined, 'eq'), 'bit', 1), tree('G_ICMP', predicate(undefined, 'ne'), 'bit', 0)),
+  pattern: anyOf(
+    tree('G_ICMP', predicate(undefined, 'eq'), 'bit', 1),
+    tree('G_ICMP', predicate(undefined, 'ne'), 'bit', 0),
+  ),
   guards: [
-    { needs: ({ root }) => directConstantOf(root.register(3)) !== undefined, otherwise: 'The constant is behind another instruction.' },
-    { needs: ({ bit }, { target }) => largest(knownBits(bit, target)) === 1n && !knownBits(bit, target).ones, otherwise: 'The value is not known to be 0 or 1.' },
+    {
+      needs: ({ root }) => directConstantOf(root.register(3)) !== undefined,
+      otherwise: 'The constant is behind another instruction.',
+    },
+    {
+      needs: ({ bit }, { target }) => largest(knownBits(bit, target)) === 1n && !knownBits(bit, target).ones,
+      otherwise: 'The value is not known to be 0 or 1.',
+    },
     { emits: ({ result, bit }) => ['G_TRUNC', result.type!, bit.type!] },
   ],
   emit: (build, { result, bit }) => build.resize('G_ZEXT', result, bit),
@@ -48,16 +67,29 @@ export const ofBit = patternRule({
 /** A subtraction before a sum, and the right operand before the left. */
 function examinedSide({ sources }: Instruction): Instruction | undefined {
   const sides = sources.map(({ definition }) => definition);
-  return sides.findLast((side) => side?.opcode === 'G_SUB') ?? sides.findLast((side) => side?.opcode === 'G_ADD' || side?.opcode === 'G_XOR');
+  return (
+    sides.findLast((side) => side?.opcode === 'G_SUB') ??
+    sides.findLast((side) => side?.opcode === 'G_ADD' || side?.opcode === 'G_XOR')
+  );
 }
 
 export const cancelling = patternRule({
   id: 'combine.compare.cancels',
   pattern: anyOf(
     either('G_ICMP', predicate('test', 'eq', 'ne'), 'shared', named('changed', tree('G_SUB', 'shared', 'change'))),
-    either('G_ICMP', predicate('test', 'eq', 'ne'), 'shared', named('changed', either(['G_ADD', 'G_XOR'], 'shared', 'change'))),
+    either(
+      'G_ICMP',
+      predicate('test', 'eq', 'ne'),
+      'shared',
+      named('changed', either(['G_ADD', 'G_XOR'], 'shared', 'change')),
+    ),
   ),
-  guards: [{ needs: ({ root, changed }) => changed === examinedSide(root), otherwise: 'LLVM looks only at the other operand.' }],
+  guards: [
+    {
+      needs: ({ root, changed }) => changed === examinedSide(root),
+      otherwise: 'LLVM looks only at the other operand.',
+    },
+  ],
   emit: (build, { result, test, change }) => build.compare(test, result, change, build.constant(change.type!, 0)),
   why: ({ shared, change }) => `${shared} is on both sides, so they are equal just if ${change} is 0.`,
 });
@@ -65,14 +97,22 @@ export const cancelling = patternRule({
 const isWhollyKnown = (register: Register, isConstant: (element: Register) => boolean): boolean =>
   (producerThroughCopies(register, 'G_BUILD_VECTOR')?.sources ?? [register]).every(isConstant);
 
-export const constantToTheRight = ([
-  ['integer', 'G_ICMP', intPredicate, (element: Register): boolean => constantOf(element) !== undefined],
-  ['float', 'G_FCMP', floatPredicate, (element: Register): boolean => floatOf(element) !== undefined],
-] as const).map(([name, opcode, operandOf, isConstant]) =>
+export const constantToTheRight = (
+  [
+    ['integer', 'G_ICMP', intPredicate, (element: Register): boolean => constantOf(element) !== undefined],
+    ['float', 'G_FCMP', floatPredicate, (element: Register): boolean => floatOf(element) !== undefined],
+  ] as const
+).map(([name, opcode, operandOf, isConstant]) =>
   patternRule({
     id: `combine.compare.${name}-to-the-right`,
-    pattern: tree(opcode, predicate('test'), registerThat('left', 'a constant', (each) => isWhollyKnown(each, isConstant)), registerThat('right', 'a variable', (each) => !isWhollyKnown(each, isConstant))),
-    emit: (build, { root, result, test, left, right }) => build.flagged(name === 'float' ? root.flags : 0, opcode, result, operandOf(swapped(test)), right, left),
+    pattern: tree(
+      opcode,
+      predicate('test'),
+      registerThat('left', 'a constant', (each) => isWhollyKnown(each, isConstant)),
+      registerThat('right', 'a variable', (each) => !isWhollyKnown(each, isConstant)),
+    ),
+    emit: (build, { root, result, test, left, right }) =>
+      build.flagged(name === 'float' ? root.flags : 0, opcode, result, operandOf(swapped(test)), right, left),
     why: ({ left }) => `The constant ${left} moves to the right, where later rules look for it.`,
   }),
 );
@@ -88,14 +128,37 @@ export const ofFloatConstants = patternRule({
   why: () => 'Both operands are constants, so the outcome is worked out now.',
 });
 
-export const bothZero = ([['and', 'G_AND', 'eq'], ['or', 'G_OR', 'ne']] as const).map(([name, opcode, test]) =>
+export const bothZero = (
+  [
+    ['and', 'G_AND', 'eq'],
+    ['or', 'G_OR', 'ne'],
+  ] as const
+).map(([name, opcode, test]) =>
   patternRule({
     id: `combine.${name}.tests-for-zero`,
-    pattern: acrossCopies(tree(opcode, tree('G_ICMP', predicate(undefined, test), 'a', exactly(0)), tree('G_ICMP', predicate(undefined, test), 'b', exactly(0)))),
-    guards: [{ needs: ({ a, b }) => a.type === b.type && !a.type!.element.isPointer, otherwise: 'The two values are not integers of one type.' }],
+    pattern: acrossCopies(
+      tree(
+        opcode,
+        tree('G_ICMP', predicate(undefined, test), 'a', exactly(0)),
+        tree('G_ICMP', predicate(undefined, test), 'b', exactly(0)),
+      ),
+    ),
+    guards: [
+      {
+        needs: ({ a, b }) => a.type === b.type && !a.type!.element.isPointer,
+        otherwise: 'The two values are not integers of one type.',
+      },
+    ],
     emit(build, { root, result, a, b }) {
       const zero = build.constant(a.type!, 0);
-      build.fresh(root.flags, 'G_ICMP', result, intPredicate(test), build.fresh(root.flags, 'G_OR', a.type!, a, b), zero);
+      build.fresh(
+        root.flags,
+        'G_ICMP',
+        result,
+        intPredicate(test),
+        build.fresh(root.flags, 'G_OR', a.type!, a, b),
+        zero,
+      );
     },
     why: ({ a, b }) => `${a} and ${b} are both 0 just if their G_OR is, so one compare does.`,
   }),
@@ -117,14 +180,28 @@ function withoutOffset(register: Register): [Register, bigint] {
 }
 
 /** One test of one value, less the bit that is to be ignored, that does the work of both. */
-function jointTest({ root, a, b, first, second, low, high }: Found<Bounds>): (RangeTest & { value: Register; ignored?: bigint }) | undefined {
-  const [[value, leftOffset], [other, rightOffset]] = [a, b].map((each): [Register, bigint] => (a === b ? [each, 0n] : withoutOffset(each)));
+function jointTest({
+  root,
+  a,
+  b,
+  first,
+  second,
+  low,
+  high,
+}: Found<Bounds>): (RangeTest & { value: Register; ignored?: bigint }) | undefined {
+  const [[value, leftOffset], [other, rightOffset]] = [a, b].map((each): [Register, bigint] =>
+    a === b ? [each, 0n] : withoutOffset(each),
+  );
   if (value !== other || value.type!.isPointer) return undefined;
   const ranges = new Ranges(value.bits);
   // By De Morgan's laws, a G_AND fails on the union of the ranges on which its parts fail.
   const isAnd = root.opcode === 'G_AND';
   const left = ranges.passing({ predicate: isAnd ? inverseInteger(first) : first, bound: low, offset: leftOffset });
-  const right = ranges.passing({ predicate: isAnd ? inverseInteger(second) : second, bound: high, offset: rightOffset });
+  const right = ranges.passing({
+    predicate: isAnd ? inverseInteger(second) : second,
+    bound: high,
+    offset: rightOffset,
+  });
   const union = ranges.union(left, right);
   const ignored = union ? undefined : ranges.differingBit(left, right);
   if (!union && !ignored) return undefined;
@@ -134,9 +211,16 @@ function jointTest({ root, a, b, first, second, low, high }: Found<Bounds>): (Ra
 
 export const ofRanges = patternRule({
   id: 'combine.compare.ranges',
-  pattern: tree(['G_AND', 'G_OR'], behindCopies(once(tree('G_ICMP', predicate('first'), 'a', constant('low')))), behindCopies(once(tree('G_ICMP', predicate('second'), 'b', constant('high'))))),
+  pattern: tree(
+    ['G_AND', 'G_OR'],
+    behindCopies(once(tree('G_ICMP', predicate('first'), 'a', constant('low')))),
+    behindCopies(once(tree('G_ICMP', predicate('second'), 'b', constant('high')))),
+  ),
   guards: [
-    { needs: (found) => jointTest(found) !== undefined, otherwise: 'The two compares do not test one value for ranges that join up.' },
+    {
+      needs: (found) => jointTest(found) !== undefined,
+      otherwise: 'The two compares do not test one value for ranges that join up.',
+    },
     { emits: ({ a }) => ['G_AND', a.type!] },
     { emits: ({ a }) => ['G_ADD', a.type!] },
   ],
@@ -144,10 +228,13 @@ export const ofRanges = patternRule({
     const { value, ignored, offset, bound, predicate: test } = jointTest(found)!;
     const type = value.type!;
     const masked = ignored ? build.value('G_AND', type, value, build.constant(type, ~ignored)) : value;
-    const moved = offset ? build.flagged(found.root.flags, 'G_ADD', type, masked, build.constant(type, offset)) : masked;
+    const moved = offset
+      ? build.flagged(found.root.flags, 'G_ADD', type, masked, build.constant(type, offset))
+      : masked;
     build.value('COPY', found.result, build.compare(test, found.result.type!, moved, build.constant(type, bound)));
   },
-  why: (found) => `Both compares test ${jointTest(found)!.value} against constants, and one test of a range does the same.`,
+  why: (found) =>
+    `Both compares test ${jointTest(found)!.value} against constants, and one test of a range does the same.`,
 });
 
 type FloatTests = { left: Instruction; right: Instruction; a: Register; b: Register; first: string; second: string };
@@ -171,9 +258,14 @@ const floatGuards = [
 export const floatTestsSettled = patternRule({
   id: 'combine.compare.floats-settled',
   pattern: floatTests,
-  guards: [...floatGuards, { needs: (found) => jointOutcomes(found) % Outcome.any === 0, otherwise: 'The outcome depends on the values.' }],
-  emit: (build, found) => build.value('COPY', found.result, build.constant(found.result.type!, jointOutcomes(found) & 1)),
-  why: (found) => `Whatever ${found.a} and ${found.b} are, these two compares together give ${FLOAT_PREDICATES[jointOutcomes(found)]}.`,
+  guards: [
+    ...floatGuards,
+    { needs: (found) => jointOutcomes(found) % Outcome.any === 0, otherwise: 'The outcome depends on the values.' },
+  ],
+  emit: (build, found) =>
+    build.value('COPY', found.result, build.constant(found.result.type!, jointOutcomes(found) & 1)),
+  why: (found) =>
+    `Whatever ${found.a} and ${found.b} are, these two compares together give ${FLOAT_PREDICATES[jointOutcomes(found)]}.`,
 });
 
 export const floatTestsJoined = patternRule({
@@ -185,5 +277,6 @@ export const floatTestsJoined = patternRule({
     const test = floatPredicate(FLOAT_PREDICATES[jointOutcomes(found)]);
     build.value('COPY', result, build.flagged(left.flags | right.flags, 'G_FCMP', result.type!, test, a, b));
   },
-  why: (found) => `Both compare ${found.a} with ${found.b}, and the predicate ${FLOAT_PREDICATES[jointOutcomes(found)]} does the work of both.`,
+  why: (found) =>
+    `Both compare ${found.a} with ${found.b}, and the predicate ${FLOAT_PREDICATES[jointOutcomes(found)]} does the work of both.`,
 });

@@ -22,8 +22,24 @@ import { modularInverse, signedReciprocal, trailingZerosOf, unsignedReciprocal }
 type Division = Found<{ value: Register; divisor: Register; divisors: bigint[] }>;
 
 const DIVISIONS = [
-  { name: 'signed', quotient: 'G_SDIV', remainder: 'G_SREM', both: 'G_SDIVREM', high: 'G_SMULH', shift: 'G_ASHR', quotientOf: signedQuotient },
-  { name: 'unsigned', quotient: 'G_UDIV', remainder: 'G_UREM', both: 'G_UDIVREM', high: 'G_UMULH', shift: 'G_LSHR', quotientOf: unsignedQuotient },
+  {
+    name: 'signed',
+    quotient: 'G_SDIV',
+    remainder: 'G_SREM',
+    both: 'G_SDIVREM',
+    high: 'G_SMULH',
+    shift: 'G_ASHR',
+    quotientOf: signedQuotient,
+  },
+  {
+    name: 'unsigned',
+    quotient: 'G_UDIV',
+    remainder: 'G_UREM',
+    both: 'G_UDIVREM',
+    high: 'G_UMULH',
+    shift: 'G_LSHR',
+    quotientOf: unsignedQuotient,
+  },
 ] as const;
 
 export const withRemainder = DIVISIONS.map(({ name, quotient, remainder, both }) =>
@@ -52,9 +68,12 @@ export const withRemainder = DIVISIONS.map(({ name, quotient, remainder, both })
 
 function hasOneBitSet(register: Register, target: Subtarget): boolean {
   const { definition } = throughCopies(register);
-  const shifted = /^G_(SHL|LSHR)$/.test(definition?.opcode ?? '') ? directConstantOf(definition!.register(1)) : undefined;
+  const shifted = /^G_(SHL|LSHR)$/.test(definition?.opcode ?? '')
+    ? directConstantOf(definition!.register(1))
+    : undefined;
   if (shifted === (definition?.opcode === 'G_SHL' ? 1n : -(1n << BigInt(register.bits - 1)))) return true;
-  if (definition?.opcode.startsWith('G_BUILD_VECTOR')) return definition.sources.every((each) => hasOneBitSet(each, target));
+  if (definition?.opcode.startsWith('G_BUILD_VECTOR'))
+    return definition.sources.every((each) => hasOneBitSet(each, target));
   const known = knownBits(register, target);
   return known.ones === largest(known) && isPowerOfTwo(known.ones);
 }
@@ -70,9 +89,15 @@ export const remainderAsMask = patternRule({
 
 const isInexact = need<Division>(({ root }) => !root.has('exact'), 'The flag exact allows something shorter.');
 const isExact = need<Division>(({ root }) => root.has('exact'), 'It has no flag exact.');
-const isNotForSize = need<unknown>((_match, { fn }) => !fn.ir.attributes.has('minsize'), 'The function is marked minsize.');
+const isNotForSize = need<unknown>(
+  (_match, { fn }) => !fn.ir.attributes.has('minsize'),
+  'The function is marked minsize.',
+);
 
-function divisorThat(noun: string, test: (value: bigint, register: Register) => boolean): Pattern<{ divisor: Register; divisors: bigint[] }> {
+function divisorThat(
+  noun: string,
+  test: (value: bigint, register: Register) => boolean,
+): Pattern<{ divisor: Register; divisors: bigint[] }> {
   return allOf('divisor', constants('divisors', noun, test));
 }
 
@@ -90,7 +115,14 @@ export const unsignedByPowerOfTwo = patternRule({
 
 export const signedByPowerOfTwo = patternRule({
   id: 'combine.divide.signed-power-of-two',
-  pattern: tree('G_SDIV', 'value', divisorThat('a power of two or its negation', (value, register) => isPowerOfTwo(value) || isPowerOfTwo(unsigned(-value, register)))),
+  pattern: tree(
+    'G_SDIV',
+    'value',
+    divisorThat(
+      'a power of two or its negation',
+      (value, register) => isPowerOfTwo(value) || isPowerOfTwo(unsigned(-value, register)),
+    ),
+  ),
   guards: [isInexact],
   emit(build, { result, value, divisor }) {
     const type = result.type!;
@@ -114,7 +146,14 @@ export const signedByPowerOfTwo = patternRule({
 /** Makes a constant of each type from each element's row of values. */
 function constantColumns(build: CombineBuilder, types: LowLevelType[], rows: (number | bigint)[][]): Register[] {
   const cells = rows.map((row) => row.map((value, column) => build.constant(types[column].element, value)));
-  return types.map((type, column) => (type.isVector ? build.merge(type, cells.map((row) => row[column])) : cells[0][column]));
+  return types.map((type, column) =>
+    type.isVector
+      ? build.merge(
+          type,
+          cells.map((row) => row[column]),
+        )
+      : cells[0][column],
+  );
 }
 
 export const exactByConstant = DIVISIONS.map(({ name, quotient, shift }) =>
@@ -127,13 +166,17 @@ export const exactByConstant = DIVISIONS.map(({ name, quotient, shift }) =>
       const { bits } = type.element;
       const rows = divisors.map((divisor) => {
         const zeros = trailingZerosOf(divisor);
-        return [zeros, modularInverse((name === 'signed' ? BigInt.asIntN(bits, divisor) : divisor) >> BigInt(zeros), bits)];
+        return [
+          zeros,
+          modularInverse((name === 'signed' ? BigInt.asIntN(bits, divisor) : divisor) >> BigInt(zeros), bits),
+        ];
       });
       const [amount, inverse] = constantColumns(build, [shiftAmountType(type, build.target), type], rows);
       const odd = rows.some(([zeros]) => zeros) ? build.flagged(Flag.exact, shift, type, value, amount) : value;
       build.forward(result, build.value('G_MUL', type, odd, inverse));
     },
-    why: () => 'The flag exact promises no remainder, so multiplying by the modular inverse of the divisor gives the quotient.',
+    why: () =>
+      'The flag exact promises no remainder, so multiplying by the modular inverse of the divisor gives the quotient.',
   }),
 );
 
@@ -151,7 +194,9 @@ function unsignedQuotient(build: CombineBuilder, { value, divisor, divisors }: D
   let quotient = build.value('G_UMULH', type, build.value('G_LSHR', type, value, preShift), multiplier);
   if (plans.some(({ overflows }) => overflows)) {
     const gap = build.value('G_SUB', type, value, quotient);
-    const halved = type.isVector ? build.value('G_UMULH', type, gap, half) : build.value('G_LSHR', type, gap, build.constant(amountType, 1));
+    const halved = type.isVector
+      ? build.value('G_UMULH', type, gap, half)
+      : build.value('G_LSHR', type, gap, build.constant(amountType, 1));
     quotient = build.value('G_ADD', type, halved, quotient);
   }
   quotient = build.value('G_LSHR', type, quotient, postShift);
@@ -179,18 +224,25 @@ function signedQuotient(build: CombineBuilder, { value, divisors }: Division): R
 const hasHighProduct = need<Division>(({ result }, context) => {
   const type = result.type!;
   const wide = type.withElement(scalar(2 * type.element.bits));
-  return isLegal(context, ['G_SMULH', type]) || isLegal(context, ['G_MUL', wide]) || (wide.isScalar && wide.bits % 32 !== 0);
+  return (
+    isLegal(context, ['G_SMULH', type]) || isLegal(context, ['G_MUL', wide]) || (wide.isScalar && wide.bits % 32 !== 0)
+  );
 }, 'The GPU has no instruction for the high half of such a product.');
 
 export const byConstant = DIVISIONS.flatMap(({ name, quotient, remainder, high, quotientOf }): CombineRule[] => {
-  const guards = [isNotForSize, emits<Division>(({ result }) => [high, result.type!]), ...(name === 'signed' ? [hasHighProduct] : [])];
+  const guards = [
+    isNotForSize,
+    emits<Division>(({ result }) => [high, result.type!]),
+    ...(name === 'signed' ? [hasHighProduct] : []),
+  ];
   return [
     patternRule({
       id: `combine.divide.${name}-constant`,
       pattern: tree(quotient, 'value', NONZERO),
       guards,
       emit: (build, found) => build.forward(found.result, quotientOf(build, found)),
-      why: () => 'The divisor is a constant, so the high half of a product with its scaled reciprocal gives the quotient.',
+      why: () =>
+        'The divisor is a constant, so the high half of a product with its scaled reciprocal gives the quotient.',
     }),
     patternRule({
       id: `combine.remainder.${name}-constant`,
@@ -201,14 +253,19 @@ export const byConstant = DIVISIONS.flatMap(({ name, quotient, remainder, high, 
         const multiple = build.value('G_MUL', result.type!, quotientOf(build, found), divisor);
         build.forward(result, build.value('G_SUB', result.type!, value, multiple));
       },
-      why: () => 'The divisor is a constant, so a product with its scaled reciprocal gives the quotient, and that the remainder.',
+      why: () =>
+        'The divisor is a constant, so a product with its scaled reciprocal gives the quotient, and that the remainder.',
     }),
   ];
 });
 
 export const highProductAsShift = patternRule({
   id: 'combine.multiply.high-power-of-two',
-  pattern: tree('G_UMULH', 'value', divisorThat('a power of two above 1', (value) => value > 1n && isPowerOfTwo(value))),
+  pattern: tree(
+    'G_UMULH',
+    'value',
+    divisorThat('a power of two above 1', (value) => value > 1n && isPowerOfTwo(value)),
+  ),
   guards: [
     { emits: ({ result }, { target }) => ['G_LSHR', result.type!, shiftAmountType(result.type!, target)] },
     { emits: ({ result }) => ['G_CTLZ', result.type!, result.type!] },
@@ -220,5 +277,6 @@ export const highProductAsShift = patternRule({
     const amount = build.value('G_SUB', type, build.constant(type, type.element.bits), power);
     build.value('G_LSHR', result, value, build.resize('G_ZEXT', shiftAmountType(type, build.target), amount));
   },
-  why: ({ value }) => `The high half of a product with a power of two is the top bits of ${value}, which a shift gives.`,
+  why: ({ value }) =>
+    `The high half of a product with a power of two is the top bits of ${value}, which a shift gives.`,
 });

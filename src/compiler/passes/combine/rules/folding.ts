@@ -11,14 +11,33 @@ import { fold } from '../../../rewrite/fold.ts';
 import { allOf, ANY, anyOf, once, registerThat, tagged, tree } from '../../../rewrite/patterns.ts';
 import { identity, patternRule, rule } from '../context.ts';
 import type { CombineRule } from '../context.ts';
-import { copied, direct, directFloatOf, exactly, float, floatOf, floatOrSplatOf, unsigned } from '../facts/constants.ts';
+import {
+  copied,
+  direct,
+  directFloatOf,
+  exactly,
+  float,
+  floatOf,
+  floatOrSplatOf,
+  unsigned,
+} from '../facts/constants.ts';
 import type { FloatConstant } from '../facts/constants.ts';
 import { isReadOnce } from '../facts/readers.ts';
 
 const BITWISE = ['G_AND', 'G_OR', 'G_XOR'] as const;
 const EXTREMES = ['G_SMIN', 'G_SMAX', 'G_UMIN', 'G_UMAX'] as const;
 const DIVISIONS = ['G_SDIV', 'G_UDIV', 'G_SREM', 'G_UREM'] as const;
-const INTEGER_OPERATIONS = ['G_ADD', 'G_SUB', 'G_PTR_ADD', 'G_SHL', 'G_LSHR', 'G_ASHR', ...BITWISE, ...DIVISIONS, ...EXTREMES] as const;
+const INTEGER_OPERATIONS = [
+  'G_ADD',
+  'G_SUB',
+  'G_PTR_ADD',
+  'G_SHL',
+  'G_LSHR',
+  'G_ASHR',
+  ...BITWISE,
+  ...DIVISIONS,
+  ...EXTREMES,
+] as const;
 const FLOAT_OPERATIONS = ['G_FADD', 'G_FSUB', 'G_FMUL', 'G_FDIV'] as const;
 const FLOAT_EXTREMES = ['G_FMINNUM', 'G_FMAXNUM', 'G_FMINIMUM', 'G_FMAXIMUM'] as const;
 
@@ -33,7 +52,8 @@ export const integers = rule({
   shape: 'two constants, and no division by 0',
   match: (root) => foldedValue(root) as bigint[] | undefined,
   emit: (build, [value], _context, root) => build.constant(root.register(0), value),
-  why: ([value], _context, root) => `Both operands are constants, so the result is ${BigInt.asIntN(root.type(0).bits, value)}.`,
+  why: ([value], _context, root) =>
+    `Both operands are constants, so the result is ${BigInt.asIntN(root.type(0).bits, value)}.`,
 });
 
 export const floats = rule({
@@ -66,8 +86,13 @@ export const fused = patternRule({
   emit(build, { root, result, a, b, c }) {
     const [x, y, z] = [a, b, c].map((each) => numberIn(each, root));
     // The product of two floats is exact as a double.
-    if (Math.fround(x) !== x || Math.fround(y) !== y) throw new NotModelled(`${root.opcode} of these constant doubles`, root);
-    build.value('G_FCONSTANT', result, floatOperand(a.format, a.format === 'double' ? x * y + z : sumForNarrowing(x * y, z)));
+    if (Math.fround(x) !== x || Math.fround(y) !== y)
+      throw new NotModelled(`${root.opcode} of these constant doubles`, root);
+    build.value(
+      'G_FCONSTANT',
+      result,
+      floatOperand(a.format, a.format === 'double' ? x * y + z : sumForNarrowing(x * y, z)),
+    );
   },
   why: () => 'All three operands are constants, so the result is worked out now, with one rounding.',
 });
@@ -124,7 +149,8 @@ export const zeroAsFloat = patternRule({
 export const extension = patternRule({
   id: 'combine.fold.extend',
   pattern: tree(['G_ZEXT', 'G_SEXT', 'G_ANYEXT'], allOf('source', direct('value'))),
-  emit: (build, { root, result, source, value }) => build.constant(result, root.opcode === 'G_SEXT' ? value : unsigned(value, source)),
+  emit: (build, { root, result, source, value }) =>
+    build.constant(result, root.opcode === 'G_SEXT' ? value : unsigned(value, source)),
   why: ({ result, source }) => `${source} is a constant, which can be written as ${result.type} at once.`,
 });
 
@@ -155,28 +181,59 @@ function isLiteral({ definition }: Register): boolean {
   return /^G_(F?CONSTANT|IMPLICIT_DEF)$/.test(definition?.opcode ?? '');
 }
 
-const isAllOrNothing = (arm: Register): boolean => [0n, -1n].includes(directConstantOf(arm)!) || directFloatOf(arm)?.pattern === 0n;
-const choice = once(tree('G_SELECT', 'condition', registerThat('ifTrue', 'a constant', isLiteral), registerThat('ifFalse', 'a constant', isLiteral)));
+const isAllOrNothing = (arm: Register): boolean =>
+  [0n, -1n].includes(directConstantOf(arm)!) || directFloatOf(arm)?.pattern === 0n;
+const choice = once(
+  tree(
+    'G_SELECT',
+    'condition',
+    registerThat('ifTrue', 'a constant', isLiteral),
+    registerThat('ifFalse', 'a constant', isLiteral),
+  ),
+);
 const FOLDED_INTO_SELECT = [...INTEGER_OPERATIONS, ...FLOAT_OPERATIONS, ...FLOAT_EXTREMES, 'G_FREM'] as const;
-const notChoice = registerThat('other', 'free of a select of its own', (register) => register.definition?.opcode !== 'G_SELECT' || !isReadOnce(register));
+const notChoice = registerThat(
+  'other',
+  'free of a select of its own',
+  (register) => register.definition?.opcode !== 'G_SELECT' || !isReadOnce(register),
+);
 
 export const intoSelect = patternRule({
   id: 'combine.fold.into-select',
-  pattern: anyOf(tagged({ side: 0 as number }, tree(FOLDED_INTO_SELECT, choice, 'other')), tagged({ side: 1 as number }, tree(FOLDED_INTO_SELECT, notChoice, choice))),
+  pattern: anyOf(
+    tagged({ side: 0 as number }, tree(FOLDED_INTO_SELECT, choice, 'other')),
+    tagged({ side: 1 as number }, tree(FOLDED_INTO_SELECT, notChoice, choice)),
+  ),
   guards: [
-    { needs: ({ root, other, ifTrue, ifFalse }) => isLiteral(other) || ((root.opcode === 'G_AND' || root.opcode === 'G_OR') && [ifTrue, ifFalse].every(isAllOrNothing)), otherwise: 'The other operand is not a constant, so the arms would not fold.' },
+    {
+      needs: ({ root, other, ifTrue, ifFalse }) =>
+        isLiteral(other) ||
+        ((root.opcode === 'G_AND' || root.opcode === 'G_OR') && [ifTrue, ifFalse].every(isAllOrNothing)),
+      otherwise: 'The other operand is not a constant, so the arms would not fold.',
+    },
   ],
   emit(build, { root, result, side, condition, ifTrue, ifFalse }) {
-    const arms = [ifTrue, ifFalse].map((arm) => build.value(root.opcode, result.type!, ...root.sources.with(side, arm)));
+    const arms = [ifTrue, ifFalse].map((arm) =>
+      build.value(root.opcode, result.type!, ...root.sources.with(side, arm)),
+    );
     build.flagged(root.flags, 'G_SELECT', result, condition, ...arms);
   },
-  why: ({ root }) => `Both arms of the select are constants, so the ${root.opcode} is done to each arm, where it folds.`,
+  why: ({ root }) =>
+    `Both arms of the select are constants, so the ${root.opcode} is done to each arm, where it folds.`,
 });
 
-function toTheRight(name: string, opcodes: readonly OpcodeName[], isConstant: (register: Register) => boolean): CombineRule {
+function toTheRight(
+  name: string,
+  opcodes: readonly OpcodeName[],
+  isConstant: (register: Register) => boolean,
+): CombineRule {
   return patternRule({
     id: `combine.commute.${name}`,
-    pattern: tree(opcodes, registerThat('left', 'a constant', isConstant), registerThat('right', 'a variable', (each) => !isConstant(each))),
+    pattern: tree(
+      opcodes,
+      registerThat('left', 'a constant', isConstant),
+      registerThat('right', 'a variable', (each) => !isConstant(each)),
+    ),
     emit: (build, { root, left, right }) => build.reshape(root, [right, left]),
     why: ({ left }) => `The constant ${left} moves to the right, where later rules look for it.`,
   });

@@ -26,17 +26,30 @@ function isFmaFaster({ target, fn }: CombineContext, bits: number): boolean {
   return flushes ? isFast && hasFmac : isFast || hasFmac;
 }
 
-const fusedOpcode = (context: CombineContext, { type }: Register): 'G_FMAD' | 'G_FMA' => (hasMad(context, type!) ? 'G_FMAD' : 'G_FMA');
-const mayContract = (instruction: Instruction, context: CombineContext, { type }: Register): boolean => instruction.has('contract') || hasMad(context, type!);
+const fusedOpcode = (context: CombineContext, { type }: Register): 'G_FMAD' | 'G_FMA' =>
+  hasMad(context, type!) ? 'G_FMAD' : 'G_FMA';
+const mayContract = (instruction: Instruction, context: CombineContext, { type }: Register): boolean =>
+  instruction.has('contract') || hasMad(context, type!);
 
 type Terms = { product: Instruction; a: Register; b: Register; c: Register };
 type Fusion<More = unknown> = Found<Terms & More>;
 
 const GUARDS: readonly Condition<Fusion>[] = [
-  { needs: ({ result }, context) => hasMad(context, result.type!) || (isFmaFaster(context, widthOf(result)) && mayEmit(context, ['G_FMA', result.type!])), otherwise: 'For this type and denormal mode, the GPU has no multiply-add that is faster.' },
-  { needs: ({ root, result }, context) => mayContract(root, context, result), otherwise: 'Without the flag contract, the product has to be rounded first.' },
+  {
+    needs: ({ result }, context) =>
+      hasMad(context, result.type!) ||
+      (isFmaFaster(context, widthOf(result)) && mayEmit(context, ['G_FMA', result.type!])),
+    otherwise: 'For this type and denormal mode, the GPU has no multiply-add that is faster.',
+  },
+  {
+    needs: ({ root, result }, context) => mayContract(root, context, result),
+    otherwise: 'Without the flag contract, the product has to be rounded first.',
+  },
 ];
-const productContracts = need<Fusion>(({ product, result }, context) => mayContract(product, context, result), 'The multiply has no flag contract.');
+const productContracts = need<Fusion>(
+  ({ product, result }, context) => mayContract(product, context, result),
+  'The multiply has no flag contract.',
+);
 
 const extensionIsFree = need<Fusion>(({ result, a }, context) => {
   const mixes = context.target.has(fusedOpcode(context, result) === 'G_FMAD' ? 'mad-mix-insts' : 'fma-mix-insts');
@@ -90,45 +103,118 @@ const negated = tree('G_FNEG', product);
 const extendedAndNegated = anyOf(tree('G_FPEXT', negated), tree('G_FNEG', extended));
 const FUSED = ['G_FMA', 'G_FMAD'] as const;
 const MIXED = [productContracts, extensionIsFree];
-const [WIDENED, SIGNED, CHAINED] = [', on widened operands', ', with the signs moved onto its operands', ', inside the multiply-add that is there'];
+const [WIDENED, SIGNED, CHAINED] = [
+  ', on widened operands',
+  ', with the signs moved onto its operands',
+  ', inside the multiply-add that is there',
+];
 
-const isSameFusion = need<Fusion<{ outer: Instruction }>>(({ outer, result }, context) => outer.opcode === fusedOpcode(context, result), 'The multiply-add that is there is of the other kind.');
-const mayReassociate = need<Fusion>(({ root }) => root.has('reassoc'), 'Without the flag reassoc, the order of the adds must stay.');
-const outerOf = (addend: Pattern<Omit<Terms, 'c'>>): Pattern<Omit<Terms, 'c'> & { outer: Instruction; x: Register; y: Register }> => named('outer', tree(FUSED, 'x', 'y', addend));
+const isSameFusion = need<Fusion<{ outer: Instruction }>>(
+  ({ outer, result }, context) => outer.opcode === fusedOpcode(context, result),
+  'The multiply-add that is there is of the other kind.',
+);
+const mayReassociate = need<Fusion>(
+  ({ root }) => root.has('reassoc'),
+  'Without the flag reassoc, the order of the adds must stay.',
+);
+const outerOf = (
+  addend: Pattern<Omit<Terms, 'c'>>,
+): Pattern<Omit<Terms, 'c'> & { outer: Instruction; x: Register; y: Register }> =>
+  named('outer', tree(FUSED, 'x', 'y', addend));
 
 const chainedExtensions = (side: 'left' | 'right'): CombineRule[] => {
   const sum = <Captures>(operand: Pattern<Captures>): Pattern<Captures & { c: Register }> =>
-    (side === 'left' ? tree('G_FADD', operand, 'c') : tree('G_FADD', 'c', operand)) as Pattern<Captures & { c: Register }>;
+    (side === 'left' ? tree('G_FADD', operand, 'c') : tree('G_FADD', 'c', operand)) as Pattern<
+      Captures & { c: Register }
+    >;
   return [
-    fusion(`chain-extended-product-${side}`, sum(outerOf(extended)), [isSameFusion, ...MIXED], ({ result, x, y, a, b, c }, make) => make.fused(x, y, make.fused(make.extended(a), make.extended(b), c), result), CHAINED),
+    fusion(
+      `chain-extended-product-${side}`,
+      sum(outerOf(extended)),
+      [isSameFusion, ...MIXED],
+      ({ result, x, y, a, b, c }, make) => make.fused(x, y, make.fused(make.extended(a), make.extended(b), c), result),
+      CHAINED,
+    ),
     fusion(
       `chain-extended-${side}`,
       sum(tree('G_FPEXT', outerOf(product))),
       [isSameFusion, ...MIXED],
-      ({ result, x, y, a, b, c }, make) => make.fused(make.extended(x), make.extended(y), make.fused(make.extended(a), make.extended(b), c), result),
+      ({ result, x, y, a, b, c }, make) =>
+        make.fused(make.extended(x), make.extended(y), make.fused(make.extended(a), make.extended(b), c), result),
       CHAINED,
     ),
   ];
 };
 
 export const rules: readonly CombineRule[] = [
-  fusion('add', either('G_FADD', product, 'c'), [productContracts, isLeastRead], ({ result, a, b, c }, make) => make.fused(a, b, c, result)),
-  fusion('add-extended', either('G_FADD', extended, 'c'), MIXED, ({ result, a, b, c }, make) => make.fused(make.extended(a), make.extended(b), c, result), WIDENED),
-  fusion('chain', either('G_FADD', once(outerOf(once(product))), 'c'), [mayReassociate, isSameFusion], ({ result, x, y, a, b, c }, make) => make.fused(x, y, make.fused(a, b, c), result), CHAINED),
+  fusion('add', either('G_FADD', product, 'c'), [productContracts, isLeastRead], ({ result, a, b, c }, make) =>
+    make.fused(a, b, c, result),
+  ),
+  fusion(
+    'add-extended',
+    either('G_FADD', extended, 'c'),
+    MIXED,
+    ({ result, a, b, c }, make) => make.fused(make.extended(a), make.extended(b), c, result),
+    WIDENED,
+  ),
+  fusion(
+    'chain',
+    either('G_FADD', once(outerOf(once(product))), 'c'),
+    [mayReassociate, isSameFusion],
+    ({ result, x, y, a, b, c }, make) => make.fused(x, y, make.fused(a, b, c), result),
+    CHAINED,
+  ),
   ...chainedExtensions('left'),
   ...chainedExtensions('right'),
 
-  fusion('subtract-from', tree('G_FSUB', product, 'c'), [productContracts, isLeastRead], ({ result, a, b, c }, make) => make.fused(a, b, make.negated(c), result), SIGNED),
-  fusion('subtract', tree('G_FSUB', 'c', product), [productContracts], ({ result, a, b, c }, make) => make.fused(make.negated(a), b, c, result), SIGNED),
-  fusion('subtract-from-negated', tree('G_FSUB', negated, 'c'), [productContracts], ({ result, a, b, c }, make) => make.fused(make.negated(a), b, make.negated(c), result), SIGNED),
-  fusion('subtract-from-extended', tree('G_FSUB', extended, 'c'), [productContracts], ({ result, a, b, c }, make) => make.fused(make.extended(a), make.extended(b), make.negated(c), result), WIDENED),
-  fusion('subtract-extended', tree('G_FSUB', 'c', extended), [productContracts], ({ result, a, b, c }, make) => make.fused(make.negated(make.extended(a)), make.extended(b), c, result), WIDENED),
+  fusion(
+    'subtract-from',
+    tree('G_FSUB', product, 'c'),
+    [productContracts, isLeastRead],
+    ({ result, a, b, c }, make) => make.fused(a, b, make.negated(c), result),
+    SIGNED,
+  ),
+  fusion(
+    'subtract',
+    tree('G_FSUB', 'c', product),
+    [productContracts],
+    ({ result, a, b, c }, make) => make.fused(make.negated(a), b, c, result),
+    SIGNED,
+  ),
+  fusion(
+    'subtract-from-negated',
+    tree('G_FSUB', negated, 'c'),
+    [productContracts],
+    ({ result, a, b, c }, make) => make.fused(make.negated(a), b, make.negated(c), result),
+    SIGNED,
+  ),
+  fusion(
+    'subtract-from-extended',
+    tree('G_FSUB', extended, 'c'),
+    [productContracts],
+    ({ result, a, b, c }, make) => make.fused(make.extended(a), make.extended(b), make.negated(c), result),
+    WIDENED,
+  ),
+  fusion(
+    'subtract-extended',
+    tree('G_FSUB', 'c', extended),
+    [productContracts],
+    ({ result, a, b, c }, make) => make.fused(make.negated(make.extended(a)), make.extended(b), c, result),
+    WIDENED,
+  ),
   fusion(
     'subtract-from-extended-negated',
     tree('G_FSUB', extendedAndNegated, 'c'),
     MIXED,
-    ({ result, a, b, c }, make) => make.build.value('G_FNEG', result, make.fused(make.extended(a), make.extended(b), c)),
+    ({ result, a, b, c }, make) =>
+      make.build.value('G_FNEG', result, make.fused(make.extended(a), make.extended(b), c)),
     WIDENED,
   ),
-  fusion('subtract-extended-negated', tree('G_FSUB', 'c', extendedAndNegated), MIXED, ({ result, a, b, c }, make) => make.fused(make.extended(a), make.extended(b), c, result), WIDENED),
+  fusion(
+    'subtract-extended-negated',
+    tree('G_FSUB', 'c', extendedAndNegated),
+    MIXED,
+    ({ result, a, b, c }, make) => make.fused(make.extended(a), make.extended(b), c, result),
+    WIDENED,
+  ),
 ];

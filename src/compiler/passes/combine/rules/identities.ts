@@ -2,13 +2,26 @@
 import { largest, leadingZeros } from '../../../analysis/bit-facts.ts';
 import { knownBits, signBitCount } from '../../../analysis/known-bits.ts';
 import type { Register } from '../../../mir/registers.ts';
-import { acrossCopies, allOf, ANY, anyOf, behindCopies, constant, either, immediateAs, tree } from '../../../rewrite/patterns.ts';
+import {
+  acrossCopies,
+  allOf,
+  ANY,
+  anyOf,
+  behindCopies,
+  constant,
+  either,
+  immediateAs,
+  tree,
+} from '../../../rewrite/patterns.ts';
 import type { Subtarget } from '../../../target/subtarget.ts';
 import { identity, need, patternRule } from '../context.ts';
 import { exactFloat, exactly, widthOf } from '../facts/constants.ts';
 import { areEqual } from '../facts/readers.ts';
 
-const sameType = need<{ same: Register; result: Register }>(({ same, result }) => same.type === result.type, 'The value that it started from has another type.');
+const sameType = need<{ same: Register; result: Register }>(
+  ({ same, result }) => same.type === result.type,
+  'The value that it started from has another type.',
+);
 
 export const copy = identity({
   id: 'combine.copy',
@@ -25,7 +38,11 @@ export const selectOfEquals = identity({
 
 export const withZero = identity({
   id: 'combine.identity.zero',
-  pattern: tree(['G_SUB', 'G_ADD', 'G_OR', 'G_XOR', 'G_SHL', 'G_ASHR', 'G_LSHR', 'G_PTR_ADD', 'G_ROTL', 'G_ROTR'], 'same', exactly(0)),
+  pattern: tree(
+    ['G_SUB', 'G_ADD', 'G_OR', 'G_XOR', 'G_SHL', 'G_ASHR', 'G_LSHR', 'G_PTR_ADD', 'G_ROTL', 'G_ROTR'],
+    'same',
+    exactly(0),
+  ),
   because: ({ root }) => `${root.opcode} with 0 changes nothing`,
 });
 
@@ -108,7 +125,9 @@ export const integerRoundTrip = patternRule({
 
 export const castRoundTrip = identity({
   id: 'combine.cast.round-trip',
-  pattern: acrossCopies(anyOf(tree('G_BITCAST', tree('G_BITCAST', 'same')), tree('G_FPTRUNC', tree('G_FPEXT', 'same')))),
+  pattern: acrossCopies(
+    anyOf(tree('G_BITCAST', tree('G_BITCAST', 'same')), tree('G_FPTRUNC', tree('G_FPEXT', 'same'))),
+  ),
   guards: [sameType],
   mayCopy: true,
   because: () => 'The second conversion undoes the first',
@@ -123,7 +142,12 @@ export const anyExtendedBack = identity({
 export const zeroExtendedBack = identity({
   id: 'combine.extend.zero-of-truncate',
   pattern: tree('G_ZEXT', allOf('narrow', tree('G_TRUNC', 'same'))),
-  guards: [{ needs: ({ same, narrow }, { target }) => leadingZeros(knownBits(same, target)) >= widthOf(same) - widthOf(narrow), otherwise: 'The bits that were cut off are not known to be 0.' }],
+  guards: [
+    {
+      needs: ({ same, narrow }, { target }) => leadingZeros(knownBits(same, target)) >= widthOf(same) - widthOf(narrow),
+      otherwise: 'The bits that were cut off are not known to be 0.',
+    },
+  ],
   because: () => 'The bits that were cut off are known to be 0',
 });
 
@@ -137,7 +161,13 @@ export const rebuiltVector = identity({
     tree('G_BUILD_VECTOR', tree('G_TRUNC', lowPart), tree('G_TRUNC', highPart)),
     tree('G_BUILD_VECTOR_TRUNC', lowPart, highPart),
   ),
-  guards: [sameType, { needs: ({ shift, result }) => shift === undefined || Number(shift) === widthOf(result), otherwise: 'The shift is not by one element.' }],
+  guards: [
+    sameType,
+    {
+      needs: ({ shift, result }) => shift === undefined || Number(shift) === widthOf(result),
+      otherwise: 'The shift is not by one element.',
+    },
+  ],
   mayCopy: true,
   because: ({ same }) => `The vector is built from the halves of ${same}`,
 });
@@ -153,7 +183,10 @@ export const lowElement = identity({
 export const highElement = identity({
   id: 'combine.truncate.high-element',
   pattern: tree('G_TRUNC', tree('G_LSHR', tree('G_BITCAST', tree('G_BUILD_VECTOR', ANY, 'same')), constant('shift'))),
-  guards: [sameType, { needs: ({ shift, same }) => Number(shift) === same.bits, otherwise: 'The shift is not by one element.' }],
+  guards: [
+    sameType,
+    { needs: ({ shift, same }) => Number(shift) === same.bits, otherwise: 'The shift is not by one element.' },
+  ],
   mayCopy: true,
   because: () => 'The high half of a pair is its second element',
 });
@@ -170,21 +203,37 @@ function isAnyBitKnown(register: Register, target: Subtarget): boolean {
 export const needlessAnd = identity({
   id: 'combine.and.needless',
   pattern: either('G_AND', 'same', 'mask'),
-  guards: [{ needs: ({ same, mask, root }, { target }) => isAnyBitKnown(root.register(2), target) && isWithin(same, mask, target), otherwise: 'As far as is known, it may clear a bit.' }],
+  guards: [
+    {
+      needs: ({ same, mask, root }, { target }) =>
+        isAnyBitKnown(root.register(2), target) && isWithin(same, mask, target),
+      otherwise: 'As far as is known, it may clear a bit.',
+    },
+  ],
   because: ({ same, mask }) => `${mask} has a 1 wherever ${same} can have one`,
 });
 
 export const needlessOr = identity({
   id: 'combine.or.needless',
   pattern: either('G_OR', 'same', 'more'),
-  guards: [{ needs: ({ same, more }, { target }) => isWithin(more, same, target), otherwise: 'As far as is known, it may set a bit.' }],
+  guards: [
+    {
+      needs: ({ same, more }, { target }) => isWithin(more, same, target),
+      otherwise: 'As far as is known, it may set a bit.',
+    },
+  ],
   because: ({ same, more }) => `${same} has a 1 wherever ${more} can have one`,
 });
 
 export const needlessSignExtension = identity({
   id: 'combine.sign-extend.needless',
   pattern: tree('G_SEXT_INREG', 'same', immediateAs('width')),
-  guards: [{ needs: ({ same, width }, { target }) => signBitCount(same, target) > widthOf(same) - Number(width), otherwise: 'The high bits are not known to be copies of the sign.' }],
+  guards: [
+    {
+      needs: ({ same, width }, { target }) => signBitCount(same, target) > widthOf(same) - Number(width),
+      otherwise: 'The high bits are not known to be copies of the sign.',
+    },
+  ],
   mayCopy: true,
   because: ({ same, width }) => `${same} is known to be sign-extended from ${width} bits already`,
 });

@@ -25,7 +25,11 @@ import { isFastAccess } from '../facts/costs.ts';
 import { isReadOnce, READ_ONCE, readersOf } from '../facts/readers.ts';
 
 const LOADS = ['G_LOAD', 'G_SEXTLOAD', 'G_ZEXTLOAD'] as const;
-const LOAD_FOR: Partial<Record<OpcodeName, OpcodeName>> = { G_ANYEXT: 'G_LOAD', G_SEXT: 'G_SEXTLOAD', G_ZEXT: 'G_ZEXTLOAD' };
+const LOAD_FOR: Partial<Record<OpcodeName, OpcodeName>> = {
+  G_ANYEXT: 'G_LOAD',
+  G_SEXT: 'G_SEXTLOAD',
+  G_ZEXT: 'G_ZEXTLOAD',
+};
 const NOT_LEGAL = 'Such a load is not legal, and the legalizer has already run.';
 /** How many instructions LLVM moves a load past. */
 const LONGEST_MOVE = 20;
@@ -34,16 +38,32 @@ const isSimple = ({ memory: [{ isVolatile, ordering }] }: Instruction): boolean 
 const withType = (load: Instruction, type: LowLevelType): MemoryOperand => ({ ...load.memory[0], type, metadata: {} });
 
 /** Whether a load like this one may be made with another opcode, result and size. */
-function mayLoad(context: CombineContext, load: Instruction, opcode: OpcodeName, result: Register, memory: MemoryOperand): boolean {
+function mayLoad(
+  context: CombineContext,
+  load: Instruction,
+  opcode: OpcodeName,
+  result: Register,
+  memory: MemoryOperand,
+): boolean {
   const root = new Instruction(load.id, emittedInfo(opcode), [def(result), load.operands[1]], 0, [memory]);
-  return context.isBeforeLegalizer || context.legality({ opcode, types: [result.type!, load.type(1)], target: context.target, root });
+  return (
+    context.isBeforeLegalizer ||
+    context.legality({ opcode, types: [result.type!, load.type(1)], target: context.target, root })
+  );
 }
 
 /** Nothing from `first` up to `last` may change memory, and they are close enough for LLVM to look. */
 function isClearBetween(first: Instruction, last: Instruction): boolean {
   let count = 0;
   for (let each: Instruction | undefined = first; each !== last; each = each.next) {
-    if (!each || infoOf(each).mayStore || infoOf(each).isCall || infoOf(each).hasSideEffects || count++ === LONGEST_MOVE) return false;
+    if (
+      !each ||
+      infoOf(each).mayStore ||
+      infoOf(each).isCall ||
+      infoOf(each).hasSideEffects ||
+      count++ === LONGEST_MOVE
+    )
+      return false;
   }
   return true;
 }
@@ -52,7 +72,9 @@ function isClearBetween(first: Instruction, last: Instruction): boolean {
 function isBetter(candidate: Instruction, best: Instruction, load: Instruction): boolean {
   if ((candidate.opcode === 'G_ANYEXT') !== (best.opcode === 'G_ANYEXT')) return best.opcode === 'G_ANYEXT';
   const areTwins = candidate.type(0) === best.type(0) && candidate.opcode !== best.opcode;
-  return areTwins && load.opcode !== 'G_ZEXTLOAD' ? candidate.opcode === 'G_SEXT' : candidate.type(0).bits > best.type(0).bits;
+  return areTwins && load.opcode !== 'G_ZEXTLOAD'
+    ? candidate.opcode === 'G_SEXT'
+    : candidate.type(0).bits > best.type(0).bits;
 }
 
 function bestExtension(load: Instruction, context: CombineContext): Instruction | undefined {
@@ -79,7 +101,8 @@ function loadExtended(build: CombineBuilder, extension: Instruction, load: Instr
   };
   build.observers.forEach((observer) => observer.changing?.(load));
   for (const reader of narrow.users) {
-    const growth = reader.opcode === extension.opcode || reader.opcode === 'G_ANYEXT' ? reader.type(0).bits - wide.bits : -1;
+    const growth =
+      reader.opcode === extension.opcode || reader.opcode === 'G_ANYEXT' ? reader.type(0).bits - wide.bits : -1;
     if (growth === 0) {
       if (reader !== extension) build.forward(reader.register(0), wide);
       build.erase(reader);
@@ -105,7 +128,13 @@ export const extending = rule<Instruction>({
 
 type Narrowing = Found<{ load: Instruction; address: Register; amount: bigint }>;
 
-function narrowed(name: string, opcode: OpcodeName, pattern: Pattern<Omit<Narrowing, 'root' | 'result'>>, bitsOf: (found: Narrowing) => number, fits: Condition<Narrowing>[]): CombineRule {
+function narrowed(
+  name: string,
+  opcode: OpcodeName,
+  pattern: Pattern<Omit<Narrowing, 'root' | 'result'>>,
+  bitsOf: (found: Narrowing) => number,
+  fits: Condition<Narrowing>[],
+): CombineRule {
   const memoryOf = (found: Narrowing): MemoryOperand => withType(found.load, scalar(bitsOf(found)));
   return patternRule({
     id: `combine.load.${name}`,
@@ -113,9 +142,20 @@ function narrowed(name: string, opcode: OpcodeName, pattern: Pattern<Omit<Narrow
     guards: [
       typed(0, ANY_SCALAR),
       ...fits,
-      { needs: (found) => bitsOf(found) >= 8 && isPowerOfTwo(BigInt(bitsOf(found))), otherwise: 'No load has that width.' },
-      { needs: (found) => isSimple(found.load) || (found.load.memory[0].type!.bits === bitsOf(found) && bitsOf(found) < found.result.bits), otherwise: 'A volatile or atomic load must keep its width.' },
-      { needs: (found, context) => mayLoad(context, found.load, opcode, found.result, memoryOf(found)), otherwise: NOT_LEGAL },
+      {
+        needs: (found) => bitsOf(found) >= 8 && isPowerOfTwo(BigInt(bitsOf(found))),
+        otherwise: 'No load has that width.',
+      },
+      {
+        needs: (found) =>
+          isSimple(found.load) ||
+          (found.load.memory[0].type!.bits === bitsOf(found) && bitsOf(found) < found.result.bits),
+        otherwise: 'A volatile or atomic load must keep its width.',
+      },
+      {
+        needs: (found, context) => mayLoad(context, found.load, opcode, found.result, memoryOf(found)),
+        otherwise: NOT_LEGAL,
+      },
     ],
     emit(build, found) {
       build.inPlaceOf(found.load).emit(opcode, [found.result], [found.address], { memory: [memoryOf(found)] });
@@ -130,9 +170,18 @@ const maskBits = ({ amount, result }: Narrowing): number => bitLength(unsigned(a
 export const masked = narrowed(
   'masked',
   'G_ZEXTLOAD',
-  tree('G_AND', named('load', once(tree(LOADS, 'address'))), constant('amount', { noun: 'a mask of low bits', test: isLowMask })),
+  tree(
+    'G_AND',
+    named('load', once(tree(LOADS, 'address'))),
+    constant('amount', { noun: 'a mask of low bits', test: isLowMask }),
+  ),
   maskBits,
-  [{ needs: (found) => maskBits(found) <= found.load.memory[0].type!.bits, otherwise: 'The mask keeps more bits than are loaded.' }],
+  [
+    {
+      needs: (found) => maskBits(found) <= found.load.memory[0].type!.bits,
+      otherwise: 'The mask keeps more bits than are loaded.',
+    },
+  ],
 );
 
 export const signExtended = narrowed(
@@ -146,26 +195,55 @@ export const signExtended = narrowed(
 type Extraction = Found<{ load: Instruction; address: Register; index: Register }>;
 
 /** It keeps only the address space, and the alignment that every element has. */
-function elementMemory({ load: { memory: [whole] }, result }: Extraction): MemoryOperand {
+function elementMemory({
+  load: {
+    memory: [whole],
+  },
+  result,
+}: Extraction): MemoryOperand {
   const baseAlignment = alignmentAt(alignmentOf(whole), result.bits / 8);
   return memoryOperand({ isLoad: true, type: result.type, addressSpace: whole.addressSpace, baseAlignment });
 }
 
 function clampedIndex(build: CombineBuilder, index: Register, length: number): Register {
   if (directConstantOf(index) !== undefined) return index;
-  return build.value(isPowerOfTwo(BigInt(length)) ? 'G_AND' : 'G_UMIN', index.type!, index, build.constant(index.type!, length - 1));
+  return build.value(
+    isPowerOfTwo(BigInt(length)) ? 'G_AND' : 'G_UMIN',
+    index.type!,
+    index,
+    build.constant(index.type!, length - 1),
+  );
 }
 
-const elementAsJudged = (found: Extraction): MemoryOperand => ({ ...elementMemory(found), baseAlignment: found.load.memory[0].baseAlignment });
+const elementAsJudged = (found: Extraction): MemoryOperand => ({
+  ...elementMemory(found),
+  baseAlignment: found.load.memory[0].baseAlignment,
+});
 
 export const oneElement = patternRule({
   id: 'combine.load.one-element',
-  pattern: tree('G_EXTRACT_VECTOR_ELT', allOf(READ_ONCE, behindCopies(named('load', tree('G_LOAD', 'address')))), 'index'),
+  pattern: tree(
+    'G_EXTRACT_VECTOR_ELT',
+    allOf(READ_ONCE, behindCopies(named('load', tree('G_LOAD', 'address')))),
+    'index',
+  ),
   guards: [
-    { needs: ({ load, result }) => isSimple(load) && result.bits % 8 === 0, otherwise: 'The load is volatile or atomic, or its elements are not whole bytes.' },
-    { needs: ({ load, root }) => isClearBetween(load, root), otherwise: 'The load is too far away, or memory may change in between.' },
-    { needs: (found, context) => mayLoad(context, found.load, 'G_LOAD', found.result, elementAsJudged(found)), otherwise: NOT_LEGAL },
-    { needs: (found, { target }) => isFastAccess(target, elementAsJudged(found)), otherwise: 'The element is not aligned well enough.' },
+    {
+      needs: ({ load, result }) => isSimple(load) && result.bits % 8 === 0,
+      otherwise: 'The load is volatile or atomic, or its elements are not whole bytes.',
+    },
+    {
+      needs: ({ load, root }) => isClearBetween(load, root),
+      otherwise: 'The load is too far away, or memory may change in between.',
+    },
+    {
+      needs: (found, context) => mayLoad(context, found.load, 'G_LOAD', found.result, elementAsJudged(found)),
+      otherwise: NOT_LEGAL,
+    },
+    {
+      needs: (found, { target }) => isFastAccess(target, elementAsJudged(found)),
+      otherwise: 'The element is not aligned well enough.',
+    },
   ],
   emit(build, found) {
     const { result, load, address, index } = found;
@@ -173,7 +251,9 @@ export const oneElement = patternRule({
     const clamped = clampedIndex(build, index, load.type(0).length);
     const count = clamped.type === offsetType ? clamped : build.resize('G_SEXT', offsetType, clamped);
     const offset = build.value('G_MUL', offsetType, count, build.constant(offsetType, result.bits / 8));
-    build.emit('G_LOAD', [result], [build.value('G_PTR_ADD', address.type!, address, offset)], { memory: [elementMemory(found)] });
+    build.emit('G_LOAD', [result], [build.value('G_PTR_ADD', address.type!, address, offset)], {
+      memory: [elementMemory(found)],
+    });
     build.erase(load);
   },
   why: ({ load }) => `Only one element of ${load.register(0)} is used, so only that is loaded.`,
@@ -211,7 +291,12 @@ function lessConstant(register: Register, opcode: OpcodeName): [Register, number
 function pieceIn(leaf: Register, bits: number): Piece | undefined {
   const [value, shift] = lessConstant(leaf, 'G_SHL');
   const load = producerThroughCopies(value, 'G_ZEXTLOAD');
-  if (load?.memory[0].type?.bits !== bits || load.memory[0].isVolatile || (load.memory[0].ordering ?? 'unordered') !== 'unordered') return undefined;
+  if (
+    load?.memory[0].type?.bits !== bits ||
+    load.memory[0].isVolatile ||
+    (load.memory[0].ordering ?? 'unordered') !== 'unordered'
+  )
+    return undefined;
   const [base, offset] = lessConstant(load.register(1), 'G_PTR_ADD');
   return { load, base, offset, shift };
 }
@@ -225,11 +310,15 @@ function adjacentPieces(root: Instruction, isReversed: boolean): Piece[] | undef
   if (!pieces.every((piece) => piece !== undefined)) return undefined;
   const [lowest] = pieces.sort((a, b) => a.offset - b.offset);
   const fits = ({ load, base, offset, shift }: Piece, at: number): boolean =>
-    load.block === lowest.load.block && base === lowest.base && offset === lowest.offset + at && shift === bits * (isReversed ? pieces.length - 1 - at : at);
+    load.block === lowest.load.block &&
+    base === lowest.base &&
+    offset === lowest.offset + at &&
+    shift === bits * (isReversed ? pieces.length - 1 - at : at);
   return pieces.every(fits) ? pieces : undefined;
 }
 
-const inBlockOrder = (pieces: Piece[]): Instruction[] => pieces.map(({ load }) => load).sort((a, b) => (a.block!.precedes(a, b) ? -1 : 1));
+const inBlockOrder = (pieces: Piece[]): Instruction[] =>
+  pieces.map(({ load }) => load).sort((a, b) => (a.block!.precedes(a, b) ? -1 : 1));
 
 export const joined = [false, true].map((isReversed) =>
   rule<Piece[]>({
@@ -238,17 +327,30 @@ export const joined = [false, true].map((isReversed) =>
     shape: `neighbouring bytes that are loaded one by one and joined ${isReversed ? 'in reverse' : 'in order'}`,
     match: (root) => adjacentPieces(root, isReversed),
     guards: [
-      { needs: (pieces) => isClearBetween(inBlockOrder(pieces)[0], inBlockOrder(pieces).at(-1)!), otherwise: 'The loads are too far apart, or memory may change in between.' },
-      { needs: ([{ load }], context, root) => mayLoad(context, load, 'G_LOAD', root.register(0), withType(load, root.type(0))), otherwise: NOT_LEGAL },
-      { needs: ([{ load }], { target }, root) => isFastAccess(target, withType(load, root.type(0))), otherwise: 'One wide load would not be aligned well enough.' },
+      {
+        needs: (pieces) => isClearBetween(inBlockOrder(pieces)[0], inBlockOrder(pieces).at(-1)!),
+        otherwise: 'The loads are too far apart, or memory may change in between.',
+      },
+      {
+        needs: ([{ load }], context, root) =>
+          mayLoad(context, load, 'G_LOAD', root.register(0), withType(load, root.type(0))),
+        otherwise: NOT_LEGAL,
+      },
+      {
+        needs: ([{ load }], { target }, root) => isFastAccess(target, withType(load, root.type(0))),
+        otherwise: 'One wide load would not be aligned well enough.',
+      },
     ],
     emit(build, pieces, _context, root) {
       const [[{ load }], result] = [pieces, root.register(0)];
       const loaded = isReversed ? build.twinOf(result) : result;
-      build.inPlaceOf(inBlockOrder(pieces).at(-1)!).emit('G_LOAD', [loaded], load.sources, { memory: [withType(load, root.type(0))] });
+      build
+        .inPlaceOf(inBlockOrder(pieces).at(-1)!)
+        .emit('G_LOAD', [loaded], load.sources, { memory: [withType(load, root.type(0))] });
       if (isReversed) build.value('G_BSWAP', result, loaded);
     },
-    why: (pieces) => `The ${pieces.length} loads read neighbouring bytes, so one load${isReversed ? ' and a byte swap do' : ' does'}.`,
+    why: (pieces) =>
+      `The ${pieces.length} loads read neighbouring bytes, so one load${isReversed ? ' and a byte swap do' : ' does'}.`,
   }),
 );
 
@@ -263,7 +365,8 @@ export const signedBufferLoads = SIGNED_BUFFER_LOADS.map(([name, plain, signed, 
   patternRule({
     id: `combine.load.signed-${name}`,
     pattern: tree('G_SEXT_INREG', named('load', once(tree(plain, rest()))), bits),
-    emit: (build, { load, result }) => build.edit(load, { opcode: signed, operands: load.operands.with(0, def(result)) }),
+    emit: (build, { load, result }) =>
+      build.edit(load, { opcode: signed, operands: load.operands.with(0, def(result)) }),
     why: () => `The buffer load can sign-extend its ${bits} bits itself.`,
   }),
 );

@@ -6,7 +6,19 @@ import { floatPredicate, intPredicate } from '../../../mir/operands.ts';
 import type { Register } from '../../../mir/registers.ts';
 import { S32, S64 } from '../../../mir/types.ts';
 import { typed } from '../../../rewrite/guards.ts';
-import { allOf, anyOf, behindCopies, constant, either, named, ofType, once, registerThat, rest, tree } from '../../../rewrite/patterns.ts';
+import {
+  allOf,
+  anyOf,
+  behindCopies,
+  constant,
+  either,
+  named,
+  ofType,
+  once,
+  registerThat,
+  rest,
+  tree,
+} from '../../../rewrite/patterns.ts';
 import { patternRule, rule } from '../context.ts';
 import { directOrSplatOf, isLowMask, small, unsigned } from '../facts/constants.ts';
 import { isTruncationFree, isZeroExtensionFree } from '../facts/costs.ts';
@@ -24,17 +36,33 @@ export const beforeBothSides = patternRule({
     allOf(READ_ONCE, behindCopies(named('right', tree(HOISTED, 'b', rest('rightRest'))))),
   ),
   guards: [
-    { needs: ({ left, right, a, b, leftRest, rightRest }) => left.opcode === right.opcode && a.type === b.type && leftRest.every((each) => areEqual(each, rightRest[0])), otherwise: 'The two operands are not made in the same way.' },
-    { needs: ({ left, a, result }) => left.opcode !== 'G_TRUNC' || !isTruncationFree(a.type!, result.type!) || !isZeroExtensionFree(result.type!, a.type!), otherwise: 'The truncations are free, so a wider operation would gain nothing.' },
+    {
+      needs: ({ left, right, a, b, leftRest, rightRest }) =>
+        left.opcode === right.opcode && a.type === b.type && leftRest.every((each) => areEqual(each, rightRest[0])),
+      otherwise: 'The two operands are not made in the same way.',
+    },
+    {
+      needs: ({ left, a, result }) =>
+        left.opcode !== 'G_TRUNC' ||
+        !isTruncationFree(a.type!, result.type!) ||
+        !isZeroExtensionFree(result.type!, a.type!),
+      otherwise: 'The truncations are free, so a wider operation would gain nothing.',
+    },
     { emits: ({ root, a }) => [root.opcode, a.type!] },
   ],
-  emit: (build, { root, result, left, a, b, leftRest }) => build.fresh(0, left.opcode, result, build.fresh(0, root.opcode, a.type!, a, b), ...leftRest),
-  why: ({ root, left }) => `Both operands come from the same ${left.opcode}, so the ${root.opcode} goes first and one of those does.`,
+  emit: (build, { root, result, left, a, b, leftRest }) =>
+    build.fresh(0, left.opcode, result, build.fresh(0, root.opcode, a.type!, a, b), ...leftRest),
+  why: ({ root, left }) =>
+    `Both operands come from the same ${left.opcode}, so the ${root.opcode} goes first and one of those does.`,
 });
 
 export const narrowedByMask = patternRule({
   id: 'combine.and.narrows-operation',
-  pattern: tree('G_AND', allOf(READ_ONCE, behindCopies(named('wide', tree(['G_ADD', 'G_SUB', 'G_MUL', ...LOGIC], rest())))), 0xffffffff),
+  pattern: tree(
+    'G_AND',
+    allOf(READ_ONCE, behindCopies(named('wide', tree(['G_ADD', 'G_SUB', 'G_MUL', ...LOGIC], rest())))),
+    0xffffffff,
+  ),
   guards: [typed(0, S64)],
   emit(build, { root, wide }) {
     const narrow = build.value(wide.opcode, S32, ...wide.sources.map((source) => build.value('G_TRUNC', S32, source)));
@@ -56,7 +84,8 @@ export const masksWithNothingShared = patternRule({
 export const masksInARow = patternRule({
   id: 'combine.and.two-masks',
   pattern: twoMasks,
-  emit: (build, { result, value, inner, outer }) => build.value('G_AND', result, value, build.constant(result.type!, inner & outer)),
+  emit: (build, { result, value, inner, outer }) =>
+    build.value('G_AND', result, value, build.constant(result.type!, inner & outer)),
   why: ({ inner, outer }) => `Masking with ${inner} and then ${outer} is masking with ${inner & outer}.`,
 });
 
@@ -72,8 +101,16 @@ const sharedAnd = once(either('G_AND', 'value', 'shared'));
 
 export const xorOfAnd = patternRule({
   id: 'combine.xor.of-and',
-  pattern: anyOf(tree('G_XOR', sharedAnd, 'shared'), tree('G_XOR', registerThat('shared', 'free of a G_AND', (each) => !producer(each, 'G_AND')), sharedAnd)),
-  emit: (build, { root, value, shared }) => build.reshape(root, [build.not(value.type!, value), shared], { opcode: 'G_AND' }),
+  pattern: anyOf(
+    tree('G_XOR', sharedAnd, 'shared'),
+    tree(
+      'G_XOR',
+      registerThat('shared', 'free of a G_AND', (each) => !producer(each, 'G_AND')),
+      sharedAnd,
+    ),
+  ),
+  emit: (build, { root, value, shared }) =>
+    build.reshape(root, [build.not(value.type!, value), shared], { opcode: 'G_AND' }),
   why: ({ value, shared }) => `This keeps the bits of ${shared} that ${value} lacks, which is an and-not.`,
 });
 
@@ -102,7 +139,12 @@ export const negatedCompares = rule({
     for (const node of nodes) {
       const test = node.operands[1];
       if (test.kind !== 'predicate') build.edit(node, { opcode: node.opcode === 'G_AND' ? 'G_OR' : 'G_AND' });
-      else build.setOperand(node, 1, test.isFloat ? floatPredicate(inverseFloat(test.name)) : intPredicate(inverseInteger(test.name)));
+      else
+        build.setOperand(
+          node,
+          1,
+          test.isFloat ? floatPredicate(inverseFloat(test.name)) : intPredicate(inverseInteger(test.name)),
+        );
     }
     build.forward(root.register(0), root.register(1));
   },
@@ -113,11 +155,16 @@ export const negatedCompares = rule({
 });
 
 const fillsAHalf = (value: bigint): boolean =>
-  value === -1n || (value < 0n ? isLowMask(~value) && bitLength(~value) <= 32 : isLowMask(value) && bitLength(value) >= 32);
+  value === -1n ||
+  (value < 0n ? isLowMask(~value) && bitLength(~value) <= 32 : isLowMask(value) && bitLength(value) >= 32);
 
 export const byHalves = patternRule({
   id: 'combine.logic.by-halves',
-  pattern: tree(['G_AND', 'G_OR'], 'value', allOf('mask', constant(undefined, { noun: 'a run of ones that fills one half', test: fillsAHalf }))),
+  pattern: tree(
+    ['G_AND', 'G_OR'],
+    'value',
+    allOf('mask', constant(undefined, { noun: 'a run of ones that fills one half', test: fillsAHalf })),
+  ),
   guards: [typed(0, S64)],
   emit(build, { root, result, value, mask }) {
     const [values, masks] = [value, mask].map((each) => build.freshHalves(root.flags, each));

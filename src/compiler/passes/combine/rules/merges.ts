@@ -11,7 +11,10 @@ import { copied, directFloatOf, isUndefined, UNDEFINED } from '../facts/constant
 import { readersOf } from '../facts/readers.ts';
 
 const UNMERGE = 'G_UNMERGE_VALUES';
-const isAllScalar = need<Found<unknown>>(({ root, result }) => !result.type!.isVector && !root.sources[0].type!.isVector, 'It splits a vector.');
+const isAllScalar = need<Found<unknown>>(
+  ({ root, result }) => !result.type!.isVector && !root.sources[0].type!.isVector,
+  'It splits a vector.',
+);
 
 export const ofExtendedVector = patternRule({
   id: 'combine.unmerge.extended-vector',
@@ -23,7 +26,12 @@ export const ofExtendedVector = patternRule({
   ],
   emit(build, { root, result, elements }) {
     const { length, element } = result.type!;
-    root.results.forEach((part, at) => build.merge(part, elements.slice(at * length, (at + 1) * length).map((each) => build.value('G_ANYEXT', element, each))));
+    root.results.forEach((part, at) =>
+      build.merge(
+        part,
+        elements.slice(at * length, (at + 1) * length).map((each) => build.value('G_ANYEXT', element, each)),
+      ),
+    );
   },
   why: () => 'The elements are known, so each part is built from its own, extended one by one.',
 });
@@ -31,17 +39,30 @@ export const ofExtendedVector = patternRule({
 function joinedParts(register: Register): Register[] | undefined {
   for (let cast; (cast = producer(register, 'G_BITCAST'));) register = cast.register(1);
   const { definition } = throughCopies(register);
-  return /^G_(MERGE_VALUES|CONCAT_VECTORS|BUILD_VECTOR)$/.test(definition?.opcode ?? '') ? definition!.sources : undefined;
+  return /^G_(MERGE_VALUES|CONCAT_VECTORS|BUILD_VECTOR)$/.test(definition?.opcode ?? '')
+    ? definition!.sources
+    : undefined;
 }
 
 export const ofMerge = patternRule({
   id: 'combine.unmerge.of-merge',
   pattern: tree(UNMERGE, registerLeaf('parts', 'joined from parts', joinedParts)),
-  guards: [{ needs: ({ result, parts }) => result.bits === parts[0].bits, otherwise: 'It was joined from parts of another size.' }],
+  guards: [
+    {
+      needs: ({ result, parts }) => result.bits === parts[0].bits,
+      otherwise: 'It was joined from parts of another size.',
+    },
+  ],
   emit(build, { root, parts }) {
     root.results.forEach((result, at) => {
       const mustMove = placeOf(result) && placeOf(result) !== placeOf(parts[at]);
-      const part = mustMove ? build.value('COPY', { type: parts[at].type, bank: result.bank, registerClass: result.registerClass }, parts[at]) : parts[at];
+      const part = mustMove
+        ? build.value(
+            'COPY',
+            { type: parts[at].type, bank: result.bank, registerClass: result.registerClass },
+            parts[at],
+          )
+        : parts[at];
       if (part.type === result.type) build.forward(result, part);
       else build.cast(result, part);
     });
@@ -51,8 +72,12 @@ export const ofMerge = patternRule({
 
 export const ofConstant = patternRule({
   id: 'combine.unmerge.constant',
-  pattern: tree(UNMERGE, registerLeaf('value', 'a constant', (register) => directConstantOf(register) ?? directFloatOf(register)?.pattern)),
-  emit: (build, { root, value }) => root.results.forEach((part, at) => build.constant(part, value >> BigInt(at * part.bits))),
+  pattern: tree(
+    UNMERGE,
+    registerLeaf('value', 'a constant', (register) => directConstantOf(register) ?? directFloatOf(register)?.pattern),
+  ),
+  emit: (build, { root, value }) =>
+    root.results.forEach((part, at) => build.constant(part, value >> BigInt(at * part.bits))),
   why: () => 'The parts of a constant are constants.',
 });
 
@@ -66,7 +91,13 @@ export const ofUndefined = patternRule({
 export const onlyLowPart = patternRule({
   id: 'combine.unmerge.low-part',
   pattern: tree(UNMERGE, 'whole'),
-  guards: [isAllScalar, { needs: ({ root }) => root.results.slice(1).every((part) => readersOf(part).length === 0), otherwise: 'A higher part is read.' }],
+  guards: [
+    isAllScalar,
+    {
+      needs: ({ root }) => root.results.slice(1).every((part) => readersOf(part).length === 0),
+      otherwise: 'A higher part is read.',
+    },
+  ],
   emit: (build, { result, whole }) => build.value('G_TRUNC', result, whole),
   why: ({ whole }) => `Only the lowest part of ${whole} is read, which is a truncation.`,
 });
@@ -74,7 +105,13 @@ export const onlyLowPart = patternRule({
 export const ofZeroExtension = patternRule({
   id: 'combine.unmerge.zero-extension',
   pattern: tree(UNMERGE, tree('G_ZEXT', 'narrow')),
-  guards: [isAllScalar, { needs: ({ result, narrow }) => narrow.bits <= result.bits, otherwise: 'The value does not fit in the lowest part.' }],
+  guards: [
+    isAllScalar,
+    {
+      needs: ({ result, narrow }) => narrow.bits <= result.bits,
+      otherwise: 'The value does not fit in the lowest part.',
+    },
+  ],
   emit(build, { root, result, narrow }) {
     if (narrow.bits < result.bits) build.value('G_ZEXT', result, narrow);
     else build.forward(result, narrow);
@@ -87,7 +124,9 @@ export const ofZeroExtension = patternRule({
 /** The value of which these are all the parts, in order. */
 function wholeOf(parts: readonly Register[]): Register | undefined {
   const split = producerThroughCopies(parts[0], UNMERGE);
-  return split?.defCount === parts.length && split.results.every((each, at) => each === parts[at]) ? split.sources[0] : undefined;
+  return split?.defCount === parts.length && split.results.every((each, at) => each === parts[at])
+    ? split.sources[0]
+    : undefined;
 }
 
 export const rejoined = rule<Register>({
@@ -124,7 +163,9 @@ function truncatedVector(root: Instruction): Register | undefined {
   const split = producer(truncations[0]!.register(1), UNMERGE);
   if (!split || !truncations.slice(0, count).every((each) => each!.register(1).definition === split)) return undefined;
   const [whole] = split.sources;
-  return whole.type!.isVector && whole.type!.element === split.type(0) && sources.length % whole.type!.length === 0 ? whole : undefined;
+  return whole.type!.isVector && whole.type!.element === split.type(0) && sources.length % whole.type!.length === 0
+    ? whole
+    : undefined;
 }
 
 const paddedType = (whole: Register, root: Instruction): LowLevelType => whole.type!.withLength(root.type(0).length);
@@ -135,15 +176,25 @@ export const truncatedAsVector = rule<Register>({
   shape: 'the truncated elements of one vector',
   match: truncatedVector,
   guards: [
-    { needs: (whole, context, root) => {
-      const padded = paddedType(whole, root);
-      return (padded === whole.type || mayEmit(context, ['G_CONCAT_VECTORS', padded, whole.type!])) && mayEmit(context, ['G_TRUNC', root.type(0), padded]);
-    }, otherwise: 'The vector form is not legal, and the legalizer has already run.' },
+    {
+      needs: (whole, context, root) => {
+        const padded = paddedType(whole, root);
+        return (
+          (padded === whole.type || mayEmit(context, ['G_CONCAT_VECTORS', padded, whole.type!])) &&
+          mayEmit(context, ['G_TRUNC', root.type(0), padded])
+        );
+      },
+      otherwise: 'The vector form is not legal, and the legalizer has already run.',
+    },
   ],
   emit(build, whole, _context, root) {
     const padded = paddedType(whole, root);
     const gaps = padded.length / whole.type!.length - 1;
-    build.value('G_TRUNC', root.register(0), gaps ? build.merge(padded, [whole, ...Array<Register>(gaps).fill(build.undefined(whole.type!))]) : whole);
+    build.value(
+      'G_TRUNC',
+      root.register(0),
+      gaps ? build.merge(padded, [whole, ...Array<Register>(gaps).fill(build.undefined(whole.type!))]) : whole,
+    );
   },
   why(whole, _context, { sources }) {
     const parts = sources.flatMap((each) => producer(each, 'G_TRUNC')?.register(1) ?? []);
@@ -157,10 +208,18 @@ export const paddedVector = patternRule({
   id: 'combine.vector.padded',
   pattern: tree('G_BUILD_VECTOR', behindCopies(tree(UNMERGE, 'whole')), rest()),
   guards: [
-    { needs: ({ root: { sources }, whole }) => {
-      const half = sources.length / 2;
-      return whole.type!.isVector && whole.type!.length === half && wholeOf(sources.slice(0, half)) === whole && sources.slice(half).every(isUndefined);
-    }, otherwise: 'It is not the elements of one vector followed by as many undefined ones.' },
+    {
+      needs: ({ root: { sources }, whole }) => {
+        const half = sources.length / 2;
+        return (
+          whole.type!.isVector &&
+          whole.type!.length === half &&
+          wholeOf(sources.slice(0, half)) === whole &&
+          sources.slice(half).every(isUndefined)
+        );
+      },
+      otherwise: 'It is not the elements of one vector followed by as many undefined ones.',
+    },
     { emits: ({ result, whole }) => ['G_CONCAT_VECTORS', result.type!, whole.type!] },
   ],
   emit: (build, { result, whole }) => build.merge(result, [whole, build.undefined(whole.type!)]),

@@ -20,8 +20,16 @@ const MOST_GROWN = 4;
 
 function readersAbsorb(register: Register, mostGrown: number): boolean {
   const readers = readersOf(register);
-  if (readers.some(({ opcode, operation, memory }) => memory.length > 0 || WITHOUT_MODIFIERS.test(opcode) || WITHOUT_MODIFIERS.test(operation))) return false;
-  const isShort = (reader: Instruction): boolean => reader.operands.length <= (reader.intrinsic ? 4 : 3) && (!reader.register(0).type || widthOf(reader.register(0)) !== 64);
+  if (
+    readers.some(
+      ({ opcode, operation, memory }) =>
+        memory.length > 0 || WITHOUT_MODIFIERS.test(opcode) || WITHOUT_MODIFIERS.test(operation),
+    )
+  )
+    return false;
+  const isShort = (reader: Instruction): boolean =>
+    reader.operands.length <= (reader.intrinsic ? 4 : 3) &&
+    (!reader.register(0).type || widthOf(reader.register(0)) !== 64);
   return readers.filter(isShort).length <= mostGrown;
 }
 
@@ -40,7 +48,8 @@ const ignoresZeroSign = need<Negation>(
 
 const keepsInlineConstant = need<Negation>(({ source }, { target }) => {
   const bound = floatOrSplatOf(source.register(2));
-  const isOneOverTwoPi = bound && bound.value > 0.15 && bound.value < 0.16 && isInlineFloat(bound.pattern, bound.format, target);
+  const isOneOverTwoPi =
+    bound && bound.value > 0.15 && bound.value < 0.16 && isInlineFloat(bound.pattern, bound.format, target);
   return !Object.is(bound?.value, 0) && !isOneOverTwoPi;
 }, 'The constant is inline, and its negation is not.');
 
@@ -60,7 +69,11 @@ function negateSources(build: CombineBuilder, { root, result, source }: Negation
   build.inPlaceOf(source);
   for (const place of places) {
     const value = source.sources[place];
-    build.setOperand(source, place + (source.intrinsic ? 2 : 1), producer(value, 'G_FNEG')?.register(1) ?? build.value('G_FNEG', value.type!, value));
+    build.setOperand(
+      source,
+      place + (source.intrinsic ? 2 : 1),
+      producer(value, 'G_FNEG')?.register(1) ?? build.value('G_FNEG', value.type!, value),
+    );
   }
   if (OPPOSITES.has(source.opcode)) build.edit(source, { opcode: OPPOSITES.get(source.opcode) });
   const old = source.register(0);
@@ -71,23 +84,63 @@ function negateSources(build: CombineBuilder, { root, result, source }: Negation
   build.inPlaceOf(source.next!).flagged(root.flags, 'G_FNEG', old, negated);
 }
 
-function into(name: string, operations: readonly Operation[], guards: Condition<Negation>[], placesOf: (sources: Register[]) => number[], what: string): CombineRule {
+function into(
+  name: string,
+  operations: readonly Operation[],
+  guards: Condition<Negation>[],
+  placesOf: (sources: Register[]) => number[],
+  what: string,
+): CombineRule {
   return patternRule({
     id: `combine.negate.${name}`,
     pattern: tree('G_FNEG', named('source', tree(operations, rest()))),
     guards: [pays, ...guards],
     emit: (build, found) => negateSources(build, found, placesOf(found.source.sources)),
-    why: ({ source }) => `The readers cannot absorb this negation cheaply, but the ${source.operation} can, by negating ${what}.`,
+    why: ({ source }) =>
+      `The readers cannot absorb this negation cheaply, but the ${source.operation} can, by negating ${what}.`,
   });
 }
 
-const ROUNDINGS = ['G_INTRINSIC_TRUNC', 'G_FRINT', 'G_FNEARBYINT', 'G_INTRINSIC_ROUND', 'G_INTRINSIC_ROUNDEVEN'] as const;
+const ROUNDINGS = [
+  'G_INTRINSIC_TRUNC',
+  'G_FRINT',
+  'G_FNEARBYINT',
+  'G_INTRINSIC_ROUND',
+  'G_INTRINSIC_ROUNDEVEN',
+] as const;
 const RECIPROCALS = ['G_AMDGPU_RCP_IFLAG', 'llvm.amdgcn.rcp', 'llvm.amdgcn.rcp.legacy'] as const;
 
 export const rules = [
-  into('extreme', [...OPPOSITES.keys()], [keepsInlineConstant], everySource, 'both operands and picking the other extreme'),
+  into(
+    'extreme',
+    [...OPPOSITES.keys()],
+    [keepsInlineConstant],
+    everySource,
+    'both operands and picking the other extreme',
+  ),
   into('sum', ['G_FADD', 'G_FSUB'], [ignoresZeroSign], everySource, 'both operands'),
   into('product', ['G_FMUL', 'llvm.amdgcn.fmul.legacy'], [], (sources) => [oneFactor(sources)], 'one factor'),
-  into('multiply-add', ['G_FMA', 'G_FMAD', 'llvm.amdgcn.fma.legacy'], [ignoresZeroSign], (sources) => [oneFactor(sources), 2], 'one factor and the addend'),
-  into('odd-function', ['G_FPEXT', 'G_FPTRUNC', 'G_FSIN', 'llvm.amdgcn.sin', 'G_FCANONICALIZE', 'llvm.amdgcn.fmed3', ...ROUNDINGS, ...RECIPROCALS], [], everySource, 'what it reads'),
+  into(
+    'multiply-add',
+    ['G_FMA', 'G_FMAD', 'llvm.amdgcn.fma.legacy'],
+    [ignoresZeroSign],
+    (sources) => [oneFactor(sources), 2],
+    'one factor and the addend',
+  ),
+  into(
+    'odd-function',
+    [
+      'G_FPEXT',
+      'G_FPTRUNC',
+      'G_FSIN',
+      'llvm.amdgcn.sin',
+      'G_FCANONICALIZE',
+      'llvm.amdgcn.fmed3',
+      ...ROUNDINGS,
+      ...RECIPROCALS,
+    ],
+    [],
+    everySource,
+    'what it reads',
+  ),
 ];

@@ -15,14 +15,19 @@ import { isReadOnce, readersOf } from '../facts/readers.ts';
 const ADDS = ['G_UADDO', 'G_SADDO'] as const;
 const isSigned = ({ opcode }: Instruction): boolean => opcode.startsWith('G_S');
 const promiseOf = (root: Instruction): 'nsw' | 'nuw' => (isSigned(root) ? 'nsw' : 'nuw');
-const asOperand = (root: Instruction, value: bigint): bigint => (isSigned(root) ? BigInt.asIntN : BigInt.asUintN)(widthOf(root.register(0)), value);
-const sumOverflows = (root: Instruction, a: bigint, b: bigint): boolean => asOperand(root, a) + asOperand(root, b) !== asOperand(root, a + b);
+const asOperand = (root: Instruction, value: bigint): bigint =>
+  (isSigned(root) ? BigInt.asIntN : BigInt.asUintN)(widthOf(root.register(0)), value);
+const sumOverflows = (root: Instruction, a: bigint, b: bigint): boolean =>
+  asOperand(root, a) + asOperand(root, b) !== asOperand(root, a + b);
 const emitsFlag = emits<Found<unknown>>(({ root }) => ['G_CONSTANT', root.type(1)]);
 
 export const unreadCarry = patternRule({
   id: 'combine.overflow.unread',
   pattern: tree(ADDS, 'a', 'b'),
-  guards: [{ needs: ({ root }) => readersOf(root.register(1)).length === 0, otherwise: 'The overflow is read.' }, { emits: ({ result }) => ['G_ADD', result.type!] }],
+  guards: [
+    { needs: ({ root }) => readersOf(root.register(1)).length === 0, otherwise: 'The overflow is read.' },
+    { emits: ({ result }) => ['G_ADD', result.type!] },
+  ],
   emit(build, { root, result, a, b }) {
     build.value('G_ADD', result, a, b);
     build.undefined(root.register(1));
@@ -31,11 +36,16 @@ export const unreadCarry = patternRule({
 });
 
 const isConstant = (register: Register): boolean =>
-  producerThroughCopies(register, 'G_BUILD_VECTOR')?.sources.every((each) => constantOf(each) !== undefined) ?? constantOf(register) !== undefined;
+  producerThroughCopies(register, 'G_BUILD_VECTOR')?.sources.every((each) => constantOf(each) !== undefined) ??
+  constantOf(register) !== undefined;
 
 export const constantToTheRight = patternRule({
   id: 'combine.overflow.commute',
-  pattern: tree(ADDS, registerThat('a', 'a constant', isConstant), registerThat('b', 'a variable', (each) => !isConstant(each))),
+  pattern: tree(
+    ADDS,
+    registerThat('a', 'a constant', isConstant),
+    registerThat('b', 'a variable', (each) => !isConstant(each)),
+  ),
   emit: (build, { root, a, b }) => build.emit(root.opcode, root.results, [b, a]),
   why: ({ a }) => `The constant ${a} moves to the right, where later rules look for it.`,
 });
@@ -64,12 +74,23 @@ export const plusZero = patternRule({
 
 export const twoConstants = patternRule({
   id: 'combine.overflow.two-constants',
-  pattern: tree(ADDS, behindCopies(named('sum', tree('G_ADD', 'value', constantOrSplat('inner')))), constantOrSplat('outer')),
+  pattern: tree(
+    ADDS,
+    behindCopies(named('sum', tree('G_ADD', 'value', constantOrSplat('inner')))),
+    constantOrSplat('outer'),
+  ),
   guards: [
-    { needs: ({ root, result, sum }) => isReadOnce(result) && sum.has(promiseOf(root)), otherwise: 'The first add may overflow, or the result is not read exactly once.' },
-    { needs: ({ root, inner, outer }) => !sumOverflows(root, inner, outer), otherwise: 'The sum of the constants overflows.' },
+    {
+      needs: ({ root, result, sum }) => isReadOnce(result) && sum.has(promiseOf(root)),
+      otherwise: 'The first add may overflow, or the result is not read exactly once.',
+    },
+    {
+      needs: ({ root, inner, outer }) => !sumOverflows(root, inner, outer),
+      otherwise: 'The sum of the constants overflows.',
+    },
   ],
-  emit: (build, { root, value, inner, outer }) => build.emit(root.opcode, root.results, [value, build.constant(value.type!, inner + outer)]),
+  emit: (build, { root, value, inner, outer }) =>
+    build.emit(root.opcode, root.results, [value, build.constant(value.type!, inner + outer)]),
   why: () => 'The first add promises not to overflow, so the two constants make one.',
 });
 
@@ -83,21 +104,39 @@ function knownOverflow(root: Instruction, target: Subtarget): boolean | undefine
   return leastWraps !== mostWraps || (leastWraps && least < 0n !== most < 0n) ? undefined : leastWraps;
 }
 
-export const settled = ([['add', ADDS, 'G_ADD'], ['subtract', ['G_USUBO', 'G_SSUBO'], 'G_SUB']] as const).map(([name, opcodes, plain]) =>
+export const settled = (
+  [
+    ['add', ADDS, 'G_ADD'],
+    ['subtract', ['G_USUBO', 'G_SSUBO'], 'G_SUB'],
+  ] as const
+).map(([name, opcodes, plain]) =>
   patternRule({
     id: `combine.overflow.known-${name}`,
     pattern: tree(opcodes, 'a', 'b'),
-    guards: [{ emits: ({ result }) => [plain, result.type!] }, emitsFlag, { needs: ({ root }, { target }) => knownOverflow(root, target) !== undefined, otherwise: 'It may or may not overflow.' }],
+    guards: [
+      { emits: ({ result }) => [plain, result.type!] },
+      emitsFlag,
+      {
+        needs: ({ root }, { target }) => knownOverflow(root, target) !== undefined,
+        otherwise: 'It may or may not overflow.',
+      },
+    ],
     emit(build, { root, result, a, b }) {
       const overflows = knownOverflow(root, build.target);
       build.flagged(overflows ? 0 : Flag[promiseOf(root)], plain, result, a, b);
       build.constant(root.register(1), Number(overflows));
     },
-    why: ({ root }, { target }) => `By the known bits of its operands, it ${knownOverflow(root, target) ? 'always' : 'never'} overflows.`,
+    why: ({ root }, { target }) =>
+      `By the known bits of its operands, it ${knownOverflow(root, target) ? 'always' : 'never'} overflows.`,
   }),
 );
 
-const WITH_CARRY = [['G_UADDE', 'G_UADDO'], ['G_SADDE', 'G_SADDO'], ['G_USUBE', 'G_USUBO'], ['G_SSUBE', 'G_SSUBO']] as const;
+const WITH_CARRY = [
+  ['G_UADDE', 'G_UADDO'],
+  ['G_SADDE', 'G_SADDO'],
+  ['G_USUBE', 'G_USUBO'],
+  ['G_SSUBE', 'G_SSUBO'],
+] as const;
 
 export const noCarryIn = WITH_CARRY.map(([opcode, without]) =>
   patternRule({
@@ -108,7 +147,12 @@ export const noCarryIn = WITH_CARRY.map(([opcode, without]) =>
   }),
 );
 
-export const doubled = ([['unsigned', 'G_UMULO', 'G_UADDO'], ['signed', 'G_SMULO', 'G_SADDO']] as const).map(([name, opcode, sum]) =>
+export const doubled = (
+  [
+    ['unsigned', 'G_UMULO', 'G_UADDO'],
+    ['signed', 'G_SMULO', 'G_SADDO'],
+  ] as const
+).map(([name, opcode, sum]) =>
   patternRule({
     id: `combine.overflow.${name}-times-two`,
     pattern: tree(opcode, 'value', exactly(2, directOrSplatOf)),

@@ -19,7 +19,8 @@ function losesOffset(target: Subtarget, space: number, type: LowLevelType, offse
 }
 
 function pastCasts(reader: Instruction): Instruction {
-  while (/^G_(INTTOPTR|PTRTOINT)$/.test(reader.opcode) && isReadOnce(reader.register(0))) [reader] = readersOf(reader.register(0));
+  while (/^G_(INTTOPTR|PTRTOINT)$/.test(reader.opcode) && isReadOnce(reader.register(0)))
+    [reader] = readersOf(reader.register(0));
   return reader;
 }
 
@@ -31,7 +32,13 @@ const keepsOffsets = need<Found<unknown>>(({ root, result }, { target }) => {
   const [first, second] = [inner && directConstantOf(inner.register(2)), directConstantOf(offset)];
   if (isReadOnce(base) || first === undefined || second === undefined) return true;
   const total = BigInt.asIntN(offset.bits, first + second);
-  return !readersOf(result).map(pastCasts).some((access) => isPlainAccess(access) && losesOffset(target, access.type(1).addressSpace!, access.memory[0].type!, second, total));
+  return !readersOf(result)
+    .map(pastCasts)
+    .some(
+      (access) =>
+        isPlainAccess(access) &&
+        losesOffset(target, access.type(1).addressSpace!, access.memory[0].type!, second, total),
+    );
 }, OFFSET_LOST);
 
 /** What both steps promise holds of their sum. */
@@ -47,9 +54,14 @@ function flagsOfReordered(promised: number): number {
 
 export const constantsTogether = patternRule({
   id: 'combine.pointer.constants-together',
-  pattern: tree('G_PTR_ADD', named('inner', tree('G_PTR_ADD', 'base', direct('first'))), allOf('offset', direct('second'))),
+  pattern: tree(
+    'G_PTR_ADD',
+    named('inner', tree('G_PTR_ADD', 'base', direct('first'))),
+    allOf('offset', direct('second')),
+  ),
   guards: [keepsOffsets],
-  emit: (build, { root, inner, base, offset, first, second }) => build.reshape(root, [base, build.constant(offset.type!, first + second)], { flags: flagsOfSum(root, inner) }),
+  emit: (build, { root, inner, base, offset, first, second }) =>
+    build.reshape(root, [base, build.constant(offset.type!, first + second)], { flags: flagsOfSum(root, inner) }),
   why: ({ base, first, second }) => `The offsets ${first} and ${second} make one, from ${base}.`,
 });
 
@@ -72,23 +84,39 @@ export const constantOutOfIndex = patternRule({
     const flags = sum.has('nuw') ? flagsOfReordered(root.flags) : 0;
     build.reshape(root, [build.flagged(flags, 'G_PTR_ADD', result.type!, base, index), offset], { flags });
   },
-  why: ({ known }) => `The constant ${known} leaves the index and is added last, where a load or store can take it as its offset.`,
+  why: ({ known }) =>
+    `The constant ${known} leaves the index and is added last, where a load or store can take it as its offset.`,
 });
 
-const totalOf = ({ offset, first, second }: { offset: Register; first: bigint; second: bigint }): bigint => BigInt.asIntN(offset.bits, first + second);
+const totalOf = ({ offset, first, second }: { offset: Register; first: bigint; second: bigint }): bigint =>
+  BigInt.asIntN(offset.bits, first + second);
 
 export const chain = patternRule({
   id: 'combine.pointer.chain',
-  pattern: tree('G_PTR_ADD', named('inner', tree('G_PTR_ADD', 'base', allOf('earlier', constant('first')))), allOf('offset', constant('second'))),
+  pattern: tree(
+    'G_PTR_ADD',
+    named('inner', tree('G_PTR_ADD', 'base', allOf('earlier', constant('first')))),
+    allOf('offset', constant('second')),
+  ),
   guards: [
-    { needs: (found, { target }) => {
-      const access = readersOf(found.result).find(isPlainAccess);
-      return !access || !losesOffset(target, found.base.type!.addressSpace!, access.type(0), found.second, totalOf(found));
-    }, otherwise: OFFSET_LOST },
+    {
+      needs: (found, { target }) => {
+        const access = readersOf(found.result).find(isPlainAccess);
+        return (
+          !access || !losesOffset(target, found.base.type!.addressSpace!, access.type(0), found.second, totalOf(found))
+        );
+      },
+      otherwise: OFFSET_LOST,
+    },
   ],
   emit(build, found) {
     const { root, inner, base, earlier, offset } = found;
-    const total = build.fresh(0, 'G_CONSTANT', { type: offset.type, bank: earlier.bank }, integer(offset.bits, totalOf(found)));
+    const total = build.fresh(
+      0,
+      'G_CONSTANT',
+      { type: offset.type, bank: earlier.bank },
+      integer(offset.bits, totalOf(found)),
+    );
     build.reshape(root, [base, total], { flags: flagsOfSum(root, inner) });
   },
   why: ({ base, first, second }) => `The offsets ${first} and ${second} make one, from ${base}.`,
@@ -104,7 +132,14 @@ export const constantAddress = patternRule({
 export const fromNull = patternRule({
   id: 'combine.pointer.from-zero',
   pattern: tree('G_PTR_ADD', exactly(0, directOrSplatOf), 'offset'),
-  guards: [{ needs: ({ result }) => result.type!.addressSpace! < AddressSpace.bufferFatPointer || result.type!.addressSpace! > AddressSpace.bufferStridedPointer, otherwise: 'A buffer pointer is not an integer.' }],
+  guards: [
+    {
+      needs: ({ result }) =>
+        result.type!.addressSpace! < AddressSpace.bufferFatPointer ||
+        result.type!.addressSpace! > AddressSpace.bufferStridedPointer,
+      otherwise: 'A buffer pointer is not an integer.',
+    },
+  ],
   emit: (build, { result, offset }) => build.value('G_INTTOPTR', result, offset),
   why: ({ offset }) => `The base is 0, so ${offset} is the address itself.`,
 });

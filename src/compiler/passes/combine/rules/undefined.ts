@@ -10,7 +10,11 @@ import { isReadOnce } from '../facts/readers.ts';
 
 export const toZero = patternRule({
   id: 'combine.undefined.zero',
-  pattern: anyOf(either(['G_AND', 'G_MUL'], UNDEFINED, ANY), tree(['G_SHL', 'G_UDIV', 'G_UREM'], UNDEFINED, ANY), tree('G_ABS', UNDEFINED)),
+  pattern: anyOf(
+    either(['G_AND', 'G_MUL'], UNDEFINED, ANY),
+    tree(['G_SHL', 'G_UDIV', 'G_UREM'], UNDEFINED, ANY),
+    tree('G_ABS', UNDEFINED),
+  ),
   emit: (build, { result }) => build.constant(result, 0),
   why: ({ result }) => `An undefined operand may be taken as 0, which makes ${result} 0.`,
 });
@@ -31,7 +35,10 @@ export const toOnes = patternRule({
 
 export const spreads = patternRule({
   id: 'combine.undefined.operand',
-  pattern: anyOf(either(['G_ADD', 'G_SUB', 'G_XOR'], UNDEFINED, ANY), tree(['G_SHL', 'G_ASHR', 'G_LSHR'], ANY, UNDEFINED)),
+  pattern: anyOf(
+    either(['G_ADD', 'G_SUB', 'G_XOR'], UNDEFINED, ANY),
+    tree(['G_SHL', 'G_ASHR', 'G_LSHR'], ANY, UNDEFINED),
+  ),
   emit: (build, { result }) => build.undefined(result),
   why: ({ result }) => `With an undefined operand ${result} could be anything, so it is undefined too.`,
 });
@@ -46,8 +53,16 @@ export const converted = patternRule({
 export const gathered = patternRule({
   id: 'combine.undefined.elements',
   pattern: anyOf(
-    where(tree(['G_BUILD_VECTOR', 'G_SHUFFLE_VECTOR'], rest()), ({ sources }) => sources.every(isUndefined), () => 'not all of its sources are undefined'),
-    where(tree('G_SHUFFLE_VECTOR', rest()), (root) => root.operand(3, 'shuffleMask').mask.every((pick) => pick < 0), () => 'its mask picks an element'),
+    where(
+      tree(['G_BUILD_VECTOR', 'G_SHUFFLE_VECTOR'], rest()),
+      ({ sources }) => sources.every(isUndefined),
+      () => 'not all of its sources are undefined',
+    ),
+    where(
+      tree('G_SHUFFLE_VECTOR', rest()),
+      (root) => root.operand(3, 'shuffleMask').mask.every((pick) => pick < 0),
+      () => 'its mask picks an element',
+    ),
   ),
   emit: (build, { result }) => build.undefined(result),
   why: ({ result }) => `Every element of ${result} is undefined, so it is undefined as a whole.`,
@@ -62,14 +77,20 @@ export const stored = patternRule({
 
 export const repeated = identity({
   id: 'combine.repeated',
-  pattern: anyOf(...(['G_FREEZE', 'G_FABS', 'G_FCANONICALIZE'] as const).map((opcode) => tree(opcode, allOf('same', behindCopies(tree(opcode, ANY)))))),
+  pattern: anyOf(
+    ...(['G_FREEZE', 'G_FABS', 'G_FCANONICALIZE'] as const).map((opcode) =>
+      tree(opcode, allOf('same', behindCopies(tree(opcode, ANY)))),
+    ),
+  ),
   because: ({ root }) => `A second ${root.opcode} changes nothing`,
 });
 
 export const needlessFreeze = identity({
   id: 'combine.freeze.needless',
   pattern: tree('G_FREEZE', 'same'),
-  guards: [{ needs: ({ same }) => isNever('poison or undefined', same), otherwise: 'Its source may be poison or undefined.' }],
+  guards: [
+    { needs: ({ same }) => isNever('poison or undefined', same), otherwise: 'Its source may be poison or undefined.' },
+  ],
   because: ({ same }) => `${same} is never poison or undefined`,
 });
 
@@ -91,7 +112,9 @@ export const earlierFreeze = rule<Frozen>({
   opcodes: ['G_FREEZE'],
   shape: 'a source that is read only here, and that is poison only through its flags or operands',
   match: frozenOperation,
-  guards: [{ needs: ({ doubtful }) => doubtful.length < 2, otherwise: 'More than one operand would have to be frozen.' }],
+  guards: [
+    { needs: ({ doubtful }) => doubtful.length < 2, otherwise: 'More than one operand would have to be frozen.' },
+  ],
   emit(build, { operation, doubtful }, _context, root) {
     build.edit(operation, { flags: operation.flags & ~PROMISES });
     for (const source of doubtful) {

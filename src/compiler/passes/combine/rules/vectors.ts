@@ -5,7 +5,17 @@ import type { Operand } from '../../../mir/operands.ts';
 import type { Register } from '../../../mir/registers.ts';
 import type { LowLevelType } from '../../../mir/types.ts';
 import type { Found } from '../../../rewrite/matcher.ts';
-import { acrossCopies, allOf, ANY, anyOf, behindCopies, constant, leaf, rest, tree } from '../../../rewrite/patterns.ts';
+import {
+  acrossCopies,
+  allOf,
+  ANY,
+  anyOf,
+  behindCopies,
+  constant,
+  leaf,
+  rest,
+  tree,
+} from '../../../rewrite/patterns.ts';
 import type { CombineBuilder } from '../builder.ts';
 import { identity, patternRule, rule } from '../context.ts';
 import { copied, isUndefined, UNDEFINED, unsigned } from '../facts/constants.ts';
@@ -22,8 +32,16 @@ function filled(build: CombineBuilder, type: LowLevelType, parts: readonly (Regi
 
 export const outOfBounds = patternRule({
   id: 'combine.element.out-of-bounds',
-  pattern: anyOf(tree(INSERT, 'vector', ANY, allOf('index', constant('at'))), tree(EXTRACT, 'vector', allOf('index', constant('at')))),
-  guards: [{ needs: ({ vector, index, at }) => unsigned(at, index) >= vector.type!.length, otherwise: 'The index is within the vector.' }],
+  pattern: anyOf(
+    tree(INSERT, 'vector', ANY, allOf('index', constant('at'))),
+    tree(EXTRACT, 'vector', allOf('index', constant('at'))),
+  ),
+  guards: [
+    {
+      needs: ({ vector, index, at }) => unsigned(at, index) >= vector.type!.length,
+      otherwise: 'The index is within the vector.',
+    },
+  ],
   emit: (build, { result }) => build.undefined(result),
   why: ({ vector, at }) => `${vector} has no element ${at}, so the result is undefined.`,
 });
@@ -55,7 +73,8 @@ export const builtAtOnce = rule({
   opcodes: [INSERT],
   shape: 'the last of a chain of insertions that leaves no element unknown',
   match: insertedElements,
-  emit: (build, elements, _context, root) => build.merge(root.register(0), filled(build, root.type(0).element, elements)),
+  emit: (build, elements, _context, root) =>
+    build.merge(root.register(0), filled(build, root.type(0).element, elements)),
   why: (_elements, _context, root) => `Every element of ${root.register(0)} is known, so it is built in one step.`,
 });
 
@@ -68,7 +87,12 @@ export const putBack = identity({
 export const insertedUndefined = identity({
   id: 'combine.insert.undefined',
   pattern: tree(INSERT, 'same', UNDEFINED, ANY),
-  guards: [{ needs: ({ same }) => isNever('poison', same), otherwise: 'The element that is there may be poison, which is worse than undefined.' }],
+  guards: [
+    {
+      needs: ({ same }) => isNever('poison', same),
+      otherwise: 'The element that is there may be poison, which is worse than undefined.',
+    },
+  ],
   because: () => 'The element that is there will do for an undefined one',
 });
 
@@ -78,7 +102,9 @@ const knownElement = tree(EXTRACT, anyOf(built, tree('G_TRUNC', built)), constan
 export const picked = patternRule({
   id: 'combine.extract.known-element',
   pattern: knownElement,
-  guards: [{ needs: ({ result, elements }) => result.type === elements[0].type, otherwise: 'The element has been truncated.' }],
+  guards: [
+    { needs: ({ result, elements }) => result.type === elements[0].type, otherwise: 'The element has been truncated.' },
+  ],
   emit: (build, { result, elements, at }) => build.forward(result, elements[Number(at)]),
   why: ({ elements, at }) => `Element ${at} of the vector is ${elements[Number(at)]}, so that is used directly.`,
 });
@@ -122,7 +148,8 @@ export const onlyTakenApart = rule({
       build.erase(each);
     }
   },
-  why: (_extractions, _context, root) => `${root.register(0)} is only taken apart again, so its elements are used directly.`,
+  why: (_extractions, _context, root) =>
+    `${root.register(0)} is only taken apart again, so its elements are used directly.`,
 });
 
 const MASK = leaf('mask', undefined, (operand) => (operand.kind === 'shuffleMask' ? operand.mask : undefined));
@@ -133,7 +160,10 @@ type Shuffle = Found<{ first: Register; second: Register; mask: readonly number[
 export const throughShuffle = patternRule({
   id: 'combine.extract.through-shuffle',
   pattern: tree(EXTRACT, behindCopies(shuffle), allOf('index', copied('at'))),
-  guards: [{ needs: ({ mask, at }) => mask[Number(at)] >= 0, otherwise: 'The shuffle leaves that element undefined.' }, { emits: ({ result, first, index }) => [EXTRACT, result.type!, first.type!, index.type!] }],
+  guards: [
+    { needs: ({ mask, at }) => mask[Number(at)] >= 0, otherwise: 'The shuffle leaves that element undefined.' },
+    { emits: ({ result, first, index }) => [EXTRACT, result.type!, first.type!, index.type!] },
+  ],
   emit(build, { result, first, second, mask, index, at }) {
     const [pick, { length }] = [mask[Number(at)], first.type!];
     build.value(EXTRACT, result, pick < length ? first : second, build.constant(index.type!, pick % length));
@@ -142,7 +172,15 @@ export const throughShuffle = patternRule({
 });
 
 /** The whole parts that a shuffle picks, with gaps for undefined ones. */
-function partsPicked({ mask, left, right }: { mask: readonly number[]; left: Register[]; right: Register[] }): (Register | undefined)[] | undefined {
+function partsPicked({
+  mask,
+  left,
+  right,
+}: {
+  mask: readonly number[];
+  left: Register[];
+  right: Register[];
+}): (Register | undefined)[] | undefined {
   const { length } = left[0].type!;
   const fits = (pick: number, at: number): boolean => {
     const start = mask[at - (at % length)];
@@ -154,7 +192,12 @@ function partsPicked({ mask, left, right }: { mask: readonly number[]; left: Reg
 
 export const shuffleOfParts = patternRule({
   id: 'combine.shuffle.whole-parts',
-  pattern: tree('G_SHUFFLE_VECTOR', tree('G_CONCAT_VECTORS', rest('left')), tree('G_CONCAT_VECTORS', rest('right')), MASK),
+  pattern: tree(
+    'G_SHUFFLE_VECTOR',
+    tree('G_CONCAT_VECTORS', rest('left')),
+    tree('G_CONCAT_VECTORS', rest('right')),
+    MASK,
+  ),
   guards: [{ needs: (found) => partsPicked(found) !== undefined, otherwise: 'The mask does not pick whole parts.' }],
   emit(build, found) {
     const parts = filled(build, found.left[0].type!, partsPicked(found)!);
@@ -169,11 +212,22 @@ const readsFirst = ({ first, mask }: Shuffle): boolean => mask.some((pick) => pi
 export const shuffleOfOne = patternRule({
   id: 'combine.shuffle.one-source',
   pattern: shuffle,
-  guards: [{ needs: (found) => !found.root.sources.some(isUndefined) && readsFirst(found) !== readsSecond(found), otherwise: 'It reads both sources, or one is undefined already.' }],
+  guards: [
+    {
+      needs: (found) => !found.root.sources.some(isUndefined) && readsFirst(found) !== readsSecond(found),
+      otherwise: 'It reads both sources, or one is undefined already.',
+    },
+  ],
   emit(build, found) {
     const { result, first, second, mask } = found;
     const picks = mask.map((pick) => (pick < 0 ? pick : pick % first.type!.length));
-    build.value('G_SHUFFLE_VECTOR', result, readsFirst(found) ? first : second, build.undefined(first.type!), maskOperand(picks));
+    build.value(
+      'G_SHUFFLE_VECTOR',
+      result,
+      readsFirst(found) ? first : second,
+      build.undefined(first.type!),
+      maskOperand(picks),
+    );
   },
   why: () => 'The mask reads only one source, so the other need not be kept alive.',
 });
@@ -181,9 +235,20 @@ export const shuffleOfOne = patternRule({
 export const shuffleOfUndefined = patternRule({
   id: 'combine.shuffle.undefined-source',
   pattern: shuffle,
-  guards: [{ needs: (found) => isUndefined(found.second) && readsSecond(found), otherwise: 'It picks nothing from an undefined second source.' }],
+  guards: [
+    {
+      needs: (found) => isUndefined(found.second) && readsSecond(found),
+      otherwise: 'It picks nothing from an undefined second source.',
+    },
+  ],
   emit(build, { result, first, second, mask }) {
-    build.value('G_SHUFFLE_VECTOR', result, first, second, maskOperand(mask.map((pick) => (pick < first.type!.length ? pick : -1))));
+    build.value(
+      'G_SHUFFLE_VECTOR',
+      result,
+      first,
+      second,
+      maskOperand(mask.map((pick) => (pick < first.type!.length ? pick : -1))),
+    );
   },
   why: ({ second }) => `${second} is undefined, so the mask says undef where it picked from that.`,
 });
@@ -194,12 +259,18 @@ export const shuffleByElements = patternRule({
   emit(build, { result, first, second, mask }) {
     const { element } = first.type!;
     const elements = [first, second].flatMap((each) => build.unmerge(element, each));
-    build.emit(mask.length > 1 ? 'G_BUILD_VECTOR' : 'COPY', [result], mask.map((pick) => elements[pick] ?? build.undefined(element)));
+    build.emit(
+      mask.length > 1 ? 'G_BUILD_VECTOR' : 'COPY',
+      [result],
+      mask.map((pick) => elements[pick] ?? build.undefined(element)),
+    );
   },
-  why: () => 'A vector is only a row of registers, so the sources are taken apart and the result is built from their elements.',
+  why: () =>
+    'A vector is only a row of registers, so the sources are taken apart and the result is built from their elements.',
 });
 
-const isJoinable = (part: Register): boolean => isReadOnce(part) && /^G_(BUILD_VECTOR|IMPLICIT_DEF)$/.test(part.definition?.opcode ?? '');
+const isJoinable = (part: Register): boolean =>
+  isReadOnce(part) && /^G_(BUILD_VECTOR|IMPLICIT_DEF)$/.test(part.definition?.opcode ?? '');
 const isGap = (part: Register): boolean => part.definition?.opcode === 'G_IMPLICIT_DEF';
 const concatenation = tree('G_CONCAT_VECTORS', rest('parts'));
 
@@ -207,13 +278,21 @@ export const joinedElements = patternRule({
   id: 'combine.concat.elements',
   pattern: concatenation,
   guards: [
-    { needs: ({ parts }) => parts.every(isJoinable), otherwise: 'Not every part is built from elements, or undefined, and read only here.' },
+    {
+      needs: ({ parts }) => parts.every(isJoinable),
+      otherwise: 'Not every part is built from elements, or undefined, and read only here.',
+    },
     { emits: ({ result }) => ['G_BUILD_VECTOR', result.type!, result.type!.element] },
   ],
   emit(build, { result, parts }) {
-    const known = parts.flatMap((part) => (isGap(part) ? Array<undefined>(part.type!.length).fill(undefined) : part.definition!.sources));
+    const known = parts.flatMap((part) =>
+      isGap(part) ? Array<undefined>(part.type!.length).fill(undefined) : part.definition!.sources,
+    );
     const elements = filled(build, result.type!.element, known);
-    build.forward(result, parts.every(isGap) ? build.undefined(build.twinOf(result)) : build.merge(build.twinOf(result), elements));
+    build.forward(
+      result,
+      parts.every(isGap) ? build.undefined(build.twinOf(result)) : build.merge(build.twinOf(result), elements),
+    );
   },
   why: ({ result }) => `The elements of all the parts are known, so ${result} is built from them in one step.`,
 });
@@ -222,10 +301,16 @@ export const abandonedJoin = patternRule({
   id: 'combine.concat.abandoned',
   isFalseStart: true,
   pattern: concatenation,
-  guards: [{ needs: ({ parts }) => parts.some(isGap) && parts.slice(0, parts.findIndex(isGap) + 1).every(isJoinable), otherwise: 'LLVM gives up before it meets an undefined part.' }],
+  guards: [
+    {
+      needs: ({ parts }) => parts.some(isGap) && parts.slice(0, parts.findIndex(isGap) + 1).every(isJoinable),
+      otherwise: 'LLVM gives up before it meets an undefined part.',
+    },
+  ],
   emit(build, { result }) {
     build.undefined(result.type!.element);
     build.keepRoot();
   },
-  why: () => 'LLVM makes an undefined element while it tries to build this vector from elements, and then gives that up.',
+  why: () =>
+    'LLVM makes an undefined element while it tries to build this vector from elements, and then gives that up.',
 });
