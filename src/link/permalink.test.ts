@@ -18,6 +18,7 @@ describe('the permalink', () => {
       functionName: 'größe',
       runLine: 1,
       banks: 'uniformity',
+      optimizes: false,
       from: 'legalize',
       stage: 'select',
       step: 3,
@@ -25,6 +26,17 @@ describe('the permalink', () => {
       selection: { kind: 'instruction', stage: 'banks', id: 7 },
       embed: true,
     });
+  });
+
+  it.each([true, false, undefined])('keeps Optimize as %s', (optimizes) => {
+    expect(decodePermalink(encodePermalink({ source: SOURCE, optimizes })).optimizes).toBe(optimizes);
+  });
+
+  it.each([
+    ['LLVM IR', 'define void @f() {\n  ret void\n}', true],
+    ['MIR with its module', '--- |\n  define void @f() { ret void }\n...\n---\nname: f\nbody: |\n  bb.0:\n', false],
+  ])('opens %s as before where it does not mention Optimize', (_, source, optimizes) => {
+    expect(decodePermalink(encodePermalink({ source }).replace('&opt=auto', '')).optimizes).toBe(optimizes);
   });
 
   it('writes what it read', () => {
@@ -60,7 +72,7 @@ describe('the permalink', () => {
   });
 
   it('ignores unknown keys and unreadable options', () => {
-    expect(decodePermalink(`v=1&src=${PACKED}&colour=red&stage=lunch&step=-1&sel=x`)).toEqual({ source: SOURCE });
+    expect(decodePermalink(`v=1&src=${PACKED}&colour=red&stage=lunch&step=-1&sel=x&opt=2`)).toEqual({ source: SOURCE });
   });
 
   it('reads the negated number of a line of LLVM IR as that line', () => {

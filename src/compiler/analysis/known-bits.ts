@@ -177,9 +177,9 @@ const TRANSFERS: Readonly<Record<string, Transfer | undefined>> = {
   G_AMDGPU_BUFFER_LOAD_UBYTE: fits(8),
   G_AMDGPU_BUFFER_LOAD_USHORT: fits(16),
   ...each('G_AMDGPU_SMED3 G_AMDGPU_UMED3', ({ of }) => [of(1), of(2), of(3)].reduce(bits.either)),
-  'llvm.amdgcn.workitem.id.x': ({ definition }) => workItemIdBits(definition, 0),
-  'llvm.amdgcn.workitem.id.y': ({ definition }) => workItemIdBits(definition, 1),
-  'llvm.amdgcn.workitem.id.z': ({ definition }) => workItemIdBits(definition, 2),
+  'llvm.amdgcn.workitem.id.x': ({ definition, target }) => workItemIdBits(definition, target, 0),
+  'llvm.amdgcn.workitem.id.y': ({ definition, target }) => workItemIdBits(definition, target, 1),
+  'llvm.amdgcn.workitem.id.z': ({ definition, target }) => workItemIdBits(definition, target, 2),
   'llvm.amdgcn.groupstaticsize': ({ target, width }) =>
     bits.fittingIn(width, target.has('gfx950-insts') ? 18 : target.generation > 6 ? 17 : 16),
   'llvm.amdgcn.mbcnt.lo': laneCount(({ waveSize }) => Math.log2(waveSize)),

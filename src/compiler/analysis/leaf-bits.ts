@@ -3,9 +3,7 @@ import type { Instruction } from '../mir/instruction.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { between, bitLength, either, facts, fittingIn, lowMask } from './bit-facts.ts';
 import type { KnownBits } from './bit-facts.ts';
-
-const GRAPHICS_CONVENTIONS = /^amdgpu_(vs|ls|hs|es|gs|ps)$/;
-const MAX_WORK_GROUP_SIZE = 1024;
+import { largestWorkItemId } from './launch.ts';
 
 /** A stack address is aligned, and below one lane's share of the most scratch memory that a wave can have. */
 export function frameIndexBits(instruction: Instruction, { generation, waveSize }: Subtarget): KnownBits {
@@ -15,12 +13,8 @@ export function frameIndexBits(instruction: Instruction, { generation, waveSize 
   return facts(32, ~lowMask(addressBits) | BigInt((object?.alignment ?? 1) - 1));
 }
 
-export function workItemIdBits(instruction: Instruction, dimension: number): KnownBits {
-  const { attributes, callingConvention } = instruction.block!.parent.ir;
-  const required = attributes.get('reqd_work_group_size')?.split(',')[dimension];
-  const limit = attributes.get('amdgpu-flat-work-group-size')?.split(',')[1];
-  const size = Number(required ?? limit) || (GRAPHICS_CONVENTIONS.test(callingConvention) ? 64 : MAX_WORK_GROUP_SIZE);
-  return fittingIn(32, bitLength(BigInt(size - 1)));
+export function workItemIdBits(instruction: Instruction, target: Subtarget, dimension: number): KnownBits {
+  return fittingIn(32, bitLength(BigInt(largestWorkItemId(instruction.block!.parent.ir, target, dimension))));
 }
 
 /** The bounds of a load's `!range`, as pairs of the lowest and highest value. */

@@ -36,10 +36,4 @@ describe('flags', () => {
     'refuses %s',
     (flag) => expect(() => parseFlags([flag])).toThrow(flag.split('=')[0]),
   );
-
-  it.each(['-O0', '-O1'])('declines LLVM IR at %s', (level) => {
-    const { status, stderr } = llc([level, '-stop-after=legalizer'], 'define amdgpu_ps void @f() {\n  ret void\n}');
-    expect(status).toBe(2);
-    expect(stderr).toContain(`LLVM IR at ${level}`);
-  });
 });

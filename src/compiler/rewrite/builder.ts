@@ -117,7 +117,7 @@ export class Builder {
     const { doomedRoot, attachments, replaced } = this;
     this.doomedRoot = keepsRoot ? undefined : root;
     this.replaced = inheritsNothing ? undefined : root;
-    this.attachments = root.attachments?.filter(isDebugLocation);
+    this.attachments = root.attachments?.filter((each) => isDebugLocation(each) || each.startsWith('mmra'));
     this.before(root);
     emit(this, match, context, root);
     if (this.doomedRoot && !root.isErased) this.erase(root);
@@ -167,7 +167,7 @@ export class Builder {
     memory?: readonly MemoryOperand[],
   ): Instruction {
     const instruction = this.fn.createInstruction(opcode, operands, flags, memory);
-    if (this.attachments) instruction.attachments = this.attachments;
+    if (this.attachments) instruction.attachments = touchesMemory(opcode) ? this.attachments : this.attachments.filter(isDebugLocation);
     this.fn.insert(instruction, this.block, this.cursor);
     this.tracer.noteCreated(instruction);
     const { observers } = this;
@@ -279,6 +279,11 @@ export class Builder {
     if (result instanceof RegisterOperand) return result.isDef ? result : withFlags(result, { isDef: true });
     return def(this.register(result));
   }
+}
+
+/** Only these keep the annotations that relax the memory model. */
+function touchesMemory({ mayLoad, mayStore, hasSideEffects }: OpcodeInfo): boolean {
+  return mayLoad || mayStore || hasSideEffects;
 }
 
 function isDebugLocation(attachment: string): boolean {

@@ -144,7 +144,7 @@ const ORDER = [
     vectors.insertedUndefined,
     vectors.justInserted,
     vectors.pastInsertion,
-    vectors.throughShuffle,
+    vectors.fromShuffleGap,
     vectors.ofUndefined,
   ),
   early(vectors.shuffleOfUndefined),

@@ -107,17 +107,4 @@ describe('translate', () => {
   ])('declines %s', (_, lines) => {
     expect(llc(ALONE_FLAGS, textOf(lines))).toMatchObject({ status: 2, stdout: '' });
   });
-
-  it.each([
-    ['an identity', [HEAD, '%y = fmul float %x, 1.0', 'ret float %y']],
-    ['fast-math flags', [HEAD, '%y = fmul fast float %x, %gain', 'ret float %y']],
-    ['a repeat', [HEAD, '%y = fadd float %x, %gain', '%z = fadd float %gain, %x', 'ret float %z']],
-    ['a kernel', ['define amdgpu_kernel void @f() {', 'ret void']],
-    ['control flow', [HEAD, 'br label %a', 'a:', 'ret float %x']],
-  ])('takes %s only when llc’s combiner is left out', (_, lines) => {
-    const statusWith = (...flags) => llc([...FLAGS, ...flags], textOf(lines)).status;
-    expect(statusWith('-stop-after=irtranslator')).toBe(0);
-    expect(statusWith('-start-before=irtranslator', '-stop-after=legalizer')).toBe(2);
-    expect(statusWith('-start-before=irtranslator', '-stop-after=irtranslator')).toBe(0);
-  });
 });

@@ -30,7 +30,7 @@ describe('of a module with several functions', () => {
   it('LLVM IR is cut down too, and stops where the page does', () => {
     const test = compile({ source: awkward.TWO_SHADERS }).litTest('translate');
     expect(definitionsIn(test)).toEqual(['@shader']);
-    expect(test).toContain('-stop-before=legalizer');
+    expect(test).toContain('-stop-after=irtranslator');
   });
 });
 
@@ -92,7 +92,7 @@ describe("users' text", () => {
   });
 
   it('is quoted in the advice on LLVM IR', () => {
-    const { stderr } = llc(['-mtriple=amdgcn-a;b-c', '-mcpu=gfx900'], awkward.TWO_SHADERS);
+    const { stderr } = llc(['-mtriple=amdgcn-a;b-c', '-mcpu=gfx900'], 'define void @f(...) {\n  ret void\n}');
     expect(stderr).toContain("run: llc '-mtriple=amdgcn-a;b-c' ");
   });
 });

@@ -4,6 +4,7 @@ import { flushesDenormalsOf } from '../../../mir/function-info.ts';
 import { definitionOf } from '../../../mir/look.ts';
 import type { Register } from '../../../mir/registers.ts';
 import type { PassInput } from '../../../rewrite/pass.ts';
+import { denormalModeOf } from '../../../target/denormals.ts';
 import { floatOrSplatOf, widthOf } from './constants.ts';
 
 const GENERIC = `FCANONICALIZE FADD FSUB FMUL FDIV FREM FMA FMAD FSQRT FPOW FLOG FLOG2 FLOG10 FPEXT FPTRUNC FCEIL FFLOOR FRINT
@@ -19,18 +20,11 @@ const CANONICALIZING: ReadonlySet<string> = new Set([
 const LEAST_NORMAL = { half: 2 ** -14, bfloat: 2 ** -126, float: 2 ** -126, double: 2 ** -1022 };
 const DEEPEST_SEARCH = 5;
 
-/** As for the legalizer, this goes by the attributes of the IR function. */
-function statesIeeeDenormals({ fn: { ir }, target: { switches } }: PassInput, bits: number): boolean {
-  const forFloats = bits === 32 ? (ir.attributes.get('denormal-fp-math-f32') ?? switches.denormalModeF32) : undefined;
-  const mode = forFloats ?? ir.attributes.get('denormal-fp-math') ?? switches.denormalMode ?? 'ieee';
-  return mode.split(',').every((each) => each === 'ieee');
-}
-
 export function isCanonical(register: Register, input: PassInput, depth = 0): boolean {
   const known = floatOrSplatOf(register);
   if (known) {
     const isDenormal = known.value !== 0 && Math.abs(known.value) < LEAST_NORMAL[known.format];
-    return isNeverNaN(known.register, 'signalling') && (!isDenormal || statesIeeeDenormals(input, widthOf(register)));
+    return isNeverNaN(known.register, 'signalling') && (!isDenormal || /^ieee(,ieee)?$/.test(denormalModeOf(input.fn.ir, input.target, widthOf(register))));
   }
   const definition = definitionOf(register);
   if (!definition || (depth === DEEPEST_SEARCH && definition.opcode !== 'G_FCANONICALIZE')) return false;

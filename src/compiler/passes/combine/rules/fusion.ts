@@ -6,6 +6,7 @@ import type { LowLevelType } from '../../../mir/types.ts';
 import type { Found } from '../../../rewrite/matcher.ts';
 import { anyOf, either, named, once, tree } from '../../../rewrite/patterns.ts';
 import type { Pattern } from '../../../rewrite/patterns.ts';
+import { isFmaFaster } from '../../../target/denormals.ts';
 import type { CombineBuilder } from '../builder.ts';
 import { mayEmit, need, patternRule } from '../context.ts';
 import type { CombineContext, Condition, CombineRule } from '../context.ts';
@@ -16,14 +17,6 @@ import { readersOf } from '../facts/readers.ts';
 function hasMad({ isBeforeLegalizer, target, fn }: CombineContext, { isScalar, bits }: LowLevelType): boolean {
   const exists = bits === 32 ? target.has('mad-mac-f32-insts') : bits === 16 && [8, 9].includes(target.generation);
   return !isBeforeLegalizer && isScalar && exists && flushesDenormalsOf(fn.info, bits);
-}
-
-function isFmaFaster({ target, fn }: CombineContext, bits: number): boolean {
-  const flushes = flushesDenormalsOf(fn.info, bits);
-  if (bits !== 32) return bits === 64 || (bits === 16 && target.has('16-bit-insts') && !flushes);
-  const [isFast, hasFmac] = [target.has('fast-fmaf'), target.has('dl-insts')];
-  if (!target.has('mad-mac-f32-insts')) return isFast;
-  return flushes ? isFast && hasFmac : isFast || hasFmac;
 }
 
 const fusedOpcode = (context: CombineContext, { type }: Register): 'G_FMAD' | 'G_FMA' =>
@@ -38,7 +31,7 @@ const GUARDS: readonly Condition<Fusion>[] = [
   {
     needs: ({ result }, context) =>
       hasMad(context, result.type!) ||
-      (isFmaFaster(context, widthOf(result)) && mayEmit(context, ['G_FMA', result.type!])),
+      (isFmaFaster(context.fn.info, context.target, widthOf(result)) && mayEmit(context, ['G_FMA', result.type!])),
     otherwise: 'For this type and denormal mode, the GPU has no multiply-add that is faster.',
   },
   {

@@ -143,7 +143,7 @@ export const withUndefined = patternRule({
   pattern: tree('G_MERGE_VALUES', 'low', UNDEFINED),
   guards: [{ emits: ({ result, low }) => ['G_ANYEXT', result.type!, low.type!] }],
   emit: (build, { result, low }) => build.value('G_ANYEXT', result, low),
-  why: ({ low }) => `The high half is undefined, so this is a G_ANYEXT of ${low}.`,
+  why: ({ low }) => `With an undefined high half, this is a G_ANYEXT of ${low}.`,
 });
 
 export const withZero = patternRule({

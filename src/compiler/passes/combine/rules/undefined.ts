@@ -47,7 +47,7 @@ export const converted = patternRule({
   id: 'combine.undefined.converted',
   pattern: tree(['G_TRUNC', 'G_BITCAST', 'G_ANYEXT', 'G_PTRTOINT', 'G_INTTOPTR', 'G_FPTOSI', 'G_FPTOUI'], UNDEFINED),
   emit: (build, { result }) => build.undefined(result),
-  why: ({ root, result }) => `${root.register(1)} is undefined, so ${result} is too.`,
+  why: ({ root, result }) => `${root.register(1)} is undefined and so is ${result}.`,
 });
 
 export const gathered = patternRule({
@@ -65,14 +65,14 @@ export const gathered = patternRule({
     ),
   ),
   emit: (build, { result }) => build.undefined(result),
-  why: ({ result }) => `Every element of ${result} is undefined, so it is undefined as a whole.`,
+  why: ({ result }) => `No element of ${result} is defined, so it is undefined as a whole.`,
 });
 
 export const stored = patternRule({
   id: 'combine.undefined.store',
   pattern: tree('G_STORE', UNDEFINED, 'address'),
   emit: (build, { root }) => build.erase(root),
-  why: ({ address }) => `The stored value is undefined, so what is at ${address} already will do.`,
+  why: ({ address }) => `An undefined value is stored, so what is at ${address} already will do.`,
 });
 
 export const repeated = identity({

@@ -50,7 +50,7 @@ export const ofUndefined = patternRule({
   id: 'combine.element.undefined',
   pattern: anyOf(tree(INSERT, ANY, ANY, UNDEFINED), tree(EXTRACT, UNDEFINED, ANY), tree(EXTRACT, ANY, UNDEFINED)),
   emit: (build, { root, result }) => build.fresh(root.flags, 'G_IMPLICIT_DEF', result),
-  why: () => 'The index or the vector is undefined, so the result is too.',
+  why: () => 'With an undefined index or vector, the result could be anything.',
 });
 
 /** The elements after a chain of insertions, with gaps for undefined ones. */
@@ -157,18 +157,12 @@ const maskOperand = (mask: readonly number[]): Operand => ({ kind: 'shuffleMask'
 const shuffle = tree('G_SHUFFLE_VECTOR', 'first', 'second', MASK);
 type Shuffle = Found<{ first: Register; second: Register; mask: readonly number[] }>;
 
-export const throughShuffle = patternRule({
-  id: 'combine.extract.through-shuffle',
-  pattern: tree(EXTRACT, behindCopies(shuffle), allOf('index', copied('at'))),
-  guards: [
-    { needs: ({ mask, at }) => mask[Number(at)] >= 0, otherwise: 'The shuffle leaves that element undefined.' },
-    { emits: ({ result, first, index }) => [EXTRACT, result.type!, first.type!, index.type!] },
-  ],
-  emit(build, { result, first, second, mask, index, at }) {
-    const [pick, { length }] = [mask[Number(at)], first.type!];
-    build.value(EXTRACT, result, pick < length ? first : second, build.constant(index.type!, pick % length));
-  },
-  why: () => 'The mask of the shuffle says where the element comes from, so it is taken from there.',
+export const fromShuffleGap = patternRule({
+  id: 'combine.extract.shuffle-gap',
+  pattern: tree(EXTRACT, behindCopies(shuffle), copied('at')),
+  guards: [{ needs: ({ mask, at }) => mask[Number(at)] < 0, otherwise: 'The shuffle defines that element.' }],
+  emit: (build, { result }) => build.undefined(result),
+  why: ({ at }) => `The mask of the shuffle says undef for element ${at}.`,
 });
 
 /** The whole parts that a shuffle picks, with gaps for undefined ones. */
@@ -215,7 +209,7 @@ export const shuffleOfOne = patternRule({
   guards: [
     {
       needs: (found) => !found.root.sources.some(isUndefined) && readsFirst(found) !== readsSecond(found),
-      otherwise: 'It reads both sources, or one is undefined already.',
+      otherwise: 'It reads both sources, or one of them is undefined already.',
     },
   ],
   emit(build, found) {
@@ -250,7 +244,7 @@ export const shuffleOfUndefined = patternRule({
       maskOperand(mask.map((pick) => (pick < first.type!.length ? pick : -1))),
     );
   },
-  why: ({ second }) => `${second} is undefined, so the mask says undef where it picked from that.`,
+  why: ({ second }) => `The mask now says undef where it picked from the undefined ${second}.`,
 });
 
 export const shuffleByElements = patternRule({
@@ -280,7 +274,7 @@ export const joinedElements = patternRule({
   guards: [
     {
       needs: ({ parts }) => parts.every(isJoinable),
-      otherwise: 'Not every part is built from elements, or undefined, and read only here.',
+      otherwise: 'Not every part is read only here, and is undefined or built from elements.',
     },
     { emits: ({ result }) => ['G_BUILD_VECTOR', result.type!, result.type!.element] },
   ],

@@ -4,7 +4,8 @@ import { isUndefined, isZero, unsignedValue } from '../../../ir/constants.ts';
 import type { IrInstruction } from '../../../ir/instruction.ts';
 import { scalarOf } from '../../../ir/types.ts';
 import type { IrValue } from '../../../ir/values.ts';
-import { flushesDenormalsOf } from '../../../mir/function-info.ts';
+import { isFmaFaster } from '../../../target/denormals.ts';
+import { bitsOf } from '../../../ir/layout.ts';
 import { Flag } from '../../../mir/instruction.ts';
 import { memoryOperand } from '../../../mir/memory.ts';
 import type { GenericOpcode, IntrinsicName, OpcodeName } from '../../../mir/names.ts';
@@ -101,13 +102,7 @@ function tableRule(id: string, opcodes: Table, emit: typeof emitResultFirst): Tr
 }
 
 function fusesWell({ type }: IrInstruction, { target, fn }: Translation): boolean {
-  const { text } = scalarOf(type);
-  if (text === 'double') return true;
-  if (text !== 'float')
-    return /^(?:half|bfloat)$/.test(text) && target.has('16-bit-insts') && !flushesDenormalsOf(fn.info, 16);
-  const [isFast, hasFmac] = [target.has('fast-fmaf'), target.has('dl-insts')];
-  if (!target.has('mad-mac-f32-insts')) return isFast;
-  return flushesDenormalsOf(fn.info, 32) ? isFast && hasFmac : isFast || hasFmac;
+  return isFmaFaster(fn.info, target, bitsOf(scalarOf(type)));
 }
 
 function countOpcode(call: IrInstruction): GenericOpcode {

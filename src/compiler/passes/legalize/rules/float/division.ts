@@ -1,4 +1,6 @@
 // The hardware has only an approximate reciprocal, which Newton-Raphson steps refine.
+import { denormalModeOf } from '../../../../target/denormals.ts';
+import { registerClass } from '../../../../target/register-classes.ts';
 import { floatConstantOf } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S1, S32 } from '../../../../mir/types.ts';
@@ -61,7 +63,9 @@ const divideHalves = formula(({ math, answer, build }, dividend, divisor) => {
 function withDenormals<Result>(build: CseBuilder, steps: () => Result): Result {
   const { mode } = build.fn.info;
   const usual = Number(mode.fp32InputDenormals) + 2 * Number(mode.fp32OutputDenormals);
-  if (usual === KEEP_DENORMALS) return steps();
+  const isDynamic = denormalModeOf(build.fn.ir, build.target, 32).includes('dynamic');
+  if (usual === KEEP_DENORMALS && !isDynamic) return steps();
+  const saved = isDynamic && build.value('S_GETREG_B32', registerClass('sreg_32'), SINGLE_DENORMAL_FIELD);
   const others = Number(mode.fp64Fp16InputDenormals) + 2 * Number(mode.fp64Fp16OutputDenormals);
   const set = (value: number): unknown =>
     build.target.generation >= 10
@@ -69,7 +73,8 @@ function withDenormals<Result>(build: CseBuilder, steps: () => Result): Result {
       : build.emit('S_SETREG_IMM32_B32', [], [value, SINGLE_DENORMAL_FIELD]);
   set(KEEP_DENORMALS);
   const result = steps();
-  set(usual);
+  if (saved) build.emit('S_SETREG_B32', [], [saved, SINGLE_DENORMAL_FIELD]);
+  else set(usual);
   return result;
 }
 

@@ -5,6 +5,7 @@ import type { FlagName, Instruction } from '../../../../mir/instruction.ts';
 import { definitionOf } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { S16 } from '../../../../mir/types.ts';
+import { denormalModeOf } from '../../../../target/denormals.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
 import { condition } from '../../conditions.ts';
 import type { Condition } from '../../conditions.ts';
@@ -16,18 +17,8 @@ function functionOf(root: Instruction | undefined): MachineFunction {
 }
 
 /** This goes by the attributes of the IR function and the flags that stand in for them, not by `machineFunctionInfo`. */
-export function mayBeDenormal(
-  value: Register,
-  { ir: { attributes } }: MachineFunction,
-  { switches }: Subtarget,
-): boolean {
-  const mode =
-    attributes.get('denormal-fp-math-f32') ??
-    switches.denormalModeF32 ??
-    attributes.get('denormal-fp-math') ??
-    switches.denormalMode ??
-    '';
-  if (mode.split(',').at(-1) === 'preserve-sign') return false;
+export function mayBeDenormal(value: Register, { ir }: MachineFunction, target: Subtarget): boolean {
+  if (denormalModeOf(ir, target, 32).split(',').at(-1) === 'preserve-sign') return false;
   const definition = definitionOf(value);
   if (definition?.opcode === 'G_FPEXT') return definition.type(1) !== S16;
   if (definition?.opcode === 'G_FFREXP') return definition.register(0) !== value;
