@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { parseFlags } from './flags.ts';
-import { llc } from '../command/llc.ts';
 
 describe('flags', () => {
   it.each([

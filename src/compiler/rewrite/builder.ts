@@ -167,7 +167,8 @@ export class Builder {
     memory?: readonly MemoryOperand[],
   ): Instruction {
     const instruction = this.fn.createInstruction(opcode, operands, flags, memory);
-    if (this.attachments) instruction.attachments = touchesMemory(opcode) ? this.attachments : this.attachments.filter(isDebugLocation);
+    if (this.attachments)
+      instruction.attachments = touchesMemory(opcode) ? this.attachments : this.attachments.filter(isDebugLocation);
     this.fn.insert(instruction, this.block, this.cursor);
     this.tracer.noteCreated(instruction);
     const { observers } = this;

@@ -45,7 +45,12 @@ for (const rule of INSTRUCTION_RULES) {
   for (const key of rule.for) RULES_BY_KEY.set(key, [...(RULES_BY_KEY.get(key) ?? []), rule]);
 }
 
-const RULES: RuleSummary[] = ['translate.blocks', ...KERNEL_ARGUMENT_RULES, ...ARGUMENT_RULES, ...[...INSTRUCTION_RULES, PHI_OPERANDS].map(({ id }) => id)].map((id) => ({
+const RULES: RuleSummary[] = [
+  'translate.blocks',
+  ...KERNEL_ARGUMENT_RULES,
+  ...ARGUMENT_RULES,
+  ...[...INSTRUCTION_RULES, PHI_OPERANDS].map(({ id }) => id),
+].map((id) => ({
   id,
   opcodes: [],
 }));

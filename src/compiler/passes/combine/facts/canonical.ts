@@ -24,7 +24,10 @@ export function isCanonical(register: Register, input: PassInput, depth = 0): bo
   const known = floatOrSplatOf(register);
   if (known) {
     const isDenormal = known.value !== 0 && Math.abs(known.value) < LEAST_NORMAL[known.format];
-    return isNeverNaN(known.register, 'signalling') && (!isDenormal || /^ieee(,ieee)?$/.test(denormalModeOf(input.fn.ir, input.target, widthOf(register))));
+    return (
+      isNeverNaN(known.register, 'signalling') &&
+      (!isDenormal || /^ieee(,ieee)?$/.test(denormalModeOf(input.fn.ir, input.target, widthOf(register))))
+    );
   }
   const definition = definitionOf(register);
   if (!definition || (depth === DEEPEST_SEARCH && definition.opcode !== 'G_FCANONICALIZE')) return false;

@@ -69,7 +69,10 @@ function rounded(multiplyAdd: 'G_FMA' | 'G_FMAD'): Pattern<{ operation: Instruct
   return tree('G_FPTRUNC', allOf(ofType(undefined, S32), named('operation', tree([multiplyAdd, 'G_FMUL'], rest()))));
 }
 
-function roundedAs<Name extends string>(name: Name, multiplyAdd: 'G_FMA' | 'G_FMAD'): Pattern<Record<Name, Instruction>> {
+function roundedAs<Name extends string>(
+  name: Name,
+  multiplyAdd: 'G_FMA' | 'G_FMAD',
+): Pattern<Record<Name, Instruction>> {
   return tree('G_FPTRUNC', allOf(ofType(undefined, S32), named(name, tree(multiplyAdd, rest()))));
 }
 
@@ -106,12 +109,23 @@ function familyRules(
     }),
     patternRule({
       id: `${id}.clamped-pair`,
-      pattern: tree('G_AMDGPU_CLAMP', tree('G_BUILD_VECTOR', roundedAs('low', multiplyAdd), roundedAs('high', multiplyAdd))),
+      pattern: tree(
+        'G_AMDGPU_CLAMP',
+        tree('G_BUILD_VECTOR', roundedAs('low', multiplyAdd), roundedAs('high', multiplyAdd)),
+      ),
       on: ['vgpr', V2S16],
       guards: [...needs, WHOLE_REGISTERS],
       emit(build, { result, low, high }) {
-        const half = build.machine(`V_${family}_MIXLO_F16`, [VGPR_32], { ...operandsOf(build, low), clamp: 1, vdst_in: undefinedValue(build, VGPR_32) });
-        build.machine(`V_${family}_MIXHI_F16`, [result], { ...operandsOf(build, high), clamp: 1, vdst_in: half.register(0) });
+        const half = build.machine(`V_${family}_MIXLO_F16`, [VGPR_32], {
+          ...operandsOf(build, low),
+          clamp: 1,
+          vdst_in: undefinedValue(build, VGPR_32),
+        });
+        build.machine(`V_${family}_MIXHI_F16`, [result], {
+          ...operandsOf(build, high),
+          clamp: 1,
+          vdst_in: half.register(0),
+        });
       },
       why: () => 'Two mixed-precision forms each compute, round and clamp one half.',
     }),
@@ -120,8 +134,10 @@ function familyRules(
       pattern: tree('G_BUILD_VECTOR', 'low', tree('G_AMDGPU_CLAMP', roundedAs('high', multiplyAdd))),
       on: ['vgpr', V2S16],
       guards: [...needs, WHOLE_REGISTERS],
-      emit: (build, { result, low, high }) => build.machine(`V_${family}_MIXHI_F16`, [result], { ...operandsOf(build, high), clamp: 1, vdst_in: low }),
-      why: ({ low, high }) => `The mixed-precision form computes ${high.register(0)}, and rounds and clamps it into the half above ${low}.`,
+      emit: (build, { result, low, high }) =>
+        build.machine(`V_${family}_MIXHI_F16`, [result], { ...operandsOf(build, high), clamp: 1, vdst_in: low }),
+      why: ({ low, high }) =>
+        `The mixed-precision form computes ${high.register(0)}, and rounds and clamps it into the half above ${low}.`,
     }),
     patternRule({
       id: `${id}.high-half`,
