@@ -1,6 +1,7 @@
 // Hovers and completion. The glossary loads on first use, after the first diagrams.
 import type { Completion } from '../compiler/language/completion.ts';
 import type { Hover } from '../compiler/language/hover.ts';
+import { isIrLine } from '../compiler/language/ir-text.ts';
 import { createSubtarget, type TargetOptions } from '../compiler/target/subtarget.ts';
 
 export async function hover(
@@ -9,6 +10,7 @@ export async function hover(
   target: TargetOptions,
   hasShortNames: boolean,
 ): Promise<Hover | undefined> {
+  if (isIrLine(line)) return (await import('../compiler/language/ir-hover.ts')).irHoverAt(line, offset);
   const { hoverAt } = await import('../compiler/language/hover.ts');
   return hoverAt(line, offset, createSubtarget(target), hasShortNames);
 }

@@ -7,6 +7,7 @@ import { usePreferences } from '../../state/preferences.ts';
 import { useIsDark } from '../shell/appearance.ts';
 import { registerAssistance } from './assistance.ts';
 import { bindHighlights, bindMarkers, bindSelection, bindText } from './bindings.ts';
+import { bindLanguage } from './language-choice.ts';
 import { registerLanguage } from './language.ts';
 import { registerNavigation } from './navigation.ts';
 import { adoptPageTheme } from './themes.ts';
@@ -66,7 +67,7 @@ export default function CodeEditor(): ReactNode {
       ...OPTIONS,
       fontSize: FONT_SIZE * usePreferences.getState().textScale,
     }));
-    const bindings = [bindText, bindMarkers, bindSelection, bindHighlights].map((bind) => bind(editor));
+    const bindings = [bindText, bindLanguage, bindMarkers, bindSelection, bindHighlights].map((bind) => bind(editor));
     leaveOnEscape(editor);
     return () => {
       for (const unbind of bindings) unbind();

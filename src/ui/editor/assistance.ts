@@ -1,11 +1,12 @@
 // Hovers, completion and quick fixes in Monaco.
 import * as monaco from 'monaco-editor/editor';
+import type { Note } from '../../compiler/language/hover.ts';
 import { occurrencesAround } from '../../compiler/language/symbols.ts';
 import { askCompletion, askHover } from '../../state/language.ts';
 import { useStore } from '../../state/store.ts';
 import { rangeOf } from './bindings.ts';
 import { areFixesCurrent } from './editor-handle.ts';
-import { LANGUAGE } from './language.ts';
+import { IR_LANGUAGE, LANGUAGE } from './language.ts';
 
 /** Completion runs on the main thread as one types, so in a very long function it offers only the names nearby. */
 const NEARBY_LINES = 300;
@@ -17,13 +18,17 @@ function plain(text: string): string {
   return text.replace(/[^\w\s]|_/g, (character) => (character < '\u0080' ? `\\${character}` : character));
 }
 
+export function contentOf({ title, text }: Note): monaco.IMarkdownString {
+  return { value: `**${plain(title)}**  \n${plain(text)}` };
+}
+
 const hovers: monaco.languages.HoverProvider = {
   async provideHover(model, { lineNumber, column }) {
     const hover = await askHover(model.getLineContent(lineNumber), column - 1);
     if (!hover) return undefined;
     return {
       range: new monaco.Range(lineNumber, hover.from + 1, lineNumber, hover.to + 1),
-      contents: hover.notes.map(({ title, text }) => ({ value: `**${plain(title)}**  \n${plain(text)}` })),
+      contents: hover.notes.map(contentOf),
     };
   },
 };
@@ -82,9 +87,9 @@ const quickFixes: monaco.languages.CodeActionProvider = {
 };
 
 export function registerAssistance(): void {
-  monaco.languages.registerHoverProvider(LANGUAGE, hovers);
+  monaco.languages.registerHoverProvider([LANGUAGE, IR_LANGUAGE], hovers);
   monaco.languages.registerCompletionItemProvider(LANGUAGE, completions);
-  monaco.languages.registerCodeActionProvider(LANGUAGE, quickFixes);
+  monaco.languages.registerCodeActionProvider([LANGUAGE, IR_LANGUAGE], quickFixes);
   monaco.editor.addKeybindingRule({
     keybinding: monaco.KeyCode.Tab,
     command: 'focusAndAcceptSuggestion',

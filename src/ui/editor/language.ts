@@ -1,9 +1,10 @@
-// MIR for Monaco: colouring, comments and folding. LLVM IR and assembly are near enough to share it.
+// MIR for Monaco: colouring, comments and folding. Assembly is near enough to share it, and LLVM IR shares all but the colours.
 import * as monaco from 'monaco-editor/editor';
 import { MNEMONIC } from '../../compiler/syntax/assembly/recognise.ts';
-import { checkRuns } from './check-lines.ts';
+import { foldsIn } from './folds.ts';
 
 export const LANGUAGE = 'mir';
+export const IR_LANGUAGE = 'llvm-ir';
 
 const TOKENS: monaco.languages.IMonarchLanguageRule[] = [
   [/([#;]\s*)(RUN:)(.*)/, ['comment', 'keyword', 'comment']],
@@ -34,9 +35,13 @@ const TOKENS: monaco.languages.IMonarchLanguageRule[] = [
 ];
 
 export function registerLanguage(): void {
-  monaco.languages.register({ id: LANGUAGE });
+  for (const id of [LANGUAGE, IR_LANGUAGE]) registerBasics(id);
   monaco.languages.setMonarchTokensProvider(LANGUAGE, { tokenizer: { root: TOKENS } });
-  monaco.languages.setLanguageConfiguration(LANGUAGE, {
+}
+
+function registerBasics(id: string): void {
+  monaco.languages.register({ id });
+  monaco.languages.setLanguageConfiguration(id, {
     comments: { lineComment: ';' },
     // To match brackets, Monaco parses the whole text, which stalls the first keys in a long one.
     brackets: [],
@@ -44,8 +49,8 @@ export function registerLanguage(): void {
     colorizedBracketPairs: [],
     wordPattern: /[%$@]?[\w][\w.-]*/g,
   });
-  monaco.languages.registerFoldingRangeProvider(LANGUAGE, {
+  monaco.languages.registerFoldingRangeProvider(id, {
     provideFoldingRanges: (model) =>
-      checkRuns(model.getLinesContent()).map((run) => ({ ...run, kind: monaco.languages.FoldingRangeKind.Comment })),
+      foldsIn(model.getLinesContent()).map((run) => ({ ...run, kind: monaco.languages.FoldingRangeKind.Comment })),
   });
 }

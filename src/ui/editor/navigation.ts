@@ -15,13 +15,11 @@ import { LANGUAGE } from './language.ts';
 
 type Model = monaco.editor.ITextModel;
 
-function locations(
-  model: Model,
-  { lineNumber, column }: monaco.Position,
-  isWanted: (each: Occurrence) => boolean,
-): monaco.languages.Location[] {
-  const references = referencesAt(model.getLinesContent(), lineNumber, column);
-  return references.filter(isWanted).map(({ span }) => ({ uri: model.uri, range: rangeOf(span) }));
+/** How a language finds its names. */
+interface Lookups {
+  readonly referencesAt: typeof referencesAt;
+  readonly functionsIn: typeof functionsIn;
+  readonly blocksIn: typeof blocksIn;
 }
 
 function symbolOf(
@@ -61,23 +59,38 @@ const renaming: monaco.languages.RenameProvider = {
   },
 };
 
-export function registerNavigation(): void {
+export function registerLookups(language: string, lookups: Lookups): void {
   const { languages } = monaco;
-  languages.registerDefinitionProvider(LANGUAGE, {
+  const locations = (
+    model: Model,
+    { lineNumber, column }: monaco.Position,
+    isWanted: (each: Occurrence) => boolean,
+  ): monaco.languages.Location[] =>
+    lookups
+      .referencesAt(model.getLinesContent(), lineNumber, column)
+      .filter(isWanted)
+      .map(({ span }) => ({ uri: model.uri, range: rangeOf(span) }));
+  languages.registerDefinitionProvider(language, {
     provideDefinition: (model, position) => locations(model, position, ({ role }) => role === 'definition'),
   });
-  languages.registerReferenceProvider(LANGUAGE, {
+  languages.registerReferenceProvider(language, {
     provideReferences: (model, position, { includeDeclaration }) =>
       locations(model, position, ({ role }) => includeDeclaration || role === 'use'),
   });
-  languages.registerRenameProvider(LANGUAGE, renaming);
-  languages.registerDocumentSymbolProvider(LANGUAGE, {
+  languages.registerDocumentSymbolProvider(language, {
     provideDocumentSymbols: (model) => {
       const lines = model.getLinesContent();
-      return functionsIn(lines).map((section) => ({
+      return lookups.functionsIn(lines).map((section) => ({
         ...symbolOf(model, section, languages.SymbolKind.Function),
-        children: blocksIn(lines, section).map((block) => symbolOf(model, block, languages.SymbolKind.Namespace)),
+        children: lookups
+          .blocksIn(lines, section)
+          .map((block) => symbolOf(model, block, languages.SymbolKind.Namespace)),
       }));
     },
   });
+}
+
+export function registerNavigation(): void {
+  registerLookups(LANGUAGE, { referencesAt, functionsIn, blocksIn });
+  monaco.languages.registerRenameProvider(LANGUAGE, renaming);
 }
