@@ -3,9 +3,11 @@ import { Ban, CircleAlert, CircleDashed } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { StageSummary } from '../../compiler/views/types.ts';
 import { recompile } from '../../state/compiling.ts';
+import { failsOnDebugValue } from '../../state/debug-values.ts';
 import { listedStages, select, showStage, useStore } from '../../state/store.ts';
 import type { Scene } from '../../worker/scene.ts';
 import { classes } from '../classes.ts';
+import { DebugValueOffer } from './DebugValueOffer.tsx';
 
 export function Banners(): ReactNode {
   const latest = useStore((state) => state.latest);
@@ -90,6 +92,7 @@ function StopBanner({
         </b>{' '}
         {outcome.message}
       </p>
+      {failsOnDebugValue(outcome) && <DebugValueOffer />}
       {!isCurrent && <button onClick={reveal}>Show</button>}
     </div>
   );

@@ -20,7 +20,8 @@ export const UNMAPPED_PSEUDOS: readonly OpcodeName[] = [
 export const rejectDebugValue: Rule = {
   id: 'banks.debug-value',
   opcodes: ['DBG_VALUE', 'DBG_VALUE_LIST'],
-  reject: () => 'This pass knows no banks for a debug value that names a register; compile without -g.',
+  reject: () =>
+    'LLVM 22 itself fails on debug values that name a register. Remove them, or compile with -gline-tables-only.',
 };
 
 /** The other rules cover every generic opcode that LLVM has banks for, so it fails on the rest. */
