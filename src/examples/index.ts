@@ -57,3 +57,20 @@ export const EXAMPLES: readonly Example[] = Object.entries(GALLERY).flatMap(([fa
     return { id, title, family, summary, source };
   }),
 );
+
+const IR_FILES = import.meta.glob<string>('./ir/*.{ll,cl}', { query: '?raw', import: 'default' });
+
+/** Their text is fetched when one is opened. scripts/compile-example-ir.ts makes it from the source beside it. */
+export const IR_KERNELS: readonly Omit<Example, 'source'>[] = [
+  ['escape', 'Mandelbrot escape time', 'A divergent branch and a divergent loop, which Prepare structures.'],
+  ['transpose', 'Transpose through LDS', 'A tile in local memory, and a barrier between its writes and reads.'],
+  ['polynomial', 'A polynomial', 'A loop that all lanes leave together, so the EXEC mask stays as it is.'],
+].map(([id, title, summary]) => ({ id, title, summary, family: 'Kernels from LLVM IR' }));
+
+/** All that the gallery lists. */
+export const LISTED_EXAMPLES = [...EXAMPLES, ...IR_KERNELS];
+
+export async function loadIrKernel(id: string): Promise<{ source: string; file: { path: string; text: string } }> {
+  const [source, text] = await Promise.all([IR_FILES[`./ir/${id}.ll`](), IR_FILES[`./ir/${id}.cl`]()]);
+  return { source, file: { path: `${id}.cl`, text } };
+}

@@ -1,6 +1,6 @@
 // Opening things: examples, drafts and files.
 import { requireText } from '../compiler/syntax/require-text.ts';
-import { EXAMPLES } from '../examples/index.ts';
+import { EXAMPLES, LISTED_EXAMPLES, loadIrKernel } from '../examples/index.ts';
 import { isLessonText } from '../link/lesson-link.ts';
 import { LOCAL_SITE } from '../link/local-site.ts';
 import { isOpenedByCommand } from '../link/opened-file.ts';
@@ -15,9 +15,25 @@ import { baseName, filesIn, pickFile, supplySources } from './source-files.ts';
 import { openDocument, type State, useStore } from './store.ts';
 
 export function openExample(id: string, options = {}): void {
-  const example = EXAMPLES.find((each) => each.id === id);
+  const example = LISTED_EXAMPLES.find((each) => each.id === id);
   if (!example) throw new Error(`This link names an example, “${id}”, that MIRscope does not have.`);
-  openDocument({ kind: 'example', id, title: example.title }, example.source, options);
+  const origin = { kind: 'example', id, title: example.title } as const;
+  const source = EXAMPLES.find((each) => each.id === id)?.source;
+  openDocument(origin, source ?? '', options);
+  if (source !== undefined) return;
+  // By the time it comes, the user may have opened or typed something else.
+  const isAwaited = (): boolean => useStore.getState().origin === origin;
+  loadIrKernel(id).then(
+    (kernel) => {
+      if (!isAwaited()) return;
+      openDocument(origin, kernel.source, options);
+      supplySources([kernel.file]);
+      pickFile(null);
+    },
+    (error: unknown) =>
+      isAwaited() &&
+      notify({ topic: 'open', tone: 'error', message: `“${origin.title}” could not be fetched: ${messageOf(error)}` }),
+  );
 }
 
 export function openDraft({ id, title, source, options }: Draft): void {

@@ -1,6 +1,6 @@
 import { FilePlus2, FolderOpen, Trash2 } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useEffect, useRef, useState } from 'react';
-import { EXAMPLES } from '../../examples/index.ts';
+import { LISTED_EXAMPLES } from '../../examples/index.ts';
 import { afterPaint } from '../../state/after-paint.ts';
 import { deleteOpenDraft, openBlank, openFile } from '../../state/documents.ts';
 import { useShelf } from '../../state/draft-shelf.ts';
@@ -67,7 +67,7 @@ function EditorHead(): ReactNode {
   const isUnsaved = useShelf(({ unsaved }) => unsaved.includes(origin.id));
   const fileInput = useRef<HTMLInputElement>(null);
   const hints = {
-    example: EXAMPLES.find(({ id }) => id === origin.id)?.summary,
+    example: LISTED_EXAMPLES.find(({ id }) => id === origin.id)?.summary,
     lesson: 'Edits are kept with this step of the lesson.',
     link: 'Edits are kept as a draft.',
     file: 'Refreshed when the file is saved. Edits here are kept as a draft.',

@@ -1,0 +1,29 @@
+// Each kernel that starts from LLVM IR shows what its summary says, and was compiled from the source beside it.
+import { createHash } from 'node:crypto';
+import { expect, it } from 'vitest';
+import { compile } from '../compiler/index.ts';
+import { IR_KERNELS, loadIrKernel } from './index.ts';
+
+const CLAIMS = {
+  escape: (text) => expect(text).toMatch(/SI_IF .*SI_IF_BREAK.*SI_LOOP/s),
+  transpose: (text) => expect(text).toMatch(/GLOBAL_LOAD.*DS_WRITE.*S_BARRIER.*DS_READ.*GLOBAL_STORE/s),
+  polynomial: (text) => {
+    expect(text).toMatch(/PHI.*V_FMA.*S_CBRANCH/s);
+    expect(text).not.toMatch(/SI_IF|SI_LOOP/);
+  },
+};
+
+it.each(IR_KERNELS)('$title shows what it says', async ({ id }) => {
+  const { source, file } = await loadIrKernel(id);
+  const checksum = createHash('md5').update(file.text).digest('hex');
+  expect(source).toMatch(new RegExp(`filename: "${file.path}".*"${checksum}"`));
+  const compilation = compile({ source });
+  expect(compilation.result.diagnostics).toEqual([]);
+  expect(compilation.result.stages.filter(({ outcome }) => outcome.kind !== 'done')).toEqual([]);
+  CLAIMS[id](
+    compilation
+      .view('select')
+      .after.rows.map((row) => row.text)
+      .join('\n'),
+  );
+});
