@@ -5,11 +5,13 @@ import { readFileSync } from 'node:fs';
 import { printModule } from '../src/compiler/syntax/ir/print/module.ts';
 import { readIr } from '../src/compiler/syntax/ir/read/module.ts';
 
-/** Comments list predecessors in the order of their uses, which no pass reads. */
+/** Predecessors, listed in the order of their uses, and an unused declaration that LLVM leaves as it upgrades. */
+const INCIDENTAL = / *; preds = .*|^declare void @llvm\.lifetime\.\w+\.i64\(i64\)\n\n/gm;
+
 function throughLlvm(input: string): { text?: string; error: string } {
   const run = spawnSync('opt-22', ['-S', '-mtriple=amdgcn'], { input, encoding: 'utf8', maxBuffer: 2 ** 30 });
   if (run.error) throw run.error;
-  return { text: run.status === 0 ? run.stdout.replace(/ *; preds = .*/g, '') : undefined, error: run.stderr };
+  return { text: run.status === 0 ? run.stdout.replace(INCIDENTAL, '') : undefined, error: run.stderr };
 }
 
 function faultIn(source: string): string | undefined {

@@ -12,7 +12,7 @@ describe('of a module with several functions', () => {
   const compileOne = (functionName) => compile({ source: awkward.WITH_NEIGHBOURS, functionName });
 
   it.each([
-    ['first', '@first', ['declare dso_local void @local(ptr byref({ i32 }) %p)\n', 'attributes #0']],
+    ['first', '@first', ['declare dso_local void @local(ptr byref({ i32 })) #1\n', 'attributes #0']],
     ['local', '@local', ['declare void @shared() unnamed_addr\n', 'attributes #1', '!0 = !{}']],
     ['shared', '@shared', ['$shared = comdat any']],
     ['größe', '@"gr\\C3\\B6\\C3\\9Fe"', []],

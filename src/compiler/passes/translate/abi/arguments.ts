@@ -80,7 +80,7 @@ function reserveInputs(translation: Translation, inputs: Inputs, assigner: Assig
 }
 
 export function translateArguments(translation: Translation): void {
-  const { definition, build, fn, target } = translation;
+  const { definition, build, target } = translation;
   const { convention, symbol, type } = definition;
   if (type.isVariadic) throw new NotModelled('a variable number of arguments');
   const family = familyOf(convention);

@@ -1,5 +1,5 @@
 // What LLVM 15 and 19 write and LLVM 22 no longer has becomes what took its place.
-import { NO_ATTRIBUTES } from '../../../ir/attributes.ts';
+import { PLAIN_SIGNATURE } from '../../../ir/attributes.ts';
 import { integerConstant, isZero, partsOf } from '../../../ir/constants.ts';
 import type { IrDefinition } from '../../../ir/definition.ts';
 import { IrGlobal } from '../../../ir/global.ts';
@@ -34,6 +34,7 @@ export function upgrade(definition: IrDefinition): void {
     const values = instruction.arguments;
     const [renamed, atomic] = [RENAMED.exec(callee.name), ATOMIC.exec(callee.name)];
     const lifetime = /^llvm\.lifetime\.(?:start|end)/.exec(callee.name);
+    if (renamed || atomic || (lifetime && values.length === 2)) definition.module.globals.delete(callee.spelling);
     if (renamed) redirect(definition, instruction, `llvm.${NEW_NAMES[renamed[1]]}`, values);
     else if (lifetime && values.length === 2) upgradeLifetime(definition, instruction, lifetime[0], values[1]);
     else if (atomic && values.length >= 2) upgradeAtomic(definition, instruction, atomic[2] ?? `u${atomic[1]}_wrap`);
@@ -68,14 +69,10 @@ function redirect(
   name: string,
   values: readonly IrValue[],
 ): void {
-  const call = instruction.details.call!;
   const given = values.map((value) => value.type);
   const type = functionType(instruction.type, given);
   const callee = new IrGlobal(name, pointerType(0)).with({ role: 'function', valueType: type, isDeclared: false });
-  const argumentAttributes = values.map(() => NO_ATTRIBUTES);
-  instruction.details = {
-    call: { ...call, type, argumentCount: values.length, argumentAttributes, bundles: undefined },
-  };
+  instruction.details = { call: { ...PLAIN_SIGNATURE, type, argumentCount: values.length } };
   definition.setOperands(instruction, [...values, callee]);
 }
 
