@@ -1,7 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { llc } from '../../command/llc.ts';
+import { readSource } from '../../driver/source.ts';
 import { readIr } from '../../syntax/ir/read/module.ts';
+import { branchingIr } from '../../testing/branching-ir.ts';
+import { judgePaths } from '../../testing/path-results.ts';
 import { verifyDefinition } from '../../verify/ir.ts';
 import { journeyOf } from '../../views/compile.ts';
 
@@ -112,6 +115,15 @@ describe('Prepare', () => {
     );
     expect(status).toBe(2);
     expect(stderr).toMatch(/:2:\d+: not modelled: in function 'f', buffer fat pointers/);
+  });
+
+  it('leads to selected code that returns what the IR does', () => {
+    const flags = ['-mtriple=amdgcn', '-mcpu=gfx900', '-global-isel', '-stop-after=instruction-select'];
+    for (let seed = 0; seed < 10; seed++) {
+      const text = branchingIr(seed, { blockCount: 4 + (seed % 8), isIrreducible: seed % 3 === 0 });
+      const [{ code, target }] = readSource(llc(flags, text).stdout, { cpu: 'gfx900', unknown: [] }).functions;
+      expect(judgePaths(readIr(text).module.definitions[0], code.fn, target), `seed ${seed}`).toBe('same');
+    }
   });
 });
 
