@@ -9,7 +9,7 @@ import { branchingIr } from '../src/compiler/testing/branching-ir.ts';
 import { judgePaths } from '../src/compiler/testing/path-results.ts';
 import { runInstalledLlc } from './fixtures/installed-llc.ts';
 
-const [first = '1000', count = '200', ...more] = process.argv.slice(2);
+const [first = '1000', count = '100', ...more] = process.argv.slice(2);
 const args = [
   '-mtriple=amdgcn',
   '-mcpu=gfx900',

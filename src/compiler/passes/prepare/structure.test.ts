@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { findLoops } from '../../analysis/loops.ts';
 import { cloneDefinition } from '../../ir/clone.ts';
 import { Tracer } from '../../rewrite/trace.ts';
 import { readIr } from '../../syntax/ir/read/module.ts';
@@ -48,6 +49,17 @@ describe('structured control flow', () => {
   it('is needed: a wave cannot run such a program as it was written', () => {
     const waves = [1, 2, 3, 4, 5].map((seed) => () => runWave(prepared(branchingIr(seed)).original, lanesFor(seed)));
     expect(() => waves.forEach((run) => run())).toThrow('Lanes part at a plain branch');
+  });
+
+  it('gives a loop one entry even where every branch is uniform', () => {
+    const { definition } = prepared(`define amdgpu_ps void @f(i1 inreg %c) {
+      br i1 %c, label %ping, label %pong
+    ping:
+      br label %pong
+    pong:
+      br label %ping
+    }`);
+    expect([...new Set(findLoops(definition).values())].map((loop) => loop.isReducible)).toEqual([true]);
   });
 
   it('adds blocks in proportion to cases that fall through into each other', () => {

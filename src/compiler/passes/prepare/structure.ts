@@ -3,7 +3,7 @@ import type { IrBlock } from '../../ir/block.ts';
 import { Divergence } from '../../analysis/ir-divergence.ts';
 import type { Editor } from './rules.ts';
 import { giveBranchesOwnJoins, untangleBranches } from './flow/branches.ts';
-import { dominatorsOf, exitOf, forwardOrder } from './flow/graph.ts';
+import { dominatorsOf, exitOf, forwardOrder, loopsOutermostFirst } from './flow/graph.ts';
 import { giveLoopsOneEntry, giveLoopsOneLatch } from './flow/loops.ts';
 import { giveEndlessLoopsExits, unifyReturns } from './flow/returns.ts';
 import { carryValues, closeLoops } from './flow/values.ts';
@@ -11,12 +11,13 @@ import { selectAtExit, selectAtJoin } from './lane-values.ts';
 import { maskBranch, maskLoop } from './masks.ts';
 import { removeOneInputPhis } from './tidy.ts';
 
-/** Leaves the function as it is if no branch parts lanes. Returns what is divergent in the result. */
+/** Leaves the function as it is if no branch parts lanes and each loop has one entry. Returns what is divergent in the result. */
 export function structure(editor: Editor): Divergence {
   const { definition } = editor;
   // Until one branch is divergent, control flow makes nothing so.
   const plain = new Divergence(definition, () => ({ joins: [], lateUsers: [] }));
-  if (!definition.blocks.some((block) => plain.partsLanes(block))) return plain;
+  const isUniform = !definition.blocks.some((block) => plain.partsLanes(block));
+  if (isUniform && loopsOutermostFirst(definition).every((loop) => loop.isReducible)) return plain;
 
   giveLoopsOneEntry(editor);
   giveEndlessLoopsExits(editor);
