@@ -5,8 +5,8 @@ import { readFileSync } from 'node:fs';
 import { printModule } from '../src/compiler/syntax/ir/print/module.ts';
 import { readIr } from '../src/compiler/syntax/ir/read/module.ts';
 
-/** Predecessors, listed in the order of their uses, and an unused declaration that LLVM leaves as it upgrades. */
-const INCIDENTAL = / *; preds = .*|^declare void @llvm\.lifetime\.\w+\.i64\(i64\)\n\n/gm;
+/** The order of predecessors, and the declarations of intrinsics, which LLVM works out from their calls. */
+const INCIDENTAL = / *; preds = .*|^(?:; Function Attrs.*\n)?declare [^@\n]*@llvm\..*\n\n/gm;
 
 function throughLlvm(input: string): { text?: string; error: string } {
   const run = spawnSync('opt-22', ['-S', '-mtriple=amdgcn'], { input, encoding: 'utf8', maxBuffer: 2 ** 30 });
