@@ -69,7 +69,7 @@ export class Builder {
   /** The root of the rule that is running, unless that rule inherits nothing from it. */
   protected replaced: Instruction | undefined = undefined;
   private doomedRoot: Instruction | undefined = undefined;
-  private attachments: readonly string[] | undefined = undefined;
+  protected attachments: readonly string[] | undefined = undefined;
 
   constructor({ fn, target, tracer }: PassInput) {
     this.fn = fn;
@@ -99,10 +99,9 @@ export class Builder {
     return this.before(instruction);
   }
 
-  /** Gives an instruction the debug location of another. */
-  locateLike(instruction: Instruction, { attachments = [] }: Instruction): void {
-    const others = instruction.attachments?.filter((each) => !isDebugLocation(each)) ?? [];
-    instruction.attachments = [...others, ...attachments.filter(isDebugLocation)];
+  /** Gives an instruction another debug location, in the words of its attachment. */
+  relocate(instruction: Instruction, location: string): void {
+    instruction.attachments = [...(instruction.attachments ?? []).filter((each) => !isDebugLocation(each)), location];
     this.tracer.noteEdit('changed', instruction);
   }
 
@@ -167,7 +166,8 @@ export class Builder {
     memory?: readonly MemoryOperand[],
   ): Instruction {
     const instruction = this.fn.createInstruction(opcode, operands, flags, memory);
-    if (this.attachments)
+    // A generic constant may come to serve many lines, so it has no location.
+    if (this.attachments && opcode.name !== 'G_CONSTANT' && opcode.name !== 'G_FCONSTANT')
       instruction.attachments = touchesMemory(opcode) ? this.attachments : this.attachments.filter(isDebugLocation);
     this.fn.insert(instruction, this.block, this.cursor);
     this.tracer.noteCreated(instruction);

@@ -1,4 +1,5 @@
 // The translator puts every constant in the entry block, where it would hold a register all the way to its last reader.
+import { hasLine, locationIn } from '../../lowering/locations.ts';
 import type { Block } from '../../mir/block.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import { def, isRegisterOperand } from '../../mir/operands.ts';
@@ -71,9 +72,6 @@ const repeat = rule<Use[]>({
     `${root.register(0)} is cheap to make again, so each block that reads it gets its own.`,
 });
 
-const hasLine = ({ attachments }: Instruction): boolean =>
-  attachments?.some((each) => each.startsWith('debug-location') && !each.includes('line: 0,')) === true;
-
 const sink = rule({
   id: 'localize.sink',
   opcodes: CHEAP,
@@ -84,7 +82,8 @@ const sink = rule({
       .filter((each) => each.block === block)
       .reduce((a: Instruction | undefined, b) => (a && block.precedes(a, b) ? a : b), undefined);
     build.at(block, first ?? firstTerminator(block)).move(root);
-    if (readers.length === 1 && !hasLine(root) && hasLine(readers[0])) build.locateLike(root, readers[0]);
+    if (readers.length === 1 && !hasLine(root) && hasLine(readers[0]))
+      build.relocate(root, locationIn(readers[0].attachments)!);
   },
   why: (root) => `${root.register(0)} moves down to where it is first needed, to hold a register for less time.`,
 });

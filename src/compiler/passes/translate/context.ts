@@ -18,7 +18,8 @@ import type { Register } from '../../mir/registers.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
 import type { PassInput } from '../../rewrite/pass.ts';
 import { freshNumbers } from '../../syntax/ir/print/globals.ts';
-import { AS_WRITTEN, printMetadata, printOperand } from '../../syntax/ir/print/values.ts';
+import { metadataText } from '../../lowering/locations.ts';
+import { printOperand } from '../../syntax/ir/print/values.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
 import { TranslationBuilder } from './builder.ts';
 import { leavesOf, lowLevelTypeOf } from './low-level-types.ts';
@@ -125,14 +126,8 @@ export class Translation {
     return { kind: 'constant', text: `\`${printOperand(address)}\`` };
   }
 
-  /** MIR spells out only expressions and locations that have no number. */
   metadataText(node: MetadataNode): string {
-    const isInPlace = (each: MetadataNode): boolean => /^DI(?:Expression|Location)$/.test(each.specialization);
-    const numberOf = (each: MetadataNode): number | undefined => {
-      if (each.specialization === 'DIExpression') return undefined;
-      return isInPlace(each) ? each.number : this.definition.module.numberOf(each);
-    };
-    return printMetadata(node, { ...AS_WRITTEN, node: numberOf });
+    return metadataText(this.definition.module, node);
   }
 
   locationOf(instruction: IrInstruction): MetadataNode | undefined {

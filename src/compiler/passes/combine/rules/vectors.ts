@@ -4,6 +4,7 @@ import { constantOf, directConstantOf, producer } from '../../../mir/look.ts';
 import type { Operand } from '../../../mir/operands.ts';
 import type { Register } from '../../../mir/registers.ts';
 import type { LowLevelType } from '../../../mir/types.ts';
+import { NotModelled } from '../../../rewrite/failures.ts';
 import type { Found } from '../../../rewrite/matcher.ts';
 import {
   acrossCopies,
@@ -23,6 +24,9 @@ import { isNever } from '../facts/poison.ts';
 import { isReadOnce, readersOf } from '../facts/readers.ts';
 
 const [INSERT, EXTRACT] = ['G_INSERT_VECTOR_ELT', 'G_EXTRACT_VECTOR_ELT'] as const;
+
+/** Each insertion looks along the whole chain. */
+const LONGEST_CHAIN = 1024;
 
 /** Stands in for the gaps with one undefined value. */
 function filled(build: CombineBuilder, type: LowLevelType, parts: readonly (Register | undefined)[]): Register[] {
@@ -58,7 +62,8 @@ function insertedElements(last: Instruction): (Register | undefined)[] | undefin
   let vector = last.register(0);
   if (isReadOnce(vector) && readersOf(vector)[0].opcode === INSERT) return undefined;
   const elements = Array<Register | undefined>(last.type(0).length).fill(undefined);
-  for (let step; (step = producer(vector, INSERT)); vector = step.register(1)) {
+  for (let step, count = 0; (step = producer(vector, INSERT)); vector = step.register(1)) {
+    if (++count > LONGEST_CHAIN) throw new NotModelled(`a chain of more than ${LONGEST_CHAIN} insertions`, last);
     const at = directConstantOf(step.register(3));
     if (at === undefined || at < 0n || at >= elements.length) return undefined;
     elements[Number(at)] ??= step.register(2);
