@@ -66,6 +66,8 @@ export interface Snapshot extends State {
   assumptions?(): readonly string[];
   /** As a real compiler wrote it. */
   text?(): string;
+  /** Where it names registers in a way of its own: an instruction's text with the names of the snapshot before. */
+  inEarlierNames?(text: string): string;
   /** What follows each instruction's `;` in a dump, by its id. */
   comments?(): ReadonlyMap<number, string> | undefined;
   /** What `code` was made from, if it stands for assembly. It can then be measured, but not run or printed as MIR. */

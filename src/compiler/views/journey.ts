@@ -99,7 +99,7 @@ export class Journey implements Compilation {
       stage: summaryOf(snapshot),
       before,
       after,
-      links: markChanges(state.links(), before, after),
+      links: markChanges(state.links(), before, after, snapshot.inEarlierNames),
       steps: snapshot.trace()?.steps ?? [],
       outline: outlineOf(snapshot.trace(), stepCount),
       copies: copiesOf(snapshot, state),
@@ -165,13 +165,18 @@ function outlineOf(trace: Trace | undefined, stepCount: number): OutlineChange[]
   return done.filter((rewrite) => rewrite.outline && !changesSomething(rewrite)).flatMap(({ outline }) => outline!);
 }
 
-function markChanges(links: readonly Link[], before: Listing, after: Listing): Link[] {
+function markChanges(
+  links: readonly Link[],
+  before: Listing,
+  after: Listing,
+  renamed = (text: string) => text,
+): Link[] {
   const [old, current] = [before, after].map(({ rows }) => {
     const texts = new Array<string>(rows.reduce((count, { id = 0 }) => Math.max(count, id + 1), 0));
     for (const { id, text } of rows) if (id !== undefined) texts[id] = text;
     return texts;
   });
   return links.map((link) =>
-    link.kind === 'same' && old[link.before!] !== current[link.after!] ? { ...link, kind: 'changed' } : link,
+    link.kind === 'same' && old[link.before!] !== renamed(current[link.after!]) ? { ...link, kind: 'changed' } : link,
   );
 }

@@ -20,7 +20,12 @@ describe('a test of a pass that we do not run', () => {
     const { before, after, links } = compilation.view(suggestedStage);
     expect(textsOf(after)).toEqual(FOLDED);
     expect(after.rows.at(-1).lines).toEqual([15]);
-    expect(links).toContainEqual(expect.objectContaining({ before: 2, after: 1, step: undefined }));
+    expect(links.map(({ before, after, kind }) => `${before} ${after} ${kind}`).sort()).toEqual([
+      '0 0 same',
+      '1 undefined removed',
+      '2 1 changed',
+      '3 2 same',
+    ]);
     expect([before.peak.vgpr.count, after.peak.vgpr.count]).toEqual([2, 1]);
     expect(compilation.runs.verdict(suggestedStage)).toBeUndefined();
   });
@@ -103,6 +108,15 @@ describe('CHECK lines alone', () => {
   test('give a function for each prefix', () => {
     const source = FOLDING_TEST.split('\n').slice(9, 19).join('\n');
     expect(compile({ source }).result.functions.map(({ name }) => name)).toEqual(['scale.GFX9', 'scale.GFX10']);
+  });
+
+  test("have a stand-in for a phi's operand whose definition they name otherwise", () => {
+    const source = `; CHECK: bb.1:\n; CHECK-NEXT: [[A:%[0-9]+]]:vgpr_32 = PHI %7, %bb.0, %9, %bb.1\n; CHECK-NEXT: S_BRANCH %bb.1`;
+    expect(
+      compile({ source })
+        .result.diagnostics.map(({ message }) => message)
+        .join(),
+    ).toContain('nothing here defines %7, %9');
   });
 
   test('leave alone a snippet that has code of its own', () => {

@@ -84,3 +84,45 @@ test('code with no debug information has no source', () => {
   expect(listingOf('v_mov_b32 v0, 0').source).toBeUndefined();
   expect(listingOf('%0:vgpr_32 = V_MOV_B32_e32 0, implicit $exec ; see a.c:3').source).toBeUndefined();
 });
+
+const METADATA = `!llvm.dbg.cu = !{!0}
+!llvm.module.flags = !{!2}
+!0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, emissionKind: FullDebug)
+!1 = !DIFile(filename: "gr\\C3\\BCn.c", directory: "/src")
+!2 = !{i32 2, !"Debug Info Version", i32 3}
+!3 = distinct !DISubprogram(name: "f", file: !1, line: 1, type: !4, spFlags: DISPFlagDefinition, unit: !0)
+!4 = !DISubroutineType(types: !{})
+!5 = !DILocation(line: 2, column: 3, scope: !3)
+!6 = distinct !DISubprogram(name: "g", file: !7, line: 30, type: !4, spFlags: DISPFlagDefinition, unit: !0)
+!7 = !DIFile(filename: "/include/g.h", directory: "/src")
+!8 = !DILocation(line: 31, scope: !6, inlinedAt: !9)
+!9 = distinct !DILocation(line: 4, scope: !3)
+!10 = !DILocalVariable(name: "wide", scope: !3, file: !1, line: 2)`;
+
+test('MIR has the lines and variables of its metadata, through our own passes too', () => {
+  const source = `--- |\n${`define void @f() !dbg !3 {\n  ret void\n}\n${METADATA}`.replace(/^/gm, '  ')}
+...
+---
+name: f
+body: |
+  bb.0:
+    %0:_(s32) = COPY $vgpr0
+    %1:_(s64) = G_SEXT %0, debug-location !5
+    DBG_VALUE %1, $noreg, !10, !DIExpression(), debug-location !5
+    %2:_(s64) = G_XOR %1, %1, debug-location !8
+    $vgpr0_vgpr1 = COPY %2, debug-location !DILocation(line: 6, scope: !3)
+`;
+  const input = listingOf(source);
+  expect(['G_SEXT', 'G_XOR', '= COPY %2'].map((text) => lineOf(input, text))).toEqual([
+    '/src/grün.c:2',
+    '/src/grün.c:4',
+    '/src/grün.c:6',
+  ]);
+  expect(input.source.peak.none).toMatchObject([{ registers: 2, variable: 'wide', line: { line: 2 } }]);
+  expect(lineOf(listingOf(source, 'select'), 'V_XOR')).toBe('/src/grün.c:4');
+});
+
+test('LLVM IR hands its lines to the code that is made of it', () => {
+  const source = `define i32 @f(i32 %x) !dbg !3 {\n  %y = mul i32 %x, %x, !dbg !5\n  ret i32 %y, !dbg !8\n}\n${METADATA}`;
+  expect(lineOf(listingOf(source, 'select'), 'V_MUL')).toBe('/src/grün.c:2');
+});

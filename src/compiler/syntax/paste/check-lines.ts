@@ -1,5 +1,6 @@
 // CHECK lines that were pasted without the test's own code.
-import { describedLines } from '../checks/described-code.ts';
+import { describedLines, undefinedNumbers } from '../checks/described-code.ts';
+import type { DescribedLine } from '../checks/described-code.ts';
 import { directivesIn, sectionsOf } from '../checks/directives.ts';
 import type { Directive, Section } from '../checks/directives.ts';
 import { isCode } from './code.ts';
@@ -24,7 +25,7 @@ export function describedRegions(pasted: readonly Line[], notes: Notes): Region[
 
   const sections = sectionsOf(directives).flatMap(byPrefix);
   const regions = sections.flatMap(({ name, directives: own }): Region[] => {
-    const code = describedLines(own);
+    const code = withPhiClasses(describedLines(own));
     const vague = code.find(({ isVague }) => isVague);
     if (vague) notes.add(vague, 'a pattern here does not say what it stands for: spell it out');
     if (code.every(({ text }) => STRUCTURE.test(text))) return [];
@@ -35,6 +36,17 @@ export function describedRegions(pasted: readonly Line[], notes: Notes): Region[
     ];
   });
   return regions.length > 0 ? regions : undefined;
+}
+
+/** A stand-in needs a class or a bank, and an operand of a phi can have that of its result. */
+function withPhiClasses(lines: readonly DescribedLine[]): DescribedLine[] {
+  const loose = new Set(undefinedNumbers(lines));
+  return lines.map((line) => {
+    const kind = /^%\w+(:\w+)\S* = (?:G_)?PHI /.exec(line.text)?.[1];
+    return kind
+      ? { ...line, text: line.text.replace(/%\d+\b(?![:.])/g, (name) => (loose.delete(name) ? name + kind : name)) }
+      : line;
+  });
 }
 
 /** Where a label's prefix is mixed with others, it is common to them, and each of those is one version of the code. */

@@ -2,6 +2,7 @@
 import type { MirCode } from '../../driver/code.ts';
 import { INPUT } from '../../driver/stages.ts';
 import type { MachineFunction } from '../../mir/function.ts';
+import type { VirtualRegister } from '../../mir/registers.ts';
 import { describedLines, undefinedNumbers } from '../../syntax/checks/described-code.ts';
 import type { DescribedLine } from '../../syntax/checks/described-code.ts';
 import type { Directive } from '../../syntax/checks/directives.ts';
@@ -38,7 +39,8 @@ export function expectedTimeline(
 ): { timeline: Timeline; diagnostics: Diagnostic[] } | undefined {
   const { target } = setting;
   let lines = describedLines(directives);
-  if (lines.every(({ text }) => STRUCTURE.test(text))) return undefined;
+  // A pass may leave nothing, but lines written by hand that name no instruction are about something else.
+  if (lines.length === 0 || (!isGenerated && lines.every(({ text }) => STRUCTURE.test(text)))) return undefined;
   if (undefinedNumbers(lines).length > 0)
     lines = describedLines(
       directives,
@@ -68,6 +70,8 @@ export function expectedTimeline(
 
   const start = tracedTimeline(input, [], setting);
   const prefixes = [...new Set(directives.map(({ prefix }) => prefix))].join(' and ');
+  const links = once(() => linksBetween(input.fn, fn, target));
+  const earlierNames = once(() => new Map(heirsOf(input.fn, fn, links()).map(([old, heir]) => [heir.name, old.name])));
   const snapshot: Snapshot = {
     ...firstState({ language: 'mir', fn }),
     key: KEY,
@@ -79,7 +83,8 @@ export function expectedTimeline(
     },
     passes,
     previous: start.snapshots[0],
-    links: once(() => linksBetween(input.fn, fn, target)),
+    links,
+    inEarlierNames: (text) => text.replace(/%\w+/g, (name) => earlierNames().get(name) ?? name),
     stop: () => undefined,
     isIdle: () => false,
     trace: () => undefined,
@@ -130,16 +135,26 @@ function aliasesFor(
   expected: MachineFunction,
   target: Subtarget,
 ): Map<string, string> {
-  const byId = new Map(expected.instructions.map((instruction) => [instruction.id, instruction]));
-  const links = linksBetween(input, expected, target).filter(({ kind }) => kind === 'same');
-  const heirs = new Map(links.map(({ before, after }) => [before, byId.get(after!)]));
-  const registers = new Map(input.registers.map((register) => [`%${register.llcNumber ?? register.id}`, register]));
-  return new Map(
-    numbers.flatMap((number): [string, string][] => {
-      const register = registers.get(number);
-      const definition = register?.definition;
-      const heir = definition && heirs.get(definition.id)?.results[definition.results.indexOf(register)];
-      return heir?.isVirtual ? [[number, heir.name]] : [];
-    }),
+  const heirs = heirsOf(input, expected, linksBetween(input, expected, target));
+  const aliases = heirs.map(([old, heir]): [string, string] => [`%${old.llcNumber ?? old.id}`, heir.name]);
+  return new Map(aliases.filter(([number]) => numbers.includes(number)));
+}
+
+/** The results of each instruction that is still there, as the input and the lines have them. */
+function heirsOf(
+  input: MachineFunction,
+  expected: MachineFunction,
+  links: readonly Link[],
+): [VirtualRegister, VirtualRegister][] {
+  const [earlier, later] = [input, expected].map(
+    (fn) => new Map(fn.instructions.map(({ id, results }) => [id, results])),
   );
+  return links
+    .filter(({ kind }) => kind === 'same')
+    .flatMap(({ before, after }) =>
+      earlier.get(before!)!.flatMap((old, place): [VirtualRegister, VirtualRegister][] => {
+        const heir = later.get(after!)![place];
+        return old.isVirtual && heir?.isVirtual ? [[old, heir]] : [];
+      }),
+    );
 }
