@@ -86,12 +86,16 @@ function plainest(mnemonic: string, forms: readonly Form[]): Form {
 }
 
 /** The assembler's complaint about a bare mnemonic says whether the GPU has it. */
-function lackedBy(gpu: string, mnemonics: readonly string[]): Set<string> {
-  const { stderr } = spawnSync('llvm-mc-22', ['-triple=amdgcn', `-mcpu=${gpu}`, '-filetype=null'], {
-    input: mnemonics.join('\n'),
-    encoding: 'utf8',
-    maxBuffer: 2 ** 28,
-  });
+function lackedBy(gpu: string, features: string, mnemonics: readonly string[]): Set<string> {
+  const { stderr } = spawnSync(
+    'llvm-mc-22',
+    ['-triple=amdgcn', `-mcpu=${gpu}`, `-mattr=${features}`, '-filetype=null'],
+    {
+      input: mnemonics.join('\n'),
+      encoding: 'utf8',
+      maxBuffer: 2 ** 28,
+    },
+  );
   const complaints = stderr.matchAll(/^<stdin>:(\d+):\d+: error: .*(?:not supported|invalid instruction)/gm);
   return new Set([...complaints].map(([, line]) => mnemonics[Number(line) - 1]));
 }
@@ -107,10 +111,16 @@ export function compactMnemonics(specimens: readonly Specimen[]): Record<string,
     }
   }
   const names = [...byMnemonic.keys()].sort();
-  const lacks = GPUS.map(({ name }) => lackedBy(name, names));
+  const lacks = GPUS.map(({ name, generation }) =>
+    (generation < 11 ? [''] : ['+real-true16', '-real-true16']).map((features) => lackedBy(name, features, names)),
+  );
+  const gpusWith = (mnemonic: string): string[] =>
+    GPUS.filter((_, index) => !lacks[index].every((lacked) => lacked.has(mnemonic))).map(({ name }) => name);
   const gpuSets = new Pool();
   const mnemonics = names.flatMap((mnemonic) => {
-    const gpus = GPUS.filter((_, index) => !lacks[index].has(mnemonic)).map(({ name }) => name);
+    // Some operations can only be the second of a pair, and the assembler does not know them alone.
+    const isSecond = mnemonic.startsWith('v_dual_') && gpusWith(mnemonic).length === 0;
+    const gpus = gpusWith(isSecond ? 'v_dual_mov_b32' : mnemonic);
     if (gpus.length === 0) return [];
     const forms = byMnemonic.get(mnemonic)!.flatMap((alike) => {
       const { roles, opcode } = plainest(mnemonic, alike);

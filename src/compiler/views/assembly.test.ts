@@ -56,6 +56,8 @@ describe('what an instruction reads', () => {
     ['gfx900', 'v_fma_f16 v0, v1, v2, v3 op_sel:[0,0,0,1]', 'v0 v1 v2 v3'],
     ['gfx1100', 'v_add_f16_e32 v0.h, v1.l, v2.h', 'v0 v1 v2'],
     ['gfx1100', 'v_dual_mov_b32 v0, v1 :: v_dual_fmac_f32 v3, v2, v2', 'v1 v2 v3'],
+    ['gfx1100', 'v_dual_mov_b32 v1, v3 :: v_dual_and_b32 v0, v1, v2', 'v1 v2 v3'],
+    ['gfx1200', 'v_mov_b16_e32 v0.l, v1.h', 'v0 v1'],
     ['gfx900', 'global_atomic_add v0, v[2:3], v1, off glc', 'v1 v2 v3'],
     ['gfx900', 'global_atomic_add v[2:3], v1, off', 'v0 v1 v2 v3'],
     ['gfx900', 'buffer_load_dword v[0:1], v2, s[0:3], 0 offen tfe', 'v0 v1 v2'],

@@ -119,7 +119,7 @@ body: |
     '/src/grün.c:6',
   ]);
   expect(input.source.peak.none).toMatchObject([{ registers: 2, variable: 'wide', line: { line: 2 } }]);
-  expect(lineOf(listingOf(source, 'select'), 'V_XOR')).toBe('/src/grün.c:4');
+  expect(lineOf(listingOf(source.replace(/.*DBG_VALUE.*\n/, ''), 'select'), 'V_XOR')).toBe('/src/grün.c:4');
 });
 
 test('LLVM IR hands its lines to the code that is made of it', () => {

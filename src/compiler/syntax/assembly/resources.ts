@@ -54,7 +54,9 @@ export function applyResources(fn: MachineFunction, declarations: Declarations):
     number('.max_flat_workgroup_size'),
   ];
   const sizes = fixedSize ? `${fixedSize},${fixedSize}` : largest && `1,${largest}`;
-  const vgpr = resource('num_vgpr', 'NumVgprs');
+  // Only the comment counts the registers of a shader's unused arguments.
+  const counted = [resource('num_vgpr'), number('NumVgprs')].filter((count) => count !== undefined);
+  const vgpr = counted.length > 0 ? Math.max(...counted) : undefined;
   fn.ir = {
     ...DEFAULT_IR_FUNCTION,
     callingConvention: isKernel(name, declarations) ? 'amdgpu_kernel' : 'ccc',
