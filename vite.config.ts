@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { brotliDecompressSync } from 'node:zlib';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin, runnerImport } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
@@ -49,6 +51,13 @@ const onDemand: Plugin = {
   },
 };
 
+/** A log repeats itself, so the recorded ones are kept compressed. */
+const recordings: Plugin = {
+  name: 'recordings',
+  load: (id) =>
+    id.endsWith('.br') ? `export default ${JSON.stringify(brotliDecompressSync(readFileSync(id)).toString())};` : undefined,
+};
+
 /** Has Chromium compile the editor's functions in the background as it loads, and not during the first key. */
 function compileHint({ name }: { name: string }): string {
   return name === 'CodeEditor' ? '//# allFunctionsCalledOnLoad' : '';
@@ -61,6 +70,7 @@ export default defineConfig({
     contentSecurityPolicy,
     opening,
     stageNames,
+    recordings,
     VitePWA({
       injectRegister: false,
       manifest: {
@@ -71,6 +81,7 @@ export default defineConfig({
       },
       workbox: {
         globPatterns: ['**/*.{html,js,css,ttf}'],
+        globIgnores: ['**/run-{scheduler,spills,assembly}-*.js'],
         maximumFileSizeToCacheInBytes: 8 * 1024 * 1024,
         clientsClaim: true,
         // Other pages may be hosted below the playground's path.

@@ -50,6 +50,7 @@ describe('the permalink', () => {
     { kind: 'register', name: '$sgpr4_sgpr5' },
     { kind: 'peak', side: 'after', file: 'vgpr' },
     { kind: 'compared', stage: 'select', id: 0 },
+    { kind: 'instruction', stage: 'si-fold-operands.2', id: 4 },
   ])('keeps the selection %o', (selection) => {
     expect(decodePermalink(encodePermalink({ source: '', selection }))).toEqual({ source: '', selection });
   });
@@ -72,7 +73,7 @@ describe('the permalink', () => {
   });
 
   it('ignores unknown keys and unreadable options', () => {
-    expect(decodePermalink(`v=1&src=${PACKED}&colour=red&stage=lunch&step=-1&sel=x&opt=2`)).toEqual({ source: SOURCE });
+    expect(decodePermalink(`v=1&src=${PACKED}&colour=red&stage=at+noon&step=-1&sel=x&opt=2`)).toEqual({ source: SOURCE });
   });
 
   it('reads the negated number of a line of LLVM IR as that line', () => {

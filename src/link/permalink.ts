@@ -2,7 +2,7 @@
 import { STAGE_KEYS } from '../compiler/driver/stage-names.ts';
 import type { BankSelector, CompileRequest, StageId } from '../compiler/views/types.ts';
 import { LinkError, packText, unpackText } from './packed-text.ts';
-import { formatSelection, oneOf, parseSelection, type Selection, wholeNumber } from './selection.ts';
+import { formatSelection, oneOf, parseSelection, type Selection, stageKey, wholeNumber } from './selection.ts';
 
 const VERSION = 1;
 
@@ -11,6 +11,8 @@ export const BANK_SELECTORS = ['classic', 'uniformity'] as const satisfies reado
 /** How the source is compiled and what is on show. Whatever is left out follows from the source. */
 export interface ViewOptions extends Omit<CompileRequest, 'source'> {
   readonly stage?: StageId;
+  /** The pass of a log that stands on the left, in place of the one before `stage`. */
+  readonly base?: StageId;
   /** How many of the stage's rewrites are done. */
   readonly step?: number;
   /** A second GPU, or a bank selector. */
@@ -79,6 +81,7 @@ export function encodeOptions(options: ViewOptions): string {
     opt: options.optimizes === undefined ? undefined : Number(options.optimizes),
     from: options.from,
     stage: options.stage,
+    base: options.base,
     step: options.step,
     compare: options.compare,
     sel: options.selection && formatSelection(options.selection),
@@ -99,7 +102,8 @@ export function decodeOptions(query: string): ViewOptions {
     banks: oneOf(BANK_SELECTORS, given.banks),
     optimizes: given.opt === '1' ? true : given.opt === '0' ? false : undefined,
     from: oneOf(STAGE_KEYS, given.from),
-    stage: oneOf(STAGE_KEYS, given.stage),
+    stage: stageKey(given.stage),
+    base: stageKey(given.base),
     step: wholeNumber(given.step),
     compare: given.compare || undefined,
     selection: parseSelection(given.sel ?? ''),

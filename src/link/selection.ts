@@ -1,5 +1,4 @@
 // What is picked on the page, and its spelling in a link.
-import { STAGE_KEYS } from '../compiler/driver/stage-names.ts';
 import type { Pool, RegisterFile, StageId } from '../compiler/views/types.ts';
 
 /** The left and right halves of the diagrams. In a comparison, `after` is the second GPU or bank selector. */
@@ -47,6 +46,11 @@ export function oneOf<Word extends string>(words: readonly Word[], text: string 
 
 export function wholeNumber(text: string | undefined): number | undefined {
   return text !== undefined && /^\d{1,9}$/.test(text) ? Number(text) : undefined;
+}
+
+/** A log names its own passes, so any word may be a key. */
+export function stageKey(text: string | undefined): StageId | undefined {
+  return /^[\w-]+(?:\.\d+)?$/.test(text ?? '') ? text : undefined;
 }
 
 export function formatSelection(selection: Selection): string {
@@ -99,7 +103,7 @@ export function parseSelection(text: string): Selection | undefined {
     }
     case 'instruction':
     case 'compared': {
-      const [stage, last] = [oneOf(STAGE_KEYS, parts.slice(0, -1).join('.')), parts.at(-1)];
+      const [stage, last] = [stageKey(parts.slice(0, -1).join('.')), parts.at(-1)];
       // Version 1 also has a line of LLVM IR as its negated number.
       if (stage && last?.startsWith('-')) return parseSelection(`line.${last.slice(1)}`);
       const id = wholeNumber(last);

@@ -114,6 +114,7 @@ function updateAddress(): void {
     draft: () => '',
     lesson: () => '',
     file: () => '',
+    log: () => '',
     link: () => encodePermalink({ source, ...options, selection }),
     example: () => [new URLSearchParams({ example: origin.id }), encodeOptions(options)].filter(Boolean).join('&'),
   };

@@ -5,6 +5,7 @@ import { type PackedScene, unpackScene } from '../worker/packed-scene.ts';
 import { isLong, type Scene } from '../worker/scene.ts';
 import { afterPaint } from './after-paint.ts';
 import { currentFocus } from './current-focus.ts';
+import { isLongLog, withProgress } from './long-log.ts';
 import { messageOf } from './notices.ts';
 import type { Opening } from './opening.ts';
 import { questionOf } from './question.ts';
@@ -78,6 +79,9 @@ async function compileLatest(): Promise<void> {
 /** Shows the picture as soon as there is one, and then the later stages as they come. Gives up on newer input. */
 async function compile(asked: State): Promise<Partial<State>> {
   const isWanted = (): boolean => !hasNewInput(useStore.getState(), asked);
+  const { source } = asked;
+  if (isLongLog(source) && source !== asked.latest?.request.source)
+    await withProgress('Finding the passes', (onProgress) => engine.ask((api) => api.indexLog({ source }, onProgress)));
   let scene = await fetchScene(asked);
   while (scene.pending.length > 0 && isWanted()) {
     useStore.setState({ ...accept(scene, asked), isFillingIn: true });
@@ -93,7 +97,7 @@ async function compile(asked: State): Promise<Partial<State>> {
 
 function isEditingSlowText({ source, shown, latest }: State): boolean {
   const isSlow = (shown?.picture?.panes.after.listing.rows.length ?? 0) > SLOW_ROWS;
-  return isSlow && source !== latest?.request.source;
+  return isSlow && !isLongLog(source) && source !== latest?.request.source;
 }
 
 async function waitForPause(): Promise<void> {

@@ -1,18 +1,18 @@
 // Opening things: examples, drafts and files.
-import { requireText } from '../compiler/syntax/require-text.ts';
 import { EXAMPLES, LISTED_EXAMPLES, loadIrKernel } from '../examples/index.ts';
 import { isLessonText } from '../link/lesson-link.ts';
 import { LOCAL_SITE } from '../link/local-site.ts';
 import { isOpenedByCommand } from '../link/opened-file.ts';
-import { MAX_UNPACKED_BYTES } from '../link/packed-text.ts';
 import { decodeStoredOptions, encodePermalink, type Permalink } from '../link/permalink.ts';
 import { saveNow } from './autosave.ts';
 import { unshelve, useShelf } from './draft-shelf.ts';
 import { type Draft, draftName, newDraftId } from './drafts.ts';
 import { goToLesson, isHandInText, openAnswers } from './lesson-place.ts';
+import { isLongLog, withProgress } from './long-log.ts';
 import { messageOf, notify } from './notices.ts';
+import { readFile } from './read-file.ts';
 import { baseName, filesIn, pickFile, supplySources } from './source-files.ts';
-import { openDocument, type State, useStore } from './store.ts';
+import { configure, openDocument, type State, useStore } from './store.ts';
 
 export function openExample(id: string, options = {}): void {
   const example = LISTED_EXAMPLES.find((each) => each.id === id);
@@ -49,10 +49,15 @@ export async function openFile(file: File): Promise<void> {
   const named = filesIn(useStore.getState().shown?.picture).find((name) => baseName(name) === file.name);
   if (named !== undefined) return openSourceFile(file, named);
   await withTextOf(file, (source) => {
-    if (isLessonText(source)) goToLesson({ text: source });
+    if (isLongLog(source)) openDocument({ kind: 'log', id: '', title: file.name }, source);
+    else if (isLessonText(source)) goToLesson({ text: source });
     else if (isHandInText(source)) openAnswers(file);
     else openDocument({ kind: 'draft', id: newDraftId(), title: file.name }, source);
   });
+}
+
+export function compareWithFile(file: File): Promise<void> {
+  return withTextOf(file, (source) => configure({ rival: { title: file.name, source }, base: undefined, compare: undefined }));
 }
 
 /** `path` is the name that the code has for it. */
@@ -65,8 +70,7 @@ export function openSourceFile(file: File, path: string): Promise<void> {
 
 async function withTextOf(file: File, open: (text: string) => void): Promise<void> {
   try {
-    if (file.size > MAX_UNPACKED_BYTES) throw new Error('it is larger than the limit of 16 MB');
-    open(requireText(await file.text()));
+    open(await readFile(file));
   } catch (error) {
     notify({ topic: 'open', tone: 'error', message: `${file.name} was not opened: ${messageOf(error)}.` });
   }

@@ -1,5 +1,6 @@
 // Settings belong to a file, so another file that is pasted over the whole text starts without them.
-import { editSource, type State, useStore } from './store.ts';
+import { isLongLog } from './long-log.ts';
+import { editSource, openDocument, type State, useStore } from './store.ts';
 
 /** What tells a file from another version of itself: its commands, its functions and its GPU. */
 const OUTLINE = /\bllc[ -].*|^name:.*|^define [^@\n]*@[^(\n]*|"target-cpu"="[^"\n]*"/gm;
@@ -12,8 +13,15 @@ function outlineOf(source: string): string {
   return (source.match(OUTLINE) ?? []).map((part) => part.trim()).join('\n');
 }
 
+/** The draft that it was pasted over stays as it was. */
+export function openPastedLog(source: string): void {
+  openDocument({ kind: 'log', id: '', title: 'Pasted log' }, source);
+}
+
 /** For an edit in the editor. `inserted` is what was typed or pasted. */
 export function enterText(source: string, inserted: string): void {
+  // Not while the editor is in the middle of its change.
+  if (isLongLog(source)) return queueMicrotask(() => openPastedLog(source));
   const earlier = useStore.getState();
   editSource(source);
   // A lesson's settings are its step's.

@@ -22,7 +22,7 @@ export function questionOf(
       ? { stage, side: 'after', instruction: id }
       : { stage: picture.stage.id, side, instruction: id, stepCount: picture.step, step };
   const { author } = picture.kind === 'comparison' ? pane.stage : picture.stage;
-  const hasAccount = author !== 'input' && !stop && (id ?? step) !== undefined;
+  const hasAccount = author !== 'input' && author !== 'llc itself' && !stop && (id ?? step) !== undefined;
   return {
     request: { ...scene.request, ...pane.overrides },
     account: hasAccount ? account : undefined,

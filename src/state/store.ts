@@ -3,25 +3,25 @@ import { create } from 'zustand';
 import type { StageId, StageSummary } from '../compiler/views/types.ts';
 import type { ViewOptions } from '../link/permalink.ts';
 import type { Selection } from '../link/selection.ts';
-import type { Details, Scene } from '../worker/scene.ts';
+import type { Details, Rival, Scene } from '../worker/scene.ts';
 import { newDraftId } from './drafts.ts';
 import type { Focus } from './focus.ts';
 
 /** Where the text on show came from. Editing turns it into a draft, unless it is a lesson's. */
 export interface Origin {
-  readonly kind: 'example' | 'link' | 'draft' | 'lesson' | 'file';
+  readonly kind: 'example' | 'link' | 'draft' | 'lesson' | 'file' | 'log';
   readonly id: string;
   readonly title: string;
 }
 
-export type Panel = 'registers' | 'waves' | 'graph' | 'run' | 'version';
+export type Panel = 'passes' | 'registers' | 'waves' | 'graph' | 'run' | 'version';
 
 export interface State {
   readonly source: string;
   readonly origin: Origin;
   /** Counts the documents opened, so that the editor can tell a new document from an edit. */
   readonly openCount: number;
-  readonly options: Omit<ViewOptions, 'selection'>;
+  readonly options: Omit<ViewOptions, 'selection'> & { readonly rival?: Rival };
   readonly selection: Selection | undefined;
   readonly panel: Panel;
   readonly isEmbedded: boolean;
@@ -110,7 +110,7 @@ function withoutOverruled(options: State['options'], earlier: string, source: st
 }
 
 /** For settings that change what is compiled. */
-export function configure(changes: Omit<ViewOptions, 'selection' | 'step'>): void {
+export function configure(changes: Omit<State['options'], 'step'>): void {
   useStore.setState(({ options, selection }) => ({
     options: { ...options, ...changes, step: undefined },
     selection: 'functionName' in changes ? undefined : withoutIds(selection),

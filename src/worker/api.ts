@@ -5,6 +5,7 @@ import { markAnswer } from '../lessons/marking.ts';
 import { advanceScene, sketchScene } from './build-scene.ts';
 import { compilationOf } from './compilations.ts';
 import { completion, hover } from './language.ts';
+import { course, excerpt, indexLog, passes } from './logs.ts';
 import { type PackedScene, packScene } from './packed-scene.ts';
 import type { Details, Question, SceneRequest } from './scene.ts';
 import { stageExports } from './stage-exports.ts';
@@ -35,6 +36,10 @@ export const api = {
     compilationOf(request).runs.compareVersion(text),
   startingPoint: (request: CompileRequest, stage: StageId): string => compilationOf(request).runs.startingPoint(stage),
   stageExports,
+  indexLog,
+  passes,
+  course,
+  excerpt,
 };
 
 export type Api = typeof api;

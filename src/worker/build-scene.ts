@@ -1,12 +1,16 @@
 import { greatest } from 'd3-array';
+import { START_OF_TEXT } from '../compiler/syntax/diagnostics.ts';
 import { ancestorsOf } from '../compiler/views/lineage.ts';
 import type { Journey } from '../compiler/views/journey.ts';
-import type { CompileRequest, Listing, Rewrite, StageId, StageSummary, StageView } from '../compiler/views/types.ts';
+import type { CompileRequest, Rewrite, StageId, StageSummary, StageView } from '../compiler/views/types.ts';
 import { BANK_SELECTORS } from '../link/permalink.ts';
 import { oneOf, type Selection } from '../link/selection.ts';
 import { matchRows } from './comparison.ts';
-import { compilationOf } from './compilations.ts';
-import type { Featured, Pane, Picture, Progress, RowLink, Scene, SceneRequest, Sides } from './scene.ts';
+import { compilationOf, keepRival } from './compilations.ts';
+import { filesPicture, pairPicture } from './distant-pictures.ts';
+import { linksByRow, paneOf, relativesOf } from './panes.ts';
+import { isLog } from './scene.ts';
+import type { Featured, Pane, Picture, Progress, Scene, SceneRequest, Sides } from './scene.ts';
 
 const INTEREST = { same: 0, removed: 0.5, changed: 1, added: 1, rewritten: 1, folded: 2 };
 
@@ -14,9 +18,9 @@ const INTEREST = { same: 0, removed: 0.5, changed: 1, added: 1, rewritten: 1, fo
 const SLICE_MILLISECONDS = 20;
 
 /** With every stage run. */
-export function buildScene({ stage, step, compare, selection, ...request }: SceneRequest): Scene {
+export function buildScene(request: SceneRequest): Scene {
   const { suggestedStage } = compilationOf(request).result;
-  return sketchScene({ ...request, stage: stage ?? suggestedStage, step, compare, selection });
+  return sketchScene({ ...request, stage: request.stage ?? suggestedStage });
 }
 
 /**
@@ -24,9 +28,10 @@ export function buildScene({ stage, step, compare, selection, ...request }: Scen
  * `guess` stands in for it.
  */
 export function sketchScene(
-  { stage: wanted, step, compare, selection, ...request }: SceneRequest,
+  { stage: wanted, base, step, compare, rival: file, selection, ...request }: SceneRequest,
   guess?: StageId,
 ): Scene {
+  keepRival(file?.source);
   const compilation = compilationOf(request);
   if (compilation.timeline.snapshots.length === 0) return { request, ...progressOf(request), picture: undefined };
   // A log's passes and our own stages have different keys.
@@ -34,6 +39,21 @@ export function sketchScene(
     key && compilation.timeline.rankOf(key) !== undefined ? key : undefined;
   const likely = compilation.pending.length > 0 ? (ifKnown(guess) ?? compilation.focus) : undefined;
   const stage = compilation.nearestStage(ifKnown(wanted) ?? likely ?? compilation.result.suggestedStage!);
+  if (file) {
+    const overrides = { source: file.source, functionName: compilation.reading.settings.functionName };
+    const journeys = { before: compilation, after: compilationOf({ ...request, ...overrides }) };
+    const picture = journeys.after.timeline.snapshots.length
+      ? filesPicture(journeys, file.title, overrides, stage, selection)
+      : stagePicture(compilation, stage, step, selection);
+    const progress = progressOf(request);
+    const cause = journeys.after.reading.diagnostics.at(0)?.message ?? 'it has no function';
+    const message = `${file.title} is not compared: ${cause}`;
+    const refusal = picture.kind === 'comparison' ? [] : [{ severity: 'error' as const, message, span: START_OF_TEXT }];
+    const result = { ...progress.result, diagnostics: [...progress.result.diagnostics, ...refusal] };
+    return { request, ...progress, result, picture };
+  }
+  const left = ifKnown(base) && isLog(compilation.resultSoFar()) ? compilation.nearestStage(base!) : stage;
+  if (left !== stage) return { request, ...progressOf(request), picture: pairPicture(compilation, left, stage, selection) };
   const rival = rivalOf(request, compare);
   const picture = rival?.compilation.timeline.snapshots.length
     ? comparisonPicture({ before: compilation, after: rival.compilation }, rival.overrides, stage, selection)
@@ -68,6 +88,7 @@ function progressOf(request: CompileRequest, compare?: string): Progress {
     author,
     hidesWhenIdle,
   }));
+  if (isLog(result)) return { result, pending, verdicts: {} };
   if (pending.length > 0 || !runs.isTooLong) return { result, pending };
   return { result, pending, verdicts: Object.fromEntries(result.stages.map(({ id }) => [id, runs.verdict(id)])) };
 }
@@ -89,9 +110,10 @@ function stagePicture(compilation: Journey, stage: StageSummary, wantedStep?: nu
   const earlier = stages[stages.indexOf(stage) - 1] as StageSummary | undefined;
   const step = wantedStep === undefined || stage.stepCount === 0 ? undefined : Math.min(wantedStep, stage.stepCount);
   const view = compilation.view(stage.id, step);
+  const isPass = earlier && stage.language !== 'assembly' && !stage.label.startsWith('Input of ');
   const title = step === undefined ? `After ${stage.label}` : `After ${step} of ${stage.stepCount} rewrites`;
-  const after: Pane = { title: earlier ? title : stage.label, stage, listing: view.after };
-  const before: Pane = earlier ? { title: `Before ${stage.label}`, stage: earlier, listing: view.before } : after;
+  const after = paneOf(compilation, stage, isPass ? title : stage.label, view.after);
+  const before = earlier ? paneOf(compilation, earlier, `Before ${stage.label}`, view.before) : after;
   const sharesIds = before.stage.language === stage.language;
   const featured = step === undefined ? mostTelling(view, sharesIds) : view.steps[step - 1];
   const relatives = relativesOf(compilation, selection, 'instruction');
@@ -105,6 +127,7 @@ function stagePicture(compilation: Journey, stage: StageSummary, wantedStep?: nu
     outline: view.outline,
     featured: featured && featureOf(featured, view, sharesIds),
     relatives: { before: relatives(before.stage.id), after: relatives(stage.id) },
+    inferred: earlier && stage.author === 'llc itself' ? compilation.changes(stage.id) : undefined,
   };
 }
 
@@ -119,7 +142,7 @@ function comparisonPicture(
     const view = compilation.view(compilation.nearestStage(stage.id).id);
     const name = overrides.banks ? `${settings.banks} selector` : settings.cpu;
     const title = view.stage.author === 'input' ? `${name}, input` : `${name}, after ${view.stage.label}`;
-    return { title, stage: view.stage, listing: view.after };
+    return paneOf(compilation, view.stage, title, view.after);
   });
   return {
     kind: 'comparison',
@@ -135,26 +158,6 @@ function comparisonPicture(
       after: relativesOf(compilations.after, selection, 'compared')(after.stage.id),
     },
   };
-}
-
-function relativesOf(
-  compilation: Journey,
-  selection: Selection | undefined,
-  kind: 'instruction' | 'compared',
-): (stage: StageId) => number[] {
-  if (selection?.kind !== kind || !compilation.result.stages.some(({ id }) => id === selection.stage)) return () => [];
-  const { stages } = compilation.history(selection.stage, selection.id);
-  return (wanted) => stages.find(({ stage }) => stage === wanted)?.instructions.map(({ id }) => id) ?? [];
-}
-
-function linksByRow({ before, after, links }: StageView): RowLink[] {
-  const [rowBefore, rowAfter] = [rowFinder(before), rowFinder(after)];
-  return links.map((link) => ({ ...link, before: rowBefore(link.before), after: rowAfter(link.after) }));
-}
-
-function rowFinder({ rows }: Listing): (id: number | undefined) => number | undefined {
-  const rowOf = new Map(rows.map(({ id }, row) => [id, row]));
-  return (id) => (id === undefined ? undefined : rowOf.get(id));
 }
 
 /**

@@ -7,13 +7,19 @@ import type { CompileRequest } from '../compiler/views/types.ts';
 const KEPT = 2;
 
 const memory = new SourceMemory();
-let source: string | undefined;
-const recent = new Map<string, Journey>();
+/** The newest last. */
+let recent: { readonly source: string; readonly key: string; readonly compilation: Journey }[] = [];
+let rivalSource: string | undefined;
+
+/** Compilations of this text outlast a question about another, and the other way round. */
+export function keepRival(source: string | undefined): void {
+  rivalSource = source;
+}
 
 /** Every call to the worker names its request, so that a fresh worker can take over at any time. */
 export function compilationOf(request: CompileRequest): Journey {
-  if (request.source !== source) recent.clear();
-  source = request.source;
+  const { source } = request;
+  if (source !== rivalSource) recent = recent.filter((each) => each.source === source || each.source === rivalSource);
   const key = JSON.stringify([
     request.cpu,
     request.features,
@@ -23,9 +29,11 @@ export function compilationOf(request: CompileRequest): Journey {
     request.optimizes,
     request.from,
   ]);
-  const compilation = recent.get(key) ?? journeyOf(request, memory);
-  recent.delete(key);
-  recent.set(key, compilation);
-  if (recent.size > KEPT) recent.delete([...recent.keys()][0]);
-  return compilation;
+  const entry = recent.find((each) => each.key === key && each.source === source) ?? {
+    source,
+    key,
+    compilation: journeyOf(request, memory),
+  };
+  recent = [...recent.filter((each) => each !== entry), entry].slice(-KEPT);
+  return entry.compilation;
 }

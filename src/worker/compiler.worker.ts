@@ -1,10 +1,16 @@
 import { expose } from 'comlink';
-import { api } from './api.ts';
+import { type Api, api } from './api.ts';
+import { type Parcel, receiver } from './long-texts.ts';
 import { withCodeLoaded } from './on-demand.ts';
 
-const patiently =
-  (call: (...args: never[]) => unknown) =>
-  (...args: never[]): Promise<unknown> =>
-    withCodeLoaded(() => call(...args));
+const receive = receiver();
 
-expose(Object.fromEntries(Object.entries(api).map(([name, call]) => [name, patiently(call)])));
+/** `onProgress` comes apart from the other arguments, since only a whole argument can be a proxy. */
+function call(name: keyof Api, parcel: Parcel, onProgress?: (share: number) => void): Promise<unknown> {
+  const run = api[name] as (...args: unknown[]) => unknown;
+  return receive(parcel, (args) => withCodeLoaded(() => run(...args, ...(onProgress ? [onProgress] : []))));
+}
+
+export type Call = typeof call;
+
+expose(call);

@@ -1,6 +1,8 @@
 // The page's end of the worker. It outlives any one worker: a crashed or stuck one is replaced.
-import { type Remote, wrap } from 'comlink';
+import { proxy, type Remote, wrap } from 'comlink';
 import type { Api } from './api.ts';
+import type { Call } from './compiler.worker.ts';
+import { sender } from './long-texts.ts';
 
 const TIME_LIMIT_SECONDS = 60;
 
@@ -51,7 +53,7 @@ class Engine {
 
   private connect(): Connection {
     const worker = this.startWorker();
-    const api = wrap<Api>(worker);
+    const api = apiOf(worker);
     const connection: Connection = {
       api,
       ready: api.ready().then(() => (connection.hasStarted = true)),
@@ -70,6 +72,18 @@ class Engine {
     });
     return connection;
   }
+}
+
+/** A function among the arguments hears of progress. */
+function apiOf(worker: Worker): Remote<Api> {
+  const [call, send] = [wrap<Call>(worker), sender()];
+  const methodNamed =
+    (name: keyof Api) =>
+    (...args: unknown[]): Promise<unknown> => {
+      const listener = typeof args.at(-1) === 'function' ? proxy(args.pop() as (share: number) => void) : undefined;
+      return send(args, (parcel) => call(name, parcel, listener));
+    };
+  return new Proxy({} as Remote<Api>, { get: (_, name) => methodNamed(name as keyof Api) });
 }
 
 const startWorker = (): Worker => new Worker(new URL('./compiler.worker.ts', import.meta.url), { type: 'module' });

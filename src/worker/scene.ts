@@ -17,7 +17,13 @@ import type {
 import type { Permalink } from '../link/permalink.ts';
 import type { Side } from '../link/selection.ts';
 
-export type SceneRequest = Omit<Permalink, 'embed'>;
+/** A second log or assembly file, to compare with. No link or draft holds it. */
+export interface Rival {
+  readonly title: string;
+  readonly source: string;
+}
+
+export type SceneRequest = Omit<Permalink, 'embed'> & { readonly rival?: Rival };
 
 export type Sides<Value> = Readonly<Record<Side, Value>>;
 
@@ -56,6 +62,12 @@ export interface Picture {
   readonly featured: Featured | undefined;
   /** The relatives here of an instruction that was selected in another stage, by id. */
   readonly relatives: Sides<readonly number[]>;
+  /** Set where the links are inferred from the code, and no rule is known: what differs, in sentences. */
+  readonly inferred?: readonly string[];
+}
+
+export function isLog(result: Pick<CompileResult, 'stages'> | undefined): boolean {
+  return result?.stages[0]?.author === 'llc itself';
 }
 
 export interface Featured {
@@ -76,6 +88,8 @@ export interface Pane {
   /** The stage whose output it shows. */
   readonly stage: StageSummary;
   readonly listing: Listing;
+  /** What its figures take for granted. */
+  readonly assumptions: readonly string[];
   /** In the second column of a comparison: what it changes in the request. */
   readonly overrides?: Partial<CompileRequest>;
 }

@@ -6,10 +6,12 @@ import { figuresAfter } from './pass-figures.ts';
 import type { CodeFigures } from './pass-figures.ts';
 import type { Link, Listing, StageView } from './types.ts';
 
+type Sides = Pick<StageView, 'before' | 'after' | 'links'>;
+
 const NAMED_OPCODES = 3;
 
 /** A few short sentences. */
-export function changesOf(snapshot: Snapshot, timeline: Timeline, view: StageView): string[] {
+export function changesOf(snapshot: Snapshot, timeline: Timeline, view: Sides): string[] {
   const { previous } = snapshot;
   if (!previous) return [];
   const [before, after] = [previous, snapshot].map((each) => figuresAfter(each, timeline));
@@ -28,7 +30,7 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-function linkSentences({ links, before, after }: StageView): string[] {
+function linkSentences({ links, before, after }: Sides): string[] {
   const idsOf = (side: 'before' | 'after', ...kinds: Link['kind'][]): Set<number> =>
     new Set(links.flatMap((link) => (kinds.includes(link.kind) ? link[side]! : [])));
   const [removed, added] = [idsOf('before', 'removed', 'folded'), idsOf('after', 'added')];
@@ -49,7 +51,7 @@ function describe(ids: ReadonlySet<number>, { rows }: Listing): string {
   for (const { id, text } of rows) {
     if (!ids.has(id!)) continue;
     const code = text.replace(/^[^"]*? = |^\S+:$/, '');
-    const opcode = /^(?:[a-z-]+ )*([A-Z]\w*)/.exec(code)?.[1] ?? /^(?:tail )?([a-z]+) /.exec(code)?.[1] ?? 'label';
+    const opcode = /^(?:[a-z-]+ )*([A-Z]\w*)/.exec(code)?.[1] ?? /^(?:tail )?([a-z]\w*)/.exec(code)?.[1] ?? 'label';
     counts.set(opcode, (counts.get(opcode) ?? 0) + 1);
   }
   const commonest = [...counts].sort((a, b) => b[1] - a[1]).map(([opcode, count]) => `${count} ${opcode}`);

@@ -1,10 +1,11 @@
 import { FilePlus2, FolderOpen, Trash2 } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useEffect, useRef, useState } from 'react';
+import { type ClipboardEvent, lazy, type ReactNode, Suspense, useEffect, useRef, useState } from 'react';
 import { LISTED_EXAMPLES } from '../../examples/index.ts';
 import { afterPaint } from '../../state/after-paint.ts';
 import { deleteOpenDraft, openBlank, openFile } from '../../state/documents.ts';
 import { useShelf } from '../../state/draft-shelf.ts';
-import { enterText } from '../../state/pasting.ts';
+import { editedText, isLongLog } from '../../state/long-log.ts';
+import { enterText, openPastedLog } from '../../state/pasting.ts';
 import { configure, useStore } from '../../state/store.ts';
 import { IconButton } from '../controls/IconButton.tsx';
 import { Picker } from '../controls/Picker.tsx';
@@ -15,10 +16,21 @@ import { SourceFileView, SourceTabs, useFileOnShow } from './SourceFiles.tsx';
 import './editor.css';
 
 const CodeEditor = lazy(() => import('./CodeEditor.tsx').finally(startOffline));
+const LongLog = lazy(() => import('./LongLog.tsx'));
+
+/** Before the editor spends seconds on it. */
+function divertLongLog(event: ClipboardEvent): void {
+  const text = event.clipboardData.getData('text/plain');
+  if (!isLongLog(text)) return;
+  event.preventDefault();
+  event.stopPropagation();
+  openPastedLog(text);
+}
 
 export function EditorPane(): ReactNode {
   const mayLoad = useIsPastFirstDiagrams();
   const file = useFileOnShow();
+  const isLong = useStore(({ source }) => isLongLog(source));
   return (
     <section className="pane editor-pane" aria-label="Source">
       <EditorHead />
@@ -26,11 +38,12 @@ export function EditorPane(): ReactNode {
       <SourceTabs />
       <div className="editor-host">
         {/* It stays, with its undo history, under a source file. */}
-        <div className="editor-input" inert={file !== undefined}>
+        <div className="editor-input" inert={file !== undefined || isLong} onPasteCapture={divertLongLog}>
           <Boundary fallback={<PlainEditor />}>
             <Suspense fallback={<PlainEditor />}>{mayLoad ? <CodeEditor /> : <PlainEditor />}</Suspense>
           </Boundary>
         </div>
+        <Suspense>{isLong && file === undefined && <LongLog />}</Suspense>
         {file !== undefined && <SourceFileView name={file} />}
       </div>
       <Problems />
@@ -50,7 +63,7 @@ function useIsPastFirstDiagrams(): boolean {
 
 /** Stands in while Monaco loads, and if it cannot. */
 function PlainEditor(): ReactNode {
-  const source = useStore((state) => state.source);
+  const source = useStore((state) => editedText(state.source));
   return (
     <textarea
       className="plain-editor"
@@ -70,6 +83,7 @@ function EditorHead(): ReactNode {
     example: LISTED_EXAMPLES.find(({ id }) => id === origin.id)?.summary,
     lesson: 'Edits are kept with this step of the lesson.',
     link: 'Edits are kept as a draft.',
+    log: 'Too long for a draft: Export saves it.',
     file: 'Refreshed when the file is saved. Edits here are kept as a draft.',
     draft: isUnsaved ? 'Not saved: storage is full or blocked.' : 'Draft, saved in this browser.',
   };

@@ -3,6 +3,7 @@ import * as monaco from 'monaco-editor/editor';
 import { isAssemblyInstruction, REGISTER_TEXT } from '../../compiler/syntax/assembly/recognise.ts';
 import type { Diagnostic } from '../../compiler/views/types.ts';
 import { currentFocus } from '../../state/current-focus.ts';
+import { editedText } from '../../state/long-log.ts';
 import { enterText } from '../../state/pasting.ts';
 import { selectInSource } from '../../state/picked-values.ts';
 import { mirName, overlapsRegister } from '../../state/register-names.ts';
@@ -55,7 +56,8 @@ export function bindText(editor: Editor): Unbind {
       ?.run()
       .then(() => revealFocus(editor));
   };
-  const apply = ({ source, openCount, origin }: State): void => {
+  const apply = ({ source: whole, openCount, origin }: State): void => {
+    const source = editedText(whole);
     const earlier = known;
     known = { source, openCount, origin };
     if (source === earlier.source && openCount === earlier.openCount) return;

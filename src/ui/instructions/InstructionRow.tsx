@@ -7,6 +7,7 @@ import { classes } from '../classes.ts';
 import { tokenClasses, valueNamed } from '../mir-text/token-classes.ts';
 import { displayText, type Token, tokenize } from '../mir-text/tokens.ts';
 import { HANGING_INDENT, lineEnds, splitTokens } from '../mir-text/wrap.ts';
+import { describeSpill, spillsByRow } from '../registers/spills.ts';
 import { characterWidth } from './character-width.ts';
 import { type Column, LINE_HEIGHT, RIGHT_MARGIN, ROW_PADDING, TEXT_INSET } from './list-layout.ts';
 import type { Change } from './ribbons.ts';
@@ -46,12 +47,13 @@ export const InstructionRow = memo(function InstructionRow(props: Props): ReactN
   const defined = marksDivergence ? /^(?:[a-z-]+ )*(%[\w-]+)(?=.* = )/.exec(text)?.[1] : undefined;
   const isDivergent = defined === undefined ? undefined : valueNamed(listing, defined)?.isDivergent;
   const uniformity = isDivergent === undefined ? undefined : isDivergent ? 'divergent' : 'uniform';
+  const spill = spillsByRow(listing).get(row);
   return (
     <g
       id={rowElementId(side, row)}
       role="option"
       aria-selected={emphasis !== undefined}
-      aria-label={[text, change !== 'same' && change, uniformity, sourceLine && `line ${sourceLine.replace(/^:/, '')}`]
+      aria-label={[text, change !== 'same' && change, spill && describeSpill(spill), uniformity, sourceLine && `line ${sourceLine.replace(/^:/, '')}`]
         .filter(Boolean)
         .join('; ')}
       data-side={side}
@@ -67,8 +69,9 @@ export const InstructionRow = memo(function InstructionRow(props: Props): ReactN
       {emphasis && (
         <rect className="row-edge" x={side === 'before' ? 0 : column.width - 3} y={0.5} width={3} height={height - 1} />
       )}
-      <text className={classes('row-mark', uniformity && `is-${uniformity}`)} x={13} y={BASELINE}>
-        {uniformity ? uniformity[0].toUpperCase() : change && CHANGE_MARKS[change]}
+      {spill && <rect className={`row-spill is-${spill.kind}`} x={7} y={BASELINE - 10} width={12} height={12.5} rx={3} />}
+      <text className={classes('row-mark', spill ? 'is-spill' : uniformity && `is-${uniformity}`)} x={13} y={BASELINE}>
+        {(spill?.kind ?? uniformity)?.[0].toUpperCase() ?? (change && CHANGE_MARKS[change])}
       </text>
       <RowText text={text} listing={listing} characters={column.characters} pickedRegister={props.pickedRegister} />
       {sourceLine && (

@@ -5,6 +5,7 @@ import { classes } from '../classes.ts';
 import { opcodeOf } from '../mir-text/tokens.ts';
 import { LABEL_CHARACTER_WIDTH, middleOf, type Plot, rectanglePath } from './plot.ts';
 import { type Cell, GROUP } from './register-layout.ts';
+import { spillsByRow } from './spills.ts';
 import { SMALLEST_LABELLED_ROW } from './viewport.ts';
 
 const MOST_LIT_ROWS = 400;
@@ -91,8 +92,20 @@ export function RowAxis({ plot, width, lit }: RowProps): ReactNode {
     : ticks(first, end - 1, frame.height / 36).filter((row) => Number.isInteger(row) && row > first);
   const litRows = [...lit].filter((row) => row >= first && row < end).slice(0, MOST_LIT_ROWS);
   const headers = rowHeight < 1.5 ? [] : listing.blocks.filter(({ firstRow }) => firstRow > first && firstRow < end);
+  const spills = [...spillsByRow(listing)].filter(([row]) => row >= first && row < end);
+  // A spill points away from the registers, and a reload into them.
+  const arrows = (kind: 'spill' | 'reload'): string =>
+    spills
+      .filter(([, spill]) => spill.kind === kind)
+      .map(([row]) => `M${frame.left - (kind === 'spill' ? 5 : 0)},${middleOf(plot, row)}l${kind === 'spill' ? 5 : -5},-2.5v5z`)
+      .join('');
   return (
     <>
+      {spills.length > 0 && (['spill', 'reload'] as const).map((kind) => (
+        <path key={kind} className={`spill-marks is-${kind}`} d={arrows(kind)}>
+          <title>{kind}</title>
+        </path>
+      ))}
       <path
         className="lit-rows"
         d={litRows.map((row) => rectanglePath(0, y(slots[row]), width, Math.max(1.5, rowHeight))).join('')}

@@ -11,6 +11,7 @@ import { IconButton } from '../controls/IconButton.tsx';
 import { Ahead } from '../diagram/Ahead.tsx';
 import { useDrawnPicture } from '../diagram/use-drawn-picture.ts';
 import { useSize } from '../diagram/use-size.ts';
+import { FigureNotes, hasNotes } from './FigureNotes.tsx';
 import { registerLayoutSteps } from './register-layout.ts';
 import { RegisterFigure } from './RegisterFigure.tsx';
 import { RegisterSummary } from './RegisterSummary.tsx';
@@ -103,6 +104,7 @@ function Diagrams({ picture, toolbar }: Props): ReactNode {
               />
             )}
           </div>
+          {Object.values(picture.panes).some(hasNotes) && <FigureNotes pane={picture.panes[side]} />}
         </div>
       ))}
     </div>

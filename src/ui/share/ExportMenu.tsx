@@ -3,13 +3,14 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { messageOf, notify } from '../../state/notices.ts';
 import { useStore } from '../../state/store.ts';
 import { engine } from '../../worker/engine.ts';
-import type { Picture, Scene } from '../../worker/scene.ts';
+import { isLog, type Picture, type Scene } from '../../worker/scene.ts';
 import type { ExportedTexts } from '../../worker/stage-exports.ts';
 import type { FigureName } from '../diagram/Figure.tsx';
 import { copyText, download } from './clipboard.ts';
 import { figuresNamed, pngOf, standaloneSvg } from './figure-export.ts';
 
 const FIGURES: Readonly<Record<FigureName, string>> = {
+  passes: 'Passes',
   instructions: 'Instructions',
   registers: 'Registers',
   moves: 'Moves',
@@ -33,6 +34,7 @@ function fileStem(scene: Scene | undefined): string {
 }
 
 function sourceFileName(scene: Scene | undefined): string {
+  if (isLog(scene?.result)) return `${fileStem(scene)}.log`;
   return `${fileStem(scene)}.${EXTENSIONS[scene?.result.stages[0]?.language ?? 'mir']}`;
 }
 
@@ -44,7 +46,7 @@ export function ExportMenu(): ReactNode {
       {scene?.picture && <FigureExports scene={scene} picture={scene.picture} />}
       {scene?.picture && <StageExports scene={scene} picture={scene.picture} />}
       <section>
-        <h2>Your text</h2>
+        <h2>{isLog(scene?.result) ? 'The whole timeline' : 'Your text'}</h2>
         <div className="popover-buttons">
           <button className="button is-outlined" onClick={() => download(sourceFileName(scene), new Blob([source]))}>
             <Download aria-hidden />

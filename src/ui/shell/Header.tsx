@@ -2,6 +2,7 @@ import { Download, ExternalLink, Share2, SlidersHorizontal } from 'lucide-react'
 import type { MouseEvent, ReactNode } from 'react';
 import { addressOf, permalinkOf } from '../../state/documents.ts';
 import { useStore } from '../../state/store.ts';
+import { isLog } from '../../worker/scene.ts';
 import { Popover } from '../controls/Popover.tsx';
 import { LessonsButton } from '../lessons/LessonsButton.tsx';
 import { ExportMenu } from '../share/ExportMenu.tsx';
@@ -11,6 +12,7 @@ import { Settings } from './Settings.tsx';
 
 export function Header(): ReactNode {
   const isEmbedded = useStore((state) => state.isEmbedded);
+  const showsLog = useStore(({ shown }) => isLog(shown?.result));
   return (
     <header className="header">
       <h1>
@@ -28,6 +30,7 @@ export function Header(): ReactNode {
       <div className="header-actions">
         <span
           className="chip"
+          hidden={showsLog}
           title="Each stage but Allocate gives what this version’s llc -run-pass gives. A full llc run also has combiners, folding and scheduling."
         >
           LLVM 22.1

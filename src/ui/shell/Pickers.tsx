@@ -1,13 +1,15 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useRef } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { GPUS, waveSizesOf } from '../../compiler/target/gpus.ts';
 import { EXAMPLES } from '../../examples/index.ts';
+import { RECORDINGS } from '../../examples/recordings.ts';
 import { BANK_SELECTORS } from '../../link/permalink.ts';
 import { saveNow } from '../../state/autosave.ts';
-import { openDraft, openExample } from '../../state/documents.ts';
+import { compareWithFile, openDraft, openExample } from '../../state/documents.ts';
 import { useShelf } from '../../state/draft-shelf.ts';
 import { draftName } from '../../state/drafts.ts';
 import { configure, useStore } from '../../state/store.ts';
+import { isLog } from '../../worker/scene.ts';
 import { Picker } from '../controls/Picker.tsx';
 import { withoutWaveSize } from './wave-size.ts';
 
@@ -29,7 +31,7 @@ function optionGroups<Item extends { family: string }>(
   ));
 }
 
-const EXAMPLE_OPTIONS = optionGroups(EXAMPLES, ({ id, title }) => (
+const EXAMPLE_OPTIONS = optionGroups([...EXAMPLES, ...RECORDINGS], ({ id, title }) => (
   <option key={id} value={`example:${id}`}>
     {title}
   </option>
@@ -112,11 +114,56 @@ export function GpuPicker(): ReactNode {
 }
 
 export function ComparisonPicker(): ReactNode {
+  const isOutput = useStore(({ shown }) => isLog(shown?.result) || shown?.picture?.stage.language === 'assembly');
+  return isOutput ? <OutputComparisonPicker /> : <SettingComparisonPicker />;
+}
+
+/** A compiler's output stands beside another of its passes, or beside another file. */
+function OutputComparisonPicker(): ReactNode {
+  const { base, rival, compare } = useStore(({ options }) => options);
+  const stages = useStore(({ shown }) => shown?.result.stages) ?? [];
+  const input = useRef<HTMLInputElement>(null);
+  function pick(choice: string): void {
+    if (choice === 'open') return input.current?.click();
+    const [kind, name] = choice.split(':');
+    configure({ base: kind === 'pass' ? name : undefined, compare: name ? undefined : kind || undefined, rival: undefined });
+  }
+  return (
+    <>
+      <Picker label="Compare with" value={rival ? 'file' : base ? `pass:${base}` : (compare ?? '')} onChange={pick}>
+        <option value="">nothing</option>
+        {rival && <option value="file">{rival.title}</option>}
+        <option value="open">another file…</option>
+        {stages.length > 1 && (
+          <optgroup label="Another pass, on the left">
+            {stages.map(({ id }) => (
+              <option key={id} value={`pass:${id}`}>
+                {id}
+              </option>
+            ))}
+          </optgroup>
+        )}
+        {GPU_OPTIONS}
+      </Picker>
+      <input
+        ref={input}
+        type="file"
+        hidden
+        onChange={({ target }) => {
+          if (target.files?.[0]) void compareWithFile(target.files[0]);
+          target.value = '';
+        }}
+      />
+    </>
+  );
+}
+
+function SettingComparisonPicker(): ReactNode {
   const compare = useStore(({ options }) => options.compare ?? '');
   const isGpu = compare !== '' && !BANK_SELECTORS.some((name) => name === compare);
   const { value, extra } = isGpu ? gpuChoice(compare) : { value: compare, extra: null };
   return (
-    <Picker label="Compare with" value={value} onChange={(choice) => configure({ compare: choice || undefined })}>
+    <Picker label="Compare with" value={value} onChange={(choice) => configure({ compare: choice || undefined, rival: undefined })}>
       <option value="">nothing</option>
       {extra}
       <optgroup label="Bank selector">

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import type { StageSummary } from '../../compiler/views/types.ts';
 import { recompile } from '../../state/compiling.ts';
 import { failsOnDebugValue } from '../../state/debug-values.ts';
+import { useReading } from '../../state/long-log.ts';
 import { listedStages, select, showStage, useStore } from '../../state/store.ts';
 import type { Scene } from '../../worker/scene.ts';
 import { classes } from '../classes.ts';
@@ -14,6 +15,15 @@ export function Banners(): ReactNode {
   const failure = useStore((state) => state.failure);
   const hasPicture = useStore(({ shown }) => shown !== undefined);
   const formerStages = useStore((state) => state.formerStages);
+  const reading = useReading();
+  if (reading) {
+    return (
+      <label className={hasPicture ? 'banner' : 'empty'}>
+        {reading.label}
+        <progress value={reading.share || undefined} />
+      </label>
+    );
+  }
   if (failure !== undefined) {
     return (
       <div className="banner is-error" role="alert">
@@ -50,7 +60,7 @@ function Unreadable({
   );
   const cause = own.find(({ severity }) => severity === 'error') ?? own.at(-1);
   if (!cause && !hasPicture)
-    return <p className="empty">Type or paste MIR or assembly, drop a file, or pick an example.</p>;
+    return <p className="empty">Type or paste MIR, assembly or a log, drop a file, or pick an example.</p>;
   return (
     <div className={`banner ${cause?.severity === 'error' ? 'is-error' : 'is-caution'}`} role="status">
       <CircleAlert aria-hidden />

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { prefer, usePreferences } from '../../state/preferences.ts';
 import { useStore } from '../../state/store.ts';
 import type { Picture } from '../../worker/scene.ts';
+import { classes } from '../classes.ts';
 import { InstructionLists } from '../instructions/InstructionLists.tsx';
 import { StageVerdict } from '../run/Marks.tsx';
 import { BusyPane } from '../shell/BusyPane.tsx';
@@ -17,7 +18,7 @@ export function StagePane(): ReactNode {
   const openCount = useStore((state) => state.openCount);
   const isCurrent = useStore((state) => state.shown === state.latest);
   return (
-    <BusyPane className="stage-pane" label="Stages and instructions" isBusy={(state) => state.isCompiling}>
+    <BusyPane className={classes('stage-pane', shown?.picture?.inferred && 'is-inferred')} label="Stages and instructions" isBusy={(state) => state.isCompiling}>
       {shown?.picture && <StageStrip scene={shown} picture={shown.picture} />}
       {/* An error takes this bar's place, so that the lists hold still as one types. */}
       {shown?.picture && isCurrent && <StageBar picture={shown.picture} />}
@@ -27,19 +28,26 @@ export function StagePane(): ReactNode {
   );
 }
 
-function StageBar({ picture: { stage } }: { readonly picture: Picture }): ReactNode {
+function StageBar({ picture: { stage, inferred } }: { readonly picture: Picture }): ReactNode {
   const { showsExactText, marksDivergence } = usePreferences();
+  const legend = inferred && (
+    <span className="chip" title="No trace says which instruction became which, so the dotted ribbons are worked out from the code. A few may be wrong.">
+      Ribbons are inferred
+    </span>
+  );
   if (stage.language === 'assembly') {
     return (
       <div className="stage-bar">
         <p>{stage.purpose}</p>
+        {legend}
       </div>
     );
   }
   return (
     <div className="stage-bar">
       <p title={stage.purpose}>{stage.purpose}</p>
-      <StageVerdict stage={stage.id} />
+      {legend}
+      {stage.author !== 'llc itself' && <StageVerdict stage={stage.id} />}
       {stage.choice === 'banks' && <BankSelectorSwitch />}
       <OptimizeSwitch />
       <label className="toggle" title="Mark each value U if it is the same in all lanes, and D if it may differ">

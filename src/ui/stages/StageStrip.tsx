@@ -1,11 +1,14 @@
-import { Ban, ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, CircleDashed } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { type ListedStage, listedStages, moveStep, showStage, showStep, useStore } from '../../state/store.ts';
-import type { Picture, Scene } from '../../worker/scene.ts';
+import { Ban, ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, CircleDashed, ListFilter } from 'lucide-react';
+import { lazy, type ReactNode, Suspense, useLayoutEffect, useRef } from 'react';
+import { type ListedStage, listedStages, moveStage, moveStep, showStage, showStep, useStore } from '../../state/store.ts';
+import { isLog, type Picture, type Scene } from '../../worker/scene.ts';
 import { classes } from '../classes.ts';
 import { IconButton } from '../controls/IconButton.tsx';
+import { Popover } from '../controls/Popover.tsx';
 import { plural } from '../plural.ts';
 import { StageMark } from '../run/Marks.tsx';
+
+const PassList = lazy(() => import('../passes/PassList.tsx'));
 
 export function StageStrip({ scene, picture }: { readonly scene: Scene; readonly picture: Picture }): ReactNode {
   const stages = listedStages(
@@ -13,14 +16,30 @@ export function StageStrip({ scene, picture }: { readonly scene: Scene; readonly
     useStore(({ formerStages }) => formerStages),
   );
   const isFillingIn = useStore((state) => state.isFillingIn);
+  const nav = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    const [strip, current] = [nav.current!, nav.current!.querySelector<HTMLElement>('[aria-current]')];
+    if (!current) return;
+    const left = current.offsetLeft - strip.scrollLeft;
+    if (left < 0 || left + current.offsetWidth > strip.clientWidth)
+      strip.scrollLeft = current.offsetLeft - (strip.clientWidth - current.offsetWidth) / 2;
+  }, [picture.stage.id, stages.length]);
+  const place = stages.findIndex(({ id }) => id === picture.stage.id);
   return (
     <div className="stage-strip">
-      <nav aria-label="Stages" className={classes(isFillingIn && 'is-filling-in')}>
+      {isLog(scene.result) && (
+        <Popover label="Find a pass" icon={ListFilter}>
+          <Suspense>
+            <PassList />
+          </Suspense>
+        </Popover>
+      )}
+      <nav ref={nav} aria-label="Stages" className={classes(isFillingIn && 'is-filling-in')}>
         {stages.map((stage) => (
           <StageButton key={stage.id} stage={stage} isCurrent={stage.id === picture.stage.id} />
         ))}
       </nav>
-      <Stepper picture={picture} />
+      {isLog(scene.result) ? <PassStepper place={place} count={stages.length} /> : <Stepper picture={picture} />}
     </div>
   );
 }
@@ -41,10 +60,10 @@ function StageButton({ stage, isCurrent }: { readonly stage: ListedStage; readon
         outcome?.kind === 'not modelled' && 'is-unmodelled',
       )}
       aria-current={isCurrent ? 'step' : undefined}
-      title={isTraced ? (story ?? 'Still compiling') : summary?.passes.join(', ') || undefined}
+      title={isTraced ? (story ?? 'Still compiling') : summary?.passes.length ? `${label} (${summary.passes.join(', ')})` : undefined}
       onClick={() => showStage(id)}
     >
-      {label}
+      <span>{label}</span>
       {author === 'ours' && <em> ours</em>}
       {isDone && <small> {stepCount}</small>}
       {!outcome && <small> …</small>}
@@ -52,6 +71,18 @@ function StageButton({ stage, isCurrent }: { readonly stage: ListedStage; readon
       {outcome?.kind === 'rejected' && <Ban role="img" aria-label="LLVM rejects this" />}
       {outcome?.kind === 'not modelled' && <CircleDashed role="img" aria-label="not modelled" />}
     </button>
+  );
+}
+
+function PassStepper({ place, count }: { readonly place: number; readonly count: number }): ReactNode {
+  return (
+    <div className="stepper" role="group" aria-label="Step through the passes">
+      <IconButton icon={ChevronLeft} label="Previous pass" shortcut="[" disabled={place === 0} onClick={() => moveStage(-1)} />
+      <output>
+        {place + 1} / {count}
+      </output>
+      <IconButton icon={ChevronRight} label="Next pass" shortcut="]" disabled={place === count - 1} onClick={() => moveStage(1)} />
+    </div>
   );
 }
 

@@ -1,4 +1,4 @@
-// Whose registers a pane's figures count. None of them come from a run of llc.
+// Whose registers a pane's figures count.
 import type { Pane } from '../../worker/scene.ts';
 
 export interface Owner {
@@ -20,9 +20,18 @@ const INPUT: Owner = {
   label: 'the input’s registers',
   explanation: 'Counted from the physical registers that the input names.',
 };
+const LOGGED: Owner = {
+  label: 'the compiler’s registers',
+  explanation: 'Counted from the physical registers in the compiler’s own output.',
+};
+const LOGGED_ESTIMATE: Owner = {
+  label: 'live in the compiler’s code',
+  explanation: 'Counted from the compiler’s own output. Until it has allocated registers, the waves are an estimate.',
+};
 
 export function ownerOf(pane: Pane): Owner {
-  const source = !pane.listing.allocated ? ESTIMATE : pane.stage.hasOurRegisters ? ALLOCATOR : INPUT;
+  const [estimate, given] = pane.stage.author === 'llc itself' ? [LOGGED_ESTIMATE, LOGGED] : [ESTIMATE, INPUT];
+  const source = !pane.listing.allocated ? estimate : pane.stage.hasOurRegisters ? ALLOCATOR : given;
   if (!pane.listing.waves?.makesCalls) return source;
   return {
     label: `${source.label}, without callees`,

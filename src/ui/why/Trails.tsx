@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
-import type { DivergenceStep, History, StageId } from '../../compiler/views/types.ts';
+import type { DivergenceStep, History, StageId, StageSummary } from '../../compiler/views/types.ts';
 import { select, showStage, useStore } from '../../state/store.ts';
+import { isLog } from '../../worker/scene.ts';
 import { MirText } from '../mir-text/MirText.tsx';
 
 /** Of one stage's instructions, or of a chain's links. */
@@ -35,19 +36,23 @@ export function HistoryTrail({
 }): ReactNode {
   const shown = useStore((state) => state.shown);
   const stages = history.stages.filter(({ instructions }) => instructions.length > 0);
-  if (stages.length < 2) return null;
+  const isInferred = isLog(shown?.result);
+  if (stages.length < (isInferred ? 1 : 2)) return null;
+  const summaryOf = (stage: StageId): StageSummary | undefined => shown?.result.stages.find(({ id }) => id === stage);
   const visit = (stage: StageId, id: number): void => {
     select({ kind: isCompared ? 'compared' : 'instruction', stage, id });
     showStage(stage);
   };
   return (
     <details open>
-      <summary>History</summary>
+      <summary>History {isInferred && <small>inferred</small>}</summary>
+      {isInferred && <p className="why-hint">First seen in {summaryOf(stages[0].stage)?.label ?? stages[0].stage}. Passes that leave it as it is are not listed.</p>}
       <ol className="trail" aria-label="History">
         {stages.map(({ stage, instructions }, index) => {
           const textOf = (list: typeof instructions): string => list.map(({ text }) => text).join('\n');
           const isUnchanged = index > 0 && textOf(instructions) === textOf(stages[index - 1].instructions);
-          const summary = shown?.result.stages.find(({ id }) => id === stage);
+          if (isUnchanged && isInferred) return null;
+          const summary = summaryOf(stage);
           return (
             <li key={stage} aria-current={stage === shown?.picture?.stage.id ? 'step' : undefined}>
               <h3>

@@ -11,6 +11,7 @@ import { BusyPane } from '../shell/BusyPane.tsx';
 import { ShownPicture } from '../shell/ShownPicture.tsx';
 import { AccountOf } from './Account.tsx';
 import { Candidates } from './Candidates.tsx';
+import { InferredFate, PassSummary } from './Inferred.tsx';
 import { outlineSentence } from './outline-words.ts';
 import { LineLink, LineText } from './SourceLines.tsx';
 import { DivergenceChain, HistoryTrail } from './Trails.tsx';
@@ -85,6 +86,8 @@ function StopReport({ stop }: { readonly stop: Stop }): ReactNode {
 function Rewrite({ picture }: { readonly picture: Picture }): ReactNode {
   const { primary, step } = useFocus();
   const details = useStore((state) => state.details);
+  const isUntraced = picture.inferred !== undefined || picture.stage.author === 'llc itself';
+  if (!primary && isUntraced) return <PassSummary picture={picture} />;
   if (!primary && step === undefined) return <p className="why-hint">{hintFor(picture)}</p>;
   const { listing, stage: ownStage } = picture.panes[primary?.side ?? 'after'];
   const stage = picture.kind === 'comparison' ? ownStage : picture.stage;
@@ -102,15 +105,16 @@ function Rewrite({ picture }: { readonly picture: Picture }): ReactNode {
           From <LineLink line={line} /> <LineText line={line} />
         </p>
       )}
+      {primary && isUntraced && <InferredFate picture={picture} place={primary} />}
       {stage.language === 'assembly' ? (
         primary && <Accesses listing={listing} row={primary.row} />
-      ) : stage.author === 'input' ? (
+      ) : isUntraced ? null : stage.author === 'input' ? (
         <p className="why-reason why-hint">This is the input, before any pass.</p>
       ) : (
         <AccountOf account={details?.account} stage={stage} canStep={picture.kind === 'stage'} />
       )}
       {details && <DivergenceChain chain={details.divergence} />}
-      {details?.history && stage.language !== 'assembly' && (
+      {details?.history && (
         <HistoryTrail
           history={details.history}
           isCompared={primary !== undefined && picture.panes[primary.side].overrides !== undefined}

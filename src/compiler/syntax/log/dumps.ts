@@ -49,7 +49,7 @@ function newSideOf(diff: string, firstMark: string): string {
   return line + blanks + text.slice(header.length);
 }
 
-export function irDumpsIn({ text, line }: Section): Dump[] {
+export function irDumpsIn({ text, line }: Pick<Section, 'text' | 'line'>): Dump[] {
   const dumps: Dump[] = [];
   let counted = 0;
   for (let start = text.indexOf('define '); start >= 0; start = text.indexOf('define ', start + 1)) {

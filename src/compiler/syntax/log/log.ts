@@ -1,11 +1,13 @@
 // The index of a log: its functions, and for each the passes that ran and where their dumps are.
 import type { Diagnostic } from '../diagnostics.ts';
 import { LIMITS, pastLimit } from '../limits.ts';
+import { AssemblyOutput } from './assembly-output.ts';
 import { firstLineOf, hasBlocks, hasProperty, irDumpsIn, isSameCode, machineDumpIn } from './dumps.ts';
 import type { Dump } from './dumps.ts';
 import { atLine, crashIn, messagesIn } from './messages.ts';
 import type { Crash } from './messages.ts';
 import { plainLog } from './plain-text.ts';
+import { BANNER_START } from './recognise.ts';
 import { countLines, sectionsOf } from './sections.ts';
 import type { Banner, Section } from './sections.ts';
 
@@ -20,6 +22,7 @@ export interface Entry {
 /** What one run of the compiler wrote. A log may hold several, one for each GPU. */
 export interface Run {
   readonly functions: Map<string, LoggedFunction>;
+  readonly assembly: AssemblyOutput;
   triple?: string;
   hasMachineCode?: boolean;
 }
@@ -56,6 +59,7 @@ const PASSES_OF_WHOLE_PIPELINE = 30;
 const TRIPLE = /^target triple = "([^"\n]+)"/m;
 const MODULE_HEAD = 4000;
 const COMMAND = /^.{0,400}?\b(?:llc|clang|hipcc)\b.{0,20000}?(?:-mcpu|-offload-arch|-target-cpu)[= ].*/m;
+const END_OF_IR = /^[^]*(?:\n}|Printing <null> Function)\n|^\n/;
 const LAST_INSTRUCTION = /\b(?:S_ENDPGM|S_SETPC|SI_RETURN|SI_TCRETURN)/;
 
 export function indexLog(kept: string, onProgress?: Progress): Log {
@@ -72,6 +76,7 @@ export function indexLog(kept: string, onProgress?: Progress): Log {
     last = section.text;
   }
   const { functions, diagnostics, passes, omitsDumps } = indexer;
+  describeBy(text.slice(0, text.lastIndexOf('\n', text.indexOf(BANNER_START)) + 1), functions);
   const stackDump = last.indexOf('Program arguments:');
   return {
     functions,
@@ -81,12 +86,28 @@ export function indexLog(kept: string, onProgress?: Progress): Log {
   };
 }
 
+function newRun(): Run {
+  return { functions: new Map(), assembly: new AssemblyOutput() };
+}
+
+/** A module in front of the first dump describes the functions of which the dumps have none. */
+function describeBy(head: string, functions: readonly LoggedFunction[]): void {
+  const triple = TRIPLE.exec(head)?.[1];
+  if (triple === undefined) return;
+  const definitions = new Map(irDumpsIn({ text: head, line: 1 }).map((dump) => [dump.functionName, dump]));
+  for (const logged of functions.filter(({ module, symbol }) => !module && definitions.has(symbol))) {
+    logged.module = head;
+    logged.latestIr ??= definitions.get(logged.symbol);
+    logged.run.triple ??= triple;
+  }
+}
+
 class Indexer {
   readonly functions: LoggedFunction[] = [];
   readonly diagnostics: Diagnostic[] = [];
   readonly passes = new Set<string>();
   omitsDumps = false;
-  private run: Run = { functions: new Map() };
+  private run = newRun();
   private firstPass: string | undefined;
   /** The function that was dumped last. */
   private current: LoggedFunction | undefined;
@@ -104,6 +125,10 @@ class Indexer {
     else this.addIr(section, isLast);
 
     const rest = machine?.rest ?? (isLast || banner.isUnchanged ? section.text : textAfterIr(section));
+    if (this.run.hasMachineCode && (machine ? !machine.dump.isCutShort : isLast)) {
+      const between = rest.replace(machine ? /^.*\n\n?/ : END_OF_IR, '');
+      this.run.assembly.add(between, () => line + countLines(section.text) - countLines(between));
+    }
     if (!isLast && !/error|warning/.test(rest)) return;
     const restLine = line + countLines(section.text) - countLines(rest);
     for (const message of messagesIn(rest, restLine))
@@ -124,7 +149,7 @@ class Indexer {
     // Before a selector has run, the function is empty.
     if (!hasBlocks(dump)) return void known?.entries.push({ banner, line, dump: known.latest });
     if (isSsa && known?.latest.language === 'mir' && !hasProperty(known.latest, 'IsSSA'))
-      this.run = { functions: new Map() };
+      this.run = newRun();
     this.run.hasMachineCode = true;
     const logged = this.record(section, dump);
     if (isSsa) logged.latestSsa = dump;
@@ -135,7 +160,7 @@ class Indexer {
     const head = text.slice(0, MODULE_HEAD);
     const triple = TRIPLE.exec(head)?.[1];
     const isModule = triple !== undefined || /^(?:; ModuleID|source_filename) = /m.test(head);
-    if (isModule && banner.pass === this.firstPass && this.run.hasMachineCode) this.run = { functions: new Map() };
+    if (isModule && banner.pass === this.firstPass && this.run.hasMachineCode) this.run = newRun();
     this.run.triple ??= triple;
     const dumps = irDumpsIn(section);
     for (const dump of dumps) {

@@ -15,7 +15,9 @@ export function plainLog(kept: string): string {
 
 /** What stands before each line: quotation marks, indentation, or a build server's time stamps. */
 function marginOf(text: string): RegExp | undefined {
-  const banner = text.lastIndexOf(BANNER_START);
+  // The first line may have been trimmed, and a late banner may follow half a line of assembly.
+  const first = text.indexOf(BANNER_START);
+  const banner = Math.max(first, text.indexOf(BANNER_START, first + 1));
   const margin = text.slice(text.lastIndexOf('\n', banner) + 1, banner).replace(/[#;] $/, '');
   if (margin === '' || margin.length > LONGEST_MARGIN) return undefined;
   const mark = margin.trimEnd();

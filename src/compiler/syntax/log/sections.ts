@@ -41,7 +41,7 @@ export function* sectionsOf(text: string): Generator<Section, void> {
     const found = BANNER.exec(text);
     if (!found) continue;
     const start = BANNER.lastIndex;
-    if (open) yield close(text[at - 1] === ' ' ? at - 2 : at);
+    if (open) yield close(/^[#;] $/.test(text.slice(at - 2, at)) ? at - 2 : at);
     open = { banner: bannerOf(found), start };
   }
   if (open) yield close(text.length);

@@ -5,6 +5,7 @@ import { irRowsOf } from '../../syntax/log/dumps.ts';
 import type { Dump } from '../../syntax/log/dumps.ts';
 import type { Log, LoggedFunction } from '../../syntax/log/log.ts';
 import { readMachineDump } from '../../syntax/log/machine-dump.ts';
+import { BANNER_START } from '../../syntax/log/recognise.ts';
 import { stepsOf } from '../../syntax/log/steps.ts';
 import type { Step } from '../../syntax/log/steps.ts';
 import { firstState } from '../ancestry.ts';
@@ -15,9 +16,16 @@ import type { Item } from '../inference/outline.ts';
 import { once } from '../once.ts';
 import type { Snapshot, State, Timeline } from '../timeline.ts';
 import { calleesOf } from './callees.ts';
+import { excerptOf } from './excerpt.ts';
+import type { Excerpt } from './excerpt.ts';
+import { finalAssemblyOf } from './final-assembly.ts';
 import { purposeOf } from './purposes.ts';
 import { settingOf } from './setting.ts';
 import type { LoggedSetting } from './setting.ts';
+
+export interface LoggedTimeline extends Timeline {
+  excerpt(keys: readonly string[]): Excerpt;
+}
 
 /** A dump as it was read. Reading it again gives the same ids. */
 interface Reading {
@@ -60,17 +68,21 @@ function read(dump: Dump, setting: LoggedSetting): Reading {
 }
 
 /** Throws `UnknownTarget`. */
-export function loggedTimeline(log: Log, logged: LoggedFunction, picks: Picks): Timeline {
+export function loggedTimeline(log: Log, logged: LoggedFunction, picks: Picks): LoggedTimeline {
   const setting = settingOf(log, logged, picks);
   const readings = new Readings(setting);
   const snapshots: Snapshot[] = [];
+  const banners = new Map<Snapshot, string>();
   const keyOf = keyMaker();
   let shown: { snapshot: Snapshot; dump: Dump } | undefined;
   for (const step of stepsOf(logged, log.isComplete)) {
     const snapshot = snapshotOf(step, keyOf(step), shown, readings);
     snapshots.push(snapshot);
+    if (!step.crash) banners.set(snapshot, bannerText(step));
     if (step.dump !== shown?.dump) shown = { snapshot, dump: step.dump };
   }
+  const final = shown && finalAssemblyOf(logged, shown.snapshot, setting);
+  if (typeof final === 'object') snapshots.push(final);
   const ranks = new Map(snapshots.map(({ key }, rank) => [key, rank]));
   return {
     target: setting.target,
@@ -79,13 +91,18 @@ export function loggedTimeline(log: Log, logged: LoggedFunction, picks: Picks): 
     snapshots,
     rankOf: (key) => ranks.get(key),
     passFlags: () => undefined,
-    assumptions: setting.assumptions,
+    excerpt: (keys) => excerptOf(logged, setting, snapshots, (snapshot) => banners.get(snapshot), keys),
+    assumptions: typeof final === 'string' ? [...setting.assumptions, final] : setting.assumptions,
     guessesGpu: !setting.knowsGpu,
     callees: once(() => {
       const code: Code = readings.of(logged.latest).state.code();
       return code.language === 'mir' ? calleesOf(code.fn, logged, (each) => settingOf(log, each, picks)) : undefined;
     }),
   };
+}
+
+function bannerText({ banner: { moment, title, pass } }: Step): string {
+  return `# ${BANNER_START}${moment === 'before' ? 'Before' : 'After'} ${title === pass ? title : `${title} (${pass})`} ***:`;
 }
 
 /** `greedy`, then `greedy.2`. */

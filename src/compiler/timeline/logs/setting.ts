@@ -19,6 +19,9 @@ export interface LoggedSetting extends DumpSetting {
   readonly assumptions: readonly string[];
 }
 
+/** An attribute by which an excerpt says what the dumps that it leaves out would show. */
+export const FIRST_SPILL_SLOT = 'mirscope-first-spill-slot';
+
 const KERNEL = /^define [^@]*\b(?:amdgpu_(?:kernel|[cvpghel]s)|spir_kernel)\b/;
 
 /** The functions of a run mostly share their last dump of the module. */
@@ -47,11 +50,13 @@ export function settingOf(log: Log, logged: LoggedFunction, picks: Picks): Logge
   const cpu = stated.cpu ?? picks.cpu;
   const features = [stated.features, picks.features].filter(Boolean).join(',');
   const target = createSubtarget({ cpu: cpu ?? DEFAULT_CPU, features, triple });
+  const statedSlot = Number(ir.attributes.get(FIRST_SPILL_SLOT));
+  const firstSpillSlot = latestSsa ? frameObjectCount(latestSsa) : statedSlot;
   const assumptions = [
     !cpu && `The log names no GPU, so waves are worked out for ${DEFAULT_CPU}. Pick the GPU that it is for.`,
     !described &&
       "The log lacks the function's attributes, so waves are worked out for work-groups of up to 1,024 with no LDS.",
-    !latestSsa &&
+    Number.isNaN(firstSpillSlot) &&
       frameObjectCount(logged.latest) > 0 &&
       'The log starts too late to show which stack slots are for spills, so all that have no name are taken to be.',
   ];
@@ -61,7 +66,7 @@ export function settingOf(log: Log, logged: LoggedFunction, picks: Picks): Logge
     ir,
     knowsGpu: cpu !== undefined,
     ldsBytes: described ? ldsBytesOf(ir, text!, latestIr!.text) : 0,
-    firstSpillSlot: latestSsa ? frameObjectCount(latestSsa) : 0,
+    firstSpillSlot: firstSpillSlot || 0,
     shared: new SharedOperands(),
     assumptions: assumptions.filter((each) => typeof each === 'string'),
   };

@@ -1,0 +1,56 @@
+// The assembly that follows a log's dumps, as the last snapshot of each function.
+import assemblyCode from '../../driver/assembly.on-demand.ts';
+import type { AssemblyFile } from '../../syntax/assembly/read.ts';
+import type { LoggedFunction, Run } from '../../syntax/log/log.ts';
+import { assemblyTimeline } from '../assembly.ts';
+import { inferLinks } from '../inference/infer.ts';
+import { outlineOf } from '../inference/outline.ts';
+import type { Item } from '../inference/outline.ts';
+import { once } from '../once.ts';
+import type { Snapshot } from '../timeline.ts';
+import type { LoggedSetting } from './setting.ts';
+
+const files = new WeakMap<Run, { readonly cpu: string | undefined; readonly file: AssemblyFile }>();
+
+/** The snapshot; or why there is none, although the log has the function's assembly. */
+export function finalAssemblyOf(
+  { run, symbol, crash, latest }: LoggedFunction,
+  previous: Snapshot,
+  setting: LoggedSetting,
+): Snapshot | string | undefined {
+  if (run.assembly.text === '' || crash || latest.language !== 'mir') return undefined;
+  const { target } = setting;
+  const cpu = setting.knowsGpu ? target.name : undefined;
+  if (!files.has(run) || files.get(run)!.cpu !== cpu)
+    files.set(run, { cpu, file: assemblyCode().readAssembly(run.assembly.text, { cpu }) });
+  const { functions, diagnostics } = files.get(run)!.file;
+  const written = functions.find(({ name }) => name === symbol);
+  if (!written?.assembly) {
+    const reason = written?.notModelled ?? diagnostics.find(({ functionName }) => functionName === symbol)?.message;
+    return reason && `The assembly is left out, so the figures end with the last dump: ${reason}.`;
+  }
+  const assembly = written.assembly();
+  const [own] = assemblyTimeline(assembly, { ...setting, module: undefined }, []).snapshots;
+  const outline = (snapshot: Snapshot): Item[] => {
+    const code = snapshot.code();
+    return code.language === 'mir' ? outlineOf(code.fn, target, { keepsNames: true }).map(byRegistersAlone) : [];
+  };
+  return {
+    ...own,
+    key: 'assembly',
+    traits: { ...own.traits, author: 'llc itself', purpose: 'The final code, as the compiler wrote it out.' },
+    previous,
+    isIdle: () => false,
+    links: once(() => inferLinks(outline(previous), outline(own))),
+    lines: () => ({ get: (id) => own.lines().get(id)?.map((line) => run.assembly.lineInLog(line)) }),
+    assumptions: () => written.assumptions.map(({ message }) => message),
+  };
+}
+
+/** Assembly is read without constants, memory operands or the variants that only MIR has. */
+function byRegistersAlone(item: Item): Item {
+  const family = item.family.replace(/_(?:IMM|SGPR|SADDR|SV|SVS|ST|OFFSET|OFFEN|IDXEN|BOTHEN|RTN|ec|vi|soft)(?=_|$)/g, '');
+  const inRegisters = (places: Item['reads']): Item['reads'] => places.filter(({ name }) => !name?.startsWith('%'));
+  const reads = inRegisters(item.reads).toSorted((a, b) => String(a.name).localeCompare(String(b.name)));
+  return { ...item, opcode: family, family, constants: '', memory: '', reads, writes: inRegisters(item.writes) };
+}
