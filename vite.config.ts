@@ -55,7 +55,9 @@ const onDemand: Plugin = {
 const recordings: Plugin = {
   name: 'recordings',
   load: (id) =>
-    id.endsWith('.br') ? `export default ${JSON.stringify(brotliDecompressSync(readFileSync(id)).toString())};` : undefined,
+    id.endsWith('.br')
+      ? `export default ${JSON.stringify(brotliDecompressSync(readFileSync(id)).toString())};`
+      : undefined,
 };
 
 /** Has Chromium compile the editor's functions in the background as it loads, and not during the first key. */

@@ -57,7 +57,9 @@ export async function openFile(file: File): Promise<void> {
 }
 
 export function compareWithFile(file: File): Promise<void> {
-  return withTextOf(file, (source) => configure({ rival: { title: file.name, source }, base: undefined, compare: undefined }));
+  return withTextOf(file, (source) =>
+    configure({ rival: { title: file.name, source }, base: undefined, compare: undefined }),
+  );
 }
 
 /** `path` is the name that the code has for it. */

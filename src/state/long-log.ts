@@ -8,7 +8,8 @@ const LONGEST_EDITED_LOG = 2 ** 19;
 let last = { source: '', isLong: false };
 
 export function isLongLog(source: string): boolean {
-  if (source !== last.source) last = { source, isLong: source.length > LONGEST_EDITED_LOG && hasSeveralBanners(source) };
+  if (source !== last.source)
+    last = { source, isLong: source.length > LONGEST_EDITED_LOG && hasSeveralBanners(source) };
   return last.isLong;
 }
 

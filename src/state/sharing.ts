@@ -20,6 +20,10 @@ export async function excerptLinkOf(state: State): Promise<Permalink> {
     compare,
     stage: keys[stage.id],
     base: base && keys[panes.before.stage.id],
-    selection: holds ? selection : picked && selection?.kind === 'instruction' ? { ...selection, stage: picked } : undefined,
+    selection: holds
+      ? selection
+      : picked && selection?.kind === 'instruction'
+        ? { ...selection, stage: picked }
+        : undefined,
   };
 }

@@ -53,7 +53,8 @@ export function sketchScene(
     return { request, ...progress, result, picture };
   }
   const left = ifKnown(base) && isLog(compilation.resultSoFar()) ? compilation.nearestStage(base!) : stage;
-  if (left !== stage) return { request, ...progressOf(request), picture: pairPicture(compilation, left, stage, selection) };
+  if (left !== stage)
+    return { request, ...progressOf(request), picture: pairPicture(compilation, left, stage, selection) };
   const rival = rivalOf(request, compare);
   const picture = rival?.compilation.timeline.snapshots.length
     ? comparisonPicture({ before: compilation, after: rival.compilation }, rival.overrides, stage, selection)

@@ -78,7 +78,11 @@ function counterpartOf(stage: StageSummary, { before, after }: Sides<Journey>): 
   return !shared || hasSameEnd ? after.result.stages.at(-1)! : after.nearestStage(shared.key);
 }
 
-function rowLinksOf({ before, after }: Sides<Pane>, links: readonly Link[], plain: (text: string) => string): RowLink[] {
+function rowLinksOf(
+  { before, after }: Sides<Pane>,
+  links: readonly Link[],
+  plain: (text: string) => string,
+): RowLink[] {
   const textAt = ({ listing }: Pane, row: number | undefined): string => plain(listing.rows[row!].text);
   return linksByRow({ before: before.listing, after: after.listing, links }).map((link) =>
     link.kind === 'same' && textAt(before, link.before) !== textAt(after, link.after)

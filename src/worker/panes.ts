@@ -31,4 +31,3 @@ function rowFinder({ rows }: Listing): (id: number | undefined) => number | unde
   const rowOf = new Map(rows.map(({ id }, row) => [id, row]));
   return (id) => (id === undefined ? undefined : rowOf.get(id));
 }
-

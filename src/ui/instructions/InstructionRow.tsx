@@ -53,7 +53,13 @@ export const InstructionRow = memo(function InstructionRow(props: Props): ReactN
       id={rowElementId(side, row)}
       role="option"
       aria-selected={emphasis !== undefined}
-      aria-label={[text, change !== 'same' && change, spill && describeSpill(spill), uniformity, sourceLine && `line ${sourceLine.replace(/^:/, '')}`]
+      aria-label={[
+        text,
+        change !== 'same' && change,
+        spill && describeSpill(spill),
+        uniformity,
+        sourceLine && `line ${sourceLine.replace(/^:/, '')}`,
+      ]
         .filter(Boolean)
         .join('; ')}
       data-side={side}
@@ -69,7 +75,9 @@ export const InstructionRow = memo(function InstructionRow(props: Props): ReactN
       {emphasis && (
         <rect className="row-edge" x={side === 'before' ? 0 : column.width - 3} y={0.5} width={3} height={height - 1} />
       )}
-      {spill && <rect className={`row-spill is-${spill.kind}`} x={7} y={BASELINE - 10} width={12} height={12.5} rx={3} />}
+      {spill && (
+        <rect className={`row-spill is-${spill.kind}`} x={7} y={BASELINE - 10} width={12} height={12.5} rx={3} />
+      )}
       <text className={classes('row-mark', spill ? 'is-spill' : uniformity && `is-${uniformity}`)} x={13} y={BASELINE}>
         {(spill?.kind ?? uniformity)?.[0].toUpperCase() ?? (change && CHANGE_MARKS[change])}
       </text>

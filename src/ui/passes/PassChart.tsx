@@ -43,7 +43,10 @@ function Loaded({ course, picture }: { readonly course: Course; readonly picture
   const [hovered, setHovered] = useState<PassFigures>();
   const files = FILES.filter((file) => file !== 'agprs' || course.passes.some(({ live }) => live?.agprs));
   const read = hovered ?? course.passes.find(({ stage }) => stage === picture.stage.id);
-  const assumptions = new Set([...picture.panes.before.assumptions, ...course.passes.flatMap((pass) => pass.assumptions)]);
+  const assumptions = new Set([
+    ...picture.panes.before.assumptions,
+    ...course.passes.flatMap((pass) => pass.assumptions),
+  ]);
   return (
     <div className="pass-chart">
       <div className="half">
@@ -98,7 +101,12 @@ function Loaded({ course, picture }: { readonly course: Course; readonly picture
 function Move({ move, rank, isCurrent }: { move: PeakMove; rank: number; isCurrent: boolean }): ReactNode {
   const { stage, label, file, from, to } = move;
   return (
-    <button className={`bank-${bankOf(file)}`} aria-current={isCurrent ? 'step' : undefined} title={`${label}: go there, and see what holds the peak`} onClick={() => showPeak(stage, file)}>
+    <button
+      className={`bank-${bankOf(file)}`}
+      aria-current={isCurrent ? 'step' : undefined}
+      title={`${label}: go there, and see what holds the peak`}
+      onClick={() => showPeak(stage, file)}
+    >
       <span>
         {rank}. {label}
       </span>{' '}
@@ -116,12 +124,20 @@ function Readout({ pass, files }: { pass: PassFigures; files: readonly PeakMove[
       <h3 title={label}>{label}</h3>
       {live &&
         files.map((file) => (
-          <button key={file} className={`chip bank-${bankOf(file)}`} title="List the values that are live at the peak" onClick={() => showPeak(stage, file)}>
+          <button
+            key={file}
+            className={`chip bank-${bankOf(file)}`}
+            title="List the values that are live at the peak"
+            onClick={() => showPeak(stage, file)}
+          >
             <b>{nameOf(file)}</b> {live[file]} live
           </button>
         ))}
       {waves && (
-        <span className="chip" title={allocated ? 'From the registers that are allocated' : 'An estimate, from the registers that are live'}>
+        <span
+          className="chip"
+          title={allocated ? 'From the registers that are allocated' : 'An estimate, from the registers that are live'}
+        >
           {allocated ? '' : '≈ '}
           {plural(waves.waves, 'wave')}
         </span>
@@ -132,7 +148,15 @@ function Readout({ pass, files }: { pass: PassFigures; files: readonly PeakMove[
   );
 }
 
-function Plot({ chart, files, moves }: { chart: Chart; files: readonly PeakMove['file'][]; moves: Course['moves'] }): ReactNode {
+function Plot({
+  chart,
+  files,
+  moves,
+}: {
+  chart: Chart;
+  files: readonly PeakMove['file'][];
+  moves: Course['moves'];
+}): ReactNode {
   const { passes, x, registers, instructions, thresholds } = chart;
   const [left, right] = [x(0), x(passes.length)];
   const firstMeasured = passes.findIndex(({ live }) => live);
@@ -164,13 +188,25 @@ function Plot({ chart, files, moves }: { chart: Chart; files: readonly PeakMove[
         </text>
       )}
       {isCharged && (
-        <path className="course is-charged bank-vgpr" d={stepPath(chart, ({ waves }) => waves && registers(waves.counts.vgpr))} />
+        <path
+          className="course is-charged bank-vgpr"
+          d={stepPath(chart, ({ waves }) => waves && registers(waves.counts.vgpr))}
+        />
       )}
       {files.map((file) => (
-        <path key={file} className={`course bank-${bankOf(file)}`} data-series={file} d={stepPath(chart, ({ live }) => live && registers(live[file]))} />
+        <path
+          key={file}
+          className={`course bank-${bankOf(file)}`}
+          data-series={file}
+          d={stepPath(chart, ({ live }) => live && registers(live[file]))}
+        />
       ))}
       {moves.slice(0, MOST_MOVES).map(({ stage, file, from, to }, index) => (
-        <g key={index} className={`move-mark bank-${bankOf(file)}`} transform={`translate(${x(passes.findIndex((pass) => pass.stage === stage))},${registers((from + to) / 2)})`}>
+        <g
+          key={index}
+          className={`move-mark bank-${bankOf(file)}`}
+          transform={`translate(${x(passes.findIndex((pass) => pass.stage === stage))},${registers((from + to) / 2)})`}
+        >
           <circle r={6} />
           <text y={3.2}>{index + 1}</text>
         </g>

@@ -26,13 +26,22 @@ export interface Chart {
 export function layOutChart(all: readonly PassFigures[], width: number, height: number): Chart {
   const passes = all.filter(({ isIdle }, index) => !isIdle || index === 0);
   const [left, right] = [MARGIN.left, width - MARGIN.right];
-  const unmeasured = Math.max(0, passes.findIndex(({ live }) => live));
+  const unmeasured = Math.max(
+    0,
+    passes.findIndex(({ live }) => live),
+  );
   const turn = left + (right - left) * Math.min(UNMEASURED_SHARE, unmeasured / passes.length);
-  const x = unmeasured > 0 ? scaleLinear([0, unmeasured, passes.length], [left, turn, right]) : scaleLinear([0, passes.length], [left, right]);
+  const x =
+    unmeasured > 0
+      ? scaleLinear([0, unmeasured, passes.length], [left, turn, right])
+      : scaleLinear([0, passes.length], [left, right]);
 
   const floor = height - MARGIN.bottom;
   const ceiling = floor - (height - GAP) * 0.2;
-  const highest = max(passes, (pass) => max([...FILES.map((file) => pass.live?.[file]), pass.waves?.counts.vgpr], (count) => count)) ?? 0;
+  const highest =
+    max(passes, (pass) =>
+      max([...FILES.map((file) => pass.live?.[file]), pass.waves?.counts.vgpr], (count) => count),
+    ) ?? 0;
   const curve = passes.findLast(({ waves }) => waves)?.waves?.curves.vgpr ?? [];
   const top = Math.max(8, highest * 1.08, curve[0]?.registers ?? 0);
   const registers = scaleLinear([0, top], [ceiling - GAP, MARGIN.top]);

@@ -27,7 +27,8 @@ function useAnswer<Value>(ask: (request: CompileRequest) => Promise<Value | numb
   return answered?.request === request ? answered.answer : 0;
 }
 
-const askCourse = (request: CompileRequest): Promise<Course | number> => engine.ask<Course | number>((api) => api.course(request));
+const askCourse = (request: CompileRequest): Promise<Course | number> =>
+  engine.ask<Course | number>((api) => api.course(request));
 const askPasses = (request: CompileRequest): Promise<ListedPass[]> => engine.ask((api) => api.passes(request));
 
 export const useCourse = (): Answer<Course> => useAnswer(askCourse);

@@ -97,15 +97,19 @@ export function RowAxis({ plot, width, lit }: RowProps): ReactNode {
   const arrows = (kind: 'spill' | 'reload'): string =>
     spills
       .filter(([, spill]) => spill.kind === kind)
-      .map(([row]) => `M${frame.left - (kind === 'spill' ? 5 : 0)},${middleOf(plot, row)}l${kind === 'spill' ? 5 : -5},-2.5v5z`)
+      .map(
+        ([row]) =>
+          `M${frame.left - (kind === 'spill' ? 5 : 0)},${middleOf(plot, row)}l${kind === 'spill' ? 5 : -5},-2.5v5z`,
+      )
       .join('');
   return (
     <>
-      {spills.length > 0 && (['spill', 'reload'] as const).map((kind) => (
-        <path key={kind} className={`spill-marks is-${kind}`} d={arrows(kind)}>
-          <title>{kind}</title>
-        </path>
-      ))}
+      {spills.length > 0 &&
+        (['spill', 'reload'] as const).map((kind) => (
+          <path key={kind} className={`spill-marks is-${kind}`} d={arrows(kind)}>
+            <title>{kind}</title>
+          </path>
+        ))}
       <path
         className="lit-rows"
         d={litRows.map((row) => rectanglePath(0, y(slots[row]), width, Math.max(1.5, rowHeight))).join('')}

@@ -24,6 +24,9 @@ export function describeSpills({ spills, scratchBytes }: Listing): string | unde
     const inLoops = own.filter(({ loopDepth }) => loopDepth > 0).length;
     return `${plural(own.length, kind)} (${inLoops || 'none'} in loops)`;
   });
-  const parts = [...(spills.length > 0 ? counts : []), ...(scratchBytes > 0 ? [`${plural(scratchBytes, 'byte')} of scratch`] : [])];
+  const parts = [
+    ...(spills.length > 0 ? counts : []),
+    ...(scratchBytes > 0 ? [`${plural(scratchBytes, 'byte')} of scratch`] : []),
+  ];
   return parts.join(', ') || undefined;
 }

@@ -1,5 +1,6 @@
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { lazy, type ReactNode, Suspense, useLayoutEffect, useState } from 'react';
 import { type Panel, showPanel, useStore } from '../../state/store.ts';
+import { isLog } from '../../worker/scene.ts';
 import { Segmented } from '../controls/Segmented.tsx';
 import { MoveDiagram } from '../registers/MoveDiagram.tsx';
 import { RegisterDiagrams } from '../registers/RegisterDiagrams.tsx';
@@ -7,10 +8,12 @@ import { WavesPanel } from '../waves/WavesPanel.tsx';
 import { ShownPicture } from './ShownPicture.tsx';
 
 const GraphPanel = lazy(() => import('../graph/GraphPanel.tsx'));
+const PassChart = lazy(() => import('../passes/PassChart.tsx'));
 const RunPanel = lazy(() => import('../run/RunPanel.tsx'));
 const VersionPanel = lazy(() => import('../run/VersionPanel.tsx'));
 
 const PANELS = [
+  ['passes', 'Passes'],
   ['registers', 'Registers'],
   ['waves', 'Waves per SIMD'],
   ['graph', 'Control flow'],
@@ -27,12 +30,18 @@ export function DiagramPane(): ReactNode {
   const language = useStore(({ shown }) => shown?.picture?.stage.language);
   // LLVM IR has no registers, so its graph takes their place.
   const usual = language === 'ir' && hasGraph ? 'graph' : 'registers';
+  const showsLog = useStore(({ shown }) => isLog(shown?.result));
   const isOffered = (name: Panel): boolean => {
+    if (name === 'passes') return showsLog;
     if (name === 'registers') return usual === name;
-    return name === 'graph' ? hasGraph : language !== 'assembly' || !RUNS_CODE.includes(name);
+    return name === 'graph' ? hasGraph : (language !== 'assembly' && !showsLog) || !RUNS_CODE.includes(name);
   };
   const panel = useStore((state) => (isOffered(state.panel) ? state.panel : usual));
   const openCount = useStore((state) => state.openCount);
+  useLayoutEffect(() => {
+    // A link that names a pass is about that pass.
+    if (showsLog) showPanel(useStore.getState().options.stage ? 'registers' : 'passes');
+  }, [showsLog, openCount]);
   const [toolbar, setToolbar] = useState<HTMLElement | null>(null);
   return (
     <section className="pane diagram-pane" aria-label="Diagrams">
@@ -45,6 +54,7 @@ export function DiagramPane(): ReactNode {
         />
         <p className="pane-hint">
           {panel === 'registers' && 'Each bar is a value: as wide as its tuple, as long as it is live.'}
+          {panel === 'passes' && 'The peak after each pass that changed the code. A click goes to the pass.'}
           {panel === 'version' && 'Write it your way, and see whether the results stay the same.'}
         </p>
         <div className="pane-tools" ref={setToolbar} />
@@ -54,6 +64,7 @@ export function DiagramPane(): ReactNode {
           <Suspense>
             {panel === 'registers' && <RegisterDiagrams key={openCount} picture={picture} toolbar={toolbar} />}
             {panel === 'registers' && <MoveDiagram picture={picture} />}
+            {panel === 'passes' && <PassChart picture={picture} />}
             {panel === 'waves' && <WavesPanel picture={picture} />}
             {panel === 'graph' && <GraphPanel picture={picture} />}
             {panel === 'run' && <RunPanel key={openCount} picture={picture} toolbar={toolbar} />}

@@ -126,7 +126,11 @@ function OutputComparisonPicker(): ReactNode {
   function pick(choice: string): void {
     if (choice === 'open') return input.current?.click();
     const [kind, name] = choice.split(':');
-    configure({ base: kind === 'pass' ? name : undefined, compare: name ? undefined : kind || undefined, rival: undefined });
+    configure({
+      base: kind === 'pass' ? name : undefined,
+      compare: name ? undefined : kind || undefined,
+      rival: undefined,
+    });
   }
   return (
     <>
@@ -163,7 +167,11 @@ function SettingComparisonPicker(): ReactNode {
   const isGpu = compare !== '' && !BANK_SELECTORS.some((name) => name === compare);
   const { value, extra } = isGpu ? gpuChoice(compare) : { value: compare, extra: null };
   return (
-    <Picker label="Compare with" value={value} onChange={(choice) => configure({ compare: choice || undefined, rival: undefined })}>
+    <Picker
+      label="Compare with"
+      value={value}
+      onChange={(choice) => configure({ compare: choice || undefined, rival: undefined })}
+    >
       <option value="">nothing</option>
       {extra}
       <optgroup label="Bank selector">

@@ -18,7 +18,11 @@ export function StagePane(): ReactNode {
   const openCount = useStore((state) => state.openCount);
   const isCurrent = useStore((state) => state.shown === state.latest);
   return (
-    <BusyPane className={classes('stage-pane', shown?.picture?.inferred && 'is-inferred')} label="Stages and instructions" isBusy={(state) => state.isCompiling}>
+    <BusyPane
+      className={classes('stage-pane', shown?.picture?.inferred && 'is-inferred')}
+      label="Stages and instructions"
+      isBusy={(state) => state.isCompiling}
+    >
       {shown?.picture && <StageStrip scene={shown} picture={shown.picture} />}
       {/* An error takes this bar's place, so that the lists hold still as one types. */}
       {shown?.picture && isCurrent && <StageBar picture={shown.picture} />}
@@ -31,7 +35,10 @@ export function StagePane(): ReactNode {
 function StageBar({ picture: { stage, inferred } }: { readonly picture: Picture }): ReactNode {
   const { showsExactText, marksDivergence } = usePreferences();
   const legend = inferred && (
-    <span className="chip" title="No trace says which instruction became which, so the dotted ribbons are worked out from the code. A few may be wrong.">
+    <span
+      className="chip"
+      title="No trace says which instruction became which, so the dotted ribbons are worked out from the code. A few may be wrong."
+    >
       Ribbons are inferred
     </span>
   );

@@ -1,6 +1,14 @@
 import { Ban, ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, CircleDashed, ListFilter } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useLayoutEffect, useRef } from 'react';
-import { type ListedStage, listedStages, moveStage, moveStep, showStage, showStep, useStore } from '../../state/store.ts';
+import {
+  type ListedStage,
+  listedStages,
+  moveStage,
+  moveStep,
+  showStage,
+  showStep,
+  useStore,
+} from '../../state/store.ts';
 import { isLog, type Picture, type Scene } from '../../worker/scene.ts';
 import { classes } from '../classes.ts';
 import { IconButton } from '../controls/IconButton.tsx';
@@ -60,7 +68,13 @@ function StageButton({ stage, isCurrent }: { readonly stage: ListedStage; readon
         outcome?.kind === 'not modelled' && 'is-unmodelled',
       )}
       aria-current={isCurrent ? 'step' : undefined}
-      title={isTraced ? (story ?? 'Still compiling') : summary?.passes.length ? `${label} (${summary.passes.join(', ')})` : undefined}
+      title={
+        isTraced
+          ? (story ?? 'Still compiling')
+          : summary?.passes.length
+            ? `${label} (${summary.passes.join(', ')})`
+            : undefined
+      }
       onClick={() => showStage(id)}
     >
       <span>{label}</span>
@@ -77,11 +91,23 @@ function StageButton({ stage, isCurrent }: { readonly stage: ListedStage; readon
 function PassStepper({ place, count }: { readonly place: number; readonly count: number }): ReactNode {
   return (
     <div className="stepper" role="group" aria-label="Step through the passes">
-      <IconButton icon={ChevronLeft} label="Previous pass" shortcut="[" disabled={place === 0} onClick={() => moveStage(-1)} />
+      <IconButton
+        icon={ChevronLeft}
+        label="Previous pass"
+        shortcut="["
+        disabled={place === 0}
+        onClick={() => moveStage(-1)}
+      />
       <output>
         {place + 1} / {count}
       </output>
-      <IconButton icon={ChevronRight} label="Next pass" shortcut="]" disabled={place === count - 1} onClick={() => moveStage(1)} />
+      <IconButton
+        icon={ChevronRight}
+        label="Next pass"
+        shortcut="]"
+        disabled={place === count - 1}
+        onClick={() => moveStage(1)}
+      />
     </div>
   );
 }

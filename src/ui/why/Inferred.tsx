@@ -29,7 +29,9 @@ export function PassSummary({ picture: { kind, stage, panes, inferred } }: { rea
         )}
       </p>
       <ul className="why-changes" aria-label="What changed">
-        {inferred?.map((sentence) => <li key={sentence}>{sentence}</li>)}
+        {inferred?.map((sentence) => (
+          <li key={sentence}>{sentence}</li>
+        ))}
       </ul>
     </>
   );

@@ -46,7 +46,12 @@ export function HistoryTrail({
   return (
     <details open>
       <summary>History {isInferred && <small>inferred</small>}</summary>
-      {isInferred && <p className="why-hint">First seen in {summaryOf(stages[0].stage)?.label ?? stages[0].stage}. Passes that leave it as it is are not listed.</p>}
+      {isInferred && (
+        <p className="why-hint">
+          First seen in {summaryOf(stages[0].stage)?.label ?? stages[0].stage}. Passes that leave it as it is are not
+          listed.
+        </p>
+      )}
       <ol className="trail" aria-label="History">
         {stages.map(({ stage, instructions }, index) => {
           const textOf = (list: typeof instructions): string => list.map(({ text }) => text).join('\n');

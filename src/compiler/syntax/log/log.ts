@@ -148,8 +148,7 @@ class Indexer {
       return this.setAsideCutDump(dump);
     // Before a selector has run, the function is empty.
     if (!hasBlocks(dump)) return void known?.entries.push({ banner, line, dump: known.latest });
-    if (isSsa && known?.latest.language === 'mir' && !hasProperty(known.latest, 'IsSSA'))
-      this.run = newRun();
+    if (isSsa && known?.latest.language === 'mir' && !hasProperty(known.latest, 'IsSSA')) this.run = newRun();
     this.run.hasMachineCode = true;
     const logged = this.record(section, dump);
     if (isSsa) logged.latestSsa = dump;

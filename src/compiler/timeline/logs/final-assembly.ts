@@ -42,14 +42,23 @@ export function finalAssemblyOf(
     previous,
     isIdle: () => false,
     links: once(() => inferLinks(outline(previous), outline(own))),
-    lines: () => ({ get: (id) => own.lines().get(id)?.map((line) => run.assembly.lineInLog(line)) }),
+    lines: () => ({
+      get: (id) =>
+        own
+          .lines()
+          .get(id)
+          ?.map((line) => run.assembly.lineInLog(line)),
+    }),
     assumptions: () => written.assumptions.map(({ message }) => message),
   };
 }
 
 /** Assembly is read without constants, memory operands or the variants that only MIR has. */
 function byRegistersAlone(item: Item): Item {
-  const family = item.family.replace(/_(?:IMM|SGPR|SADDR|SV|SVS|ST|OFFSET|OFFEN|IDXEN|BOTHEN|RTN|ec|vi|soft)(?=_|$)/g, '');
+  const family = item.family.replace(
+    /_(?:IMM|SGPR|SADDR|SV|SVS|ST|OFFSET|OFFEN|IDXEN|BOTHEN|RTN|ec|vi|soft)(?=_|$)/g,
+    '',
+  );
   const inRegisters = (places: Item['reads']): Item['reads'] => places.filter(({ name }) => !name?.startsWith('%'));
   const reads = inRegisters(item.reads).toSorted((a, b) => String(a.name).localeCompare(String(b.name)));
   return { ...item, opcode: family, family, constants: '', memory: '', reads, writes: inRegisters(item.writes) };
