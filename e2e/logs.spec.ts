@@ -49,7 +49,8 @@ test('the list folds idle passes, is searched, and sets any pass on the left', a
   await openRun(playground, 'spills');
   await playground.button('Find a pass').click();
   const list = page.getByRole('list', { name: 'Passes', exact: true });
-  await expect(list.getByText('post-RA-sched', { exact: true }).or(list.getByText('stack-frame-layout'))).toBeHidden();
+  await expect(list.getByText('stack-frame-layout')).toBeAttached();
+  await expect(list.getByText('stack-frame-layout')).toBeHidden();
   await page.getByRole('searchbox').fill('frame layout');
   await expect(list.getByText('stack-frame-layout')).toBeVisible();
   await page.getByRole('searchbox').fill('prologep');
@@ -154,4 +155,14 @@ test('a log of over 16 MB opens with progress, and one of over 256 MB is refused
   await expect(playground.notices).toContainText('larger than the limit of 256 MB');
   await expect(playground.currentStage).toBeVisible();
   await truncate(path, 0);
+});
+
+test('a short log stays in the editor, with one timeline for each function', async ({ playground }) => {
+  await playground.open();
+  await playground.write(unpacked('src/compiler/syntax/log/samples/chosen-22.log.br'));
+  await playground.picker('Function').selectOption('crowded');
+  await playground.showStage('Machine Instruction Scheduler');
+  await playground.editor.click();
+  await expect(playground.picker('Function')).toHaveValue('crowded');
+  await expect(playground.currentStage).toHaveText('Machine Instruction Scheduler');
 });

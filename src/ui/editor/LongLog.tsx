@@ -24,7 +24,7 @@ export default function LongLog(): ReactNode {
   }, [request, stage]);
   return (
     <div className="source-viewer long-log">
-      <p>At {megabytes} MB, this log is too long to edit. This is the pass on show, as the compiler wrote it.</p>
+      <p>At {megabytes} MB, this log is too long to edit. This is the code of the pass on show.</p>
       <pre key={stage} tabIndex={0} role="group" aria-label="The dump of the pass on show">
         {text.slice(0, MOST_SHOWN)}
         {text.length > MOST_SHOWN && '\n… Export copies all of it.'}

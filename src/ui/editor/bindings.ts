@@ -8,6 +8,7 @@ import { enterText } from '../../state/pasting.ts';
 import { selectInSource } from '../../state/picked-values.ts';
 import { mirName, overlapsRegister } from '../../state/register-names.ts';
 import { configure, select, type State, useStore } from '../../state/store.ts';
+import { isLog } from '../../worker/scene.ts';
 import { checkRuns } from './check-lines.ts';
 import { editorHandle } from './editor-handle.ts';
 import { putAway, takeOut } from './models.ts';
@@ -134,7 +135,9 @@ export function bindSelection(editor: Editor): Unbind {
     const { latest, selection } = useStore.getState();
     const line = position.lineNumber;
     const isNavigating = reason === monaco.editor.CursorChangeReason.Explicit && editor.getSelection()?.isEmpty();
-    const functionName = latest?.result.functions.findLast((each) => each.line <= line)?.name;
+    // In a log, the functions take turns.
+    const functions = isLog(latest?.result) ? [] : latest?.result.functions;
+    const functionName = functions?.findLast((each) => each.line <= line)?.name;
     if (isNavigating && functionName !== undefined && functionName !== latest?.result.settings.functionName)
       configure({ functionName });
     const register =

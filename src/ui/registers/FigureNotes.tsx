@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Pane } from '../../worker/scene.ts';
 import { describeSpills } from './spills.ts';
 
-/** Under a diagram, where they do not move its rows: what is spilled, and what the figures assume. */
+/** Under a diagram: what is spilled, and what the figures assume. */
 export function FigureNotes({ pane: { listing, assumptions, title } }: { readonly pane: Pane }): ReactNode {
   const spills = describeSpills(listing);
   return (

@@ -53,13 +53,11 @@ export function finalAssemblyOf(
   };
 }
 
-/** Assembly is read without constants, memory operands or the variants that only MIR has. */
+/** Assembly is read without constants or memory operands, and its mnemonics may differ from the opcodes of MIR. */
 function byRegistersAlone(item: Item): Item {
-  const family = item.family.replace(
-    /_(?:IMM|SGPR|SADDR|SV|SVS|ST|OFFSET|OFFEN|IDXEN|BOTHEN|RTN|ec|vi|soft)(?=_|$)/g,
-    '',
-  );
   const inRegisters = (places: Item['reads']): Item['reads'] => places.filter(({ name }) => !name?.startsWith('%'));
+  const writes = inRegisters(item.writes);
   const reads = inRegisters(item.reads).toSorted((a, b) => String(a.name).localeCompare(String(b.name)));
-  return { ...item, opcode: family, family, constants: '', memory: '', reads, writes: inRegisters(item.writes) };
+  const family = reads.length + writes.length > 0 ? item.family.split('_')[0] : item.family.replace(/_soft$/, '');
+  return { ...item, opcode: family, family, constants: '', memory: '', reads, writes, isMove: false };
 }
