@@ -67,10 +67,27 @@ export const IR_KERNELS: readonly Omit<Example, 'source'>[] = [
   ['polynomial', 'A polynomial', 'A loop that all lanes leave together, so the EXEC mask stays as it is.'],
 ].map(([id, title, summary]) => ({ id, title, summary, family: 'Kernels from LLVM IR' }));
 
-/** All that the gallery lists. */
-export const LISTED_EXAMPLES = [...EXAMPLES, ...IR_KERNELS];
+const RECORDED = import.meta.glob<string>('./recorded/*.br', { import: 'default' });
+const RECORDED_KERNELS = import.meta.glob<string>('./recorded/*.cl', { query: '?raw', import: 'default' });
 
-export async function loadIrKernel(id: string): Promise<{ source: string; file: { path: string; text: string } }> {
-  const [source, text] = await Promise.all([IR_FILES[`./ir/${id}.ll`](), IR_FILES[`./ir/${id}.cl`]()]);
-  return { source, file: { path: `${id}.cl`, text } };
+/** Likewise fetched. scripts/record-examples.ts records them. */
+const RECORDINGS: readonly Omit<Example, 'source'>[] = [
+  ['run-scheduler', 'The scheduler wins a wave', 'A log of llc: reordering shortens lives, and more waves fit.'],
+  ['run-spills', 'A kernel that spills', 'A log of llc: more is live than the register budget holds.'],
+  ['run-assembly', 'An assembly file', 'The final code of a kernel, with its source lines.'],
+].map(([id, title, summary]) => ({ id, title, summary, family: 'Recorded runs of LLVM 22' }));
+
+export const isRecording = (id: string): boolean => RECORDINGS.some((each) => each.id === id);
+
+/** All that the gallery lists. */
+export const LISTED_EXAMPLES = [...EXAMPLES, ...IR_KERNELS, ...RECORDINGS];
+
+export async function loadExample(id: string): Promise<{ source: string; file: { path: string; text: string } }> {
+  const path = `${id.replace(/^run-/, '')}.cl`;
+  const [source, text] = await Promise.all(
+    isRecording(id)
+      ? [RECORDED[`./recorded/${id}.br`](), RECORDED_KERNELS[`./recorded/${path}`]()]
+      : [IR_FILES[`./ir/${id}.ll`](), IR_FILES[`./ir/${path}`]()],
+  );
+  return { source, file: { path, text } };
 }

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { expect, it } from 'vitest';
 import { compile } from '../compiler/index.ts';
-import { IR_KERNELS, loadIrKernel } from './index.ts';
+import { IR_KERNELS, loadExample } from './index.ts';
 
 const CLAIMS = {
   escape: (text) => expect(text).toMatch(/SI_IF .*SI_IF_BREAK.*SI_LOOP/s),
@@ -14,7 +14,7 @@ const CLAIMS = {
 };
 
 it.each(IR_KERNELS)('$title shows what it says', async ({ id }) => {
-  const { source, file } = await loadIrKernel(id);
+  const { source, file } = await loadExample(id);
   const checksum = createHash('md5').update(file.text).digest('hex');
   expect(source).toMatch(new RegExp(`filename: "${file.path}".*"${checksum}"`));
   const compilation = compile({ source });

@@ -73,7 +73,9 @@ describe('the permalink', () => {
   });
 
   it('ignores unknown keys and unreadable options', () => {
-    expect(decodePermalink(`v=1&src=${PACKED}&colour=red&stage=at+noon&step=-1&sel=x&opt=2`)).toEqual({ source: SOURCE });
+    expect(decodePermalink(`v=1&src=${PACKED}&colour=red&stage=at+noon&step=-1&sel=x&opt=2`)).toEqual({
+      source: SOURCE,
+    });
   });
 
   it('reads the negated number of a line of LLVM IR as that line', () => {

@@ -1,5 +1,5 @@
 // Opening things: examples, drafts and files.
-import { EXAMPLES, LISTED_EXAMPLES, loadIrKernel } from '../examples/index.ts';
+import { EXAMPLES, isRecording, LISTED_EXAMPLES, loadExample } from '../examples/index.ts';
 import { isLessonText } from '../link/lesson-link.ts';
 import { LOCAL_SITE } from '../link/local-site.ts';
 import { isOpenedByCommand } from '../link/opened-file.ts';
@@ -23,12 +23,12 @@ export function openExample(id: string, options = {}): void {
   if (source !== undefined) return;
   // By the time it comes, the user may have opened or typed something else.
   const isAwaited = (): boolean => useStore.getState().origin === origin;
-  loadIrKernel(id).then(
+  withProgress(`Fetching “${origin.title}”`, () => loadExample(id)).then(
     (kernel) => {
       if (!isAwaited()) return;
       openDocument(origin, kernel.source, options);
       supplySources([kernel.file]);
-      pickFile(null);
+      if (!isRecording(id)) pickFile(null);
     },
     (error: unknown) =>
       isAwaited() &&

@@ -34,7 +34,7 @@ describe('the recorded runs show what their titles say', () => {
         ['NumVgprs', 'Occupancy', 'ScratchSize'].map((word) => said(source, word)),
       );
       expect(spills.length).toBe(
-        source.slice(source.indexOf('.amdgcn_target')).match(/Folded (?:Spill|Reload)/g)?.length ?? 0,
+        source.slice(0, source.indexOf('-- End function')).match(/Folded (?:Spill|Reload)/g)?.length ?? 0,
       );
       expect(spills.length > 0).toBe(source === SPILLS);
     },

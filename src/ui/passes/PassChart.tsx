@@ -166,7 +166,7 @@ function Plot({
   return (
     <>
       <text className="axis-label" x={left} y={10}>
-        LIVE REGISTERS{isCharged && ' (dashed: vector registers that count towards waves)'}
+        LIVE REGISTERS{isCharged && ' (dashed: what counts towards waves)'}
       </text>
       {registers.ticks(Math.max(2, registers(0) / 35)).map((count) => (
         <text key={count} className="axis-label" x={left - 5} y={registers(count) + 3} textAnchor="end">

@@ -1,8 +1,7 @@
 import { type ReactNode, useRef } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { GPUS, waveSizesOf } from '../../compiler/target/gpus.ts';
-import { EXAMPLES } from '../../examples/index.ts';
-import { RECORDINGS } from '../../examples/recordings.ts';
+import { LISTED_EXAMPLES } from '../../examples/index.ts';
 import { BANK_SELECTORS } from '../../link/permalink.ts';
 import { saveNow } from '../../state/autosave.ts';
 import { compareWithFile, openDraft, openExample } from '../../state/documents.ts';
@@ -31,7 +30,7 @@ function optionGroups<Item extends { family: string }>(
   ));
 }
 
-const EXAMPLE_OPTIONS = optionGroups([...EXAMPLES, ...RECORDINGS], ({ id, title }) => (
+const EXAMPLE_OPTIONS = optionGroups(LISTED_EXAMPLES, ({ id, title }) => (
   <option key={id} value={`example:${id}`}>
     {title}
   </option>
