@@ -50,7 +50,9 @@ test('the peak is grouped by source line, and the source file shares the selecti
   await expect(playground.rows('after').and(page.locator('[aria-selected=true]'))).toHaveText([/v\[6:9\]/]);
   await playground.pick('after', 'v_lshlrev_b32_e32 v1');
   await expect(playground.why).toContainText('From smooth.cl:8');
-  await expect(page.locator('.source-viewer .lit-line')).toHaveCount(1);
+  const topOf = async (locator) => (await locator.first().boundingBox())?.y;
+  const near = await topOf(source.locator('.view-line', { hasText: 'float4 near' }));
+  await expect.poll(() => topOf(page.locator('.source-viewer .lit-line'))).toBe(near);
 
   await playground.button('Compiler output').click();
   await expect(playground.editor).toContainText('v_lshlrev_b32_e32');
