@@ -1,4 +1,6 @@
 // Until selection ends, a kernel names its stack registers by placeholders. Only now is it known whether it has a stack.
+import { budgetOf } from '../../analysis/budget.ts';
+import { reservedSgprs, roundDown } from '../../analysis/wave-capacity.ts';
 import type { MachineInfo } from '../../mir/function-info.ts';
 import type { MachineFunction } from '../../mir/function.ts';
 import type { Instruction } from '../../mir/instruction.ts';
@@ -13,9 +15,6 @@ import type { SelectContext } from './context.ts';
 
 export const STACK_POINTER = tuple('sgpr', 32);
 const FRAME_POINTER = tuple('sgpr', 33);
-
-/** Up to this many waves, every SGPR that can be named is there to be had. */
-const UNCROWDED_WAVES = 4;
 
 const PLACEHOLDERS = {
   scratchRSrcReg: physicalRegister('private_rsrc_reg'),
@@ -40,12 +39,15 @@ function hasPlaceholder({ operands }: Instruction): boolean {
 }
 
 /** The last four aligned SGPRs that the kernel may use. */
-function lastQuad({ ir }: MachineFunction, target: Subtarget): PhysicalRegister {
-  const fewestWaves = parseInt(ir.attributes.get('amdgpu-waves-per-eu') ?? '1');
-  if (ir.attributes.has('amdgpu-num-sgpr') || (fewestWaves > UNCROWDED_WAVES && target.generation < 10)) {
-    throw new NotModelled('the place of the scratch descriptor in a kernel with a budget of SGPRs');
-  }
-  return tuple('sgpr', target.has('sgpr-init-bug') ? 88 : target.generation >= 10 ? 100 : 96, 4);
+function lastQuad({ ir, info }: MachineFunction, target: Subtarget): PhysicalRegister {
+  const { registers } = budgetOf(ir, target, info.arguments.flatScratchInit !== undefined).sgpr;
+  const inputs = Object.values(info.arguments).map(({ register }) =>
+    register?.file === 'sgpr' ? register.first + register.count : 0,
+  );
+  // LLVM raises such a budget by a count of inputs that MIR does not record.
+  if (ir.attributes.has('amdgpu-num-sgpr') && registers + reservedSgprs(target, true, true) < Math.max(0, ...inputs))
+    throw new NotModelled('a budget of fewer SGPRs than the kernel is started with');
+  return tuple('sgpr', roundDown(registers, 4) - 4, 4);
 }
 
 function scratchDescriptor(fn: MachineFunction, target: Subtarget, hasCalls: boolean): PhysicalRegister | undefined {

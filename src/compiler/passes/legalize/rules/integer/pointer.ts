@@ -36,8 +36,9 @@ export const pointerRules = [
   ...table({
     family: 'pointer-add',
     opcodes: ['G_PTR_ADD'],
-
-    rows: [unsupported(typeIs(0, ...BUFFER_POINTERS)), scalarize(0), legal(sameSize)],
+    ...resizingLastSource,
+    widen: (build, root, type) => convertSource(build, root, 2, type, 'G_SEXT'),
+    rows: [unsupported(typeIs(0, ...BUFFER_POINTERS)), scalarize(0), legal(sameSize), toPointerSize(1)],
   }),
   ...table({
     family: 'pointer-mask',

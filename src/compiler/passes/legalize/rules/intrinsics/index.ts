@@ -6,6 +6,7 @@ import { environmentRules } from './environment.ts';
 import { imageRules } from './images.ts';
 import { laneRules } from './lanes.ts';
 import { launchRules } from './launch.ts';
+import { operandRules } from './operands.ts';
 import { pointerIntrinsicRules } from './pointers.ts';
 import { scalarBufferLoad } from './scalar-buffer.ts';
 import { trapRules } from './traps.ts';
@@ -42,5 +43,6 @@ export const intrinsicRules: LegalizeRule[] = [
   ...pointerIntrinsicRules,
   ...trapRules,
   ...environmentRules,
+  ...operandRules,
   legalIntrinsic,
 ];

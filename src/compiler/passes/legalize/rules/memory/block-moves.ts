@@ -1,4 +1,5 @@
 // Copying and filling a known number of bytes, as plain loads and stores.
+import type { StackObject } from '../../../../mir/frame.ts';
 import { Flag } from '../../../../mir/instruction.ts';
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { constantOf, producerThroughCopies } from '../../../../mir/look.ts';
@@ -21,6 +22,7 @@ import { load, store } from './pieces.ts';
 
 const WIDEST_STEP = 8;
 const LONGEST_BLOCK = 4096;
+const [NATURAL_ALIGNMENT, STACK_ALIGNMENT] = [4, 16];
 
 interface Step {
   readonly offset: number;
@@ -48,16 +50,43 @@ function memoryAt(memory: MemoryOperand, { offset, type }: Step): MemoryOperand 
   return pieceOf(memory, offset, type);
 }
 
+const alignmentOfBoth = ({ memory }: Instruction): number =>
+  Math.min(...memory.map(({ baseAlignment }) => baseAlignment));
+
+/** The destination, if it is a stack object whose place is still open. */
+function movableObject({ fn }: CseBuilder, root: Instruction): StackObject | undefined {
+  const slot = producerThroughCopies(root.register(0), 'G_FRAME_INDEX')?.operand(1, 'frameIndex');
+  return slot && !slot.isFixed ? fn.frame.objects.find(({ id, isFixed }) => id === slot.index && !isFixed) : undefined;
+}
+
+/** Such an object is aligned to suit the first step. A copy asks for no more than the stack has by nature. */
+function alignDestination(build: CseBuilder, root: Instruction, [first]: readonly Step[]): void {
+  const object = movableObject(build, root);
+  if (!object) return;
+  const { info, frame } = build.fn;
+  const isRealigned = !info.isEntryFunction && frame.objects.some(({ alignment }) => alignment > STACK_ALIGNMENT);
+  const alignment = Math.min(
+    first.type.bits / 8,
+    root.opcode === 'G_MEMSET' || isRealigned ? Infinity : NATURAL_ALIGNMENT,
+  );
+  if (alignment <= Math.max(alignmentOfBoth(root), object.alignment)) return;
+  build.outline.editStackObject(object.id, { alignment });
+  if (alignment > Number(frame.carried.maxAlignment ?? 0))
+    build.outline.editFrame({ carried: { ...frame.carried, maxAlignment: alignment } });
+}
+
 /** Eight bytes at a time if the alignment allows, otherwise one. A last wide step may overlap the one before it. */
-function planSteps({ target }: CseBuilder, root: Instruction, length: number): Step[] {
+function planSteps(build: CseBuilder, root: Instruction, length: number): Step[] {
+  const { target } = build;
   if (length > LONGEST_BLOCK) throw new NotModelled(`${root.opcode} of more than ${LONGEST_BLOCK} bytes`);
-  if (producerThroughCopies(root.register(0), 'G_FRAME_INDEX'))
-    throw new NotModelled(`${root.opcode} into a stack object`);
+  const isMovable = movableObject(build, root) !== undefined;
   const { addressSpace } = root.memory[0];
-  const alignment = Math.min(...root.memory.map(({ baseAlignment }) => baseAlignment));
+  const alignment = isMovable ? 1 : alignmentOfBoth(root);
   const mayOverlap = root.opcode !== 'G_MEMMOVE' && !root.memory.at(-1)!.isVolatile;
   let width =
-    alignment >= WIDEST_STEP || allowsMisaligned(target, addressSpace, 8 * WIDEST_STEP, alignment) ? WIDEST_STEP : 1;
+    isMovable || alignment >= WIDEST_STEP || allowsMisaligned(target, addressSpace, 8 * WIDEST_STEP, alignment)
+      ? WIDEST_STEP
+      : 1;
   const steps: Step[] = [];
   for (let offset = 0; offset < length; offset += width) {
     const left = length - offset;
@@ -71,7 +100,6 @@ function planSteps({ target }: CseBuilder, root: Instruction, length: number): S
 
 function copy(build: CseBuilder, root: Instruction, steps: readonly Step[]): void {
   const [[to, from], [written, read]] = [root.sources, root.memory];
-  if (to.bits !== from.bits) throw new NotModelled(`${root.opcode} between pointers of different sizes`);
   for (const step of steps) {
     const offset = offsetFor(build, from, step);
     const value = load(build, step.type, advance(build, from, offset), memoryAt(read, step));
@@ -142,7 +170,9 @@ export const blockMoveRules: LegalizeRule[] = [
       match: (root) => constantOf(root.register(2)),
       mismatch: (root) => `${root.register(2)} is not a constant`,
       emit(build, length, _context, root) {
-        emit(build, root, planSteps(build, root, Number(BigInt.asUintN(root.type(2).bits, length))));
+        const steps = planSteps(build, root, Number(BigInt.asUintN(root.type(2).bits, length)));
+        alignDestination(build, root, steps);
+        emit(build, root, steps);
       },
       why: (length) => `The length is known to be ${length} bytes, so this becomes ${how}.`,
     }),

@@ -1,19 +1,25 @@
-// Image loads, stores and samples, as the legalizer leaves them.
+// Image loads, stores, samples, gathers, queries and atomics, as the legalizer leaves them.
 import type { Instruction } from '../../../../mir/instruction.ts';
 import type { OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
+import { use } from '../../../../mir/operands.ts';
+import { channelCount, imageIntrinsic } from '../../../../target/image-intrinsics.ts';
+import type { ImageIntrinsic } from '../../../../target/image-intrinsics.ts';
+import { subRegisterAt } from '../../../../target/sub-registers.ts';
 import { guard } from '../../../../rewrite/guards.ts';
 import { isAvailable, opcodeInfo } from '../../../../target/opcodes.ts';
 import { NO_REGISTER } from '../../../../target/physical-registers.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
-import type { NamedSources } from '../../builder.ts';
+import { TEMPORARY } from '../../builder.ts';
+import type { NamedSources, SelectBuilder } from '../../builder.ts';
+import { naturalClass } from '../../classes.ts';
 import { rule } from '../../context.ts';
 import type { SelectContext, SelectRule } from '../../context.ts';
+import { RETURNS_OLD_VALUE } from '../memory/vector-access.ts';
 import { immediatesOf } from './arguments.ts';
 
 /** In the order of their encodings. */
 const DIMENSIONS = ['1d', '2d', '3d', 'cube', '1darray', '2darray', '2dmsaa', '2darraymsaa'];
-const IMAGE_INTRINSIC = /^llvm\.amdgcn\.image\.((?:load|store)(?:\.mip)?|sample(?:\.lz|\.l)?)\.(\w+)$/;
 const [REPORTS_FAILURE, WARNS_OF_DETAIL] = [1n, 2n];
 const [HALF_ADDRESSES, HALF_GRADIENTS] = [1n, 2n];
 
@@ -25,35 +31,54 @@ interface ImageAccess {
   readonly channels: number;
   readonly dwords: number;
   readonly hasOtherControls: boolean;
+  readonly image: ImageIntrinsic;
+  /** Left out where an atomic's result is unused. */
+  readonly result: Register | undefined;
 }
 
 const dwordCount = (registers: readonly Register[]): number =>
   registers.reduce((sum, { bits }) => sum + Math.ceil(bits / 32), 0);
 const flag = (isSet: unknown): number => (isSet ? -1 : 0);
 
-function encodingSuffix(target: Subtarget, addresses: readonly Register[]): string {
+function encodingSuffix(target: Subtarget, addresses: readonly Register[], isAtomic: boolean): string {
   if (target.generation >= 12) return '_gfx12';
   if (target.generation >= 10) return `${addresses.length > 1 ? '_nsa' : ''}_gfx${target.generation}`;
-  return target.has('gfx90a-insts') ? '_gfx90a' : '';
+  if (target.has('gfx90a-insts')) return '_gfx90a';
+  return isAtomic ? (target.generation >= 8 ? '_vi' : '_si') : '';
+}
+
+function operationName({ words }: ImageIntrinsic, hasHalfGradients: boolean): string {
+  return words.join('_').replace(/^get/, 'get_').toUpperCase() + (hasHalfGradients ? '_G16' : '');
 }
 
 function imageAccess(root: Instruction, { target }: SelectContext): ImageAccess | undefined {
-  const [, name, dimension] = IMAGE_INTRINSIC.exec(root.intrinsic ?? '') ?? [];
-  if (!DIMENSIONS.includes(dimension)) return undefined;
+  const image = imageIntrinsic(root.intrinsic ?? '');
+  if (!image) return undefined;
+  const { dimension, family } = image;
+  const isAtomic = family === 'atomic';
   const registers = root.sources.filter((register) => register !== NO_REGISTER);
-  const vdata = name.startsWith('store') ? registers.shift() : undefined;
-  const sampler = name.startsWith('sample') ? registers.pop() : undefined;
+  const vdata = isAtomic || family === 'store' ? registers.shift() : undefined;
+  const sampler = image.hasSampler ? registers.pop() : undefined;
   const resource = registers.pop();
-  const [dmask, ...controls] = immediatesOf(root, 4);
-  const [failure, cpol, sizes] = controls.slice(-3);
+  const controls = immediatesOf(root, isAtomic ? 3 : 4);
+  const dmask = isAtomic ? 2n ** BigInt(dwordCount(vdata ? [vdata] : [])) - 1n : controls.shift()!;
+  const [failure, policy, sizes] = controls.slice(-3);
+  const result = root.defCount && (!isAtomic || root.virtual(0).useCount) ? root.register(0) : undefined;
+  const cpol = isAtomic && result ? policy | BigInt(RETURNS_OLD_VALUE) : policy;
+  const hasGradients = image.coordinateStart > image.gradientStart;
+  const hasHalfGradients = (sizes & HALF_GRADIENTS) !== 0n && target.has('g16');
   const hasOtherControls =
-    failure > 3n || cpol > 7n || (sizes & HALF_GRADIENTS) !== 0n || (failure !== 0n && target.has('gfx90a-insts'));
+    failure > 3n ||
+    policy > (target.generation >= 12 ? 31n : 7n) ||
+    (hasHalfGradients && !hasGradients) ||
+    (sizes === HALF_ADDRESSES && !target.has('g16')) ||
+    (failure !== 0n && (isAtomic || (!image.hasResult && !vdata) || target.has('gfx90a-insts')));
 
   // gfx12 has an operand for each of the first coordinates. Given a vector there, llc shifts the other operands.
   if (target.generation >= 12 && registers.slice(0, 3).some(({ bits }) => bits > 32)) return undefined;
 
   const isD16 = root.opcode.endsWith('_D16');
-  const channels = dmask.toString(2).replaceAll('0', '').length;
+  const channels = channelCount(image, dmask);
   const loaded = isD16 && !target.has('unpacked-d16-vmem') ? Math.ceil(channels / 2) : channels;
   const dwords = (vdata ? dwordCount([vdata]) : loaded) + Number(failure > 0n);
   const operands: NamedSources = {
@@ -68,11 +93,22 @@ function imageAccess(root: Instruction, { target }: SelectContext): ImageAccess 
     da: flag(/cube|array/.test(dimension)),
     d16: flag(isD16),
   };
-  const opcode = `IMAGE_${name.toUpperCase().replace('.', '_')}_V${dwords}_V${dwordCount(registers)}${encodingSuffix(target, registers)}`;
-  return { opcode: opcodeInfo(opcode)?.name, operands, addresses: registers, channels, dwords, hasOtherControls };
+  const data = isAtomic && !result ? `NORTN_V${dwords}` : vdata || result ? `V${dwords}` : 'nortn';
+  const name = `IMAGE_${operationName(image, hasHalfGradients)}_${data}_V${dwordCount(registers)}`;
+  const opcode = opcodeInfo(name + encodingSuffix(target, registers, isAtomic))?.name;
+  return { opcode, operands, addresses: registers, channels, dwords, hasOtherControls, image, result };
 }
 
-const IMAGE_OPCODES = (['LOAD', 'LOAD_D16', 'STORE', 'STORE_D16'] as const).map(
+function emitImage(build: SelectBuilder, { opcode, operands, image, result }: ImageAccess): void {
+  const returnsPair = result && image.words.includes('cmpswap');
+  const access = build.machine(opcode!, returnsPair ? [TEMPORARY] : result ? [result] : [], operands, { flags: 0 });
+  if (!returnsPair) return;
+  // The old value comes back over the first half of the pair.
+  build.copy(result, use(access.register(0), { subRegister: subRegisterAt(0, result.bits / 32), isKill: true }));
+  build.constrain(result, naturalClass(result, build.target));
+}
+
+const IMAGE_OPCODES = (['LOAD', 'LOAD_D16', 'LOAD_NORET', 'STORE', 'STORE_D16'] as const).map(
   (kind): OpcodeName => `G_AMDGPU_INTRIN_IMAGE_${kind}`,
 );
 
@@ -92,13 +128,13 @@ export const imageStatusRule: SelectRule = rule({
 export const imageRule: SelectRule = rule({
   id: 'select.intrinsic.image',
   opcodes: IMAGE_OPCODES,
-  shape: 'a plain image load, store or sample',
+  shape: 'an image intrinsic',
   match: imageAccess,
   mismatch: (root) => `this is ${root.intrinsic}`,
   guards: [
     guard<ImageAccess>(
       ({ hasOtherControls }) => !hasOtherControls,
-      () => 'Its failure control, cache policy or 16-bit gradients are not modelled.',
+      () => 'Its failure control, cache policy or mix of 16-bit and 32-bit addresses is not modelled.',
     ),
     guard<ImageAccess>(
       ({ addresses }, { target }) => !target.needsAlignedVgprs || dwordCount(addresses) !== 1,
@@ -110,8 +146,10 @@ export const imageRule: SelectRule = rule({
         `${target.name} cannot encode it with ${dwords} registers of data and ${dwordCount(addresses)} of coordinates.`,
     ),
   ],
-  emit: (build, { opcode, operands }, _context, root) => build.machine(opcode!, root.results, operands, { flags: 0 }),
-  why({ channels, dwords, addresses, operands }) {
+  emit: emitImage,
+  why({ channels, dwords, addresses, operands, image, result }) {
+    if (image.family === 'atomic' || !(result || operands.vdata))
+      return `The opcode names its ${dwordCount(addresses)} registers of coordinates${result ? '' : ', and returns nothing, as no result is read'}.`;
     const status = operands.tfe || operands.lwe ? ' and the status word' : '';
     return `The opcode names its register counts: ${dwords} for ${channels} of the four channels${status}, and ${dwordCount(addresses)} for the coordinates.`;
   },

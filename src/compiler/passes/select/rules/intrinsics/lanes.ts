@@ -13,7 +13,7 @@ import { naturalClass } from '../../classes.ts';
 import { patternRule, rule } from '../../context.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
 import { Modifier } from '../../source-modifiers.ts';
-import { binary, formRules, unary } from '../forms.ts';
+import { binary, formRules, ternary, unary } from '../forms.ts';
 import type { Form, FormTable } from '../forms.ts';
 import { argumentsOf, immediatesOf } from './arguments.ts';
 
@@ -145,6 +145,7 @@ export const laneRules: readonly SelectRule[] = [
     forms: [
       ['llvm.amdgcn.ds.permute', binary(S32), 'DS_PERMUTE_B32', HAS_LDS_PERMUTES],
       ['llvm.amdgcn.ds.bpermute', binary(S32), 'DS_BPERMUTE_B32', HAS_LDS_PERMUTES],
+      ['llvm.amdgcn.ds.bpermute.fi.b32', binary(S32), 'DS_BPERMUTE_FI_B32', since(12, 'permutes from inactive lanes')],
       ['llvm.amdgcn.ds.swizzle', unary(S32), 'DS_SWIZZLE_B32'],
     ],
     emit: (build, opcode, root) => build.machine(opcode, root.results, [...argumentsOf(root), 0]),
@@ -180,6 +181,34 @@ export const laneRules: readonly SelectRule[] = [
     why: explainGather,
   }),
   ...formRules({
+    id: 'select.intrinsic.permute-rows.per-lane',
+    bank: 'vgpr',
+    forms: [
+      ['llvm.amdgcn.permlane16.var', ternary(S32), 'V_PERMLANE16_VAR_B32_e64'],
+      ['llvm.amdgcn.permlanex16.var', ternary(S32), 'V_PERMLANEX16_VAR_B32_e64'],
+    ],
+    guards: [since(12, 'permutes with a pattern for each lane')],
+    emit(build, opcode, root) {
+      const [old, src0, src1] = root.sources;
+      const [src0_modifiers, src1_modifiers] = immediatesOf(root, 2).map((flag) => (flag ? Modifier.opSel : 0));
+      build.machine(opcode, root.results, { src0, src1, vdst_in: old, src0_modifiers, src1_modifiers });
+    },
+    why: explainGather,
+  }),
+  ...formRules({
+    id: 'select.intrinsic.swap-rows',
+    bank: 'vgpr',
+    forms: [
+      ['llvm.amdgcn.permlane16.swap', ternary(S32), 'V_PERMLANE16_SWAP_B32_e64', 'permlane16-swap'],
+      ['llvm.amdgcn.permlane32.swap', ternary(S32), 'V_PERMLANE32_SWAP_B32_e64', 'permlane32-swap'],
+    ],
+    emit(build, opcode, root) {
+      const [readsInactive, bound] = immediatesOf(root, 2);
+      build.machine(opcode, root.results, [...root.sources, readsInactive ? 1 : 0, bound]);
+    },
+    why: (opcode, { sources }) => `${opcode} swaps rows of lanes between ${sources.join(' and ')}.`,
+  }),
+  ...formRules({
     id: 'select.intrinsic.swap-wave-halves',
     bank: 'vgpr',
     forms: [['llvm.amdgcn.permlane64', unary(WORD), 'V_PERMLANE64_B32']],
@@ -188,7 +217,7 @@ export const laneRules: readonly SelectRule[] = [
   }),
   rule({
     id: 'select.intrinsic.set-inactive',
-    opcodes: ['llvm.amdgcn.set.inactive'],
+    opcodes: ['llvm.amdgcn.set.inactive', 'llvm.amdgcn.set.inactive.chain.arg'],
     on: ['vgpr', S32],
     emit(build, root, { target }) {
       const src2 = build.value('IMPLICIT_DEF', target.laneMaskClass);

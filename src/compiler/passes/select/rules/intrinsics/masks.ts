@@ -197,6 +197,7 @@ export const maskRules: readonly SelectRule[] = [
       ['llvm.amdgcn.wqm.vote', unary(S1), 'S_WQM_B64', inWavesOf(64)],
       ['llvm.amdgcn.ps.live', [S1], 'SI_PS_LIVE'],
       ['llvm.amdgcn.live.mask', [S1], 'SI_LIVE_MASK'],
+      ['llvm.amdgcn.init.whole.wave', [S1], 'SI_INIT_WHOLE_WAVE'],
     ],
     emit: (build, opcode, root) => build.machine(opcode, root.results, root.sources),
     why: (opcode, root) => `${opcode} makes the lane mask ${root.register(0)} on the scalar unit.`,

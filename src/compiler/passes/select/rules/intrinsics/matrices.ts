@@ -1,19 +1,16 @@
 // Matrix multiply-adds, whose operands are spread over the lanes of a wave.
 import type { Instruction } from '../../../../mir/instruction.ts';
-import { throughCopies } from '../../../../mir/look.ts';
+import { constantOf } from '../../../../mir/look.ts';
 import type { OpcodeName } from '../../../../mir/names.ts';
-import { S16, S32, vector } from '../../../../mir/types.ts';
 import { intrinsicNames } from '../../../../target/intrinsics.ts';
 import { isAvailable, opcodeInfo } from '../../../../target/opcodes.ts';
 import { bankOf } from '../../../../target/register-classes.ts';
-import { onBank, targetHas, targetLacks, withFeature } from '../../../../rewrite/guards.ts';
+import { onBank, targetLacks, withFeature } from '../../../../rewrite/guards.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
 import { rule } from '../../context.ts';
-import type { SelectGuard, SelectRule } from '../../context.ts';
-import { withPackedModifiers } from '../../packed-modifiers.ts';
-import { readInPlace, sourceOperands } from '../../source-modifiers.ts';
-import { formRules } from '../forms.ts';
-import { argumentsOf } from './arguments.ts';
+import type { SelectRule } from '../../context.ts';
+import { Modifier } from '../../source-modifiers.ts';
+import { argumentsOf, immediatesOf } from './arguments.ts';
 
 const PREFIX = 'llvm.amdgcn.mfma.';
 
@@ -40,49 +37,74 @@ function hasShape(opcode: OpcodeName, target: Subtarget): boolean {
   return encoded !== undefined && isAvailable(encoded.name, target);
 }
 
-/** From generation 12 these have source modifiers, and inline constants, which are not modelled. */
-const FOLDABLE = /^G_(FNEG|FABS|BUILD_VECTOR|CONCAT_VECTORS|BITCAST)$/;
+const SPARSE_PREFIX = 'llvm.amdgcn.smfmac.';
 
-const SUMS = vector(8, S32);
-const REPEATED_ROWS = [SUMS, vector(16, S16), vector(16, S16), SUMS];
-const SINGLE_ROWS = [SUMS, vector(8, S16), vector(8, S16), SUMS];
-
-function waveMatricesOf(generation: number): SelectGuard {
-  return targetHas(
-    `the matrix instructions that generation ${generation} has for waves of 32 lanes`,
-    (target) => target.generation === generation && target.waveSize === 32,
-  );
-}
-
-const waveMatrixRules = formRules({
-  id: 'select.intrinsic.wave-matrix',
-  bank: 'vgpr',
-  forms: [
-    ['llvm.amdgcn.wmma.f32.16x16x16.f16', REPEATED_ROWS, 'V_WMMA_F32_16X16X16_F16_twoaddr_w32', waveMatricesOf(11)],
-    ['llvm.amdgcn.wmma.f32.16x16x16.bf16', REPEATED_ROWS, 'V_WMMA_F32_16X16X16_BF16_twoaddr_w32', waveMatricesOf(11)],
-    ['llvm.amdgcn.wmma.f32.16x16x16.f16', SINGLE_ROWS, 'V_WMMA_F32_16X16X16_F16_w32_twoaddr', waveMatricesOf(12)],
-    ['llvm.amdgcn.wmma.f32.16x16x16.bf16', SINGLE_ROWS, 'V_WMMA_F32_16X16X16_BF16_w32_twoaddr', waveMatricesOf(12)],
-  ],
+const sparseMatrixRule = rule({
+  id: 'select.intrinsic.matrix.sparse',
+  opcodes: intrinsicNames().filter((name) => name.startsWith(SPARSE_PREFIX)),
+  shape: 'an opcode of the same name',
+  match: ({ operation }) =>
+    opcodeInfo(`V_SMFMAC_${operation.slice(SPARSE_PREFIX.length).toUpperCase().replaceAll('.', '_')}_e64`)?.name,
   guards: [
     {
-      holds: (root, { target }) =>
-        target.generation < 12 ||
-        !root.sources.some((source) => FOLDABLE.test(throughCopies(source).definition?.opcode ?? '')),
-      whyNot: () => 'A source may fold into a modifier or an inline constant.',
+      // The shapes that gfx950 added read twice as much of the dense matrix.
+      holds: (root, { target }) => target.has(root.sources[1].bits > 128 ? 'gfx950-insts' : 'gfx940-insts'),
+      whyNot: (_root, { target }, opcode) => `${target.name} lacks ${opcode}.`,
     },
   ],
-  emit: (build, opcode, root) =>
-    build.machine(
-      opcode,
-      root.results,
-      sourceOperands(
-        build,
-        root.sources.map((source) => withPackedModifiers(source)),
-        readInPlace,
-      ),
-    ),
-  why: (_opcode, root) => explain(root),
+  emit(build, opcode, _context, root) {
+    const [sparse, dense, sum, index] = root.sources;
+    build.machine(opcode, root.results, [sparse, dense, index, ...immediatesOf(root, 2), sum], { flags: 0 });
+  },
+  why: (_opcode, _context, root) => `${explain(root)} ${root.sources[3]} says where the zeros of the first are.`,
 });
+
+/** The opcode names how wide the elements of each factor are, which follows from its registers. */
+function scaledOpcode(root: Instruction, family: 'MFMA' | 'MFMA_SCALE'): OpcodeName | undefined {
+  const name = root.operation.slice(`${PREFIX}scale.`.length).toUpperCase().replaceAll('.', '_');
+  const [left, right] = root.sources.map(({ bits }) => `f${bits / 32}`);
+  const home = bankOf(root.register(0)) === 'vgpr' ? '_vgprcd' : '';
+  return ['_mac', ''].flatMap(
+    (inPlace) => opcodeInfo(`V_${family}_${name}_${left}_${right}${inPlace}${home}_e64`)?.name ?? [],
+  )[0];
+}
+
+const scaled = {
+  opcodes: intrinsicNames().filter((name) => name.startsWith(`${PREFIX}scale.`)),
+  shape: 'factors of 4, 6 or 8 registers',
+};
+const HAS_SCALES = withFeature('gfx950-insts', 'scaled matrix instructions');
+
+const scaledMatrixRules = [
+  rule({
+    ...scaled,
+    id: 'select.intrinsic.matrix.unscaled',
+    match: (root) => scaledOpcode(root, 'MFMA'),
+    guards: [
+      HAS_SCALES,
+      {
+        holds: (root) => root.sources.slice(3).every((scale) => constantOf(scale) === 0n),
+        whyNot: () => 'The scales are not both the constant 0.',
+      },
+    ],
+    emit: (build, opcode, _context, root) => build.machine(opcode, root.results, argumentsOf(root).slice(0, 5)),
+    why: (_opcode, _context, root) => `${explain(root)} Both scales are 0, so the shorter instruction will do.`,
+  }),
+  rule({
+    ...scaled,
+    id: 'select.intrinsic.matrix.scaled',
+    match: (root) => scaledOpcode(root, 'MFMA_SCALE'),
+    guards: [HAS_SCALES],
+    emit(build, opcode, _context, root) {
+      const bytes = immediatesOf(root, 4)
+        .slice(2)
+        .map((byte) => (byte & 3n) * BigInt(Modifier.opSel));
+      build.machine(opcode, root.results, [...argumentsOf(root).slice(0, 5), ...root.sources.slice(3), ...bytes]);
+    },
+    why: (_opcode, _context, root) =>
+      `${explain(root)} A byte each of ${root.sources.slice(3).join(' and ')} scales the two.`,
+  }),
+];
 
 const fusedMatrixRule = rule({
   id: 'select.intrinsic.matrix',
@@ -112,4 +134,9 @@ const noMatrixCores = rule({
     `${root.operation} needs the matrix cores of gfx908 or a successor, and ${target.name} has none.`,
 });
 
-export const matrixRules: readonly SelectRule[] = [...waveMatrixRules, fusedMatrixRule, noMatrixCores];
+export const matrixRules: readonly SelectRule[] = [
+  sparseMatrixRule,
+  ...scaledMatrixRules,
+  fusedMatrixRule,
+  noMatrixCores,
+];

@@ -14,6 +14,9 @@ import { binary, formRules, ternary, unary } from '../forms.ts';
 import type { Form } from '../forms.ts';
 import { argumentsOf, immediatesOf } from './arguments.ts';
 
+const HAS_REPLIES = since(11, 'messages with a reply');
+const GET_REAL_TIME = 131;
+
 const DIRECT_FORMS: readonly Form[] = [
   ['llvm.amdgcn.s.barrier', [], 'S_BARRIER'],
   ['llvm.amdgcn.s.barrier.wait', [], 'S_BARRIER_WAIT'],
@@ -31,6 +34,17 @@ const DIRECT_FORMS: readonly Form[] = [
   ['llvm.amdgcn.iglp.opt', [], 'IGLP_OPT'],
   ['llvm.amdgcn.s.barrier.signal', [], 'S_BARRIER_SIGNAL_IMM'],
   ['llvm.amdgcn.unreachable', [], 'SI_MASKED_UNREACHABLE'],
+  ...(['LOAD', 'STORE', 'SAMPLE', 'BVH', 'EXP', 'DS', 'KM'] as const).map((counter): Form => [
+    `llvm.amdgcn.s.wait.${counter.toLowerCase() as Lowercase<typeof counter>}cnt`,
+    [],
+    `S_WAIT_${counter}CNT`,
+    since(12, 'a counter for each kind of access'),
+  ]),
+  ['llvm.amdgcn.s.sleep.var', [S32], 'S_SLEEP_VAR', since(12, 'a sleep of variable length')],
+  ['llvm.amdgcn.s.sendmsg.rtn', [S32], 'S_SENDMSG_RTN_B32', HAS_REPLIES],
+  ['llvm.amdgcn.s.sendmsg.rtn', [S64], 'S_SENDMSG_RTN_B64', HAS_REPLIES],
+  ['llvm.amdgcn.init.exec', [], 'SI_INIT_EXEC'],
+  ['llvm.amdgcn.init.exec.from.input', [S32], 'SI_INIT_EXEC_FROM_INPUT'],
   ['llvm.amdgcn.s.getreg', [S32], 'S_GETREG_B32'],
   ['llvm.amdgcn.s.getpc', [S64], 'S_GETPC_B64_pseudo'],
   [['llvm.amdgcn.s.memtime', 'G_READCYCLECOUNTER'], [S64], 'S_MEMTIME', 's-memtime-inst'],
@@ -93,6 +107,38 @@ export const programControlRules: readonly SelectRule[] = [
     forms: DIRECT_FORMS,
     emit: (build, opcode, root) => build.machine(opcode, root.results, argumentsOf(root)),
     why: (opcode, root) => `${root.operation} stands for ${opcode}, which acts on the whole wave.`,
+  }),
+  ...formRules({
+    id: 'select.intrinsic.set-register',
+    forms: [['llvm.amdgcn.s.setreg', [S32], 'S_SETREG_B32']],
+    emit: (build, opcode, root) => build.machine(opcode, [], [root.sources[0], ...immediatesOf(root, 1)]),
+    why: (_opcode, root) => `${root.sources[0]} goes into the bits of a hardware register that the immediate names.`,
+  }),
+  ...formRules({
+    id: 'select.intrinsic.real-time',
+    forms: [['G_READSTEADYCOUNTER', [S64], 'S_SENDMSG_RTN_B64', HAS_REPLIES]],
+    emit: (build, opcode, root) => build.machine(opcode, root.results, [GET_REAL_TIME]),
+    why: () => 'This GPU has no instruction for the steady clock, and asks for it by a message.',
+  }),
+  ...formRules({
+    id: 'select.intrinsic.export.wait',
+    forms: [['llvm.amdgcn.s.wait.event.export.ready', [], 'S_WAIT_EVENT', since(11, 'events to wait for')]],
+    emit: (build, opcode) => build.machine(opcode, [], [build.target.generation >= 12 ? 2 : 0]),
+    why: () => 'The wave waits until it may export. The bit that says so changed with generation 12.',
+  }),
+  ...formRules({
+    id: 'select.intrinsic.export.row',
+    forms: [
+      ['llvm.amdgcn.exp.row', [S32, S32, S32, S32, S32], 'EXP_ROW_DONE', isLastExport],
+      ['llvm.amdgcn.exp.row', [S32, S32, S32, S32, S32], 'EXP_ROW'],
+    ],
+    guards: [since(11, 'exports to a row')],
+    emit(build, opcode, root) {
+      const [[src0, src1, src2, src3, row], [tgt, en]] = [root.sources, immediatesOf(root, 3)];
+      build.copy(M0, row);
+      build.machine(opcode, [], { tgt, src0, src1, src2, src3, en });
+    },
+    why: (_opcode, root) => `The values go to the row of export target ${immediatesOf(root)[0]} that $m0 gives.`,
   }),
   rule({
     id: 'select.intrinsic.fence',

@@ -2,7 +2,7 @@
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { constantOf, producer } from '../../../../mir/look.ts';
 import type { MemoryOperand } from '../../../../mir/memory.ts';
-import type { OpcodeName } from '../../../../mir/names.ts';
+import type { OpcodeName, Operation } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { AddressSpace, pointer, S16, S32, S64, V2S32, V4S32, vector } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
@@ -19,6 +19,14 @@ import type { Atomic } from './atomics.ts';
 
 export const LOAD_OPCODES: readonly OpcodeName[] = ['G_LOAD', 'G_ZEXTLOAD', 'G_SEXTLOAD'];
 export const ACCESS_OPCODES: readonly OpcodeName[] = [...LOAD_OPCODES, 'G_STORE', ...ATOMIC_OPCODES];
+
+/** Atomics of generation 12 that are addressed like any other. Each is for the address space that it names. */
+export const ATOMIC_INTRINSICS = new Map<Operation, OpcodeName>([
+  ['llvm.amdgcn.flat.atomic.fmin.num', 'G_ATOMICRMW_FMIN'],
+  ['llvm.amdgcn.flat.atomic.fmax.num', 'G_ATOMICRMW_FMAX'],
+  ['llvm.amdgcn.global.atomic.fmin.num', 'G_ATOMICRMW_FMIN'],
+  ['llvm.amdgcn.global.atomic.fmax.num', 'G_ATOMICRMW_FMAX'],
+]);
 
 export interface Access {
   readonly root: Instruction;
@@ -52,7 +60,11 @@ const REGISTER_TYPES = new Set([
 /** Leaves out sizes that the legalizer never lets through, and atomics for which LLVM's patterns are at fault. */
 function isModelled(root: Instruction, { type, ordering, addressSpace }: MemoryOperand, target: Subtarget): boolean {
   const { bits } = type!;
-  const { opcode } = root;
+  const { opcode, intrinsic } = root;
+  if (intrinsic) {
+    const space = intrinsic.includes('.flat.') ? AddressSpace.flat : AddressSpace.global;
+    return target.generation >= 12 && root.type(0) === S32 && addressSpace === space;
+  }
   if (bits !== root.type(0).bits && (root.type(0).bits > 32 || ![1, 8, 16].includes(bits))) return false;
   if (opcode === 'G_SEXTLOAD' && ordering && bits === 16) return target.generation >= 8 && !target.usesRealTrue16;
   const isDoubleMinMax = bits === 64 && (opcode === 'G_ATOMICRMW_FMIN' || opcode === 'G_ATOMICRMW_FMAX');
@@ -70,15 +82,16 @@ export function accessOf(root: Instruction, target: Subtarget): Access | undefin
   if (!isModelled(root, memory, target)) return undefined;
   const [value, type] = [root.register(0), root.type(0)];
   const kind = LOAD_OPCODES.includes(root.opcode) ? 'load' : root.opcode === 'G_STORE' ? 'store' : 'atomic';
+  const address = root.intrinsic ? 2 : 1;
   const hasResult = kind === 'load' || (kind === 'atomic' && root.virtual(0).useCount > 0);
   return {
     root,
     kind,
     result: hasResult ? value : undefined,
-    data: kind === 'load' ? undefined : root.register(kind === 'store' ? 0 : 2),
+    data: kind === 'load' ? undefined : root.register(kind === 'store' ? 0 : address + 1),
     memory,
     type,
-    pointer: root.register(1),
+    pointer: root.register(address),
     bits: Math.max(memory.type.bits, 8),
     isSigned: root.opcode === 'G_SEXTLOAD',
     isTrue16: type === S16 && target.usesRealTrue16,
@@ -92,7 +105,7 @@ export function whyNoAccess({ memory }: Instruction): string {
 }
 
 export function atomicOf({ root, type, result }: Access): Atomic {
-  return { opcode: root.opcode, type, hasResult: result !== undefined };
+  return { opcode: ATOMIC_INTRINSICS.get(root.operation) ?? root.opcode, type, hasResult: result !== undefined };
 }
 
 /** For a name that is put together from parts, of which not every combination exists. */

@@ -3,16 +3,17 @@ import type { Instruction } from '../../../../mir/instruction.ts';
 import { constantOf, directConstantOf } from '../../../../mir/look.ts';
 import type { OpcodeName, Stem } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
-import { S32 } from '../../../../mir/types.ts';
+import { S16, S32 } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import { guard } from '../../../../rewrite/guards.ts';
 import { spelt } from '../../../../target/decode.ts';
 import { isAvailable, opcodeInfo } from '../../../../target/opcodes.ts';
 import { physicalRegister } from '../../../../target/physical-registers.ts';
+import { registerClass } from '../../../../target/register-classes.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
-import { sideBySide } from '../../builder.ts';
+import { dwordsOf, sideBySide } from '../../builder.ts';
 import type { SelectBuilder } from '../../builder.ts';
-import { VGPR_32, VREG_64 } from '../../classes.ts';
+import { naturalClass, VGPR_32, VREG_64 } from '../../classes.ts';
 import { rule } from '../../context.ts';
 import type { SelectContext, SelectGuard, SelectRule } from '../../context.ts';
 import { assembledOpcode } from './access.ts';
@@ -20,7 +21,7 @@ import { vectorAtomicName } from './atomics.ts';
 import { dwordsName, RETURNS_OLD_VALUE } from './vector-access.ts';
 
 /** The middle of the opcode, or undefined if the GPU has none for this type. */
-type Naming = (type: LowLevelType, hasResult: boolean, target: Subtarget) => string | undefined;
+type Naming = (type: LowLevelType, hasResult: boolean, target: Subtarget, root: Instruction) => string | undefined;
 type Row = readonly [OpcodeName, Naming];
 
 const isWholeDwords = ({ bits, isScalar }: LowLevelType): boolean => bits % 32 === 0 && bits <= (isScalar ? 64 : 128);
@@ -30,13 +31,48 @@ const narrow = (name: `LOAD_${'U' | 'S'}${'BYTE' | 'SHORT'}` | `STORE_${'BYTE' |
   (type) => (type === S32 ? name : undefined),
 ];
 
+const channels = (count: number): string => 'XYZW'.slice(0, count);
+
+/** Three halves take the registers of four, so only the memory operand tells them apart. */
+function halfChannels(type: LowLevelType, target: Subtarget, { memory }: Instruction): string | undefined {
+  if (target.generation < 8 || !isWholeDwords(type)) return undefined;
+  if (target.has('unpacked-d16-vmem')) return type.element === S32 ? `${channels(type.length)}_gfx80` : undefined;
+  if (type === S32) return 'X';
+  if (type.element !== S16 || type.length > 4) return undefined;
+  return channels(type.length === 4 && memory[0]?.type?.bits === 48 ? 3 : type.length);
+}
+
+const formatted = (family: 'BUFFER' | 'TBUFFER', name: 'LOAD' | 'STORE'): Row[] => [
+  [
+    `G_AMDGPU_${family}_${name}_FORMAT`,
+    (type) => (isWholeDwords(type) && type.element === S32 ? `${name}_FORMAT_${channels(type.length)}` : undefined),
+  ],
+  [
+    `G_AMDGPU_${family}_${name}_FORMAT_D16`,
+    (type, _hasResult, target, root) => {
+      const halves = halfChannels(type, target, root);
+      return halves && `${name}_FORMAT_D16_${halves}`;
+    },
+  ],
+];
+
 const whole = (name: 'LOAD' | 'STORE'): Row[] => [
   [`G_AMDGPU_BUFFER_${name}`, (type) => (isWholeDwords(type) ? `${name}_${dwordsName(type.bits)}` : undefined)],
-  [
-    `G_AMDGPU_BUFFER_${name}_FORMAT`,
-    (type) =>
-      isWholeDwords(type) && type.element === S32 ? `${name}_FORMAT_${'XYZW'.slice(0, type.length)}` : undefined,
-  ],
+  ...formatted('BUFFER', name),
+  ...formatted('TBUFFER', name),
+];
+
+/** The status word follows the data, in one more register. */
+const withStatus = (
+  kind: '' | '_FORMAT' | '_UBYTE' | '_USHORT',
+  most: number,
+  name: (dwords: number) => string,
+): Row => [
+  `G_AMDGPU_BUFFER_LOAD${kind}_TFE`,
+  ({ element, length }, _hasResult, target) =>
+    element === S32 && length > 1 && length <= most + 1 && !target.has('gfx90a-insts')
+      ? `LOAD_${name(length - 1)}_TFE`
+      : undefined,
 ];
 
 const atomic = (name: Stem<'G_AMDGPU_BUFFER_ATOMIC_'>, opcode: OpcodeName): Row => [
@@ -48,6 +84,15 @@ const NAMINGS = new Map<OpcodeName, Naming>([
   ...(['LOAD_UBYTE', 'LOAD_SBYTE', 'LOAD_USHORT', 'LOAD_SSHORT', 'STORE_BYTE', 'STORE_SHORT'] as const).map(narrow),
   ...whole('LOAD'),
   ...whole('STORE'),
+  withStatus('', 4, (dwords) => dwordsName(32 * dwords)),
+  withStatus('_FORMAT', 4, (dwords) => `FORMAT_${channels(dwords)}`),
+  withStatus('_UBYTE', 1, () => 'UBYTE'),
+  withStatus('_USHORT', 1, () => 'USHORT'),
+  atomic('CMPSWAP', 'G_AMDGPU_ATOMIC_CMPXCHG'),
+  [
+    'G_AMDGPU_BUFFER_ATOMIC_COND_SUB_U32',
+    (type, _hasResult, target) => (type === S32 && target.generation >= 12 ? 'ATOMIC_COND_SUB_U32' : undefined),
+  ],
   atomic('SWAP', 'G_ATOMICRMW_XCHG'),
   atomic('ADD', 'G_ATOMICRMW_ADD'),
   atomic('SUB', 'G_ATOMICRMW_SUB'),
@@ -72,17 +117,22 @@ export function cachePolicy(aux: bigint, { generation }: Subtarget): { cpol: big
 
 function partsOf(root: Instruction, { target }: SelectContext) {
   const isAtomic = root.opcode.includes('ATOMIC');
-  const result = root.defCount && (!isAtomic || root.virtual(0).useCount) ? root.register(0) : undefined;
-  const name = NAMINGS.get(root.opcode)!(root.type(0), result !== undefined, target);
+  const alwaysReturns = !isAtomic || root.opcode.includes('COND_SUB');
+  const result = root.defCount && (alwaysReturns || root.virtual(0).useCount) ? root.register(0) : undefined;
+  const name = NAMINGS.get(root.opcode)!(root.type(0), result !== undefined, target, root);
   if (!name) return undefined;
   const { sources, operands } = root;
   const [srsrc, index, laneOffset, waveOffset] = sources.slice(-4);
-  const [offset, aux, usesIndex] = [3, 2, 1].map((fromEnd) => root.immediate(operands.length - fromEnd));
+  const isTyped = root.opcode.includes('TBUFFER');
+  const fromEnd = (count: number): bigint => root.immediate(operands.length - count);
+  const [offset, aux, usesIndex] = [isTyped ? 4 : 3, 2, 1].map(fromEnd);
   return {
-    name,
+    name: `${isTyped ? 'T' : ''}BUFFER_${name}`,
     isAtomic,
     result,
-    vdata: sources.at(-5),
+    /** What is stored, and for a compare-swap also what is compared. */
+    values: sources.slice(0, -4),
+    format: isTyped ? fromEnd(3) : undefined,
     srsrc,
     index,
     laneOffset,
@@ -151,8 +201,14 @@ function encodedOpcode(
   target: Subtarget,
 ): OpcodeName | undefined {
   const encoding = target.has('restricted-soffset') ? '_VBUFFER' : '';
-  const opcode = opcodeInfo(spelt`BUFFER_${name}${encoding}_${mode}${isAtomic && result ? '_RTN' : ''}`)?.name;
+  const opcode = opcodeInfo(spelt`${name}${encoding}_${mode}${isAtomic && result ? '_RTN' : ''}`)?.name;
   return opcode && isAvailable(opcode, target) ? opcode : undefined;
+}
+
+function pairOf(build: SelectBuilder, values: readonly Register[]): Register {
+  const width = values[0].bits / 32;
+  for (const value of values) build.constrain(value, width === 1 ? VGPR_32 : VREG_64);
+  return build.regSequence(width === 1 ? VREG_64 : registerClass('vreg_128'), sideBySide(values, width)).register(0);
 }
 
 export const bufferRules: readonly SelectRule[] = LANE_MODES.map(({ mode, guards, vaddr, why }) =>
@@ -166,26 +222,38 @@ export const bufferRules: readonly SelectRule[] = LANE_MODES.map(({ mode, guards
       ...guards,
       guard<Parts>(
         (parts, { target }) => encodedOpcode(parts, mode, target) !== undefined,
-        ({ name }, { target }) => `${target.name} lacks BUFFER_${name}.`,
+        ({ name }, { target }) => `${target.name} lacks ${name}.`,
       ),
     ],
     emit(build, parts, { target }) {
-      const { isAtomic, result, vdata, srsrc, waveOffset, offset, aux } = parts;
+      const { isAtomic, result, values, format, srsrc, waveOffset, offset, aux } = parts;
+      const address = vaddr(parts, build);
+      const vdata = values.length === 2 ? pairOf(build, values) : values.at(0);
       const opcode = assembledOpcode(
         spelt`${encodedOpcode(parts, mode, target)!}${vdata && !isAtomic ? '_exact' : ''}`,
       );
       const { cpol, swz } = cachePolicy(aux, target);
       const isNull = target.has('restricted-soffset') && directConstantOf(waveOffset) === 0n;
-      build.machine(opcode, result ? [result] : [], {
-        vdata,
-        vdata_in: vdata,
-        vaddr: vaddr(parts, build),
-        srsrc,
-        soffset: isNull ? physicalRegister('sgpr_null') : waveOffset,
-        offset,
-        swz,
-        cpol: isAtomic && result ? cpol | BigInt(RETURNS_OLD_VALUE) : cpol,
-      });
+      const returnsPair = result && values.length === 2;
+      const access = build.machine(
+        opcode,
+        returnsPair ? [{ registerClass: vdata!.registerClass }] : result ? [result] : [],
+        {
+          vdata,
+          vdata_in: vdata,
+          vaddr: address,
+          format,
+          srsrc,
+          soffset: isNull ? physicalRegister('sgpr_null') : waveOffset,
+          offset,
+          swz,
+          cpol: isAtomic && result ? cpol | BigInt(RETURNS_OLD_VALUE) : cpol,
+        },
+      );
+      if (!returnsPair) return;
+      // The old value comes back over the first half of the pair.
+      build.copy(result, dwordsOf(access.register(0), 0, result.bits / 32));
+      build.constrain(result, naturalClass(result, target));
     },
     why,
   }),

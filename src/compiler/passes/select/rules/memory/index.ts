@@ -6,6 +6,8 @@ import { bufferRules } from './buffer.ts';
 import { flatRule, globalRules } from './flat.ts';
 import { globalBufferRules } from './global-buffer.ts';
 import { ldsRules } from './lds.ts';
+import { loadToLdsRules } from './load-to-lds.ts';
+import { prefetchRules } from './prefetch.ts';
 import { scalarBufferRules } from './scalar-buffer.ts';
 import { scalarLoadRules } from './scalar.ts';
 import { scratchRules } from './scratch.ts';
@@ -33,6 +35,8 @@ export const memoryRules: readonly SelectRule[] = [
   ...scratchRules,
   ...ldsRules,
   ...bufferRules,
+  ...loadToLdsRules,
+  ...prefetchRules,
   ...scalarBufferRules,
   noSuchAccess,
 ];

@@ -9,7 +9,15 @@ import type { Subtarget } from '../../../../target/subtarget.ts';
 import { naturalClass } from '../../classes.ts';
 import { rule } from '../../context.ts';
 import type { SelectFields, SelectGuard, SelectRule } from '../../context.ts';
-import { ACCESS_OPCODES, assembledOpcode, atomicOf, liftLdsBound, ofKnownShape, vectorAccessTo } from './access.ts';
+import {
+  ACCESS_OPCODES,
+  assembledOpcode,
+  ATOMIC_INTRINSICS,
+  atomicOf,
+  liftLdsBound,
+  ofKnownShape,
+  vectorAccessTo,
+} from './access.ts';
 import type { Access, Place } from './access.ts';
 import { vectorAtomicName } from './atomics.ts';
 
@@ -88,7 +96,10 @@ export function addressingMode(mode: AddressingMode): SelectRule {
   return rule<Access>({
     id: mode.id,
     killed: mode.killed,
-    opcodes: ACCESS_OPCODES,
+    opcodes:
+      mode.family === 'FLAT' || mode.family === 'GLOBAL'
+        ? [...ACCESS_OPCODES, ...ATOMIC_INTRINSICS.keys()]
+        : ACCESS_OPCODES,
     ...mode.place,
     guards: [...mode.guards, ofKnownShape, inFamily(mode.family)],
     emit(build, access, { target }) {
