@@ -10,9 +10,9 @@ import { guard } from '../../../../rewrite/guards.ts';
 import { isAvailable, opcodeInfo } from '../../../../target/opcodes.ts';
 import { NO_REGISTER } from '../../../../target/physical-registers.ts';
 import type { Subtarget } from '../../../../target/subtarget.ts';
-import { TEMPORARY } from '../../builder.ts';
+import { registerClass } from '../../../../target/register-classes.ts';
 import type { NamedSources, SelectBuilder } from '../../builder.ts';
-import { naturalClass } from '../../classes.ts';
+import { naturalClass, VREG_64 } from '../../classes.ts';
 import { rule } from '../../context.ts';
 import type { SelectContext, SelectRule } from '../../context.ts';
 import { RETURNS_OLD_VALUE } from '../memory/vector-access.ts';
@@ -101,7 +101,12 @@ function imageAccess(root: Instruction, { target }: SelectContext): ImageAccess 
 
 function emitImage(build: SelectBuilder, { opcode, operands, image, result }: ImageAccess): void {
   const returnsPair = result && image.words.includes('cmpswap');
-  const access = build.machine(opcode!, returnsPair ? [TEMPORARY] : result ? [result] : [], operands, { flags: 0 });
+  const access = build.machine(
+    opcode!,
+    returnsPair ? [result.bits === 64 ? registerClass('vreg_128') : VREG_64] : result ? [result] : [],
+    operands,
+    { flags: 0 },
+  );
   if (!returnsPair) return;
   // The old value comes back over the first half of the pair.
   build.copy(result, use(access.register(0), { subRegister: subRegisterAt(0, result.bits / 32), isKill: true }));

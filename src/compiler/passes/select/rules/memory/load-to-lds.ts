@@ -5,7 +5,7 @@ import { memoryOperand } from '../../../../mir/memory.ts';
 import type { MemoryOperand } from '../../../../mir/memory.ts';
 import type { Register } from '../../../../mir/registers.ts';
 import { AddressSpace, scalar } from '../../../../mir/types.ts';
-import { before, withFeature } from '../../../../rewrite/guards.ts';
+import { withFeature } from '../../../../rewrite/guards.ts';
 import { M0 } from '../../../../target/physical-registers.ts';
 import { sideBySide } from '../../builder.ts';
 import { VREG_64 } from '../../classes.ts';
@@ -62,14 +62,14 @@ const head = {
     `Each lane loads ${bytes === 1 ? 'a byte' : `${bytes} bytes`} straight into LDS, with no VGPR in between; $m0 holds the place ${root.sources[1]}.`,
 };
 
-const HAS_LOADS_TO_LDS = before(11, 'loads straight to LDS');
+const HAS_LOADS_TO_LDS = withFeature('vmem-to-lds-load-insts', 'loads straight to LDS');
 
 export const loadToLdsRules: readonly SelectRule[] = [
   rule({
     ...head,
     id: 'select.memory.to-lds.global',
     opcodes: ['llvm.amdgcn.global.load.lds', 'llvm.amdgcn.load.to.lds'],
-    guards: [HAS_LOADS_TO_LDS, withFeature('vmem-to-lds-load-insts', 'global loads to LDS')],
+    guards: [HAS_LOADS_TO_LDS],
     emit(build, transfer) {
       const { root, unit, offset, aux } = transfer;
       const [pointer, place] = root.sources;
