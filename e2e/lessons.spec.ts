@@ -174,7 +174,7 @@ test('a lesson opens from a file, a faulty one says where, and answers can be re
   await expect(paneOf(page).getByRole('alert')).toContainText('line 25: “answer” must be the number of a choice');
   await choose(playground, 'Open a lesson file', SAMPLE.replace('id: doubling', 'id: banks'));
   await expect(paneOf(page).getByRole('alert')).toContainText('belongs to a lesson of the course');
-  await choose(playground, 'Open a .mir or .ll file', SAMPLE);
+  await choose(playground, 'Open a file', SAMPLE);
   await expect(titleOf(page)).toHaveText('2024');
 
   await playground.button('All lessons').click();

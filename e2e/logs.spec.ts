@@ -23,7 +23,7 @@ async function choose(
 }
 
 const openFile = (playground: Playground, file: string | [string, string]): Promise<void> =>
-  choose(playground, () => playground.button(/^Open a .* file$/).click(), file);
+  choose(playground, () => playground.button('Open a file').click(), file);
 
 test('one click shows which pass cut the pressure, and which lines hold the peak', async ({ playground, page }) => {
   await openRun(playground, 'scheduler');

@@ -96,7 +96,7 @@ function EditorHead(): ReactNode {
       <div className="pane-tools">
         {origin.kind === 'draft' && <IconButton icon={Trash2} label="Delete this draft" onClick={deleteOpenDraft} />}
         <IconButton icon={FilePlus2} label="Start with an empty text" onClick={openBlank} />
-        <IconButton icon={FolderOpen} label="Open a .mir or .ll file" onClick={() => fileInput.current?.click()} />
+        <IconButton icon={FolderOpen} label="Open a file" onClick={() => fileInput.current?.click()} />
       </div>
       <input
         ref={fileInput}
