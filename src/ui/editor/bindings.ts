@@ -9,8 +9,8 @@ import { selectInSource } from '../../state/picked-values.ts';
 import { mirName, overlapsRegister } from '../../state/register-names.ts';
 import { configure, select, type State, useStore } from '../../state/store.ts';
 import { isLog } from '../../worker/scene.ts';
-import { checkRuns } from './check-lines.ts';
 import { editorHandle } from './editor-handle.ts';
+import { foldsIn } from './folds.ts';
 import { putAway, takeOut } from './models.ts';
 
 type Editor = monaco.editor.IStandaloneCodeEditor;
@@ -49,8 +49,8 @@ export function bindText(editor: Editor): Unbind {
     editor.executeEdits('mirscope', [{ range, text }]);
     editor.pushUndoStop();
   };
-  const foldChecks = (): void => {
-    if (checkRuns(editor.getModel()!.getLinesContent()).length === 0) return;
+  const fold = (): void => {
+    if (foldsIn(editor.getModel()!.getLinesContent()).length === 0) return;
     // Folding scrolls to the cursor.
     void editor
       .getAction('editor.foldAllBlockComments')
@@ -68,7 +68,7 @@ export function bindText(editor: Editor): Unbind {
     const held = isNewDocument ? takeOut(editor, origin, source) : earlier.source;
     if (held !== source) replace(editor.getModel()!.getFullModelRange(), source);
     isApplying = false;
-    foldChecks();
+    fold();
   };
   editor.onDidChangeModelContent(({ changes }) => {
     if (isApplying) return;
@@ -76,7 +76,7 @@ export function bindText(editor: Editor): Unbind {
     known = { ...known, source };
     enterText(source, changes[0]?.text ?? '');
   });
-  editor.onDidPaste(({ range }) => range.endLineNumber > range.startLineNumber && foldChecks());
+  editor.onDidPaste(({ range }) => range.endLineNumber > range.startLineNumber && fold());
   editorHandle.current = {
     replace: (span, text) => replace(rangeOf(span), text),
     goTo: (span) => {
