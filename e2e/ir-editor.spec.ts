@@ -22,7 +22,7 @@ test('IR gets its own language, which MIR does not fetch', async ({ page, playgr
   await playground.open('example=kernel-blend');
   // What llc wrote opens at its body.
   await expect(playground.editor).toContainText('G_');
-  await page.locator('.code-editor').getByRole('textbox').focus();
+  await page.locator('.code-editor').getByRole('textbox', { name: 'MIR source' }).focus();
   await page.keyboard.press('ControlOrMeta+Home');
   await expect(playground.editor).toContainText('body:');
   await expect(playground.editor).not.toContainText(/alignment:|target.triple/);
@@ -53,7 +53,7 @@ test('the page offers to go on without the debug values that LLVM fails on', asy
   await playground.showStage('Select');
   await expect(playground.rows('after', /V_ADD/)).toHaveCount(1);
 
-  await page.locator('.code-editor').getByRole('textbox').focus();
+  await page.locator('.code-editor').getByRole('textbox', { name: 'MIR source' }).focus();
   await page.keyboard.press('ControlOrMeta+Z');
   await expect(playground.editor).toContainText('DBG_VALUE');
 });
