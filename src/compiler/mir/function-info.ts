@@ -32,6 +32,8 @@ export interface ArgumentLocation {
 export interface MachineInfo {
   readonly isEntryFunction: boolean;
   readonly mode: FloatMode;
+  /** The mode for 32 bits is known only at run time. MIR cannot say so, and llc forgets it when it reads MIR. */
+  readonly hasDynamicDenormals?: boolean;
   /** Undefined stands for llc's placeholders `$private_rsrc_reg`, `$fp_reg` and `$sp_reg`. */
   readonly scratchRSrcReg?: PhysicalRegister;
   readonly frameOffsetReg?: PhysicalRegister;

@@ -2,6 +2,7 @@
 import { launchOf, numbersIn } from '../../../analysis/launch.ts';
 import { wavesForGroups } from '../../../analysis/wave-capacity.ts';
 import type { FloatMode } from '../../../mir/function-info.ts';
+import { denormalModeOf } from '../../../target/denormals.ts';
 import { defaultMachineInfo, hasModeBits } from '../../../syntax/mir/machine-info.ts';
 import { tuple } from '../../../target/physical-registers.ts';
 import type { Translation } from '../context.ts';
@@ -43,6 +44,7 @@ export function recordHeader(translation: Translation): void {
       ...defaultMachineInfo(fn.ir, target),
       isEntryFunction,
       mode: modeOf(translation, family === 'shader' || family === 'chain'),
+      hasDynamicDenormals: denormalModeOf(fn.ir, target, 32).includes('dynamic'),
       scratchRSrcReg: scratchDescriptor,
       frameOffsetReg: isCallable ? tuple('sgpr', 33) : undefined,
       stackPtrOffsetReg: isEntryFunction ? undefined : tuple('sgpr', 32),

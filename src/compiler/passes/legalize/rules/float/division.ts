@@ -1,5 +1,4 @@
 // The hardware has only an approximate reciprocal, which Newton-Raphson steps refine.
-import { denormalModeOf } from '../../../../target/denormals.ts';
 import { registerClass } from '../../../../target/register-classes.ts';
 import { floatConstantOf } from '../../../../mir/look.ts';
 import type { Register } from '../../../../mir/registers.ts';
@@ -61,9 +60,8 @@ const divideHalves = formula(({ math, answer, build }, dividend, divisor) => {
 
 /** Runs `steps` with 32-bit denormals on, whatever the function's mode. */
 function withDenormals<Result>(build: CseBuilder, steps: () => Result): Result {
-  const { mode } = build.fn.info;
+  const { mode, hasDynamicDenormals: isDynamic } = build.fn.info;
   const usual = Number(mode.fp32InputDenormals) + 2 * Number(mode.fp32OutputDenormals);
-  const isDynamic = denormalModeOf(build.fn.ir, build.target, 32).includes('dynamic');
   if (usual === KEEP_DENORMALS && !isDynamic) return steps();
   const saved = isDynamic && build.value('S_GETREG_B32', registerClass('sreg_32'), SINGLE_DENORMAL_FIELD);
   const others = Number(mode.fp64Fp16InputDenormals) + 2 * Number(mode.fp64Fp16OutputDenormals);
