@@ -46,7 +46,7 @@ test('a kernel opens beside its source, and follows its saves', async ({ playgro
   await expect(playground.notices).not.toContainText('missing');
 
   await playground.button('Share').click();
-  expect(await playground.copied('Copy link')).toMatch(/^http:\/\/127\.0\.0\.1:4280\/#/);
+  expect(await playground.copied('Copy the link')).toMatch(/^http:\/\/127\.0\.0\.1:4280\/#/);
   opened.stop();
   await expect(playground.notices).toContainText('mirscope open has stopped');
 });

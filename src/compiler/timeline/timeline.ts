@@ -25,6 +25,8 @@ export interface Timeline {
   readonly assumptions?: readonly string[];
   /** The source is real output that names no GPU, so `target` is only the default. */
   readonly guessesGpu?: boolean;
+  /** The source does not say how many registers the function may use, so it is never said to pass that. */
+  readonly guessesBudget?: boolean;
   /** Absent where the source lacks the final code of other functions. */
   callees?(): Callees | undefined;
 }

@@ -142,6 +142,7 @@ export class Journey implements Compilation {
           : listingOf(code.fn, state.lines(), this.timeline.target, {
               analysed: uniformitySubject(snapshot, state),
               assembly: snapshot.assembly,
+              guessesBudget: this.timeline.guessesBudget,
               debugInfo: snapshot.assembly?.debugInfo ?? debugInfoOf(code.fn, this.commentsIn(snapshot, state)),
             }),
       );

@@ -21,13 +21,14 @@ export interface ListingOptions {
   /** What the function was made from, whose text the rows then have. */
   readonly assembly?: Assembly;
   readonly debugInfo?: DebugInfo;
+  readonly guessesBudget?: boolean;
 }
 
 export function listingOf(
   fn: MachineFunction,
   lines: SourceLines,
   target: Subtarget,
-  { analysed = fn, assembly, debugInfo }: ListingOptions = {},
+  { analysed = fn, assembly, debugInfo, guessesBudget }: ListingOptions = {},
 ): Listing {
   const { liveness, pressure, allocated, waves, overruns, usage } = figuresOf(fn, target);
   const uniformity = uniformityOf(analysed, target);
@@ -56,6 +57,7 @@ export function listingOf(
   const counts = points.map(pressure.at);
   const listing: Listing = {
     rows,
+    instructionCount: instructionCountOf(fn),
     blocks: blocks.map(({ block, firstRow, lastRow }) => ({
       number: block.number,
       firstRow,
@@ -72,12 +74,22 @@ export function listingOf(
     }),
     allocated,
     waves,
-    overruns,
+    overruns: guessesBudget ? [] : overruns,
     spills: spillsOf(fn),
     scratchBytes: scratchBytesOf(fn, usage.makesCalls),
   };
   const source = debugInfo && sourceViewOf(listing, points, debugInfo, target);
   return source ? { ...listing, source } : listing;
+}
+
+/** Debug values and the heads of bundles are rows, but no code. */
+export function instructionCountOf(fn: MachineFunction): number {
+  return fn.instructions.filter(({ isDebug, opcode }) => !isDebug && opcode !== 'BUNDLE').length;
+}
+
+/** Leaves out the first line, labels, debug records, and the cases of a switch where those are rows. */
+export function irInstructionCountOf(rows: IrCode['rows']): number {
+  return rows.filter(({ text }) => !/^define |:$|^#dbg_|^\]|^i\d+ /.test(text)).length;
 }
 
 /** LLVM IR has no registers, and so no figures. */
@@ -95,6 +107,7 @@ export function irListingOf({ rows: written, blocks: outline = [] }: IrCode): Li
   });
   return {
     rows,
+    instructionCount: irInstructionCountOf(written),
     blocks,
     values: [],
     pressure: byPool(() => rows.map(() => 0)),

@@ -238,3 +238,23 @@ describe("a report's demands", () => {
     expect(report({ source: LOG, functionName: 'absent' }).failures).toEqual(["There is no function 'absent'."]);
   });
 });
+
+describe('a log with no attributes', () => {
+  const body =
+    '  $vgpr100 = V_MOV_B32_e32 0, implicit $exec\n  DBG_VALUE $vgpr100, $noreg, !"x", !DIExpression()\n  S_ENDPGM 0';
+  const source = dumpOf('one', '  S_ENDPGM 0') + dumpOf('two', body);
+  const listingOf = (text) => compile({ source: text, cpu: 'gfx900' }).view('two').after;
+
+  test('is not said to pass a budget that it does not state', () => {
+    expect(listingOf(source).overruns).toEqual([]);
+    expect(
+      listingOf(
+        `target triple = "amdgcn-amd-amdhsa"\ndefine amdgpu_kernel void @f() "amdgpu-num-vgpr"="32" {\n  unreachable\n}\n${source}`,
+      ).overruns,
+    ).toHaveLength(1);
+  });
+
+  test('has debug values that are not counted as instructions', () => {
+    expect(listingOf(source).instructionCount).toBe(2);
+  });
+});

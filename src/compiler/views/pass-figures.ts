@@ -8,6 +8,7 @@ import type { Waves } from '../analysis/waves.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { reached } from '../timeline/timeline.ts';
 import type { Snapshot, Timeline } from '../timeline/timeline.ts';
+import { instructionCountOf, irInstructionCountOf } from './listing.ts';
 import type { StageId } from './types.ts';
 
 export interface Registers {
@@ -95,7 +96,7 @@ function measure(snapshot: Snapshot, timeline: Timeline): CodeFigures {
   if (snapshot.previous && snapshot.isIdle()) return figuresAfter(snapshot.previous, timeline);
   const code = snapshot.code();
   if ('fn' in code) return machineFigures(code.fn, timeline, snapshot.assumptions?.() ?? []);
-  return { instructions: code.rows.filter(({ text }) => !/^define |:$|^\]|^i\d+ /.test(text)).length, assumptions: [] };
+  return { instructions: irInstructionCountOf(code.rows), assumptions: [] };
 }
 
 function machineFigures(fn: MachineFunction, timeline: Timeline, assumptions: readonly string[]): CodeFigures {
@@ -103,7 +104,7 @@ function machineFigures(fn: MachineFunction, timeline: Timeline, assumptions: re
   const { pressure, allocated, waves, usage } = figuresOf(fn, target);
   const { sgpr, vgpr, agpr } = pressure.peak;
   const own: CodeFigures = {
-    instructions: fn.instructions.filter(({ isDebug, opcode }) => !isDebug && opcode !== 'BUNDLE').length,
+    instructions: instructionCountOf(fn),
     live: waves && { sgprs: sgpr.count, vgprs: vgpr.count, agprs: agpr.count },
     allocated: allocated && registersOf(allocated),
     waves,

@@ -95,6 +95,8 @@ export interface StageView {
 
 export interface Listing {
   readonly rows: readonly Row[];
+  /** Leaves out headers, debug values and the heads of bundles. */
+  readonly instructionCount: number;
   readonly blocks: readonly BlockView[];
   readonly values: readonly ValueView[];
   /** The live 32-bit registers that each row needs. Parallel to `rows`. */

@@ -11,7 +11,6 @@ import {
   useRef,
   useState,
 } from 'react';
-import type { Listing } from '../../compiler/views/types.ts';
 import type { Side } from '../../link/selection.ts';
 import { useFocus } from '../../state/current-focus.ts';
 import { bothSides, type Focus, selectionAt, sidesOf } from '../../state/focus.ts';
@@ -114,7 +113,7 @@ function Lists({ picture, newest, scroller, size, columns, isExact }: ListsProps
         {sidesOf(picture).map((side) => (
           <h2 key={side} style={{ left: columns[side].x * scale, width: columns[side].width * scale }}>
             {picture.panes[side].title}
-            <small>{plural(instructionCount(picture.panes[side].listing), 'instruction')}</small>
+            <small>{plural(picture.panes[side].listing.instructionCount, 'instruction')}</small>
           </h2>
         ))}
       </div>
@@ -175,11 +174,6 @@ function Lists({ picture, newest, scroller, size, columns, isExact }: ListsProps
       <ListHover within={scroller} picture={picture} />
     </div>
   );
-}
-
-/** In LLVM IR, the function's first line may come before the first block. */
-function instructionCount({ rows, blocks }: Listing): number {
-  return rows.length - blocks.length - (blocks[0]?.firstRow ?? 0);
 }
 
 function pick({ target }: MouseEvent, picture: Picture): void {

@@ -31,7 +31,7 @@ export function Header(): ReactNode {
         <span
           className="chip"
           hidden={showsLog}
-          title="Each stage but Allocate gives what this version’s llc -run-pass gives. A full llc run also has combiners, folding and scheduling."
+          title="Each stage but Prepare and Allocate gives what this version’s llc gives. A full llc run also folds, schedules and spills."
         >
           LLVM 22.1
         </span>

@@ -94,6 +94,7 @@ export function loggedTimeline(log: Log, logged: LoggedFunction, picks: Picks): 
     excerpt: (keys) => excerptOf(logged, setting, snapshots, (snapshot) => banners.get(snapshot), keys),
     assumptions: typeof final === 'string' ? [...setting.assumptions, final] : setting.assumptions,
     guessesGpu: !setting.knowsGpu,
+    guessesBudget: !setting.knowsGpu || !setting.knowsAttributes,
     callees: once(() => {
       const code: Code = readings.of(logged.latest).state.code();
       return code.language === 'mir' ? calleesOf(code.fn, logged, (each) => settingOf(log, each, picks)) : undefined;

@@ -16,6 +16,7 @@ import { createSubtarget } from '../../target/subtarget.ts';
 export interface LoggedSetting extends DumpSetting {
   readonly triple: string;
   readonly knowsGpu: boolean;
+  readonly knowsAttributes: boolean;
   readonly assumptions: readonly string[];
 }
 
@@ -65,6 +66,7 @@ export function settingOf(log: Log, logged: LoggedFunction, picks: Picks): Logge
     triple,
     ir,
     knowsGpu: cpu !== undefined,
+    knowsAttributes: described !== undefined,
     ldsBytes: described ? ldsBytesOf(ir, text!, latestIr!.text) : 0,
     firstSpillSlot: firstSpillSlot || 0,
     shared: new SharedOperands(),
