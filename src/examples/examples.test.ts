@@ -11,7 +11,9 @@ function open(source, { stage, edit = ['', ''], ...request } = {}) {
 }
 
 const loopsByLane = ({ blocks }) =>
-  blocks.some(({ number, successors, hasDivergentBranch }) => hasDivergentBranch && successors.some((to) => to <= number));
+  blocks.some(
+    ({ number, successors, hasDivergentBranch }) => hasDivergentBranch && successors.some((to) => to <= number),
+  );
 const movesOf = ({ moves }) => moves.map(({ to }) => `${to.file[0]}${to.first}×${to.count}`).join(' ');
 
 const CLAIMS = {
@@ -22,8 +24,7 @@ const CLAIMS = {
     expect(show({ stage: 'expand' }).text).not.toMatch(/COPY|%\d/);
   },
   '64-bit and 8-bit adds': (show) => expect(show().text).toMatch(/G_UADDO.*G_UADDE.*\(s16\) = G_ADD/s),
-  'Integer division': (show) =>
-    expect(['G_UDIV', 'G_AMDGPU_RCP', 'intpred(uge)'].map(show().count)).toEqual([0, 1, 2]),
+  'Integer division': (show) => expect(['G_UDIV', 'G_AMDGPU_RCP', 'intpred(uge)'].map(show().count)).toEqual([0, 1, 2]),
   'Packed and unpacked texels': (show) => {
     expect(show().text).toContain('(<4 x s32>) = G_AMDGPU_INTRIN_IMAGE_LOAD_D16');
     expect(show({ runLine: 1 }).text).toContain('(<4 x s16>) = G_AMDGPU_INTRIN_IMAGE_LOAD_D16');

@@ -15,7 +15,8 @@ vi.mock('../worker/engine.ts', () => {
   return { engine, runner: engine, Superseded: class extends Error {}, Crashed: class extends Error {} };
 });
 
-const textOf = (name) => `---\nname: ${name}\nbody: |\n  bb.0:\n    %${name}:_(s32) = COPY $vgpr0\n    S_ENDPGM 0\n...\n`;
+const textOf = (name) =>
+  `---\nname: ${name}\nbody: |\n  bb.0:\n    %${name}:_(s32) = COPY $vgpr0\n    S_ENDPGM 0\n...\n`;
 
 it('nothing that was said of one document is kept for another, however slow the worker', async () => {
   vi.useFakeTimers();
