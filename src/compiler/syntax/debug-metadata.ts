@@ -3,6 +3,7 @@ import type { MetadataNode } from '../ir/metadata.ts';
 import type { IrFunction } from '../mir/function-info.ts';
 import { joinedPath, ownPlace } from '../mir/source-place.ts';
 import type { SourcePlace } from '../mir/source-place.ts';
+import { utf8 } from './utf8.ts';
 
 /** Distinct nodes can form a circle. */
 const DEEPEST = 200;
@@ -21,7 +22,7 @@ function wordIn(node: MetadataNode | undefined, field: string): string {
 /** LLVM writes a character outside ASCII as its bytes in UTF-8. */
 function unescaped(escapes: string): string {
   if (escapes === '\\\\') return '\\';
-  return new TextDecoder().decode(Uint8Array.from(escapes.split('\\').slice(1), (digits) => parseInt(digits, 16)));
+  return utf8.decode(Uint8Array.from(escapes.split('\\').slice(1), (digits) => parseInt(digits, 16)));
 }
 
 function nodeNamed(text: string | undefined, { module }: IrFunction): MetadataNode | undefined {

@@ -1,7 +1,4 @@
-/** Browsers and Node both have it, though the language does not. */
-declare const TextDecoder: new () => { decode(bytes: Uint8Array): string };
-
-const decoder = new TextDecoder();
+import { utf8 } from '../../utf8.ts';
 
 const LAST_ASCII = 127;
 const ZERO = 48;
@@ -51,7 +48,7 @@ export class TextWriter {
 
   /** Gives the text, and leaves the writer empty. */
   take(): string {
-    const text = this.head + decoder.decode(this.bytes.subarray(0, this.length));
+    const text = this.head + utf8.decode(this.bytes.subarray(0, this.length));
     this.clear();
     return text;
   }
