@@ -1,0 +1,56 @@
+// Takes kernels from clang to Select. llc must verify the result, and it must run as llc's own selected code does.
+// Usage: npm run check:kernels -- [--levels=-O0,-O2] [--only REGEX] [--no-run] [FILE_OR_FOLDER...]
+import { parseArgs } from 'node:util';
+import { check, llc } from '../src/compiler/index.ts';
+import { runInstalledLlc } from './fixtures/installed-llc.ts';
+import { irOf, kernelsIn } from './kernels/build.ts';
+
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    levels: { type: 'string', default: '-O0,-O2,-O2 -g' },
+    only: { type: 'string', default: '' },
+    'no-run': { type: 'boolean', default: false },
+  },
+});
+const TO_SELECT = ['-global-isel', '-stop-after=instruction-select'];
+const FAULTS = ['not selected', 'refused by llc', 'differs'];
+
+type Finding = readonly [kind: string, detail?: string];
+
+/** llc cannot read its own `implicit $vcc_lo`. */
+const readable = (mir: string): string => mir.replace(/(implicit(?:-def)?(?: dead| killed| undef)* \$vcc)_lo/g, '$1');
+const complaintIn = (stderr: string): string | undefined =>
+  /(?:not modelled|Bad machine|error|ERROR).*/.exec(stderr)?.[0];
+
+function findingsOn(ir: string, target: readonly string[]): Finding[] {
+  const ours = llc([...target, ...TO_SELECT], ir);
+  if (ours.status !== 0) return [['not selected', complaintIn(ours.stderr)]];
+  const verified = runInstalledLlc([...target, '-run-pass=none', '-verify-machineinstrs'], readable(ours.stdout));
+  if (verified.status !== 0) return [['refused by llc', complaintIn(verified.stderr)]];
+  if (options['no-run']) return [['selected']];
+  const theirs = runInstalledLlc([...target, ...TO_SELECT], ir, 'ir');
+  if (theirs.status !== 0) return [['selected'], ['llc itself fails']];
+  const files = [theirs, ours].map(({ stdout }) => ({ name: 'kernel.mir', text: stdout }));
+  const { stdout, stderr } = check(target, files);
+  const verdicts = [...stdout.matchAll(/^'.*?': (same results|differs|nothing was compared|not modelled).*/gm)];
+  const found = verdicts.map(([line, kind]): Finding => (kind === 'same results' ? [kind] : [kind, line]));
+  return [['selected'], ...(found.length > 0 ? found : [['not modelled', stderr] as const])];
+}
+
+const tally = new Map<string, number>();
+for (const kernel of kernelsIn(positionals.length > 0 ? positionals : undefined)) {
+  for (const level of options.levels.split(',')) {
+    const label = `${kernel.name} ${kernel.gpu} ${level}`;
+    if (!new RegExp(options.only).test(label)) continue;
+    for (const [kind, detail] of findingsOn(irOf(kernel, level), [
+      '-mtriple=amdgcn-amd-amdhsa',
+      `-mcpu=${kernel.gpu}`,
+    ])) {
+      if (detail) console.log(`${label}: ${kind}: ${detail.slice(0, 240)}`);
+      tally.set(kind, (tally.get(kind) ?? 0) + 1);
+    }
+  }
+}
+for (const [kind, count] of tally) console.log(`${kind}: ${count}`);
+process.exitCode = Number(FAULTS.some((kind) => tally.has(kind)));
