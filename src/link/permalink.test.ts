@@ -28,6 +28,14 @@ describe('the permalink', () => {
     });
   });
 
+  it('reads a link that names the diagram tab, the filled pane and folded panes', () => {
+    const frozen = `v=1&src=${PACKED}&opt=auto&panel=waves&fill=diagrams&fold=source,why`;
+    const link = { source: SOURCE, panel: 'waves', filled: 'diagrams', folded: ['source', 'why'] };
+    expect(decodePermalink(frozen)).toEqual(link);
+    expect(decodePermalink(encodePermalink(link))).toEqual(link);
+    expect(decodePermalink(`v=1&src=${PACKED}&opt=auto&panel=x&fill=y&fold=z`)).toEqual({ source: SOURCE });
+  });
+
   it.each([true, false, undefined])('keeps Optimize as %s', (optimizes) => {
     expect(decodePermalink(encodePermalink({ source: SOURCE, optimizes })).optimizes).toBe(optimizes);
   });

@@ -1,6 +1,7 @@
 // The permalink: `#v=1&src=DATA&cpu=gfx900`. docs/user-guide.md lists its parameters.
 import { STAGE_KEYS } from '../compiler/driver/stage-names.ts';
 import type { BankSelector, CompileRequest, StageId } from '../compiler/views/types.ts';
+import { type Arrangement, decodeArrangement, encodeArrangement } from './arrangement.ts';
 import { LinkError, packText, unpackText } from './packed-text.ts';
 import { formatSelection, oneOf, parseSelection, type Selection, stageKey, wholeNumber } from './selection.ts';
 
@@ -20,7 +21,7 @@ export interface ViewOptions extends Omit<CompileRequest, 'source'> {
   readonly selection?: Selection;
 }
 
-export interface Permalink extends ViewOptions {
+export interface Permalink extends ViewOptions, Arrangement {
   readonly source: string;
   readonly embed?: boolean;
 }
@@ -31,6 +32,7 @@ export function encodePermalink(link: Permalink): string {
     `v=${VERSION}`,
     `src=${packText(link.source)}`,
     encodeStoredOptions(link),
+    encodeArrangement(link),
     link.embed ? 'embed=1' : '',
   ];
   return parts.filter(Boolean).join('&');
@@ -51,7 +53,8 @@ export function decodePermalink(fragment: string): Permalink | undefined {
   if (packed === null) throw new LinkError('This link is damaged: its text (src) is missing.');
   const embed = parameters.get('embed') === '1';
   const source = unpackText(packed);
-  return { source, ...decodeStoredOptions(parameters.toString(), source), ...(embed && { embed }) };
+  const query = parameters.toString();
+  return { source, ...decodeStoredOptions(query, source), ...decodeArrangement(query), ...(embed && { embed }) };
 }
 
 /** For links and drafts. They always say `opt`, which tells them from those that were stored before there was a switch. */

@@ -1,9 +1,12 @@
 // Keeps the address and the tab's history in step with what is on show.
 import * as v from 'valibot';
 import { EXAMPLES } from '../examples/index.ts';
+import { decodeArrangement, encodeArrangement } from '../link/arrangement.ts';
 import { decodeLessonLink, encodeLessonLink } from '../link/lesson-link.ts';
 import { isOpenedByCommand } from '../link/opened-file.ts';
 import { decodeOptions, decodePermalink, encodeOptions, encodePermalink } from '../link/permalink.ts';
+import { isLog } from '../worker/scene.ts';
+import { arrange, arrangementOf } from './arrangement.ts';
 import { saveNow, TAB_DRAFT_KEY } from './autosave.ts';
 import { openDraft, openExample } from './documents.ts';
 import { useShelf } from './draft-shelf.ts';
@@ -14,6 +17,7 @@ import { readStored } from './storage.ts';
 import { openDocument, useStore } from './store.ts';
 
 const ADDRESS_DELAY_MILLISECONDS = 250;
+const IN_ADDRESS = ['origin', 'options', 'panel', 'filled', 'folded'] as const;
 
 /** A draft has no address, so its entry in the history names it. */
 const DraftEntry = v.object({ draft: v.string() });
@@ -32,10 +36,14 @@ export function startAddress(): void {
   addEventListener('popstate', followHistory);
   // Later, once the lessons have opened their step or given the editor back.
   useLessonPlace.subscribe(() => queueMicrotask(updateAddress));
+  // No pane may cover the lessons as they open.
+  useLessonPlace.subscribe(
+    ({ place }, previous) => !place !== !previous.place && useStore.setState({ filled: undefined }),
+  );
 
   let timer: ReturnType<typeof setTimeout> | undefined;
   useStore.subscribe((state, previous) => {
-    if (state.origin === previous.origin && state.options === previous.options) return;
+    if (IN_ADDRESS.every((key) => state[key] === previous[key])) return;
     clearTimeout(timer);
     // A reload straight after the first keystroke must find the draft. Otherwise wait: browsers ration `replaceState`.
     if (state.origin !== previous.origin) updateAddress();
@@ -96,9 +104,10 @@ function openAddress(query: string): boolean {
     goToLesson(undefined);
     useStore.setState({ isEmbedded: parameters.get('embed') === '1' });
     if (link) {
-      const { source, embed, ...options } = link;
+      const { source, embed, panel, filled, folded, ...options } = link;
       openDocument({ kind: 'link', id: '', title: 'Shared link' }, source, options);
     } else if (example !== null) openExample(example, decodeOptions(query));
+    arrange(decodeArrangement(query));
     return true;
   } catch (error) {
     notify({ topic: 'open', tone: 'error', message: messageOf(error) });
@@ -108,15 +117,20 @@ function openAddress(query: string): boolean {
 
 /** The address follows an example or a link until it is edited. A draft has none. */
 function updateAddress(): void {
-  const { origin, source, options, selection, isEmbedded } = useStore.getState();
+  const state = useStore.getState();
+  const { origin, source, options, selection, isEmbedded, shown } = state;
   if (isEmbedded) return;
+  const arrangement = arrangementOf(state, isLog(shown?.result) && !options.stage ? 'passes' : 'registers');
   const fragments = {
     draft: () => '',
     lesson: () => '',
     file: () => '',
     log: () => '',
-    link: () => encodePermalink({ source, ...options, selection }),
-    example: () => [new URLSearchParams({ example: origin.id }), encodeOptions(options)].filter(Boolean).join('&'),
+    link: () => encodePermalink({ source, ...options, selection, ...arrangement }),
+    example: () =>
+      [new URLSearchParams({ example: origin.id }), encodeOptions(options), encodeArrangement(arrangement)]
+        .filter(Boolean)
+        .join('&'),
   };
   const address = new URL(location.href);
   const { place } = useLessonPlace.getState();

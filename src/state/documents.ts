@@ -4,6 +4,7 @@ import { isLessonText } from '../link/lesson-link.ts';
 import { LOCAL_SITE } from '../link/local-site.ts';
 import { isOpenedByCommand } from '../link/opened-file.ts';
 import { decodeStoredOptions, encodePermalink, type Permalink } from '../link/permalink.ts';
+import { arrangementOf } from './arrangement.ts';
 import { saveNow } from './autosave.ts';
 import { unshelve, useShelf } from './draft-shelf.ts';
 import { type Draft, draftName, newDraftId } from './drafts.ts';
@@ -89,7 +90,8 @@ export function deleteOpenDraft(): void {
 }
 
 /** The link to exactly what is on show. */
-export function permalinkOf({ source, options, selection, latest }: State): Permalink {
+export function permalinkOf(state: State): Permalink {
+  const { source, options, selection, latest } = state;
   const stage = latest?.picture?.stage.id;
   const { cpu, functionName } = latest?.result.settings ?? {};
   return {
@@ -99,6 +101,7 @@ export function permalinkOf({ source, options, selection, latest }: State): Perm
     functionName,
     stage: stage ?? options.stage,
     selection,
+    ...arrangementOf(state),
   };
 }
 

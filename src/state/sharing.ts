@@ -1,6 +1,7 @@
 // The link that Share offers. That of a log holds only the passes on show.
 import type { Permalink } from '../link/permalink.ts';
 import { engine } from '../worker/engine.ts';
+import { arrangementOf } from './arrangement.ts';
 import { permalinkOf } from './documents.ts';
 import type { State } from './store.ts';
 
@@ -18,6 +19,7 @@ export async function excerptLinkOf(state: State): Promise<Permalink> {
     cpu: request.cpu,
     features: request.features,
     compare,
+    ...arrangementOf(state),
     stage: keys[stage.id],
     base: base && keys[panes.before.stage.id],
     selection: holds

@@ -1,8 +1,9 @@
 // The input, the settings, the selection and the latest result.
 import { create } from 'zustand';
 import type { StageId, StageSummary } from '../compiler/views/types.ts';
+import type { PaneName, Panel } from '../link/arrangement.ts';
 import type { ViewOptions } from '../link/permalink.ts';
-import type { Selection } from '../link/selection.ts';
+import type { Selection, Side } from '../link/selection.ts';
 import type { Details, Rival, Scene } from '../worker/scene.ts';
 import { newDraftId } from './drafts.ts';
 import type { Focus } from './focus.ts';
@@ -14,7 +15,13 @@ export interface Origin {
   readonly title: string;
 }
 
-export type Panel = 'passes' | 'registers' | 'waves' | 'graph' | 'run' | 'version';
+export type { Panel };
+
+/** A row of the lists, by a part of its text. Without a side, the right list is tried first. */
+export interface Sought {
+  readonly text: string;
+  readonly side?: Side;
+}
 
 export interface State {
   readonly source: string;
@@ -24,6 +31,11 @@ export interface State {
   readonly options: Omit<ViewOptions, 'selection'> & { readonly rival?: Rival };
   readonly selection: Selection | undefined;
   readonly panel: Panel;
+  /** The document for which `panel` was asked for. A log that is not this one opens on its own usual tab. */
+  readonly panelChosenFor: Origin | undefined;
+  readonly filled: PaneName | undefined;
+  readonly folded: readonly PaneName[];
+  readonly sought: Sought | undefined;
   readonly isEmbedded: boolean;
   /** The latest answer about this document, for its diagnostics and pickers. */
   readonly latest: Scene | undefined;
@@ -57,6 +69,10 @@ export const useStore = create<State>(() => ({
   options: {},
   selection: undefined,
   panel: 'registers',
+  panelChosenFor: undefined,
+  filled: undefined,
+  folded: [],
+  sought: undefined,
   isEmbedded: false,
   isCompiling: false,
   isFillingIn: false,
@@ -65,13 +81,15 @@ export const useStore = create<State>(() => ({
 
 /** Shows another text, and nothing that was said of the last. The draft on show, if there is one, stays among the drafts. */
 export function openDocument(origin: Origin, source: string, { selection, ...options }: ViewOptions = {}): void {
-  useStore.setState(({ openCount }) => ({
+  useStore.setState((earlier) => ({
     ...UNANSWERED,
     origin,
     source,
     options,
     selection,
-    openCount: openCount + 1,
+    // An example that is fetched opens twice: empty, and then with its text.
+    sought: origin === earlier.origin ? earlier.sought : undefined,
+    openCount: earlier.openCount + 1,
   }));
 }
 
@@ -123,11 +141,17 @@ function withoutIds(selection: Selection | undefined): Selection | undefined {
 }
 
 export function select(selection: Selection | undefined): void {
-  useStore.setState({ selection });
+  useStore.setState({ selection, sought: undefined });
 }
 
+/** Also uncovers and unfolds the diagrams. */
 export function showPanel(panel: Panel): void {
-  useStore.setState({ panel });
+  useStore.setState(({ origin, filled, folded }) => ({
+    panel,
+    panelChosenFor: origin,
+    filled: filled === 'diagrams' ? filled : undefined,
+    folded: folded.filter((pane) => pane !== 'diagrams'),
+  }));
 }
 
 export function showStage(stage: StageId): void {
@@ -163,7 +187,7 @@ export function moveStage(distance: number): void {
 
 /** Undefined shows the whole stage. */
 export function showStep(step: number | undefined): void {
-  useStore.setState(({ options }) => ({ options: { ...options, step }, selection: undefined }));
+  useStore.setState(({ options }) => ({ options: { ...options, step }, selection: undefined, sought: undefined }));
 }
 
 /** From the whole stage, forward starts at the first rewrite, and back undoes the last. */

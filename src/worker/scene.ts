@@ -14,7 +14,7 @@ import type {
   StageSummary,
   TupleCopy,
 } from '../compiler/views/types.ts';
-import type { Permalink } from '../link/permalink.ts';
+import type { ViewOptions } from '../link/permalink.ts';
 import type { Side } from '../link/selection.ts';
 
 /** A second log or assembly file, to compare with. No link or draft holds it. */
@@ -23,7 +23,7 @@ export interface Rival {
   readonly source: string;
 }
 
-export type SceneRequest = Omit<Permalink, 'embed'> & { readonly rival?: Rival };
+export type SceneRequest = ViewOptions & { readonly source: string; readonly rival?: Rival };
 
 export type Sides<Value> = Readonly<Record<Side, Value>>;
 

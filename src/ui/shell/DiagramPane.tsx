@@ -40,7 +40,8 @@ export function DiagramPane(): ReactNode {
   const openCount = useStore((state) => state.openCount);
   useLayoutEffect(() => {
     // A link that names a pass is about that pass.
-    if (showsLog) showPanel(useStore.getState().options.stage ? 'registers' : 'passes');
+    const { origin, panelChosenFor, options } = useStore.getState();
+    if (showsLog && panelChosenFor !== origin) useStore.setState({ panel: options.stage ? 'registers' : 'passes' });
   }, [showsLog, openCount]);
   const [toolbar, setToolbar] = useState<HTMLElement | null>(null);
   return (
