@@ -1,12 +1,15 @@
 // Every register figure of a function, from one analysis. Bars, curves, counts, waves and lesson goals all read this.
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
-import { perOpcode } from '../target/opcodes.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { budgetOf } from './budget.ts';
+import { NO_NEEDS, uncounted } from './callee-needs.ts';
+import type { CalleeNeeds } from './callee-needs.ts';
+import { isCall } from './calls.ts';
 import { Liveness } from './liveness.ts';
 import { allocatedRegisters, hasVirtualRegisters, measurePressure, REGISTER_FILES } from './pressure.ts';
 import type { Pressure, RegisterCounts } from './pressure.ts';
+import { scratchBytesOf } from './spills.ts';
 import { wavesFor } from './waves.ts';
 import type { Usage, Waves } from './waves.ts';
 
@@ -15,19 +18,19 @@ export interface Figures {
   readonly pressure: Pressure;
   /** The highest register used, plus one. Undefined while virtual registers remain. */
   readonly allocated: RegisterCounts | undefined;
-  /** What its waves are worked out from. */
+  /** What its waves are worked out from, with what its callees need. */
   readonly usage: Usage;
+  /** For each lane, with the stack of its callees. */
+  readonly scratchBytes: number;
+  /** Undefined if it makes no calls, or states their needs itself. */
+  readonly callees: CalleeNeeds | undefined;
   /** An estimate while virtual registers remain, and undefined until all have banks. */
   readonly waves: Waves | undefined;
   /** For each file of which it needs more than llc would let it use: "42 VGPRs, where … allows 32". */
   readonly overruns: readonly string[];
 }
 
-const CALL = /^(?:G_)?SI_(?:CALL|TCRETURN|CS_CHAIN)|^S_(?:SWAPPC|CALL)_B64/;
-
-const makesCall = perOpcode((opcode) => CALL.test(opcode));
-
-export function figuresOf(fn: MachineFunction, target: Subtarget): Figures {
+export function figuresOf(fn: MachineFunction, target: Subtarget, calleesOf?: () => CalleeNeeds | undefined): Figures {
   const liveness = new Liveness(fn, target);
   const pressure = measurePressure(fn, target, liveness);
   const { stated } = fn;
@@ -35,16 +38,42 @@ export function figuresOf(fn: MachineFunction, target: Subtarget): Figures {
   const needed = allocated ?? estimate(fn, pressure);
   const { instructions } = fn;
   const special = specialOperandsIn(instructions);
+  const makesCalls = !stated?.used && instructions.some(isCall);
+  const callees = makesCalls ? (calleesOf?.() ?? uncounted('the functions that it calls')) : undefined;
   const usage = {
-    ...needed,
-    usesVcc: stated?.usesVcc || special.some(({ file }) => file === 'vcc'),
-    usesFlatScratch: stated?.usesFlatScratch || special.some((each) => usesFlatScratch(fn, each)),
-    makesCalls: !stated?.used && instructions.some(makesCall),
+    ...atLeast(atLeast(needed, callees), { sgpr: stackSgprsOf(fn, target, makesCalls), vgpr: 0, agpr: 0 }),
+    usesVcc: stated?.usesVcc || callees?.usesVcc || special.some(({ file }) => file === 'vcc'),
+    usesFlatScratch:
+      stated?.usesFlatScratch ||
+      callees?.usesFlatScratch ||
+      (makesCalls && setsUpFlatScratch(fn)) ||
+      special.some((each) => usesFlatScratch(fn, each)),
+    makesCalls: callees?.isComplete === false,
     ldsBytes: fn.info.ldsSize,
     claimed: stated?.claimed,
   };
   const waves = pressure.peak.none.count > 0 ? undefined : wavesFor(usage, fn.ir, target);
-  return { liveness, pressure, allocated, usage, waves, overruns: stated ? [] : overrunsOf(fn, needed, target) };
+  const scratchBytes = scratchBytesOf(fn, makesCalls) + (callees?.scratchBytes ?? 0);
+  const overruns = stated ? [] : overrunsOf(fn, needed, target);
+  return { liveness, pressure, allocated, usage, scratchBytes, callees, waves, overruns };
+}
+
+/** Without what it calls. Undefined while virtual registers remain. */
+export function ownNeedsOf(fn: MachineFunction, target: Subtarget): CalleeNeeds | undefined {
+  const { allocated, usage, scratchBytes } = figuresOf(fn, target, () => NO_NEEDS);
+  const { sgpr, vgpr, agpr, usesVcc, usesFlatScratch } = usage;
+  return allocated && { ...NO_NEEDS, sgpr, vgpr, agpr, usesVcc, usesFlatScratch, scratchBytes };
+}
+
+/** The SGPRs that a prologue sets up, which the code before it need not name. */
+function stackSgprsOf({ info, frame }: MachineFunction, target: Subtarget, makesCalls: boolean): number {
+  const hasFrame = frame.stackSize > 0 && frame.objects.length > 0;
+  const registers = [
+    hasFrame && !target.usesFlatScratch && info.scratchRSrcReg,
+    (makesCalls || (hasFrame && !info.isEntryFunction)) && info.stackPtrOffsetReg,
+    makesCalls && hasFrame && info.frameOffsetReg,
+  ];
+  return Math.max(0, ...registers.map((each) => (each && each.file === 'sgpr' ? each.first + each.count : 0)));
 }
 
 function atLeast(counts: RegisterCounts, least = counts): RegisterCounts {

@@ -4,6 +4,7 @@ import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import { perOpcode } from '../target/opcodes.ts';
 import { isEntry } from './entry.ts';
+import { alignmentOfFrame, STACK_ALIGNMENT, takesMemory } from './frame-layout.ts';
 import { findLoops } from './loops.ts';
 import { roundUp } from './wave-capacity.ts';
 
@@ -18,9 +19,6 @@ export interface Spill {
 }
 
 type Mark = Pick<Spill, 'kind' | 'place'>;
-
-const STACK_ALIGNMENT = 16;
-const DWORD = 4;
 
 const markOfPseudo = perOpcode((opcode): Mark | false => {
   if (!/^SI_(?:SPILL|RESTORE)_/.test(opcode)) return false;
@@ -72,16 +70,16 @@ function laneOf(instruction: Instruction): string | undefined {
 /** For each lane, and without what it calls. An estimate until the frame is laid out. */
 export function scratchBytesOf(fn: MachineFunction, makesCalls: boolean): number {
   const { frame } = fn;
-  if (frame.stackSize > 0) return frame.stackSize;
-  let [sum, end, alignment] = [0, 0, DWORD];
+  const alignment = alignmentOfFrame(frame);
+  let [sum, end] = [0, 0];
   for (const object of frame.objects) {
-    if (object.isFixed || object.carried['stack-id'] === 'sgpr-spill') continue;
+    if (object.isFixed || !takesMemory(object)) continue;
     sum += object.size;
     end = Math.max(end, object.offset + object.size);
-    alignment = Math.max(alignment, object.alignment);
   }
   const growsStack = makesCalls || frame.objects.some(({ kind }) => kind === 'variable-sized');
-  const size = roundUp(Math.max(sum, end), growsStack ? Math.max(alignment, STACK_ALIGNMENT) : alignment);
+  const size =
+    frame.stackSize || roundUp(Math.max(sum, end), growsStack ? Math.max(alignment, STACK_ALIGNMENT) : alignment);
   // A callee may have to move its frame up to align it.
   return alignment > STACK_ALIGNMENT && !isEntry(fn) ? size + alignment : size;
 }

@@ -1,5 +1,5 @@
 // What every view reads: one function as an ordered list of lazy snapshots.
-import type { RegisterCounts } from '../analysis/pressure.ts';
+import type { CalleeNeeds } from '../analysis/callee-needs.ts';
 import type { Code } from '../driver/code.ts';
 import type { StageTraits } from '../driver/entries.ts';
 import type { Source } from '../driver/source.ts';
@@ -28,15 +28,7 @@ export interface Timeline {
   /** The source does not say how many registers the function may use, so it is never said to pass that. */
   readonly guessesBudget?: boolean;
   /** Absent where the source lacks the final code of other functions. */
-  callees?(): Callees | undefined;
-}
-
-/** The most that any chain of calls from a function needs. */
-export interface Callees extends RegisterCounts {
-  readonly usesVcc: boolean;
-  readonly scratchBytes: number;
-  /** A sentence for each kind of call that is not counted. */
-  readonly assumptions: readonly string[];
+  readonly callees?: () => CalleeNeeds | undefined;
 }
 
 /** The source lines of each instruction, by id. */

@@ -9,7 +9,8 @@ import { findStage, suggestPass } from '../driver/stages.ts';
 import { isAssembly } from '../syntax/assembly/recognise.ts';
 import { sizeRefusal } from '../syntax/limits.ts';
 import { UnknownTarget } from '../target/subtarget.ts';
-import { emptyTimeline, tracedTimeline } from '../timeline/traced.ts';
+import { FileTimelines } from '../timeline/call-graph.ts';
+import { emptyTimeline } from '../timeline/traced.ts';
 import { assemblyJourney } from './assembly-journey.ts';
 import { Journey } from './journey.ts';
 import type { Reading } from './journey.ts';
@@ -42,8 +43,8 @@ export function journeyOf(request: CompileRequest, memory?: SourceMemory): Journ
   const route = entry?.code && routeOf(entry.code, flags, choices, findStage(request.from));
   const setting = { ...source, target };
   const lit = route && litOutcomeOf(request, runLine, source, entry, route);
-  const timeline =
-    lit?.timeline ?? (route ? tracedTimeline(entry.code!, route.passes, setting) : emptyTimeline(setting));
+  const file = new FileTimelines(source, (code) => routeOf(code, flags, choicesOf(flags, code, request)).passes);
+  const timeline = lit?.timeline ?? (route ? file.of(entry, route.passes) : emptyTimeline(setting));
   const reading: Reading = {
     settings: {
       cpu: target.name,

@@ -143,6 +143,7 @@ export class Journey implements Compilation {
               analysed: uniformitySubject(snapshot, state),
               assembly: snapshot.assembly,
               guessesBudget: this.timeline.guessesBudget,
+              calleesOf: this.timeline.callees,
               debugInfo: snapshot.assembly?.debugInfo ?? debugInfoOf(code.fn, this.commentsIn(snapshot, state)),
             }),
       );

@@ -2,14 +2,14 @@
 import { figuresOf } from '../analysis/figures.ts';
 import { byPool } from '../analysis/pressure.ts';
 import type { Point } from '../analysis/pressure.ts';
-import { scratchBytesOf, spillsOf } from '../analysis/spills.ts';
+import { spillsOf } from '../analysis/spills.ts';
 import type { IrCode } from '../driver/code.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { DebugInfo } from '../mir/source-place.ts';
 import type { Assembly } from '../syntax/assembly/build.ts';
 import { printBlockHeader, printInstruction } from '../syntax/mir/print.ts';
 import type { Subtarget } from '../target/subtarget.ts';
-import type { SourceLines } from '../timeline/timeline.ts';
+import type { SourceLines, Timeline } from '../timeline/timeline.ts';
 import { divergenceByName, hasDivergentBranch, uniformityOf } from './divergence.ts';
 import { sourceViewOf } from './source-view.ts';
 import type { Listing, Row } from './types.ts';
@@ -22,15 +22,16 @@ export interface ListingOptions {
   readonly assembly?: Assembly;
   readonly debugInfo?: DebugInfo;
   readonly guessesBudget?: boolean;
+  readonly calleesOf?: Timeline['callees'];
 }
 
 export function listingOf(
   fn: MachineFunction,
   lines: SourceLines,
   target: Subtarget,
-  { analysed = fn, assembly, debugInfo, guessesBudget }: ListingOptions = {},
+  { analysed = fn, assembly, debugInfo, guessesBudget, calleesOf }: ListingOptions = {},
 ): Listing {
-  const { liveness, pressure, allocated, waves, overruns, usage } = figuresOf(fn, target);
+  const { liveness, pressure, allocated, waves, overruns, scratchBytes, callees } = figuresOf(fn, target, calleesOf);
   const uniformity = uniformityOf(analysed, target);
   const rows: Row[] = [];
   const points: Point[] = [];
@@ -76,7 +77,8 @@ export function listingOf(
     waves,
     overruns: guessesBudget ? [] : overruns,
     spills: spillsOf(fn),
-    scratchBytes: scratchBytesOf(fn, usage.makesCalls),
+    scratchBytes,
+    ...(callees && { callees }),
   };
   const source = debugInfo && sourceViewOf(listing, points, debugInfo, target);
   return source ? { ...listing, source } : listing;

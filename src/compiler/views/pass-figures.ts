@@ -1,9 +1,8 @@
 // A function's figures after each pass, as plain data for a chart or a table.
 import { figuresOf } from '../analysis/figures.ts';
 import type { RegisterCounts } from '../analysis/pressure.ts';
-import { scratchBytesOf, spillsOf } from '../analysis/spills.ts';
+import { spillsOf } from '../analysis/spills.ts';
 import type { Spill } from '../analysis/spills.ts';
-import { wavesFor } from '../analysis/waves.ts';
 import type { Waves } from '../analysis/waves.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { reached } from '../timeline/timeline.ts';
@@ -30,7 +29,7 @@ export interface CodeFigures {
   readonly instructions: number;
   /** The most that are live at once. Undefined until every value has a bank. */
   readonly live?: Registers;
-  /** The highest in use plus one, with those of callees where a log has them. Undefined while virtual registers remain. */
+  /** The highest in use plus one, with those of callees. Undefined while virtual registers remain. */
   readonly allocated?: Registers;
   /** An estimate until `allocated` is known. */
   readonly waves?: Waves;
@@ -100,38 +99,16 @@ function measure(snapshot: Snapshot, timeline: Timeline): CodeFigures {
 }
 
 function machineFigures(fn: MachineFunction, timeline: Timeline, assumptions: readonly string[]): CodeFigures {
-  const { target } = timeline;
-  const { pressure, allocated, waves, usage } = figuresOf(fn, target);
+  const { pressure, allocated, waves, usage, scratchBytes, callees } = figuresOf(fn, timeline.target, timeline.callees);
   const { sgpr, vgpr, agpr } = pressure.peak;
-  const own: CodeFigures = {
+  return {
     instructions: instructionCountOf(fn),
     live: waves && { sgprs: sgpr.count, vgprs: vgpr.count, agprs: agpr.count },
-    allocated: allocated && registersOf(allocated),
+    allocated: allocated && registersOf(usage),
     waves,
     spills: countSpills(spillsOf(fn)),
-    scratchBytes: scratchBytesOf(fn, usage.makesCalls),
-    assumptions,
-  };
-  if (!usage.makesCalls) return own;
-  const callees = timeline.callees?.();
-  if (!callees) {
-    const note = "The registers and the stack of what it calls are not counted, so llc's figures may be higher.";
-    return { ...own, assumptions: [...assumptions, note] };
-  }
-  const charged = {
-    ...usage,
-    sgpr: Math.max(usage.sgpr, callees.sgpr),
-    vgpr: Math.max(usage.vgpr, callees.vgpr),
-    agpr: Math.max(usage.agpr, callees.agpr),
-    usesVcc: usage.usesVcc || callees.usesVcc,
-    makesCalls: callees.assumptions.length > 0,
-  };
-  return {
-    ...own,
-    allocated: allocated && registersOf(charged),
-    waves: waves && wavesFor(charged, fn.ir, target),
-    scratchBytes: own.scratchBytes! + callees.scratchBytes,
-    assumptions: [...assumptions, ...callees.assumptions],
+    scratchBytes,
+    assumptions: [...assumptions, ...(callees?.assumptions ?? [])],
   };
 }
 

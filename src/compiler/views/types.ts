@@ -1,4 +1,5 @@
 // What the compiler hands to its hosts. All of it is plain data that survives `structuredClone`.
+import type { CalleeNeeds } from '../analysis/callee-needs.ts';
 import type { Pool, RegisterFile } from '../analysis/pressure.ts';
 import type { Spill } from '../analysis/spills.ts';
 import type { Waves } from '../analysis/waves.ts';
@@ -111,8 +112,10 @@ export interface Listing {
   /** Absent for code with no debug information. */
   readonly source?: SourceView;
   readonly spills: readonly Spill[];
-  /** For each lane, without what it calls. */
+  /** For each lane, with the stack of what it calls. */
   readonly scratchBytes: number;
+  /** What its calls need, which `waves` allows for. Absent if it makes none. */
+  readonly callees?: CalleeNeeds;
 }
 
 /** A line of the program that was compiled. */

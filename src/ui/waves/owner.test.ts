@@ -12,7 +12,7 @@ it.each([
   ['MIRscope’s allocation, not llc’s', 'allocate', VIRTUAL],
   ['MIRscope’s allocation, not llc’s', 'expand', VIRTUAL],
   ['the input’s registers', 'expand', PHYSICAL],
-  ['the input’s registers, without callees', 'input', CALLING],
+  ['the input’s registers, with a guess at its callees', 'input', CALLING],
 ] as const)('figures are labelled “%s” at %s', (label, stage, source) => {
   const { picture } = buildScene({ source, stage });
   expect(picture.stage.id).toBe(stage);

@@ -1,5 +1,6 @@
 // Whose registers a pane's figures count.
 import type { Pane } from '../../worker/scene.ts';
+import { plural } from '../plural.ts';
 
 export interface Owner {
   readonly label: string;
@@ -32,7 +33,15 @@ const LOGGED_ESTIMATE: Owner = {
 export function ownerOf(pane: Pane): Owner {
   const [estimate, given] = pane.stage.author === 'llc itself' ? [LOGGED_ESTIMATE, LOGGED] : [ESTIMATE, INPUT];
   const source = !pane.listing.allocated ? estimate : pane.stage.hasOurRegisters ? ALLOCATOR : given;
-  if (!pane.listing.waves?.makesCalls) return source;
+  const { callees, waves } = pane.listing;
+  if (callees?.isComplete) {
+    const needs = `The functions that it calls count too: they are charged ${plural(callees.vgpr, 'VGPR')}, ${plural(callees.sgpr, 'SGPR')} and ${plural(callees.scratchBytes, 'byte')} of stack.`;
+    return {
+      label: `${source.label}, with ${callees.assumptions.length > 0 ? 'a guess at its ' : ''}callees`,
+      explanation: [source.explanation, needs, ...callees.assumptions].join(' '),
+    };
+  }
+  if (!waves?.makesCalls) return source;
   return {
     label: `${source.label}, without callees`,
     explanation: `${source.explanation} The registers of the functions that it calls are not modelled, and may cost waves.`,

@@ -3,6 +3,7 @@ import { singleRegistersOf } from '../../analysis/liveness.ts';
 import type { MachineFunction } from '../../mir/function.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import type { PhysicalRegister } from '../../mir/registers.ts';
+import { preservedBy } from '../../target/register-masks.ts';
 import { undefinedBits } from '../bits.ts';
 import { stackPointerOf } from '../launch.ts';
 import { shapeOf, WHOLE_WAVE } from '../registers.ts';
@@ -45,26 +46,6 @@ export function stackTopOf(wave: Wave): number {
   return unknown ? undefinedBehaviour('a call with an undefined stack pointer') : Number(value) / wave.stackScale;
 }
 
-/** From a certain register on, every other run of eight is saved by the callee. */
-const isInStripe = (number: number, first: number): boolean => number >= first && (number - first) % 16 < 8;
-
-function preservedBy({ operands }: Instruction): (register: PhysicalRegister) => boolean {
-  const mask = operands.find((operand) => operand.kind === 'opaque')?.text ?? '';
-  if (mask.startsWith('CustomRegMask')) {
-    const names = new Set(mask.match(/\$\w+/g));
-    return ({ name }) => names.has(name);
-  }
-  const [matches, isGraphics, savesAgprs] = /^csr_amdgpu(_si_gfx)?(_gfx90ainsts)?$/.exec(mask) ?? [];
-  if (!matches) notModelled('a call with this register mask');
-  return ({ file, first }) => {
-    if (file === 'vgpr') return isInStripe(first, 40);
-    if (file === 'agpr') return Boolean(savesAgprs) && first >= 32;
-    if (file !== 'sgpr') return false;
-    if (isGraphics) return (first >= 4 && first <= 33) || first >= 64;
-    return first >= 30 && (first < 40 || first >= 96 || isInStripe(first, 48));
-  };
-}
-
 const DESTROYED_FILES = new Set(['sgpr', 'vgpr', 'agpr', 'vcc', 'scc', 'm0']);
 
 /** Lanes that are off keep their values, as every callee sees to. */
@@ -78,11 +59,11 @@ export function returnTo(caller: Wave, call: Instruction, callee: Wave, exit: In
   };
   const returned = exit ? registersListed(exit, false) : [];
   if (!isTail) {
-    const isPreserved = preservedBy(call);
+    const preserved = preservedBy(call) ?? notModelled('a call with this register mask');
     const reserved = [caller.fn.info.scratchRSrcReg, stackPointerOf(caller.fn)];
     const link = call.defCount > 0 ? call.register(0) : undefined;
     for (const register of new Set([...caller.given, ...caller.registers.physical()])) {
-      const isKept = isPreserved(register) || reserved.some((each) => each?.contains(register));
+      const isKept = preserved.has(register) || reserved.some((each) => each?.contains(register));
       if (DESTROYED_FILES.has(register.file) && !isKept) set(register);
     }
     if (link && !link.isVirtual) for (const register of singleRegistersOf(link)) set(register);
