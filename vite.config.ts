@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
-import { brotliDecompressSync } from 'node:zlib';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin, runnerImport } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
+import { recordings } from './scripts/recordings-plugin.ts';
 
 // Monaco needs the inline styles. Exports draw an SVG from a data URL.
 const POLICY =
@@ -49,15 +48,6 @@ const onDemand: Plugin = {
     return `import { onDemand } from '/src/worker/on-demand.ts';
       export default onDemand(() => import(${JSON.stringify(`${id}?loaded`)}));`;
   },
-};
-
-/** A log repeats itself, so the recorded ones are kept compressed. */
-const recordings: Plugin = {
-  name: 'recordings',
-  load: (id) =>
-    id.endsWith('.br')
-      ? `export default ${JSON.stringify(brotliDecompressSync(readFileSync(id)).toString())};`
-      : undefined,
 };
 
 /** Has Chromium compile the editor's functions in the background as it loads, and not during the first key. */

@@ -1,8 +1,10 @@
 import { defineConfig } from 'vite';
+import { recordings } from './scripts/recordings-plugin.ts';
 
 // The library and the command, for Node. vite.config.ts builds the site.
 export default defineConfig({
   publicDir: false,
+  plugins: [recordings],
   build: {
     ssr: true,
     outDir: 'lib',

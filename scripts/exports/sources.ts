@@ -7,6 +7,7 @@ import { compile } from '../../src/compiler/index.ts';
 import type { CompileRequest } from '../../src/compiler/index.ts';
 import * as awkward from '../../src/compiler/testing/awkward-sources.ts';
 import { EDITS, FILE, FORMS, paste, recipe, SAVES, WRAPPERS } from '../../src/compiler/testing/pastes.ts';
+import { programsIn } from '../../src/lessons/programs.ts';
 import { readLesson } from '../../src/lessons/read-lesson.ts';
 
 export type Case = readonly [title: string, request: CompileRequest];
@@ -40,10 +41,7 @@ function examples(): Case[] {
 
 function lessons(): Case[] {
   return filesIn(join(ROOT, 'src/lessons/course'), /\.yaml$/).flatMap(([name, text]) =>
-    readLesson(text).steps.flatMap(({ id, source, exercise, view: { cpu, banks } }): Case[] => [
-      [`${name} ${id}`, { source, cpu, banks }],
-      ...(exercise ? [[`${name} ${id} solution`, { source: exercise.solution, cpu, banks }] as const] : []),
-    ]),
+    programsIn(readLesson(text)).map(([place, request]): Case => [`${name} ${place}`, request]),
   );
 }
 

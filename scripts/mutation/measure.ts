@@ -68,7 +68,7 @@ export function lessonSubjects(): Subject[] {
   return readdirSync(folder).flatMap((file) => {
     const { id, steps } = readLesson(readFileSync(new URL(file, folder), 'utf8'));
     return steps.flatMap((step) =>
-      step.exercise
+      step.exercise && 'trials' in step.exercise
         ? {
             name: `${id}/${step.id}`,
             text: step.exercise.solution,

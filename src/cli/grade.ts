@@ -3,7 +3,6 @@ import { readHandIn } from '../lessons/answers.ts';
 import { gradeHandIn } from '../lessons/grading.ts';
 import { readLesson } from '../lessons/read-lesson.ts';
 import type { Lesson } from '../lessons/schema.ts';
-import { faultsOf } from '../lessons/self-test.ts';
 import { filesAt, readAs } from './files.ts';
 import { csvOf, type Result, summaryOf } from './gradebook.ts';
 import { print } from './output.ts';
@@ -74,9 +73,11 @@ async function gradeFile(file: string, lessons: readonly Lesson[]): Promise<Resu
   }
 }
 
-function selfTest(lessons: readonly Lesson[]): void {
+async function selfTest(lessons: readonly Lesson[]): Promise<void> {
+  // Like the course, the gallery needs a bundler.
+  const { faultsOf } = await import('../lessons/self-test.ts');
   for (const lesson of lessons) {
-    const faults = faultsOf(lesson);
+    const faults = await faultsOf(lesson);
     for (const line of faults.length > 0 ? faults : ['ok']) print(`${lesson.id}: ${line}\n`);
     if (faults.length > 0) process.exitCode = 1;
   }

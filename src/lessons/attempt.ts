@@ -1,13 +1,14 @@
 // One text, compiled as an exercise prescribes. Its own RUN line and attributes choose neither the GPU nor the stages.
 import { type Code, mirOf } from '../compiler/driver/code.ts';
-import { choicesOf, impliedStage, passesBetween } from '../compiler/driver/plan.ts';
+import type { Choices } from '../compiler/driver/entries.ts';
+import { impliedStage, passesBetween } from '../compiler/driver/plan.ts';
 import { isError, readSource } from '../compiler/driver/source.ts';
 import { findStage, INPUT, STAGES } from '../compiler/driver/stages.ts';
 import type { MachineFunction } from '../compiler/mir/function.ts';
 import { type Subtarget, UnknownTarget } from '../compiler/target/subtarget.ts';
 import { lastReached } from '../compiler/timeline/timeline.ts';
 import { type Setting, tracedTimeline } from '../compiler/timeline/traced.ts';
-import type { BankSelector, StageId } from '../compiler/views/types.ts';
+import type { StageId } from '../compiler/views/types.ts';
 import { LIMITS } from './limits.ts';
 
 /** Why a goal cannot be judged. `isUndecided` marks a gap in MIRscope, which is no fault of the student's. */
@@ -23,20 +24,17 @@ export class Obstacle extends Error {
 export interface Route {
   readonly from: StageId;
   readonly to: StageId;
-  readonly banks: BankSelector;
+  readonly choices: Choices;
 }
 
 export class Attempt {
   readonly target: Subtarget;
-  /** The first stage that the text has not been through. */
-  readonly firstStage: StageId;
 
   private constructor(
     private readonly code: Code,
     private readonly setting: Setting,
   ) {
     this.target = setting.target;
-    this.firstStage = impliedStage(code, choicesOf({ unknown: [] })).key;
   }
 
   /** Throws `Obstacle`. */
@@ -57,14 +55,14 @@ export class Attempt {
     }
   }
 
+  /** The first stage that the text has not been through. */
+  firstStage(choices: Choices): StageId {
+    return impliedStage(this.code, choices).key;
+  }
+
   /** The function as it leaves the route's last stage. LLVM IR is always translated. Throws `Obstacle`. */
-  after({ from, to, banks }: Route): MachineFunction {
-    const passes = passesBetween(
-      this.code,
-      { banks, optimizes: this.code.language === 'ir' },
-      findStage(from)!,
-      findStage(to),
-    );
+  after({ from, to, choices }: Route): MachineFunction {
+    const passes = passesBetween(this.code, choices, findStage(from)!, findStage(to));
     const last = lastReached(tracedTimeline(this.code, passes, this.setting));
     const [stop, { label }] = [last.stop(), last.traits];
     if (stop?.kind === 'not modelled') throw new Obstacle(`${label} does not model this: ${stop.message}`, true);

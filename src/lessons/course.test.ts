@@ -48,7 +48,7 @@ describe.each(COURSE)('$id', (lesson) => {
     expect([...opcodes].filter((opcode) => !describeOpcode(opcode))).toEqual([]);
   });
 
-  test('its solutions pass', () => expect(faultsOf(lesson)).toEqual([]));
+  test('its solutions pass', async () => expect(await faultsOf(lesson)).toEqual([]));
 
   test.each(exercises)('$id: the starting text, an emptied function and no text all fail', (step) => {
     expect(markAnswer(step, step.source).status).toBe('failed');

@@ -13,22 +13,22 @@ import { readLesson } from './read-lesson.ts';
 const ROUNDS = Number(process.env.MIRSCOPE_FUZZ_ROUNDS ?? 200);
 const lesson = readLesson(SAMPLE);
 
-function useLesson(text) {
+async function useLesson(text) {
   const read = readLesson(text);
-  return [read.steps.map((step) => readMarkup(step.text)), faultsOf(read)];
+  return [read.steps.map((step) => readMarkup(step.text)), await faultsOf(read)];
 }
 
 test.each([
   ['lesson', SAMPLE, useLesson],
   ['file of answers', ANSWERS, (text) => gradeHandIn(readHandIn(text), [lesson])],
-])('a damaged %s is read or refused, with no internal error', (_, sample, use) => {
+])('a damaged %s is read or refused, with no internal error', async (_, sample, use) => {
   const random = seededRandom(1);
   let refusals = 0;
   for (let round = 0; round < ROUNDS; round++) {
     const text = Array.from({ length: 1 + random(3) }).reduce((damaged) => mutate(damaged, random), sample);
     let outcome;
     try {
-      outcome = JSON.stringify(use(text));
+      outcome = JSON.stringify(await use(text));
     } catch (error) {
       expect(error, text).toBeInstanceOf(FormatError);
       outcome = error.message;

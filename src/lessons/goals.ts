@@ -1,6 +1,6 @@
 // An exercise's goals in words. The page lists them before the compiler has answered.
 import { INPUT_KEY, STAGE_LABELS } from '../compiler/driver/stage-names.ts';
-import type { Check, CountCheck, ExerciseStep, Step } from './schema.ts';
+import { type Check, type CountCheck, type ExerciseStep, isSearch, type Step } from './schema.ts';
 
 const DEFAULT_GPU = 'gfx900';
 
@@ -16,14 +16,17 @@ const NOUNS: Readonly<Record<CountCheck['count'], readonly [one: string, many: s
   sgprs: ['SGPR', 'SGPRs'],
   vgprs: ['VGPR', 'VGPRs'],
   agprs: ['AGPR', 'AGPRs'],
+  spills: ['spill', 'spills'],
+  reloads: ['reload', 'reloads'],
 };
 
 export function stagePhrase(stage: Check['after']): string {
   return stage === INPUT_KEY ? 'in your code' : `after ${STAGE_LABELS[stage]}`;
 }
 
-/** In lesson markup. The first goal is always to give the right results; the checks follow in order. */
+/** In lesson markup. The first goal of code is always to give the right results; the checks follow in order. */
 export function goalsOf(step: ExerciseStep): string[] {
+  if (isSearch(step)) return step.exercise.find.map(({ goal }) => goal);
   const { sameResultsAs, checks } = step.exercise;
   const results = sameResultsAs === 'start' ? 'Same results as the starting code' : 'Computes what the task asks for';
   const place = ({ after, cpu = gpuOf(step) }: Check): string =>

@@ -128,17 +128,17 @@ describe('a file of answers', () => {
   ])('is refused with a cause (%#)', (text, message) => expect(() => readHandIn(text)).toThrow(message));
 });
 
-test('a self-test finds what would go wrong for a student', () => {
+test('a self-test finds what would go wrong for a student', async () => {
   const faults = (from, to) => faultsOf(readLesson(SAMPLE.replace(from, to)));
-  expect(faultsOf(lesson)).toEqual([]);
-  expect(faults('G_ADD %x, %x', 'G_SUB %x, %x')).toEqual([
+  expect(await faultsOf(lesson)).toEqual([]);
+  expect(await faults('G_ADD %x, %x', 'G_SUB %x, %x')).toEqual([
     expect.stringContaining('its solution misses the goal “Same results'),
   ]);
-  expect(faults('atMost: 0', 'atMost: 1')).toEqual(['step “add”: its starting code already passes.']);
-  expect(faults('stage: input', 'stage: translate')).toEqual([
+  expect(await faults('atMost: 0', 'atMost: 1')).toEqual(['step “add”: its starting code already passes.']);
+  expect(await faults('stage: input', 'stage: translate')).toEqual([
     expect.stringContaining('does not go through the stage “translate”'),
   ]);
-  expect(faults('G_MUL', 'G_MULL')[0]).toMatch(/^step “guess”: line 7 of its source/);
+  expect((await faults('G_MUL', 'G_MULL'))[0]).toMatch(/^step “guess”: line 7 of its source/);
 });
 
 test.each([
@@ -148,17 +148,17 @@ test.each([
   ['panel=wave', 'MIRscope has no panel “wave”.'],
   ['gpu=tahiti', 'MIRscope has no gpu “tahiti”.'],
   ['sel=line.90', 'its source has no code at line 90.'],
-])('a self-test finds the link #%s', (query, fault) => {
+])('a self-test finds the link #%s', async (query, fault) => {
   const withLink = (target) => ({ steps: [{ ...lesson.steps[0], text: `- See [this](#${target}).` }] });
-  expect(faultsOf(withLink('cpu=tahiti&compare=uniformity&stage=select&panel=waves&sel=line.5'))).toEqual([]);
-  expect(faultsOf(withLink(query))).toEqual([`step “guess”: in the link #${query}, ${fault}`]);
+  expect(await faultsOf(withLink('cpu=tahiti&compare=uniformity&stage=select&panel=waves&sel=line.5'))).toEqual([]);
+  expect(await faultsOf(withLink(query))).toEqual([`step “guess”: in the link #${query}, ${fault}`]);
 });
 
-test('a self-test finds a view of a line that is not there', () => {
+test('a self-test finds a view of a line that is not there', async () => {
   const steps = [{ ...lesson.steps[0], view: { line: 90 }, predict: undefined }];
-  expect(faultsOf({ steps })).toEqual(['step “guess”: its source has no code at line 90.']);
+  expect(await faultsOf({ steps })).toEqual(['step “guess”: its source has no code at line 90.']);
 });
 
-test('the lesson in the teacher’s guide passes its self-test', () => {
-  expect(faultsOf(readLesson(/```yaml\n([^]*?)```/.exec(GUIDE)[1]))).toEqual([]);
+test('the lesson in the teacher’s guide passes its self-test', async () => {
+  expect(await faultsOf(readLesson(/```yaml\n([^]*?)```/.exec(GUIDE)[1]))).toEqual([]);
 });

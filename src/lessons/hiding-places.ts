@@ -1,5 +1,6 @@
 // Ways to meet a goal on registers without doing what it asks.
 import { hasVirtualRegisters, fileOf } from '../compiler/analysis/pressure.ts';
+import { spillsOf } from '../compiler/analysis/spills.ts';
 import type { MachineFunction } from '../compiler/mir/function.ts';
 import type { RegisterOperand } from '../compiler/mir/operands.ts';
 import type { Register } from '../compiler/mir/registers.ts';
@@ -15,10 +16,13 @@ export interface Version {
 const TRAP_FILES = ['ttmp', 'tba', 'tma'];
 /** Special registers that can keep a scalar, and that a count of SGPRs leaves out. */
 const SPECIAL_FILES = ['vcc', 'm0', 'exec', 'flat_scr', 'xnack_mask'];
-const REGISTER_COUNTS = ['sgprs', 'vgprs', 'agprs', 'waves'];
+const REGISTER_COUNTS = ['sgprs', 'vgprs', 'agprs', 'waves', 'spills', 'reloads'];
 
 const operandsOf = (fn: MachineFunction): RegisterOperand[] =>
   fn.instructions.flatMap(({ operands }) => operands.filter((operand) => operand.kind === 'register'));
+
+const hasStack = ({ frame }: MachineFunction): boolean => frame.objects.length > 0;
+const spills = (fn: MachineFunction): boolean => spillsOf(fn).length > 0;
 
 /** A carry or a condition that an instruction leaves in VCC of itself is no choice of the author's. */
 function writtenIn(fn: MachineFunction, file: string): Register | undefined {
@@ -47,8 +51,15 @@ export function hidingPlace(
   const special = check.count === 'sgprs' && borrowedFrom(SPECIAL_FILES);
   if (special) return `It keeps a value in \`${special.name}\`, a special register. Use only numbered SGPRs for that.`;
 
+  if (!REGISTER_COUNTS.includes(check.count)) return undefined;
+  if (hasStack(answer.written) && !hasStack(solution().written))
+    return 'It keeps a value on the stack, which is a spill by another name.';
+  const countsSpills = check.count === 'spills' || check.count === 'reloads';
+  if (!countsSpills && spills(answer.staged) && !spills(solution().staged))
+    return 'It spills, and this goal is to be met without that.';
+
   // The peak of live registers is only a lower bound: it knows nothing of alignment, or of cycles of moves.
-  const virtual = REGISTER_COUNTS.includes(check.count) && registers.find(({ isVirtual }) => isVirtual);
+  const virtual = registers.find(({ isVirtual }) => isVirtual);
   if (virtual && !hasVirtualRegisters(solution().staged))
     return `\`${virtual.name}\` is virtual, and this goal counts physical registers. Choose one for it.`;
   return undefined;

@@ -12,7 +12,9 @@ import { Attempt, lastOf, Obstacle, type Route } from './attempt.ts';
 import { goalsOf, gpuOf, stagePhrase } from './goals.ts';
 import type { Version } from './hiding-places.ts';
 import { type Finding, measure } from './measure.ts';
-import type { Check, ExerciseStep } from './schema.ts';
+import { type Check, type CodeStep, type ExerciseStep, isSearch } from './schema.ts';
+import { judgeReplies } from './search.ts';
+import { choicesIn } from './step-view.ts';
 
 /** `undecided`: MIRscope cannot tell, so a person must look. */
 export type Status = 'passed' | 'failed' | 'undecided';
@@ -43,8 +45,7 @@ type Judgement = Finding & Pick<GoalMark, 'counterexample'>;
 
 export function markAnswer(step: ExerciseStep, answer: string): Mark {
   try {
-    const marker = new Marker(step, answer);
-    const judges = [() => marker.compareResults(), ...step.exercise.checks.map((check) => () => marker.measure(check))];
+    const judges = isSearch(step) ? judgeReplies(step, answer).map((each) => () => each) : judgesOf(step, answer);
     const goals = goalsOf(step).map((goal, index) => ({ goal, ...settle(judges[index]) }));
     const worst = (['failed', 'undecided'] as const).find((status) => goals.some((goal) => goal.status === status));
     return { status: worst ?? 'passed', goals };
@@ -52,6 +53,11 @@ export function markAnswer(step: ExerciseStep, answer: string): Mark {
     const { status, detail } = blockedBy(error);
     return { status, problem: detail, goals: [] };
   }
+}
+
+function judgesOf(step: CodeStep, answer: string): (() => Judgement)[] {
+  const marker = new Marker(step, answer);
+  return [() => marker.compareResults(), ...step.exercise.checks.map((check) => () => marker.measure(check))];
 }
 
 function settle(judge: () => Judgement): Omit<GoalMark, 'goal'> {
@@ -75,13 +81,14 @@ class Marker {
   private readonly route: Omit<Route, 'to'>;
 
   constructor(
-    private readonly step: ExerciseStep,
+    private readonly step: CodeStep,
     private readonly answer: string,
   ) {
-    const { source, view, exercise } = step;
+    const { source, exercise } = step;
     try {
       const solution = Attempt.read(exercise.solution, gpuOf(step));
-      this.route = { from: solution.firstStage, banks: view.banks ?? 'classic' };
+      const choices = choicesIn(step);
+      this.route = { from: solution.firstStage(choices), choices };
       const reference = exercise.sameResultsAs === 'start' ? Attempt.read(source, gpuOf(step)) : solution;
       this.solution = solution.after({ ...this.route, to: INPUT_KEY });
       this.reference = reference.after({ ...this.route, to: INPUT_KEY });

@@ -1,6 +1,7 @@
 // What one check finds in a function.
 import { figuresOf } from '../compiler/analysis/figures.ts';
 import { hasVirtualRegisters } from '../compiler/analysis/pressure.ts';
+import { spillsOf } from '../compiler/analysis/spills.ts';
 import type { MachineFunction } from '../compiler/mir/function.ts';
 import type { Instruction } from '../compiler/mir/instruction.ts';
 import { bankOf } from '../compiler/target/register-classes.ts';
@@ -40,6 +41,8 @@ function inspectCount(check: CountCheck, { written, staged: fn }: Version, targe
   const { count, of, except } = check;
   if (count === 'blocks') return judge(check, fn.blocks.length);
   if (count === 'repairCopies') return judge(check, fn.instructions.filter(crossesBanks).length);
+  if (count === 'spills' || count === 'reloads')
+    return judge(check, spillsOf(fn).filter(({ kind }) => `${kind}s` === count).length);
   if (count === 'instructions') {
     const isCounted = ({ opcode }: Instruction): boolean =>
       isAmong(opcode, of ?? ['*']) && !isAmong(opcode, except ?? []);

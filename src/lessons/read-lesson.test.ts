@@ -92,7 +92,7 @@ describe('an error names its line and its cause', () => {
     ['atMost: 0, ', '', /^line 38: item 1 of “checks” needs atLeast, atMost or both/],
     ['atMost: 0', 'atmost: 0', /^line 38: “atmost” is not a key that belongs here. Those that do: count, .*atMost/],
     ['is: divergent', 'is: fast', /^line 40: “is” must be one of: sgpr/],
-    ['mirscopeLesson: 1', 'mirscopeLesson: 2', /format 2, for a newer MIRscope/],
+    ['mirscopeLesson: 1', 'mirscopeLesson: 3', /format 3, for a newer MIRscope/],
     ['mirscopeLesson: 1', 'name: f', /it is not a lesson/],
   ])('%j written as %j', (right, wrong, message) => {
     expect(() => readLesson(SAMPLE.replace(right, wrong))).toThrow(message);

@@ -1,14 +1,16 @@
-// The lesson format, version 1. docs/teachers-guide.md describes it.
+// The lesson format. Version 2 only adds keys, so one schema reads both. docs/teachers-guide.md describes it.
 // The reader takes every YAML scalar as text, so `title: 2024` and a choice of `no` stay as they were written.
 import * as v from 'valibot';
 import { STAGE_KEYS } from '../compiler/driver/stage-names.ts';
+import { hasSeveralBanners } from '../compiler/syntax/log/recognise.ts';
 import { GPUS } from '../compiler/target/gpus.ts';
 import { BANK_SELECTORS } from '../link/permalink.ts';
+import { parseSelection, stageKey } from '../link/selection.ts';
 import { LIMITS } from './limits.ts';
 
-export const LESSON_VERSION = 1;
+export const LESSON_VERSION = 2;
 
-export const PANELS = ['registers', 'waves', 'graph', 'run'] as const;
+export const PANELS = ['registers', 'waves', 'graph', 'run', 'passes'] as const;
 
 function text(limit: number): v.GenericSchema<string> {
   return v.pipe(
@@ -59,20 +61,38 @@ export const COMPARISONS = [...GPU_NAMES, ...BANK_SELECTORS];
 const Gpu = v.picklist(GPU_NAMES, 'must be a GPU that MIRscope has, such as gfx900');
 const Opcodes = list(matching(/^\w+\*?$/, 'must be an opcode, or the start of one and then *'), 1, LIMITS.listItems);
 
-const View = fields({
+const PASS_KEY = 'must be the key of a pass, such as greedy.2';
+const PassKey = v.pipe(
+  v.string(PASS_KEY),
+  v.check((key) => stageKey(key) !== undefined, PASS_KEY),
+);
+const SELECTION = 'must be a selection as a permalink spells it, such as register.%sum or peak.after.vgpr';
+
+const VIEW_FIELDS = {
   cpu: v.optional(Gpu),
   banks: v.optional(word(BANK_SELECTORS)),
-  stage: v.optional(Stage),
+  optimize: v.optional(word(['on', 'off'])),
+  stage: v.optional<v.GenericSchema<string>>(Stage),
   compare: v.optional(v.picklist(COMPARISONS, 'must be a GPU, classic or uniformity')),
   panel: v.optional(word(PANELS)),
   line: v.optional(WholeNumber),
-});
+  sel: v.optional(
+    v.pipe(
+      v.string(SELECTION),
+      v.check((text) => parseSelection(text) !== undefined, SELECTION),
+    ),
+  ),
+};
+
+const View = fields(VIEW_FIELDS);
+/** A log names its own passes. */
+const LogView = fields({ ...VIEW_FIELDS, stage: v.optional(PassKey) });
 
 const CHECK_FIELDS = { after: Stage, cpu: v.optional(Gpu), goal: v.optional(Line) };
 
 const CountCheck = v.pipe(
   fields({
-    count: word(['instructions', 'repairCopies', 'blocks', 'waves', 'sgprs', 'vgprs', 'agprs']),
+    count: word(['instructions', 'repairCopies', 'blocks', 'waves', 'sgprs', 'vgprs', 'agprs', 'spills', 'reloads']),
     of: v.optional(Opcodes),
     except: v.optional(Opcodes),
     atLeast: v.optional(WholeNumber),
@@ -93,7 +113,9 @@ const RegisterCheck = fields({
   ...CHECK_FIELDS,
 });
 
-const Check = v.lazy((input) => (Object.hasOwn(Object(input), 'register') ? RegisterCheck : CountCheck));
+const has = (input: unknown, key: string): boolean => Object.hasOwn(Object(input), key);
+
+const Check = v.lazy((input) => (has(input, 'register') ? RegisterCheck : CountCheck));
 
 const InputValue = v.union(
   [v.literal('lane'), WholeNumber, list(WholeNumber, 1, 64)],
@@ -102,7 +124,9 @@ const InputValue = v.union(
 
 const TRIALS_RANGE = `must be from 1 to ${LIMITS.trials}`;
 
-const Exercise = fields({
+const HELP_FIELDS = { hints: v.optional(list(Prose, 0, LIMITS.listItems), []), explanation: v.optional(Prose) };
+
+const CodeExercise = fields({
   sameResultsAs: v.optional(word(['start', 'solution']), 'start'),
   // The default gives each of the interpreter's styles of input a turn.
   trials: v.optional(v.pipe(WholeNumber, v.minValue(1, TRIALS_RANGE), v.maxValue(LIMITS.trials, TRIALS_RANGE)), '10'),
@@ -114,43 +138,72 @@ const Exercise = fields({
     ),
   ),
   checks: v.optional(list(Check, 0, LIMITS.listItems), []),
-  hints: v.optional(list(Prose, 0, LIMITS.listItems), []),
   solution: Source,
-  explanation: v.optional(Prose),
+  ...HELP_FIELDS,
 });
 
-const Prediction = v.pipe(
-  fields({
-    question: Prose,
-    choices: list(Line, 2, LIMITS.listItems),
-    answer: WholeNumber,
-    explanation: Prose,
-    reveal: v.optional(View),
-  }),
-  v.forward(
-    v.check(
-      ({ answer, choices }) => answer >= 1 && answer <= choices.length,
-      'must be the number of a choice, counting from 1',
-    ),
-    ['answer'],
-  ),
+const Question = v.lazy((input) =>
+  has(input, 'pass') ? fields({ goal: Line, pass: PassKey }) : fields({ goal: Line, number: WholeNumber }),
 );
 
-const Step = v.pipe(
-  fields({
-    id: Id,
-    title: Line,
-    text: Prose,
-    source: Source,
-    view: v.optional(View, {}),
-    predict: v.optional(Prediction),
-    exercise: v.optional(Exercise),
-  }),
-  v.check(({ predict, exercise }) => !(predict && exercise), 'may have predict or exercise, but not both'),
+/** Its answer is a text, as code is: a line for each question. */
+const Search = v.pipe(
+  fields({ find: list(Question, 1, LIMITS.listItems), ...HELP_FIELDS }),
+  v.transform((search) => ({
+    ...search,
+    solution: search.find.map((question) => ('pass' in question ? question.pass : question.number)).join('\n'),
+  })),
 );
+
+function predictionWith(view: ViewSchema): v.GenericSchema<unknown, Prediction> {
+  return v.pipe(
+    fields({
+      question: Prose,
+      choices: list(Line, 2, LIMITS.listItems),
+      answer: WholeNumber,
+      explanation: Prose,
+      reveal: v.optional(view),
+    }),
+    v.forward(
+      v.check(
+        ({ answer, choices }) => answer >= 1 && answer <= choices.length,
+        'must be the number of a choice, counting from 1',
+      ),
+      ['answer'],
+    ),
+  );
+}
+
+function stepWith(view: ViewSchema, mayAskForCode: boolean): v.GenericSchema<unknown, Step> {
+  return v.pipe(
+    fields({
+      id: Id,
+      title: Line,
+      text: Prose,
+      source: v.optional(Source),
+      example: v.optional(Id),
+      view: v.optional(view, {}),
+      predict: v.optional(predictionWith(view)),
+      exercise: v.optional(v.lazy((input) => (mayAskForCode && !has(input, 'find') ? CodeExercise : Search))),
+    }),
+    v.forward(
+      v.check(({ source, example }) => (source ?? example) !== undefined, 'is missing'),
+      ['source'],
+    ),
+    v.check(({ source, example }) => !(source && example), 'may have source or example, but not both'),
+    v.check(({ predict, exercise }) => !(predict && exercise), 'may have predict or exercise, but not both'),
+  );
+}
+
+const [CodeStep, LogStep] = [stepWith(View, true), stepWith(LogView, false)];
+
+const Step = v.lazy((input) => {
+  const isLog = v.is(v.object({ source: v.string() }), input) && hasSeveralBanners(input.source);
+  return isLog || has(input, 'example') ? LogStep : CodeStep;
+});
 
 export const LessonSchema = fields({
-  mirscopeLesson: matching(/^1$/, `must be ${LESSON_VERSION}, the version of the format`),
+  mirscopeLesson: matching(/^[12]$/, `must be ${LESSON_VERSION}, the version of the format`),
   id: Id,
   title: Line,
   summary: v.optional(Line),
@@ -165,15 +218,49 @@ export const LessonSchema = fields({
 });
 
 export type Lesson = v.InferOutput<typeof LessonSchema>;
-export type Step = v.InferOutput<typeof Step>;
 export type View = v.InferOutput<typeof View>;
-export type Prediction = v.InferOutput<typeof Prediction>;
-export type Exercise = v.InferOutput<typeof Exercise>;
+type ViewSchema = v.GenericSchema<unknown, View>;
 export type Check = v.InferOutput<typeof Check>;
 export type CountCheck = v.InferOutput<typeof CountCheck>;
 export type RegisterCheck = v.InferOutput<typeof RegisterCheck>;
-export type ExerciseStep = Step & { readonly exercise: Exercise };
+export type Question = v.InferOutput<typeof Question>;
+
+export interface Prediction {
+  readonly question: string;
+  readonly choices: readonly string[];
+  readonly answer: number;
+  readonly explanation: string;
+  readonly reveal?: View;
+}
+
+/** It has either `source` or `example`. */
+export interface Step {
+  readonly id: string;
+  readonly title: string;
+  readonly text: string;
+  readonly source?: string;
+  /** An id in the gallery. */
+  readonly example?: string;
+  readonly view: View;
+  readonly predict?: Prediction;
+  readonly exercise?: v.InferOutput<typeof CodeExercise | typeof Search>;
+}
+
+/** The answer is code. */
+export type CodeStep = Step & { readonly source: string; readonly exercise: v.InferOutput<typeof CodeExercise> };
+/** The answer is found by looking at what is on show. */
+export type SearchStep = Step & { readonly exercise: v.InferOutput<typeof Search> };
+export type ExerciseStep = CodeStep | SearchStep;
 
 export function isExercise(step: Step): step is ExerciseStep {
   return step.exercise !== undefined;
+}
+
+export function isSearch(step: Step): step is SearchStep {
+  return step.exercise !== undefined && 'find' in step.exercise;
+}
+
+/** The code that the student's edits are kept for. A step that has none leaves them to the drafts. */
+export function editableSource(step: Step): string | undefined {
+  return isSearch(step) ? undefined : step.source;
 }

@@ -1,18 +1,34 @@
 // Tries a lesson on its own code.
 import { compile } from '../compiler/views/compile.ts';
-import { decodeOptions, optimizesUnlessSaid, type ViewOptions } from '../link/permalink.ts';
-import { oneOf } from '../link/selection.ts';
-import { gpuOf } from './goals.ts';
+import type { Listing } from '../compiler/views/types.ts';
+import { EXAMPLES, LISTED_EXAMPLES, loadExample } from '../examples/index.ts';
+import { decodeOptions, type ViewOptions } from '../link/permalink.ts';
+import { oneOf, type Selection } from '../link/selection.ts';
 import { markAnswer } from './marking.ts';
 import { viewLinksIn } from './markup.ts';
-import { COMPARISONS, type ExerciseStep, GPU_NAMES, isExercise, type Lesson, PANELS, type Step } from './schema.ts';
+import type { CodeStep, Lesson, SearchStep, Step } from './schema.ts';
+import { COMPARISONS, GPU_NAMES, isExercise, isSearch, PANELS } from './schema.ts';
+import { optionsOf } from './step-view.ts';
 
 /** What would go wrong for a student, a sentence each. */
-export function faultsOf({ steps }: Lesson): string[] {
-  return steps.flatMap((step) => {
-    const faults = [...viewFaults(step), ...(isExercise(step) ? exerciseFaults(step) : [])];
-    return [...new Set(faults)].map((fault) => `step “${step.id}”: ${fault}`);
+export async function faultsOf({ steps }: Lesson): Promise<string[]> {
+  const faults = steps.map(async (step) => {
+    const source = await sourceOf(step);
+    const found = source === undefined ? [`the gallery has no example “${step.example}”.`] : stepFaults(step, source);
+    return [...new Set(found)].map((fault) => `step “${step.id}”: ${fault}`);
   });
+  return (await Promise.all(faults)).flat();
+}
+
+/** Undefined for an example that does not exist. */
+export async function sourceOf({ source, example }: Step): Promise<string | undefined> {
+  if (!example || !LISTED_EXAMPLES.some(({ id }) => id === example)) return source;
+  return EXAMPLES.find(({ id }) => id === example)?.source ?? (await loadExample(example)).source;
+}
+
+function stepFaults(step: Step, source: string): string[] {
+  const ofExercise = !isExercise(step) ? [] : isSearch(step) ? searchFaults(step, source) : codeFaults(step);
+  return [...viewFaults(step, source), ...ofExercise];
 }
 
 export function linksOf({ text, predict, exercise }: Step): string[] {
@@ -27,15 +43,14 @@ export function linksOf({ text, predict, exercise }: Step): string[] {
   return texts.flat().flatMap((each) => viewLinksIn(each ?? ''));
 }
 
-function viewFaults(step: Step): string[] {
-  const views = [step.view, ...(step.predict?.reveal ? [{ ...step.view, ...step.predict.reveal }] : [])];
-  const faults = views.flatMap(({ line, ...view }) =>
-    showingFaults(step, { ...view, selection: line === undefined ? undefined : { kind: 'line', line } }),
-  );
+function viewFaults(step: Step, source: string): string[] {
+  const views = [optionsOf(step), ...(step.predict?.reveal ? [optionsOf(step, true)] : [])];
+  const faults = views.flatMap((view) => showingFaults(step, source, view));
   if (faults.length > 0) return faults;
   return linksOf(step).flatMap((query) => {
     const misread = parameterFaults(query);
-    const found = misread.length > 0 ? misread : showingFaults(step, { ...views.at(-1), ...decodeOptions(query) });
+    const view = { ...views.at(-1), selection: undefined, ...decodeOptions(query) };
+    const found = misread.length > 0 ? misread : showingFaults(step, source, view);
     return found.map((fault) => `in the link #${query}, ${fault}`);
   });
 }
@@ -55,27 +70,46 @@ function parameterFaults(query: string): string[] {
   });
 }
 
-function showingFaults(
-  step: Step,
-  { cpu = gpuOf(step), features, banks, optimizes: optimizing, from, stage, selection }: ViewOptions,
-): string[] {
-  const { source } = step;
+function showingFaults({ exercise }: Step, source: string, options: ViewOptions): string[] {
+  const { stage, base, step, compare, selection, ...request } = options;
   if (selection?.kind === 'line' && !source.split('\n')[selection.line - 1]?.trim())
     return [`its source has no code at line ${selection.line}.`];
-  const optimizes = optimizing ?? optimizesUnlessSaid(source);
-  const { diagnostics, stages } = compile({ source, cpu, features, banks, optimizes, from }).result;
+  const compilation = compile({ source, ...request });
+  const { diagnostics, stages, suggestedStage } = compilation.result;
   const error = diagnostics.find(({ severity }) => severity === 'error');
   // Mending an error may be the exercise.
-  if (error)
-    return step.exercise?.sameResultsAs === 'solution'
-      ? []
-      : [`line ${error.span.line} of its source: ${error.message}`];
-  return !stage || stages.some(({ id }) => id === stage)
-    ? []
-    : [`its source does not go through the stage “${stage}”.`];
+  const isToMend = exercise && 'sameResultsAs' in exercise && exercise.sameResultsAs === 'solution';
+  if (error) return isToMend ? [] : [`line ${error.span.line} of its source: ${error.message}`];
+  const lacking = [stage, base].find((key) => key && !stages.some(({ id }) => id === key));
+  if (lacking) return [`its source does not go through the stage “${lacking}”.`];
+  const shown = stage ?? suggestedStage;
+  if (!selection || !shown) return [];
+  const { before, after } = compilation.view(shown);
+  return selectionFaults(selection, [before, after]);
 }
 
-function exerciseFaults(step: ExerciseStep): string[] {
+function selectionFaults(selection: Selection, listings: readonly Listing[]): string[] {
+  if (selection.kind === 'register') {
+    const isThere = listings.some(({ values }) => values.some(({ name }) => name === selection.name));
+    return isThere ? [] : [`the code on show has no ${selection.name}.`];
+  }
+  if (selection.kind !== 'source') return [];
+  const lines = listings.flatMap(({ source }) => source?.lines ?? []);
+  const isThere = lines.some(({ file, line }) => file === selection.file && line === selection.line);
+  return isThere ? [] : [`no code on show comes from ${selection.file}:${selection.line}.`];
+}
+
+function searchFaults(step: SearchStep, source: string): string[] {
+  const { stage, compare, selection, ...request } = optionsOf(step);
+  const { stages } = compile({ source, ...request }).result;
+  return step.exercise.find.flatMap((question) =>
+    'pass' in question && !stages.some(({ id }) => id === question.pass)
+      ? `the pass “${question.pass}” is not among those that change its code.`
+      : [],
+  );
+}
+
+function codeFaults(step: CodeStep): string[] {
   const { problem, goals } = markAnswer(step, step.exercise.solution);
   return [
     ...(problem ? [problem] : []),

@@ -5,7 +5,7 @@ import { selectedProgram } from '../compiler/passes/allocate/testing/programs.ts
 import { createSubtarget } from '../compiler/target/subtarget.ts';
 import { EXAMPLES } from '../examples/index.ts';
 import { COURSE } from '../lessons/course.ts';
-import { gpuOf } from '../lessons/goals.ts';
+import { programsIn } from '../lessons/programs.ts';
 import { api } from '../worker/api.ts';
 import { buildScene } from '../worker/build-scene.ts';
 import { compilationOf } from '../worker/compilations.ts';
@@ -24,9 +24,7 @@ const generated = fc.sample(fc.array(fc.nat(1000), { minLength: 30, maxLength: 6
 const PROGRAMS = [
   ...EXAMPLES.map(({ id, source }) => [id, { source }]),
   ['collatz by uniformity', { source: example('kernel-collatz'), banks: 'uniformity' }],
-  ...COURSE.flatMap(({ id, steps }) =>
-    steps.map((step) => [`${id}/${step.id}`, { source: step.source, cpu: gpuOf(step) }]),
-  ),
+  ...COURSE.flatMap(programsIn).filter(([place]) => !place.endsWith('solved')),
   ...generated.map((choices, index) => [
     `generated ${index}`,
     { source: selectedProgram(choices, createSubtarget({ cpu: 'gfx906' })), cpu: 'gfx906' },

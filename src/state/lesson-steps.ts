@@ -1,17 +1,17 @@
 // Keeps the playground in step with the lesson on show.
 import { create } from 'zustand';
-import { gpuOf } from '../lessons/goals.ts';
-import { PANELS, type Step } from '../lessons/schema.ts';
+import { editableSource, PANELS, type Step } from '../lessons/schema.ts';
+import { optionsOf, viewOf } from '../lessons/step-view.ts';
 import type { LessonLink } from '../link/lesson-link.ts';
-import { decodeOptions, optimizesUnlessSaid, type ViewOptions } from '../link/permalink.ts';
+import { decodeOptions, type ViewOptions } from '../link/permalink.ts';
 import { oneOf } from '../link/selection.ts';
-import { openDraft } from './documents.ts';
+import { openDraft, openExample } from './documents.ts';
 import { useShelf } from './draft-shelf.ts';
 import { type Entry, entryAt, startLibrary } from './lesson-library.ts';
 import { goToLesson, useLessonPlace } from './lesson-place.ts';
 import { saveWork, startProgress, useProgress, workKey } from './lesson-progress.ts';
 import { dismiss, messageOf, notify } from './notices.ts';
-import { editSource, openDocument, type Panel, showPanel, type State, useStore } from './store.ts';
+import { editSource, openDocument, type Origin, type Panel, showPanel, type State, useStore } from './store.ts';
 
 export interface OpenStep extends Entry {
   readonly step: Step;
@@ -24,14 +24,19 @@ interface Lessons {
   readonly current: OpenStep | undefined;
   /** Why the lesson last asked for was not opened. */
   readonly refusal: string | undefined;
+  /** The step whose code was opened last, and its document. It outlasts `current`, as the list leaves the code on show. */
+  readonly opened: { readonly open: OpenStep; readonly origin: Origin } | undefined;
 }
 
-export const useLessons = create<Lessons>(() => ({ current: undefined, refusal: undefined }));
+export const useLessons = create<Lessons>(() => ({ current: undefined, refusal: undefined, opened: undefined }));
 
 /** What the editor held before a lesson took it over. */
 let setAside: State | undefined;
-/** The step whose code the editor holds, or last held. It outlasts `current`, as the list leaves the code on show. */
-let inEditor: OpenStep | undefined;
+
+/** The step whose code is on show, if any step's is. */
+export function stepOnShow({ origin } = useStore.getState(), { opened } = useLessons.getState()): OpenStep | undefined {
+  return opened?.origin === origin ? opened.open : undefined;
+}
 
 export function startLessons(): void {
   startProgress();
@@ -39,11 +44,11 @@ export function startLessons(): void {
   useLessonPlace.subscribe(({ place }) => follow(place));
   useStore.subscribe(({ source, origin, openCount }, previous) => {
     if (origin.kind !== 'lesson' || openCount !== previous.openCount || source === previous.source) return;
-    if (source !== sourceOf(inEditor!))
-      saveWork(origin.id, { source: source === inEditor!.step.source ? undefined : source });
+    const open = stepOnShow()!;
+    if (source !== sourceOf(open)) saveWork(origin.id, { source: source === open.step.source ? undefined : source });
   });
   // Another tab's edits arrive this way.
-  useProgress.subscribe(() => useStore.getState().origin.kind === 'lesson' && editSource(sourceOf(inEditor!)));
+  useProgress.subscribe(() => useStore.getState().origin.kind === 'lesson' && editSource(sourceOf(stepOnShow()!)));
   follow(useLessonPlace.getState().place);
 }
 
@@ -62,31 +67,37 @@ function follow(place: LessonLink | undefined): void {
   }
 }
 
-function sourceOf({ key, step }: OpenStep): string {
-  return useProgress.getState().work[key]?.source ?? step.source;
+function editsTo({ key, step }: OpenStep): string | undefined {
+  return editableSource(step) && useProgress.getState().work[key]?.source;
+}
+
+function sourceOf(open: OpenStep): string {
+  return editsTo(open) ?? open.step.source ?? '';
 }
 
 /** A step opens as it was left, with its prediction revealed or not. */
-function viewOf(open: OpenStep): ViewOptions & { readonly panel: Panel } {
-  const { key, step } = open;
-  const { choice, source } = useProgress.getState().work[key] ?? {};
-  const { line, panel = 'registers', ...options } = { ...step.view, ...(choice !== undefined && step.predict?.reveal) };
+function shownFor(open: OpenStep): ViewOptions & { readonly panel: Panel } {
+  const isRevealed = useProgress.getState().work[open.key]?.choice !== undefined;
+  const { selection, ...options } = optionsOf(open.step, isRevealed);
   // An edit may have moved the line.
-  const selection = line && source === undefined ? ({ kind: 'line', line } as const) : undefined;
-  return { cpu: gpuOf(step), optimizes: optimizesUnlessSaid(sourceOf(open)), ...options, selection, panel };
+  const isStale = selection?.kind === 'line' && editsTo(open) !== undefined;
+  const { panel = 'registers' } = viewOf(open.step, isRevealed);
+  return { ...options, selection: isStale ? undefined : selection, panel };
 }
 
 export function showCode(open: OpenStep): void {
-  const state = useStore.getState();
-  if (state.origin.kind !== 'lesson') setAside = state;
-  inEditor = open;
-  const { panel, ...options } = viewOf(open);
-  openDocument({ kind: 'lesson', id: open.key, title: `Lesson: ${open.step.title}` }, sourceOf(open), options);
+  if (!stepOnShow()) setAside = useStore.getState();
+  const { key, step } = open;
+  const { panel, ...options } = shownFor(open);
+  const kind = editableSource(step) ? 'lesson' : 'link';
+  if (step.example) openExample(step.example, options);
+  else openDocument({ kind, id: key, title: `Lesson: ${step.title}` }, sourceOf(open), options);
+  useLessons.setState({ opened: { open, origin: useStore.getState().origin } });
   showPanel(panel);
 }
 
 function giveEditorBack(): void {
-  if (useStore.getState().origin.kind !== 'lesson' || !setAside) return;
+  if (!stepOnShow() || !setAside) return;
   const { origin, source, options, panel } = setAside;
   // Another tab may have gone on with the draft meanwhile.
   const draft = origin.kind === 'draft' && useShelf.getState().drafts.find(({ id }) => id === origin.id);
@@ -96,14 +107,13 @@ function giveEditorBack(): void {
 }
 
 function bringBack(open: OpenStep): void {
-  const { kind, id } = useStore.getState().origin;
-  if (kind !== 'lesson' || id !== open.key) showCode(open);
+  if (stepOnShow()?.key !== open.key) showCode(open);
 }
 
 /** Shows the step's own view, changed by the parameters of a permalink, and by `panel`. */
 export function showView(open: OpenStep, query = ''): void {
   bringBack(open);
-  const { panel, ...own } = viewOf(open);
+  const { panel, ...own } = shownFor(open);
   const { selection, ...options }: ViewOptions = { ...own, ...decodeOptions(query) };
   useStore.setState({
     options,

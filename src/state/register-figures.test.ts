@@ -16,8 +16,8 @@ import { journeyOf } from '../compiler/views/compile.ts';
 import { listingOf } from '../compiler/views/listing.ts';
 import { EXAMPLES } from '../examples/index.ts';
 import { COURSE } from '../lessons/course.ts';
-import { gpuOf } from '../lessons/goals.ts';
 import { measure } from '../lessons/measure.ts';
+import { programsIn } from '../lessons/programs.ts';
 import { POOLS, REGISTER_FILES } from '../link/selection.ts';
 import { liveAtPeak, poolOf } from './peak.ts';
 
@@ -70,15 +70,7 @@ const choices = fc.sample(fc.array(fc.nat(1000), { minLength: 20, maxLength: 90,
 });
 const PROGRAMS = [
   ...EXAMPLES.map(({ id, source }) => [id, { source }]),
-  ...COURSE.flatMap(({ id, steps }) =>
-    steps.flatMap((step) =>
-      [step.source, step.exercise?.solution].flatMap((source, isSolution) =>
-        source
-          ? [[`${id}/${step.id}${isSolution ? ', solved' : ''}`, { source, cpu: gpuOf(step), banks: step.view.banks }]]
-          : [],
-      ),
-    ),
-  ),
+  ...COURSE.flatMap(programsIn),
   ...choices.map((each, index) => {
     const cpu = ['gfx906', 'gfx90a', 'gfx1100'][index % 3];
     return [`generated program ${index}`, { cpu, source: selectedProgram(each, createSubtarget({ cpu })) }];

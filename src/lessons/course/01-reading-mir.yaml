@@ -165,4 +165,4 @@ steps:
             %distance:_(s32) = G_SUB %high, %low
             $vgpr0 = COPY %distance
             SI_RETURN implicit $vgpr0
-      explanation: You needed no branch. The last lesson shows why that matters on a GPU.
+      explanation: You needed no branch. Lesson 10 shows why that matters on a GPU.

@@ -97,7 +97,7 @@ steps:
           }
         - { count: instructions, of: [V_INDIRECT*], atLeast: 1, after: select, goal: At least one indirect write }
       hints:
-        - The selector looks for an index that is a `G_ADD` of a register and a constant.
+        - The selector looks for an index that is a `G_ADD` of a register and a constant, with the constant second.
       solution: |
         name: put
         body: |

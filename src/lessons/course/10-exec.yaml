@@ -162,4 +162,4 @@ steps:
         This is **if-conversion**. It is safe here because a subtraction does no harm in a lane that did not want it.
         A store would be another matter.
 
-        That is the end of the course. The examples under **Whole kernels** show all of it at work in real code.
+        The examples under **Whole kernels** show all of this at work in real code.

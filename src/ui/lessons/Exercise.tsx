@@ -2,12 +2,13 @@
 import { CircleAlert, Eye, Lightbulb } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { Mark } from '../../lessons/marking.ts';
-import type { ExerciseStep } from '../../lessons/schema.ts';
+import { editableSource, type ExerciseStep, isSearch } from '../../lessons/schema.ts';
 import { markWork, statusOfKept, useKeptMarks } from '../../state/lesson-marks.ts';
 import { saveWork, useProgress } from '../../state/lesson-progress.ts';
 import { type OpenStep, replaceCode } from '../../state/lesson-steps.ts';
 import { Goals } from './Goals.tsx';
 import { CodeBlock, Markup } from './Markup.tsx';
+import { Reply } from './Reply.tsx';
 import { takeFocus } from './tasks.ts';
 
 const PAUSE_MILLISECONDS = 250;
@@ -17,13 +18,15 @@ interface Props {
   readonly step: ExerciseStep;
 }
 
+const startOf = (step: ExerciseStep): string => editableSource(step) ?? '';
+
 /** The latest mark, which stays on show while newer text is being checked. */
 function useMark(key: string, step: ExerciseStep, source: string): { mark: Mark | undefined; isStale: boolean } {
   const [marked, setMarked] = useState<{ source: string; mark: Mark }>();
   useEffect(() => {
     let isShown = true;
     // Leaving the step does not cancel the check, so that a right answer counts however soon Next is pressed.
-    const isWanted = (): boolean => (useProgress.getState().work[key]?.source ?? step.source) === source;
+    const isWanted = (): boolean => (useProgress.getState().work[key]?.source ?? startOf(step)) === source;
     setTimeout(() => {
       void markWork(key, step, source, isWanted).then((mark) => isShown && mark && setMarked({ source, mark }));
     }, PAUSE_MILLISECONDS);
@@ -33,13 +36,18 @@ function useMark(key: string, step: ExerciseStep, source: string): { mark: Mark 
 }
 
 export function Exercise({ open, step }: Props): ReactNode {
-  const { source = step.source, solved } = useProgress(({ work }) => work[open.key]) ?? {};
+  const { source = startOf(step), solved } = useProgress(({ work }) => work[open.key]) ?? {};
   const { mark, isStale } = useMark(open.key, step, source);
   const isPassed = mark?.status === 'passed';
   const keptStatus = useKeptMarks((marks) => statusOfKept(step, solved, marks));
   return (
     <>
-      <Goals step={step} mark={mark} isStale={isStale} />
+      <Goals
+        step={step}
+        mark={mark}
+        isStale={isStale}
+        replyTo={(index) => isSearch(step) && <Reply open={open} step={step} answer={source} index={index} />}
+      />
       <div className="verdict" role="status" aria-label="Verdict">
         {isPassed && (
           <div className="callout is-passed">
@@ -59,7 +67,7 @@ export function Exercise({ open, step }: Props): ReactNode {
           {keptStatus === 'passed'
             ? 'An earlier version passed, and is the one that you will hand in.'
             : 'An earlier version is kept, but does not pass the exercise as it stands.'}{' '}
-          <button className="view-link" onClick={() => replaceCode(open, solved, 'Your earlier answer is back.')}>
+          <button className="view-link" onClick={() => replaceAnswer(open, solved, 'Your earlier answer is back.')}>
             Go back to it
           </button>
         </p>
@@ -97,9 +105,9 @@ function Help({ open, step, isSolved }: Props & { readonly isSolved: boolean }):
           <CodeBlock lines={bodyOf(solution)} />
           <button
             className="button is-outlined"
-            onClick={() => replaceCode(open, solution, 'The solution has replaced your code.')}
+            onClick={() => replaceAnswer(open, solution, 'The solution has replaced your code.')}
           >
-            Put it in the editor
+            {isSearch(step) ? 'Fill it in' : 'Put it in the editor'}
           </button>
         </div>
       ) : hintsSeen < hints.length && !isSolved ? (
@@ -115,6 +123,11 @@ function Help({ open, step, isSolved }: Props & { readonly isSolved: boolean }):
       )}
     </>
   );
+}
+
+function replaceAnswer(open: OpenStep, answer: string, message: string): void {
+  if (isSearch(open.step)) saveWork(open.key, { source: answer });
+  else replaceCode(open, answer, message);
 }
 
 /** The pane is narrow, so the header and the indentation are left out. */

@@ -18,9 +18,11 @@ interface Props {
   readonly step: ExerciseStep;
   readonly mark: Mark | undefined;
   readonly isStale: boolean;
+  /** Where a goal is a question, the field for its answer. */
+  replyTo(index: number): ReactNode;
 }
 
-export function Goals({ step, mark, isStale }: Props): ReactNode {
+export function Goals({ step, mark, isStale, replyTo }: Props): ReactNode {
   return (
     <ul className="goals" aria-label="Goals" aria-busy={isStale}>
       {goalsOf(step).map((goal, index) => {
@@ -32,6 +34,7 @@ export function Goals({ step, mark, isStale }: Props): ReactNode {
             <Icon role="img" aria-label={label} />
             <div>
               <InlineMarkup text={goal} />
+              {replyTo(index)}
               {found && <small>{found.detail}</small>}
               {found?.counterexample && <CounterexampleTable {...found.counterexample} />}
             </div>

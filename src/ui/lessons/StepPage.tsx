@@ -1,11 +1,11 @@
 // One step of a lesson, with the ways to the others.
 import { ArrowLeft, ArrowRight, Check, List, RotateCcw, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isExercise } from '../../lessons/schema.ts';
+import { editableSource, isExercise } from '../../lessons/schema.ts';
 import { COURSE_ENTRIES } from '../../state/lesson-library.ts';
 import { goToLesson } from '../../state/lesson-place.ts';
 import { useProgress } from '../../state/lesson-progress.ts';
-import { type OpenStep, replaceCode, showCode, showView } from '../../state/lesson-steps.ts';
+import { type OpenStep, replaceCode, showCode, showView, stepOnShow, useLessons } from '../../state/lesson-steps.ts';
 import { useStore } from '../../state/store.ts';
 import { classes } from '../classes.ts';
 import { IconButton } from '../controls/IconButton.tsx';
@@ -26,7 +26,8 @@ function numberOf({ lesson }: OpenStep): number {
 
 export function StepPage({ open }: Props): ReactNode {
   const { lesson, step, key } = open;
-  const isInEditor = useStore(({ origin }) => origin.kind === 'lesson' && origin.id === key);
+  const lessons = useLessons();
+  const isInEditor = useStore((state) => stepOnShow(state, lessons)?.key === key);
   const title = numberOf(open) ? `${numberOf(open)}. ${lesson.title}` : lesson.title;
   return (
     <>
@@ -84,6 +85,7 @@ function StepDots({ open: { lesson, link, step: current } }: Props): ReactNode {
 
 function StepButtons({ open }: Props): ReactNode {
   const { lesson, link, step, key } = open;
+  const start = editableSource(step);
   const isEdited = useProgress(({ work }) => work[key]?.source !== undefined);
   const isSettled = useIsDone()(lesson, step) || kindOf(step) === 'Read';
   const index = lesson.steps.indexOf(step);
@@ -95,8 +97,8 @@ function StepButtons({ open }: Props): ReactNode {
         <ArrowLeft aria-hidden />
         Back
       </button>
-      {isEdited && (
-        <button className="button" onClick={() => replaceCode(open, step.source, 'The starting code is back.')}>
+      {start && isEdited && (
+        <button className="button" onClick={() => replaceCode(open, start, 'The starting code is back.')}>
           <RotateCcw aria-hidden />
           Reset code
         </button>

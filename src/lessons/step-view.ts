@@ -1,0 +1,32 @@
+// What a step asks of the playground, in the playground's own terms.
+import type { Choices } from '../compiler/driver/entries.ts';
+import { optimizesUnlessSaid, type ViewOptions } from '../link/permalink.ts';
+import { parseSelection } from '../link/selection.ts';
+import { gpuOf } from './goals.ts';
+import type { Step, View } from './schema.ts';
+
+/** A prediction's `reveal` that picks something replaces whatever was picked. */
+export function viewOf({ view, predict }: Step, isRevealed: boolean): View {
+  const reveal = isRevealed ? predict?.reveal : undefined;
+  return { ...view, ...(reveal?.line !== undefined && { sel: undefined }), ...reveal };
+}
+
+/** An example brings its own GPU, and its own setting of Optimize. */
+export function optionsOf(step: Step, isRevealed = false): ViewOptions {
+  const { cpu, banks, optimize, stage, compare, line, sel } = viewOf(step, isRevealed);
+  const isOwn = step.source !== undefined;
+  return {
+    cpu: cpu ?? (isOwn ? gpuOf(step) : undefined),
+    banks,
+    optimizes: optimize ? optimize === 'on' : isOwn ? optimizesUnlessSaid(step.source) : undefined,
+    stage,
+    compare,
+    selection: sel ? parseSelection(sel) : line === undefined ? undefined : { kind: 'line', line },
+  };
+}
+
+/** An exercise is checked under these, whatever the student picks. */
+export function choicesIn(step: Step): Choices {
+  const { banks = 'classic', optimizes = false } = optionsOf(step);
+  return { banks, optimizes };
+}
