@@ -29,6 +29,18 @@ async function choose(playground, button, text) {
   await chooser.setFiles({ name: 'chosen', mimeType: 'text/plain', buffer: Buffer.from(text) });
 }
 
+async function find(playground, questions) {
+  const { page } = playground;
+  for (const { goal, pass, number } of questions) {
+    const item = goalsOf(page).getByRole('listitem').filter({ hasText: goal });
+    if (pass) {
+      await page.locator(`.pass-band[data-stage="${pass}"]`).click();
+      await expect(page.locator('.pass-band.is-current')).toHaveAttribute('data-stage', pass);
+      await item.getByRole('button', { name: 'It is the pass on show' }).click();
+    } else await item.getByRole('textbox').fill(String(number));
+  }
+}
+
 test('a student goes through the whole course, and hands it in', async ({ playground, page }) => {
   test.slow();
   await playground.open();
@@ -47,7 +59,8 @@ test('a student goes through the whole course, and hands it in', async ({ playgr
     if (exercise) {
       await expect(goalsOf(page)).toHaveAttribute('aria-busy', 'false');
       await expect(verdictOf(page)).not.toContainText('Solved');
-      await playground.write(exercise.solution);
+      if (exercise.find) await find(playground, exercise.find);
+      else await playground.write(exercise.solution);
       await expect(verdictOf(page)).toContainText('Solved');
     }
     await playground.button(/^(Next|Next lesson|Finish)$/).click();
@@ -68,7 +81,7 @@ test('lessons load only when they are asked for', async ({ playground, page }) =
   await expect(playground.editor).toBeVisible();
   expect(loaded.join()).not.toContain('LessonPane');
   await playground.button('Lessons').click();
-  await expect(page.getByRole('list', { name: 'The course' }).getByRole('listitem')).toHaveCount(10);
+  await expect(page.getByRole('list', { name: 'The course' }).getByRole('listitem')).toHaveCount(COURSE.length);
   expect(loaded.join()).toContain('LessonPane');
 });
 
