@@ -61,7 +61,11 @@ test.each([
   ['exec/cost', '', { '$exec = S_AND_B64': 1, '$exec = S_OR_B64': 1, S_ANDN2_B64: 1, S_CBRANCH_EXECZ: 1 }],
   ['from-c/kernel', 'stage=prepare', { 'load ptr addrspace(1), ptr addrspace(4)': 1, 'load i32, ptr addrspace(4)': 1 }],
   ['from-c/kernel', '', { 'G_CONSTANT i64 4\n': 1, '(s64) = G_MUL': 1, '(p1) = G_PTR_ADD': 1 }],
-  ['from-c/which-branch', '', { 'amdgcn.if.i64(i1 %near)': 1, 'amdgcn.if': 1, 'Flow:\ncall void @llvm.amdgcn.end.cf': 1 }],
+  [
+    'from-c/which-branch',
+    '',
+    { 'amdgcn.if.i64(i1 %past)': 1, 'amdgcn.if': 1, 'Flow:\ncall void @llvm.amdgcn.end.cf': 1 },
+  ],
   ['from-c/which-branch', 'stage=select', { SI_IF: 1 }],
   ['from-c/one-if', 'stage=select', { SI_IF: 2 }],
   ['from-c/one-if/solution', 'stage=select', { SI_IF: 1, S_AND_B64: 1 }],
@@ -119,7 +123,10 @@ test('the log of the scheduler has the figures and the answers of lesson 14', ()
   ]);
   const removed = passes.slice(1).map(({ instructions }, index) => passes[index].instructions - instructions);
   expect(passes[removed.indexOf(Math.max(...removed)) + 1].stage).toBe('si-fold-operands');
-  expect([sharesOf(before)[0], sharesOf(after)[0]]).toEqual([`line ${answersTo('logs/line').join(': ')}`, 'line 8: 14']);
+  expect([sharesOf(before)[0], sharesOf(after)[0]]).toEqual([
+    `line ${answersTo('logs/line').join(': ')}`,
+    'line 8: 14',
+  ]);
 });
 
 test('the log of spills has the figures and the answers of lesson 14', () => {

@@ -46,11 +46,14 @@ describe.each(COURSE)('$id', (lesson) => {
 
   test('its solutions pass', async () => expect(await faultsOf(lesson)).toEqual([]));
 
-  test.each(exercises.filter((step) => !isSearch(step)))('$id: the starting text, an emptied function and no text all fail', (step) => {
-    expect(markAnswer(step, step.source).status).toBe('failed');
-    expect(markAnswer(step, emptied(step.exercise.solution)).goals[0].status).toBe('failed');
-    expect(markAnswer(step, '').status).toBe('failed');
-  });
+  test.each(exercises.filter((step) => !isSearch(step)))(
+    '$id: the starting text, an emptied function and no text all fail',
+    (step) => {
+      expect(markAnswer(step, step.source).status).toBe('failed');
+      expect(markAnswer(step, emptied(step.exercise.solution)).goals[0].status).toBe('failed');
+      expect(markAnswer(step, '').status).toBe('failed');
+    },
+  );
 
   test.each(lesson.steps.filter(editableSource))(
     '$id: every stage runs, with the same results, in every view that the text offers',

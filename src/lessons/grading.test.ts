@@ -144,7 +144,7 @@ test('a self-test finds what would go wrong for a student', async () => {
 test.each([
   ['cpu=gfx9000', 'MIRscope has no cpu “gfx9000”.'],
   ['compare=tahity', 'MIRscope has no compare “tahity”.'],
-  ['stage=selct', 'MIRscope has no stage “selct”.'],
+  ['stage=selct', 'its source does not go through the stage “selct”.'],
   ['panel=wave', 'MIRscope has no panel “wave”.'],
   ['gpu=tahiti', 'MIRscope has no gpu “tahiti”.'],
   ['sel=line.90', 'its source has no code at line 90.'],

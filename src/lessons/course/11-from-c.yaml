@@ -42,8 +42,8 @@ steps:
       In IR, an `if` is just a `br` to one of two blocks. This kernel has two, with `i` as the lane's number:
 
       ```
-      if (k > 0)
-        if (i < k)
+      if (k < 64)
+        if (i >= k)
           data[i] = 0;
       ```
 
@@ -53,11 +53,11 @@ steps:
           ptr addrspace(1) %data, i32 %k) {
       entry:
         %i = call i32 @llvm.amdgcn.workitem.id.x()
-        %any = icmp sgt i32 %k, 0
+        %any = icmp ult i32 %k, 64
         br i1 %any, label %test, label %done
       test:
-        %near = icmp slt i32 %i, %k
-        br i1 %near, label %write, label %done
+        %past = icmp uge i32 %i, %k
+        br i1 %past, label %write, label %done
       write:
         %at = getelementptr i32,
           ptr addrspace(1) %data, i32 %i
@@ -70,12 +70,12 @@ steps:
     predict:
       question: Which of the two gets that call?
       choices:
-        - Only `k > 0`
-        - Only `i < k`
+        - Only `k < 64`
+        - Only `i >= k`
         - Both, as any branch can split a wave
       answer: 2
       explanation: |
-        A kernel's arguments are uniform, so on `k > 0` the whole wave jumps or none of it does. The lane's number is
+        A kernel's arguments are uniform, so on `k < 64` the whole wave jumps or none of it does. The lane's number is
         divergent, so the graph draws the second branch dashed.
 
         Its lanes must meet again at a place of their own, to be switched back on. Prepare has made one: the new block
