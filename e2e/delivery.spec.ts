@@ -10,7 +10,7 @@ test('the first diagrams need under 400 kB, and neither the editor nor the compi
   page.on('response', (response) => sizes.push(response.body().then((body) => gzipSync(body).length)));
   await page.goto('./');
   await expect(playground.registers('after').locator('.bar').first()).toBeVisible();
-  await expect(page.getByRole('textbox', { name: 'MIR source' })).toHaveValue(/body:/);
+  await expect(page.getByRole('textbox', { name: 'MIR editor' })).toHaveValue(/body:/);
   page.removeAllListeners('response');
   expect((await Promise.all(sizes)).reduce((a, b) => a + b)).toBeLessThan(400_000);
 });

@@ -11,16 +11,16 @@ test('a draft survives a reload, an example and a link', async ({ playground, pa
   await page.reload();
   await expect(playground.editor).toContainText('mine');
   await expect(playground.picker('GPU')).toHaveValue('gfx1100');
-  const draft = await playground.picker('Example').inputValue();
+  const draft = await playground.document();
 
-  await playground.picker('Example').selectOption('example:copy-overlap');
+  await playground.choose('example:copy-overlap');
   await expect(playground.currentStage).toContainText('Expand');
   await playground.open({ source: OVERLAPPING_COPY });
-  await expect(playground.picker('Example')).toHaveValue('link:');
+  await playground.expectDocument('link:');
   await playground.write(named('from_link'));
   await page.reload();
   await expect(playground.editor).toContainText('from_link');
-  await playground.picker('Example').selectOption(draft);
+  await playground.choose(draft);
   await expect(playground.editor).toContainText('mine');
 });
 
@@ -28,7 +28,7 @@ test('deleting a draft can be undone', async ({ playground }) => {
   await playground.open();
   await playground.write(named('mine'));
   await playground.button('Delete this draft').click();
-  await expect(playground.picker('Example')).not.toContainText('Draft');
+  await playground.expectDrafts(0);
   await playground.button('Undo').click();
   await expect(playground.editor).toContainText('mine');
 });
@@ -40,7 +40,7 @@ test('two tabs on one draft each keep their text', async ({ playground, page, co
   await other.open();
   await expect(other.editor).toContainText('first_tab');
   await other.write(named('second_tab'));
-  await expect(other.picker('Example').getByRole('option', { name: 'Draft' })).toHaveCount(2);
+  await other.expectDrafts(2);
 
   await other.page.reload();
   await expect(other.editor).toContainText('second_tab');
@@ -55,10 +55,10 @@ for (const [state, breakStorage] of Object.entries(BROKEN_STORAGE)) {
     await playground.open();
     await playground.write(named('mine'));
     await expect(playground.notices).toContainText('storage is full or blocked');
-    const draft = await playground.picker('Example').inputValue();
-    await playground.picker('Example').selectOption('example:copy-overlap');
+    const draft = await playground.document();
+    await playground.choose('example:copy-overlap');
     await expect(playground.editor).not.toContainText('mine');
-    await playground.picker('Example').selectOption(draft);
+    await playground.choose(draft);
     await expect(playground.editor).toContainText('mine');
   });
 }

@@ -92,7 +92,8 @@ test('files open from the picker and by dropping', async ({ playground, page }) 
   }, OVERLAPPING_COPY);
   await playground.editor.dispatchEvent('drop', { dataTransfer });
   await expect(playground.rows('after', 'V_MOV_B32_e32')).toHaveCount(3);
-  await expect(playground.picker('Example')).toContainText('Draft: fma.mir');
+  await playground.galleryButton.click();
+  await expect(playground.gallery.getByRole('group', { name: 'Your drafts' })).toContainText('fma.mir');
 });
 
 test('Settings offers the wave sizes of the GPU, and wave32 is left behind with it', async ({ playground, page }) => {

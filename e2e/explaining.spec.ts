@@ -97,7 +97,7 @@ test('a lesson is never shown beside the picture of the opening example', async 
   const isLetThrough = new Promise((resolve) => (letThrough = resolve));
   await page.route(/\.worker-/, (route) => isLetThrough.then(() => route.continue()));
   await page.goto('./#lesson=waves');
-  await expect(playground.picker('Example')).toHaveValue(/^lesson:/);
+  await playground.expectDocument(/^lesson:/);
   await expect(playground.stagePane).toHaveText('Compiling…');
   await expect(page.locator('.bar, .why, .stage-mark')).toHaveCount(0);
   letThrough();

@@ -5,8 +5,8 @@ import { FMA, OVERLAPPING_COPY } from './sources.ts';
 
 const named = (name) => FMA.replace('multiply_add', name);
 
-async function undo({ page }) {
-  await page.locator('.code-editor').getByRole('textbox', { name: 'MIR source' }).focus();
+async function undo({ page, input }) {
+  await input.focus();
   await page.keyboard.press('ControlOrMeta+Z');
 }
 
@@ -36,7 +36,7 @@ test('Back and Forward return to each draft, link and lesson', async ({ playgrou
   await page.reload();
   await expect(playground.editor).toContainText('first_draft');
   await visit(1, 'second_draft');
-  await expect(playground.picker('Example').getByRole('option', { name: 'Draft' })).toHaveCount(2);
+  await playground.expectDrafts(2);
 });
 
 test('Back returns to a draft that the bare address opened, and to the opening example', async ({
@@ -44,12 +44,12 @@ test('Back returns to a draft that the bare address opened, and to the opening e
   page,
 }) => {
   await playground.open();
-  const opening = await playground.picker('Example').inputValue();
+  const opening = await playground.document();
   await playground.open({ source: named('linked') });
   await expect(playground.editor).toContainText('linked');
   await playground.write(named('mine'));
   await page.goBack();
-  await expect(playground.picker('Example')).toHaveValue(opening);
+  await playground.expectDocument(opening);
 
   await playground.open();
   await expect(playground.editor).toContainText('mine');
@@ -90,7 +90,7 @@ test('a page that opened narrow gets its panes side by side once it is wide', as
 test('each draft and lesson step has its own undo history', async ({ playground }) => {
   await playground.open({ source: named('before') });
   await playground.write(named('after'));
-  const draft = await playground.picker('Example').inputValue();
+  const draft = await playground.document();
   await playground.open('lesson=reading-mir&at=distance');
   await expect(playground.editor).toContainText('distance');
   await playground.write(named('attempt'));
@@ -101,7 +101,7 @@ test('each draft and lesson step has its own undo history', async ({ playground 
   await expect(playground.editor).toContainText('attempt');
   await undo(playground);
   await expect(playground.editor).toContainText('distance');
-  await playground.picker('Example').selectOption(draft);
+  await playground.choose(draft);
   await undo(playground);
   await expect(playground.editor).toContainText('before');
 });

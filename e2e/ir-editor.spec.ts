@@ -22,7 +22,7 @@ test('IR gets its own language, which MIR does not fetch', async ({ page, playgr
   await playground.open('example=kernel-blend');
   // What llc wrote opens at its body.
   await expect(playground.editor).toContainText('G_');
-  await page.locator('.code-editor').getByRole('textbox', { name: 'MIR source' }).focus();
+  await playground.input.focus();
   await page.keyboard.press('ControlOrMeta+Home');
   await expect(playground.editor).toContainText('body:');
   await expect(playground.editor).not.toContainText(/alignment:|target.triple/);
@@ -53,7 +53,7 @@ test('the page offers to go on without the debug values that LLVM fails on', asy
   await playground.showStage('Select');
   await expect(playground.rows('after', /V_ADD/)).toHaveCount(1);
 
-  await page.locator('.code-editor').getByRole('textbox', { name: 'MIR source' }).focus();
+  await playground.input.focus();
   await page.keyboard.press('ControlOrMeta+Z');
   await expect(playground.editor).toContainText('DBG_VALUE');
 });
@@ -61,7 +61,7 @@ test('the page offers to go on without the debug values that LLVM fails on', asy
 test('a kernel from LLVM IR opens with its source beside it', async ({ page, playground }) => {
   await playground.open('example=escape&stage=prepare');
   await expect(playground.currentStage).toContainText('Prepare');
-  await playground.picker('Example').selectOption('example:transpose');
+  await playground.choose('example:transpose');
   await expect(playground.editor).toContainText('@transpose.tile');
   await playground.button('transpose.cl').click();
   await expect(page.getByRole('region', { name: 'Source', exact: true })).toContainText('__local');

@@ -21,7 +21,7 @@ const named = (name) => DISTANCE.source.replace('name: distance', `name: ${name}
 
 async function openStep(playground, fragment = AT_DISTANCE) {
   await playground.open(fragment);
-  await expect(playground.picker('Example')).toHaveValue(/^lesson:/);
+  await playground.expectDocument(/^lesson:/);
 }
 
 async function choose(playground, button, text) {
@@ -137,7 +137,7 @@ test('a draft is as it was once the lessons close', async ({ playground, page })
   await expect(playground.editor).toContainText('multiply_add');
 
   await openStep(playground, 'lesson=reading-mir');
-  await playground.picker('Example').selectOption('example:copy-overlap');
+  await playground.choose('example:copy-overlap');
   await playground.button('Bring back this step’s code').click();
   await expect(playground.editor).toContainText('for_the_lesson');
 });

@@ -53,10 +53,10 @@ test('a kernel opens beside its source, and follows its saves', async ({ playgro
 
 test('a save does not take away another document', async ({ playground, opened }) => {
   await expect(playground.rows('after', /v_mul_f32/i)).toHaveCount(1);
-  await playground.picker('Example').selectOption('example:wide-add');
+  await playground.choose('example:wide-add');
   opened.save('p[0] + 5.0f');
   await expect(playground.notices).toContainText('The latest version of scale.cl is ready');
-  await expect(playground.picker('Example')).toHaveValue('example:wide-add');
+  await playground.expectDocument('example:wide-add');
   await playground.button('Show it').click();
   await expect(playground.rows('after', /v_add_f32/i)).toHaveCount(1);
 });

@@ -11,6 +11,10 @@ export class Playground {
   readonly stagePane: Locator;
   readonly notices: Locator;
   readonly currentStage: Locator;
+  /** What takes the editor's keys. */
+  readonly input: Locator;
+  readonly galleryButton: Locator;
+  readonly gallery: Locator;
 
   constructor(readonly page: Page) {
     this.why = page.getByRole('region', { name: 'Why' });
@@ -18,6 +22,9 @@ export class Playground {
     this.stagePane = page.getByRole('region', { name: 'Stages and instructions' });
     this.notices = page.getByRole('status', { name: 'Notices' });
     this.currentStage = page.locator('.stage[aria-current]');
+    this.input = page.locator('.code-editor').getByRole('textbox', { name: / editor\./ });
+    this.galleryButton = page.locator('.gallery-button');
+    this.gallery = page.getByRole('dialog', { name: 'Examples and drafts' });
   }
 
   async open(link?: Permalink | string): Promise<void> {
@@ -32,12 +39,34 @@ export class Playground {
   /** Pastes over the whole text. Typing it key by key would be mangled by auto-indent. */
   async write(source: string): Promise<void> {
     await this.page.bringToFront();
-    await this.page.locator('.code-editor').getByRole('textbox', { name: 'MIR source' }).focus();
+    await this.input.focus();
     await this.page.evaluate((text) => navigator.clipboard.writeText(text), source);
     await this.page.keyboard.press('ControlOrMeta+A');
     await this.page.keyboard.press('ControlOrMeta+V');
-    await expect(this.picker('Example')).toHaveValue(/^(draft|lesson):/);
+    await this.expectDocument(/^(draft|lesson):/);
     await this.settle();
+  }
+
+  /** Picks `example:ID` or `draft:ID` in the gallery. */
+  async choose(document: string): Promise<void> {
+    await this.galleryButton.click();
+    await this.gallery.locator(`[data-document="${document}"]`).click();
+  }
+
+  /** What is open, as `choose` takes it. */
+  async document(): Promise<string> {
+    return (await this.galleryButton.getAttribute('data-document'))!;
+  }
+
+  async expectDocument(document: string | RegExp): Promise<void> {
+    await expect(this.galleryButton).toHaveAttribute('data-document', document);
+  }
+
+  async expectDrafts(count: number): Promise<void> {
+    await this.galleryButton.click();
+    await expect(this.gallery.getByRole('searchbox')).toBeVisible();
+    await expect(this.gallery.getByRole('group', { name: 'Your drafts' }).getByRole('button')).toHaveCount(count);
+    await this.page.keyboard.press('Escape');
   }
 
   picker(label: string): Locator {

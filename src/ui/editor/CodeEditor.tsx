@@ -6,7 +6,8 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import { usePreferences } from '../../state/preferences.ts';
 import { useIsDark } from '../shell/appearance.ts';
 import { registerAssistance } from './assistance.ts';
-import { bindHighlights, bindMarkers, bindSelection, bindText } from './bindings.ts';
+import { bindBrackets, bindHighlights, bindMarkers, bindSelection, bindText } from './bindings.ts';
+import { bindEntering } from './entering.ts';
 import { bindLanguage } from './language-choice.ts';
 import { registerLanguage } from './language.ts';
 import { registerNavigation } from './navigation.ts';
@@ -21,7 +22,6 @@ registerNavigation();
 
 export const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   model: null,
-  ariaLabel: 'MIR source. Press Escape to leave the editor.',
   automaticLayout: true,
   fixedOverflowWidgets: true,
   fontFamily: getComputedStyle(document.documentElement).getPropertyValue('--mono'),
@@ -47,16 +47,9 @@ export const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   unusualLineTerminators: 'off',
 };
 
-/** Tab indents, so the keyboard needs another way out. */
-export function leaveOnEscape(editor: monaco.editor.IStandaloneCodeEditor): void {
-  editor.addCommand(
-    monaco.KeyCode.Escape,
-    () => (document.querySelector<HTMLElement>('.stage[aria-current]') ?? document.querySelector('select'))?.focus(),
-    'editorTextFocus && !suggestWidgetVisible && !findWidgetVisible && !editorHasSelection && !editorHasMultipleSelections && !inSnippetMode && !referenceSearchVisible && !markersNavigationVisible',
-  );
-}
+const BINDINGS = [bindText, bindLanguage, bindMarkers, bindSelection, bindHighlights, bindBrackets, bindEntering];
 
-export default function CodeEditor(): ReactNode {
+export default function CodeEditor({ name }: { readonly name: string }): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const instance = useRef<monaco.editor.IStandaloneCodeEditor>(null);
   const isDark = useIsDark();
@@ -67,13 +60,13 @@ export default function CodeEditor(): ReactNode {
       ...OPTIONS,
       fontSize: FONT_SIZE * usePreferences.getState().textScale,
     }));
-    const bindings = [bindText, bindLanguage, bindMarkers, bindSelection, bindHighlights].map((bind) => bind(editor));
-    leaveOnEscape(editor);
+    const bindings = BINDINGS.map((bind) => bind(editor));
     return () => {
       for (const unbind of bindings) unbind();
       editor.dispose();
     };
   }, []);
+  useEffect(() => instance.current?.updateOptions({ ariaLabel: `${name}. Enter starts editing, and Escape leaves.` }), [name]);
   useEffect(() => adoptPageTheme(isDark), [isDark]);
   useEffect(() => instance.current?.updateOptions({ fontSize: FONT_SIZE * textScale }), [textScale]);
 

@@ -11,6 +11,8 @@ import { IconButton } from '../controls/IconButton.tsx';
 import { Picker } from '../controls/Picker.tsx';
 import { Boundary } from '../shell/Boundary.tsx';
 import { startOffline } from '../shell/offline.ts';
+import { kindOf } from '../text-kind.ts';
+import { editorHandle } from './editor-handle.ts';
 import { Problems } from './Problems.tsx';
 import { SourceFileView, SourceTabs, useFileOnShow } from './SourceFiles.tsx';
 import './editor.css';
@@ -31,22 +33,26 @@ export function EditorPane(): ReactNode {
   const mayLoad = useIsPastFirstDiagrams();
   const file = useFileOnShow();
   const isLong = useStore(({ source }) => isLongLog(source));
+  const kind = useStore(({ source }) => kindOf(source));
+  const name = `${kind} editor`;
+  const plain = <PlainEditor name={name} />;
   return (
     <section className="pane editor-pane" aria-label="Source">
-      <EditorHead />
+      <EditorHead title={file === undefined ? kind : 'Source'} />
       <RunLinePicker />
       <SourceTabs />
       <div className="editor-host">
         {/* It stays, with its undo history, under a source file. */}
         <div className="editor-input" inert={file !== undefined || isLong} onPasteCapture={divertLongLog}>
-          <Boundary fallback={<PlainEditor />}>
-            <Suspense fallback={<PlainEditor />}>{mayLoad ? <CodeEditor /> : <PlainEditor />}</Suspense>
+          <Boundary fallback={plain}>
+            <Suspense fallback={plain}>{mayLoad ? <CodeEditor name={name} /> : plain}</Suspense>
           </Boundary>
         </div>
         <Suspense>{isLong && file === undefined && <LongLog />}</Suspense>
         {file !== undefined && <SourceFileView name={file} />}
       </div>
       <Problems />
+      <Invitation />
     </section>
   );
 }
@@ -62,12 +68,12 @@ function useIsPastFirstDiagrams(): boolean {
 }
 
 /** Stands in while Monaco loads, and if it cannot. */
-function PlainEditor(): ReactNode {
+function PlainEditor({ name }: { readonly name: string }): ReactNode {
   const source = useStore((state) => editedText(state.source));
   return (
     <textarea
       className="plain-editor"
-      aria-label="MIR source"
+      aria-label={name}
       spellCheck={false}
       value={source}
       onChange={({ target, nativeEvent }) => enterText(target.value, (nativeEvent as InputEvent).data ?? '')}
@@ -75,7 +81,23 @@ function PlainEditor(): ReactNode {
   );
 }
 
-function EditorHead(): ReactNode {
+function startBlank(): void {
+  openBlank();
+  // Once the editor is out from under a source file.
+  afterPaint(() => editorHandle.current?.goTo({ line: 1, column: 1, endColumn: 1 }));
+}
+
+function Invitation(): ReactNode {
+  const isExample = useStore(({ origin }) => origin.kind === 'example');
+  if (!isExample) return null;
+  return (
+    <p className="invitation">
+      <button onClick={startBlank}>Paste your own</button> MIR, LLVM IR, llc log, assembly or lit test.
+    </p>
+  );
+}
+
+function EditorHead({ title }: { readonly title: string }): ReactNode {
   const origin = useStore((state) => state.origin);
   const isUnsaved = useShelf(({ unsaved }) => unsaved.includes(origin.id));
   const fileInput = useRef<HTMLInputElement>(null);
@@ -89,13 +111,13 @@ function EditorHead(): ReactNode {
   };
   return (
     <div className="pane-head">
-      <h2>Source</h2>
+      <h2>{title}</h2>
       <p className="pane-hint" title={hints[origin.kind]}>
         {hints[origin.kind]}
       </p>
       <div className="pane-tools">
         {origin.kind === 'draft' && <IconButton icon={Trash2} label="Delete this draft" onClick={deleteOpenDraft} />}
-        <IconButton icon={FilePlus2} label="Start with an empty text" onClick={openBlank} />
+        <IconButton icon={FilePlus2} label="Start with an empty text" onClick={startBlank} />
         <IconButton icon={FolderOpen} label="Open a file" onClick={() => fileInput.current?.click()} />
       </div>
       <input

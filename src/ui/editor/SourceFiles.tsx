@@ -6,6 +6,7 @@ import { openSourceFile } from '../../state/documents.ts';
 import { baseName, fileFor, fileOnShow, filesIn, pickFile, useSourceFiles } from '../../state/source-files.ts';
 import { useStore } from '../../state/store.ts';
 import { Boundary } from '../shell/Boundary.tsx';
+import { kindOf } from '../text-kind.ts';
 
 const SourceViewer = lazy(() => import('./SourceViewer.tsx'));
 
@@ -17,13 +18,14 @@ export function useFileOnShow(): string | undefined {
 export function SourceTabs(): ReactNode {
   const named = useStore(useShallow(({ shown }) => filesIn(shown?.picture)));
   const current = useFileOnShow();
+  const kind = useStore(({ source }) => kindOf(source));
   const names = [...new Set([...named, ...(current ? [current] : [])])];
   if (names.length === 0) return null;
   return (
     <div className="source-tabs">
       <div className="segmented" role="group" aria-label="File on show">
         <button aria-pressed={current === undefined} onClick={() => pickFile(null)}>
-          Compiler output
+          {kind}
         </button>
         {names.map((name) => (
           <button key={name} aria-pressed={name === current} title={name} onClick={() => pickFile(name)}>

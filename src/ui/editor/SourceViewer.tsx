@@ -5,7 +5,8 @@ import { usePreferences } from '../../state/preferences.ts';
 import { sourceMarksOf } from '../../state/source-marks.ts';
 import { select, type State, useStore } from '../../state/store.ts';
 import { describeLive } from '../registers/pressure-curve.ts';
-import { FONT_SIZE, leaveOnEscape, OPTIONS } from './CodeEditor.tsx';
+import { FONT_SIZE, OPTIONS } from './CodeEditor.tsx';
+import { bindEntering } from './entering.ts';
 
 const LANGUAGE = 'program';
 
@@ -43,12 +44,13 @@ export default function SourceViewer({ name, text }: Props): ReactNode {
       lineDecorationsWidth: 8,
       ariaLabel: 'Source file, read only. Press Escape to leave it.',
     }));
-    leaveOnEscape(editor);
+    const unbind = bindEntering(editor);
     editor.onDidChangeCursorPosition(({ position, reason }) => {
       if (editor.hasTextFocus() && reason === monaco.editor.CursorChangeReason.Explicit)
         select({ kind: 'source', file: name, line: position.lineNumber });
     });
     return () => {
+      unbind();
       editor.dispose();
       model.dispose();
     };

@@ -9,7 +9,9 @@ import { selectInSource } from '../../state/picked-values.ts';
 import { mirName, overlapsRegister } from '../../state/register-names.ts';
 import { configure, select, type State, useStore } from '../../state/store.ts';
 import { isLog } from '../../worker/scene.ts';
+import { matchingBrackets } from './brackets.ts';
 import { editorHandle } from './editor-handle.ts';
+import { markEntered } from './entering.ts';
 import { foldsIn } from './folds.ts';
 import { putAway, takeOut } from './models.ts';
 
@@ -83,6 +85,7 @@ export function bindText(editor: Editor): Unbind {
       editor.setSelection(rangeOf(span));
       editor.revealLineInCenterIfOutsideViewport(span.line);
       editor.focus();
+      markEntered(editor);
     },
   };
   apply(useStore.getState());
@@ -177,6 +180,25 @@ export function bindHighlights(editor: Editor): Unbind {
     );
     if (lines.length > 0) revealFocus(editor);
   });
+}
+
+export function bindBrackets(editor: Editor): Unbind {
+  const decorations = editor.createDecorationsCollection();
+  const mark = (): void => {
+    const [model, cursor] = [editor.getModel(), editor.hasTextFocus() && editor.getPosition()];
+    const places = model && cursor ? matchingBrackets(model, { line: cursor.lineNumber, column: cursor.column }) : [];
+    decorations.set(
+      places.map(({ line, column }) => ({
+        range: new monaco.Range(line, column, line, column + 1),
+        options: { className: 'matched-bracket' },
+      })),
+    );
+  };
+  editor.onDidChangeCursorPosition(mark);
+  editor.onDidChangeModelContent(mark);
+  editor.onDidFocusEditorText(mark);
+  editor.onDidBlurEditorText(mark);
+  return () => decorations.clear();
 }
 
 function revealFocus(editor: Editor): void {

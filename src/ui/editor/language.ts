@@ -43,7 +43,7 @@ function registerBasics(id: string): void {
   monaco.languages.register({ id });
   monaco.languages.setLanguageConfiguration(id, {
     comments: { lineComment: ';' },
-    // To match brackets, Monaco parses the whole text, which stalls the first keys in a long one.
+    // brackets.ts matches them.
     brackets: [],
     autoClosingPairs: [],
     colorizedBracketPairs: [],

@@ -4,10 +4,11 @@ import { addressOf, permalinkOf } from '../../state/documents.ts';
 import { useStore } from '../../state/store.ts';
 import { isLog } from '../../worker/scene.ts';
 import { Popover } from '../controls/Popover.tsx';
+import { GalleryButton } from '../gallery/GalleryButton.tsx';
 import { LessonsButton } from '../lessons/LessonsButton.tsx';
 import { ExportMenu } from '../share/ExportMenu.tsx';
 import { ShareMenu } from '../share/ShareMenu.tsx';
-import { ComparisonPicker, DocumentPicker, FunctionPicker, GpuPicker } from './Pickers.tsx';
+import { ComparisonPicker, FunctionPicker, GpuPicker } from './Pickers.tsx';
 import { Settings } from './Settings.tsx';
 
 export function Header(): ReactNode {
@@ -22,7 +23,7 @@ export function Header(): ReactNode {
         </span>
       </h1>
       <div className="header-pickers">
-        {!isEmbedded && <DocumentPicker />}
+        {!isEmbedded && <GalleryButton />}
         <FunctionPicker />
         <GpuPicker />
         {!isEmbedded && <ComparisonPicker />}

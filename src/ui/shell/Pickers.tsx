@@ -1,75 +1,22 @@
 import { type ReactNode, useRef } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { GPUS, waveSizesOf } from '../../compiler/target/gpus.ts';
-import { LISTED_EXAMPLES } from '../../examples/index.ts';
 import { BANK_SELECTORS } from '../../link/permalink.ts';
-import { saveNow } from '../../state/autosave.ts';
-import { compareWithFile, openDraft, openExample } from '../../state/documents.ts';
-import { useShelf } from '../../state/draft-shelf.ts';
-import { draftName } from '../../state/drafts.ts';
+import { compareWithFile } from '../../state/documents.ts';
 import { configure, useStore } from '../../state/store.ts';
 import { isLog } from '../../worker/scene.ts';
 import { Picker } from '../controls/Picker.tsx';
 import { withoutWaveSize } from './wave-size.ts';
 
-const SAVED_AT = new Intl.DateTimeFormat(undefined, {
-  month: 'short',
-  day: 'numeric',
-  hour: 'numeric',
-  minute: '2-digit',
-});
-
-function optionGroups<Item extends { family: string }>(
-  items: readonly Item[],
-  option: (item: Item) => ReactNode,
-): ReactNode {
-  return [...new Set(items.map(({ family }) => family))].map((family) => (
-    <optgroup key={family} label={family}>
-      {items.filter((item) => item.family === family).map(option)}
-    </optgroup>
-  ));
-}
-
-const EXAMPLE_OPTIONS = optionGroups(LISTED_EXAMPLES, ({ id, title }) => (
-  <option key={id} value={`example:${id}`}>
-    {title}
-  </option>
+const GPU_OPTIONS = [...new Set(GPUS.map(({ family }) => family))].map((family) => (
+  <optgroup key={family} label={family}>
+    {GPUS.filter((gpu) => gpu.family === family).map(({ name, aliases }) => (
+      <option key={name} value={name}>
+        {aliases.length > 0 ? `${name} (${aliases[0]})` : name}
+      </option>
+    ))}
+  </optgroup>
 ));
-
-const GPU_OPTIONS = optionGroups(GPUS, ({ name, aliases }) => (
-  <option key={name} value={name}>
-    {aliases.length > 0 ? `${name} (${aliases[0]})` : name}
-  </option>
-));
-
-export function DocumentPicker(): ReactNode {
-  const origin = useStore((state) => state.origin);
-  const drafts = useShelf((shelf) => shelf.drafts);
-  function open(value: string): void {
-    const [kind, id] = value.split(':');
-    if (kind === 'example') return openExample(id);
-    saveNow();
-    const draft = useShelf.getState().drafts.find((each) => each.id === id);
-    if (draft) openDraft(draft);
-  }
-  return (
-    <Picker label="Example" value={`${origin.kind}:${origin.id}`} onChange={open}>
-      {origin.kind !== 'example' && origin.kind !== 'draft' && (
-        <option value={`${origin.kind}:${origin.id}`}>{origin.title}</option>
-      )}
-      {drafts.length > 0 && (
-        <optgroup label="Your drafts">
-          {drafts.map((draft) => (
-            <option key={draft.id} value={`draft:${draft.id}`}>
-              Draft: {draftName(draft)} ({SAVED_AT.format(draft.savedAt)})
-            </option>
-          ))}
-        </optgroup>
-      )}
-      {EXAMPLE_OPTIONS}
-    </Picker>
-  );
-}
 
 export function FunctionPicker(): ReactNode {
   const names = useStore(useShallow(({ latest }) => latest?.result.functions.map(({ name }) => name) ?? []));
