@@ -1,5 +1,5 @@
-// Rewrites the table of what is modelled at the end of docs/coverage.md.
-import { readFileSync, writeFileSync } from 'node:fs';
-import { COVERAGE_PAGE, withCoverageTable } from './coverage/table.ts';
+// Writes docs/opcodes.md, the list of what the rules are for.
+import { writeFileSync } from 'node:fs';
+import { OPCODES_PAGE, opcodesPage } from './coverage/table.ts';
 
-writeFileSync(COVERAGE_PAGE, withCoverageTable(readFileSync(COVERAGE_PAGE, 'utf8')));
+writeFileSync(OPCODES_PAGE, opcodesPage());

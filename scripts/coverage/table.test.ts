@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { COVERAGE_PAGE, withCoverageTable } from './table.ts';
+import { OPCODES_PAGE, opcodesPage } from './table.ts';
 
-it('the coverage page lists the current rules (npm run generate:coverage)', () => {
-  const page = readFileSync(COVERAGE_PAGE, 'utf8');
-  expect(page).toBe(withCoverageTable(page));
+it('the page of opcodes lists the current rules (npm run generate:coverage)', () => {
+  expect(readFileSync(OPCODES_PAGE, 'utf8')).toBe(opcodesPage());
 });

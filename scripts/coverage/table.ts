@@ -3,9 +3,15 @@ import { PASSES } from '../../src/compiler/driver/stages.ts';
 import { ANY_OPCODE } from '../../src/compiler/rewrite/pass.ts';
 import type { RuleSummary } from '../../src/compiler/rewrite/pass.ts';
 
-export const COVERAGE_PAGE = join(import.meta.dirname, '../../docs/coverage.md');
+export const OPCODES_PAGE = join(import.meta.dirname, '../../docs/opcodes.md');
 
-const MARKER = '<!-- Generated from the rules by `npm run generate:coverage`. -->';
+const HEAD = `# Modelled opcodes
+
+<!-- Generated from the rules by \`npm run generate:coverage\`. -->
+
+An opcode is listed when some rule is for it. A type or bank that none of its rules fits is still
+[declined](coverage.md#what-is-not-modelled). Intrinsics are shown without \`llvm.amdgcn.\`.
+`;
 
 /** An id is pass, family, case: `select.add.scalar`. */
 function familiesOf(rules: readonly RuleSummary[]): Map<string, RuleSummary[]> {
@@ -34,12 +40,12 @@ function rowOf([family, rules]: [string, RuleSummary[]]): string {
   return `| ${family} | ${new Set(rules.map(({ id }) => id)).size} | ${condensed(named).join(', ') || 'any'} |`;
 }
 
-export function withCoverageTable(page: string): string {
+export function opcodesPage(): string {
   const passes = new Set(PASSES.flatMap(({ code, stage }) => (stage.reads === 'mir' ? code() : [])));
   const sections = [...passes].map((pass) => {
     const rows = [...familiesOf(pass.rules)].sort(([a], [b]) => (a < b ? -1 : 1)).map(rowOf);
     const table = ['| Family | Rules | Opcodes and intrinsics |', '| --- | --- | --- |', ...rows].join('\n');
-    return `### ${pass.name}\n\n<!-- prettier-ignore -->\n${table}\n`;
+    return `## ${pass.name}\n\n<!-- prettier-ignore -->\n${table}\n`;
   });
-  return `${page.split(MARKER)[0]}${MARKER}\n\n${sections.join('\n')}`;
+  return [HEAD, ...sections].join('\n');
 }

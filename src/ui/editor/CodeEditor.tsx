@@ -66,7 +66,10 @@ export default function CodeEditor({ name }: { readonly name: string }): ReactNo
       editor.dispose();
     };
   }, []);
-  useEffect(() => instance.current?.updateOptions({ ariaLabel: `${name}. Enter starts editing, and Escape leaves.` }), [name]);
+  useEffect(
+    () => instance.current?.updateOptions({ ariaLabel: `${name}. Enter starts editing, and Escape leaves.` }),
+    [name],
+  );
   useEffect(() => adoptPageTheme(isDark), [isDark]);
   useEffect(() => instance.current?.updateOptions({ fontSize: FONT_SIZE * textScale }), [textScale]);
 

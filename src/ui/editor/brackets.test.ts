@@ -17,7 +17,10 @@ test.each([
   ['(load (s32), addrspace 1)^', '@load (s32), addrspace 1@'],
   ['%0:_(^<4 x s32>)', '%0:_(@4 x s32@)'],
   ['[2 x <{ i8, <2 x i16>}>^ ]', '[2 x @{ i8, <2 x i16>}@ ]'],
-  ['define void @f() #0 ^{\n  call void asm "}", ""() ; }\n}', 'define void @f() #0 @\n  call void asm "}", ""() ; }\n@'],
+  [
+    'define void @f() #0 ^{\n  call void asm "}", ""() ; }\n}',
+    'define void @f() #0 @\n  call void asm "}", ""() ; }\n@',
+  ],
   ['switch i32 %a, label %b [\n  i32 0, label %c\n^]', 'switch i32 %a, label %b @\n  i32 0, label %c\n@'],
   ['#dbg_value^(i32 %a, !1)', '#dbg_value@i32 %a, !1@'],
 ])('%j', (text, expected) => expect(marked(text)).toBe(expected));
