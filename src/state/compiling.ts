@@ -10,7 +10,7 @@ import { messageOf } from './notices.ts';
 import type { Opening } from './opening.ts';
 import { questionOf } from './question.ts';
 import { type State, useStore } from './store.ts';
-import { pauseInTyping } from './typing-pause.ts';
+import { hasNewInput, nextInput, pauseInTyping } from './typing-pause.ts';
 
 /** How long newer input waits for the worker before the worker is replaced. */
 const PATIENCE_MILLISECONDS = 3000;
@@ -18,6 +18,8 @@ const PATIENCE_MILLISECONDS = 3000;
 /** Where compiling takes far longer than a pause in typing, it pays to wait for the last key. */
 const TYPING_PAUSE_MILLISECONDS = 300;
 const SLOW_ROWS = 3000;
+/** A stage cannot be interrupted. From this length, the next key would have to wait for one that is not on show. */
+const NOTICEABLE_ROWS = 200;
 
 let isWaitingForPause = false;
 let isExplaining = false;
@@ -57,10 +59,6 @@ function abandon(): void {
   engine.abandon();
 }
 
-function hasNewInput(state: State, previous: State): boolean {
-  return state.source !== previous.source || state.options !== previous.options;
-}
-
 async function compileLatest(): Promise<void> {
   useStore.setState({ isCompiling: true });
   for (;;) {
@@ -83,6 +81,10 @@ async function compile(asked: State): Promise<Partial<State>> {
   if (isLongLog(source) && source !== asked.latest?.request.source)
     await withProgress('Finding the passes', (onProgress) => engine.ask((api) => api.indexLog({ source }, onProgress)));
   let scene = await fetchScene(asked);
+  if (scene.pending.length > 0 && isWanted() && likelyStage(asked) && rowsOf(scene) > NOTICEABLE_ROWS) {
+    useStore.setState({ ...accept(scene, asked), isFillingIn: true });
+    await nextInput(TYPING_PAUSE_MILLISECONDS);
+  }
   while (scene.pending.length > 0 && isWanted()) {
     useStore.setState({ ...accept(scene, asked), isFillingIn: true });
     const { request } = scene;
@@ -96,8 +98,11 @@ async function compile(asked: State): Promise<Partial<State>> {
 }
 
 function isEditingSlowText({ source, shown, latest }: State): boolean {
-  const isSlow = (shown?.picture?.panes.after.listing.rows.length ?? 0) > SLOW_ROWS;
-  return isSlow && !isLongLog(source) && source !== latest?.request.source;
+  return rowsOf(shown) > SLOW_ROWS && !isLongLog(source) && source !== latest?.request.source;
+}
+
+function rowsOf(scene: Scene | undefined): number {
+  return scene?.picture?.panes.after.listing.rows.length ?? 0;
 }
 
 async function waitForPause(): Promise<void> {

@@ -1,4 +1,4 @@
-import { useStore } from './store.ts';
+import { type State, useStore } from './store.ts';
 
 /** Resolves once the text has gone unedited for this long. */
 export function pauseInTyping(milliseconds: number): Promise<void> {
@@ -14,4 +14,23 @@ export function pauseInTyping(milliseconds: number): Promise<void> {
       timer = setTimeout(finish, milliseconds);
     });
   });
+}
+
+/** Resolves at the next change of the text or the options, or else after this long. */
+export function nextInput(milliseconds: number): Promise<void> {
+  return new Promise((resolve) => {
+    const finish = (): void => {
+      unsubscribe();
+      clearTimeout(timer);
+      resolve();
+    };
+    const timer = setTimeout(finish, milliseconds);
+    const unsubscribe = useStore.subscribe((state, previous) => {
+      if (hasNewInput(state, previous)) finish();
+    });
+  });
+}
+
+export function hasNewInput(state: State, previous: State): boolean {
+  return state.source !== previous.source || state.options !== previous.options;
 }

@@ -1,6 +1,7 @@
 // The parts that every kind of picture is made of.
 import { snapshotAt } from '../compiler/timeline/timeline.ts';
 import type { Journey } from '../compiler/views/journey.ts';
+import { byInstruction } from '../compiler/views/listing.ts';
 import type { Listing, StageId, StageSummary, StageView } from '../compiler/views/types.ts';
 import type { Selection } from '../link/selection.ts';
 import type { Pane, RowLink } from './scene.ts';
@@ -24,10 +25,15 @@ export function relativesOf(
 
 export function linksByRow({ before, after, links }: Pick<StageView, 'before' | 'after' | 'links'>): RowLink[] {
   const [rowBefore, rowAfter] = [rowFinder(before), rowFinder(after)];
-  return links.map((link) => ({ ...link, before: rowBefore(link.before), after: rowAfter(link.after) }));
+  return links.map((link) => ({
+    before: rowBefore(link.before),
+    after: rowAfter(link.after),
+    kind: link.kind,
+    step: link.step,
+  }));
 }
 
 function rowFinder({ rows }: Listing): (id: number | undefined) => number | undefined {
-  const rowOf = new Map(rows.map(({ id }, row) => [id, row]));
-  return (id) => (id === undefined ? undefined : rowOf.get(id));
+  const rowOf = byInstruction(rows, (_, row) => row);
+  return (id) => (id === undefined ? undefined : rowOf[id]);
 }

@@ -2,6 +2,7 @@
 import type { Block } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
+import { isRegisterOperand } from '../mir/operands.ts';
 import type { RegisterOperand } from '../mir/operands.ts';
 import type { PhysicalRegister, Register } from '../mir/registers.ts';
 import { memoized } from '../target/decode.ts';
@@ -97,7 +98,7 @@ function accessesOf(instruction: Instruction, target: Subtarget, split: Split): 
   let reads: Access[] | undefined;
   let writes: Write[] | undefined;
   for (const operand of instruction.isDebug || instruction.opcode === 'BUNDLE' ? NONE : instruction.operands) {
-    if (operand.kind !== 'register') continue;
+    if (!isRegisterOperand(operand)) continue;
     const { register, isDef, isUndef, subRegister } = operand;
     if (!isDef && (isUndef || instruction.isPhi)) continue;
     if (register.isVirtual) {
@@ -105,7 +106,7 @@ function accessesOf(instruction: Instruction, target: Subtarget, split: Split): 
       const ends = isUndef || !subRegister ? -1 : subRegister.bits < 32 ? 0 : lanes;
       if (isDef) writes = appended(writes, { register, lanes, ends, operand });
       else reads = appended(reads, { register, lanes, operand });
-    } else if (!onlyNamesTuple(instruction, operand, register)) {
+    } else if (TRACKED_FILES.has(register.file) && !onlyNamesTuple(instruction, operand, register)) {
       for (const single of split(register)) {
         const ends = register.half === single.half ? 1 : 0;
         if (isDef) writes = appended(writes, { register: single, lanes: 1, ends, operand });
@@ -237,14 +238,26 @@ export class Liveness {
     const effects = new Map(
       fn.blocks.map((block) => [block, { exposed: new Map(), ended: [] as Write[], passedOn: new Map() }]),
     );
+    // Most values die in the block that makes them. Going forwards, those never enter a map.
+    const endedVirtual = new Int32Array(fn.registers.length);
     for (const [block, { exposed, ended }] of effects) {
-      for (let instruction = block.last; instruction; instruction = instruction.previous) {
-        this.stepBack(instruction, exposed);
-        for (const write of this.accesses(instruction).writes) ended.push(write);
+      const endedPhysical = new Set<Register>();
+      for (let instruction = block.first; instruction; instruction = instruction.next) {
+        const { reads, writes } = this.accesses(instruction);
+        for (const { register, lanes } of reads) {
+          const gone = register.isVirtual ? endedVirtual[register.id] : Number(endedPhysical.has(register));
+          addLanes(exposed, register, this.meaningfulLanes(register, lanes) & ~gone);
+        }
+        for (const write of writes) {
+          ended.push(write);
+          if (write.register.isVirtual) endedVirtual[write.register.id] |= write.ends;
+          else if (write.ends) endedPhysical.add(write.register);
+        }
         if (!instruction.isPhi) continue;
         for (const { register, lanes, from } of this.incoming(instruction))
           addLanes(effects.get(from)!.passedOn, register, this.meaningfulLanes(register, lanes));
       }
+      for (const { register } of ended) if (register.isVirtual) endedVirtual[register.id] = 0;
     }
     return effects;
   }

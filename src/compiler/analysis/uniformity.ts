@@ -2,6 +2,7 @@
 import type { Block } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
+import { isRegisterOperand } from '../mir/operands.ts';
 import type { Register, VirtualRegister } from '../mir/registers.ts';
 import { isTerminator } from '../target/instruction-traits.ts';
 import { bankOf } from '../target/register-classes.ts';
@@ -57,7 +58,7 @@ export function analyzeUniformity(fn: MachineFunction, _target: Subtarget): Unif
 function virtualResults({ operands }: Instruction): VirtualRegister[] {
   let registers: VirtualRegister[] | undefined;
   for (const operand of operands) {
-    if (operand.kind === 'register' && operand.isDef && operand.register.isVirtual)
+    if (isRegisterOperand(operand) && operand.isDef && operand.register.isVirtual)
       registers = appended(registers, operand.register);
   }
   return registers ?? [];
@@ -80,7 +81,8 @@ function hasOneInput(phi: Instruction): boolean {
 class Propagation implements Uniformity {
   readonly lateUses: LateUse[] = [];
   isApproximate = false;
-  private readonly values = new Map<Register, Mark>();
+  /** By register id. */
+  private readonly values: (Mark | undefined)[];
   private readonly branches = new Map<Block, Mark>();
   private readonly alwaysUniform = new Set<Instruction>();
   private readonly unevenLoops = new Set<Loop>();
@@ -88,6 +90,7 @@ class Propagation implements Uniformity {
   private controlFlow: ControlFlow | undefined = undefined;
 
   constructor(private readonly fn: MachineFunction) {
+    this.values = new Array<Mark | undefined>(fn.registers.length);
     for (const instruction of fn.instructions) {
       const tendency = tendencyOf(instruction);
       if (tendency === 'uniform') this.alwaysUniform.add(instruction);
@@ -100,7 +103,7 @@ class Propagation implements Uniformity {
   }
 
   isDivergent(register: Register): boolean {
-    return this.values.has(register);
+    return register.isVirtual && this.values[register.id] !== undefined;
   }
 
   hasDivergentBranch(block: Block): boolean {
@@ -108,25 +111,30 @@ class Propagation implements Uniformity {
   }
 
   causeOf(register: Register): DivergenceCause | undefined {
-    const mark = this.values.get(register);
+    const mark = register.isVirtual ? this.values[register.id] : undefined;
     return mark && { ...mark, reason: mark.reason() };
   }
 
   private mark(mark: Mark): void {
     const { instruction } = mark;
     if (this.alwaysUniform.has(instruction)) return;
-    const before = this.values.size + this.branches.size;
+    let isNews = false;
     if (!isTerminator(instruction)) {
       for (const result of virtualResults(instruction)) {
-        if (!this.values.has(result) && bankOf(result) !== 'sgpr') this.values.set(result, mark);
+        if (this.isDivergent(result) || bankOf(result) === 'sgpr') continue;
+        this.values[result.id] = mark;
+        isNews = true;
       }
-    } else if (!this.branches.has(instruction.block!)) this.branches.set(instruction.block!, mark);
-    if (this.values.size + this.branches.size > before) this.pending.push(mark);
+    } else if (!this.branches.has(instruction.block!)) {
+      this.branches.set(instruction.block!, mark);
+      isNews = true;
+    }
+    if (isNews) this.pending.push(mark);
   }
 
   private spreadToUsers(definition: Instruction): void {
     for (const from of virtualResults(definition)) {
-      if (!this.values.has(from)) continue;
+      if (!this.isDivergent(from)) continue;
       const reason = (): string => `It is computed from ${from}, which is divergent.`;
       for (const instruction of from.users) this.mark({ instruction, reason, from });
     }
@@ -136,7 +144,7 @@ class Propagation implements Uniformity {
     const block = branch.block!;
     const { loops, joins } = (this.controlFlow ??= this.studyControlFlow());
     const { meetings, loopExits } = joins.joinsOf(block);
-    const from = branch.sources.find((source): source is VirtualRegister => this.values.has(source));
+    const from = branch.sources.find((source): source is VirtualRegister => this.isDivergent(source));
     const reason = (): string => `Lanes part at the branch in ${block}, and bring different inputs to this phi.`;
     for (const meeting of meetings) {
       for (const instruction of phisOf(meeting))

@@ -1,7 +1,7 @@
 import { Block } from './block.ts';
 import { MachineFunction } from './function.ts';
 import { Instruction } from './instruction.ts';
-import { withRegister } from './operands.ts';
+import { isRegisterOperand, withRegister } from './operands.ts';
 import type { Operand } from './operands.ts';
 
 /** A deep copy with the same ids and the same order of users, so that a pass does the same to both. */
@@ -22,9 +22,9 @@ export function cloneFunction(source: MachineFunction): MachineFunction {
   const blocks = new Map(source.blocks.map((block) => [block, new Block(copy, block.number, block.llcNumber)]));
   copy.blocks = [...blocks.values()];
   const copyOperand = (operand: Operand): Operand => {
-    if (operand.kind === 'block') return { kind: 'block', block: blocks.get(operand.block)! };
-    if (operand.kind !== 'register' || !operand.register.isVirtual) return operand;
-    return withRegister(operand, copy.registers[operand.register.id]);
+    if (isRegisterOperand(operand))
+      return operand.register.isVirtual ? withRegister(operand, copy.registers[operand.register.id]) : operand;
+    return operand.kind === 'block' ? { kind: 'block', block: blocks.get(operand.block)! } : operand;
   };
 
   const instructions = new Array<Instruction>(nextInstructionId);

@@ -10,7 +10,7 @@ import { copiesOf } from './copies.ts';
 import { divergenceChain, uniformitySubject } from './divergence.ts';
 import { exportsOf } from './exports/stage-exports.ts';
 import { historyOf } from './history.ts';
-import { irListingOf, listingOf } from './listing.ts';
+import { byInstruction, irListingOf, listingOf } from './listing.ts';
 import { courseOf } from './pass-figures.ts';
 import type { Course } from './pass-figures.ts';
 import { StageRuns } from './stage-runs.ts';
@@ -173,11 +173,7 @@ function markChanges(
   after: Listing,
   renamed = (text: string) => text,
 ): Link[] {
-  const [old, current] = [before, after].map(({ rows }) => {
-    const texts = new Array<string>(rows.reduce((count, { id = 0 }) => Math.max(count, id + 1), 0));
-    for (const { id, text } of rows) if (id !== undefined) texts[id] = text;
-    return texts;
-  });
+  const [old, current] = [before, after].map(({ rows }) => byInstruction(rows, ({ text }) => text));
   return links.map((link) =>
     link.kind === 'same' && old[link.before!] !== renamed(current[link.after!]) ? { ...link, kind: 'changed' } : link,
   );

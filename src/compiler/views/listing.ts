@@ -84,6 +84,15 @@ export function listingOf(
   return source ? { ...listing, source } : listing;
 }
 
+/** Something of each instruction's row, by the instruction's id. */
+export function byInstruction<Item>(rows: readonly Row[], itemOf: (row: Row, index: number) => Item): Item[] {
+  const items = new Array<Item>(rows.reduce((count, { id = 0 }) => Math.max(count, id + 1), 0));
+  rows.forEach((row, index) => {
+    if (row.id !== undefined) items[row.id] = itemOf(row, index);
+  });
+  return items;
+}
+
 /** Debug values and the heads of bundles are rows, but no code. */
 export function instructionCountOf(fn: MachineFunction): number {
   return fn.instructions.filter(({ isDebug, opcode }) => !isDebug && opcode !== 'BUNDLE').length;

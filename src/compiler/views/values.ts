@@ -7,6 +7,7 @@ import type { Peak } from '../analysis/pressure.ts';
 import type { Block } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
+import { isRegisterOperand } from '../mir/operands.ts';
 import type { Operand } from '../mir/operands.ts';
 import type { PhysicalRegister, Register, VirtualRegister } from '../mir/registers.ts';
 import { shortName, tuple } from '../target/physical-registers.ts';
@@ -91,7 +92,7 @@ function virtualValues(layout: Layout): ValueView[] {
         rangeOf(register).change(row, rangeOf(register).lanes | liveness.meaningfulLanes(register, lanes));
     }
     for (const operand of instruction.operands) {
-      if (operand.kind !== 'register' || operand.isDef || !operand.register.isVirtual) continue;
+      if (!isRegisterOperand(operand) || operand.isDef || !operand.register.isVirtual) continue;
       const range = rangeOf(operand.register);
       range.useRows = withRow(range.useRows, row);
     }
@@ -132,7 +133,7 @@ interface Pending {
 const isDrawn = (register: Register): register is PhysicalRegister =>
   !register.isVirtual && fileOf(register) !== undefined;
 
-const namesDrawn = (operand: Operand): boolean => operand.kind === 'register' && isDrawn(operand.register);
+const namesDrawn = (operand: Operand): boolean => isRegisterOperand(operand) && isDrawn(operand.register);
 
 /** The drawn registers, but for those that are part of another. */
 function widestOf(registers: readonly Register[]): PhysicalRegister[] {
