@@ -4,13 +4,12 @@ import * as v from 'valibot';
 import { STAGE_KEYS } from '../compiler/driver/stage-names.ts';
 import { hasSeveralBanners } from '../compiler/syntax/log/recognise.ts';
 import { GPUS } from '../compiler/target/gpus.ts';
+import { FOLDING_PANES, PANELS } from '../link/arrangement.ts';
 import { BANK_SELECTORS } from '../link/permalink.ts';
 import { parseSelection, stageKey } from '../link/selection.ts';
 import { LIMITS } from './limits.ts';
 
 export const LESSON_VERSION = 2;
-
-export const PANELS = ['registers', 'waves', 'graph', 'run', 'passes'] as const;
 
 function text(limit: number): v.GenericSchema<string> {
   return v.pipe(
@@ -75,6 +74,8 @@ const VIEW_FIELDS = {
   stage: v.optional<v.GenericSchema<string>>(Stage),
   compare: v.optional(v.picklist(COMPARISONS, 'must be a GPU, classic or uniformity')),
   panel: v.optional(word(PANELS)),
+  panes: v.optional(list(word(FOLDING_PANES), 1, FOLDING_PANES.length)),
+  show: v.optional(Line),
   line: v.optional(WholeNumber),
   sel: v.optional(
     v.pipe(

@@ -2,13 +2,14 @@
 import { compile } from '../compiler/views/compile.ts';
 import type { Listing } from '../compiler/views/types.ts';
 import { EXAMPLES, LISTED_EXAMPLES, loadExample } from '../examples/index.ts';
-import { decodeOptions, type ViewOptions } from '../link/permalink.ts';
+import { decodeArrangement, FOLDING_PANES } from '../link/arrangement.ts';
+import { decodeOptions } from '../link/permalink.ts';
 import { oneOf, type Selection } from '../link/selection.ts';
 import { markAnswer } from './marking.ts';
 import { viewLinksIn } from './markup.ts';
 import type { CodeStep, Lesson, SearchStep, Step } from './schema.ts';
-import { COMPARISONS, GPU_NAMES, isExercise, isSearch, PANELS } from './schema.ts';
-import { optionsOf } from './step-view.ts';
+import { COMPARISONS, GPU_NAMES, isExercise, isSearch } from './schema.ts';
+import { optionsOf, type Showing, showingOf } from './step-view.ts';
 
 /** What would go wrong for a student, a sentence each. */
 export async function faultsOf({ steps }: Lesson): Promise<string[]> {
@@ -44,33 +45,29 @@ export function linksOf({ text, predict, exercise }: Step): string[] {
 }
 
 function viewFaults(step: Step, source: string): string[] {
-  const views = [optionsOf(step), ...(step.predict?.reveal ? [optionsOf(step, true)] : [])];
-  const faults = views.flatMap((view) => showingFaults(step, source, view));
+  const states = step.predict?.reveal ? [false, true] : [false];
+  const faults = states.flatMap((isRevealed) => showingFaults(step, source, showingOf(step, isRevealed)));
   if (faults.length > 0) return faults;
   return linksOf(step).flatMap((query) => {
-    const misread = parameterFaults(query);
-    const view = { ...views.at(-1), selection: undefined, ...decodeOptions(query) };
-    const found = misread.length > 0 ? misread : showingFaults(step, source, view);
+    const misread = [...new URLSearchParams(query)].filter(([key, value]) => !isRead(key, value));
+    const found =
+      misread.length > 0
+        ? misread.map(([key, value]) => `MIRscope has no ${key} “${value}”.`)
+        : showingFaults(step, source, showingOf(step, true, query));
     return found.map((fault) => `in the link #${query}, ${fault}`);
   });
 }
 
 /** The page passes over a parameter that it cannot read, so the link would do less than its text says. */
-function parameterFaults(query: string): string[] {
-  return [...new URLSearchParams(query)].flatMap(([key, value]) => {
-    const words = new Map<string, readonly string[]>([
-      ['cpu', GPU_NAMES],
-      ['compare', COMPARISONS],
-      ['panel', PANELS],
-    ]).get(key);
-    const isRead = words
-      ? oneOf(words, value) !== undefined
-      : Object.keys(decodeOptions(new URLSearchParams({ [key]: value }).toString())).length > 0;
-    return isRead || (key === 'compare' && value === '') ? [] : [`MIRscope has no ${key} “${value}”.`];
-  });
+function isRead(key: string, value: string): boolean {
+  if (key === 'show' || (value === '' && (key === 'compare' || key === 'fold'))) return true;
+  if (key === 'fold') return value.split(',').every((pane) => oneOf(FOLDING_PANES, pane));
+  if (key === 'cpu' || key === 'compare') return (key === 'cpu' ? GPU_NAMES : COMPARISONS).includes(value);
+  const query = new URLSearchParams({ [key]: value }).toString();
+  return Object.keys({ ...decodeOptions(query), ...decodeArrangement(query) }).length > 0;
 }
 
-function showingFaults({ exercise }: Step, source: string, options: ViewOptions): string[] {
+function showingFaults({ exercise }: Step, source: string, { options, sought }: Showing): string[] {
   const { stage, base, step, compare, selection, ...request } = options;
   if (selection?.kind === 'line' && !source.split('\n')[selection.line - 1]?.trim())
     return [`its source has no code at line ${selection.line}.`];
@@ -83,9 +80,12 @@ function showingFaults({ exercise }: Step, source: string, options: ViewOptions)
   const lacking = [stage, base].find((key) => key && !stages.some(({ id }) => id === key));
   if (lacking) return [`its source does not go through the stage “${lacking}”.`];
   const shown = stage ?? suggestedStage;
-  if (!selection || !shown) return [];
+  if (!shown || !(selection ?? sought)) return [];
   const { before, after } = compilation.view(shown);
-  return selectionFaults(selection, [before, after]);
+  // The second side of a comparison is another compilation.
+  if (sought && !compare && ![...before.rows, ...after.rows].some(({ text }) => text.includes(sought)))
+    return [`no row on show has “${sought}”.`];
+  return selection ? selectionFaults(selection, [before, after]) : [];
 }
 
 function selectionFaults(selection: Selection, listings: readonly Listing[]): string[] {

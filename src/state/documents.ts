@@ -27,9 +27,10 @@ export function openExample(id: string, options = {}): void {
   withProgress(`Fetching “${origin.title}”`, () => loadExample(id)).then(
     (kernel) => {
       if (!isAwaited()) return;
-      openDocument(origin, kernel.source, options);
+      const { options: latest, selection } = useStore.getState();
+      openDocument(origin, kernel.source, { ...latest, selection });
       supplySources([kernel.file]);
-      if (!isRecording(id)) pickFile(null);
+      if (!isRecording(id) && selection?.kind !== 'source') pickFile(null);
     },
     (error: unknown) =>
       isAwaited() &&

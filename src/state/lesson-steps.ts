@@ -1,17 +1,16 @@
 // Keeps the playground in step with the lesson on show.
 import { create } from 'zustand';
-import { editableSource, PANELS, type Step } from '../lessons/schema.ts';
-import { optionsOf, viewOf } from '../lessons/step-view.ts';
+import { editableSource, type Step } from '../lessons/schema.ts';
+import { type Showing, showingOf } from '../lessons/step-view.ts';
 import type { LessonLink } from '../link/lesson-link.ts';
-import { decodeOptions, type ViewOptions } from '../link/permalink.ts';
-import { oneOf } from '../link/selection.ts';
+import { arrange, arrangementOf, bringIntoView } from './arrangement.ts';
 import { openDraft, openExample } from './documents.ts';
 import { useShelf } from './draft-shelf.ts';
 import { type Entry, entryAt, startLibrary } from './lesson-library.ts';
 import { goToLesson, useLessonPlace } from './lesson-place.ts';
 import { saveWork, startProgress, useProgress, workKey } from './lesson-progress.ts';
 import { dismiss, messageOf, notify } from './notices.ts';
-import { editSource, openDocument, type Origin, type Panel, showPanel, type State, useStore } from './store.ts';
+import { editSource, openDocument, type Origin, type State, useStore } from './store.ts';
 
 export interface OpenStep extends Entry {
   readonly step: Step;
@@ -76,50 +75,51 @@ function sourceOf(open: OpenStep): string {
 }
 
 /** A step opens as it was left, with its prediction revealed or not. */
-function shownFor(open: OpenStep): ViewOptions & { readonly panel: Panel } {
-  const isRevealed = useProgress.getState().work[open.key]?.choice !== undefined;
-  const { selection, ...options } = optionsOf(open.step, isRevealed);
+function shownFor(open: OpenStep, query = ''): Showing {
+  const showing = showingOf(open.step, useProgress.getState().work[open.key]?.choice !== undefined, query);
   // An edit may have moved the line.
-  const isStale = selection?.kind === 'line' && editsTo(open) !== undefined;
-  const { panel = 'registers' } = viewOf(open.step, isRevealed);
-  return { ...options, selection: isStale ? undefined : selection, panel };
+  const isStale = showing.options.selection?.kind === 'line' && editsTo(open) !== undefined && !query.includes('sel=');
+  return isStale ? { ...showing, options: { ...showing.options, selection: undefined } } : showing;
+}
+
+function layOut({ arrangement, sought }: Showing): void {
+  arrange(arrangement);
+  bringIntoView(sought ? { text: sought } : undefined);
 }
 
 export function showCode(open: OpenStep): void {
   if (!stepOnShow()) setAside = useStore.getState();
   const { key, step } = open;
-  const { panel, ...options } = shownFor(open);
+  const showing = shownFor(open);
   const kind = editableSource(step) ? 'lesson' : 'link';
-  if (step.example) openExample(step.example, options);
-  else openDocument({ kind, id: key, title: `Lesson: ${step.title}` }, sourceOf(open), options);
+  if (step.example) openExample(step.example, showing.options);
+  else openDocument({ kind, id: key, title: `Lesson: ${step.title}` }, sourceOf(open), showing.options);
   useLessons.setState({ opened: { open, origin: useStore.getState().origin } });
-  showPanel(panel);
+  layOut(showing);
 }
 
 function giveEditorBack(): void {
   if (!stepOnShow() || !setAside) return;
-  const { origin, source, options, panel } = setAside;
+  const { origin, source, options } = setAside;
   // Another tab may have gone on with the draft meanwhile.
   const draft = origin.kind === 'draft' && useShelf.getState().drafts.find(({ id }) => id === origin.id);
   if (draft) openDraft(draft);
+  else if (origin.kind === 'example') openExample(origin.id, options);
   else openDocument(origin, source, options);
-  showPanel(panel);
+  arrange({ ...arrangementOf(setAside), panel: setAside.panel, filled: undefined });
 }
 
 function bringBack(open: OpenStep): void {
   if (stepOnShow()?.key !== open.key) showCode(open);
 }
 
-/** Shows the step's own view, changed by the parameters of a permalink, and by `panel`. */
+/** Shows the step's own view, changed by the parameters of one of its links. */
 export function showView(open: OpenStep, query = ''): void {
   bringBack(open);
-  const { panel, ...own } = shownFor(open);
-  const { selection, ...options }: ViewOptions = { ...own, ...decodeOptions(query) };
-  useStore.setState({
-    options,
-    selection,
-    panel: oneOf(PANELS, new URLSearchParams(query).get('panel') ?? '') ?? panel,
-  });
+  const showing = shownFor(open, query);
+  const { selection, ...options } = showing.options;
+  useStore.setState({ options, selection });
+  layOut(showing);
 }
 
 export function predict(open: OpenStep, choice: number): void {
