@@ -13,6 +13,7 @@ import type { Code } from './code.ts';
 import combineCode from './combine.on-demand.ts';
 import type { StageEntry } from './entries.ts';
 import irCode from './ir.on-demand.ts';
+import scheduleCode from './schedule.on-demand.ts';
 
 const OPTIMIZING = { optimizes: true };
 
@@ -133,6 +134,16 @@ export const TABLE: readonly StageEntry[] = [
     isDueFor: needsSelection,
     assumes: ['legalized', 'regBankSelected'],
     llcStop: '-stop-after=instruction-select',
+  },
+  {
+    id: 'schedule',
+    label: 'Schedule',
+    purpose: 'MIRscope’s own scheduler, not LLVM’s: reorders instructions so that fewer registers are live at once.',
+    author: 'ours',
+    language: 'mir',
+    passes: [{ name: 'schedule', code: () => scheduleCode().schedule, only: OPTIMIZING }],
+    isDueFor: (fn) => fn.properties.isSSA && fn.registers.some(({ definition }) => definition),
+    hidesWhenIdle: true,
   },
   {
     id: 'allocate',

@@ -1,5 +1,7 @@
 import type { IrGlobal } from '../ir/global.ts';
+import type { IrInstruction } from '../ir/instruction.ts';
 import type { IrModule } from '../ir/module.ts';
+import type { IrArgument } from '../ir/values.ts';
 import type { PhysicalRegister } from './registers.ts';
 
 export interface FunctionProperties {
@@ -78,6 +80,7 @@ export interface IrValue {
   /** An instruction with `!amdgpu.uniform`. */
   readonly isMarkedUniform: boolean;
   readonly global?: IrGlobal;
+  readonly local?: IrArgument | IrInstruction;
 }
 
 /** What the embedded LLVM IR module says of a function. */

@@ -8,7 +8,7 @@ import { infoOf, perOpcode } from './opcodes.ts';
 const ASSEMBLY_EFFECTS = { mayLoad: 8n, mayStore: 16n } as const;
 
 /** These do nothing that the descriptors mention, yet must stay. */
-const isMarker = perOpcode((name) =>
+export const isMarker = perOpcode((name) =>
   /^(DBG_|LIFETIME_|LOCAL_ESCAPE$|FAKE_USE$|CFI_INSTRUCTION$|(EH|GC|ANNOTATION)_LABEL$|INLINEASM)/.test(name),
 );
 
@@ -25,7 +25,7 @@ function mayStore(instruction: Instruction): boolean {
   return hasEffect(instruction, 'mayStore');
 }
 
-function mayRaiseFPException(instruction: Instruction): boolean {
+export function mayRaiseFPException(instruction: Instruction): boolean {
   return infoOf(instruction).mayRaiseFPException && !instruction.has('nofpexcept');
 }
 
@@ -43,7 +43,7 @@ export function firstTerminator(block: Block): Instruction | undefined {
 }
 
 /** A volatile or ordered access, or one that has no memory operand to say otherwise. */
-function hasOrderedAccess(instruction: Instruction): boolean {
+export function hasOrderedAccess(instruction: Instruction): boolean {
   if (!mayLoad(instruction) && !mayStore(instruction)) return false;
   const { memory } = instruction;
   return (

@@ -1,7 +1,8 @@
 // Marks what is uniform, for the stages that choose between scalar and vector instructions.
 import { intrinsicOf, memoryEffectsOf } from '../../analysis/ir-calls.ts';
+import { mayOverlap, originsOf } from '../../analysis/ir-origins.ts';
+import type { Origin } from '../../analysis/ir-origins.ts';
 import type { IrBlock } from '../../ir/block.ts';
-import type { IrDefinition } from '../../ir/definition.ts';
 import type { IrInstruction } from '../../ir/instruction.ts';
 import { addressSpaceOf } from '../../ir/types.ts';
 import type { IrValue } from '../../ir/values.ts';
@@ -18,39 +19,6 @@ const NOT_CLOBBERED = 'amdgpu.noclobber';
 const ONLY_ORDERS =
   /^llvm\.(assume|lifetime|experimental\.noalias|amdgcn\.(if|else|loop|end\.cf|(s|wave|sched|sched\.group)\.barrier|iglp\.opt))\b/;
 const OTHER_MEMORY: readonly (number | undefined)[] = [AddressSpace.local, AddressSpace.region, AddressSpace.private];
-const MOST_STEPS_BACK = 64;
-
-/** What an address points into: an argument, a variable, or one of these. */
-type Origin = IrValue | 'an argument' | 'anything';
-
-function originsOf(address: IrValue): Origin[] {
-  const origins: Origin[] = [];
-  const seen = new Set([address]);
-  for (const value of seen) {
-    if (seen.size > MOST_STEPS_BACK) return ['anything'];
-    if (value.kind === 'argument' || (value.kind === 'global' && value.role === 'variable')) origins.push(value);
-    else if (value.kind !== 'instruction' && value.kind !== 'expression') {
-      if (value.kind !== 'poison') origins.push('anything');
-    } else if (['getelementptr', 'addrspacecast', 'bitcast'].includes(value.opcode)) seen.add(value.operands[0]);
-    else if (value.opcode === 'phi') for (const input of value.operands) seen.add(input);
-    else if (value.opcode === 'select') seen.add(value.operands[1]).add(value.operands[2]);
-    else origins.push(value.opcode === 'load' && isInKernelSegment(value.operands[0]) ? 'an argument' : 'anything');
-  }
-  return origins;
-}
-
-function isInKernelSegment(address: IrValue): boolean {
-  const base = address.kind === 'instruction' && address.opcode === 'getelementptr' ? address.operands[0] : address;
-  return base.kind === 'instruction' && intrinsicOf(base)?.name === 'llvm.amdgcn.kernarg.segment.ptr';
-}
-
-function mayOverlap(definition: IrDefinition, a: Origin, b: Origin): boolean {
-  if (a === b || a === 'anything' || b === 'anything') return true;
-  const isAlone = (origin: Origin): boolean =>
-    typeof origin === 'object' && origin.kind === 'argument' && definition.attributesOf(origin).has('noalias');
-  const isVariable = (origin: Origin): boolean => typeof origin === 'object' && origin.kind === 'global';
-  return !isAlone(a) && !isAlone(b) && !(isVariable(a) && isVariable(b));
-}
 
 /** The global memory that it may write. */
 function writtenBy(instruction: IrInstruction): Origin[] {
@@ -114,7 +82,7 @@ function markLoad(editor: Editor, load: IrInstruction, written: ReadonlySet<Orig
   const space = addressSpaceOf(address.type);
   const unmarked = address.kind === 'instruction' && !address.attached(UNIFORM) ? address : undefined;
   const isOverwritten = (origin: Origin): boolean =>
-    [...written!].some((other) => mayOverlap(editor.definition, origin, other));
+    [...written!].some((other) => mayOverlap(editor.definition.symbol, origin, other));
   const isFresh = space === AddressSpace.global && !!written && !originsOf(address).some(isOverwritten);
   if (OTHER_MEMORY.includes(space) || space === AddressSpace.flat || !(unmarked || isFresh)) return;
   const why = (): string =>

@@ -53,6 +53,7 @@ export function factsOf(definition: IrDefinition): Facts {
       isMarkedUniform: false,
       addressSpace: addressSpaceOf(argument.type),
       isInRegister,
+      local: argument,
     });
   }
   for (const instruction of definition.instructions) {
@@ -64,6 +65,7 @@ export function factsOf(definition: IrDefinition): Facts {
       isInRegister: false,
       addressSpace: addressSpaceOf(instruction.type),
       isMarkedUniform,
+      local: instruction,
     });
   }
   return facts;
