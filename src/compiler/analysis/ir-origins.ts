@@ -33,7 +33,9 @@ function isInKernelSegment(address: IrValue): boolean {
 export function mayOverlap({ signature }: IrGlobal, a: Origin, b: Origin): boolean {
   if (a === b || a === 'anything' || b === 'anything') return true;
   const isAlone = (origin: Origin): boolean =>
-    typeof origin === 'object' && origin.kind === 'argument' && signature.argumentAttributes[origin.index]?.has('noalias');
+    typeof origin === 'object' &&
+    origin.kind === 'argument' &&
+    signature.argumentAttributes[origin.index]?.has('noalias');
   const isVariable = (origin: Origin): boolean => typeof origin === 'object' && origin.kind === 'global';
   return !isAlone(a) && !isAlone(b) && !(isVariable(a) && isVariable(b));
 }

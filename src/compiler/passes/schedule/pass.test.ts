@@ -38,7 +38,8 @@ function scheduled(text, cpu?) {
 const errorsIn = (fn, target) => verifyFunction(fn, target).filter(({ severity }) => severity === 'error');
 
 const verdictOn = (before, after, target) =>
-  Trials.choose(before, target, { count: 4, waves: 0 }).judge(after, { overwritten: true, leftInRegisters: false }).kind;
+  Trials.choose(before, target, { count: 4, waves: 0 }).judge(after, { overwritten: true, leftInRegisters: false })
+    .kind;
 
 const choices = fc.array(fc.nat(1000), { minLength: 60, maxLength: 200, size: 'max' });
 

@@ -102,7 +102,8 @@ function crowdedIn(block: Block, input: PassInput, { liveness, pressure }: Figur
   if (regions.length === 0) return crowded;
   liveness.walkBack(block, (instruction, liveOut) => {
     const region = byEnd.get(instruction);
-    if (region) crowded.push(new Crowded(region, new LiveValues(region, liveOut, liveness), peakOf(region), input, aim));
+    if (region)
+      crowded.push(new Crowded(region, new LiveValues(region, liveOut, liveness), peakOf(region), input, aim));
   });
   return crowded.reverse();
 }

@@ -54,7 +54,8 @@ export function tangledProgram(choices: readonly number[], name = 'generated'): 
     () => addVector(`FLAT_LOAD_DWORD ${pick(pointers)}, ${4 * below(2)}, 0, ${flat('load')}`),
     () => addVector(`DS_READ_B32_gfx9 ${shared}, ${4 * below(2)}, 0, ${access('load', 3)}`),
     () => addVector(`BUFFER_LOAD_DWORD_OFFEN ${slot(4 * below(2), 'load (s32) from')}`),
-    () => lines.push(`GLOBAL_STORE_DWORD ${pick(pointers)}, ${pick(vectors)}, ${4 * below(2)}, 0, ${access('store', 1)}`),
+    () =>
+      lines.push(`GLOBAL_STORE_DWORD ${pick(pointers)}, ${pick(vectors)}, ${4 * below(2)}, 0, ${access('store', 1)}`),
     () => lines.push(`FLAT_STORE_DWORD ${pick(pointers)}, ${pick(vectors)}, ${4 * below(2)}, 0, ${flat('store')}`),
     () => lines.push(`DS_WRITE_B32_gfx9 ${shared}, ${pick(vectors)}, ${4 * below(2)}, 0, ${access('store', 3)}`),
     () => storeInSlot(4 * below(2)),
@@ -71,7 +72,10 @@ export function tangledProgram(choices: readonly number[], name = 'generated'): 
     setLane,
     () => addScalar('S_MOV_B32 $m0'),
     () => {
-      const saved = define('sreg_64', 'S_AND_SAVEEXEC_B64 5, implicit-def $exec, implicit-def dead $scc, implicit $exec');
+      const saved = define(
+        'sreg_64',
+        'S_AND_SAVEEXEC_B64 5, implicit-def $exec, implicit-def dead $scc, implicit $exec',
+      );
       lines.push(`GLOBAL_STORE_DWORD ${pick(pointers)}, ${pick(vectors)}, 8, 0, ${access('store', 1)}`);
       lines.push(`$exec = S_MOV_B64 ${saved}`);
       compare();
