@@ -12,6 +12,7 @@ import { selectInstructions } from '../passes/select/pass.ts';
 import type { Code } from './code.ts';
 import combineCode from './combine.on-demand.ts';
 import type { StageEntry } from './entries.ts';
+import foldCode from './fold.on-demand.ts';
 import irCode from './ir.on-demand.ts';
 import scheduleCode from './schedule.on-demand.ts';
 
@@ -136,13 +137,23 @@ export const TABLE: readonly StageEntry[] = [
     llcStop: '-stop-after=instruction-select',
   },
   {
+    id: 'fold',
+    label: 'Fold',
+    purpose: 'MIRscope’s own pass, not LLVM’s: folds copies and constants into operands, and drops repeated work.',
+    author: 'ours',
+    language: 'mir',
+    passes: [{ name: 'fold', code: () => foldCode().fold, only: OPTIMIZING }],
+    isDueFor: isSsa,
+    hidesWhenIdle: true,
+  },
+  {
     id: 'schedule',
     label: 'Schedule',
     purpose: 'MIRscope’s own scheduler, not LLVM’s: reorders instructions so that fewer registers are live at once.',
     author: 'ours',
     language: 'mir',
     passes: [{ name: 'schedule', code: () => scheduleCode().schedule, only: OPTIMIZING }],
-    isDueFor: (fn) => fn.properties.isSSA && fn.registers.some(({ definition }) => definition),
+    isDueFor: isSsa,
     hidesWhenIdle: true,
   },
   {
@@ -173,6 +184,10 @@ function preparingNote(input: Code): string | undefined {
     "MIRscope's own pass prepared this IR for translation, so llc's code may differ. " +
     'For the same code, give it the output of llc -global-isel -stop-before=irtranslator'
   );
+}
+
+function isSsa(fn: MachineFunction): boolean {
+  return fn.properties.isSSA && fn.registers.some(({ definition }) => definition);
 }
 
 function needsLegalizing(fn: MachineFunction): boolean {

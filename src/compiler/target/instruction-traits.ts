@@ -60,6 +60,11 @@ export function isTriviallyDead(instruction: Instruction): boolean {
     if (!isRegisterOperand(operand) || !operand.isDef) continue;
     if (!operand.register.isVirtual || operand.register.useCount > 0) return false;
   }
+  return hasOnlyResults(instruction);
+}
+
+/** It does nothing but write its registers, though it may read memory. */
+export function hasOnlyResults(instruction: Instruction): boolean {
   const info = infoOf(instruction);
   if (info.isCall || info.isTerminator || info.mayStore || info.hasSideEffects) return false;
   return !isMarker(instruction) && !hasOrderedAccess(instruction) && !mayRaiseFPException(instruction);

@@ -1,0 +1,51 @@
+// What instructions do to physical registers, which have no lists of definitions and readers.
+import type { Instruction } from '../../mir/instruction.ts';
+import { isRegisterOperand } from '../../mir/operands.ts';
+import type { RegisterOperand } from '../../mir/operands.ts';
+
+/** A search along a block gives up after this many instructions, which keeps the pass linear. */
+export const SEARCH_LIMIT = 64;
+
+function names({ operands }: Instruction, file: string, isDef: boolean): boolean {
+  return operands.some(
+    (each) =>
+      isRegisterOperand(each) && each.isDef === isDef && !each.register.isVirtual && each.register.file === file,
+  );
+}
+
+export function writesFile(instruction: Instruction, file: string): boolean {
+  return names(instruction, file, true);
+}
+
+export function readsFile(instruction: Instruction, file: string): boolean {
+  return names(instruction, file, false);
+}
+
+/** Calls and inline assembly need not list all that they write. */
+export function mayClobber(instruction: Instruction, file: string): boolean {
+  return instruction.description.isCall || instruction.opcode.startsWith('INLINEASM') || writesFile(instruction, file);
+}
+
+/** The nearest instructions of the block on one side, leaving out debug ones so that they change no code. */
+export function* neighboursOf(instruction: Instruction, side: 'previous' | 'next'): Generator<Instruction, void> {
+  let count = 0;
+  for (let each = instruction[side]; each && count < SEARCH_LIMIT; each = each[side]) {
+    if (each.isDebug) continue;
+    count++;
+    yield each;
+  }
+}
+
+/** Whether nothing reads what the instruction writes to this physical register. */
+export function isUnread(instruction: Instruction, { register, isDead }: RegisterOperand): boolean {
+  if (register.isVirtual || register.file === 'exec' || register.file === 'mode') return false;
+  if (isDead || register.file !== 'scc') return isDead;
+  let last = instruction;
+  for (last of neighboursOf(instruction, 'next')) {
+    if (readsFile(last, 'scc')) return false;
+    if (writesFile(last, 'scc')) return true;
+  }
+  const { successors, parent } = instruction.block!;
+  const isHandedOn = successors.some(({ liveIns }) => liveIns.some((liveIn) => liveIn.register === register));
+  return !last.next && parent.properties.tracksRegLiveness && !isHandedOn;
+}
