@@ -36,12 +36,14 @@ describe('the permalink', () => {
     expect(decodePermalink(`v=1&src=${PACKED}&opt=auto&panel=x&fill=y&fold=z`)).toEqual({ source: SOURCE });
   });
 
-  it.each([true, false, undefined])('keeps Optimize as %s', (optimizes) => {
+  it.each([true, false, 'early', undefined])('keeps Optimize as %s', (optimizes) => {
     expect(decodePermalink(encodePermalink({ source: SOURCE, optimizes })).optimizes).toBe(optimizes);
   });
 
   it.each([
     ['LLVM IR', 'define void @f() {\n  ret void\n}', true],
+    ['a shader with a branch', 'define amdgpu_ps void @f() {\n  br label %body\nbody:\n  ret void\n}', true],
+    ['a shader that the first release translated', 'define amdgpu_ps void @f() {\n  ret void\n}', 'early'],
     ['MIR with its module', '--- |\n  define void @f() { ret void }\n...\n---\nname: f\nbody: |\n  bb.0:\n', false],
   ])('opens %s as before where it does not mention Optimize', (_, source, optimizes) => {
     expect(decodePermalink(encodePermalink({ source }).replace('&opt=auto', '')).optimizes).toBe(optimizes);

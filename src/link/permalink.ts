@@ -7,6 +7,17 @@ import { formatSelection, oneOf, parseSelection, type Selection, stageKey, whole
 
 const VERSION = 1;
 
+/** The first release translated only shaders of one block, with a few kinds of instruction. */
+const SHADER = /^[^@]*\bamdgpu_[cpvghle]s\b/;
+const LATER_INSTRUCTION =
+  /(?:^|\s)(?:br|switch)\s|=\s+(?!(?:\w*tail\s+)?call\b|f(?:add|sub|mul|pext|ptrunc)\b|bitcast\b|extract|insertelement\b)[a-z]/;
+
+const SWITCH_VALUES = [
+  ['1', true],
+  ['0', false],
+  ['early', 'early'],
+] as const;
+
 export const BANK_SELECTORS = ['classic', 'uniformity'] as const satisfies readonly BankSelector[];
 
 /** How the source is compiled and what is on show. Whatever is left out follows from the source. */
@@ -19,6 +30,8 @@ export interface ViewOptions extends Omit<CompileRequest, 'source'> {
   /** A second GPU, or a bank selector. */
   readonly compare?: string;
   readonly selection?: Selection;
+  /** `stage`, `step` and `selection` are as the first release numbered LLVM IR, until the worker has migrated them. */
+  readonly hasFirstNumbers?: boolean;
 }
 
 export interface Permalink extends ViewOptions, Arrangement {
@@ -62,16 +75,35 @@ export function encodeStoredOptions(options: ViewOptions): string {
   return [encodeOptions(options), options.optimizes === undefined ? 'opt=auto' : ''].filter(Boolean).join('&');
 }
 
-export function decodeStoredOptions(query: string, source: string): ViewOptions {
-  return {
-    ...(!new URLSearchParams(query).has('opt') && { optimizes: optimizesUnlessSaid(source) }),
-    ...decodeOptions(query),
-  };
+/** The address of an example stays short, unless it has numbers that could be taken for the first release's. */
+export function encodeExampleOptions(options: ViewOptions): string {
+  return hasNumbers(options) ? encodeStoredOptions(options) : encodeOptions(options);
 }
 
-/** For what is stored without the switch: its steps and selections are those of LLVM IR combined, and MIR as it is. */
-export function optimizesUnlessSaid(source: string): boolean {
-  return /^[ \t]*define\b/m.test(source) && !/^(body:|[ \t]*bb\.\d+[.: ])/m.test(source);
+export function decodeExampleOptions(query: string, source: string | undefined): ViewOptions {
+  const options = decodeOptions(query);
+  return source !== undefined && hasNumbers(options) ? decodeStoredOptions(query, source) : options;
+}
+
+const hasNumbers = ({ step, selection }: ViewOptions): boolean => step !== undefined || selection !== undefined;
+
+export function decodeStoredOptions(query: string, source: string): ViewOptions {
+  if (new URLSearchParams(query).has('opt')) return decodeOptions(query);
+  const optimizes = optimizesUnlessSaid(source);
+  return { optimizes, ...(optimizes === 'early' && { hasFirstNumbers: true }), ...decodeOptions(query) };
+}
+
+/** For what is stored without the switch: the passes that the first release ran on it, or all for IR that it declined. */
+export function optimizesUnlessSaid(source: string): NonNullable<ViewOptions['optimizes']> {
+  const isIr = /^[ \t]*define\b/m.test(source) && !/^(body: *\||[ \t]*bb\.\d+[.: ])/m.test(source);
+  if (!isIr) return false;
+  const functions = source.replace(/;.*/g, '').split(/^[ \t]*define\b/m);
+  return functions.slice(1).some(wasTranslatedAtFirst) ? 'early' : true;
+}
+
+function wasTranslatedAtFirst(definition: string): boolean {
+  const [body] = definition.split(/^[ \t]*\}/m, 1);
+  return SHADER.test(body) && !LATER_INSTRUCTION.test(body);
 }
 
 export function encodeOptions(options: ViewOptions): string {
@@ -81,7 +113,7 @@ export function encodeOptions(options: ViewOptions): string {
     fn: options.functionName,
     run: options.runLine,
     banks: options.banks,
-    opt: options.optimizes === undefined ? undefined : Number(options.optimizes),
+    opt: options.hasFirstNumbers ? undefined : SWITCH_VALUES.find(([, value]) => value === options.optimizes)?.[0],
     from: options.from,
     stage: options.stage,
     base: options.base,
@@ -103,7 +135,7 @@ export function decodeOptions(query: string): ViewOptions {
     functionName: given.fn,
     runLine: wholeNumber(given.run),
     banks: oneOf(BANK_SELECTORS, given.banks),
-    optimizes: given.opt === '1' ? true : given.opt === '0' ? false : undefined,
+    optimizes: SWITCH_VALUES.find(([word]) => word === given.opt)?.[1],
     from: oneOf(STAGE_KEYS, given.from),
     stage: stageKey(given.stage),
     base: stageKey(given.base),

@@ -4,7 +4,7 @@ import { EXAMPLES } from '../examples/index.ts';
 import { decodeArrangement, encodeArrangement } from '../link/arrangement.ts';
 import { decodeLessonLink, encodeLessonLink } from '../link/lesson-link.ts';
 import { isOpenedByCommand } from '../link/opened-file.ts';
-import { decodeOptions, decodePermalink, encodeOptions, encodePermalink } from '../link/permalink.ts';
+import { decodeExampleOptions, decodePermalink, encodeExampleOptions, encodePermalink } from '../link/permalink.ts';
 import { isLog } from '../worker/scene.ts';
 import { arrange, arrangementOf } from './arrangement.ts';
 import { saveNow, TAB_DRAFT_KEY } from './autosave.ts';
@@ -106,7 +106,8 @@ function openAddress(query: string): boolean {
     if (link) {
       const { source, embed, panel, filled, folded, ...options } = link;
       openDocument({ kind: 'link', id: '', title: 'Shared link' }, source, options);
-    } else if (example !== null) openExample(example, decodeOptions(query));
+    } else if (example !== null)
+ openExample(example, decodeExampleOptions(query, EXAMPLES.find(({ id }) => id === example)?.source));
     arrange(decodeArrangement(query));
     return true;
   } catch (error) {
@@ -128,7 +129,7 @@ function updateAddress(): void {
     log: () => '',
     link: () => encodePermalink({ source, ...options, selection, ...arrangement }),
     example: () =>
-      [new URLSearchParams({ example: origin.id }), encodeOptions(options), encodeArrangement(arrangement)]
+      [new URLSearchParams({ example: origin.id }), encodeExampleOptions(options), encodeArrangement(arrangement)]
         .filter(Boolean)
         .join('&'),
   };

@@ -78,6 +78,7 @@ async function compileLatest(): Promise<void> {
 async function compile(asked: State): Promise<Partial<State>> {
   const isWanted = (): boolean => !hasNewInput(useStore.getState(), asked);
   const { source } = asked;
+  if (asked.options.hasFirstNumbers) return migrate(asked);
   if (isLongLog(source) && source !== asked.latest?.request.source)
     await withProgress('Finding the passes', (onProgress) => engine.ask((api) => api.indexLog({ source }, onProgress)));
   let scene = await fetchScene(asked);
@@ -95,6 +96,15 @@ async function compile(asked: State): Promise<Partial<State>> {
       scene = await fetchScene(asked, scene.result.suggestedStage);
   }
   return accept(scene, asked);
+}
+
+/** The new options are new input, so they are compiled next. */
+async function migrate(asked: State): Promise<Partial<State>> {
+  const { hasFirstNumbers, ...options } = asked.options;
+  const request = { source: asked.source, ...options, selection: asked.selection };
+  const { selection, ...view } = await withRetry(() => engine.ask((api) => api.migrateView(request)));
+  if (!hasNewInput(useStore.getState(), asked)) useStore.setState({ options: { ...options, ...view }, selection });
+  return {};
 }
 
 function isEditingSlowText({ source, shown, latest }: State): boolean {

@@ -4,6 +4,7 @@ import type { CompileRequest, StageId } from '../compiler/views/types.ts';
 import { markAnswer } from '../lessons/marking.ts';
 import { advanceScene, sketchScene } from './build-scene.ts';
 import { compilationOf } from './compilations.ts';
+import { migrateView } from './first-release.ts';
 import { completion, hover } from './language.ts';
 import { course, excerpt, indexLog, passes } from './logs.ts';
 import { type PackedScene, packScene } from './packed-scene.ts';
@@ -26,6 +27,7 @@ export const api = {
   /** Does the work of a scene that is likely to be asked for next. */
   prepare: (request: SceneRequest): void => void packScene(sketchScene(request)),
   details,
+  migrateView,
   hover,
   completion,
   markAnswer,

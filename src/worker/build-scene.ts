@@ -95,7 +95,7 @@ function progressOf(request: CompileRequest, compare?: string): Progress {
 }
 
 /** The second side of a comparison. */
-function rivalOf(
+export function rivalOf(
   request: CompileRequest,
   compare?: string,
 ): { compilation: Journey; overrides: Partial<CompileRequest> } | undefined {

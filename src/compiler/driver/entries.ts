@@ -12,8 +12,8 @@ export type BankSelector = 'classic' | 'uniformity';
 /** The switches that decide which of the table's passes run. */
 export interface Choices {
   readonly banks: BankSelector;
-  /** The combiners run, as they do in a whole run of llc at any `-O`. */
-  readonly optimizes: boolean;
+  /** The combiners run, as they do in a whole run of llc at any `-O`. With `early`, only passes that are `isEarly` do. */
+  readonly optimizes: boolean | 'early';
 }
 
 /** What views know of a stage, whichever source its timeline has. */
@@ -59,6 +59,8 @@ export interface PassEntry {
   code(): Pass | IrPass | TranslatingPass;
   /** It is in the pipeline only under these choices. */
   readonly only?: Partial<Choices>;
+  /** It optimizes before the legalizer, which is all the optimizing that the first release did. */
+  readonly isEarly?: boolean;
   /** llc sets this property even when the pass fails. */
   readonly sets?: keyof FunctionProperties;
   /** It also runs on a function that is marked `failedISel`. */

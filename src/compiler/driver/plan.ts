@@ -106,7 +106,8 @@ function askedPasses(code: Code, flags: Flags): Requested[] {
   });
 }
 
-function fits({ only = {} }: StagePass, choices: Choices): boolean {
+function fits({ only = {}, isEarly }: StagePass, choices: Choices): boolean {
+  if (isEarly && choices.optimizes === 'early') return true;
   return Object.entries(only).every(([choice, value]) => choices[choice as keyof Choices] === value);
 }
 

@@ -53,8 +53,8 @@ export const TABLE: readonly StageEntry[] = [
     author: 'equals llc',
     language: 'mir',
     passes: [
-      { name: 'amdgpu-prelegalizer-combiner', code: () => combineCode().beforeLegalizer, only: OPTIMIZING },
-      { name: 'localizer', code: () => combineCode().localizer, only: OPTIMIZING },
+      { name: 'amdgpu-prelegalizer-combiner', code: () => combineCode().beforeLegalizer, only: OPTIMIZING, isEarly: true },
+      { name: 'localizer', code: () => combineCode().localizer, only: OPTIMIZING, isEarly: true },
     ],
     isDueFor: needsLegalizing,
     llcStop: '-stop-before=legalizer',

@@ -4,7 +4,7 @@ import { copyOf } from '../driver/code.ts';
 import type { Code } from '../driver/code.ts';
 import { runPasses } from '../driver/run.ts';
 import type { Run } from '../driver/run.ts';
-import { findStage, INPUT } from '../driver/stages.ts';
+import { findStage, INPUT, PASSES } from '../driver/stages.ts';
 import type { Stage, StagePass } from '../driver/stages.ts';
 import { FatalError, NotModelled } from '../rewrite/failures.ts';
 import type { Rewrite, TraceOptions } from '../rewrite/trace.ts';
@@ -116,11 +116,16 @@ function passFlagsOf(passes: readonly StagePass[], from: Snapshot): string[] | u
   if (from.traits.language === 'mir') return [`-run-pass=${passes.map(({ name }) => name).join(',') || 'none'}`];
   // From LLVM IR, llc cannot be told to leave out its combiners.
   const last = passes.at(-1)?.stage;
-  const isWhole = last?.reads === 'ir' || passes.some(({ only }) => only?.optimizes);
+  const isWhole = last?.reads === 'ir' || (!!last && optimizesWholly(passes, last));
   const isUsual = passes.every(({ only }) => only?.banks !== 'uniformity');
   const stop = isWhole && isUsual && last?.llcStop;
   const start = passes[0] && (passes[0].isFirst || from.previous) ? [`-start-before=${passes[0].name}`] : [];
   return stop ? ['-global-isel', ...start, stop] : undefined;
+}
+
+function optimizesWholly(passes: readonly StagePass[], last: Stage): boolean {
+  const due = PASSES.filter(({ only, stage }) => only?.optimizes && passes[0].stage.rank <= stage.rank && stage.rank <= last.rank);
+  return due.length > 0 && due.every(({ name }) => passes.some((pass) => pass.name === name));
 }
 
 /** llc 22 cannot read such code. */

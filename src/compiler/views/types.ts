@@ -3,7 +3,7 @@ import type { CalleeNeeds } from '../analysis/callee-needs.ts';
 import type { Pool, RegisterFile } from '../analysis/pressure.ts';
 import type { Spill } from '../analysis/spills.ts';
 import type { Waves } from '../analysis/waves.ts';
-import type { BankSelector, StageTraits } from '../driver/entries.ts';
+import type { BankSelector, Choices, StageTraits } from '../driver/entries.ts';
 import type { Bank } from '../mir/registers.ts';
 import type { Candidate } from '../rewrite/explanation.ts';
 import type { OutlineChange, Rewrite } from '../rewrite/trace.ts';
@@ -28,8 +28,8 @@ export interface CompileRequest {
   /** An index into `CompileResult.runLines`. */
   readonly runLine?: number;
   readonly banks?: BankSelector;
-  /** Whether the combiners run. Left out, they do for LLVM IR and for MIR that llc wrote. */
-  readonly optimizes?: boolean;
+  /** Whether the combiners run. Left out, they do for LLVM IR and for MIR that llc wrote. `early` is only the first. */
+  readonly optimizes?: Choices['optimizes'];
   /** The first stage to run. */
   readonly from?: StageId;
 }
@@ -49,7 +49,7 @@ export interface Settings {
   readonly functionName: string | undefined;
   readonly runLine: number | undefined;
   readonly banks: BankSelector;
-  readonly optimizes: boolean;
+  readonly optimizes: Choices['optimizes'];
   readonly from: StageId | undefined;
 }
 

@@ -1,0 +1,3 @@
+import { numberingOf } from './numbering.ts';
+
+export default (): typeof numberingOf => numberingOf;
