@@ -1,5 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { inflateSync } from 'node:zlib';
-import { encodePermalink } from '../src/link/index.ts';
+import { decodePermalink, encodePermalink, packText } from '../src/link/index.ts';
 import { expect, Playground, test } from './playground.ts';
 import { FMA, mir, OVERLAPPING_COPY } from './sources.ts';
 
@@ -108,4 +109,27 @@ test('Export says when a function is too long for Compiler Explorer', async ({ p
   await playground.button('Export').click();
   await expect(page.getByText('too long for a link to Compiler Explorer')).toBeVisible();
   await expect(page.getByRole('link', { name: 'Open in Compiler Explorer' })).toHaveCount(0);
+});
+
+test('the first release’s links and lessons of LLVM IR open on the same rewrite', async ({ playground, page }) => {
+  const { link } = JSON.parse(readFileSync('src/worker/fixtures/first-release-links.json', 'utf8'))[0];
+  await playground.open(`${link}&stage=translate&step=17`);
+  await expect(playground.currentStage).toContainText('Combine');
+  await expect(playground.rows('after', 'G_FADD')).toHaveClass(/is-primary/);
+  await expect(page.getByRole('checkbox', { name: 'Optimize' })).toBeChecked({ indeterminate: true });
+  await expect(page).toHaveURL(/opt=early&stage=combine/);
+
+  const lesson = {
+    mirscopeLesson: 1,
+    id: 'tint',
+    title: 'Tint',
+    steps: [
+      { id: 'one', title: 'One', text: '[The sum](#stage=translate&step=17)', source: decodePermalink(link)!.source },
+    ],
+  };
+  await playground.open(`lessonsrc=${packText(JSON.stringify(lesson))}`);
+  await expect(playground.currentStage).not.toContainText('Combine');
+  await page.getByText('The sum', { exact: true }).click();
+  await expect(playground.currentStage).toContainText('Combine');
+  await expect(playground.rows('after', 'G_FADD')).toHaveClass(/is-primary/);
 });

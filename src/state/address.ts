@@ -107,7 +107,7 @@ function openAddress(query: string): boolean {
       const { source, embed, panel, filled, folded, ...options } = link;
       openDocument({ kind: 'link', id: '', title: 'Shared link' }, source, options);
     } else if (example !== null)
- openExample(example, decodeExampleOptions(query, EXAMPLES.find(({ id }) => id === example)?.source));
+      openExample(example, decodeExampleOptions(query, EXAMPLES.find(({ id }) => id === example)?.source));
     arrange(decodeArrangement(query));
     return true;
   } catch (error) {

@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import { editableSource, type Step } from '../lessons/schema.ts';
 import { type Showing, showingOf } from '../lessons/step-view.ts';
 import type { LessonLink } from '../link/lesson-link.ts';
+import { decodeStoredOptions } from '../link/permalink.ts';
 import { arrange, arrangementOf, bringIntoView } from './arrangement.ts';
 import { openDraft, openExample } from './documents.ts';
 import { useShelf } from './draft-shelf.ts';
@@ -118,7 +119,9 @@ export function showView(open: OpenStep, query = ''): void {
   bringBack(open);
   const showing = shownFor(open, query);
   const { selection, ...options } = showing.options;
-  useStore.setState({ options, selection });
+  const isOld = open.lesson.mirscopeLesson === '1' && query !== '';
+  const hasFirstNumbers = isOld && decodeStoredOptions(query, sourceOf(open)).hasFirstNumbers;
+  useStore.setState({ options: { ...options, ...(hasFirstNumbers && { hasFirstNumbers }) }, selection });
   layOut(showing);
 }
 

@@ -61,7 +61,9 @@ it('migrates the step of a draft, which stays in the old form until then', () =>
 it('gives llc’s flags only as far as llc runs the same passes', () => {
   const compilation = compilationOf({ source, optimizes: 'early' });
   const flags = ['legalize', 'select'].map((to) => {
-    const [prepared, last] = ['prepare', to].map((key) => compilation.timeline.snapshots.find((each) => each.key === key));
+    const [prepared, last] = ['prepare', to].map((key) =>
+      compilation.timeline.snapshots.find((each) => each.key === key),
+    );
     return compilation.timeline.passFlags(prepared, last)?.at(-1);
   });
   expect(flags).toEqual(['-stop-after=legalizer', undefined]);

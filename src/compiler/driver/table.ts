@@ -53,7 +53,12 @@ export const TABLE: readonly StageEntry[] = [
     author: 'equals llc',
     language: 'mir',
     passes: [
-      { name: 'amdgpu-prelegalizer-combiner', code: () => combineCode().beforeLegalizer, only: OPTIMIZING, isEarly: true },
+      {
+        name: 'amdgpu-prelegalizer-combiner',
+        code: () => combineCode().beforeLegalizer,
+        only: OPTIMIZING,
+        isEarly: true,
+      },
       { name: 'localizer', code: () => combineCode().localizer, only: OPTIMIZING, isEarly: true },
     ],
     isDueFor: needsLegalizing,

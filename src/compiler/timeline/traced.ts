@@ -124,7 +124,9 @@ function passFlagsOf(passes: readonly StagePass[], from: Snapshot): string[] | u
 }
 
 function optimizesWholly(passes: readonly StagePass[], last: Stage): boolean {
-  const due = PASSES.filter(({ only, stage }) => only?.optimizes && passes[0].stage.rank <= stage.rank && stage.rank <= last.rank);
+  const due = PASSES.filter(
+    ({ only, stage }) => only?.optimizes && passes[0].stage.rank <= stage.rank && stage.rank <= last.rank,
+  );
   return due.length > 0 && due.every(({ name }) => passes.some((pass) => pass.name === name));
 }
 

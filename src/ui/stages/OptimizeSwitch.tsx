@@ -14,7 +14,7 @@ export function OptimizeSwitch(): ReactNode {
       <input
         type="checkbox"
         checked={optimizes === true}
- ref={(input) => void (input && (input.indeterminate = isPartly))}
+        ref={(input) => void (input && (input.indeterminate = isPartly))}
         onChange={({ target }) => configure({ optimizes: target.checked })}
       />
       Optimize

@@ -97,7 +97,9 @@ function stepLike(done: readonly Rewrite[], ids: ReadonlyMap<number, number>, co
 function firstOrderOfRegisters(translate: Snapshot): number[] {
   const fn = mirOf(translate.code())!;
   const byId = new Map(fn.instructions.map((instruction) => [instruction.id, instruction]));
-  const steps = translate.trace()!.steps.map(({ rule, created }) => ({ rule, made: created.map((id) => byId.get(id)!) }));
+  const steps = translate
+    .trace()!
+    .steps.map(({ rule, created }) => ({ rule, made: created.map((id) => byId.get(id)!) }));
   const isArgument = ({ rule }: (typeof steps)[number]): boolean => rule.startsWith('translate.argument');
   const received = steps.filter(isArgument);
   const inOrder: Register[] = [
