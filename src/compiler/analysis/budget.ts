@@ -1,5 +1,6 @@
 // How many registers llc lets a function use, and why no more.
 import type { IrFunction } from '../mir/function-info.ts';
+import type { MachineFunction } from '../mir/function.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { launchOf, numbersIn } from './launch.ts';
 import type { Launch } from './launch.ts';
@@ -23,6 +24,13 @@ export function budgetOf(ir: IrFunction, target: Subtarget, usesFlatScratch = fa
     sgpr: scalarAllowance(ir, launch, reserved, target),
     ...splitVectors(ir, vectorAllowance(ir, launch, target), target),
   };
+}
+
+/** What our allocator keeps to: llc's budget, or a lower one that the user has chosen. */
+export function allocationBudgetOf({ ir, info }: MachineFunction, target: Subtarget): Budget {
+  const budget = budgetOf(ir, target, 'flatScratchInit' in info.arguments);
+  const chosen = { registers: target.switches.vgprBudget ?? Infinity, cause: 'the chosen budget' };
+  return { ...budget, vgpr: tightest(budget.vgpr, chosen) };
 }
 
 const quoted = ({ attributes }: IrFunction, name: string): string => `"${name}"="${attributes.get(name)}"`;

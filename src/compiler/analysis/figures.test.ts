@@ -30,16 +30,18 @@ it.each([
     expect(compile({ source, cpu: 'gfx942' }).view(stage).after.waves).toMatchObject({ waves, limits });
 });
 
-it.each([
-  [32, []],
-  [33, ['33 VGPRs, where "amdgpu-num-vgpr"="32" allows 32']],
-])('the page and the command both say whether %i VGPRs pass a budget of 32', (count, overruns) => {
-  const source = holding(count, '"amdgpu-num-vgpr"="32"');
-  for (const stage of ['input', 'allocate', 'expand'] as const)
-    expect(compile({ source, cpu: 'gfx900' }).view(stage).after.overruns).toEqual(overruns);
+it('code that passes its budget says so, until Allocate has spilled', () => {
+  const moves = Array.from({ length: 33 }, (_, index) => `%${index}:vgpr_32 = V_NOT_B32_e32 ${index}, implicit $exec`);
+  const reads = moves.map((_, index) => `S_NOP 0, implicit %${32 - index}`);
+  const compilation = compile({ source: kernel('"amdgpu-num-vgpr"="32"', ...moves, ...reads), cpu: 'gfx900' });
+  expect(compilation.view('input').after.overruns).toEqual(['33 VGPRs, where "amdgpu-num-vgpr"="32" allows 32']);
+  expect(compilation.view('expand').after).toMatchObject({ overruns: [], allocated: { vgpr: 32 }, scratchBytes: 4 });
+});
+
+it('the page and the command both say that a register which the code names passes the budget', () => {
+  const source = kernel('"amdgpu-num-vgpr"="32"', '%0:vgpr_32 = IMPLICIT_DEF', '$vgpr32 = COPY %0');
+  const overrun = '33 VGPRs, where "amdgpu-num-vgpr"="32" allows 32';
+  expect(compile({ source, cpu: 'gfx900' }).view('allocate').after.overruns).toEqual([overrun]);
   const { status, stderr } = llc(['-mcpu=gfx900', '-run-pass=allocate'], source);
-  expect(status).toBe(0);
-  expect(
-    [...stderr.matchAll(/warning: in function 'k', MIRscope's allocator uses (.*?)\. llc/g)].map(([, what]) => what),
-  ).toEqual(overruns);
+  expect([status, stderr]).toEqual([0, expect.stringContaining(`it takes ${overrun}`)]);
 });

@@ -2,7 +2,7 @@
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import type { Subtarget } from '../target/subtarget.ts';
-import { budgetOf } from './budget.ts';
+import { allocationBudgetOf } from './budget.ts';
 import { NO_NEEDS, uncounted } from './callee-needs.ts';
 import type { CalleeNeeds } from './callee-needs.ts';
 import { isCall } from './calls.ts';
@@ -114,7 +114,7 @@ function usesFlatScratch(fn: MachineFunction, { file, isImplicitRead }: SpecialO
 }
 
 function overrunsOf(fn: MachineFunction, needed: RegisterCounts, target: Subtarget): string[] {
-  const budget = budgetOf(fn.ir, target, setsUpFlatScratch(fn));
+  const budget = allocationBudgetOf(fn, target);
   return REGISTER_FILES.filter((file) => needed[file] > budget[file].registers).map((file) => {
     const { registers, cause } = budget[file];
     const count = `${needed[file]} ${file.toUpperCase()}${needed[file] === 1 ? '' : 's'}`;
@@ -126,5 +126,5 @@ function overrunsOf(fn: MachineFunction, needed: RegisterCounts, target: Subtarg
 export function allocationWarning(fn: MachineFunction, target: Subtarget): string | undefined {
   const overruns = overrunsOf(fn, allocatedRegisters(fn), target);
   if (overruns.length === 0) return undefined;
-  return `MIRscope's allocator uses ${overruns.join(', and ')}. llc keeps to that budget, by spilling if it must.`;
+  return `with the registers that the code itself names, it takes ${overruns.join(', and ')}.`;
 }

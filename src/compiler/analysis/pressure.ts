@@ -220,10 +220,13 @@ export function measurePressure(
 /** The highest physical register that is named in each file, plus one. */
 export function allocatedRegisters(fn: MachineFunction, except?: PhysicalRegister): RegisterCounts {
   const counts = { sgpr: 0, vgpr: 0, agpr: 0 };
-  for (const { operands, isDebug } of fn.instructions) {
-    if (isDebug) continue;
-    for (const operand of operands) {
+  // A kernel's spills name the stack pointer, but will be laid out at fixed addresses.
+  const unpaid = fn.info.isEntryFunction ? fn.info.stackPtrOffsetReg : undefined;
+  for (const instruction of fn.instructions) {
+    if (instruction.isDebug) continue;
+    for (const operand of instruction.operands) {
       if (operand.kind !== 'register' || operand.register.isVirtual || operand.register === except) continue;
+      if (operand.register === unpaid && instruction.opcode.startsWith('SI_SPILL_')) continue;
       const file = fileOf(operand.register);
       if (file) counts[file] = Math.max(counts[file], operand.register.first + operand.register.count);
     }

@@ -56,6 +56,7 @@ const VALUE_FLAGS = new Map<string, Reader>([
   ],
   ['denormal-fp-math', (mode) => ({ denormalMode: oneOf('denormal-fp-math', mode, DENORMAL_MODES) })],
   ['denormal-fp-math-f32', (mode) => ({ denormalModeF32: oneOf('denormal-fp-math-f32', mode, DENORMAL_MODES) })],
+  ['vgpr-budget', (count) => ({ vgprBudget: registerCount('vgpr-budget', count) })],
   ['o', (output) => ({ output })],
 ]);
 
@@ -88,6 +89,12 @@ function oneOf<Value extends string>(flag: string, value: string, allowed: reado
 function wholeNumber(flag: string, value: string): number {
   if (/^(0|[1-9]\d{0,5})$/.test(value)) return Number(value);
   throw new UsageError(`-${flag} takes a number, not '${value}'`);
+}
+
+function registerCount(flag: string, value: string): number {
+  const count = wholeNumber(flag, value);
+  if (count > 0) return count;
+  throw new UsageError(`-${flag} takes a number of registers from 1 up, not '${value}'`);
 }
 
 function isOn(flag: string, value: string | undefined): boolean {

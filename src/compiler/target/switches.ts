@@ -12,6 +12,8 @@ export interface Switches {
   /** For a function that lacks the attribute of the same name. */
   readonly denormalMode?: DenormalMode;
   readonly denormalModeF32?: DenormalMode;
+  /** Our own, which llc lacks: Allocate uses no more VGPRs than this. */
+  readonly vgprBudget?: number;
 }
 
 /** As llc takes them. */

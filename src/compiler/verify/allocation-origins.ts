@@ -22,8 +22,17 @@ const halvesIn = ({ register, subRegister }: RegisterOperand): number =>
 
 const isFollowed = (register: Register): boolean => register.isVirtual || cellsOf(register).length > 0;
 
-/** Whether an instruction only hands values on. A copy to another file does more: it fills the active lanes. */
+/** For a move of a constant: the origin of a half-dword of its result, which every move like it shares. */
+export function constantIn({ opcode, operands }: Instruction): ((half: number) => string) | undefined {
+  const [to, from] = operands;
+  if (from?.kind !== 'immediate' || to.kind !== 'register' || !isFollowed(to.register)) return undefined;
+  if (!/^(?:[SV]|AV)_MOV_B(?:32|64)(?:_e\d+|(?:_IMM)?_PSEUDO)?$|^V_ACCVGPR_WRITE_B32/.test(opcode)) return undefined;
+  return (half) => `${opcode} ${from.value} ${half}`;
+}
+
+/** Whether it only hands on values or constants. A copy to another file does more: it fills the active lanes. */
 export function onlyRearranges(instruction: Instruction): boolean {
+  if (constantIn(instruction)) return true;
   if (instruction.opcode !== 'COPY')
     return /^(PHI|REG_SEQUENCE|(INSERT|EXTRACT)_SUBREG|SUBREG_TO_REG|IMPLICIT_DEF)$/.test(instruction.opcode);
   const [to, from] = [instruction.register(0), instruction.register(1)];
@@ -108,6 +117,9 @@ export class Origins {
 
   private rearranged(instruction: Instruction): readonly Origin[] {
     const { opcode, operands } = instruction;
+    const constant = constantIn(instruction);
+    if (constant)
+      return Array.from({ length: halvesIn(instruction.operand(0, 'register')) }, (_, half) => constant(half));
     if (opcode === 'IMPLICIT_DEF') return [];
     if (opcode === 'COPY') return this.readBy(instruction, 1);
     if (opcode === 'EXTRACT_SUBREG') return slice(this.readBy(instruction, 1), indexAt(instruction, 2));

@@ -6,9 +6,10 @@ import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import type { Operand } from '../mir/operands.ts';
 import { opcodeInfo } from '../target/opcodes.ts';
-import { arrivingAt, cellsOf, madeBy, onlyRearranges, Origins } from './allocation-origins.ts';
+import { arrivingAt, cellsOf, constantIn, madeBy, onlyRearranges, Origins } from './allocation-origins.ts';
+import { laneFaults, slotFaults, transferOf } from './allocation-spills.ts';
 
-/** For each half-dword of a physical register, the origins of the values that it is sure to equal. */
+/** For each half-dword of a physical register, a spill slot or a lane, the origins of the values that it is sure to equal. */
 type Contents = Map<string, ReadonlySet<string>>;
 
 const cellsAt = (operand: Operand | undefined): string[] =>
@@ -48,11 +49,15 @@ class AllocationCheck {
       before.instructions.filter((each) => !onlyRearranges(each)).map((each) => [each.id, each]),
     );
     this.twins = new Map(before.blocks.map((block, index) => [block, after.blocks[index]]));
-    this.allCells = new Set(after.instructions.flatMap(({ operands }) => operands.flatMap(cellsAt)));
+    this.allCells = new Set(
+      after.instructions.flatMap((each) => [...each.operands.flatMap(cellsAt), ...(transferOf(each)?.shelter ?? [])]),
+    );
   }
 
   faults(): string[] {
     const faults = this.before.blocks.flatMap((block) => this.faultsOfForm(block));
+    const added = this.after.instructions.filter(({ id }) => !this.originals.has(id));
+    faults.push(...slotFaults(this.after, added), ...laneFaults(this.after, added));
     if (faults.length > 0) return faults;
     for (const [block, contents] of this.contentsOnEntry()) this.run(block, contents, faults);
     return faults;
@@ -66,8 +71,8 @@ class AllocationCheck {
       workIn(instructions) === workIn(block.instructions) ? [] : [`${block} has lost or reordered instructions.`];
     for (const instruction of instructions) {
       const { id, opcode, operands } = instruction;
-      if (!this.originals.has(id) && !['COPY', 'KILL', 'IMPLICIT_DEF'].includes(opcode))
-        faults.push(`${block} has a stray ${opcode}.`);
+      const onlyMoves = /^(COPY|KILL|IMPLICIT_DEF)$/.test(opcode) || transferOf(instruction) || constantIn(instruction);
+      if (!this.originals.has(id) && !onlyMoves) faults.push(`${block} has a stray ${opcode}.`);
       if (operands.some((operand) => operand.kind === 'register' && operand.register.isVirtual)) {
         faults.push(`${opcode} in ${block} still has a virtual register.`);
       }
@@ -112,8 +117,14 @@ class AllocationCheck {
       const original = this.originals.get(instruction.id);
       if (original && !original.isDebug) faults?.push(...this.wrongReads(instruction, original, contents));
       if (instruction.opcode === 'KILL' && !original) continue;
-      const copied =
-        instruction.opcode === 'COPY' ? cellsAt(instruction.operands[1]).map((cell) => contents.get(cell)!) : [];
+      const transfer = original ? undefined : transferOf(instruction);
+      if (transfer) {
+        const { isSave, register, shelter } = transfer;
+        const [from, to] = isSave ? [register, shelter] : [shelter, register];
+        to.forEach((cell, half) => contents.set(cell, contents.get(from[half]) ?? new Set()));
+        continue;
+      }
+      const copied = handedOnBy(instruction, contents);
       instruction.operands.forEach((operand, index) => {
         if (operand.kind !== 'register' || !operand.isDef) return;
         const cells = cellsAt(operand);
@@ -139,6 +150,12 @@ class AllocationCheck {
   }
 }
 
+function handedOnBy(instruction: Instruction, contents: Contents): ReadonlySet<string>[] {
+  const constant = constantIn(instruction);
+  if (constant) return cellsAt(instruction.operands[0]).map((_, half) => new Set([constant(half)]));
+  return instruction.opcode === 'COPY' ? cellsAt(instruction.operands[1]).map((cell) => contents.get(cell)!) : [];
+}
+
 function constraintFaults({ opcode, operands }: Instruction): string[] {
   const described = opcodeInfo(opcode)?.operands ?? [];
   return operands.flatMap((operand, index) => {
@@ -159,7 +176,7 @@ function constraintFaults({ opcode, operands }: Instruction): string[] {
 
 /**
  * The faults of `after`, as sentences. `before` is the same function in SSA form, with the same blocks and
- * instruction ids; only phis, copies and instructions that arrange tuples may have come or gone.
+ * instruction ids; only phis, copies, constants, spills and instructions that arrange tuples may have come or gone.
  */
 export function checkAllocation(before: MachineFunction, after: MachineFunction): string[] {
   return new AllocationCheck(before, after).faults();

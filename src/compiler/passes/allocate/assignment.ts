@@ -10,6 +10,7 @@ import { NotModelled } from '../../rewrite/failures.ts';
 import type { RuleSummary } from '../../rewrite/pass.ts';
 import type { RuleContext } from '../../rewrite/rule.ts';
 import { NO_REGISTER, shortName, subRegisterOf, tuple } from '../../target/physical-registers.ts';
+import type { Fitting } from './fitting.ts';
 import type { Group } from './groups.ts';
 import type { Place } from './placement.ts';
 import { whyPlaced } from './reasons.ts';
@@ -26,12 +27,14 @@ export class Assignment {
   /** Copies that are the only definition of some lanes, though they bring no value to them. */
   private readonly partlyUndefined = new Set<Instruction>();
 
+  private readonly liveness: Liveness;
+
   constructor(
     private readonly context: RuleContext,
-    private readonly liveness: Liveness,
-    places: ReadonlyMap<Group, Place>,
+    private readonly fitting: Fitting,
   ) {
-    for (const [group, place] of places) {
+    this.liveness = fitting.liveness;
+    for (const [group, place] of fitting.places) {
       for (const [member, distance] of group.members) {
         this.homes.set(member, {
           home: registerAt(group.file, place.first + distance, member.registerClass!),
@@ -49,6 +52,7 @@ export class Assignment {
     tracer.rewrite({ rule: 'allocate.live-ins', why }, () => {
       for (const block of fn.blocks.slice(1)) build.outline.setLiveIns(block, this.liveInsOf(block));
       build.outline.setFunctionLiveIns(fn.liveIns.map(({ register }) => ({ register })));
+      this.reserveLaneRegisters();
     });
     const instructions = fn.instructions;
     for (const instruction of instructions) {
@@ -60,6 +64,14 @@ export class Assignment {
     for (const instruction of instructions) this.dropIfNeedless(instruction);
     fn.registers.length = 0;
     fn.hints = new Map();
+  }
+
+  /** This tells llc that their inactive lanes are in use. */
+  private reserveLaneRegisters(): void {
+    const { fn, build } = this.context;
+    const names = this.fitting.lanes.registers.map((register) => this.homes.get(register)!.home.name);
+    const { wwmReservedRegs = [] } = (fn.header.machineFunctionInfo || {}) as { wwmReservedRegs?: string[] };
+    if (names.length > 0) build.outline.editInfo({}, { wwmReservedRegs: [...wwmReservedRegs, ...names] });
   }
 
   private place(register: VirtualRegister): void {

@@ -1,10 +1,11 @@
 // When each dword of each register is live, on one time line through the blocks in layout order.
 import type { Liveness } from '../../analysis/liveness.ts';
+import type { Point } from '../../analysis/pressure.ts';
 import type { Block } from '../../mir/block.ts';
 import type { MachineFunction } from '../../mir/function.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import type { RegisterOperand } from '../../mir/operands.ts';
-import type { Register } from '../../mir/registers.ts';
+import type { Register, VirtualRegister } from '../../mir/registers.ts';
 import { tiesOf } from './isolation.ts';
 import { Timeline } from './timeline.ts';
 import { Values } from './values.ts';
@@ -27,6 +28,37 @@ function* dwordsIn(lanes: number): Generator<number> {
 
 function writeMoment({ opcode }: Instruction, { isEarlyClobber }: RegisterOperand): number {
   return isEarlyClobber || WRITES_EARLY.has(opcode) ? EARLY : WRITE;
+}
+
+/** Where blocks and instructions lie on the time line. The entry to a block takes as long as an instruction. */
+export class Clock {
+  readonly end: number;
+  private readonly points: Point[];
+  private readonly timeById: Int32Array;
+
+  constructor(fn: MachineFunction) {
+    this.points = fn.blocks.flatMap((block) => [block, ...block.instructions]);
+    this.end = MOMENTS * this.points.length;
+    this.timeById = new Int32Array(fn.nextInstructionId);
+    this.points.forEach((point, index) => {
+      if ('opcode' in point) this.timeById[point.id] = MOMENTS * index;
+    });
+  }
+
+  pointAt(time: number): Point {
+    return this.points[Math.min(Math.floor(time / MOMENTS), this.points.length - 1)];
+  }
+
+  instructionsIn(moments: number): number {
+    return moments / MOMENTS;
+  }
+
+  /** The life of a value that exists for this one operand. */
+  spanOf(instruction: Instruction, operand: RegisterOperand): { start: number; end: number } {
+    const time = this.timeById[instruction.id];
+    if (!operand.isDef) return { start: time, end: time + WRITE };
+    return { start: time + writeMoment(instruction, operand), end: time + DONE };
+  }
 }
 
 type Found = [owner: Register, dword: number, start: number, end: number];
@@ -104,8 +136,19 @@ class LifetimeBuilder {
   }
 }
 
-export function findLifetimes(fn: MachineFunction, liveness: Liveness): Lifetimes {
-  const builder = new LifetimeBuilder(liveness, new Values(fn, liveness));
+/** `everlasting` are single registers that share their place with nothing. */
+export function findLifetimes(
+  fn: MachineFunction,
+  liveness: Liveness,
+  everlasting: readonly VirtualRegister[] = [],
+): Lifetimes {
+  const values = new Values(fn, liveness);
+  const builder = new LifetimeBuilder(liveness, values);
   builder.addBlocks(fn.blocks);
+  for (const owner of everlasting) {
+    const timeline = new Timeline();
+    timeline.add({ start: 0, end: Infinity, value: values.of(owner, 0), owner });
+    builder.lifetimes.set(owner, [timeline]);
+  }
   return builder.lifetimes;
 }

@@ -112,7 +112,7 @@ describe('allocate', () => {
     ]);
   });
 
-  it('names the peak and what is live there when registers run out', () => {
+  it('names the instruction that needs more registers than the GPU has', () => {
     const values = ['%0', '%1', '%2', '%3'];
     const lines = [
       ...values.map((value) => `${value}:sgpr_1024 = IMPLICIT_DEF`),
@@ -120,7 +120,7 @@ describe('allocate', () => {
     ];
     const { status, stderr } = llc(['-mcpu=gfx900', '-run-pass=allocate'], fileOf(lines));
     expect(status).toBe(2);
-    expect(stderr).toContain('128 SGPRs are live, and gfx900 has 102. They hold %0 (32), %1 (32), %2 (32), %3 (32)');
+    expect(stderr).toContain('128 are needed at once at S_ENDPGM, and gfx900 allows 102 SGPRs');
   });
 
   it.each([

@@ -8,6 +8,7 @@ import { Timeline } from './timeline.ts';
 
 export interface FileLayout {
   readonly file: RegisterFile;
+  /** How many registers the budget allows. */
   readonly size: number;
   readonly reserved: readonly PhysicalRegister[];
   /** For the physical registers that the function names already. */
@@ -36,17 +37,22 @@ const birthOf = ({ timelines }: Group): number =>
 /** Neither order always wins: going by time is best for single registers, and widest first leaves fewer holes. */
 const ORDERS: readonly ((group: Group) => number)[] = [() => 0, ({ timelines }) => -timelines.length];
 
+/** For each register of the file, the times at which no group can have it. */
+export function fixedTimelines({ file, size, reserved, lifetimes }: FileLayout): Timeline[] {
+  return Array.from({ length: size }, (_, number) => {
+    const timeline = new Timeline();
+    const owner = tuple(file, number);
+    if (reserved.some((each) => each.contains(owner))) timeline.add({ start: 0, end: Infinity, value: -1, owner });
+    else timeline.addAll(lifetimes.get(owner)?.[0]);
+    return timeline;
+  });
+}
+
 class FileInUse {
   private readonly timelines: Timeline[];
 
   constructor(private readonly layout: FileLayout) {
-    this.timelines = Array.from({ length: layout.size }, (_, number) => {
-      const timeline = new Timeline();
-      const owner = tuple(layout.file, number);
-      if (this.isReserved(owner)) timeline.add({ start: 0, end: Infinity, value: -1, owner });
-      else timeline.addAll(layout.lifetimes.get(owner)?.[0]);
-      return timeline;
-    });
+    this.timelines = fixedTimelines(layout);
   }
 
   wishedPlace(group: Group): Place | undefined {

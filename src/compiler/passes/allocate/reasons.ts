@@ -1,17 +1,8 @@
-// The words for where a value went, and for why the registers ran out.
-import type { Liveness } from '../../analysis/liveness.ts';
-import { measurePressure } from '../../analysis/pressure.ts';
-import type { RegisterFile } from '../../analysis/pressure.ts';
-import { Block } from '../../mir/block.ts';
+// The words for where a value went.
 import type { PhysicalRegister, Register, VirtualRegister } from '../../mir/registers.ts';
-import { NotModelled } from '../../rewrite/failures.ts';
-import type { PassInput } from '../../rewrite/pass.ts';
 import { shortName, tuple } from '../../target/physical-registers.ts';
 import type { Group } from './groups.ts';
 import type { Place } from './placement.ts';
-import { fileSize } from './register-files.ts';
-
-const LISTED_VALUES = 8;
 
 const nameOf = (register: Register): string => (register.isVirtual ? register.name : shortName(register));
 
@@ -45,20 +36,4 @@ export function whyPlaced(register: VirtualRegister, home: PhysicalRegister, gro
   const span = shortName(tuple(group.file, place.first, group.timelines.length));
   const relation = home.count < group.timelines.length ? `as part of ${leader} in ${span}` : `together with ${leader}`;
   return `${where}, ${relation}, which saves a copy; they are there because ${whyThere(group, place)}.`;
-}
-
-/** Points at the instruction where most of the file is live, and names the widest values there. */
-export function outOfRegisters({ fn, target }: PassInput, file: RegisterFile, liveness: Liveness): NotModelled {
-  const { count, point, members } = measurePressure(fn, target, liveness).peak[file];
-  const crowded = point instanceof Block ? point.first : point;
-  const values = [...members].sort(([, a], [, b]) => b - a);
-  const listed = values.slice(0, LISTED_VALUES).map(([register, dwords]) => `${nameOf(register)} (${dwords})`);
-  const others = values.length > LISTED_VALUES ? ` and ${values.length - LISTED_VALUES} more` : '';
-  const size = fileSize(file, target);
-  const shortage =
-    count > size ? `${target.name} has ${size}` : `with alignment they do not fit the ${size} of ${target.name}`;
-  return new NotModelled(
-    `spilling to memory. At the peak ${count} ${file.toUpperCase()}s are live, and ${shortage}. They hold ${listed.join(', ')}${others}`,
-    crowded,
-  );
 }

@@ -24,6 +24,8 @@ class ProgramWriter {
   constructor(
     private readonly choices: readonly number[],
     private readonly target: Subtarget,
+    /** Values live long, and some are constants. */
+    private readonly isCrowded = false,
   ) {
     this.mask = target.laneMaskClass.name;
     this.alignment = target.needsAlignedVgprs ? '_align2' : '';
@@ -36,9 +38,9 @@ class ProgramWriter {
     const vectors = ['$vgpr0', '$vgpr1'].map((source) => this.define('vgpr_32', `COPY ${source}`));
     const scope = { scalars, vectors, quads: [] };
     while (this.position < this.choices.length) this.statement(scope, 0);
-    const sum = scope.vectors
-      .slice(-8)
-      .reduce((a, b) => this.define('vgpr_32', `V_XOR_B32_e64 ${a}, ${b}, implicit $exec`));
+    const sum = (
+      this.isCrowded ? [scope.vectors[0], ...scope.vectors, ...scope.scalars] : scope.vectors.slice(-8)
+    ).reduce((a, b) => this.define('vgpr_32', `V_XOR_B32_e64 ${a}, ${b}, implicit $exec`));
     this.lines.push(
       `$vgpr0 = COPY ${sum}`,
       `$vgpr1 = COPY ${scope.scalars.at(-1)}`,
@@ -53,7 +55,7 @@ class ProgramWriter {
   }
 
   private pick(values: readonly string[]): string {
-    return values[values.length - 1 - this.below(Math.min(values.length, 12))];
+    return values[values.length - 1 - this.below(Math.min(values.length, this.isCrowded ? 40 : 12))];
   }
 
   private define(registerClass: string, text: string, name = `%${this.registerCount++}`): string {
@@ -75,10 +77,22 @@ class ProgramWriter {
   }
 
   private statement(scope: Scope, depth: number): void {
+    if (this.isCrowded && this.below(6) === 0) this.constant(scope);
     const structures = [this.branch, this.branch, this.loop];
     const choice = this.below(depth < MAX_DEPTH ? 14 : 11);
     if (choice < 11) this.operation(scope, choice);
     else structures[choice - 11].call(this, scope, depth + 1, this.below(3) > 0);
+  }
+
+  private constant({ scalars, vectors, quads }: Scope): void {
+    const scalar = (): string => this.define('sreg_32', `S_MOV_B32 ${this.below(200)}`);
+    const vector = (): string => this.define('vgpr_32', `V_MOV_B32_e32 ${this.below(200)}, implicit $exec`);
+    const quad = (): string => {
+      const parts = [vector(), vector()];
+      const pieces = [0, 1, 2, 3].map((dword) => `${parts[this.below(2)]}, %subreg.sub${dword}`);
+      return this.define(`vreg_128${this.alignment}`, `REG_SEQUENCE ${pieces.join(', ')}`);
+    };
+    [() => scalars.push(scalar()), () => vectors.push(vector()), () => quads.push(quad())][this.below(3)]();
   }
 
   private operation({ scalars, vectors, quads }: Scope, choice: number): void {
@@ -237,4 +251,11 @@ class ProgramWriter {
 /** The same choices give the same function, and fewer or smaller choices give a simpler one. Needs gfx906 or later. */
 export function selectedProgram(choices: readonly number[], target: Subtarget, name = 'generated'): string {
   return new ProgramWriter(choices, target).write(name);
+}
+
+/** One that keeps many values alive, and may use only so many SGPRs, reserved ones included. */
+export function crowdedProgram(choices: readonly number[], target: Subtarget, sgprs: number): string {
+  const definition = `define amdgpu_ps void @crowded() "amdgpu-num-sgpr"="${sgprs}" { ret void }`;
+  const machine = new ProgramWriter(choices, target, true).write('crowded');
+  return `--- |\n  ${definition}\n...\n${machine.replace('body:', 'machineFunctionInfo:\n  isEntryFunction: true\nbody:')}`;
 }
