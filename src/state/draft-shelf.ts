@@ -1,7 +1,8 @@
 // The drafts that this tab knows of. It holds on to those that storage refused, and keeps clear of other tabs' work.
 import { create } from 'zustand';
 import { type Draft, newDraftId, readDraft, readDrafts, removeDraft, writeDraft } from './drafts.ts';
-import { notify } from './notices.ts';
+import { notify, when } from './notices.ts';
+import { useStore } from './store.ts';
 
 interface Shelf {
   /** Newest first. */
@@ -28,8 +29,9 @@ export function shelve(draft: Draft): string {
 
 /** For text that another tab saved unseen by this one, which is about to save over it. */
 export function rescue(source: string, title: string): void {
-  shelve({ id: newDraftId(), title: `${title}, from another tab`, source, options: '', savedAt: Date.now() });
-  notify({ topic: 'tabs', tone: 'info', message: 'Another tab had other code here. It is now among your drafts.' });
+  const id = shelve({ id: newDraftId(), title: `${title}, from another tab`, source, options: '', savedAt: Date.now() });
+  const message = 'Another tab had other code here. It is now among your drafts.';
+  notify({ topic: 'tabs', tone: 'info', message, until: when(useStore, ({ origin }) => origin.id === id) });
 }
 
 /** The text that this tab last read from or wrote to storage is in `drafts`, unless the write was refused. */

@@ -1,15 +1,17 @@
 // Shows the file that `mirscope open` serves, and follows its saves.
 import { type Edition, OPEN_PATHS, type SourceText } from '../link/opened-file.ts';
-import { dismiss, messageOf, notify } from './notices.ts';
+import { dismiss, messageOf, notify, notifyFailure, when } from './notices.ts';
 import { supplySources } from './source-files.ts';
 import { openDocument, replaceSource, useStore } from './store.ts';
 
 const topic = 'opened-file';
+const fileIsLeft = when(useStore, ({ origin }) => origin.kind !== 'file');
 
 export function startOpenedFile(): void {
   const editions = new EventSource(OPEN_PATHS.editions);
   let latest: Edition | undefined;
   let shownNumber = 0;
+  let hasStopped = false;
 
   async function show({ number, title }: Edition): Promise<void> {
     try {
@@ -23,7 +25,7 @@ export function startOpenedFile(): void {
       shownNumber = number;
       supplySources(sources);
     } catch (error) {
-      notify({ topic, tone: 'error', message: `${title} could not be loaded: ${messageOf(error)}.` });
+      notifyFailure(topic, `${title} could not be loaded: ${messageOf(error)}.`);
     }
   }
 
@@ -31,18 +33,28 @@ export function startOpenedFile(): void {
     const edition = (latest = JSON.parse(data) as Edition);
     const { number, title, error } = edition;
     const isOnShow = useStore.getState().origin.kind === 'file';
+    hasStopped = false;
     dismiss(topic);
     if (isOnShow && number !== shownNumber) void show(edition);
-    if (error !== undefined) {
-      notify({ topic, tone: 'error', message: `This is the last version of ${title} that compiled. ${error}` });
+    if (error !== undefined && isOnShow) {
+      const message = `This is the last version of ${title} that compiled. ${error}`;
+      notify({ topic, tone: 'error', message, until: fileIsLeft });
+    } else if (error !== undefined) {
+      notifyFailure(topic, `The latest version of ${title} does not compile. ${error}`);
     } else if (!isOnShow) {
       // What the user has edited or opened since is not taken away.
       const action = { label: 'Show it', run: () => void show(edition) };
       notify({ topic, tone: 'info', message: `The latest version of ${title} is ready.`, action });
     }
   };
-  editions.onerror = () =>
-    notify({ topic, tone: 'info', message: 'mirscope open has stopped, so this page no longer follows the file.' });
+  editions.onerror = () => {
+    // The browser tries again every few seconds, which is no news.
+    if (hasStopped) return;
+    hasStopped = true;
+    const message = 'mirscope open has stopped, so this page no longer follows the file.';
+    if (useStore.getState().origin.kind === 'file') notify({ topic, tone: 'info', message, until: fileIsLeft });
+    else dismiss(topic);
+  };
 }
 
 async function fetchOpened(path: string): Promise<Response> {

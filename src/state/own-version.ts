@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import { create } from 'zustand';
 import { rescue } from './draft-shelf.ts';
-import { notify } from './notices.ts';
+import { notify, when } from './notices.ts';
 import { readStored, writeRecord } from './storage.ts';
 
 const KEY = 'mirscope.version';
@@ -39,7 +39,8 @@ function replaceOwnVersion(text: string): void {
   editOwnVersion(text);
   if (!earlier.trim() || earlier === text || earlier === lastStartingPoint) return;
   const action = { label: 'Undo', run: () => replaceOwnVersion(earlier) };
-  notify({ topic: 'version', tone: 'info', message: 'Your version was replaced.', action });
+  const until = when(useOwnVersion, (version) => version.text === earlier);
+  notify({ topic: 'version', tone: 'info', message: 'Your version was replaced.', action, until });
 }
 
 function refreshOwnVersion(): void {

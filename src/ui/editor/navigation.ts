@@ -9,7 +9,7 @@ import {
   renameAt,
   type Section,
 } from '../../compiler/language/symbols.ts';
-import { notify } from '../../state/notices.ts';
+import { notifyFailure } from '../../state/notices.ts';
 import { rangeOf } from './bindings.ts';
 import { LANGUAGE } from './language.ts';
 
@@ -45,7 +45,7 @@ const renaming: monaco.languages.RenameProvider = {
     const edits = renameAt(model.getLinesContent(), lineNumber, column, name);
     if (typeof edits === 'string') {
       // Monaco has nowhere of its own to show this.
-      notify({ topic: 'rename', tone: 'error', message: edits });
+      notifyFailure('rename', edits);
       return { edits: [] };
     }
     const versionId = model.getVersionId();

@@ -6,7 +6,7 @@ import { LIMITS } from '../../lessons/limits.ts';
 import { answersSoFar, restoreAnswers, useStudent } from '../../state/lesson-answers.ts';
 import { goToLesson, useArrivingAnswers } from '../../state/lesson-place.ts';
 import { useProgress } from '../../state/lesson-progress.ts';
-import { messageOf, notify } from '../../state/notices.ts';
+import { dismiss, messageOf, notify, notifyFailure, textChanges } from '../../state/notices.ts';
 import { plural } from '../plural.ts';
 import { download } from '../share/clipboard.ts';
 
@@ -80,6 +80,7 @@ async function restore(text: string): Promise<void> {
     topic: 'open',
     tone: kept > 0 ? 'info' : 'done',
     message: `Restored ${plural(restored, 'answer')}.${rest}`,
+    until: textChanges,
   });
 }
 
@@ -94,12 +95,13 @@ interface FileButtonProps {
 const MOST_BYTES_PER_CHARACTER = 3;
 
 async function read(file: File, limit: number, onText: FileButtonProps['onText']): Promise<void> {
+  dismiss('open');
   try {
     if (file.size > limit * MOST_BYTES_PER_CHARACTER)
       throw new Error(`it is longer than the limit of ${limit} characters`);
     await onText(await file.text());
   } catch (error) {
-    notify({ topic: 'open', tone: 'error', message: `${file.name} was not opened: ${messageOf(error)}.` });
+    notifyFailure('open', `${file.name} was not opened: ${messageOf(error)}.`);
   }
 }
 

@@ -4,7 +4,7 @@ import { type ReactNode, useCallback, useRef } from 'react';
 import { createPortal } from 'react-dom';
 import type { Verdict, VersionReport } from '../../compiler/views/run-types.ts';
 import type { StageSummary } from '../../compiler/views/types.ts';
-import { messageOf, notify } from '../../state/notices.ts';
+import { dismiss, messageOf, notifyFailure } from '../../state/notices.ts';
 import { editOwnVersion, guardOwnVersion, startOwnVersionFrom, useOwnVersion } from '../../state/own-version.ts';
 import { showRun } from '../../state/player.ts';
 import { useStore } from '../../state/store.ts';
@@ -23,10 +23,11 @@ guardOwnVersion();
 
 async function startFrom({ id }: StageSummary): Promise<void> {
   const { request } = useStore.getState().shown!;
+  dismiss('version failure');
   try {
     startOwnVersionFrom(await engine.ask((api) => api.startingPoint(request, id)));
   } catch (error) {
-    notify({ topic: 'version failure', tone: 'error', message: `Your version is unchanged. ${messageOf(error)}` });
+    notifyFailure('version failure', `Your version is unchanged. ${messageOf(error)}`);
   }
 }
 

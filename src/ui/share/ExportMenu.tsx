@@ -1,6 +1,6 @@
 import { Copy, Download, ExternalLink } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { messageOf, notify } from '../../state/notices.ts';
+import { dismiss, messageOf, notifyFailure } from '../../state/notices.ts';
 import { useStore } from '../../state/store.ts';
 import { engine } from '../../worker/engine.ts';
 import { isLog, type Picture, type Scene } from '../../worker/scene.ts';
@@ -24,7 +24,7 @@ interface Props {
 }
 
 function reportFailure(error: unknown): void {
-  notify({ topic: 'export', tone: 'error', message: `The export failed: ${messageOf(error)}` });
+  notifyFailure('export', `The export failed: ${messageOf(error)}`);
 }
 
 const EXTENSIONS = { mir: 'mir', ir: 'll', assembly: 's' };
@@ -61,6 +61,7 @@ export function ExportMenu(): ReactNode {
 function FigureExports({ scene, picture }: Props): ReactNode {
   const { functionName, cpu } = scene.result.settings;
   async function save(name: FigureName, format: string): Promise<void> {
+    dismiss('export');
     const svg = standaloneSvg(name, `${functionName} on ${cpu} · MIRscope`);
     const content = format === 'svg' ? new Blob([svg], { type: 'image/svg+xml' }) : await pngOf(svg);
     download(`${fileStem(scene)}-${picture.stage.id}-${name}.${format}`, content);
@@ -94,6 +95,7 @@ function StageExports({ scene, picture: { stage } }: Props): ReactNode {
   // Fetched ahead, since some browsers allow copying only at the moment of a click.
   useEffect(() => {
     let isCurrent = true;
+    dismiss('export');
     engine
       .ask((api) => api.stageExports(request, stage.id))
       .then((answer) => isCurrent && setTexts(answer), reportFailure);

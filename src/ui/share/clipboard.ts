@@ -1,4 +1,4 @@
-import { notify } from '../../state/notices.ts';
+import { notify, notifyFailure } from '../../state/notices.ts';
 
 /** `what` completes "Copied …". */
 export async function copyText(text: string, what: string): Promise<void> {
@@ -7,7 +7,7 @@ export async function copyText(text: string, what: string): Promise<void> {
     notify({ topic: 'copy', tone: 'done', message: `Copied ${what}.` });
   } catch {
     const action = { label: 'Download it', run: () => download('mirscope.txt', new Blob([text])) };
-    notify({ topic: 'copy', tone: 'error', message: `The browser did not let the page copy ${what}.`, action });
+    notifyFailure('copy', `The browser did not let the page copy ${what}.`, action);
   }
 }
 
