@@ -1,6 +1,7 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin, runnerImport } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
+import { notices } from './scripts/notices-plugin.ts';
 import { recordings } from './scripts/recordings-plugin.ts';
 
 // Monaco needs the inline styles. Exports draw an SVG from a data URL.
@@ -55,6 +56,8 @@ function compileHint({ name }: { name: string }): string {
   return name === 'CodeEditor' ? '//# allFunctionsCalledOnLoad' : '';
 }
 
+const credit = notices();
+
 export default defineConfig({
   base: './',
   plugins: [
@@ -63,6 +66,8 @@ export default defineConfig({
     opening,
     stageNames,
     recordings,
+    credit.scan(),
+    credit.write,
     VitePWA({
       injectRegister: false,
       manifest: {
@@ -72,7 +77,7 @@ export default defineConfig({
         icons: [{ src: 'icon.svg', sizes: 'any', type: 'image/svg+xml' }],
       },
       workbox: {
-        globPatterns: ['**/*.{html,js,css,ttf}'],
+        globPatterns: ['**/*.{html,js,css,ttf,txt}'],
         globIgnores: ['**/run-{scheduler,spills,assembly}-*.js'],
         maximumFileSizeToCacheInBytes: 8 * 1024 * 1024,
         clientsClaim: true,
@@ -92,7 +97,7 @@ export default defineConfig({
       },
     }),
   ],
-  worker: { format: 'es', plugins: () => [onDemand] },
+  worker: { format: 'es', plugins: () => [onDemand, credit.scan()] },
   optimizeDeps: { entries: ['index.html', 'src/worker/compiler.worker.ts'] },
   build: {
     chunkSizeWarningLimit: 5000,

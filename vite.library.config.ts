@@ -1,10 +1,13 @@
 import { defineConfig } from 'vite';
+import { notices } from './scripts/notices-plugin.ts';
 import { recordings } from './scripts/recordings-plugin.ts';
+
+const credit = notices();
 
 // The library and the command, for Node. vite.config.ts builds the site.
 export default defineConfig({
   publicDir: false,
-  plugins: [recordings],
+  plugins: [recordings, credit.scan(), credit.write],
   build: {
     ssr: true,
     outDir: 'lib',

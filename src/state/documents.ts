@@ -10,7 +10,7 @@ import { unshelve, useShelf } from './draft-shelf.ts';
 import { type Draft, draftName, newDraftId } from './drafts.ts';
 import { goToLesson, isHandInText, openAnswers } from './lesson-place.ts';
 import { isLongLog, withProgress } from './long-log.ts';
-import { messageOf, notify } from './notices.ts';
+import { dismiss, messageOf, notify, notifyFailure, when } from './notices.ts';
 import { readFile } from './read-file.ts';
 import { baseName, filesIn, pickFile, supplySources } from './source-files.ts';
 import { configure, openDocument, type State, useStore } from './store.ts';
@@ -34,7 +34,7 @@ export function openExample(id: string, options = {}): void {
     },
     (error: unknown) =>
       isAwaited() &&
-      notify({ topic: 'open', tone: 'error', message: `“${origin.title}” could not be fetched: ${messageOf(error)}` }),
+      notifyFailure('open', `“${origin.title}” could not be fetched: ${messageOf(error)}`),
   );
 }
 
@@ -73,10 +73,11 @@ export function openSourceFile(file: File, path: string): Promise<void> {
 }
 
 async function withTextOf(file: File, open: (text: string) => void): Promise<void> {
+  dismiss('open');
   try {
     open(await readFile(file));
   } catch (error) {
-    notify({ topic: 'open', tone: 'error', message: `${file.name} was not opened: ${messageOf(error)}.` });
+    notifyFailure('open', `${file.name} was not opened: ${messageOf(error)}.`);
   }
 }
 
@@ -87,7 +88,8 @@ export function deleteOpenDraft(): void {
   openExample(EXAMPLES[0].id);
   unshelve(draft.id);
   const action = { label: 'Undo', run: () => openDraft(draft) };
-  notify({ topic: 'delete', tone: 'info', message: `Deleted the draft “${draftName(draft)}”.`, action });
+  const until = when(useShelf, ({ drafts }) => drafts.some(({ id }) => id === draft.id));
+  notify({ topic: 'delete', tone: 'info', message: `Deleted the draft “${draftName(draft)}”.`, action, until });
 }
 
 /** The link to exactly what is on show. */

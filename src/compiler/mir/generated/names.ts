@@ -1,4 +1,4 @@
-// Written by `npm run generate:target`.
+// Written by `npm run generate:target` from LLVM's libraries: see licenses/LLVM.txt.
 export type GenericOpcode =
   | 'G_ASSERT_SEXT' | 'G_ASSERT_ZEXT' | 'G_ASSERT_ALIGN' | 'G_ADD' | 'G_SUB' | 'G_MUL' | 'G_SDIV' | 'G_UDIV'
   | 'G_SREM' | 'G_UREM' | 'G_SDIVREM' | 'G_UDIVREM' | 'G_AND' | 'G_OR' | 'G_XOR' | 'G_ABDS'

@@ -1,4 +1,4 @@
-// Written by `npm run generate:target`.
+// Written by `npm run generate:target` from LLVM's libraries: see licenses/LLVM.txt.
 export const spellings: readonly string[] = [
 	"SCC_CLASS",
 	"VReg_1",

@@ -1,4 +1,4 @@
-// Written by `npm run generate:target`.
+// Written by `npm run generate:target` from LLVM's libraries: see licenses/LLVM.txt.
 export type Feature =
   | '1024-addressable-vgprs'
   | '16-bit-insts'

@@ -1,4 +1,4 @@
-// Written by `npm run generate:target`.
+// Written by `npm run generate:target` from LLVM's libraries: see licenses/LLVM.txt.
 export const gpus: readonly string[] = [
 	"bonaire,gfx704,0,140 209",
 	"carrizo,gfx801,1,82 127 140 231 243 255",

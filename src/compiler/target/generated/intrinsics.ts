@@ -1,4 +1,4 @@
-// Written by `npm run generate:target`.
+// Written by `npm run generate:target` from LLVM's libraries: see licenses/LLVM.txt.
 export const intrinsics: readonly string[] = [
 	"abs,0",
 	"acos,1",

@@ -1,4 +1,4 @@
-// Written by `npm run generate:target`.
+// Written by `npm run generate:target` from LLVM's libraries: see licenses/LLVM.txt.
 export const mnemonics: readonly string[] = [
 	"buffer_atomic_add,0,arrr:=_IDXEN",
 	"buffer_atomic_add_f32,1,arrr:=_IDXEN",
