@@ -21,7 +21,7 @@ test('the gallery is searched and walked by keyboard, and opens only what is cho
 
   await galleryButton.press('Enter');
   await gallery.getByRole('searchbox').fill('no such thing anywhere');
-  await expect(gallery.getByRole('status')).toHaveText('Nothing has these words.');
+  await expect(gallery.getByRole('status')).toHaveText('Nothing found.');
   await gallery.getByRole('searchbox').fill('mandelbrot');
   await page.keyboard.press('Enter');
   await playground.expectDocument('example:escape');
@@ -34,11 +34,22 @@ test('at 960 px the first screen says what is open, what to paste and what a bar
   await playground.open();
   expect((await playground.galleryButton.locator('b').boundingBox()).width).toBeGreaterThan(100);
   await expect(page.getByText('MIR, LLVM IR, llc log, assembly or lit test')).toBeInViewport({ ratio: 1 });
-  await expect(page.getByText(/bar is a value/)).toBeInViewport({ ratio: 1 });
+  const legend = page.getByText(/bar is a value/);
+  await expect(legend).toBeInViewport({ ratio: 1 });
+  expect(await legend.evaluate((text) => text.scrollHeight - text.clientHeight), 'cut off').toBeLessThan(3);
 
   await expect(playground.editor).toBeVisible();
   await playground.button('Paste your own').click();
   await expect(playground.input).toBeFocused();
   await page.keyboard.insertText('v_mov_b32 v0, v1');
   await expect(page.getByRole('heading', { name: 'Assembly' })).toBeVisible();
+});
+
+test('the page links to the licences of LLVM and of what the page and its workers bundle', async ({ playground, page }) => {
+  await playground.open();
+  await playground.button('Settings').click();
+  const address = await page.getByRole('link', { name: 'Licences' }).evaluate(({ href }) => href);
+  const text = await (await page.request.get(address)).text();
+  expect(text).toContain('LLVM Exceptions to the Apache 2.0 License');
+  for (const name of ['react', 'monaco-editor', 'yaml', 'workbox-window']) expect(text).toMatch(new RegExp(`^${name} \\d`, 'm'));
 });

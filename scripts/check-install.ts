@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -41,6 +41,8 @@ async function checkInstall(specifier: string, scratch: string): Promise<void> {
   run(folder, 'npm', 'install', '--no-audit', '--no-fund', specifier);
   const command = join(folder, 'node_modules/.bin/mirscope');
   assert.match(run(folder, command, EXAMPLE), /\$vgpr5 = V_MOV_B32_e32 \$vgpr3/);
+  for (const part of ['lib', 'dist'])
+    assert.match(readFileSync(join(folder, 'node_modules/mirscope', part, 'NOTICES.txt'), 'utf8'), /LLVM Exceptions/);
 
   writeFileSync(join(folder, 'use.ts'), TYPED_USE);
   run(folder, join(ROOT, 'node_modules/.bin/tsc'), '--strict', '--module', 'nodenext', 'use.ts');

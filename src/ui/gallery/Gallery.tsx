@@ -20,7 +20,7 @@ function moveFocus(event: KeyboardEvent): void {
 }
 
 function describe({ entries, isInCode }: Found): string {
-  if (entries.length === 0) return 'Nothing has these words.';
+  if (entries.length === 0) return 'Nothing found.';
   return `${plural(entries.length, 'result')}${isInCode ? ', in the code' : ''}`;
 }
 
@@ -55,7 +55,8 @@ export default function Gallery({ onDone }: { onDone(): void }): ReactNode {
             aria-label="Search"
             placeholder="Search by topic or opcode"
             spellCheck={false}
-            autoFocus
+            // A phone's keyboard would cover the list.
+            autoFocus={!matchMedia('(pointer: coarse)').matches}
             value={query}
             onChange={({ target }) => setQuery(target.value)}
             onKeyDown={openFirst}

@@ -54,7 +54,7 @@ export function DiagramPane(): ReactNode {
           onChange={showPanel}
         />
         <p className="pane-hint">
-          {panel === 'registers' && 'Each bar is a value: as wide as its tuple, as long as it is live.'}
+          {panel === 'registers' && 'Each bar is a value: its width is registers, its length lifetime.'}
           {panel === 'passes' && 'The peak after each pass that changed the code. A click goes to the pass.'}
           {panel === 'version' && 'Write it your way, and see whether the results stay the same.'}
         </p>
