@@ -45,11 +45,15 @@ test('at 960 px the first screen says what is open, what to paste and what a bar
   await expect(page.getByRole('heading', { name: 'Assembly' })).toBeVisible();
 });
 
-test('the page links to the licences of LLVM and of what the page and its workers bundle', async ({ playground, page }) => {
+test('the page links to the licences of LLVM and of what the page and its workers bundle', async ({
+  playground,
+  page,
+}) => {
   await playground.open();
   await playground.button('Settings').click();
   const address = await page.getByRole('link', { name: 'Licences' }).evaluate(({ href }) => href);
   const text = await (await page.request.get(address)).text();
   expect(text).toContain('LLVM Exceptions to the Apache 2.0 License');
-  for (const name of ['react', 'monaco-editor', 'yaml', 'workbox-window']) expect(text).toMatch(new RegExp(`^${name} \\d`, 'm'));
+  for (const name of ['react', 'monaco-editor', 'yaml', 'workbox-window'])
+    expect(text).toMatch(new RegExp(`^${name} \\d`, 'm'));
 });

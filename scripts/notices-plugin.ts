@@ -37,7 +37,8 @@ function noticeOf({ name, version, license: id, licenseText, noticeText }: Depen
 /** `scan` goes into every bundle of a build, since each worker is one of its own. `write` goes into the main one. */
 export function notices(): { scan(): Plugin; write: Plugin } {
   const bundled = new Map<string, Dependency>();
-  const note = (found: Dependency[]): void => found.forEach((each) => bundled.set(`${each.name} ${each.version}`, each));
+  const note = (found: Dependency[]): void =>
+    found.forEach((each) => bundled.set(`${each.name} ${each.version}`, each));
   function text(): string {
     const libraries = [...bundled.keys()].sort().map((key) => noticeOf(bundled.get(key)!));
     // The byte order mark tells a browser the encoding, whatever the host says.

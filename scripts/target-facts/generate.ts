@@ -32,7 +32,10 @@ function askLlvm(file: string): string {
 }
 
 function write(file: string, source: string): void {
-  writeFileSync(join(OUTPUT, file), `// Written by \`npm run generate:target\` from LLVM's libraries: see licenses/LLVM.txt.\n${source}\n`);
+  writeFileSync(
+    join(OUTPUT, file),
+    `// Written by \`npm run generate:target\` from LLVM's libraries: see licenses/LLVM.txt.\n${source}\n`,
+  );
 }
 
 function writeTables(file: string, tables: Record<string, string[]>): void {

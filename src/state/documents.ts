@@ -33,8 +33,7 @@ export function openExample(id: string, options = {}): void {
       if (!isRecording(id) && selection?.kind !== 'source') pickFile(null);
     },
     (error: unknown) =>
-      isAwaited() &&
-      notifyFailure('open', `“${origin.title}” could not be fetched: ${messageOf(error)}`),
+      isAwaited() && notifyFailure('open', `“${origin.title}” could not be fetched: ${messageOf(error)}`),
   );
 }
 

@@ -29,7 +29,13 @@ export function shelve(draft: Draft): string {
 
 /** For text that another tab saved unseen by this one, which is about to save over it. */
 export function rescue(source: string, title: string): void {
-  const id = shelve({ id: newDraftId(), title: `${title}, from another tab`, source, options: '', savedAt: Date.now() });
+  const id = shelve({
+    id: newDraftId(),
+    title: `${title}, from another tab`,
+    source,
+    options: '',
+    savedAt: Date.now(),
+  });
   const message = 'Another tab had other code here. It is now among your drafts.';
   notify({ topic: 'tabs', tone: 'info', message, until: when(useStore, ({ origin }) => origin.id === id) });
 }

@@ -8,6 +8,7 @@ import { GalleryButton } from '../gallery/GalleryButton.tsx';
 import { LessonsButton } from '../lessons/LessonsButton.tsx';
 import { ExportMenu } from '../share/ExportMenu.tsx';
 import { ShareMenu } from '../share/ShareMenu.tsx';
+import { Credits } from './Credits.tsx';
 import { ComparisonPicker, FunctionPicker, GpuPicker } from './Pickers.tsx';
 import { Settings } from './Settings.tsx';
 
@@ -54,6 +55,7 @@ export function Header(): ReactNode {
             <LessonsButton />
             <Popover label="Settings" icon={SlidersHorizontal}>
               <Settings />
+              <Credits />
             </Popover>
             <Popover label="Export" icon={Download}>
               <ExportMenu />
