@@ -13,11 +13,11 @@ interface Options {
   readonly spills: boolean;
 }
 
-const TARGET_FLAG = /^--?m(?:cpu|attr)(?:=|$)/;
+const TARGET_FLAG = /^--?(?:mcpu|mattr|vgpr-budget)(?:=|$)/;
 
 export const reportCommand = new Command('report')
   .description("print each function's registers by pass, its spills, and its waves")
-  .usage('[-mcpu=GPU] [-mattr=FEATURES] [options] FILE')
+  .usage('[-mcpu=GPU] [-mattr=FEATURES] [-vgpr-budget=COUNT] [options] FILE')
   .argument('<arguments...>')
   .option('--json', 'print one JSON object')
   .option('--function <name>', 'report only this function')
@@ -29,17 +29,18 @@ export const reportCommand = new Command('report')
     "\nFILE is a compiler's log, assembly, MIR or LLVM IR, or - for standard input.\nExit status: 0 done, 1 an error or a demand that is not met, 2 a function was not modelled.",
   )
   .action(async (args: string[], options: Options) => {
-    const isValue = (index: number): boolean => /^--?m(?:cpu|attr)$/.test(args[index - 1]);
+    const isValue = (index: number): boolean => /^--?(?:mcpu|mattr|vgpr-budget)$/.test(args[index - 1]);
     const others = args.filter((word, index) => !TARGET_FLAG.test(word) && !isValue(index));
     const unknown = others.find((word) => /^-./.test(word));
     if (unknown) throw new Error(`report has no option '${unknown}'`);
     if (others.length !== 1) throw new Error('report takes one file');
     const [path] = others;
-    const { cpu, features } = parseFlags(args);
+    const { cpu, features, vgprBudget } = parseFlags(args);
     const { status, ...found } = report({
       source: await readInput(path),
       cpu,
       features,
+      vgprBudget,
       functionName: options.function,
       minWaves: options.minWaves,
       forbidsSpills: !options.spills,

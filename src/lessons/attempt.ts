@@ -38,11 +38,11 @@ export class Attempt {
   }
 
   /** Throws `Obstacle`. */
-  static read(text: string, cpu: string): Attempt {
+  static read(text: string, cpu: string, vgprBudget?: number): Attempt {
     if (text.length > LIMITS.sourceCharacters)
       throw new Obstacle(`The code is longer than the limit of ${LIMITS.sourceCharacters} characters.`);
     try {
-      const source = readSource(text, { cpu, picks: { cpu, features: '' }, unknown: [] });
+      const source = readSource(text, { cpu, vgprBudget, picks: { cpu, features: '' }, unknown: [] });
       const { functions, diagnostics } = source;
       const error = diagnostics.find(isError);
       if (error) throw new Obstacle(`Line ${error.span.line}: ${error.message}`);

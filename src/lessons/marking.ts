@@ -86,25 +86,27 @@ class Marker {
   ) {
     const { source, exercise } = step;
     try {
-      const solution = Attempt.read(exercise.solution, gpuOf(step));
+      const solution = Attempt.read(exercise.solution, gpuOf(step), step.view.vgprs);
       const choices = choicesIn(step);
       this.route = { from: solution.firstStage(choices), choices };
-      const reference = exercise.sameResultsAs === 'start' ? Attempt.read(source, gpuOf(step)) : solution;
+      const reference =
+        exercise.sameResultsAs === 'start' ? Attempt.read(source, gpuOf(step), step.view.vgprs) : solution;
       this.solution = solution.after({ ...this.route, to: INPUT_KEY });
       this.reference = reference.after({ ...this.route, to: INPUT_KEY });
     } catch (error) {
       throw new Obstacle(`The lesson’s own code is at fault. ${blockedBy(error).detail}`, true);
     }
-    this.attempt = Attempt.read(answer, gpuOf(step));
+    this.attempt = Attempt.read(answer, gpuOf(step), step.view.vgprs);
   }
 
   measure(check: Check): Finding {
-    const attempt = check.cpu ? Attempt.read(this.answer, check.cpu) : this.attempt;
+    const attempt = check.cpu ? Attempt.read(this.answer, check.cpu, this.step.view.vgprs) : this.attempt;
     const versionOf = (text: Attempt): Version => ({
       written: text.after({ ...this.route, to: INPUT_KEY }),
       staged: text.after({ ...this.route, to: check.after }),
     });
-    const solution = (): Version => versionOf(Attempt.read(this.step.exercise.solution, check.cpu ?? gpuOf(this.step)));
+    const solution = (): Version =>
+      versionOf(Attempt.read(this.step.exercise.solution, check.cpu ?? gpuOf(this.step), this.step.view.vgprs));
     return measure(check, versionOf(attempt), solution, attempt.target);
   }
 

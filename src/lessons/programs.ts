@@ -7,7 +7,7 @@ export function programsIn({ id, steps }: Lesson): [place: string, request: Comp
   return steps.flatMap((step) => {
     const [place, source] = [`${id}/${step.id}`, editableSource(step)];
     if (source === undefined) return [];
-    const request = { cpu: optionsOf(step).cpu, ...choicesIn(step) };
+    const request = { cpu: optionsOf(step).cpu, vgprBudget: step.view.vgprs, ...choicesIn(step) };
     const texts = Object.entries({ [place]: source, [`${place}, solved`]: step.exercise?.solution });
     return texts.flatMap(([name, text]): [string, CompileRequest][] =>
       text ? [[name, { ...request, source: text }]] : [],

@@ -71,6 +71,7 @@ const VIEW_FIELDS = {
   cpu: v.optional(Gpu),
   banks: v.optional(word(BANK_SELECTORS)),
   optimize: v.optional(word(['on', 'off'])),
+  vgprs: v.optional(v.pipe(WholeNumber, v.minValue(1, 'must be 1 or more'))),
   stage: v.optional<v.GenericSchema<string>>(Stage),
   compare: v.optional(v.picklist(COMPARISONS, 'must be a GPU, classic or uniformity')),
   panel: v.optional(word(PANELS)),

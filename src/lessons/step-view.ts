@@ -14,12 +14,13 @@ function viewOf({ view, predict }: Step, isRevealed: boolean): View {
 
 /** An example brings its own GPU, and its own setting of Optimize. */
 export function optionsOf(step: Step, isRevealed = false): ViewOptions {
-  const { cpu, banks, optimize, stage, compare, line, sel } = viewOf(step, isRevealed);
+  const { cpu, banks, optimize, vgprs, stage, compare, line, sel } = viewOf(step, isRevealed);
   const isOwn = step.source !== undefined;
   return {
     cpu: cpu ?? (isOwn ? gpuOf(step) : undefined),
     banks,
     optimizes: optimize ? optimize === 'on' : isOwn ? optimizesUnlessSaid(step.source) : undefined,
+    vgprBudget: vgprs,
     stage,
     compare,
     selection: sel ? parseSelection(sel) : line === undefined ? undefined : { kind: 'line', line },

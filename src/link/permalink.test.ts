@@ -10,6 +10,14 @@ const FROZEN_V1 = `#v=1&src=${PACKED}&cpu=gfx1100&features=%2Bwavefrontsize64&fn
 const seeded = { seed: 20, numRuns: 300 };
 
 describe('the permalink', () => {
+  it('keeps a budget of VGPRs, and ignores one that is no count', () => {
+    const frozen = `#v=1&src=${PACKED}&opt=1&vgprs=24&stage=allocate`;
+    const link = { source: SOURCE, optimizes: true, vgprBudget: 24, stage: 'allocate' };
+    expect([decodePermalink(frozen), decodePermalink(encodePermalink(link))]).toEqual([link, link]);
+    for (const count of ['0', '-4', 'few'])
+      expect(decodePermalink(frozen.replace('vgprs=24', `vgprs=${count}`))).not.toHaveProperty('vgprBudget');
+  });
+
   it('reads a link of version 1', () => {
     expect(decodePermalink(FROZEN_V1)).toEqual({
       source: SOURCE,

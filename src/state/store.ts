@@ -117,13 +117,14 @@ export function editSource(source: string): void {
 /** A setting beats the RUN line until the user changes what the RUN line says about it. */
 function withoutOverruled(options: State['options'], earlier: string, source: string): State['options'] {
   const keeps = (flag: RegExp): boolean => String(earlier.match(flag)) === String(source.match(flag));
-  const { cpu, features, banks, optimizes, from } = options;
+  const { cpu, features, banks, optimizes, vgprBudget, from } = options;
   return {
     ...options,
     ...(cpu !== undefined && !keeps(/-mcpu[= ]\S*/g) && { cpu: undefined }),
     ...(features !== undefined && !keeps(/-mattr[= ]\S*/g) && { features: undefined }),
     ...((banks ?? from) && !keeps(/-run-pass[= ]\S*/g) && { banks: undefined, from: undefined }),
     ...(optimizes !== undefined && !keeps(/-(run-pass|st(art|op)-\w+)[= ]\S*/g) && { optimizes: undefined }),
+    ...(vgprBudget !== undefined && !keeps(/-vgpr-budget[= ]\S*/g) && { vgprBudget: undefined }),
   };
 }
 

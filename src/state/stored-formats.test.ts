@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { decodeStoredOptions } from '../link/permalink.ts';
 import { refreshShelf, shelve, useShelf } from './draft-shelf.ts';
 import { readDrafts } from './drafts.ts';
 import { stubStorage } from './fake-browser.ts';
@@ -29,6 +30,14 @@ describe('drafts', () => {
     expect(readDrafts()).toEqual([
       { id: 'a', title: 'fma.mir', source: 'S_ENDPGM 0\n', options: 'cpu=tahiti&stage=select', savedAt: 1790000000000 },
     ]);
+  });
+
+  it('reads one that has a budget of VGPRs', () => {
+    stored.set(
+      'mirscope.draft.a',
+      '{"version":1,"title":"k.ll","source":"","options":"vgprs=24&opt=auto","savedAt":1790000000000}',
+    );
+    expect(decodeStoredOptions(readDrafts()[0].options, '')).toEqual({ vgprBudget: 24 });
   });
 
   it('leaves damaged and newer drafts alone', () => {

@@ -27,6 +27,7 @@ export function compilationOf(request: CompileRequest): Journey {
     request.runLine,
     request.banks,
     request.optimizes,
+    request.vgprBudget,
     request.from,
   ]);
   const entry = recent.find((each) => each.key === key && each.source === source) ?? {

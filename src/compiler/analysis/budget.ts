@@ -29,7 +29,8 @@ export function budgetOf(ir: IrFunction, target: Subtarget, usesFlatScratch = fa
 /** What our allocator keeps to: llc's budget, or a lower one that the user has chosen. */
 export function allocationBudgetOf({ ir, info }: MachineFunction, target: Subtarget): Budget {
   const budget = budgetOf(ir, target, 'flatScratchInit' in info.arguments);
-  const chosen = { registers: target.switches.vgprBudget ?? Infinity, cause: 'the chosen budget' };
+  const { vgprBudget = 0 } = target.switches;
+  const chosen = { registers: vgprBudget >= 1 ? Math.floor(vgprBudget) : Infinity, cause: 'the chosen budget' };
   return { ...budget, vgpr: tightest(budget.vgpr, chosen) };
 }
 

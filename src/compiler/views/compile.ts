@@ -54,6 +54,7 @@ export function journeyOf(request: CompileRequest, memory?: SourceMemory): Journ
       functionName: entry?.name,
       runLine: runLineIndex,
       ...choices,
+      vgprBudget: target.switches.vgprBudget,
       from: lit?.timeline ? undefined : timeline.snapshots[1]?.key,
     },
     diagnostics: [
@@ -77,6 +78,7 @@ function readRequested(request: CompileRequest, runLine: RunLine, memory?: Sourc
         ...flags,
         cpu: request.cpu ?? flags.cpu,
         features: request.features ?? flags.features,
+        vgprBudget: request.vgprBudget ?? flags.vgprBudget,
         picks: { cpu: request.cpu, features: request.features },
       },
       memory,

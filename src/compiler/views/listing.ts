@@ -1,4 +1,5 @@
 // One snapshot of a function as rows, values, pressure and waves.
+import { budgetOf } from '../analysis/budget.ts';
 import { figuresOf } from '../analysis/figures.ts';
 import { byPool } from '../analysis/pressure.ts';
 import type { Point } from '../analysis/pressure.ts';
@@ -76,6 +77,7 @@ export function listingOf(
     allocated,
     waves,
     overruns: guessesBudget ? [] : overruns,
+    vgprAllowance: budgetOf(fn.ir, target).vgpr,
     spills: spillsOf(fn),
     scratchBytes,
     ...(callees && { callees }),

@@ -11,7 +11,10 @@ import { logIn, logJourney } from './log-journey.ts';
 import type { PassFigures, PeakMove, Registers, SpillCounts } from './pass-figures.ts';
 import type { CompileRequest, Diagnostic, PeakGroup } from './types.ts';
 
-export interface ReportRequest extends Pick<CompileRequest, 'source' | 'cpu' | 'features' | 'functionName'> {
+export interface ReportRequest extends Pick<
+  CompileRequest,
+  'source' | 'cpu' | 'features' | 'functionName' | 'vgprBudget'
+> {
   /** Every kernel must reach this many waves per SIMD. */
   readonly minWaves?: number;
   /** No function may spill. */

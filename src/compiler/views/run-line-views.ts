@@ -12,6 +12,7 @@ export function runLineView({ line, flags }: RunLine): RunLineView {
       flags.features,
       flags.optimizationLevel === 0 && '-O0',
       ...switchArguments(flags),
+      flags.vgprBudget && `${flags.vgprBudget} VGPRs`,
       passes,
     ]
       .filter(Boolean)

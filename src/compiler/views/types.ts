@@ -1,4 +1,5 @@
 // What the compiler hands to its hosts. All of it is plain data that survives `structuredClone`.
+import type { Allowance } from '../analysis/budget.ts';
 import type { CalleeNeeds } from '../analysis/callee-needs.ts';
 import type { Pool, RegisterFile } from '../analysis/pressure.ts';
 import type { Spill } from '../analysis/spills.ts';
@@ -30,6 +31,8 @@ export interface CompileRequest {
   readonly banks?: BankSelector;
   /** Whether the combiners run. Left out, they do for LLVM IR and for MIR that llc wrote. `early` is only the first. */
   readonly optimizes?: Choices['optimizes'];
+  /** Allocate uses no more VGPRs than this, if that is fewer than llc would allow. */
+  readonly vgprBudget?: number;
   /** The first stage to run. */
   readonly from?: StageId;
 }
@@ -50,6 +53,7 @@ export interface Settings {
   readonly runLine: number | undefined;
   readonly banks: BankSelector;
   readonly optimizes: Choices['optimizes'];
+  readonly vgprBudget?: number;
   readonly from: StageId | undefined;
 }
 
@@ -109,6 +113,8 @@ export interface Listing {
   readonly waves: Waves | undefined;
   /** A phrase for each file of which the code needs more than llc would let it use. */
   readonly overruns: readonly string[];
+  /** How many VGPRs llc would let it use, and why no more. Absent for LLVM IR. */
+  readonly vgprAllowance?: Allowance;
   /** Absent for code with no debug information. */
   readonly source?: SourceView;
   readonly spills: readonly Spill[];

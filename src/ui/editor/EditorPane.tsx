@@ -143,6 +143,7 @@ function RunLinePicker(): ReactNode {
       features: undefined,
       banks: undefined,
       optimizes: undefined,
+      vgprBudget: undefined,
       from: undefined,
       stage: undefined,
     });
