@@ -10,7 +10,7 @@ import { useShelf } from './draft-shelf.ts';
 import { type Entry, entryAt, startLibrary } from './lesson-library.ts';
 import { goToLesson, useLessonPlace } from './lesson-place.ts';
 import { saveWork, startProgress, useProgress, workKey } from './lesson-progress.ts';
-import { dismiss, messageOf, notify } from './notices.ts';
+import { dismiss, messageOf, notify, when } from './notices.ts';
 import { editSource, openDocument, type Origin, type State, useStore } from './store.ts';
 
 export interface OpenStep extends Entry {
@@ -137,5 +137,6 @@ export function replaceCode(open: OpenStep, source: string, message: string): vo
   editSource(source);
   if (earlier === source || earlier === open.step.source) return;
   const action = { label: 'Undo', run: () => saveWork(open.key, { source: earlier }) };
-  notify({ topic: 'lesson-code', tone: 'info', message, action });
+  const until = when(useStore, (state) => state.source === earlier);
+  notify({ topic: 'lesson-code', tone: 'info', message, action, until });
 }

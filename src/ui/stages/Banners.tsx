@@ -60,7 +60,9 @@ function Unreadable({
   );
   const cause = own.find(({ severity }) => severity === 'error') ?? own.at(-1);
   if (!cause && !hasPicture)
-    return <p className="empty">Type or paste MIR, assembly or a log, drop a file, or pick an example.</p>;
+    return (
+      <p className="empty">Paste MIR, LLVM IR, an llc log, assembly or a lit test, drop a file, or pick an example.</p>
+    );
   return (
     <div className={`banner ${cause?.severity === 'error' ? 'is-error' : 'is-caution'}`} role="status">
       <CircleAlert aria-hidden />
