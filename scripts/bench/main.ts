@@ -2,6 +2,7 @@
 import { availableParallelism, cpus, loadavg } from 'node:os';
 import { Argument, program } from 'commander';
 import { median } from 'd3-array';
+import { backEndRows } from './back-end.ts';
 import { engineRows, loadLibrary } from './engine.ts';
 import { timeLlc } from './llc.ts';
 import { logRows } from './log.ts';
@@ -13,8 +14,9 @@ const LLC_RUNS = 41;
 
 program
   .name('npm run bench --')
-  .description('Prints the speed figures as Markdown. It needs llc-22, and `npm run build` first.')
-  .addArgument(new Argument('[part]', 'measure only these rows').choices(['engine', 'views', 'log', 'page']))
+  .description('Prints the speed figures as Markdown. It needs llc-22 and clang-22, and `npm run build` first.')
+  .addArgument(new Argument('[part]', 'measure only these rows').choices(['engine', 'kernels', 'views', 'log', 'page']))
+  .option('--kernels <places...>', 'HIP or OpenCL files or folders, of which the largest is timed (default: scripts/kernels)')
   .parse();
 
 const [part] = program.args;
@@ -28,6 +30,7 @@ const [small, medium, large] = [30, 900, 9000].map((instructions) => {
 const isWanted = (name: string): boolean => (part ?? name) === name;
 if (isWanted('log')) rows.push(...logRows());
 if (isWanted('engine')) rows.push(...(await engineRows()));
+if (isWanted('kernels')) rows.push(...backEndRows(await loadLibrary(), program.opts().kernels));
 if (isWanted('views')) rows.push(...viewRows(await loadLibrary()));
 if (isWanted('page'))
   rows.push(...(await (await import('./page.ts')).pageRows({ 30: small, 900: medium, 9000: large })));
