@@ -1,7 +1,7 @@
 // How many registers may be live, if as many waves are to fit as can.
-import { budgetOf } from '../../analysis/budget.ts';
+import { allocationBudgetOf } from '../../analysis/budget.ts';
 import type { Figures } from '../../analysis/figures.ts';
-import type { RegisterCounts } from '../../analysis/pressure.ts';
+import type { RegisterCounts, RegisterFile } from '../../analysis/pressure.ts';
 import { roundUp } from '../../analysis/wave-capacity.ts';
 import type { Step } from '../../analysis/wave-capacity.ts';
 import { wavesFor } from '../../analysis/waves.ts';
@@ -14,9 +14,16 @@ export interface Goal {
 
 export const NO_REGISTERS: RegisterCounts = { sgpr: 0, vgpr: 0, agpr: 0 };
 
-/** For a function in which no order gets below `least`. A budget that allows less than the waves do comes first. */
-export function goalFor({ fn, target }: PassInput, { usage }: Figures, least: RegisterCounts): Goal {
-  const budget = budgetOf(fn.ir, target, usage.usesFlatScratch);
+export const byFile = (countOf: (file: RegisterFile) => number): RegisterCounts => ({
+  sgpr: countOf('sgpr'),
+  vgpr: countOf('vgpr'),
+  agpr: countOf('agpr'),
+});
+
+/** For a function in which no order gets below `needed`. What passes the budget will be spilled, and costs no waves. */
+export function goalFor({ fn, target }: PassInput, { usage }: Figures, needed: RegisterCounts): Goal {
+  const budget = allocationBudgetOf(fn, target);
+  const least = byFile((file) => Math.min(needed[file], budget[file].registers));
   const { waves, curves, counts } = wavesFor({ ...usage, ...least, usesVcc: true }, fn.ir, target);
   const allowed = (curve: readonly Step[]): number => curve.findLast((step) => step.waves >= waves)!.registers;
   const reservedSgprs = target.has('sgpr-init-bug') ? 0 : counts.sgpr - least.sgpr;

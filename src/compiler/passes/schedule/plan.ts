@@ -6,7 +6,8 @@ import type { Block } from '../../mir/block.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import type { PassInput } from '../../rewrite/pass.ts';
 import { dependencesOf } from './dependences.ts';
-import { goalFor, NO_REGISTERS } from './goal.ts';
+import type { Dependences } from './dependences.ts';
+import { byFile, goalFor, NO_REGISTERS } from './goal.ts';
 import type { Goal } from './goal.ts';
 import { listSchedule } from './list.ts';
 import type { Load, Order } from './list.ts';
@@ -27,12 +28,6 @@ const SPARE_SHARE = 0.1;
 /** Once registers are short it takes a few more to finish what was begun, so saving must start this much earlier. */
 const HEAD_STARTS = [0, 4, 12];
 
-const byFile = (countOf: (file: RegisterFile) => number): RegisterCounts => ({
-  sgpr: countOf('sgpr'),
-  vgpr: countOf('vgpr'),
-  agpr: countOf('agpr'),
-});
-
 const highest = (all: readonly RegisterCounts[]): RegisterCounts =>
   byFile((file) => all.reduce((most, counts) => Math.max(most, counts[file]), 0));
 
@@ -51,7 +46,7 @@ function excessOf(peak: RegisterCounts, aim: RegisterCounts): number {
 class Crowded {
   /** What is live throughout, and so is the same in any order. */
   private readonly bystanders: RegisterCounts;
-  private readonly dependences;
+  private readonly dependences: Dependences;
   readonly tightest: Order;
 
   constructor(

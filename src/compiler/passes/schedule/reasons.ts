@@ -32,7 +32,7 @@ function aimOf({ goal: { limits, waves }, peakBefore, order }: Plan, file: Regis
   const [before, after, limit] = [peakBefore[file], order.peak[file], limits[file]];
   if (after >= before) return '';
   const outcome = `With all its moves, this part of the block needs ${counted(after, nameOf(file))} in place of ${before}`;
-  if (after > limit) return ` ${outcome}, so less is spilled to keep to the budget of ${limit}.`;
+  if (after > limit) return ` ${outcome}, which is nearer to the ${limit} that it may use.`;
   const bound = `the aim is ${counted(waves, 'wave')}, with at most ${limit}`;
   return ` ${outcome}; ${bound}${before <= limit ? ', and the allocator needs a few to spare' : ''}.`;
 }
