@@ -16,10 +16,7 @@ import { printMir } from '../src/compiler/syntax/mir/print.ts';
 import { createSubtarget } from '../src/compiler/target/subtarget.ts';
 import { complaintsOfLlc } from './fixtures/installed-llc.ts';
 
-program
-  .option('--count <n>', 'how many programs', Number, 200)
-  .option('--seed <n>', 'the seed', Number, 1)
-  .parse();
+program.option('--count <n>', 'how many programs', Number, 200).option('--seed <n>', 'the seed', Number, 1).parse();
 const options = program.opts<{ count: number; seed: number }>();
 const tally = { programs: 0, 'that Schedule changes': 0, faults: 0 };
 

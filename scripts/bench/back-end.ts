@@ -19,7 +19,9 @@ function stripKernel(depth: number, hasBarrier: boolean): string {
   const lines = [
     'define amdgpu_kernel void @strips(ptr addrspace(1) %a, ptr addrspace(1) %b, ptr addrspace(1) %c) {',
     '%lane = call i32 @llvm.amdgcn.workitem.id.x()',
-    ...['a', 'b', 'c'].map((side) => `%${side}.own = getelementptr [4096 x float], ptr addrspace(1) %${side}, i32 %lane`),
+    ...['a', 'b', 'c'].map(
+      (side) => `%${side}.own = getelementptr [4096 x float], ptr addrspace(1) %${side}, i32 %lane`,
+    ),
     ...range(depth * TILE).flatMap((at) =>
       ['a', 'b'].flatMap((side) => [
         `%${side}${at}.p = getelementptr float, ptr addrspace(1) %${side}.own, i32 ${at}`,

@@ -16,7 +16,10 @@ program
   .name('npm run bench --')
   .description('Prints the speed figures as Markdown. It needs llc-22 and clang-22, and `npm run build` first.')
   .addArgument(new Argument('[part]', 'measure only these rows').choices(['engine', 'kernels', 'views', 'log', 'page']))
-  .option('--kernels <places...>', 'HIP or OpenCL files or folders, of which the largest is timed (default: scripts/kernels)')
+  .option(
+    '--kernels <places...>',
+    'HIP or OpenCL files or folders, of which the largest is timed (default: scripts/kernels)',
+  )
   .parse();
 
 const [part] = program.args;

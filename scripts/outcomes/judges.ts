@@ -24,7 +24,10 @@ function moduleOf(timeline: Timeline): string | undefined {
 
 function staticFaults({ snapshot, fn }: Runnable, before: Runnable, timeline: Timeline): string[] {
   const { target, triple } = timeline;
-  const faults = complaintsOfLlc([`-mtriple=${triple}`, `-mcpu=${target.name}`], printExtract([fn], moduleOf(timeline), target));
+  const faults = complaintsOfLlc(
+    [`-mtriple=${triple}`, `-mcpu=${target.name}`],
+    printExtract([fn], moduleOf(timeline), target),
+  );
   if (!snapshot.traits.assignsRegisters) return faults;
   const overruns = figuresOf(fn, target).overruns.map((overrun) => `it uses ${overrun}`);
   return [...faults, ...overruns, ...allocateAndCheck(before.fn, target).faults];
@@ -37,8 +40,11 @@ export function judge(timeline: Timeline, source: Source, inputs: number): Judge
   const stages = [selected, ...later.filter(({ snapshot }) => !snapshot.isIdle())];
   const faults = stages
     .slice(1)
-    .flatMap((stage, index) => staticFaults(stage, stages[index], timeline).map((each) => `${stage.snapshot.key}: ${each}`));
-  const runs = inputs > 0 ? [...stageVerdicts(stages, timeline.target, { count: inputs, callees: calleesIn(source) })] : [];
+    .flatMap((stage, index) =>
+      staticFaults(stage, stages[index], timeline).map((each) => `${stage.snapshot.key}: ${each}`),
+    );
+  const runs =
+    inputs > 0 ? [...stageVerdicts(stages, timeline.target, { count: inputs, callees: calleesIn(source) })] : [];
   for (const { snapshot, verdict } of runs)
     if (verdict.kind === 'different') faults.push(`${snapshot.key}: ${describeVerdict(verdict)}`);
   return { faults, verdicts: runs.map(({ verdict }) => verdict) };

@@ -65,6 +65,7 @@ export const IR_KERNELS: readonly Omit<Example, 'source'>[] = [
   ['escape', 'Mandelbrot escape time', 'A divergent branch and a divergent loop, which Prepare structures.'],
   ['transpose', 'Transpose through LDS', 'A tile in local memory, and a barrier between its writes and reads.'],
   ['polynomial', 'A polynomial', 'A loop that all lanes leave together, so the EXEC mask stays as it is.'],
+  ['blocks', 'A block product', 'Schedule interleaves four sums with their loads, and wins three waves.'],
 ].map(([id, title, summary]) => ({ id, title, summary, family: 'Kernels from LLVM IR' }));
 
 const RECORDED = import.meta.glob<string>('./recorded/*.br', { import: 'default' });

@@ -1,7 +1,7 @@
 // Each kernel that starts from LLVM IR shows what its summary says, and was compiled from the source beside it.
 import { createHash } from 'node:crypto';
 import { expect, it } from 'vitest';
-import { compile } from '../compiler/index.ts';
+import { compile, report } from '../compiler/index.ts';
 import { IR_KERNELS, loadExample } from './index.ts';
 
 const CLAIMS = {
@@ -10,6 +10,10 @@ const CLAIMS = {
   polynomial: (text) => {
     expect(text).toMatch(/PHI.*V_FMA.*S_CBRANCH/s);
     expect(text).not.toMatch(/SI_IF|SI_LOOP/);
+  },
+  blocks: (_, source) => {
+    const waves = Object.fromEntries(report({ source }).functions[0].steps.map((step) => [step.stage, step.waves]));
+    expect(waves).toMatchObject({ fold: 7, schedule: 10, allocate: 10 });
   },
 };
 
@@ -25,5 +29,6 @@ it.each(IR_KERNELS)('$title shows what it says', async ({ id }) => {
       .view('select')
       .after.rows.map((row) => row.text)
       .join('\n'),
+    source,
   );
 });

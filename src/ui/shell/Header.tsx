@@ -33,7 +33,7 @@ export function Header(): ReactNode {
         <span
           className="chip"
           hidden={showsLog}
-          title="Each stage but Prepare and Allocate gives what this version’s llc gives. A full llc run also folds, schedules and spills."
+          title="Each stage gives what this version’s llc gives, but for those marked “ours”: llc prepares, folds, schedules and allocates in its own ways."
         >
           LLVM 22.1
         </span>
