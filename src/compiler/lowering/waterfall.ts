@@ -46,6 +46,17 @@ export function emitWaterfall(build: Builder, waterfall: Waterfall): void {
   build.at(remainder, remainder.first);
 }
 
+/** For a block that is split: `to` takes over its successors, whose phis then name `to`. */
+export function handOverExits(build: Builder, from: Block, to: Block, exits = from.edges): void {
+  build.outline.connect(to, exits);
+  for (const { block } of exits) {
+    for (let phi = block.first; phi?.isPhi; phi = phi.next) {
+      const index = phi.operands.findIndex((operand) => operand.kind === 'block' && operand.block === from);
+      if (index >= 0) build.setOperand(phi, index, to);
+    }
+  }
+}
+
 type LoopBlocks = Record<'header' | 'bodyBlock' | 'restore' | 'remainder', Block>;
 
 function splitAround(build: Builder, body: readonly Instruction[]): LoopBlocks {
@@ -64,13 +75,7 @@ function splitAround(build: Builder, body: readonly Instruction[]): LoopBlocks {
   outline.connect(header, [{ block: bodyBlock }]);
   outline.connect(bodyBlock, [{ block: restore }, { block: header }]);
   outline.connect(restore, [{ block: remainder }]);
-  outline.connect(remainder, exits);
-  for (const { block } of exits) {
-    for (let phi = block.first; phi?.isPhi; phi = phi.next) {
-      const index = phi.operands.findIndex((operand) => operand.kind === 'block' && operand.block === entry);
-      if (index >= 0) build.setOperand(phi, index, remainder);
-    }
-  }
+  handOverExits(build, entry, remainder, exits);
   return { header, bodyBlock, restore, remainder };
 }
 

@@ -1,6 +1,9 @@
 // Takes one wave through a function.
+import { calleeNameOf } from '../analysis/calls.ts';
 import { singleRegistersOf } from '../analysis/liveness.ts';
 import { fileOf } from '../analysis/pressure.ts';
+import { takesFromOutside, wholeWaveCodeOf } from '../analysis/whole-wave.ts';
+import type { WholeWaveCode } from '../analysis/whole-wave.ts';
 import type { Block } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { MalformedOperand } from '../mir/instruction.ts';
@@ -19,7 +22,7 @@ import {
   targetOf,
   unstructuredBranch,
 } from './semantics/branches.ts';
-import { calleeNameOf, calleeOf, CALLS, passedBy, returnTo, stackTopOf, TAIL_CALLS } from './semantics/calls.ts';
+import { calleeOf, CALLS, passedBy, returnTo, stackTopOf, TAIL_CALLS } from './semantics/calls.ts';
 import { meaningOf } from './semantics/index.ts';
 import { isUnknownFunction, unknownFunction } from './semantics/unknown.ts';
 import { notModelled, RunStop } from './stops.ts';
@@ -68,6 +71,7 @@ class Execution {
   exit: Instruction | undefined = undefined;
   readonly unread = new Set<PhysicalRegister>();
   readonly reached = new Set<Block>();
+  private readonly wholeWave: WholeWaveCode;
   private readonly turns: Turns | undefined;
   /** The lanes that have reached the start of a block, and wait there for the wave. */
   private readonly waiting = new Map<Block, bigint>();
@@ -77,6 +81,7 @@ class Execution {
     private readonly options: RunOptions,
     private readonly depth = 0,
   ) {
+    this.wholeWave = wholeWaveCodeOf(wave.fn);
     this.turns = isUnstructured(wave.fn) ? new Turns(wave.fn) : undefined;
   }
 
@@ -95,6 +100,9 @@ class Execution {
   private refuseWhatIsNotModelled(): void {
     const { instructions, frame } = this.wave.fn;
     if (frame.objects.some(({ kind }) => kind === 'variable-sized')) notModelled('a stack object of variable size');
+    const { obstacle } = this.wholeWave;
+    this.current = obstacle?.instruction;
+    if (obstacle) notModelled(obstacle.what);
     const branchesOnExec = instructions.some(({ opcode }) => opcode.startsWith('S_CBRANCH_EXEC'));
     for (const instruction of instructions) {
       const { operation, isPhi, isDebug } = (this.current = instruction);
@@ -141,8 +149,7 @@ class Execution {
       const jump = branch?.(wave, instruction);
       if (jump) depart(jump.target, jump.lanes ?? (jump.isTaken ? present : 0n));
       else if (CALLS.has(instruction.opcode)) this.call(instruction);
-      else if (!instruction.isPhi && !RETURNS.has(instruction.opcode))
-        (meaningOf(instruction.operation) ?? unknownFunction)(wave, instruction);
+      else if (!instruction.isPhi && !RETURNS.has(instruction.opcode)) this.perform(instruction);
       if (jump?.isTaken) [next, isLeaving] = [jump.target, true];
       this.noteRegisters(instruction);
       this.options.onStep?.(instruction, wave);
@@ -157,6 +164,14 @@ class Execution {
           [...departures].flatMap(([to, lanes]) => (lanes ? to : [])),
         )
       : next;
+  }
+
+  private perform(instruction: Instruction): void {
+    const { wave } = this;
+    const meaning = meaningOf(instruction.operation) ?? unknownFunction;
+    if (this.wholeWave.instructions.has(instruction) && !takesFromOutside(instruction))
+      wave.inAllLanes(() => meaning(wave, instruction));
+    else meaning(wave, instruction);
   }
 
   private call(instruction: Instruction): void {

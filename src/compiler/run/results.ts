@@ -1,4 +1,5 @@
 // What a run leaves for the outside to see, paired with the same places in another run.
+import type { Instruction } from '../mir/instruction.ts';
 import { use } from '../mir/operands.ts';
 import type { RegisterOperand } from '../mir/operands.ts';
 import { fileOf } from '../analysis/pressure.ts';
@@ -24,7 +25,7 @@ export interface ResultPair {
   readonly expected: Bits;
   readonly actual: Bits;
   kind(kinds: ValueKinds): ValueKind | undefined;
-  /** In a lane that was off from the start, which must be left alone but is no result. */
+  /** The caller's, or in a lane that was off from the start: it must be left alone, but is no result. */
   readonly isBystander?: boolean;
 }
 
@@ -46,6 +47,40 @@ export function* resultPairs(expected: Run, actual: Run, scope: Scope): Generato
       yield* registerPairs(expected, use(register), actual, use(register));
   }
   yield* memoryPairs(expected, actual, scope);
+  // Until its frame is laid out, llc's code has not yet saved anything.
+  if (scope.overwritten || actual.wave.fn.frame.stackSize > 0) yield* callersPairs(expected, actual);
+}
+
+const writesOneLane = ({ operation }: Instruction): boolean => /writelane/i.test(operation);
+
+/** What the first run leaves to the function's caller as it found it, the second must too. */
+function* callersPairs({ wave, exit }: Run, actual: Run): Generator<ResultPair> {
+  const { callers, registers } = actual.wave;
+  const results = returnedBy({ exit }).map(({ register }) => register);
+  const touched = registers
+    .physical()
+    .filter((register) => !results.some((result) => !result.isVirtual && result.contains(register)));
+  if (touched.length === 0 || callers.calleeSaved.size === 0) return;
+  // A program that picks a lane by its number may pick one that is off, in whichever register it is given.
+  const bystanders = wave.fn.instructions.some(writesOneLane) ? [] : wave.lanesIn(~wave.inputs.exec).slice(0, BYSTANDERS);
+  const callersLanes = [...wave.lanesIn(wave.inputs.exec), ...bystanders];
+  for (const register of touched) {
+    const isScalar = shapeOf(register) === 'scalar';
+    for (const lane of isScalar ? [0] : callers.calleeSaved.has(register) ? callersLanes : bystanders) {
+      const kept = callers.mustKeep(register, lane) ? wave.initial(register, lane) : undefined;
+      const left = kept && wave.registers.get(register, lane);
+      if (!left || left.unknown || left.value !== kept.value) continue;
+      yield {
+        place: () => `the caller's ${shortName(register)}`,
+        lane: isScalar ? undefined : lane,
+        width: 32,
+        expected: actual.wave.initial(register, lane) ?? kept,
+        actual: registers.get(register, lane),
+        kind: () => undefined,
+        isBystander: true,
+      };
+    }
+  }
 }
 
 /** A way in which two runs differ, in words. */
@@ -99,7 +134,7 @@ export function differenceInEffects(expected: Run, actual: Run): Difference | un
   return { place: 'a buffer descriptor', lane: undefined, expected: first, actual: second };
 }
 
-function returnedBy({ exit }: Run): RegisterOperand[] {
+function returnedBy({ exit }: Pick<Run, 'exit'>): RegisterOperand[] {
   const operands = exit?.operands.filter((operand) => operand.kind === 'register') ?? [];
   return operands.filter(({ register }) => register.isVirtual || fileOf(register) || register.file === 'vcc');
 }

@@ -8,6 +8,7 @@ import { SCC, tuple } from '../target/physical-registers.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { joined, known, resized, signExtended, slice, undefinedBits } from './bits.ts';
 import type { Bits } from './bits.ts';
+import { CallersRegisters } from './callers-registers.ts';
 import type { Fusions } from './fusions.ts';
 import type { Inputs } from './inputs.ts';
 import {
@@ -47,12 +48,15 @@ export interface Call {
 
 export class Wave {
   readonly frame: StackFrame;
-  private readonly initial: Initial;
+  readonly initial: Initial;
+  readonly callers: CallersRegisters;
   readonly registers: Registers;
   readonly memory: Memory;
   readonly size: number;
   /** While GPR indexing is on, what is added to the register numbers of indirect moves. */
   gprIndex: Bits | undefined = undefined;
+  /** While an instruction of whole-wave code runs, the lanes that are otherwise on. */
+  execOutsideWholeWave: bigint | undefined = undefined;
   private active: { exec: bigint; lanes: number[] } = { exec: 0n, lanes: [] };
 
   constructor(
@@ -70,6 +74,7 @@ export class Wave {
       call ? undefined : choices.frameModel,
     );
     this.memory = call?.caller.memory ?? new Memory(inputs, new Stack(this.frame, inputs));
+    this.callers = new CallersRegisters(fn, target, inputs.exec);
     this.initial = this.startingValues();
     this.registers = new Registers(target, this.initial);
     this.registers.set(tuple('exec', 0, 2), WHOLE_WAVE, known(call?.caller.exec ?? inputs.exec, 64));
@@ -132,12 +137,10 @@ export class Wave {
       const fields = ours.get(register);
       const isMoved = fields && fn.info.isEntryFunction && namesIn(ours, register) !== namesIn(theirs, register);
       if (slots.has(register) && !isMoved) return known(inputs.register(register, lane), file === 'scc' ? 1 : 32);
-      return (
-        fields &&
-        known(
-          packFields(fields, (name) => inputs.preloaded(name, lane)),
-          32,
-        )
+      if (!fields) return this.callers.valueIn(register, lane);
+      return known(
+        packFields(fields, (name) => inputs.preloaded(name, lane)),
+        32,
       );
     };
   }
@@ -149,6 +152,13 @@ export class Wave {
 
   set exec(mask: bigint) {
     this.registers.set(this.target.exec, WHOLE_WAVE, known(mask, this.size));
+  }
+
+  inAllLanes(work: () => void): void {
+    const exec = (this.execOutsideWholeWave = this.exec);
+    this.exec = -1n;
+    work();
+    [this.exec, this.execOutsideWholeWave] = [exec, undefined];
   }
 
   get scc(): Bits {

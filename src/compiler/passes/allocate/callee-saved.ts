@@ -2,6 +2,7 @@
 import { budgetOf } from '../../analysis/budget.ts';
 import { calleeSavedOf, exitsToCaller } from '../../analysis/calls.ts';
 import { singleRegistersOf } from '../../analysis/liveness.ts';
+import { wholeWaveRegistersOf } from '../../analysis/whole-wave.ts';
 import { stackSpelling } from '../../mir/frame.ts';
 import type { MachineFunction } from '../../mir/function.ts';
 import type { Instruction } from '../../mir/instruction.ts';
@@ -49,7 +50,7 @@ function changedRegisters(fn: MachineFunction, exits: readonly Instruction[]): M
 
 /** The VGPRs that are written in lanes which are off. */
 function wholeWaveRegisters(fn: MachineFunction): Set<PhysicalRegister> {
-  const found = new Set<PhysicalRegister>();
+  const found = new Set(wholeWaveRegistersOf(fn));
   for (const instruction of fn.instructions) {
     if (instruction.opcode === 'SI_SPILL_S32_TO_VGPR') for (const each of singlesIn(instruction, true)) found.add(each);
   }

@@ -1,13 +1,13 @@
 // What the lowering rules share: parts of registers, and copies into them.
 import type { Instruction } from '../../mir/instruction.ts';
-import { def, use } from '../../mir/operands.ts';
+import { def, isRegisterOperand, use } from '../../mir/operands.ts';
 import type { RegisterOperand } from '../../mir/operands.ts';
-import type { SubRegisterIndex, VirtualRegister } from '../../mir/registers.ts';
-import type { Builder } from '../../rewrite/builder.ts';
+import type { Register, SubRegisterIndex, VirtualRegister } from '../../mir/registers.ts';
+import type { Builder, Source } from '../../rewrite/builder.ts';
 import { ruleMakers } from '../../rewrite/rule-makers.ts';
 import type { RuleContext } from '../../rewrite/rule.ts';
-import { subRegisterOf } from '../../target/physical-registers.ts';
-import { composeSubRegisters } from '../../target/sub-registers.ts';
+import { SCC, subRegisterOf } from '../../target/physical-registers.ts';
+import { composeSubRegisters, subRegisterAt } from '../../target/sub-registers.ts';
 
 export const { rule } = ruleMakers<RuleContext>();
 
@@ -52,4 +52,22 @@ export function assemble(build: Builder, tuple: VirtualRegister, pieces: readonl
     const subRegister = index.bits === tuple.registerClass!.bits ? undefined : index;
     copyInto(build, def(tuple, { subRegister, isUndef: subRegister && position === 0 }), source);
   });
+}
+
+/** Makes the root's result from these. */
+export function join(build: Builder, root: Instruction, dwords: readonly Register[]): void {
+  const parts = dwords.flatMap((value, dword): Source[] => [
+    value,
+    { kind: 'subRegisterIndex', index: subRegisterAt(dword) },
+  ]);
+  build.emit('REG_SEQUENCE', [root.register(0)], parts);
+}
+
+/** Whether the instruction, or one after it, reads what SCC holds just before it. */
+export function isSccLiveAt(start: Instruction): boolean {
+  for (let instruction: Instruction | undefined = start; instruction; instruction = instruction.next) {
+    const mentions = instruction.operands.filter(isRegisterOperand).filter(({ register }) => register === SCC);
+    if (mentions.length > 0) return mentions.some(({ isDef }) => !isDef);
+  }
+  return start.block!.successors.some(({ liveIns }) => liveIns.some(({ register }) => register === SCC));
 }

@@ -4,6 +4,7 @@ import { calleeSavedOf, leavesToCaller } from '../../analysis/calls.ts';
 import { isEntry } from '../../analysis/entry.ts';
 import { singleRegistersOf } from '../../analysis/liveness.ts';
 import type { RegisterFile } from '../../analysis/pressure.ts';
+import { wholeWaveRegistersOf } from '../../analysis/whole-wave.ts';
 import type { MachineFunction } from '../../mir/function.ts';
 import { isRegisterOperand } from '../../mir/operands.ts';
 import type { PhysicalRegister, RegisterClass } from '../../mir/registers.ts';
@@ -53,6 +54,7 @@ export function reservedRegisters(fn: MachineFunction, target: Subtarget): Physi
   const copiesThroughVgpr = target.has('mai-insts') && !target.has('gfx90a-insts');
   return [
     ...stackRegisters(fn),
+    ...wholeWaveRegistersOf(fn),
     returns ? CALLING_REGISTERS : undefined,
     copiesThroughVgpr ? agprCopyVgpr(fn, target) : undefined,
   ].filter((register) => register !== undefined);

@@ -14,11 +14,6 @@ import { argumentsOf } from './meaning.ts';
 export const TAIL_CALLS: ReadonlySet<string> = new Set(['SI_TCRETURN', 'SI_TCRETURN_GFX']);
 export const CALLS: ReadonlySet<string> = new Set(['G_SI_CALL', 'SI_CALL', 'SI_CALL_ISEL', ...TAIL_CALLS]);
 
-/** The name that the call gives, unless it goes through a pointer. */
-export function calleeNameOf({ operands }: Instruction): string | undefined {
-  return operands.flatMap((operand) => (operand.kind === 'global' ? operand.name : []))[0];
-}
-
 /** It goes by the address, as the hardware does. */
 export function calleeOf(wave: Wave, call: Instruction): MachineFunction {
   const { value, unknown } = wave.scalar(argumentsOf(call)[0], 64);
@@ -62,7 +57,7 @@ export function returnTo(caller: Wave, call: Instruction, callee: Wave, exit: In
     const preserved = preservedBy(call) ?? notModelled('a call with this register mask');
     const reserved = [caller.fn.info.scratchRSrcReg, stackPointerOf(caller.fn)];
     const link = call.defCount > 0 ? call.register(0) : undefined;
-    for (const register of new Set([...caller.given, ...caller.registers.physical()])) {
+    for (const register of new Set([...caller.given, ...caller.callers.calleeSaved, ...caller.registers.physical()])) {
       const isKept = preserved.has(register) || reserved.some((each) => each?.contains(register));
       if (DESTROYED_FILES.has(register.file) && !isKept) set(register);
     }

@@ -14,6 +14,7 @@ import { accessMeaning } from './selected-accesses.ts';
 import { spillMeaning } from './spills.ts';
 import { TARGET_OPERATIONS } from './target-operations.ts';
 import { vectorMeaning } from './vector-unit.ts';
+import { reductionMeaning, WHOLE_WAVE_CODE } from './whole-wave.ts';
 
 const meanings = new Map(
   Object.entries({
@@ -24,6 +25,7 @@ const meanings = new Map(
     ...MOVES,
     ...MASK_STEERING,
     ...CROSS_LANE,
+    ...WHOLE_WAVE_CODE,
     ...TARGET_OPERATIONS,
   }),
 );
@@ -32,6 +34,7 @@ const meanings = new Map(
 const FAMILIES = [
   hintMeaning,
   spillMeaning,
+  reductionMeaning,
   indirectMeaning,
   accessMeaning,
   bufferMeaning,

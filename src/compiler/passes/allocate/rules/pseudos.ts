@@ -10,7 +10,7 @@ import { isInlineConstant } from '../../../target/inline-constants.ts';
 import { M0, SCC } from '../../../target/physical-registers.ts';
 import { bankOf, registerClass } from '../../../target/register-classes.ts';
 import { subRegisterAt } from '../../../target/sub-registers.ts';
-import { partOf, rule, sourceAt } from '../pieces.ts';
+import { join, partOf, rule, sourceAt } from '../pieces.ts';
 
 const VGPR = registerClass('vgpr_32');
 const SGPR = registerClass('sreg_32');
@@ -28,14 +28,6 @@ function dwordOf(build: Builder, root: Instruction, index: number, dword: number
 
 function sourcesOf(build: Builder, root: Instruction, dword: number, bank: 'sgpr' | 'vgpr'): Source[] {
   return [1, 2].map((index) => dwordOf(build, root, index, dword, bank));
-}
-
-function join(build: Builder, root: Instruction, dwords: readonly Register[]): void {
-  const parts = dwords.flatMap((value, dword): Source[] => [
-    value,
-    { kind: 'subRegisterIndex', index: subRegisterAt(dword) },
-  ]);
-  build.emit('REG_SEQUENCE', [root.register(0)], parts);
 }
 
 const whySplit = (root: Instruction): string =>
