@@ -1,0 +1,35 @@
+import type { GraphNode, InterferenceGraph } from '../../compiler/views/interference.on-demand.ts';
+import { plural } from '../plural.ts';
+
+type Neighbour = InterferenceGraph['neighbours'][number];
+
+export const RELATION_WORDS: Readonly<Record<Neighbour['relation'], string>> = {
+  clash: 'interferes',
+  part: 'may overlap in part',
+  copy: 'a copy, may share',
+};
+
+export function describeNode({ label, dwords, isFixed, home }: GraphNode, { file }: InterferenceGraph): string {
+  if (isFixed) return `${label}, which the code names`;
+  return `${label}, ${plural(dwords, file.toUpperCase())}${home ? `, in ${home}` : ''}`;
+}
+
+export function sentencesOf(graph: InterferenceGraph): string[] {
+  const { centre, neighbours, calls, isChosen, isEarlier } = graph;
+  const clashing = neighbours.filter(({ relation }) => relation === 'clash');
+  const fixed = clashing.filter(({ isFixed }) => isFixed).length;
+  const rivals = [
+    clashing.length > fixed && plural(clashing.length - fixed, 'value'),
+    fixed > 0 && `${plural(fixed, 'register')} that the code names`,
+  ].filter(Boolean);
+  return [
+    !isChosen && `Pick a value to see its graph. ${centre.label} takes the most room.`,
+    isEarlier && `This stage replaces ${centre.label}, so this is the graph of its input.`,
+    rivals.length > 0
+      ? `${centre.label} interferes with ${rivals.join(' and ')}: live at once, they cannot share a register with it.`
+      : `Nothing in its file keeps ${centre.label} wholly apart.`,
+    calls &&
+      `It outlasts ${plural(calls.count, 'call')}, which ${calls.count === 1 ? 'leaves' : 'leave'} ${calls.lowestKept ? `nothing below ${calls.lowestKept}` : 'no register of its file'} alone.`,
+    centre.home && `It has ${centre.home}.`,
+  ].filter((sentence) => typeof sentence === 'string');
+}
