@@ -1,6 +1,5 @@
 // `mirscope check`: runs functions, and compares their results.
 import { parseKnownFlags, UsageError } from '../driver/flags.ts';
-import type { Flags } from '../driver/flags.ts';
 import { choicesOf, routeOf } from '../driver/plan.ts';
 import { findRunLines } from '../driver/run-lines.ts';
 import { DEFAULT_CPU, isError, readSource } from '../driver/source.ts';
@@ -8,11 +7,11 @@ import type { Source, SourceFunction } from '../driver/source.ts';
 import { describeVerdict } from '../run/check.ts';
 import type { TrialOptions, Verdict } from '../run/check.ts';
 import { UnknownTarget, UnmodelledTarget } from '../target/subtarget.ts';
+import { FileTimelines } from '../timeline/call-graph.ts';
 import { calleesIn } from '../timeline/callees.ts';
 import { checkVersions, runnableIn, runnableOf, stageVerdicts } from '../timeline/checks.ts';
 import { lastReached } from '../timeline/timeline.ts';
 import type { Snapshot } from '../timeline/timeline.ts';
-import { tracedTimeline } from '../timeline/traced.ts';
 import type { LlcResult } from './llc.ts';
 import { Report } from './messages.ts';
 
@@ -41,10 +40,11 @@ export function check(args: readonly string[], files: readonly CheckedFile[], op
     if (stderr) return { stdout: '', stderr, status: 1 };
     const [original, version] = sources;
     const trials = { ...options, callees: calleesIn(original) };
+    const file = new FileTimelines(original, (code) => routeOf(code, flags, choicesOf(flags, code)).passes);
     const findings = original.functions.flatMap((entry) =>
       version
         ? compareVersions(entry, counterpartOf(entry, original, version), trials)
-        : compareStages(entry, original, flags, trials),
+        : compareStages(entry, file, trials),
     );
     return summarize(findings);
   } catch (error) {
@@ -76,10 +76,10 @@ const unread = ({ name, notModelled = 'its text' }: SourceFunction): Finding => 
   verdict: { kind: 'not modelled', reason: notModelled },
 });
 
-function compareStages(entry: SourceFunction, source: Source, flags: Flags, options: TrialOptions): Finding[] {
+function compareStages(entry: SourceFunction, file: FileTimelines, options: TrialOptions): Finding[] {
   const { code, target } = entry;
   if (!code) return [unread(entry)];
-  const timeline = tracedTimeline(code, routeOf(code, flags, choicesOf(flags, code)).passes, { ...source, target });
+  const timeline = file.of(entry);
   const subjectOf = ({ traits }: Snapshot): string => `'${entry.name}', ${traits.label}`;
   const findings = [...stageVerdicts([...runnableIn(timeline)], target, options)].map(
     ({ snapshot, verdict }): Finding => ({ subject: subjectOf(snapshot), verdict }),

@@ -15,9 +15,11 @@ import { functionsIn } from '../language/symbols.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { FatalError, NotModelled } from '../rewrite/failures.ts';
 import type { PassFailure } from '../rewrite/failures.ts';
+import type { CalleeVectors } from '../rewrite/pass.ts';
 import { inModuleOrder, printExtract } from '../syntax/ir-extract.ts';
 import { printInstruction, printMir } from '../syntax/mir/print.ts';
 import { UnknownTarget, UnmodelledTarget } from '../target/subtarget.ts';
+import { FileTimelines } from '../timeline/call-graph.ts';
 import { Report } from './messages.ts';
 
 export interface LlcResult {
@@ -84,10 +86,13 @@ function compileFile(text: string, job: Job): LlcResult {
   if (source.diagnostics.some(isError)) return { stdout: '', stderr: report.text, status: 1 };
   if (source.functions.length === 0) report.add('warning', 'there is no function in the input');
 
+  const { calleeVectors } = new FileTimelines(source, (code) =>
+    requestedPasses(code, flags).filter((pass) => typeof pass !== 'string'),
+  );
   const finished: MachineFunction[] = [];
   let declined = 0;
   for (const entry of inModuleOrder(source.functions, source.module)) {
-    const outcome = compileFunction(entry, source, job);
+    const outcome = compileFunction(entry, source, job, calleeVectors);
     if (outcome === 'error') return { stdout: '', stderr: report.text, status: 1 };
     if (outcome === 'declined') declined++;
     else if (outcome.language === 'mir') finished.push(outcome.fn);
@@ -105,7 +110,7 @@ function compileFile(text: string, job: Job): LlcResult {
 const FOREIGN_PASS_ADVICE =
   '. -run-pass=none reads the code as it is. To see what the pass does, run llc with it and open the output';
 
-function compileFunction(entry: SourceFunction, source: Source, job: Job): Code | 'declined' | 'error' {
+function compileFunction(entry: SourceFunction, source: Source, job: Job, calleeVectors: CalleeVectors): Code | 'declined' | 'error' {
   const { name, target } = entry;
   const decline = (what: string, language?: Language, span = entry.span): 'declined' => {
     const advice = language === 'ir' ? `. ${translationAdvice(source.triple, target)}` : '';
@@ -120,7 +125,7 @@ function compileFunction(entry: SourceFunction, source: Source, job: Job): Code 
     const note = pass.note?.(code);
     if (note && !job.notes.has(note)) job.report.add('note', note);
     job.notes.add(note);
-    const { output, rewrites, failure } = runPasses(code, [pass], target, { records: !!job.hooks.afterPass });
+    const { output, rewrites, failure } = runPasses(code, [pass], target, { records: !!job.hooks.afterPass, calleeVectors });
     code = output;
     job.hooks.afterPass?.(
       rewrites.map(({ rule }) => rule),

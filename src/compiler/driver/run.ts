@@ -18,15 +18,17 @@ export interface Run {
   readonly failure?: PassFailure;
 }
 
+export type RunOptions = TraceOptions & Pick<PassInput, 'calleeVectors'>;
+
 /** Runs passes of one stage under one trace, up to the first that fails. MIR is changed in place. */
-export function runPasses(code: Code, passes: readonly StagePass[], target: Subtarget, options?: TraceOptions): Run {
+export function runPasses(code: Code, passes: readonly StagePass[], target: Subtarget, options?: RunOptions): Run {
   const output = outputFor(code, passes);
   const fn: TracedFunction = output.language === 'ir' ? output.definition! : output.fn;
   const tracer = new Tracer(fn, options);
   const run: Run = { output, rewrites: tracer.rewrites };
   try {
     let failure: PassFailure | undefined;
-    for (const pass of passes) failure ??= runPass(pass, code, fn, { target, tracer });
+    for (const pass of passes) failure ??= runPass(pass, code, fn, { target, tracer, calleeVectors: options?.calleeVectors });
     return { ...run, failure };
   } catch (error) {
     if (error instanceof ReplayStop) return run;

@@ -4,10 +4,14 @@ import type { Operation } from '../mir/names.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import type { Tracer } from './trace.ts';
 
+/** How many vector registers a function and all that it calls use. Undefined unless that is certain. */
+export type CalleeVectors = (name: string) => Readonly<Record<'vgpr' | 'agpr', number>> | undefined;
+
 export interface PassInput {
   readonly fn: MachineFunction;
   readonly target: Subtarget;
   readonly tracer: Tracer;
+  readonly calleeVectors?: CalleeVectors;
 }
 
 /** As a rule's opcode, stands for every instruction. */

@@ -54,6 +54,9 @@ export function conventionalMask(isGraphics: boolean, target: Subtarget): string
   return `csr_amdgpu${isGraphics ? '_si_gfx' : ''}${target.has('gfx90a-insts') ? '_gfx90ainsts' : ''}`;
 }
 
+export const customMask = (preserved: readonly PhysicalRegister[]): string =>
+  preserved.length > 0 ? `${CUSTOM}(${preserved.map(({ name }) => name).join()})` : 'csr_amdgpu_noregs';
+
 /** Where an instruction has its register mask, or -1. */
 export function maskIndexOf({ operands }: Instruction): number {
   return operands.findIndex((each) => each.kind === 'opaque' && /^(csr_|amdgpu_all|CustomRegMask)/.test(each.text));

@@ -1,7 +1,7 @@
 // The timelines of a file's functions, each of which is charged for those that it calls.
 import { needsBelow, NO_NEEDS, together, uncounted } from '../analysis/callee-needs.ts';
 import type { CalleeNeeds, CallGraph } from '../analysis/callee-needs.ts';
-import { isCall } from '../analysis/calls.ts';
+import { calleeNameOf, isCall } from '../analysis/calls.ts';
 import { isEntry } from '../analysis/entry.ts';
 import { ownNeedsOf } from '../analysis/figures.ts';
 import { mirOf } from '../driver/code.ts';
@@ -9,6 +9,7 @@ import type { Code } from '../driver/code.ts';
 import type { StagePass } from '../driver/stages.ts';
 import type { Source, SourceFunction } from '../driver/source.ts';
 import type { MachineFunction } from '../mir/function.ts';
+import type { CalleeVectors } from '../rewrite/pass.ts';
 import { quote } from '../syntax/diagnostics.ts';
 import { once } from './once.ts';
 import { lastReached, reached } from './timeline.ts';
@@ -17,6 +18,9 @@ import { tracedTimeline } from './traced.ts';
 
 /** What llc sets aside for a callee that it cannot see, before code object version 5. */
 const ASSUMED_STACK = 16_384;
+
+/** Each function of a chain is compiled within its caller's allocation, which takes stack. */
+const DEEPEST_KNOWN_CALLS = 50;
 
 const callersIn = new WeakMap<Source, Map<Code, Code>>();
 
@@ -40,6 +44,9 @@ export class FileTimelines {
     () => new Map(this.source.functions.map((entry) => [entry.name.replaceAll('"', ''), entry])),
   );
 
+  private readonly depths = new Map<SourceFunction, number>();
+  private readonly finals = new Map<SourceFunction, ReturnType<CallGraph['callee']>>();
+
   /** `passesOf` gives the way of a function that another calls. */
   constructor(
     private readonly source: Source,
@@ -47,12 +54,36 @@ export class FileTimelines {
   ) {}
 
   of(entry: SourceFunction, passes = this.passesOf(entry.code!)): Timeline {
-    const timeline = tracedTimeline(codeIn(this.source, entry.code!), passes, { ...this.source, target: entry.target });
+    const timeline = tracedTimeline(codeIn(this.source, entry.code!), passes, {
+...this.source, target: entry.target, calleeVectors: this.calleeVectors });
     const callees = once(() => {
       const caller = firstMirOf(timeline);
       return caller && needsBelow(caller, entry.name, this.graphFor(assumedStackOf(caller, entry)));
     });
     return { ...timeline, callees };
+  }
+
+  readonly calleeVectors: CalleeVectors = (name) => {
+    if (this.depthBelow(name, 0) === Infinity) return undefined;
+    const entry = this.byName().get(name)!;
+    const { own, fn } = this.finalOf(entry);
+    const needs = fn && together(own, this.of(entry).callees!()!);
+    // To expand a copy between AGPRs, gfx908 takes whichever VGPR is free.
+    return needs?.isComplete && (needs.agpr === 0 || entry.target.has('gfx90a-insts')) ? needs : undefined;
+  };
+
+  /** The longest chain of calls from a function. Infinite if it may recur, or reach code that a linker chooses. */
+  private depthBelow(name: string | undefined, above: number): number {
+    const entry = name === undefined ? undefined : this.byName().get(name);
+    if (!entry?.code || above > DEEPEST_KNOWN_CALLS) return Infinity;
+    if (!this.depths.has(entry)) {
+      this.depths.set(entry, Infinity);
+      const fn = firstMirOf(this.of(entry));
+      const isExact = fn && /^(?:external|internal|private)$/.test(fn.ir.symbol?.linkage ?? 'external');
+      const below = isExact && fn.instructions.filter(isCall).map((call) => this.depthBelow(calleeNameOf(call), above + 1));
+      if (below) this.depths.set(entry, below.reduce((most, depth) => Math.max(most, depth + 1), 0));
+    }
+    return this.depths.get(entry)!;
   }
 
   private graphFor(stack: number): CallGraph {
@@ -67,10 +98,13 @@ export class FileTimelines {
   }
 
   private finalOf(entry: SourceFunction): ReturnType<CallGraph['callee']> {
+    if (this.finals.has(entry)) return this.finals.get(entry)!;
     const last = entry.code && lastReached(this.of(entry));
     const fn = last && !last.stop() ? mirOf(last.code()) : undefined;
     const own = fn && ownNeedsOf(fn, entry.target);
-    return own ? { own, fn } : { own: uncounted(`${quote(entry.name)}, which is not compiled to its end,`) };
+    const final = own ? { own, fn } : { own: uncounted(`${quote(entry.name)}, which is not compiled to its end,`) };
+    this.finals.set(entry, final);
+    return final;
   }
 
   private readonly mostOfAnyCallable = once((): CalleeNeeds => {
