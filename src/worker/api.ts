@@ -1,4 +1,6 @@
 // Everything that the page can ask of the worker. To offer more, add a function here.
+import interferenceCode from '../compiler/views/interference.on-demand.ts';
+import type { InterferenceGraph, InterferenceRequest } from '../compiler/views/interference.on-demand.ts';
 import type { Playback, PlaybackRequest, Verdict, VersionReport } from '../compiler/views/run-types.ts';
 import type { CompileRequest, StageId } from '../compiler/views/types.ts';
 import { markAnswer } from '../lessons/marking.ts';
@@ -28,6 +30,8 @@ export const api = {
   prepare: (request: SceneRequest): void => void packScene(sketchScene(request)),
   details,
   migrateView,
+  interference: (request: CompileRequest, wanted: InterferenceRequest): InterferenceGraph | undefined =>
+    interferenceCode().interferenceOf(compilationOf(request).timeline, wanted),
   hover,
   completion,
   markAnswer,

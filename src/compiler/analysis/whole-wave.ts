@@ -25,7 +25,8 @@ export function setInactiveSources({ operation, operands }: Instruction): [on: O
 
 /** An argument or a call's result has a value only in the lanes that are on, so its copy runs only in those. */
 export const takesFromOutside = (instruction: Instruction): boolean =>
-  instruction.opcode === 'COPY' && !instruction.register(1).isVirtual &&
+  instruction.opcode === 'COPY' &&
+  !instruction.register(1).isVirtual &&
   /^[va]gpr$/.test(bankOf(instruction.register(1)) ?? '');
 
 function definitionsOf(operand: Operand, reader: Instruction): readonly Instruction[] {
@@ -43,7 +44,8 @@ function definitionsOf(operand: Operand, reader: Instruction): readonly Instruct
 function obstacleIn(instruction: Instruction): string | undefined {
   const { mayStore, isTerminator, isCall } = infoOf(instruction);
   if (instruction.isPhi) return bankOf(instruction.register(0)) === 'sgpr' ? undefined : 'a phi of lane values';
-  const hasEffect = mayStore || isTerminator || isCall || /^INLINEASM|^SI_IF_BREAK|^WAVE_REDUCE/.test(instruction.opcode);
+  const hasEffect =
+    mayStore || isTerminator || isCall || /^INLINEASM|^SI_IF_BREAK|^WAVE_REDUCE/.test(instruction.opcode);
   return hasEffect || instruction.intrinsic?.includes('atomic') ? instruction.operation : undefined;
 }
 

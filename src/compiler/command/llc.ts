@@ -110,7 +110,12 @@ function compileFile(text: string, job: Job): LlcResult {
 const FOREIGN_PASS_ADVICE =
   '. -run-pass=none reads the code as it is. To see what the pass does, run llc with it and open the output';
 
-function compileFunction(entry: SourceFunction, source: Source, job: Job, calleeVectors: CalleeVectors): Code | 'declined' | 'error' {
+function compileFunction(
+  entry: SourceFunction,
+  source: Source,
+  job: Job,
+  calleeVectors: CalleeVectors,
+): Code | 'declined' | 'error' {
   const { name, target } = entry;
   const decline = (what: string, language?: Language, span = entry.span): 'declined' => {
     const advice = language === 'ir' ? `. ${translationAdvice(source.triple, target)}` : '';
@@ -125,7 +130,10 @@ function compileFunction(entry: SourceFunction, source: Source, job: Job, callee
     const note = pass.note?.(code);
     if (note && !job.notes.has(note)) job.report.add('note', note);
     job.notes.add(note);
-    const { output, rewrites, failure } = runPasses(code, [pass], target, { records: !!job.hooks.afterPass, calleeVectors });
+    const { output, rewrites, failure } = runPasses(code, [pass], target, {
+      records: !!job.hooks.afterPass,
+      calleeVectors,
+    });
     code = output;
     job.hooks.afterPass?.(
       rewrites.map(({ rule }) => rule),

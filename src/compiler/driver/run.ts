@@ -28,7 +28,8 @@ export function runPasses(code: Code, passes: readonly StagePass[], target: Subt
   const run: Run = { output, rewrites: tracer.rewrites };
   try {
     let failure: PassFailure | undefined;
-    for (const pass of passes) failure ??= runPass(pass, code, fn, { target, tracer, calleeVectors: options?.calleeVectors });
+    for (const pass of passes)
+      failure ??= runPass(pass, code, fn, { target, tracer, calleeVectors: options?.calleeVectors });
     return { ...run, failure };
   } catch (error) {
     if (error instanceof ReplayStop) return run;

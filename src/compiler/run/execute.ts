@@ -215,8 +215,10 @@ class Execution {
     if (++this.steps > stepLimit) throw new RunStop('step limit', `no end after ${stepLimit} steps`);
   }
 
-  private noteRegisters({ operands }: Instruction): void {
-    for (const isDef of [false, true]) {
+  private noteRegisters({ opcode, operands }: Instruction): void {
+    // A return address is no result, nor is what comes back from a spill.
+    const makesResults = !CALLS.has(opcode) && !opcode.includes('RESTORE');
+    for (const isDef of makesResults ? [false, true] : [false]) {
       for (const operand of operands) {
         if (operand.kind !== 'register' || operand.isDef !== isDef || operand.register.isVirtual) continue;
         if (

@@ -48,13 +48,13 @@ export function* resultPairs(expected: Run, actual: Run, scope: Scope): Generato
   }
   yield* memoryPairs(expected, actual, scope);
   // Until its frame is laid out, llc's code has not yet saved anything.
-  if (scope.overwritten || actual.wave.fn.frame.stackSize > 0) yield* callersPairs(expected, actual);
+  if (scope.overwritten || actual.wave.fn.frame.stackSize > 0) yield* callersPairs(expected, actual, scope);
 }
 
 const writesOneLane = ({ operation }: Instruction): boolean => /writelane/i.test(operation);
 
-/** What the first run leaves to the function's caller as it found it, the second must too. */
-function* callersPairs({ wave, exit }: Run, actual: Run): Generator<ResultPair> {
+/** What the first run leaves to its caller as it found it, the second must too. An allocator must save all the rest. */
+function* callersPairs({ wave, exit }: Run, actual: Run, scope: Scope): Generator<ResultPair> {
   const { callers, registers } = actual.wave;
   const results = returnedBy({ exit }).map(({ register }) => register);
   const touched = registers
@@ -62,14 +62,23 @@ function* callersPairs({ wave, exit }: Run, actual: Run): Generator<ResultPair> 
     .filter((register) => !results.some((result) => !result.isVirtual && result.contains(register)));
   if (touched.length === 0 || callers.calleeSaved.size === 0) return;
   // A program that picks a lane by its number may pick one that is off, in whichever register it is given.
-  const bystanders = wave.fn.instructions.some(writesOneLane) ? [] : wave.lanesIn(~wave.inputs.exec).slice(0, BYSTANDERS);
+  const bystanders = wave.fn.instructions.some(writesOneLane)
+    ? []
+    : wave.lanesIn(~wave.inputs.exec).slice(0, BYSTANDERS);
   const callersLanes = [...wave.lanesIn(wave.inputs.exec), ...bystanders];
+  const { stackPtrOffsetReg, frameOffsetReg } = actual.wave.fn.info;
+  const isAllocation = scope.overwritten && !scope.leftInRegisters && wave.fn.frame.stackSize === 0;
   for (const register of touched) {
+    const isOwed =
+      isAllocation &&
+      callers.calleeSaved.has(register) &&
+      register !== stackPtrOffsetReg &&
+      register !== frameOffsetReg;
     const isScalar = shapeOf(register) === 'scalar';
     for (const lane of isScalar ? [0] : callers.calleeSaved.has(register) ? callersLanes : bystanders) {
       const kept = callers.mustKeep(register, lane) ? wave.initial(register, lane) : undefined;
-      const left = kept && wave.registers.get(register, lane);
-      if (!left || left.unknown || left.value !== kept.value) continue;
+      const left = isOwed ? kept : kept && wave.registers.get(register, lane);
+      if (!kept || !left || left.unknown || left.value !== kept.value) continue;
       yield {
         place: () => `the caller's ${shortName(register)}`,
         lane: isScalar ? undefined : lane,

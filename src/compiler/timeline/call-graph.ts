@@ -55,7 +55,10 @@ export class FileTimelines {
 
   of(entry: SourceFunction, passes = this.passesOf(entry.code!)): Timeline {
     const timeline = tracedTimeline(codeIn(this.source, entry.code!), passes, {
-...this.source, target: entry.target, calleeVectors: this.calleeVectors });
+      ...this.source,
+      target: entry.target,
+      calleeVectors: this.calleeVectors,
+    });
     const callees = once(() => {
       const caller = firstMirOf(timeline);
       return caller && needsBelow(caller, entry.name, this.graphFor(assumedStackOf(caller, entry)));
@@ -80,8 +83,13 @@ export class FileTimelines {
       this.depths.set(entry, Infinity);
       const fn = firstMirOf(this.of(entry));
       const isExact = fn && /^(?:external|internal|private)$/.test(fn.ir.symbol?.linkage ?? 'external');
-      const below = isExact && fn.instructions.filter(isCall).map((call) => this.depthBelow(calleeNameOf(call), above + 1));
-      if (below) this.depths.set(entry, below.reduce((most, depth) => Math.max(most, depth + 1), 0));
+      const below =
+        isExact && fn.instructions.filter(isCall).map((call) => this.depthBelow(calleeNameOf(call), above + 1));
+      if (below)
+        this.depths.set(
+          entry,
+          below.reduce((most, depth) => Math.max(most, depth + 1), 0),
+        );
     }
     return this.depths.get(entry)!;
   }

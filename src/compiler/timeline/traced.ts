@@ -3,7 +3,7 @@ import { translationAdvice } from '../driver/advice.ts';
 import { copyOf } from '../driver/code.ts';
 import type { Code } from '../driver/code.ts';
 import { runPasses } from '../driver/run.ts';
-import type { Run } from '../driver/run.ts';
+import type { Run, RunOptions } from '../driver/run.ts';
 import { findStage, INPUT, PASSES } from '../driver/stages.ts';
 import type { Stage, StagePass } from '../driver/stages.ts';
 import { FatalError, NotModelled } from '../rewrite/failures.ts';
@@ -16,7 +16,7 @@ import { once } from './once.ts';
 import { Replays } from './replays.ts';
 import type { Snapshot, State, Timeline } from './timeline.ts';
 
-export type Setting = Pick<Timeline, 'target' | 'triple' | 'module' | 'moduleWith'>;
+export type Setting = Pick<Timeline, 'target' | 'triple' | 'module' | 'moduleWith'> & Pick<RunOptions, 'calleeVectors'>;
 
 /** What has been made of some code or snapshot, by the passes that made it. It goes when they go. */
 const sequels = new WeakMap<Code | Snapshot, Map<string, Snapshot>>();
@@ -75,7 +75,9 @@ function inputSnapshot(code: Code): Snapshot {
 }
 
 function stageSnapshot(stage: Stage, passes: readonly StagePass[], previous: Snapshot, setting: Setting): Snapshot {
-  const start = (options: TraceOptions): Run => runPasses(copyOf(previous.code()), passes, setting.target, options);
+  const { target, calleeVectors } = setting;
+  const start = (options: TraceOptions): Run =>
+    runPasses(copyOf(previous.code()), passes, target, { ...options, calleeVectors });
   const run = once(() => start({ records: true }));
   const stateOf = (code: Code, rewrites: readonly Rewrite[]): State => stateAfter(previous, code, rewrites);
   const state = once(() => stateOf(run().output, run().rewrites));

@@ -53,6 +53,8 @@ export class Origins {
   private readonly virtuals = new Map<Register, Origin[]>();
   /** By instruction id and operand index. */
   private readonly reads = new Map<string, Origin[]>();
+  /** The physical cells that some later block reads before it writes them. Reserved registers are no live-ins. */
+  private readonly carried = new Set<string>();
   private readonly physicalsAtEnd = new Map<Block, Map<string, Origin>>();
 
   /** `blocks` must have each block after those that dominate it. */
@@ -71,12 +73,12 @@ export class Origins {
   /** The origins that begin at `block`, each with the origin that it has when control comes from `predecessor`. */
   renamings(predecessor: Block, block: Block): [fresh: string, old: Origin][] {
     const atEnd = this.physicalsAtEnd.get(predecessor)!;
-    const renamings = block.liveIns
-      .flatMap(({ register }) => cellsOf(register))
-      .map((cell): [string, Origin] => [
-        arrivingAt(block, cell),
-        atEnd.has(cell) ? atEnd.get(cell) : arrivingAt(predecessor, cell),
-      ]);
+    const renamings = [
+      ...new Set([...this.carried, ...block.liveIns.flatMap(({ register }) => cellsOf(register))]),
+    ].map((cell): [string, Origin] => [
+      arrivingAt(block, cell),
+      atEnd.has(cell) ? atEnd.get(cell) : arrivingAt(predecessor, cell),
+    ]);
     for (let phi = block.first; phi?.isPhi; phi = phi.next) {
       const blockAt = phi.operands.findIndex((operand) => operand.kind === 'block' && operand.block === predecessor);
       const incoming = this.read(phi.operand(blockAt - 1, 'register'), predecessor, atEnd);
@@ -92,9 +94,12 @@ export class Origins {
     physicals: Map<string, Origin>,
   ): Origin[] {
     if (isUndef) return [];
-    if (!register.isVirtual)
-      return cellsOf(register).map((cell) => (physicals.has(cell) ? physicals.get(cell) : arrivingAt(block, cell)));
-    return slice(this.virtuals.get(register) ?? [], subRegister);
+    if (register.isVirtual) return slice(this.virtuals.get(register) ?? [], subRegister);
+    return cellsOf(register).map((cell) => {
+      if (physicals.has(cell)) return physicals.get(cell);
+      if (block.predecessors.length > 0) this.carried.add(cell);
+      return arrivingAt(block, cell);
+    });
   }
 
   private follow(instruction: Instruction, block: Block, physicals: Map<string, Origin>): void {

@@ -10,11 +10,16 @@ export interface Transfer {
   readonly isSave: boolean;
   readonly register: readonly string[];
   readonly shelter: readonly string[];
+  /** The VGPR whose lane the shelter is, if any. */
+  readonly holder: readonly string[];
 }
 
-const TO_MEMORY = /^SI_SPILL_[VA](\d+)_(SAVE|RESTORE)$/;
+const TO_MEMORY = /^SI_SPILL_(?:[SVA]|WWM_V)(\d+)_(SAVE|RESTORE)$/;
 
 const cellsIn = (register: Register): string[] => (register.isVirtual ? [] : cellsOf(register));
+
+const offsetOf = ({ operands: [, , , offset] }: Instruction): number =>
+  offset?.kind === 'immediate' ? Number(offset.value) : 0;
 
 /** Where the VGPR that holds SGPRs stands among the operands. */
 const holderIndexOf = ({ opcode }: Instruction): number | undefined =>
@@ -25,13 +30,18 @@ export function transferOf(instruction: Instruction): Transfer | undefined {
   if (holderAt !== undefined) {
     const lane = `${instruction.register(holderAt)} lane ${instruction.immediate(2)}`;
     const register = cellsIn(instruction.register(1 - holderAt));
-    return { isSave: holderAt === 0, register, shelter: [`${lane} low`, `${lane} high`] };
+    return {
+      isSave: holderAt === 0,
+      register,
+      shelter: [`${lane} low`, `${lane} high`],
+      holder: cellsIn(instruction.register(holderAt)),
+    };
   }
   const [, bits, direction] = TO_MEMORY.exec(instruction.opcode) ?? [];
   if (!bits) return undefined;
-  const [{ index }, offset] = [instruction.operand(1, 'frameIndex'), Number(instruction.immediate(3))];
+  const [{ index }, offset] = [instruction.operand(1, 'frameIndex'), offsetOf(instruction)];
   const shelter = Array.from({ length: Number(bits) / 16 }, (_, half) => `slot ${index} ${offset + 2 * half}`);
-  return { isSave: direction === 'SAVE', register: cellsIn(instruction.register(0)), shelter };
+  return { isSave: direction === 'SAVE', register: cellsIn(instruction.register(0)), shelter, holder: [] };
 }
 
 /** `added` are the instructions that allocation made. */
@@ -41,7 +51,7 @@ export function slotFaults({ frame }: MachineFunction, added: readonly Instructi
   return added.flatMap((instruction) => {
     const bits = TO_MEMORY.exec(instruction.opcode)?.[1];
     if (!bits) return [];
-    const end = Number(instruction.immediate(3)) + Number(bits) / 8;
+    const end = offsetOf(instruction) + Number(bits) / 8;
     const isWithin = end <= (sizes.get(instruction.operand(1, 'frameIndex').index) ?? 0);
     return isWithin ? [] : `${instruction.opcode} in ${instruction.block} reaches outside its spill slot.`;
   });
@@ -54,7 +64,8 @@ export function laneFaults(fn: MachineFunction, added: readonly Instruction[]): 
   if (holders.size === 0) return [];
   const isHolder = (register: Register): boolean => cellsIn(register).some((cell) => holders.has(cell));
   return fn.instructions.flatMap((instruction) => {
-    if (laneMoves.has(instruction) || instruction.opcode === 'IMPLICIT_DEF' || instruction.isDebug) return [];
+    if (laneMoves.has(instruction) || /^IMPLICIT_DEF|^SI_SPILL_WWM/.test(instruction.opcode) || instruction.isDebug)
+      return [];
     const misused = instruction.operands.filter(isRegisterOperand).find(({ register }) => isHolder(register));
     return misused
       ? `${instruction.opcode} in ${instruction.block} uses ${misused.register}, whose lanes hold SGPRs.`

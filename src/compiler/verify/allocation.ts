@@ -1,13 +1,18 @@
 // Proves that an allocated function reads, at every operand and on every path, the value that it read before.
 // It tracks what each register is sure to hold, and knows nothing of liveness or of how registers were chosen.
+import { leavesToCaller } from '../analysis/calls.ts';
 import { reversePostOrder } from '../analysis/control-flow.ts';
 import type { Block } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import type { Operand } from '../mir/operands.ts';
+import type { PhysicalRegister } from '../mir/registers.ts';
 import { opcodeInfo } from '../target/opcodes.ts';
+import type { Subtarget } from '../target/subtarget.ts';
+import { cellsDestroyedBy, owedBy } from './allocation-calls.ts';
 import { arrivingAt, cellsOf, constantIn, madeBy, onlyRearranges, Origins } from './allocation-origins.ts';
 import { laneFaults, slotFaults, transferOf } from './allocation-spills.ts';
+import type { Transfer } from './allocation-spills.ts';
 
 /** For each half-dword of a physical register, a spill slot or a lane, the origins of the values that it is sure to equal. */
 type Contents = Map<string, ReadonlySet<string>>;
@@ -39,11 +44,16 @@ class AllocationCheck {
   private readonly originals: Map<number, Instruction>;
   private readonly twins: Map<Block, Block>;
   private readonly allCells: Set<string>;
+  private readonly transfers: readonly Transfer[];
+  private readonly owed: readonly PhysicalRegister[];
 
   constructor(
     private readonly before: MachineFunction,
     private readonly after: MachineFunction,
+    target: Subtarget,
   ) {
+    this.transfers = after.instructions.flatMap((each) => transferOf(each) ?? []);
+    this.owed = owedBy(after, target);
     this.origins = new Origins(reversePostOrder(before));
     this.originals = new Map(
       before.instructions.filter((each) => !onlyRearranges(each)).map((each) => [each.id, each]),
@@ -52,6 +62,7 @@ class AllocationCheck {
     this.allCells = new Set(
       after.instructions.flatMap((each) => [...each.operands.flatMap(cellsAt), ...(transferOf(each)?.shelter ?? [])]),
     );
+    for (const cell of this.owed.flatMap(cellsOf)) this.allCells.add(cell);
   }
 
   faults(): string[] {
@@ -116,10 +127,13 @@ class AllocationCheck {
     for (const instruction of this.twins.get(block)!.instructions) {
       const original = this.originals.get(instruction.id);
       if (original && !original.isDebug) faults?.push(...this.wrongReads(instruction, original, contents));
+      if (leavesToCaller(instruction)) faults?.push(...this.unrestored(instruction, contents));
+      this.destroy(cellsDestroyedBy(instruction, this.after), contents);
       if (instruction.opcode === 'KILL' && !original) continue;
       const transfer = original ? undefined : transferOf(instruction);
       if (transfer) {
-        const { isSave, register, shelter } = transfer;
+        const { isSave, register, shelter, holder } = transfer;
+        for (const cell of isSave ? holder : []) contents.set(cell, new Set());
         const [from, to] = isSave ? [register, shelter] : [shelter, register];
         to.forEach((cell, half) => contents.set(cell, contents.get(from[half]) ?? new Set()));
         continue;
@@ -136,6 +150,21 @@ class AllocationCheck {
       });
     }
     return contents;
+  }
+
+  /** With a VGPR go the SGPRs that wait in its lanes. */
+  private destroy(cells: readonly string[], contents: Contents): void {
+    if (cells.length === 0) return;
+    const gone = new Set(cells);
+    const lanes = this.transfers.flatMap(({ holder, shelter }) => (gone.has(holder[0]) ? shelter : []));
+    for (const cell of [...cells, ...lanes]) if (contents.has(cell)) contents.set(cell, new Set());
+  }
+
+  private unrestored(exit: Instruction, contents: Contents): string[] {
+    const isKept = (cell: string): boolean => contents.get(cell)!.has(arrivingAt(this.before.blocks[0], cell));
+    return this.owed
+      .filter((register) => !cellsOf(register).every(isKept))
+      .map((register) => `${exit.opcode} in ${exit.block} leaves ${register} changed, which the caller counts on.`);
   }
 
   private wrongReads(instruction: Instruction, original: Instruction, contents: Contents): string[] {
@@ -178,6 +207,6 @@ function constraintFaults({ opcode, operands }: Instruction): string[] {
  * The faults of `after`, as sentences. `before` is the same function in SSA form, with the same blocks and
  * instruction ids; only phis, copies, constants, spills and instructions that arrange tuples may have come or gone.
  */
-export function checkAllocation(before: MachineFunction, after: MachineFunction): string[] {
-  return new AllocationCheck(before, after).faults();
+export function checkAllocation(before: MachineFunction, after: MachineFunction, target: Subtarget): string[] {
+  return new AllocationCheck(before, after, target).faults();
 }

@@ -1,7 +1,7 @@
 import type { ComponentProps, ReactNode } from 'react';
 import type { Size } from './use-size.ts';
 
-export type FigureName = 'passes' | 'instructions' | 'registers' | 'moves' | 'waves' | 'graph';
+export type FigureName = 'passes' | 'instructions' | 'registers' | 'moves' | 'waves' | 'graph' | 'interference';
 
 interface Props extends ComponentProps<'svg'> {
   /** An export sets the figures of one name side by side, each under its caption. */

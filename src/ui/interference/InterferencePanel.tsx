@@ -76,7 +76,12 @@ export default function InterferencePanel({ picture }: { readonly picture: Pictu
               <ul aria-label={words}>
                 {own.slice(0, MOST_LISTED).map((node) => (
                   <li key={node.name}>
-                    <button className="chip" aria-label={describeNode(node, graph)} onClick={() => pick(node)} disabled={node.isFixed}>
+                    <button
+                      className="chip"
+                      aria-label={describeNode(node, graph)}
+                      onClick={() => pick(node)}
+                      disabled={node.isFixed}
+                    >
                       <b>{node.label}</b> {node.home ?? (node.dwords > 1 && `×${node.dwords}`)}
                     </button>
                   </li>
@@ -105,7 +110,13 @@ function Ring({ graph }: { readonly graph: InterferenceGraph }): ReactNode {
   const caption = `Interference around ${centre.label}`;
   return (
     <div className="figure-host" ref={host}>
-      <Figure name="interference" caption={caption} size={size} role="img" aria-label={`${caption}. The list beside it has every neighbour.`}>
+      <Figure
+        name="interference"
+        caption={caption}
+        size={size}
+        role="img"
+        aria-label={`${caption}. The list beside it has every neighbour.`}
+      >
         <g className={`bank-${graph.file}`} transform={`translate(${size.width / 2},${size.height / 2})`}>
           {clashes.map(
             ([from, to]) =>
@@ -147,7 +158,12 @@ function Node({ node, graph, place: [x, y], setHovered }: NodeProps): ReactNode 
   const note = isFixed ? 'fixed' : (home ?? `×${dwords}`);
   return (
     <g
-      className={classes('node', node === graph.centre && 'is-centre', isFixed && 'is-fixed', (home || isFixed) && 'is-placed')}
+      className={classes(
+        'node',
+        node === graph.centre && 'is-centre',
+        isFixed && 'is-fixed',
+        (home || isFixed) && 'is-placed',
+      )}
       data-node={name}
       transform={`translate(${x},${y})`}
       onClick={() => pick(node)}

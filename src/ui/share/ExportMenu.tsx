@@ -16,6 +16,7 @@ const FIGURES: Readonly<Record<FigureName, string>> = {
   moves: 'Moves',
   waves: 'Waves per SIMD',
   graph: 'Control flow',
+  interference: 'Interference',
 };
 
 interface Props {

@@ -5,7 +5,7 @@ import type { Instruction } from '../../mir/instruction.ts';
 import { isRegisterOperand } from '../../mir/operands.ts';
 import type { PhysicalRegister } from '../../mir/registers.ts';
 import type { Builder } from '../../rewrite/builder.ts';
-import type { PassInput, RuleSummary } from '../../rewrite/pass.ts';
+import type { RuleSummary } from '../../rewrite/pass.ts';
 import type { RuleContext } from '../../rewrite/rule.ts';
 import { changeableRegisters, customMask, maskIndexOf, maskOf, preservedBy } from '../../target/register-masks.ts';
 
@@ -26,8 +26,8 @@ function namedIn(instructions: readonly Instruction[]): Set<PhysicalRegister> {
   return new Set(operands.flatMap(({ register }) => (register.isVirtual ? [] : singleRegistersOf(register))));
 }
 
-export function widenCallMasks(context: RuleContext, calleeVectors: PassInput['calleeVectors']): void {
-  const { build, tracer, target } = context;
+export function widenCallMasks(context: RuleContext): void {
+  const { build, tracer, target, calleeVectors } = context;
   for (const root of callsIn(context)) {
     const name = calleeNameOf(root);
     const used = name === undefined ? undefined : calleeVectors?.(name);
@@ -50,7 +50,8 @@ export function trimCallMasks(context: RuleContext): void {
   const [named, owed] = [namedIn(fn.instructions), calleeSavedOf(fn, target)];
   for (const root of calls) {
     const preserved = [...preservedBy(root)!].filter((register) => named.has(register) || owed.has(register));
-    const why = (): string => 'Of the registers that survive this call, its mask now lists only those that matter here.';
+    const why = (): string =>
+      'Of the registers that survive this call, its mask now lists only those that matter here.';
     tracer.rewrite({ rule: 'allocate.call.mask', root, why }, () => setMask(build, root, preserved));
   }
 }

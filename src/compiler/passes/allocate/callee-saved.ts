@@ -1,5 +1,5 @@
 // A function that is called saves, as it starts, those of its caller's registers that it will change.
-import { budgetOf } from '../../analysis/budget.ts';
+import { allocationBudgetOf } from '../../analysis/budget.ts';
 import { calleeSavedOf, exitsToCaller } from '../../analysis/calls.ts';
 import { singleRegistersOf } from '../../analysis/liveness.ts';
 import { wholeWaveRegistersOf } from '../../analysis/whole-wave.ts';
@@ -15,9 +15,10 @@ import type { Builder } from '../../rewrite/builder.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
 import type { RuleSummary } from '../../rewrite/pass.ts';
 import type { RuleContext } from '../../rewrite/rule.ts';
-import { physicalRegister, shortName, tuple } from '../../target/physical-registers.ts';
+import { shortName, tuple } from '../../target/physical-registers.ts';
 import { clobberedBy } from '../../target/register-masks.ts';
 import { stackRegisters, touchedRegisters } from './register-files.ts';
+import { adoptStackPointer } from './spilling/shelters.ts';
 
 export const CALLEE_SAVED_RULES: readonly RuleSummary[] = [
   { id: 'allocate.save', opcodes: [] },
@@ -61,7 +62,7 @@ function inSlot(build: Builder, register: PhysicalRegister, kind: 'S' | 'V' | 'A
   const carried = { 'callee-saved-register': register.name };
   const { id } = build.outline.addStackObject({ kind: 'spill-slot', size: 4, alignment: 4, carried });
   const slot: Operand = { kind: 'frameIndex', isFixed: false, index: id };
-  const stackPointer = build.fn.info.stackPtrOffsetReg ?? physicalRegister('sp_reg');
+  const stackPointer = build.fn.info.stackPtrOffsetReg ?? adoptStackPointer(build);
   const address = kind === 'S' ? [slot] : [slot, stackPointer, 0];
   const base = { kind: 'pseudo', text: stackSpelling(false, id) } as const;
   const access = { type: S32, base, baseAlignment: 4, addressSpace: AddressSpace.private };
@@ -82,7 +83,7 @@ function inLane(build: Builder, register: PhysicalRegister, holder: PhysicalRegi
 /** The lowest VGPRs in the budget that nothing else touches, up to this many. */
 function spareVgprs({ fn, target }: RuleContext, count: number): PhysicalRegister[] {
   const taken = touchedRegisters(fn);
-  const length = count > 0 ? budgetOf(fn.ir, target).vgpr.registers : 0;
+  const length = count > 0 ? allocationBudgetOf(fn, target).vgpr.registers : 0;
   const all = Array.from({ length }, (_, number) => tuple('vgpr', number));
   return all.filter((each) => !taken.has(each) && each !== fn.info.vgprForAGPRCopy).slice(0, count);
 }

@@ -130,7 +130,12 @@ describe('figures', () => {
   });
 
   it('come to an end with recursion', () => {
-    const { problem, assumptions } = figuresOf(`${kernel('@g').replace('amdgpu_kernel void @f', 'void @g')}\n${kernel('@g')}`.replaceAll('@g()', '@g(ptr addrspace(1) %p)'));
+    const { problem, assumptions } = figuresOf(
+      `${kernel('@g').replace('amdgpu_kernel void @f', 'void @g')}\n${kernel('@g')}`.replaceAll(
+        '@g()',
+        '@g(ptr addrspace(1) %p)',
+      ),
+    );
     expect([problem, assumptions]).toEqual([undefined, [expect.stringContaining('a recursive call')]]);
   });
 
@@ -178,17 +183,17 @@ describe('whole-wave code', () => {
     ret i32 %result
   }`;
 
-  function lanesOf(ir, registers, exec) {
+  function lanesOf(ir, registers) {
     const { named, target } = compiled(moduleOf(ir), 'gfx900', '-stop-after=irtranslator');
-    const inputs = new Inputs(new Signature(named('f'), target), { seed: 0, registers, exec });
+    const inputs = new Inputs(new Signature(named('f'), target), { seed: 0, registers });
     const { wave, stop } = execute(named('f'), target, inputs, { stepLimit: 500 });
     expect(stop).toBeUndefined();
-    return wave.activeLanes.map((lane) => Number(wave.registers.get(tuple('vgpr', 0), lane).value));
+    return [0, 1, 2, 3].map((lane) => Number(wave.registers.get(tuple('vgpr', 0), lane).value));
   }
 
   it('reads the lanes that are off', () => {
     const registers = { v0: [10, 20, 30, 40], v1: [1, 0, 1, 1], v2: 5 };
-    expect(lanesOf(SCAN, registers, 0b1111n)).toEqual([10, 5, 37, 70]);
+    expect(lanesOf(SCAN, registers)).toEqual([10, 5, 37, 70]);
   });
 
   it.each(['gfx900', 'gfx1100'])('keeps its meaning on %s', (cpu) => expectSameThroughout(SCAN, cpu));
@@ -203,7 +208,9 @@ describe('whole-wave code', () => {
     `define ${type} @f(${type} %x) {\n  %r = call ${type} @llvm.amdgcn.wave.reduce.${name}(${type} %x, i32 0)\n  ret ${type} %r\n}`;
 
   it('reduces over the lanes that are on', () => {
-    expect(lanesOf(reduction('sub.i32', 'i32'), { v0: [1, 2, 4, 8] }, 0b1010n)).toEqual([2 ** 32 - 10, 2 ** 32 - 10]);
+    const sum = SCAN.replace(/%taken = .*/, '%taken = call i32 @llvm.amdgcn.wave.reduce.add.i32(i32 %x, i32 0)');
+    const registers = { v0: [1, 2, 4, 8], v1: [0, 1, 0, 1], v2: 5 };
+    expect(lanesOf(sum, registers)).toEqual([5, 160, 5, 160]);
   });
 
   it.each([

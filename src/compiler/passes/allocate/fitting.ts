@@ -14,7 +14,7 @@ import { Clock, findLifetimes } from './lifetimes.ts';
 import type { Lifetimes } from './lifetimes.ts';
 import { fixedTimelines, placeGroups } from './placement.ts';
 import type { FileLayout, Place } from './placement.ts';
-import { fileSize, reservedRegisters } from './register-files.ts';
+import { calleeSavedBits, fileSize, reservedRegisters } from './register-files.ts';
 import { chooseVictims, demandOf } from './spilling/choice.ts';
 import type { Choice } from './spilling/choice.ts';
 import { Constants } from './spilling/constants.ts';
@@ -95,9 +95,10 @@ export class Fitting {
   private fit(file: RegisterFile, allowance: Allowance): ReadonlyMap<Group, Place> {
     const { fn, target } = this.context;
     const reserved = reservedRegisters(fn, target);
+    const calleeSaved = calleeSavedBits(fn, file, target);
     let [room, step, hasSpilled] = [allowance.registers, 1, false];
     for (let round = 0; ; round++) {
-      const layout: FileLayout = { file, size: allowance.registers, reserved, lifetimes: this.lifetimes };
+      const layout: FileLayout = { file, size: allowance.registers, reserved, calleeSaved, lifetimes: this.lifetimes };
       const groups = this.groupsOf(file, true);
       const placement = placeGroups(groups, layout);
       if (placement) return placement.places;

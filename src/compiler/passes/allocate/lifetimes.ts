@@ -6,11 +6,15 @@ import type { MachineFunction } from '../../mir/function.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import type { RegisterOperand } from '../../mir/operands.ts';
 import type { Register, VirtualRegister } from '../../mir/registers.ts';
+import { clobberedBy } from '../../target/register-masks.ts';
 import { tiesOf } from './isolation.ts';
 import { Timeline } from './timeline.ts';
 import { Values } from './values.ts';
 
-/** For each register, a timeline for each dword that is ever live. A physical tuple appears as its single registers. */
+/**
+ * For each register, a timeline for each dword that is ever live. A physical tuple appears as its single registers,
+ * and a register that a call destroys is taken for that moment.
+ */
 export type Lifetimes = ReadonlyMap<Register, readonly (Timeline | undefined)[]>;
 
 /** The moments within one instruction. Sources end just as results start, unless a result is written early. */
@@ -51,6 +55,11 @@ export class Clock {
 
   instructionsIn(moments: number): number {
     return moments / MOMENTS;
+  }
+
+  /** When its results are written, and a call destroys registers. */
+  writeTimeOf({ id }: Instruction): number {
+    return this.timeById[id] + WRITE;
   }
 
   /** The life of a value that exists for this one operand. */
@@ -114,6 +123,7 @@ class LifetimeBuilder {
         ends[dword] = (ended >> dword) & 1 ? undefined : from;
       });
     }
+    for (const register of clobberedBy(instruction)) found.push([register, 0, time + WRITE, time + DONE]);
     const ties = reads.length > 0 ? tiesOf(instruction) : [];
     for (const { register, lanes, operand } of reads) {
       const tie = ties.find(([useAt]) => instruction.operands[useAt] === operand);

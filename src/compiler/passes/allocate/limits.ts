@@ -5,17 +5,19 @@ import { isRegisterOperand } from '../../mir/operands.ts';
 import type { Register } from '../../mir/registers.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
 import { bankOf } from '../../target/register-classes.ts';
+import { maskOf, preservedBy } from '../../target/register-masks.ts';
 
 const UNSUPPORTED: readonly (readonly [opcodes: RegExp, what: string])[] = [
   [/^G_/, 'instructions that are not selected yet'],
-  [/^(SI_CALL|SI_TCRETURN|SI_CS_CHAIN|ADJCALLSTACK)/, 'calls'],
-  [/^INLINEASM/, 'inline assembly'],
+  [/^(SI_CS_CHAIN|SI_TCRETURN_CHAIN)/, 'chain calls'],
+  [/^INLINEASM_BR/, 'inline assembly that branches'],
   [/^BUNDLE$/, 'bundles'],
-  [/WWM|WQM$|WHOLE_WAVE|^V_SET_INACTIVE|^SI_INIT_EXEC/, 'code that runs in inactive lanes'],
+  [/WQM$/, 'code that runs in whole quads'],
+  [/_STRICT_WWM|^WWM_|WHOLE_WAVE|^SI_INIT_EXEC/, 'code that switches on inactive lanes by itself'],
   [/^SI_(KILL|DEMOTE|LIVE_MASK|PS_LIVE|EARLY_TERMINATE)/, 'discarded pixels'],
   [/^(SI_SPILL|SI_RESTORE|SI_BLOCK_SPILL)/, 'code that has been spilled'],
   [
-    /^(WAVE_REDUCE|SI_INDIRECT_|SI_BR_UNDEF|FPTRUNC_ROUND|GET_SHADERCYCLES|SIMULATED_TRAP|ENDPGM_TRAP|COPY_)|^S_(U\w+O|\w+_CO)_PSEUDO/,
+    /^(SI_INDIRECT_|SI_BR_UNDEF|FPTRUNC_ROUND|GET_SHADERCYCLES|SIMULATED_TRAP|ENDPGM_TRAP|COPY_)|^S_(U\w+O|\w+_CO)_PSEUDO/,
     'this pseudo instruction',
   ],
 ];
@@ -26,6 +28,7 @@ function obstacleIn(instruction: Instruction, checked: Set<string>): string | un
     if (what) return what;
     checked.add(instruction.opcode);
   }
+  if (maskOf(instruction) && !preservedBy(instruction)) return 'a call with this register mask';
   for (const operand of instruction.isDebug ? [] : instruction.operands) {
     if (operand.kind !== 'register' || !operand.register.isVirtual) continue;
     const { registerClass, name } = operand.register;

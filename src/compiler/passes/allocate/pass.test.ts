@@ -27,7 +27,7 @@ function allocated(lines, cpu?) {
   const { fn, target } = read(fileOf(lines), cpu);
   const result = allocateAndCheck(fn, target);
   expect(result.faults).toEqual([]);
-  return result;
+  return { ...result, target };
 }
 
 function explanations(lines, cpu?) {
@@ -125,7 +125,7 @@ describe('allocate', () => {
 
   it.each([
     ['%0:_(s32) = G_CONSTANT i32 1', 'not selected yet'],
-    ['%0:vgpr_32 = STRICT_WWM undef %1:vgpr_32, implicit $exec', 'inactive lanes'],
+    ['%0:vgpr_32 = WQM undef %1:vgpr_32, implicit $exec', 'whole quads'],
   ])('declines %s', (line, words) => {
     const { status, stderr } = llc(['-mcpu=gfx900', '-run-pass=allocate'], fileOf([line]));
     expect([status, stderr]).toEqual([2, expect.stringContaining(words)]);
@@ -134,7 +134,7 @@ describe('allocate', () => {
 
 describe('the allocation checker', () => {
   it('notices a value that is overwritten while live', () => {
-    const { lowered, allocated: fn } = allocated(ARGUMENT_AND_DESCRIPTOR);
+    const { lowered, target, allocated: fn } = allocated(ARGUMENT_AND_DESCRIPTOR);
     const [load, end] = fn.instructions;
     const move = (instruction, index) =>
       fn.setOperands(
@@ -143,11 +143,17 @@ describe('the allocation checker', () => {
       );
     move(load, 0);
     move(end, 2);
-    expect(checkAllocation(lowered, fn)).toEqual(['S_ENDPGM in %bb.0 reads $sgpr0_sgpr1, which may not hold %0.']);
+    expect(checkAllocation(lowered, fn, target)).toEqual([
+      'S_ENDPGM in %bb.0 reads $sgpr0_sgpr1, which may not hold %0.',
+    ]);
   });
 
   it('notices each missing move of a loop that swaps two values', () => {
-    const { lowered, allocated: whole } = allocated([
+    const {
+      lowered,
+      target,
+      allocated: whole,
+    } = allocated([
       '%0:sreg_32 = S_MOV_B32 0',
       '%1:sreg_32 = S_MOV_B32 1',
       'bb.1:',
@@ -163,7 +169,7 @@ describe('the allocation checker', () => {
     for (const position of moves) {
       const fn = cloneFunction(whole);
       fn.remove(fn.instructions[position]);
-      expect(checkAllocation(lowered, fn)).not.toEqual([]);
+      expect(checkAllocation(lowered, fn, target)).not.toEqual([]);
     }
   });
 });

@@ -13,6 +13,8 @@ export interface FileLayout {
   readonly reserved: readonly PhysicalRegister[];
   /** For the physical registers that the function names already. */
   readonly lifetimes: Lifetimes;
+  /** A bit for each register that costs a save and a restore, and so is taken last. */
+  readonly calleeSaved: bigint;
 }
 
 /** Where a group went, and what kept it from going lower. */
@@ -21,6 +23,8 @@ export interface Place {
   readonly wish?: Group['wishes'][number];
   /** The lowest start that was free but not allowed. */
   readonly misaligned?: number;
+  /** The lowest start that was free, but would have had to be saved for the caller. */
+  readonly spared?: number;
   /** What is in the way at the allowed start just below. */
   readonly obstacle?: { readonly first: number; readonly register: Register; readonly isReserved: boolean };
 }
@@ -61,6 +65,8 @@ class FileInUse {
   }
 
   lowestPlace(group: Group): Place | undefined {
+    const span = (1n << BigInt(group.timelines.length)) - 1n;
+    let costly: Place | undefined;
     let misaligned: number | undefined;
     let blocked: [first: number, register: Register] | undefined;
     for (let first = 0; first + group.timelines.length <= this.layout.size; first++) {
@@ -69,14 +75,18 @@ class FileInUse {
       const register = this.occupant(group, first);
       if (!isAllowed) misaligned = register ? undefined : first;
       else if (register) blocked = [first, register];
-      else
-        return {
-          first,
-          misaligned,
-          obstacle: blocked && { first: blocked[0], register: blocked[1], isReserved: this.isReserved(blocked[1]) },
+      else {
+        const obstacle = blocked && {
+          first: blocked[0],
+          register: blocked[1],
+          isReserved: this.isReserved(blocked[1]),
         };
+        const place = { first, misaligned, obstacle, spared: costly?.first };
+        if (((this.layout.calleeSaved >> BigInt(first)) & span) === 0n) return place;
+        costly ??= place;
+      }
     }
-    return undefined;
+    return costly;
   }
 
   take({ timelines }: Group, { first }: Place): void {
@@ -121,7 +131,11 @@ function placeInOrder(groups: readonly Group[], layout: FileLayout): Placement |
 /** The tightest placement found, or undefined if the groups do not fit. */
 export function placeGroups(groups: readonly Group[], layout: FileLayout): Placement | undefined {
   const births = new Map(groups.map((group) => [group, Math.min(birthOf(group), Number.MAX_SAFE_INTEGER)]));
-  return ORDERS.map((rank) => groups.toSorted((a, b) => rank(a) - rank(b) || births.get(a)! - births.get(b)!))
+  const [tightest] = ORDERS.map((rank) =>
+    groups.toSorted((a, b) => rank(a) - rank(b) || births.get(a)! - births.get(b)!),
+  )
     .flatMap((ordered) => placeInOrder(ordered, layout) ?? [])
-    .sort((a, b) => a.used - b.used)[0];
+    .sort((a, b) => a.used - b.used);
+  // Sparing the caller's registers leaves holes.
+  return tightest ?? (layout.calleeSaved ? placeGroups(groups, { ...layout, calleeSaved: 0n }) : undefined);
 }

@@ -13,9 +13,10 @@ function alignmentOf({ starts }: Group): { step: number; lowest: number } {
   return { step: digits.indexOf('1', lowest + 1) - lowest, lowest };
 }
 
-function whyThere(group: Group, { wish, misaligned, obstacle }: Place): string {
+function whyThere(group: Group, { wish, misaligned, obstacle, spared }: Place): string {
   const spanAt = (first: number): string => shortName(tuple(group.file, first, group.timelines.length));
   if (wish) return `${wish.member} is copied from or to ${shortName(wish.register)}, and staying there saves the move`;
+  if (spared !== undefined) return `${spanAt(spared)}, though free, would have to be saved for the caller`;
   if (misaligned !== undefined) {
     const { step, lowest } = alignmentOf(group);
     const fault = lowest === 0 && step > 1 ? `is not ${step}-aligned` : 'is not allowed by its register class';
@@ -25,7 +26,7 @@ function whyThere(group: Group, { wish, misaligned, obstacle }: Place): string {
   const { first, register, isReserved } = obstacle;
   const holder = register.isVirtual
     ? `${spanAt(first)} is needed by ${register.name}`
-    : `${nameOf(register)} is ${isReserved ? 'reserved' : 'in use'}`;
+    : `${nameOf(register)} is ${isReserved ? 'reserved' : 'in use, or destroyed by a call'}`;
   return `no lower place is free for as long as the value lives (${holder})`;
 }
 

@@ -1,6 +1,6 @@
 // Whole-wave code runs with every lane on. It would overwrite what waiting lanes keep in a VGPR, so its values get
 // VGPRs that no other value ever has, before the rest is allocated.
-import { budgetOf } from '../../analysis/budget.ts';
+import { allocationBudgetOf } from '../../analysis/budget.ts';
 import { Liveness, singleRegistersOf } from '../../analysis/liveness.ts';
 import { fileOf } from '../../analysis/pressure.ts';
 import { endsWholeWave, setInactiveSources, takesFromOutside } from '../../analysis/whole-wave.ts';
@@ -98,7 +98,11 @@ class WholeWaveLowering {
         `${root.opcode} overwrites its operand ${source.register} with ${result}, so it works on a copy of all lanes.`;
       tracer.rewrite({ rule: 'allocate.whole-wave.tie', root, why }, () => {
         copyInto(build.before(root), result, source);
-        build.setOperand(root, useAt, withFlags(withRegister(source, result), { subRegister: undefined, isUndef: false }));
+        build.setOperand(
+          root,
+          useAt,
+          withFlags(withRegister(source, result), { subRegister: undefined, isUndef: false }),
+        );
       });
     }
     for (const definition of [root, ...results.flatMap(({ definitions }) => definitions)]) this.code.add(definition);
@@ -137,7 +141,8 @@ class WholeWaveLowering {
     const { exec, laneMaskClass, waveSize } = target;
     const [root] = stretch;
     const subject = stretch.length === 1 ? 'This instruction feeds' : `These ${stretch.length} instructions feed`;
-    const why = (): string => `${subject} a whole-wave result, so every lane is switched on, and then EXEC is put back.`;
+    const why = (): string =>
+      `${subject} a whole-wave result, so every lane is switched on, and then EXEC is put back.`;
     tracer.rewrite({ rule: 'allocate.whole-wave.switch', root, why }, () => {
       const saved = build.before(root).register(laneMaskClass);
       if (isSccLiveAt(root)) {
@@ -152,7 +157,7 @@ class WholeWaveLowering {
     const { fn, target } = this.context;
     const lifetimes = findLifetimes(fn, new Liveness(fn, target));
     const taken = new Set([...touchedRegisters(fn), ...reservedRegisters(fn, target).flatMap(singleRegistersOf)]);
-    const file = Array.from({ length: budgetOf(fn.ir, target).vgpr.registers }, (_, number) =>
+    const file = Array.from({ length: allocationBudgetOf(fn, target).vgpr.registers }, (_, number) =>
       taken.has(tuple('vgpr', number)) ? undefined : new Timeline(),
     );
     for (const value of this.values) {

@@ -110,7 +110,9 @@ function emitLoop(build: Builder, root: Instruction): void {
   const fromLane = dwords.map((dword) => {
     if (!isRegisterOperand(root.operands[1])) return dwordOf(root.immediate(1), dword);
     const part = dwords.length === 1 ? sourceAt(root, 1) : partOf(sourceAt(root, 1), subRegisterAt(dword));
-    return bankOf(part.register) === 'sgpr' ? scalar(build, 'COPY', part) : scalar(build, 'V_READLANE_B32', part, index);
+    return bankOf(part.register) === 'sgpr'
+      ? scalar(build, 'COPY', part)
+      : scalar(build, 'V_READLANE_B32', part, index);
   });
   const next = step(build, sofar, fromLane);
   const left = build.value(`S_BITSET0_B${waveSize}`, laneMaskClass, index, lanes);

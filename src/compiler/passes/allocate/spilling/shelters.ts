@@ -25,7 +25,7 @@ const DWORD_BYTES = 4;
 const USUAL_STACK_POINTER = 32;
 
 /** Code written by hand may name none. It is the usual one, unless the code has another use for that. */
-function adoptStackPointer({ fn, outline }: Builder): PhysicalRegister {
+export function adoptStackPointer({ fn, outline }: Builder): PhysicalRegister {
   const named = new Set(
     fn.instructions.flatMap(({ operands }) => operands.filter(isRegisterOperand)).map(({ register }) => register),
   );

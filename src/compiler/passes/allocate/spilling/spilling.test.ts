@@ -93,7 +93,8 @@ describe('allocation within a budget', () => {
       ['reload', 'memory', 0],
       ['reload', 'memory', 0],
     ]);
-    expect(scratchBytesOf(fn, false)).toBe(4);
+    // The slot, and the spare dword that llc adds to every frame.
+    expect(scratchBytesOf(fn, false)).toBe(8);
     expect(whys['allocate.spill']).toMatchInlineSnapshot(`
       [
         "%cold is put aside in scratch memory as soon as it is made. At V_ADD_U32_e64 in %bb.1, 4 VGPRs would be taken, and the chosen budget allows 3. Of the 3 values that can make room there, this one costs least for what it frees: 1 spill and 2 reloads (none in a loop) to free 1 register over about 2 crowded instructions. The next, %hot, takes 1 spill and 1 reload (1 in a loop) to free 1 register over about 2 crowded instructions.",
@@ -158,7 +159,7 @@ describe('a reload that is broken on purpose', () => {
   ])('is caught by the checker and by the interpreter when it %s', (_, lines, budget, attributes, damage) => {
     const { selected, lowered, allocated: fn, target } = allocated(lines, budget, attributes);
     damage(fn);
-    expect(checkAllocation(lowered, fn)).toContainEqual(expect.stringContaining('which may not hold'));
+    expect(checkAllocation(lowered, fn, target)).toContainEqual(expect.stringContaining('which may not hold'));
     expect(differenceBetween(selected, fn, target)).toEqual([expect.stringContaining('different')]);
   });
 });

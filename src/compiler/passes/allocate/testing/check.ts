@@ -19,5 +19,5 @@ export function allocateAndCheck(selected: MachineFunction, target: Subtarget): 
     transform({ fn, target, tracer: new Tracer(fn) });
     return fn;
   });
-  return { lowered, allocated, faults: checkAllocation(lowered, allocated) };
+  return { lowered, allocated, faults: checkAllocation(lowered, allocated, target) };
 }
