@@ -10,6 +10,7 @@ export type Selection =
   | { readonly kind: 'source'; readonly file: string; readonly line: number }
   | RegisterSelection
   | { readonly kind: 'peak'; readonly side: Side; readonly file: Pool }
+  | { readonly kind: 'block'; readonly side: Side; readonly number: number }
   | InstructionSelection;
 
 /** With an `id`, a `block` or a `line`, it is the one value that a physical register holds there. */
@@ -67,6 +68,8 @@ export function formatSelection(selection: Selection): string {
     }
     case 'peak':
       return `peak.${selection.side}.${selection.file}`;
+    case 'block':
+      return `block.${selection.side}.${selection.number}`;
     default:
       return `${selection.kind}.${selection.stage}.${selection.id}`;
   }
@@ -100,6 +103,10 @@ export function parseSelection(text: string): Selection | undefined {
     case 'peak': {
       const [side, file] = [oneOf(SIDES, parts[0]), oneOf(POOLS, parts[1])];
       return side && file && { kind, side, file };
+    }
+    case 'block': {
+      const [side, number] = [oneOf(SIDES, parts[0]), wholeNumber(parts[1])];
+      return side && number !== undefined ? { kind, side, number } : undefined;
     }
     case 'instruction':
     case 'compared': {

@@ -22,7 +22,7 @@ export interface Focus {
   readonly stop: Stop | undefined;
 }
 
-const NOTHING: Focus = {
+export const NO_FOCUS: Focus = {
   primary: undefined,
   rows: { before: new Set(), after: new Set() },
   values: { before: new Set(), after: new Set() },
@@ -41,13 +41,14 @@ export function sidesOf({ kind }: Picture): readonly Side[] {
 
 export function selectionAt({ kind, panes }: Picture, { side, row }: Place): Selection | undefined {
   const { stage, listing } = panes[side];
-  const id = listing.rows[row]?.id;
-  if (id === undefined) return undefined;
+  if (!listing.rows[row]) return undefined;
+  const { id, block } = listing.rows[row];
+  if (id === undefined) return { kind: 'block', side, number: block };
   return { kind: kind === 'comparison' && side === 'after' ? 'compared' : 'instruction', stage: stage.id, id };
 }
 
 export function focusOf(picture: Picture | undefined, selection: Selection | undefined): Focus {
-  if (!picture) return NOTHING;
+  if (!picture) return NO_FOCUS;
   const listings = bothSides((side) => picture.panes[side].listing);
   if (!selection) return unselectedFocus(picture);
   switch (selection.kind) {
@@ -76,6 +77,8 @@ export function focusOf(picture: Picture | undefined, selection: Selection | und
       );
       return { ...focus, values: bothSides((side) => new Set(side === selection.side ? live : [])), stop: undefined };
     }
+    case 'block':
+      return blockFocus(picture, picture.kind === 'input' ? 'after' : selection.side, selection.number);
     default: {
       const isLocal = (side: Side): boolean =>
         picture.panes[side].stage.id === selection.stage &&
@@ -99,7 +102,7 @@ function unselectedFocus(picture: Picture): Focus {
     return { ...rowFocus(picture, rows), stop };
   }
   if (picture.kind === 'comparison') return firstDifference(picture);
-  return picture.featured ? featuredFocus(picture, picture.featured) : NOTHING;
+  return picture.featured ? featuredFocus(picture, picture.featured) : NO_FOCUS;
 }
 
 /** Whether the ids in the stage's trace mean anything on this side. They do not in the code that it translates. */
@@ -137,7 +140,7 @@ function firstDifference(picture: Picture): Focus {
         picture,
         bothSides((side) => (link[side] === undefined ? [] : [link[side]])),
       )
-    : NOTHING;
+    : NO_FOCUS;
 }
 
 function registerFocus(picture: Picture, selection: RegisterSelection): Focus {
@@ -147,6 +150,17 @@ function registerFocus(picture: Picture, selection: RegisterSelection): Focus {
   const row = values[side].flatMap(({ definitionRows }) => definitionRows).at(0);
   const focus = rowFocus(picture, rows, row === undefined ? undefined : { side, row });
   return { ...focus, values: bothSides((each) => new Set(values[each])) };
+}
+
+/** The block's rows, and those across the ribbons from them. */
+function blockFocus(picture: Picture, side: Side, number: number): Focus {
+  const own = rowsWhere(picture.panes[side].listing, ({ block }) => block === number);
+  if (own.length === 0) return NO_FOCUS;
+  const isOwn = (row = -1): boolean => row >= own[0] && row <= own.at(-1)!;
+  const rows = bothSides((each) =>
+    each === side ? own : picture.links.flatMap((link) => (isOwn(link[side]) ? (link[each] ?? []) : [])),
+  );
+  return rowFocus(picture, rows, { side, row: own[0] });
 }
 
 /** The instructions with these ids, and the rows across the ribbons from them. */

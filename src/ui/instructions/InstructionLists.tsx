@@ -6,14 +6,13 @@ import {
   type MouseEvent,
   type ReactNode,
   type RefObject,
-  useLayoutEffect,
   useMemo,
   useRef,
-  useState,
 } from 'react';
-import type { Side } from '../../link/selection.ts';
+import type { Selection, Side } from '../../link/selection.ts';
 import { useFocus } from '../../state/current-focus.ts';
-import { bothSides, type Focus, selectionAt, sidesOf } from '../../state/focus.ts';
+import { useFinding } from '../../state/finding.ts';
+import { bothSides, NO_FOCUS, type Place, selectionAt, sidesOf } from '../../state/focus.ts';
 import { selectName } from '../../state/picked-values.ts';
 import { usePreferences } from '../../state/preferences.ts';
 import { lineOfRow } from '../../state/source-files.ts';
@@ -24,21 +23,23 @@ import { rowsBetween } from '../diagram/align-rows.ts';
 import { Figure } from '../diagram/Figure.tsx';
 import { useDrawnPicture } from '../diagram/use-drawn-picture.ts';
 import { type Size, useSize } from '../diagram/use-size.ts';
-import { plural } from '../plural.ts';
 import { copyText } from '../share/clipboard.ts';
 import { EXPORT_HEIGHT, useExporting } from '../share/exporting.ts';
 import { characterWidth } from './character-width.ts';
 import { InstructionRow, rowElementId } from './InstructionRow.tsx';
 import { labelWidth, lineLabel } from './line-labels.ts';
 import { placeAfterKey } from './list-keys.ts';
-import { fitToPhone, layOutLists, listColumns, type ListLayout, listLayoutSteps } from './list-layout.ts';
+import { fitToPhone, formOf, layOutLists, listColumns, type ListLayout, listLayoutSteps } from './list-layout.ts';
 import { ListHover } from './ListHover.tsx';
+import { ListsHead } from './ListsHead.tsx';
+import { patternOf, placeOfSought } from './matches.ts';
 import { RibbonLayer } from './RibbonLayer.tsx';
 import { changesByRow } from './ribbons.ts';
+import { withRowsHeld } from './scrolling.ts';
+import { useOpenRows } from './use-open-rows.ts';
+import { useScrolling } from './use-scrolling.ts';
 import './instructions.css';
 
-/** Scrolling redraws once in this distance, and this much is drawn beyond each edge. */
-const SCROLL_STRIDE = 120;
 const BOTTOM_MARGIN = 6;
 
 export const InstructionLists = memo(function InstructionLists({
@@ -52,13 +53,13 @@ export const InstructionLists = memo(function InstructionLists({
   const isExact = usePreferences((preferences) => preferences.showsExactText);
   const reserved = useMemo(() => labelWidth(picture), [picture]);
   const columns = useMemo(
-    () => listColumns(picture.kind, size.width, characterWidth(), reserved),
-    [picture.kind, size.width, reserved],
+    () => listColumns(picture.kind, size.width, characterWidth(), reserved, isExact),
+    [picture.kind, size.width, reserved, isExact],
   );
   return (
     <>
-      <Ahead steps={listLayoutSteps(picture, columns, isExact)} />
-      <Lists {...{ picture, newest, scroller, size, columns, isExact }} />
+      <Ahead steps={listLayoutSteps(picture, columns)} />
+      <Lists {...{ picture, newest, scroller, size, columns }} />
     </>
   );
 });
@@ -69,28 +70,34 @@ interface ListsProps {
   readonly scroller: RefObject<HTMLDivElement | null>;
   readonly size: Size;
   readonly columns: ListLayout['columns'];
-  readonly isExact: boolean;
 }
 
-function Lists({ picture, newest, scroller, size, columns, isExact }: ListsProps): ReactNode {
-  const { width, height, scale } = size;
-  const [scrolled, setScrolled] = useState(0);
+function Lists({ picture, newest, scroller, size, columns }: ListsProps): ReactNode {
+  const { width, scale } = size;
   const focus = useFocus();
+  const { primary } = focus;
+  // The focus is that of the newest picture, which a long one lags behind.
+  const settled = picture === newest ? focus : NO_FOCUS;
   const pickedRegister = useStore(({ selection }) => (selection?.kind === 'register' ? selection.name : undefined));
   const isExporting = useExporting();
-  const layout = useMemo(() => layOutLists(picture, columns, isExact), [picture, columns, isExact]);
+  const wanted = useStore((state) => state.sought);
+  const sought = useMemo(() => wanted && placeOfSought(picture, wanted), [picture, wanted]);
+  const query = useFinding((finding) => finding.query);
+  const pattern = useMemo(() => patternOf(wanted?.text ?? query ?? ''), [wanted, query]);
+  const { open, toggle } = useOpenRows(picture, columns, sought ?? settled.primary, pattern);
+  const aligned = useMemo(() => layOutLists(picture, columns, open), [picture, columns, open]);
   const changes = useMemo(
     () => bothSides((side) => changesByRow(picture.links, side, picture.panes[side].listing.rows.length)),
     [picture],
   );
-  useRevealed(scroller, layout, picture === newest ? focus : undefined, scale);
+  const { drawn, heldAt, onScroll, holdStill } = useScrolling(scroller, aligned, size, settled, sought);
+  const layout = heldAt === undefined || isExporting ? aligned : withRowsHeld(aligned, heldAt);
 
-  const [top, bottom] = isExporting
-    ? [0, EXPORT_HEIGHT]
-    : [scrolled - SCROLL_STRIDE, scrolled + height + 2 * SCROLL_STRIDE];
-  const visible = bothSides((side) => rowsBetween(layout.tops[side], top, bottom));
-  const { primary } = focus;
+  const [top, bottom] = isExporting ? [0, EXPORT_HEIGHT] : drawn;
+  const visible = bothSides((side) => rowsBetween(aligned.tops[side], top, bottom));
   const isPrimaryDrawn = primary && primary.row >= visible[primary.side][0] && primary.row < visible[primary.side][1];
+
+  const isSought = (side: Side, row: number): boolean => sought?.side === side && sought.row === row;
 
   function labelOf(side: Side, row: number): string | undefined {
     const line = lineOfRow(picture.panes[side].listing, row);
@@ -101,22 +108,28 @@ function Lists({ picture, newest, scroller, size, columns, isExact }: ListsProps
     if (primary && event.key === 'c' && (event.ctrlKey || event.metaKey)) {
       return void copyText(newest.panes[primary.side].listing.rows[primary.row].text, 'the instruction');
     }
-    const place = placeAfterKey(event.key, picture, layout, primary);
+    if (settled.primary && ['Enter', ' '].includes(event.key) && !event.altKey) {
+      event.preventDefault();
+      return toggle(settled.primary);
+    }
+    const place = placeAfterKey(event.key, picture, aligned, primary);
     if (!place) return;
     event.preventDefault();
     select(selectionAt(picture, place));
   }
 
+  function onClick({ target }: MouseEvent): void {
+    const element = target as SVGElement;
+    const at = element.closest<SVGElement>('[data-row]')?.dataset;
+    const place = at && { side: at.side as Side, row: Number(at.row) };
+    if (place && element.closest('.row-fold')) toggle(place);
+    else select(place && selectionOf(element, place, picture));
+    holdStill();
+  }
+
   return (
     <div className="lists" data-step={picture.step}>
-      <div className="lists-head">
-        {sidesOf(picture).map((side) => (
-          <h2 key={side} style={{ left: columns[side].x * scale, width: columns[side].width * scale }}>
-            {picture.panes[side].title}
-            <small>{plural(picture.panes[side].listing.instructionCount, 'instruction')}</small>
-          </h2>
-        ))}
-      </div>
+      <ListsHead picture={picture} layout={aligned} scale={scale} onCloseFind={() => scroller.current?.focus()} />
       <div
         ref={scroller}
         className="lists-scroller"
@@ -125,10 +138,8 @@ function Lists({ picture, newest, scroller, size, columns, isExact }: ListsProps
         aria-multiselectable
         aria-activedescendant={isPrimaryDrawn ? rowElementId(primary.side, primary.row) : undefined}
         tabIndex={0}
-        onScroll={({ currentTarget }) =>
-          setScrolled(Math.floor(currentTarget.scrollTop / scale / SCROLL_STRIDE) * SCROLL_STRIDE)
-        }
-        onClick={(event) => pick(event, picture)}
+        onScroll={onScroll}
+        onClick={onClick}
         onKeyDown={onKeyDown}
       >
         <Figure
@@ -153,6 +164,9 @@ function Lists({ picture, newest, scroller, size, columns, isExact }: ListsProps
                   row={row}
                   listing={picture.panes[side].listing}
                   column={columns[side]}
+                  form={formOf(columns[side], open[side].has(row))}
+                  pattern={!wanted || isSought(side, row) ? pattern : undefined}
+                  isSought={isSought(side, row)}
                   top={layout.tops[side][row]}
                   height={layout.heights[side][row]}
                   sourceLine={labelOf(side, row)}
@@ -176,33 +190,8 @@ function Lists({ picture, newest, scroller, size, columns, isExact }: ListsProps
   );
 }
 
-function pick({ target }: MouseEvent, picture: Picture): void {
-  const { register, written } = (target as SVGElement).dataset;
-  const place = (target as Element).closest<SVGElement>('[data-row]')?.dataset;
-  if (!place) return select(undefined);
-  const [side, row] = [place.side as Side, Number(place.row)];
-  const { listing } = picture.panes[side];
-  select(
-    register ? selectName(listing, side, row, register, written !== undefined) : selectionAt(picture, { side, row }),
-  );
-}
-
-/** Scrolls to the focused row when the focus changes, unless some focused row is in view already. */
-function useRevealed(
-  scroller: RefObject<HTMLElement | null>,
-  layout: ListLayout,
-  focus: Focus | undefined,
-  scale: number,
-): void {
-  useLayoutEffect(() => {
-    const element = scroller.current;
-    if (!element || !focus?.primary || layout.columns.after.width === 0) return;
-    const { side, row } = focus.primary;
-    const isInView = (each: number): boolean => {
-      const top = layout.tops[side][each] * scale - element.scrollTop;
-      return top >= 0 && top + layout.heights[side][each] * scale <= element.clientHeight;
-    };
-    if (![...focus.rows[side]].some(isInView))
-      element.scrollTop = layout.tops[side][row] * scale - element.clientHeight / 3;
-  }, [scroller, layout, focus, scale]);
+function selectionOf({ dataset }: SVGElement, place: Place, picture: Picture): Selection | undefined {
+  const { register, written } = dataset;
+  if (!register) return selectionAt(picture, place);
+  return selectName(picture.panes[place.side].listing, place.side, place.row, register, written !== undefined);
 }

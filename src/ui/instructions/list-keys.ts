@@ -6,7 +6,7 @@ import type { ListLayout } from './list-layout.ts';
 
 const PAGE_ROWS = 12;
 
-/** The instruction that a key moves to. Undefined for other keys, and at the end of a list. */
+/** The row that a key moves to. Undefined for other keys. */
 export function placeAfterKey(
   key: string,
   picture: Picture,
@@ -15,23 +15,21 @@ export function placeAfterKey(
 ): Place | undefined {
   const sides = sidesOf(picture);
   const { side, row } = from ?? { side: sides[0], row: -1 };
-  const seek = (on: Side, start: number, direction: 1 | -1): Place | undefined => {
-    const { rows } = picture.panes[on].listing;
-    let index = Math.max(0, Math.min(rows.length - 1, start));
-    while (rows[index] && rows[index].id === undefined) index += direction;
-    return rows[index] && { side: on, row: index };
+  const seek = (on: Side, wanted: number): Place | undefined => {
+    const { length } = picture.panes[on].listing.rows;
+    return length === 0 ? undefined : { side: on, row: Math.max(0, Math.min(length - 1, wanted)) };
   };
   const cross = (to: Side): Place | undefined => {
     const top = layout.tops[side][row] ?? 0;
-    return seek(to, rowsBetween(layout.tops[to], top, top)[0], 1);
+    return seek(to, rowsBetween(layout.tops[to], top, top)[0]);
   };
   const moves: Partial<Record<string, () => Place | undefined>> = {
-    ArrowDown: () => seek(side, row + 1, 1),
-    ArrowUp: () => seek(side, row - 1, -1),
-    PageDown: () => seek(side, row + PAGE_ROWS, 1),
-    PageUp: () => seek(side, row - PAGE_ROWS, 1),
-    Home: () => seek(side, 0, 1),
-    End: () => seek(side, Infinity, -1),
+    ArrowDown: () => seek(side, row + 1),
+    ArrowUp: () => seek(side, row - 1),
+    PageDown: () => seek(side, row + PAGE_ROWS),
+    PageUp: () => seek(side, row - PAGE_ROWS),
+    Home: () => seek(side, 0),
+    End: () => seek(side, Infinity),
     ArrowLeft: () => cross(sides[0]),
     ArrowRight: () => cross('after'),
   };

@@ -5,29 +5,33 @@ import { bothSides } from '../../state/focus.ts';
 import type { Picture, Sides } from '../../worker/scene.ts';
 import { type Alignment, alignRows, anchorsOf } from '../diagram/align-rows.ts';
 import type { Size } from '../diagram/use-size.ts';
-import { displayText } from '../mir-text/tokens.ts';
-import { lineCount } from '../mir-text/wrap.ts';
 import { remembered } from '../remembered.ts';
 import type { Extent, Run } from './ribbons.ts';
+import { countLines, type RowForm } from './row-lines.ts';
 
-export const LINE_HEIGHT = 15;
-export const ROW_PADDING = 3;
-export const TEXT_INSET = 24;
+export const LINE_HEIGHT = 14;
+export const ROW_PADDING = 2;
+export const ROW_HEIGHT = LINE_HEIGHT + 2 * ROW_PADDING;
+export const TEXT_INSET = 22;
 export const RIGHT_MARGIN = 6;
-const RIBBON_WIDTH = 60;
+const RIBBON_WIDTH = 48;
 const FEWEST_COLUMNS = 12;
+/** In fewer characters, one line would seldom get past the opcode. */
+const SHORTEST_LINE = 32;
 const NARROW_WIDTH = 560;
 const PHONE_PIXELS = 450;
 const PHONE_SCALE = 0.85;
 
 /** Passes mostly make instructions longer, so the right list gets more room. */
-const LEFT_SHARE = 0.45;
+const LEFT_SHARE = 0.47;
 
 export interface Column {
   readonly x: number;
   readonly width: number;
   /** Characters to a line. */
   readonly characters: number;
+  /** Of the rows that are not open. */
+  readonly form: RowForm;
 }
 
 export interface ListLayout extends Alignment {
@@ -36,20 +40,26 @@ export interface ListLayout extends Alignment {
 }
 
 /** `reserved` characters at the right of each row are kept for its source line. */
-export function listColumns(kind: Picture['kind'], width: number, characterWidth: number, reserved = 0): Sides<Column> {
-  const column = (x: number, columnWidth: number): Column => ({
-    x,
-    width: columnWidth,
-    characters: Math.max(
-      FEWEST_COLUMNS,
-      Math.floor((columnWidth - TEXT_INSET - RIGHT_MARGIN) / characterWidth) - reserved,
-    ),
-  });
-  if (kind === 'input') return { before: column(0, width), after: column(0, width) };
+export function listColumns(
+  kind: Picture['kind'],
+  width: number,
+  characterWidth: number,
+  reserved: number,
+  isExact: boolean,
+): Sides<Column> {
+  const charactersIn = (columnWidth: number): number =>
+    Math.max(FEWEST_COLUMNS, Math.floor((columnWidth - TEXT_INSET - RIGHT_MARGIN) / characterWidth) - reserved);
   const isNarrow = width < NARROW_WIDTH;
   const ribbonWidth = isNarrow ? RIBBON_WIDTH / 3 : RIBBON_WIDTH;
-  const left = Math.round(Math.max(0, width - ribbonWidth) * (isNarrow || kind === 'comparison' ? 0.5 : LEFT_SHARE));
-  return { before: column(0, left), after: column(left + ribbonWidth, Math.max(0, width - left - ribbonWidth)) };
+  const share = isNarrow || kind === 'comparison' ? 0.5 : LEFT_SHARE;
+  const left = kind === 'input' ? width : Math.round(Math.max(0, width - ribbonWidth) * share);
+  // Before it is measured, and while it is folded, the pane has no width.
+  const form = isExact ? 'exact' : width > 0 && charactersIn(left) < SHORTEST_LINE ? 'wrapped' : 'short';
+  const column = (x: number, span: number): Column => ({ x, width: span, characters: charactersIn(span), form });
+  return {
+    before: column(0, left),
+    after: kind === 'input' ? column(0, left) : column(left + ribbonWidth, Math.max(0, width - left - ribbonWidth)),
+  };
 }
 
 /** On a phone the text shrinks a little, so that both lists fit. */
@@ -58,23 +68,33 @@ export function fitToPhone(size: Size): Size {
   return { width: size.width / shrink, height: size.height / shrink, scale: size.scale * shrink };
 }
 
-const rowHeights = remembered(({ rows }: Listing, characters: number, isExact: boolean) =>
-  rows.map(({ text }) => {
-    const lines = text.length <= characters ? 1 : lineCount(displayText(text, isExact), characters);
-    return lines * LINE_HEIGHT + 2 * ROW_PADDING;
-  }),
+function heightOf(text: string, form: RowForm, characters: number): number {
+  return countLines(text, form, characters) * LINE_HEIGHT + 2 * ROW_PADDING;
+}
+
+const rowHeights = remembered(({ rows }: Listing, form: RowForm, characters: number) =>
+  rows.map(({ text }) => heightOf(text, form, characters)),
 );
 
 /** The slow parts of `layOutLists`. */
-export function listLayoutSteps(picture: Picture, columns: Sides<Column>, isExact: boolean): (() => unknown)[] {
+export function listLayoutSteps(picture: Picture, columns: Sides<Column>): (() => unknown)[] {
   return [
     () => anchorsOf(picture),
-    ...SIDES.map((side) => () => rowHeights(picture.panes[side].listing, columns[side].characters, isExact)),
+    ...SIDES.map((side) => () => rowHeights(picture.panes[side].listing, columns[side].form, columns[side].characters)),
   ];
 }
 
-export function layOutLists(picture: Picture, columns: Sides<Column>, isExact: boolean): ListLayout {
-  const heights = bothSides((side) => [...rowHeights(picture.panes[side].listing, columns[side].characters, isExact)]);
+export function formOf({ form }: Column, isOpen: boolean): RowForm {
+  return isOpen && form !== 'exact' ? 'open' : form;
+}
+
+export function layOutLists(picture: Picture, columns: Sides<Column>, open: Sides<ReadonlySet<number>>): ListLayout {
+  const heights = bothSides((side) => {
+    const [{ listing }, column] = [picture.panes[side], columns[side]];
+    const own = [...rowHeights(listing, column.form, column.characters)];
+    for (const row of open[side]) own[row] = heightOf(listing.rows[row].text, formOf(column, true), column.characters);
+    return own;
+  });
   const counts = bothSides((side) => heights[side].length);
   const anchors = anchorsOf(picture);
   // A row and its only counterpart get the same height, so that the ribbon between them is straight.

@@ -1,16 +1,15 @@
 // The register files before and after, side by side on the same scales.
 import { max } from 'd3-array';
-import { Maximize2, ZoomIn, ZoomOut } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
-import { createPortal } from 'react-dom';
 import { POOLS, SIDES } from '../../link/selection.ts';
 import { useFocus } from '../../state/current-focus.ts';
 import { bothSides, sidesOf } from '../../state/focus.ts';
 import type { Picture } from '../../worker/scene.ts';
-import { IconButton } from '../controls/IconButton.tsx';
 import { Ahead } from '../diagram/Ahead.tsx';
+import { headingOf } from '../diagram/heading.ts';
 import { useDrawnPicture } from '../diagram/use-drawn-picture.ts';
 import { useSize } from '../diagram/use-size.ts';
+import { ZoomButtons } from '../diagram/ZoomButtons.tsx';
 import { FigureNotes, hasNotes } from './FigureNotes.tsx';
 import { registerLayoutSteps } from './register-layout.ts';
 import { RegisterFigure } from './RegisterFigure.tsx';
@@ -66,33 +65,16 @@ function Diagrams({ picture, toolbar }: Props): ReactNode {
 
   return (
     <div className="halves is-level">
-      {toolbar &&
-        createPortal(
-          <>
-            <IconButton
-              icon={ZoomOut}
-              label="Zoom out"
-              disabled={!gestures.isZoomed}
-              onClick={() => zoomOnFocus(1 / 2)}
-            />
-            <IconButton
-              icon={ZoomIn}
-              label="Zoom in"
-              disabled={viewport.zoom >= greatestZoom(frame)}
-              onClick={() => zoomOnFocus(2)}
-            />
-            <IconButton
-              icon={Maximize2}
-              label="Fit the whole function"
-              disabled={!gestures.isZoomed}
-              onClick={() => setViewport(WHOLE)}
-            />
-          </>,
-          toolbar,
-        )}
+      <ZoomButtons
+        toolbar={toolbar}
+        isZoomed={gestures.isZoomed}
+        isAtMost={viewport.zoom >= greatestZoom(frame)}
+        onZoom={zoomOnFocus}
+        onFit={() => setViewport(WHOLE)}
+      />
       {sidesOf(picture).map((side) => (
         <div key={side} className="half">
-          <RegisterSummary side={side} pane={picture.panes[side]} />
+          <RegisterSummary side={side} pane={picture.panes[side]} heading={headingOf(picture, side)} />
           <div className="figure-host" ref={side === 'after' ? measured : undefined}>
             {size.width > 0 && (
               <RegisterFigure

@@ -7,15 +7,21 @@ import { plural } from '../plural.ts';
 import { ownerOf } from '../waves/owner.ts';
 import { describeOverruns, overflowOf } from '../waves/wave-steps.ts';
 
+interface Props {
+  readonly side: Side;
+  readonly pane: Pane;
+  readonly heading: string;
+}
+
 /** The three figures that must not be confused: live registers, allocated registers, and waves. */
-export function RegisterSummary({ side, pane }: { readonly side: Side; readonly pane: Pane }): ReactNode {
+export function RegisterSummary({ side, pane, heading }: Props): ReactNode {
   const { peak, allocated, waves, overruns } = pane.listing;
   const owner = ownerOf(pane);
   const allocatedIn = (file: Pool): number | undefined => (file === 'none' ? undefined : allocated?.[file]);
   const files = POOLS.filter((file) => peak[file].count > 0 || allocatedIn(file));
   return (
     <div className="register-summary" role="group" aria-label={`Register counts: ${pane.title}`}>
-      <h3 title={pane.title}>{pane.title.replace(/^(Before|After) [A-Z].*|, after.*/, '$1')}</h3>
+      <h3 title={pane.title}>{heading}</h3>
       {files.map((file) => (
         <button
           key={file}

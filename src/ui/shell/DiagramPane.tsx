@@ -67,7 +67,7 @@ export function DiagramPane(): ReactNode {
             {panel === 'registers' && <MoveDiagram picture={picture} />}
             {panel === 'passes' && <PassChart picture={picture} />}
             {panel === 'waves' && <WavesPanel picture={picture} />}
-            {panel === 'graph' && <GraphPanel picture={picture} />}
+            {panel === 'graph' && <GraphPanel key={openCount} picture={picture} toolbar={toolbar} />}
             {panel === 'run' && <RunPanel key={openCount} picture={picture} toolbar={toolbar} />}
             {panel === 'version' && <VersionPanel picture={picture} toolbar={toolbar} />}
           </Suspense>

@@ -12,6 +12,10 @@ const KEYS = [
   ['[  ]', 'Previous and next stage'],
   [',  .', 'Previous and next rewrite'],
   ['↑ ↓ ← →', 'Move through the instruction lists'],
+  ['Enter', 'Open or fold a row'],
+  ['/', 'Find in the lists'],
+  ['F  Alt+Enter', 'Fill the window with a pane'],
+  ['W', 'Fold Why'],
   ['Esc', 'Leave the editor, or clear the selection'],
 ];
 

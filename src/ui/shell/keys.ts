@@ -1,5 +1,6 @@
 import type { PaneName } from '../../link/arrangement.ts';
 import { toggleFilled, toggleFolded } from '../../state/arrangement.ts';
+import { openFind } from '../../state/finding.ts';
 import { moveStage, moveStep, select } from '../../state/store.ts';
 
 const ACTIONS: Readonly<Partial<Record<string, () => void>>> = {
@@ -7,6 +8,7 @@ const ACTIONS: Readonly<Partial<Record<string, () => void>>> = {
   ']': () => moveStage(1),
   ',': () => moveStep(-1),
   '.': () => moveStep(1),
+  '/': openFind,
   f: fillOrReturn,
   w: () => toggleFolded('why'),
   escape: () => (document.querySelector('.slot.is-filled') ? fillOrReturn() : select(undefined)),
@@ -20,19 +22,19 @@ function fillOrReturn(): void {
   toggleFilled((slot?.dataset.pane as PaneName | undefined) ?? 'instructions');
 }
 
-/** The keys that work anywhere but in a text field or a popover. Alt+Enter works in a text field too. */
+function actionOf({ key, target, altKey, ctrlKey, metaKey }: KeyboardEvent): (() => void) | undefined {
+  const isWithin = (selector: string): boolean => (target as Element).closest(selector) !== null;
+  // Many layouts need AltGr or Option to type a bracket.
+  if (metaKey || (ctrlKey && !altKey)) return key === 'f' && isWithin('.stage-pane') ? openFind : undefined;
+  if (altKey && key === 'Enter') return fillOrReturn;
+  if (isWithin('input:not([type=checkbox]), textarea, .monaco-editor')) return undefined;
+  return /^[a-z]$/i.test(key) && (altKey || isWithin('select')) ? undefined : ACTIONS[key.toLowerCase()];
+}
+
+/** The keys of the whole page. They leave text fields and popovers alone. */
 export function startKeys(): void {
   addEventListener('keydown', (event) => {
-    // Many layouts need AltGr or Option to type a bracket.
-    const isShortcut = event.metaKey || (event.ctrlKey && !event.altKey);
-    if (isShortcut || document.querySelector(':popover-open, dialog[open]')) return;
-    const target = event.target as Element;
-    const isLetter = /^[a-z]$/i.test(event.key);
-    const isTyping =
-      target.closest('input:not([type=checkbox]), textarea, .monaco-editor') ??
-      (isLetter && (event.altKey || target.closest('select')));
-    const action =
-      event.altKey && event.key === 'Enter' ? fillOrReturn : isTyping ? undefined : ACTIONS[event.key.toLowerCase()];
+    const action = document.querySelector(':popover-open, dialog[open]') ? undefined : actionOf(event);
     if (action) event.preventDefault();
     action?.();
   });

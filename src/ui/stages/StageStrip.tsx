@@ -1,22 +1,22 @@
-import { Ban, ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, CircleDashed, ListFilter } from 'lucide-react';
+import { Ban, CircleDashed, ListFilter } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useLayoutEffect, useRef } from 'react';
 import {
   type ListedStage,
   listedStages,
-  moveStage,
-  moveStep,
   showStage,
-  showStep,
   useStore,
 } from '../../state/store.ts';
 import { isLog, type Picture, type Scene } from '../../worker/scene.ts';
 import { classes } from '../classes.ts';
-import { IconButton } from '../controls/IconButton.tsx';
 import { Popover } from '../controls/Popover.tsx';
+import { useSize } from '../diagram/use-size.ts';
 import { plural } from '../plural.ts';
 import { StageMark } from '../run/Marks.tsx';
 
 const PassList = lazy(() => import('../passes/PassList.tsx'));
+
+/** What a stage takes on average with its count beside its name. With less, the count goes under the name. */
+const ROOMY_STAGE = 108;
 
 export function StageStrip({ scene, picture }: { readonly scene: Scene; readonly picture: Picture }): ReactNode {
   const stages = listedStages(
@@ -25,14 +25,9 @@ export function StageStrip({ scene, picture }: { readonly scene: Scene; readonly
   );
   const isFillingIn = useStore((state) => state.isFillingIn);
   const nav = useRef<HTMLElement>(null);
-  useLayoutEffect(() => {
-    const [strip, current] = [nav.current!, nav.current!.querySelector<HTMLElement>('[aria-current]')];
-    if (!current) return;
-    const left = current.offsetLeft - strip.scrollLeft;
-    if (left < 0 || left + current.offsetWidth > strip.clientWidth)
-      strip.scrollLeft = current.offsetLeft - (strip.clientWidth - current.offsetWidth) / 2;
-  }, [picture.stage.id, stages.length]);
-  const place = stages.findIndex(({ id }) => id === picture.stage.id);
+  const { width } = useSize(nav);
+  const isTight = !isLog(scene.result) && width < stages.length * ROOMY_STAGE;
+  useLayoutEffect(() => showCurrent(nav.current!), [picture.stage.id, stages.length, width]);
   return (
     <div className="stage-strip">
       {isLog(scene.result) && (
@@ -42,14 +37,29 @@ export function StageStrip({ scene, picture }: { readonly scene: Scene; readonly
           </Suspense>
         </Popover>
       )}
-      <nav ref={nav} aria-label="Stages" className={classes(isFillingIn && 'is-filling-in')}>
+      <nav ref={nav} aria-label="Stages" className={classes(isFillingIn && 'is-filling-in', isTight && 'is-tight')}
+        onScroll={({ currentTarget }) => markHiddenEnds(currentTarget)}
+        onWheel={({ currentTarget, deltaY }) => (currentTarget.scrollLeft += deltaY)}>
         {stages.map((stage) => (
           <StageButton key={stage.id} stage={stage} isCurrent={stage.id === picture.stage.id} />
         ))}
       </nav>
-      {isLog(scene.result) ? <PassStepper place={place} count={stages.length} /> : <Stepper picture={picture} />}
     </div>
   );
+}
+
+/** With some of each neighbour, so that clicks can walk along a strip that is too long to show. */
+function showCurrent(strip: HTMLElement): void {
+  const { offsetLeft = 0, offsetWidth = 0 } = strip.querySelector<HTMLElement>('[aria-current]') ?? {};
+  const margin = Math.max(0, Math.min(ROOMY_STAGE, (strip.clientWidth - offsetWidth) / 2));
+  const least = offsetLeft + offsetWidth + margin - strip.clientWidth;
+  strip.scrollLeft = Math.min(offsetLeft - margin, Math.max(least, strip.scrollLeft));
+  markHiddenEnds(strip);
+}
+
+function markHiddenEnds(strip: HTMLElement): void {
+  strip.toggleAttribute('data-more-before', strip.scrollLeft > 1);
+  strip.toggleAttribute('data-more-after', strip.scrollLeft + strip.clientWidth < strip.scrollWidth - 4);
 }
 
 function StageButton({ stage, isCurrent }: { readonly stage: ListedStage; readonly isCurrent: boolean }): ReactNode {
@@ -77,69 +87,15 @@ function StageButton({ stage, isCurrent }: { readonly stage: ListedStage; readon
       }
       onClick={() => showStage(id)}
     >
-      <span>{label}</span>
+      <span className="stage-name">{label}</span>
+      <span className="stage-facts">
       {author === 'ours' && <em> ours</em>}
       {isDone && <small> {stepCount}</small>}
       {!outcome && <small> …</small>}
       {(isDone || !outcome) && <StageMark stage={id} />}
       {outcome?.kind === 'rejected' && <Ban role="img" aria-label="LLVM rejects this" />}
       {outcome?.kind === 'not modelled' && <CircleDashed role="img" aria-label="not modelled" />}
+      </span>
     </button>
-  );
-}
-
-function PassStepper({ place, count }: { readonly place: number; readonly count: number }): ReactNode {
-  return (
-    <div className="stepper" role="group" aria-label="Step through the passes">
-      <IconButton
-        icon={ChevronLeft}
-        label="Previous pass"
-        shortcut="["
-        disabled={place === 0}
-        onClick={() => moveStage(-1)}
-      />
-      <output>
-        {place + 1} / {count}
-      </output>
-      <IconButton
-        icon={ChevronRight}
-        label="Next pass"
-        shortcut="]"
-        disabled={place === count - 1}
-        onClick={() => moveStage(1)}
-      />
-    </div>
-  );
-}
-
-function Stepper({ picture: { kind, stage, step } }: { readonly picture: Picture }): ReactNode {
-  const count = kind === 'stage' ? stage.stepCount : 0;
-  return (
-    <div className="stepper" role="group" aria-label="Step through the rewrites">
-      <IconButton icon={ChevronFirst} label="Before any rewrite" disabled={count === 0} onClick={() => showStep(0)} />
-      <IconButton
-        icon={ChevronLeft}
-        label="Previous rewrite"
-        shortcut=","
-        disabled={count === 0}
-        onClick={() => moveStep(-1)}
-      />
-      <output className={classes(step !== undefined && 'is-stepping')}>
-        {step === undefined ? 'Step' : `${step} / ${count}`}
-      </output>
-      <IconButton
-        icon={ChevronRight}
-        label="Next rewrite"
-        shortcut="."
-        disabled={count === 0}
-        onClick={() => moveStep(1)}
-      />
-      <IconButton
-        icon={ChevronLast}
-        label="After all rewrites"
-        disabled={count === 0}
-        onClick={() => showStep(undefined)}
-      />
-    </div>
   );
 }

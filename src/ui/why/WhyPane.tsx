@@ -1,5 +1,5 @@
 // Why the selected instruction is as it is.
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode, Suspense, useLayoutEffect, useRef } from 'react';
 import type { Stop } from '../../compiler/views/types.ts';
 import { isExplained } from '../../state/compiling.ts';
 import { useFocus } from '../../state/current-focus.ts';
@@ -18,6 +18,8 @@ import { DivergenceChain, HistoryTrail } from './Trails.tsx';
 import { Accesses, PeakValues, ValueFacts } from './Values.tsx';
 import './why.css';
 
+const BlockFacts = lazy(() => import('./BlockFacts.tsx'));
+
 export function WhyPane(): ReactNode {
   const rule = useStore(({ details }) => details?.account?.explanation?.rule);
   return (
@@ -31,14 +33,21 @@ export function WhyPane(): ReactNode {
           </code>
         )}
       </div>
-      <ShownPicture>
-        {(picture) => (
-          <div className="why" tabIndex={0} role="group" aria-label="Explanation">
-            <Subject picture={picture} />
-          </div>
-        )}
-      </ShownPicture>
+      <ShownPicture>{(picture) => <Explanation picture={picture} />}</ShownPicture>
     </BusyPane>
+  );
+}
+
+function Explanation({ picture }: { readonly picture: Picture }): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const selection = useStore((state) => state.selection);
+  useLayoutEffect(() => void (scroller.current!.scrollTop = 0), [selection, picture.stage.id, picture.step]);
+  return (
+    <div ref={scroller} className="why" tabIndex={0} role="group" aria-label="Explanation">
+      <Suspense>
+        <Subject picture={picture} />
+      </Suspense>
+    </div>
   );
 }
 
@@ -47,6 +56,7 @@ function Subject({ picture }: { readonly picture: Picture }): ReactNode {
   const { primary, stop } = useFocus();
   if (selection?.kind === 'peak')
     return <PeakValues pane={picture.panes[selection.side]} side={selection.side} file={selection.file} />;
+  if (selection?.kind === 'block' && primary) return <BlockFacts picture={picture} header={primary} />;
   if (stop) return <StopReport stop={stop} />;
   const outline = !selection && outlineSentence(`Apart from its steps, ${picture.stage.label}`, picture.outline);
   return (
