@@ -44,6 +44,12 @@ describe('the permalink', () => {
     expect(decodePermalink(`v=1&src=${PACKED}&opt=auto&panel=x&fill=y&fold=z`)).toEqual({ source: SOURCE });
   });
 
+  it('reads a link to a block', () => {
+    const { selection } = decodePermalink(`v=1&src=${PACKED}&sel=block.before.3`);
+    expect(selection).toEqual({ kind: 'block', side: 'before', number: 3 });
+    expect(decodePermalink(encodePermalink({ source: '', selection })).selection).toEqual(selection);
+  });
+
   it.each([true, false, 'early', undefined])('keeps Optimize as %s', (optimizes) => {
     expect(decodePermalink(encodePermalink({ source: SOURCE, optimizes })).optimizes).toBe(optimizes);
   });

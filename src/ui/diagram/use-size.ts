@@ -8,17 +8,20 @@ export interface Size {
   readonly scale: number;
 }
 
-export function useSize(element: RefObject<HTMLElement | null>): Size {
-  const scale = usePreferences((preferences) => preferences.textScale);
-  const [pixels, setPixels] = useState({ width: 0, height: 0 });
+/** On a phone, magnifying stops where the window is `narrowestWindow` units wide, as less would cut labels off. */
+export function useSize(element: RefObject<HTMLElement | null>, narrowestWindow = 350): Size {
+  const textScale = usePreferences((preferences) => preferences.textScale);
+  const [pixels, setPixels] = useState({ width: 0, height: 0, window: Infinity });
   useLayoutEffect(() => {
     const target = element.current;
     if (!target) return;
-    const measure = (): void => setPixels({ width: target.clientWidth, height: target.clientHeight });
+    const measure = (): void =>
+      setPixels({ width: target.clientWidth, height: target.clientHeight, window: innerWidth });
     const observer = new ResizeObserver(measure);
     observer.observe(target);
     measure();
     return () => observer.disconnect();
   }, [element]);
+  const scale = Math.min(textScale, Math.max(1, pixels.window / narrowestWindow));
   return { width: pixels.width / scale, height: pixels.height / scale, scale };
 }

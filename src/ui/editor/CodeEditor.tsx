@@ -5,6 +5,7 @@ import './features.ts';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { usePreferences } from '../../state/preferences.ts';
 import { useIsDark } from '../shell/appearance.ts';
+import { bindPaste } from './after-paste.ts';
 import { registerAssistance } from './assistance.ts';
 import { bindBrackets, bindHighlights, bindMarkers, bindSelection, bindText } from './bindings.ts';
 import { bindEntering } from './entering.ts';
@@ -47,7 +48,16 @@ export const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   unusualLineTerminators: 'off',
 };
 
-const BINDINGS = [bindText, bindLanguage, bindMarkers, bindSelection, bindHighlights, bindBrackets, bindEntering];
+const BINDINGS = [
+  bindText,
+  bindLanguage,
+  bindMarkers,
+  bindSelection,
+  bindHighlights,
+  bindBrackets,
+  bindEntering,
+  bindPaste,
+];
 
 export default function CodeEditor({ name }: { readonly name: string }): ReactNode {
   const host = useRef<HTMLDivElement>(null);

@@ -51,7 +51,9 @@ export default function GraphPanel({ picture, toolbar }: Props): ReactNode {
         const { title, listing } = picture.panes[side];
         return (
           <div key={side} className="half">
-            <h3 className="graph-title" title={title}>{headingOf(picture, side)}</h3>
+            <h3 className="graph-title" title={title}>
+              {headingOf(picture, side)}
+            </h3>
             {listing.blocks.length > MOST_BLOCKS ? (
               <p className="empty">
                 This function has {plural(listing.blocks.length, 'block')}; the graph is drawn for up to {MOST_BLOCKS}.

@@ -62,7 +62,8 @@ export default function FindBar({ picture, tops, onClose }: Props): ReactNode {
     event.stopPropagation();
   }
 
-  const count = found.length === 0 ? 'none' : current < 0 ? `${found.length} found` : `${current + 1} of ${found.length}`;
+  const count =
+    found.length === 0 ? 'none' : current < 0 ? `${found.length} found` : `${current + 1} of ${found.length}`;
   return (
     <div className="find-bar" role="search" onKeyDown={onKeyDown}>
       <input

@@ -1,14 +1,6 @@
 // The instructions before and after, joined by ribbons. Only the rows in view are drawn.
 import { range } from 'd3-array';
-import {
-  type KeyboardEvent,
-  memo,
-  type MouseEvent,
-  type ReactNode,
-  type RefObject,
-  useMemo,
-  useRef,
-} from 'react';
+import { type KeyboardEvent, memo, type MouseEvent, type ReactNode, type RefObject, useMemo, useRef } from 'react';
 import type { Selection, Side } from '../../link/selection.ts';
 import { useFocus } from '../../state/current-focus.ts';
 import { useFinding } from '../../state/finding.ts';
@@ -41,6 +33,8 @@ import { useScrolling } from './use-scrolling.ts';
 import './instructions.css';
 
 const BOTTOM_MARGIN = 6;
+/** Rows wrap, so they can be magnified further than a diagram. */
+const NARROWEST_WINDOW = 260;
 
 export const InstructionLists = memo(function InstructionLists({
   picture: newest,
@@ -49,7 +43,7 @@ export const InstructionLists = memo(function InstructionLists({
 }): ReactNode {
   const picture = useDrawnPicture(newest);
   const scroller = useRef<HTMLDivElement>(null);
-  const size = fitToPhone(useSize(scroller));
+  const size = fitToPhone(useSize(scroller, NARROWEST_WINDOW));
   const isExact = usePreferences((preferences) => preferences.showsExactText);
   const reserved = useMemo(() => labelWidth(picture), [picture]);
   const columns = useMemo(

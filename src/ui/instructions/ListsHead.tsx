@@ -24,7 +24,11 @@ export function ListsHead({ picture, layout, scale, onCloseFind }: Props): React
       {sidesOf(picture).map((side) => {
         const { title, listing } = picture.panes[side];
         return (
-          <h2 key={side} title={title} style={side === 'before' ? { flex: `0 0 ${layout.columns.after.x * scale}px` } : {}}>
+          <h2
+            key={side}
+            title={title}
+            style={side === 'before' ? { flex: `0 0 ${layout.columns.after.x * scale}px` } : {}}
+          >
             <span>{title}</span> <small>{plural(listing.instructionCount, 'instruction')}</small>
           </h2>
         );

@@ -8,7 +8,9 @@ import { displayText } from '../mir-text/tokens.ts';
 export function patternOf(query: string): RegExp | undefined {
   const text = query.trim();
   if (text === '') return undefined;
-  const [before, after] = /^[sva]\d+$/i.test(text) ? ['\\b', '\\b'] : ['', /[%$][a-z.]*\d+$/i.test(text) ? '(?!\\d)' : ''];
+  const [before, after] = /^[sva]\d+$/i.test(text)
+    ? ['\\b', '\\b']
+    : ['', /[%$][a-z.]*\d+$/i.test(text) ? '(?!\\d)' : ''];
   return new RegExp(before + text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') + after, 'gi');
 }
 

@@ -4,17 +4,19 @@ import { lineCount, lineEnds, splitTokens } from '../mir-text/wrap.ts';
 import { markWidth, type ShortRow, shortRow } from './short-rows.ts';
 
 /**
- * `short` is one line. `wrapped` folds the same operands, in a list too narrow for one line to say much. `open` is whole,
+ * `short` is one line. `wrapped` is such a line in pieces, in a list too narrow for one line to say much. `open` is whole,
  * with a mark that closes it. `exact` is as llc prints it.
  */
 export type RowForm = 'short' | 'wrapped' | 'open' | 'exact';
 
-export const CLOSING_MARK = 'less';
+const CLOSING_MARK = 'less';
+/** About what one line holds on a laptop. */
+const WRAPPED_CHARACTERS = 56;
 
 export function contentOf(text: string, form: RowForm, characters: number): ShortRow {
   if (form === 'exact') return { text, mark: undefined };
   if (form === 'open') return { text, mark: CLOSING_MARK };
-  return shortRow(text, form === 'short' ? characters : Infinity);
+  return shortRow(text, form === 'short' ? characters : WRAPPED_CHARACTERS);
 }
 
 /** The mark follows the text as one more word. */

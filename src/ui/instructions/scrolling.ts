@@ -27,7 +27,8 @@ export function topShowing(
     .filter(([each]) => Math.abs(each - start) < height)
     .sort((a, b) => Math.abs(a[0] - start) - Math.abs(b[0] - start));
   for (const [upper, lower] of near) {
-    if (Math.max(to, lower) - Math.min(from, upper) <= height) [from, to] = [Math.min(from, upper), Math.max(to, lower)];
+    if (Math.max(to, lower) - Math.min(from, upper) <= height)
+      [from, to] = [Math.min(from, upper), Math.max(to, lower)];
   }
   const spare = Math.max(0, height - (to - from));
   if (from >= top && to <= bottom) return top;

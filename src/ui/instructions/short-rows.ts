@@ -25,12 +25,21 @@ const ECONOMIES: readonly ((text: string) => string)[] = [
   (text) =>
     text
       .replace(/(G_INTRINSIC)_[A-Z_]+/, `$1${MORE}`)
-      .replace(/intrinsic\((@[^)]*)\)/, '$1')
-      .replace(/@llvm\.(?:amdgcn\.)?/, MORE),
+      .replace(/intrinsic\(@llvm\.(?:amdgcn\.)?([^)]*)\)/, '$1')
+      .replace(/@llvm\.(?:amdgcn\.)?/, MORE)
+      .replace(/(?:int|float)pred\((\w+)\)/, '$1')
+      .replaceAll('%subreg.', ''),
+  // The types of results: first of all but the first.
+  (text) => text.replace(/^([^,=]*)(,[^=]* = )/, (_, first: string, rest: string) => first + elideTypes(rest)),
+  (text) => text.replace(/^[^=]* = /, elideTypes),
 ];
 
+function elideTypes(results: string): string {
+  return results.replace(/:[^,=]+(?=,| = )/g, `:${MORE}`);
+}
+
 function withoutTypes(operands: string): string {
-  return operands.replace(/(?<=%[\w.-]+)(?::\w+)?(?:\((?:[sp]\d+|<[^>]*>)\))?(?=,|$)/g, '');
+  return operands.replace(/(%[\w.-]+)(?::\w+)?(?:\((?:[sp]\d+|<[^>]*>)\))?(?=,|$)/g, '$1');
 }
 
 /** In characters, with the gap before it. */
@@ -38,7 +47,7 @@ export function markWidth(mark: string | undefined): number {
   return mark === undefined ? 0 : mark.length + 2;
 }
 
-/** `room` is in characters, and may be infinite. */
+/** `room` is in characters. */
 export function shortRow(exact: string, room: number): ShortRow {
   const fits = (text: string, mark?: string): boolean => widthOf(text) + markWidth(mark) <= room;
   const { text: explicit, mark } = foldOperands(displayText(exact, true), fits);
@@ -70,11 +79,9 @@ function foldOperands(line: string, fits: (text: string) => boolean): ShortRow {
 /** At the end of a word, since half of a register or a number would read as another. The opcode outlasts results. */
 function cut(text: string, room: number): string {
   const opcode = opcodeOf(text);
-  const reachesOpcode = (line: string): boolean => widthOf(line.slice(0, line.indexOf(opcode)) + opcode) <= room;
-  const fewerResults = text.replace(/^([^,=]*), [^=]* = /, `$1, ${MORE} = `);
-  const untyped = fewerResults.replace(/^([^=:]*):[^,=]*?(?=,| = )/, '$1');
+  const reachesOpcode = widthOf(text.slice(0, text.indexOf(opcode)) + opcode) <= room;
   let kept = '';
-  for (const word of ([text, fewerResults].find(reachesOpcode) ?? untyped).split(/(?= )/)) {
+  for (const word of (reachesOpcode ? text : text.replace(/^([^,=]*), [^=]* = /, `$1, ${MORE} = `)).split(/(?= )/)) {
     const left = room - widthOf(kept);
     if (widthOf(word) > left) {
       const mayBreak = kept === '' || (left >= SHORTEST_STUMP && /^ [A-Z@…]/.test(word));

@@ -32,8 +32,8 @@ export function ShareMenu(): ReactNode {
         <h2>Link</h2>
         <p>
           {isExcerpt
-            ? 'It holds only the passes on show, the GPU and the selection. Export saves the whole timeline.'
-            : 'It holds the text, the GPU, the stage, the step and the selection.'}{' '}
+            ? 'It holds only the passes on show, the GPU, the selection and the panes. Export saves the whole timeline.'
+            : 'It holds the text, the GPU, the stage, the step, the selection and the panes.'}{' '}
           {state.options.rival && `It does not hold ${state.options.rival.title}. `}
           Nothing is uploaded.
         </p>

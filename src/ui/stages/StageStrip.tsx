@@ -1,11 +1,6 @@
 import { Ban, CircleDashed, ListFilter } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useLayoutEffect, useRef } from 'react';
-import {
-  type ListedStage,
-  listedStages,
-  showStage,
-  useStore,
-} from '../../state/store.ts';
+import { type ListedStage, listedStages, showStage, useStore } from '../../state/store.ts';
 import { isLog, type Picture, type Scene } from '../../worker/scene.ts';
 import { classes } from '../classes.ts';
 import { Popover } from '../controls/Popover.tsx';
@@ -25,7 +20,7 @@ export function StageStrip({ scene, picture }: { readonly scene: Scene; readonly
   );
   const isFillingIn = useStore((state) => state.isFillingIn);
   const nav = useRef<HTMLElement>(null);
-  const { width } = useSize(nav);
+  const { width } = useSize(nav, 0);
   const isTight = !isLog(scene.result) && width < stages.length * ROOMY_STAGE;
   useLayoutEffect(() => showCurrent(nav.current!), [picture.stage.id, stages.length, width]);
   return (
@@ -37,9 +32,13 @@ export function StageStrip({ scene, picture }: { readonly scene: Scene; readonly
           </Suspense>
         </Popover>
       )}
-      <nav ref={nav} aria-label="Stages" className={classes(isFillingIn && 'is-filling-in', isTight && 'is-tight')}
+      <nav
+        ref={nav}
+        aria-label="Stages"
+        className={classes(isFillingIn && 'is-filling-in', isTight && 'is-tight')}
         onScroll={({ currentTarget }) => markHiddenEnds(currentTarget)}
-        onWheel={({ currentTarget, deltaY }) => (currentTarget.scrollLeft += deltaY)}>
+        onWheel={({ currentTarget, deltaY }) => (currentTarget.scrollLeft += deltaY)}
+      >
         {stages.map((stage) => (
           <StageButton key={stage.id} stage={stage} isCurrent={stage.id === picture.stage.id} />
         ))}
@@ -89,12 +88,12 @@ function StageButton({ stage, isCurrent }: { readonly stage: ListedStage; readon
     >
       <span className="stage-name">{label}</span>
       <span className="stage-facts">
-      {author === 'ours' && <em> ours</em>}
-      {isDone && <small> {stepCount}</small>}
-      {!outcome && <small> …</small>}
-      {(isDone || !outcome) && <StageMark stage={id} />}
-      {outcome?.kind === 'rejected' && <Ban role="img" aria-label="LLVM rejects this" />}
-      {outcome?.kind === 'not modelled' && <CircleDashed role="img" aria-label="not modelled" />}
+        {author === 'ours' && <em> ours</em>}
+        {isDone && <small> {stepCount}</small>}
+        {!outcome && <small> …</small>}
+        {(isDone || !outcome) && <StageMark stage={id} />}
+        {outcome?.kind === 'rejected' && <Ban role="img" aria-label="LLVM rejects this" />}
+        {outcome?.kind === 'not modelled' && <CircleDashed role="img" aria-label="not modelled" />}
       </span>
     </button>
   );

@@ -6,7 +6,13 @@ import { classes } from '../classes.ts';
 import { IconButton } from '../controls/IconButton.tsx';
 
 /** Through the passes of a log, or else through the rewrites of a stage. */
-export function Stepper({ scene: { result }, picture }: { readonly scene: Scene; readonly picture: Picture }): ReactNode {
+export function Stepper({
+  scene: { result },
+  picture,
+}: {
+  readonly scene: Scene;
+  readonly picture: Picture;
+}): ReactNode {
   if (!isLog(result)) return <RewriteStepper picture={picture} />;
   const place = result.stages.findIndex(({ id }) => id === picture.stage.id);
   return <PassStepper place={place} count={result.stages.length} />;

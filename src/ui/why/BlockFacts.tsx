@@ -35,11 +35,17 @@ export default function BlockFacts({ picture, header }: { picture: Picture; head
         <MirText text={rows[row].text} place={{ listing: pane.listing, ...header }} />
       </p>
       <p className="why-reason">
-        {pane.title}: {block === blocks[0] ? 'the block that the function starts in' : 'a block'}.
-        {peaks.length > 0 && ` At most, it has ${peaks.join(' and ')} (${ownerOf(pane).label}).`}
+        {pane.title}: {block === blocks[0] ? 'the function starts in this block' : 'the whole block is selected'}.
+        {peaks.length > 0 && ` It peaks at ${peaks.join(', and at ')} (${ownerOf(pane).label}).`}
       </p>
-      {links('Comes after', blocks.filter(({ successors }) => successors.includes(block.number)))}
-      {links('Goes on to', blocks.filter(({ number }) => block.successors.includes(number)))}
+      {links(
+        'Comes after',
+        blocks.filter(({ successors }) => successors.includes(block.number)),
+      )}
+      {links(
+        'Goes on to',
+        blocks.filter(({ number }) => block.successors.includes(number)),
+      )}
       {block.hasDivergentBranch && (
         <p className="why-reason">
           It ends in a divergent branch: lanes may go different ways.{' '}
