@@ -42,7 +42,7 @@ test('a failure in LLVM is told apart from a gap in MIRscope', async ({ playgrou
   await expect(playground.why).toContainText('Rejected');
 
   await playground.open({
-    source: 'define void @spin() {\nentry:\n  br label %entry2\nentry2:\n  br label %entry2\n}\n',
+    source: 'define void @jump(ptr %to) {\nentry:\n  indirectbr ptr %to, [label %next]\nnext:\n  ret void\n}\n',
   });
   await expect(playground.stagePane).toContainText('Not modelled here');
   await expect(playground.stagePane).not.toContainText('LLVM rejects');

@@ -94,7 +94,9 @@ test('each draft and lesson step has its own undo history', async ({ playground 
   await playground.open('lesson=reading-mir&at=distance');
   await expect(playground.editor).toContainText('distance');
   await playground.write(named('attempt'));
+  await expect(playground.editor).toContainText('attempt');
   await playground.button('Back').click();
+  await expect(playground.editor).not.toContainText('attempt');
   await undo(playground);
   await expect(playground.editor).not.toContainText(/attempt|before|after/);
   await playground.button('Next').click();

@@ -42,7 +42,7 @@ test('a click on a physical register explains the value held there', async ({ pl
   await expect(subject).toContainText('V_BFREV');
   await playground.rows('after', 'V_BFREV').locator('[data-register="$vgpr0"]').last().click();
   await expect(subject).toContainText('V_NOT');
-  await playground.editor.getByText('$vgpr0').last().click();
+  await playground.editor.getByText('$vgpr0', { exact: true }).last().click();
   await expect(subject).toContainText('V_BFREV');
 });
 
