@@ -7,6 +7,7 @@ import { RegisterDiagrams } from '../registers/RegisterDiagrams.tsx';
 import { WavesPanel } from '../waves/WavesPanel.tsx';
 import { ShownPicture } from './ShownPicture.tsx';
 
+const BudgetControl = lazy(() => import('../waves/BudgetControl.tsx'));
 const GraphPanel = lazy(() => import('../graph/GraphPanel.tsx'));
 const PassChart = lazy(() => import('../passes/PassChart.tsx'));
 const RunPanel = lazy(() => import('../run/RunPanel.tsx'));
@@ -37,6 +38,9 @@ export function DiagramPane(): ReactNode {
     return name === 'graph' ? hasGraph : (language !== 'assembly' && !showsLog) || !RUNS_CODE.includes(name);
   };
   const panel = useStore((state) => (isOffered(state.panel) ? state.panel : usual));
+  const hasBudget = useStore(
+    ({ shown }) => shown?.picture?.stage.hasOurRegisters || shown?.result.settings.vgprBudget !== undefined,
+  );
   const openCount = useStore((state) => state.openCount);
   useLayoutEffect(() => {
     // A link that names a pass is about that pass.
@@ -60,6 +64,7 @@ export function DiagramPane(): ReactNode {
         </p>
         <div className="pane-tools" ref={setToolbar} />
       </div>
+      <Suspense>{hasBudget && (panel === 'registers' || panel === 'waves') && <BudgetControl />}</Suspense>
       <ShownPicture>
         {(picture) => (
           <Suspense>

@@ -60,8 +60,8 @@ function WavesOfPane({ pane, waves }: { readonly pane: Pane; readonly waves: Wav
           </p>
           {overruns.length > 0 && (
             <p>
-              <span className="over-budget">{describeOverruns(overruns)}</span> llc keeps to the budget, by spilling if
-              it must.
+              <span className="over-budget">{describeOverruns(overruns)}</span>{' '}
+              {allocated ? 'The code names these registers itself.' : 'An allocator keeps to the budget, by spilling if it must.'}
             </p>
           )}
         </div>
