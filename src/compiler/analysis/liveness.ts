@@ -6,7 +6,7 @@ import { isRegisterOperand } from '../mir/operands.ts';
 import type { RegisterOperand } from '../mir/operands.ts';
 import type { PhysicalRegister, Register } from '../mir/registers.ts';
 import { memoized } from '../target/decode.ts';
-import { infoOf } from '../target/opcodes.ts';
+import { infoOf, perOpcode } from '../target/opcodes.ts';
 import { halfOf, tuple } from '../target/physical-registers.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { BlockLiveness } from './block-liveness.ts';
@@ -83,6 +83,13 @@ function onlyNamesTuple(
   );
 }
 
+const spillsToMemory = perOpcode((opcode) => /^SI_SPILL_(?:WWM_)?(?:V|A|AV)\d+_/.test(opcode));
+
+/** The stack pointer that a spill names. It only holds a place until the frame is laid out: a kernel then needs none. */
+export function isSpillBase(instruction: Instruction, operand: RegisterOperand): boolean {
+  return spillsToMemory(instruction) && instruction.operands[2] === operand;
+}
+
 /** The units in which a physical register is followed. */
 type Split = (register: PhysicalRegister) => readonly PhysicalRegister[];
 
@@ -107,6 +114,7 @@ function accessesOf(instruction: Instruction, target: Subtarget, split: Split): 
       if (isDef) writes = appended(writes, { register, lanes, ends, operand });
       else reads = appended(reads, { register, lanes, operand });
     } else if (TRACKED_FILES.has(register.file) && !onlyNamesTuple(instruction, operand, register)) {
+      if (isSpillBase(instruction, operand)) continue;
       for (const single of split(register)) {
         const ends = register.half === single.half ? 1 : 0;
         if (isDef) writes = appended(writes, { register: single, lanes: 1, ends, operand });

@@ -5,7 +5,7 @@ import type { Instruction } from '../mir/instruction.ts';
 import type { PhysicalRegister, Register } from '../mir/registers.ts';
 import { bankOf } from '../target/register-classes.ts';
 import type { Subtarget } from '../target/subtarget.ts';
-import { dwordsOf, laneCount, Liveness } from './liveness.ts';
+import { dwordsOf, isSpillBase, laneCount, Liveness } from './liveness.ts';
 import type { Write } from './liveness.ts';
 
 export const REGISTER_FILES = ['sgpr', 'vgpr', 'agpr'] as const;
@@ -220,13 +220,11 @@ export function measurePressure(
 /** The highest physical register that is named in each file, plus one. */
 export function allocatedRegisters(fn: MachineFunction, except?: PhysicalRegister): RegisterCounts {
   const counts = { sgpr: 0, vgpr: 0, agpr: 0 };
-  // A kernel's spills name the stack pointer, but will be laid out at fixed addresses.
-  const unpaid = fn.info.isEntryFunction ? fn.info.stackPtrOffsetReg : undefined;
   for (const instruction of fn.instructions) {
     if (instruction.isDebug) continue;
     for (const operand of instruction.operands) {
       if (operand.kind !== 'register' || operand.register.isVirtual || operand.register === except) continue;
-      if (operand.register === unpaid && instruction.opcode.startsWith('SI_SPILL_')) continue;
+      if (fn.info.isEntryFunction && isSpillBase(instruction, operand)) continue;
       const file = fileOf(operand.register);
       if (file) counts[file] = Math.max(counts[file], operand.register.first + operand.register.count);
     }

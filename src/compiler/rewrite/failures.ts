@@ -23,3 +23,6 @@ export class FatalError extends PassFailure {}
 
 /** We do not know what LLVM does. The message is a noun phrase: "G_FREM on vectors". */
 export class NotModelled extends PassFailure {}
+
+/** Our allocator finds no way to keep to a budget. Nothing is known of what llc would do. The message is a clause. */
+export class BudgetNotMet extends NotModelled {}

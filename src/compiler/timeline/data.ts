@@ -24,6 +24,8 @@ export interface Stop {
   readonly candidates: readonly Candidate[];
   /** llc stops with an error here, whatever `-global-isel-abort` says. */
   readonly isFatal?: boolean;
+  /** What is not modelled is only how to fit the code into its register budget. */
+  readonly isOverBudget?: boolean;
 }
 
 export interface RewriteView {

@@ -6,7 +6,7 @@ import { runPasses } from '../driver/run.ts';
 import type { Run, RunOptions } from '../driver/run.ts';
 import { findStage, INPUT, PASSES } from '../driver/stages.ts';
 import type { Stage, StagePass } from '../driver/stages.ts';
-import { FatalError, NotModelled } from '../rewrite/failures.ts';
+import { BudgetNotMet, FatalError, NotModelled } from '../rewrite/failures.ts';
 import type { Rewrite, TraceOptions } from '../rewrite/trace.ts';
 import { printInstruction } from '../syntax/mir/print.ts';
 import { isRetiredTuple } from '../target/physical-registers.ts';
@@ -110,6 +110,7 @@ function stopOf({ failure }: Run, state: State, { reads }: Stage, { triple, targ
     line: instruction ? state.lines().get(instruction.id)?.[0] : failure.span?.line,
     candidates: failure.candidates,
     ...(failure instanceof FatalError && { isFatal: true }),
+    ...(failure instanceof BudgetNotMet && { isOverBudget: true }),
   };
 }
 

@@ -8,6 +8,7 @@ import { useReading } from '../../state/long-log.ts';
 import { listedStages, select, showStage, useStore } from '../../state/store.ts';
 import type { Scene } from '../../worker/scene.ts';
 import { classes } from '../classes.ts';
+import { headlineOf } from './stops.ts';
 import { DebugValueOffer } from './DebugValueOffer.tsx';
 
 export function Banners(): ReactNode {
@@ -87,7 +88,7 @@ function StopBanner({
 }): ReactNode {
   if (outcome.kind === 'done') return null;
   const isRejected = outcome.kind === 'rejected';
-  const verdict = isRejected ? (isLlvm ? 'LLVM rejects this' : 'MIRscope’s own pass gives up') : 'Not modelled here';
+  const verdict = isRejected ? (isLlvm ? 'LLVM rejects this' : 'MIRscope’s own pass gives up') : headlineOf(outcome);
   const reveal = (): void => {
     select(undefined);
     showStage(id);

@@ -61,7 +61,9 @@ function WavesOfPane({ pane, waves }: { readonly pane: Pane; readonly waves: Wav
           {overruns.length > 0 && (
             <p>
               <span className="over-budget">{describeOverruns(overruns)}</span>{' '}
-              {allocated ? 'The code names these registers itself.' : 'An allocator keeps to the budget, by spilling if it must.'}
+              {allocated
+                ? 'The code names these registers itself.'
+                : 'An allocator keeps to the budget, by spilling if it must.'}
             </p>
           )}
         </div>

@@ -9,6 +9,7 @@ import type { Picture } from '../../worker/scene.ts';
 import { MirText } from '../mir-text/MirText.tsx';
 import { BusyPane } from '../shell/BusyPane.tsx';
 import { ShownPicture } from '../shell/ShownPicture.tsx';
+import { headlineOf } from '../stages/stops.ts';
 import { AccountOf } from './Account.tsx';
 import { Candidates } from './Candidates.tsx';
 import { InferredFate, PassSummary } from './Inferred.tsx';
@@ -85,9 +86,11 @@ function StopReport({ stop }: { readonly stop: Stop }): ReactNode {
         </p>
       )}
       <p className="why-reason">
-        <b>{stop.kind === 'rejected' ? 'Rejected' : 'Not modelled here'}:</b> {stop.message}
+        <b>{headlineOf(stop)}:</b> {stop.message}
       </p>
-      {stop.kind === 'not modelled' && <p className="why-hint">This is a gap in MIRscope, and says nothing of LLVM.</p>}
+      {stop.kind === 'not modelled' && !stop.isOverBudget && (
+        <p className="why-hint">This is a gap in MIRscope, and says nothing of LLVM.</p>
+      )}
       <Candidates candidates={stop.candidates} isOpen />
     </>
   );

@@ -2,7 +2,7 @@
 import type { Allowance } from '../../../analysis/budget.ts';
 import type { Point, RegisterFile } from '../../../analysis/pressure.ts';
 import { Block } from '../../../mir/block.ts';
-import { NotModelled } from '../../../rewrite/failures.ts';
+import { BudgetNotMet } from '../../../rewrite/failures.ts';
 import type { Choice, Offer } from './choice.ts';
 import type { Victim } from './victims.ts';
 
@@ -43,14 +43,14 @@ export function whyChosen(choice: Choice<Victim>, place: string, allowance: Allo
 }
 
 /** `needed` are taken at `point`, with all that can be spilled gone. */
-export function budgetTooSmall(file: RegisterFile, allowance: Allowance, point: Point, needed: number): NotModelled {
+export function budgetTooSmall(file: RegisterFile, allowance: Allowance, point: Point, needed: number): BudgetNotMet {
   const crowded = point instanceof Block ? point.first : point;
   const need =
     needed > allowance.registers
       ? `${needed} are needed at once`
       : `the ${needed} that are needed at once find no places that their classes allow`;
-  return new NotModelled(
-    `a budget that is too small. With every value spilled that can be, ${need}${crowded ? ` at ${crowded.opcode}` : ''}, ` +
+  return new BudgetNotMet(
+    `the values do not fit: with all spilled that can be, ${need}${crowded ? ` at ${crowded.opcode}` : ''}, ` +
       `and ${allowance.cause} allows ${registers(allowance.registers, file)}`,
     crowded,
   );
