@@ -31,14 +31,14 @@ function subjectOf(instruction: Instruction): string {
 function aimOf({ goal: { limits, waves }, peakBefore, order }: Plan, file: RegisterFile): string {
   const [before, after, limit] = [peakBefore[file], order.peak[file], limits[file]];
   if (after >= before) return '';
-  const outcome = `With all its moves, this part of the block needs ${counted(after, nameOf(file))} in place of ${before}`;
+  const outcome = `After all moves, this part of the block needs ${counted(after, nameOf(file))} in place of ${before}`;
   if (after > limit) return ` ${outcome}, which is nearer to the ${limit} that it may use.`;
   const bound = `the aim is ${counted(waves, 'wave')}, with at most ${limit}`;
   return ` ${outcome}; ${bound}${before <= limit ? ', and the allocator needs a few to spare' : ''}.`;
 }
 
 /** Before the move. `below` is what it will stand above, and the plan's live values are those of that place. */
-export function whyMoved(plan: Plan, { position, short, readyCount }: Pick, below: Instruction | undefined): string {
+export function whyMoved(plan: Plan, { position, short }: Pick, below: Instruction | undefined): string {
   const root = plan.region[position];
   let passed = 0;
   for (let each = root.next; each !== below; each = each!.next) if (!each!.isDebug) passed++;
@@ -65,8 +65,10 @@ export function whyMoved(plan: Plan, { position, short, readyCount }: Pick, belo
     return `${subject} ${wait}, which frees ${amountOf(freed)} over ${stretch}${names && `, though ${cost}`}.${aim}`;
   }
   const effect = freed.length > 0 ? `That frees ${amountOf(freed)}${names && `, but ${cost}`}` : names && `So ${cost}`;
+  const hasAgprs = short === 'vector' && plan.peakBefore.agpr > 0;
+  const scarce = hasAgprs ? 'vector registers' : `${nameOf(file)}s`;
   return (
-    `${subject} moves down past ${stretch}. The order is built from the bottom up, and of the ${readyCount} that ` +
-    `can go in this place, none needs fewer ${nameOf(file)}s above it.${effect && ` ${effect}.`}${aim}`
+    `${subject} moves down past ${stretch}, so that what it depends on can follow. Of those that use ${scarce} ` +
+    `and may stand here, none needs fewer above it.${effect && ` ${effect}.`}${aim}`
   );
 }

@@ -9,9 +9,8 @@ import type { Region } from './regions.ts';
 export interface Value {
   readonly register: Register;
   readonly file: RegisterFile;
-  /** As masks of dwords: those that are live below the region, and those that are live anywhere in it. */
+  /** As masks of dwords: those that are live below the region, and those that are live now. */
   readonly lanesOut: number;
-  allLanes: number;
   lanes: number;
 }
 
@@ -44,7 +43,7 @@ export class LiveValues {
       const [file, known] = [fileOf(register), this.values.get(register)];
       if (known || !file) return known;
       const lanesOut = liveOut.get(register) ?? 0;
-      return this.values.set(register, { register, file, lanesOut, allLanes: lanesOut, lanes: 0 }).get(register);
+      return this.values.set(register, { register, file, lanesOut, lanes: 0 }).get(register);
     };
     this.operands = region.map((instruction) => {
       const accesses = liveness.accesses(instruction);
@@ -52,7 +51,6 @@ export class LiveValues {
       for (const { register, lanes: named } of accesses.reads) {
         const [value, lanes] = [valueOf(register), liveness.meaningfulLanes(register, named)];
         if (!value) continue;
-        value.allLanes |= lanes;
         const same = reads.find((read) => read.value === value);
         if (same) same.lanes |= lanes;
         else reads.push({ value, lanes });

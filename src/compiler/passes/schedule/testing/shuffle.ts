@@ -24,7 +24,7 @@ function randomPicks(dependences: Dependences, choices: readonly number[]): Pick
     const choice = choices[turn % choices.length];
     const [position] = ready.sort((a, b) => a - b).splice(choice % 2 ? 0 : (choice >> 1) % ready.length, 1);
     for (const earlier of dependences[position]) if (--followers[earlier] === 0) ready.push(earlier);
-    return { position, short: 'vector', readyCount: ready.length };
+    return { position, short: 'vector' };
   });
 }
 
