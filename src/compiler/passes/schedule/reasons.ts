@@ -56,19 +56,22 @@ export function whyMoved(plan: Plan, { position, short }: Pick, below: Instructi
   const [subject, stretch, aim] = [subjectOf(root), counted(passed, 'instruction'), aimOf(plan, file)];
   const gains = REGISTER_FILES.map((each) => dwordsIn(freed, each) - dwordsIn(kept, each));
   const names = kept.map(([{ register }]) => register.name).join(' and ');
-  const cost = `${names} ${kept.length === 1 ? 'lives' : 'live'} longer (${amountOf(kept)})`;
+  const cost = `keeps ${amountOf(kept)} of ${names} live for longer`;
   if (gains.some((gain) => gain > 0) && dwordsIn(freed, file) >= dwordsIn(kept, file)) {
     const isUse = below?.operands.some(
       (operand) => isRegisterOperand(operand) && !operand.isDef && root.results.includes(operand.register),
     );
     const wait = isUse ? 'waits for its first use' : 'moves down toward its first use';
-    return `${subject} ${wait}, which frees ${amountOf(freed)} over ${stretch}${names && `, though ${cost}`}.${aim}`;
+    return `${subject} ${wait}, which frees ${amountOf(freed)} over ${stretch}${names && `, though it ${cost}`}.${aim}`;
   }
-  const effect = freed.length > 0 ? `That frees ${amountOf(freed)}${names && `, but ${cost}`}` : names && `So ${cost}`;
+  const effect =
+    freed.length > 0 ? `That frees ${amountOf(freed)}${names && `, but ${cost}`}` : names && `That ${cost}`;
+  const isFed = reads.some(({ value }) => plan.region.includes(value.register.definition!));
+  const purpose = isFed ? ', so that what it reads can follow' : '';
   const hasAgprs = short === 'vector' && plan.peakBefore.agpr > 0;
   const scarce = hasAgprs ? 'vector registers' : `${nameOf(file)}s`;
   return (
-    `${subject} moves down past ${stretch}, so that what it depends on can follow. Of those that use ${scarce} ` +
+    `${subject} moves down past ${stretch}${purpose}. Of those that use ${scarce} ` +
     `and may stand here, none needs fewer above it.${effect && ` ${effect}.`}${aim}`
   );
 }
