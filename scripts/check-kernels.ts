@@ -29,13 +29,22 @@ function findingsOn(ir: string, target: readonly string[]): Finding[] {
   const verified = runInstalledLlc([...target, '-run-pass=none', '-verify-machineinstrs'], readable(ours.stdout));
   if (verified.status !== 0) return [['refused by llc', complaintIn(verified.stderr)]];
   if (options['no-run']) return [['selected']];
-  const theirs = runInstalledLlc([...target, ...TO_SELECT], ir, 'ir');
-  if (theirs.status !== 0) return [['selected'], ['llc itself fails']];
-  const files = [theirs, ours].map(({ stdout }) => ({ name: 'kernel.mir', text: stdout }));
-  const { stdout, stderr } = check(target, files);
+  const found = comparedWith(TO_SELECT, ir, ours.stdout, target);
+  if (!found.some(([kind]) => kind === 'differs')) return [['selected'], ...found];
+  // LLVM 22's regbankselect gives all lanes one value of some divergent phis, which Prepare avoids.
+  const earlier = comparedWith(['-global-isel', '-stop-before=regbankselect'], ir, ours.stdout, target);
+  const isTheirFault = earlier.every(([kind]) => kind === 'same results');
+  return [['selected'], ...(isTheirFault ? [['same only as llc’s code before its banks', 'llc is wrong'] as const] : found)];
+}
+
+/** A finding for each function. */
+function comparedWith(flags: readonly string[], ir: string, ours: string, target: readonly string[]): Finding[] {
+  const theirs = runInstalledLlc([...target, ...flags], ir, 'ir');
+  if (theirs.status !== 0) return [['llc itself fails']];
+  const { stdout, stderr } = check(target, [theirs.stdout, ours].map((text) => ({ name: 'kernel.mir', text })));
   const verdicts = [...stdout.matchAll(/^'.*?': (same results|differs|nothing was compared|not modelled).*/gm)];
-  const found = verdicts.map(([line, kind]): Finding => (kind === 'same results' ? [kind] : [kind, line]));
-  return [['selected'], ...(found.length > 0 ? found : [['not modelled', stderr] as const])];
+  if (verdicts.length === 0) return [['not modelled', stderr]];
+  return verdicts.map(([line, kind]) => (kind === 'same results' ? [kind] : [kind, line]));
 }
 
 const tally = new Map<string, number>();
