@@ -18,21 +18,28 @@ const SIZES = [
   { instructions: 90_000, warmUps: 0, turns: 7, limit: undefined },
 ];
 
+/** Median milliseconds, from text to text. */
+export function timeInTurns(
+  { llc }: typeof Library,
+  flags: readonly string[],
+  input: string,
+  { warmUps, turns }: { readonly warmUps: number; readonly turns: number },
+): { ours: number; theirs: number } {
+  const compile = (): void => {
+    const { status, stderr, stdout } = llc(flags, input);
+    assert.equal(status, 0, stderr);
+    // A JavaScript string may stay in pieces until it is read.
+    Buffer.from(stdout);
+  };
+  for (let round = 0; round < warmUps; round++) compile();
+  const pairs = Array.from({ length: turns }, () => ({ theirs: timeLlc(input, flags), ours: millisecondsFor(compile) }));
+  return { ours: median(pairs, (pair) => pair.ours)!, theirs: median(pairs, (pair) => pair.theirs)! };
+}
+
 export async function engineRows(): Promise<Row[]> {
   const memory = memoryRow();
-  const { llc } = await loadLibrary();
-  const times = SIZES.map(({ instructions, warmUps, turns }) => {
-    const input = programOf(instructions);
-    const compile = (): void => {
-      const { status, stderr, stdout } = llc(FLAGS, input);
-      assert.equal(status, 0, stderr);
-      // A JavaScript string may stay in pieces until it is read.
-      Buffer.from(stdout);
-    };
-    for (let round = 0; round < warmUps; round++) compile();
-    const pairs = Array.from({ length: turns }, () => ({ theirs: timeLlc(input), ours: millisecondsFor(compile) }));
-    return { ours: median(pairs, (pair) => pair.ours)!, theirs: median(pairs, (pair) => pair.theirs)! };
-  });
+  const library = await loadLibrary();
+  const times = SIZES.map((size) => timeInTurns(library, FLAGS, programOf(size.instructions), size));
   const rows = SIZES.map(({ instructions, limit }, index): Row => {
     const { ours, theirs } = times[index];
     return {

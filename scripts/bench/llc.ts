@@ -19,6 +19,6 @@ export function millisecondsFor(work: () => void): number {
 }
 
 /** One whole process, from text to text. */
-export function timeLlc(input: string): number {
-  return millisecondsFor(() => execFileSync(LLC, FLAGS, { input, maxBuffer: Infinity }));
+export function timeLlc(input: string, flags: readonly string[] = FLAGS): number {
+  return millisecondsFor(() => execFileSync(LLC, flags, { input, maxBuffer: Infinity }));
 }

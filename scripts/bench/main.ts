@@ -4,6 +4,7 @@ import { Argument, program } from 'commander';
 import { median } from 'd3-array';
 import { backEndRows } from './back-end.ts';
 import { engineRows, loadLibrary } from './engine.ts';
+import { irRows } from './ir.ts';
 import { timeLlc } from './llc.ts';
 import { logRows } from './log.ts';
 import { programOf } from './program.ts';
@@ -15,7 +16,7 @@ const LLC_RUNS = 41;
 program
   .name('npm run bench --')
   .description('Prints the speed figures as Markdown. It needs llc-22 and clang-22, and `npm run build` first.')
-  .addArgument(new Argument('[part]', 'measure only these rows').choices(['engine', 'kernels', 'views', 'log', 'page']))
+  .addArgument(new Argument('[part]', 'measure only these rows').choices(['engine', 'ir', 'kernels', 'views', 'log', 'page']))
   .option(
     '--kernels <places...>',
     'HIP or OpenCL files or folders, of which the largest is timed (default: scripts/kernels)',
@@ -33,6 +34,7 @@ const [small, medium, large] = [30, 900, 9000].map((instructions) => {
 const isWanted = (name: string): boolean => (part ?? name) === name;
 if (isWanted('log')) rows.push(...logRows());
 if (isWanted('engine')) rows.push(...(await engineRows()));
+if (isWanted('ir')) rows.push(...irRows(await loadLibrary()));
 if (isWanted('kernels')) rows.push(...backEndRows(await loadLibrary(), program.opts().kernels));
 if (isWanted('views')) rows.push(...viewRows(await loadLibrary()));
 if (isWanted('page'))
