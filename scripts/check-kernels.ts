@@ -34,14 +34,20 @@ function findingsOn(ir: string, target: readonly string[]): Finding[] {
   // LLVM 22's regbankselect gives all lanes one value of some divergent phis, which Prepare avoids.
   const earlier = comparedWith(['-global-isel', '-stop-before=regbankselect'], ir, ours.stdout, target);
   const isTheirFault = earlier.every(([kind]) => kind === 'same results');
-  return [['selected'], ...(isTheirFault ? [['same only as llc’s code before its banks', 'llc is wrong'] as const] : found)];
+  return [
+    ['selected'],
+    ...(isTheirFault ? [['same only as llc’s code before its banks', 'llc is wrong'] as const] : found),
+  ];
 }
 
 /** A finding for each function. */
 function comparedWith(flags: readonly string[], ir: string, ours: string, target: readonly string[]): Finding[] {
   const theirs = runInstalledLlc([...target, ...flags], ir, 'ir');
   if (theirs.status !== 0) return [['llc itself fails']];
-  const { stdout, stderr } = check(target, [theirs.stdout, ours].map((text) => ({ name: 'kernel.mir', text })));
+  const { stdout, stderr } = check(
+    target,
+    [theirs.stdout, ours].map((text) => ({ name: 'kernel.mir', text })),
+  );
   const verdicts = [...stdout.matchAll(/^'.*?': (same results|differs|nothing was compared|not modelled).*/gm)];
   if (verdicts.length === 0) return [['not modelled', stderr]];
   return verdicts.map(([line, kind]) => (kind === 'same results' ? [kind] : [kind, line]));

@@ -32,7 +32,10 @@ export function timeInTurns(
     Buffer.from(stdout);
   };
   for (let round = 0; round < warmUps; round++) compile();
-  const pairs = Array.from({ length: turns }, () => ({ theirs: timeLlc(input, flags), ours: millisecondsFor(compile) }));
+  const pairs = Array.from({ length: turns }, () => ({
+    theirs: timeLlc(input, flags),
+    ours: millisecondsFor(compile),
+  }));
   return { ours: median(pairs, (pair) => pair.ours)!, theirs: median(pairs, (pair) => pair.theirs)! };
 }
 

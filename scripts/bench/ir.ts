@@ -4,7 +4,9 @@ import { timeInTurns } from './engine.ts';
 import { irProgramOf } from './ir-program.ts';
 import { amount, type Row } from './rows.ts';
 
-const FLAGS = '-x ir -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -global-isel -stop-after=instruction-select -o -'.split(' ');
+const FLAGS = '-x ir -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -global-isel -stop-after=instruction-select -o -'.split(
+  ' ',
+);
 const SIZES = [
   { instructions: 300, warmUps: 150, turns: 41 },
   { instructions: 3000, warmUps: 8, turns: 21 },

@@ -16,7 +16,9 @@ const LLC_RUNS = 41;
 program
   .name('npm run bench --')
   .description('Prints the speed figures as Markdown. It needs llc-22 and clang-22, and `npm run build` first.')
-  .addArgument(new Argument('[part]', 'measure only these rows').choices(['engine', 'ir', 'kernels', 'views', 'log', 'page']))
+  .addArgument(
+    new Argument('[part]', 'measure only these rows').choices(['engine', 'ir', 'kernels', 'views', 'log', 'page']),
+  )
   .option(
     '--kernels <places...>',
     'HIP or OpenCL files or folders, of which the largest is timed (default: scripts/kernels)',

@@ -4,7 +4,26 @@ import type { Instruction } from './instruction.ts';
 import type { Operation } from './names.ts';
 import type { Register } from './registers.ts';
 
-function isTransparent({ opcode }: Instruction): boolean {
+/** Whatever is found to be a constant or undefined, by any search, comes straight from one of these. */
+export const CONSTANT_ORIGINS: readonly Operation[] = [
+  'G_CONSTANT',
+  'G_FCONSTANT',
+  'G_IMPLICIT_DEF',
+  'COPY',
+  'G_ASSERT_ZEXT',
+  'G_ASSERT_SEXT',
+  'G_ASSERT_ALIGN',
+  'G_INTTOPTR',
+  'G_TRUNC',
+  'G_SEXT',
+  'G_ZEXT',
+  'G_ANYEXT',
+  'G_BUILD_VECTOR',
+  'G_BUILD_VECTOR_TRUNC',
+  'G_CONCAT_VECTORS',
+];
+
+export function isTransparent(opcode: Operation): boolean {
   return opcode === 'COPY' || opcode === 'G_ASSERT_ZEXT' || opcode === 'G_ASSERT_SEXT' || opcode === 'G_ASSERT_ALIGN';
 }
 
@@ -29,7 +48,7 @@ export function producer(register: Register, operation: Operation): Instruction 
 export function throughCopies(register: Register): Register {
   for (let length = 0; length < MAX_CHAIN; length++) {
     const { definition } = register;
-    if (!definition || !isTransparent(definition) || !definition.register(1).type) break;
+    if (!definition || !isTransparent(definition.opcode) || !definition.register(1).type) break;
     register = definition.register(1);
   }
   return register;

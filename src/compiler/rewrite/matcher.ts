@@ -1,14 +1,15 @@
 // Turns a pattern into a chain of steps, each of which calls the next and takes its work back if that fails.
 import type { Instruction } from '../mir/instruction.ts';
 import { definitionOf, throughCopies } from '../mir/look.ts';
+import type { Operation } from '../mir/names.ts';
 import { isRegisterOperand } from '../mir/operands.ts';
 import type { Operand, RegisterOperand } from '../mir/operands.ts';
 import { isRegister } from '../mir/registers.ts';
 import type { Register } from '../mir/registers.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import type { Leaf, Node, Pattern, Tree } from './patterns.ts';
-import { firstListed, hasSkeleton, skeletonsOf } from './skeleton.ts';
-import type { Skeleton } from './skeleton.ts';
+import { allowsOrigins, firstListed, hasSkeleton, skeletonsOf } from './skeleton.ts';
+import type { Origins, Skeleton } from './skeleton.ts';
 
 export type Found<Captures> = Captures & {
   readonly root: Instruction;
@@ -87,6 +88,11 @@ export class Matcher<Captures> {
     for (const skeleton of (this.skeletons ??= skeletonsOf(this.pattern)!))
       if (hasSkeleton(root, skeleton)) return true;
     return false;
+  }
+
+  /** The same for all instructions that have this operation and these origins. */
+  allows(operation: Operation, origins: Origins): boolean {
+    return (this.skeletons ??= skeletonsOf(this.pattern)!).some((each) => allowsOrigins(each, operation, origins));
   }
 
   private search(root: Instruction, target: Subtarget, accept: Search['accept'], miss: Search['miss']): void {

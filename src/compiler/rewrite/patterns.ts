@@ -2,7 +2,7 @@
 //
 //   either('G_ADD', once(tree('G_SHL', 'a', constant('amount'))), 'b')   captures { a, b: Register; amount: bigint }
 import type { Instruction } from '../mir/instruction.ts';
-import { constantOf, floatConstantOf } from '../mir/look.ts';
+import { CONSTANT_ORIGINS, constantOf, floatConstantOf } from '../mir/look.ts';
 import type { Operation } from '../mir/names.ts';
 import { isRegisterOperand } from '../mir/operands.ts';
 import type { Operand } from '../mir/operands.ts';
@@ -18,6 +18,8 @@ export interface Leaf {
   readonly name: string | undefined;
   /** What it looks for, as a noun phrase. Undefined if any register will do. */
   readonly noun: string | undefined;
+  /** If given, it fits only a register that one of these defines, so other instructions need not be tried. */
+  readonly origins?: readonly Operation[];
   /** The value to capture, or undefined if the operand does not fit. */
   read(operand: Operand, target: Subtarget): unknown;
 }
@@ -208,6 +210,11 @@ export function ofType<Name extends string | undefined>(
   return registerThat(name, describeTests(tests), (register) => hasType(register, tests));
 }
 
+/** Says that the leaf fits only what is constant or undefined. */
+export function onlyConstant<Captures>(pattern: Pattern<Captures>): Pattern<Captures> {
+  return pattern.kind === 'leaf' ? { ...pattern, origins: CONSTANT_ORIGINS } : pattern;
+}
+
 export interface ConstantTest<Value> {
   /** Such as "a power of two". */
   readonly noun?: string;
@@ -231,7 +238,8 @@ export function constant<Name extends string | undefined>(
   name: Name,
   test?: ConstantTest<bigint>,
 ): Pattern<Named<Name, bigint>> {
-  return constantLeaf(name, { find: (register) => constantOf(register), ...test });
+  const pattern = constantLeaf(name, { find: (register) => constantOf(register), ...test });
+  return test?.find ? pattern : onlyConstant(pattern);
 }
 
 /** Captures the value of a floating-point constant: by default one with no copy in between. */

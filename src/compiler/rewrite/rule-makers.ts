@@ -38,6 +38,7 @@ function fromPattern<Context extends RuleContext, Captures>(
       return `the shape ${describePattern(pattern)}`;
     },
     match: (root, context) => (matcher.mayFit(root) ? find(root, context) : undefined),
+    allows: (operation, origins) => matcher.allows(operation, origins),
     mismatch: (root, { target }) => matcher.mismatch(root, target),
   };
 }

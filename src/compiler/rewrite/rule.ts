@@ -1,8 +1,10 @@
 import type { Instruction } from '../mir/instruction.ts';
+import type { Operation } from '../mir/names.ts';
 import type { Bank } from '../mir/registers.ts';
 import type { TypeTest } from '../mir/type-tests.ts';
 import type { Builder } from './builder.ts';
 import type { PassInput, RuleSummary } from './pass.ts';
+import type { Origins } from './skeleton.ts';
 
 /** What rules see. A pass may extend it with its analyses, or with a builder of its own. */
 export interface RuleContext extends PassInput {
@@ -48,6 +50,8 @@ export type RuleBody<Context extends RuleContext, Match> = {
 interface Matching<Match, Context> extends RuleSummary {
   /** Takes the root apart, without changing anything. Left out, the match is the root itself. */
   match?(root: Instruction, context: Context): Match | undefined;
+  /** False where `match` must fail, which the driver remembers. */
+  allows?(operation: Operation, origins: Origins): boolean;
   /** What `match` looks for, if it can fail, as a noun phrase: "an add with a shift as one operand". */
   readonly shape?: string;
   /** A clause on what it found instead: "%3 comes from G_MUL". */

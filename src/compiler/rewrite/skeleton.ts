@@ -1,6 +1,6 @@
 // The operations of a pattern, each in its place. Most instructions fail on these alone, and they are quick to test.
 import type { Instruction } from '../mir/instruction.ts';
-import { throughCopies } from '../mir/look.ts';
+import { isTransparent, throughCopies } from '../mir/look.ts';
 import type { Operation } from '../mir/names.ts';
 import { isRegisterOperand } from '../mir/operands.ts';
 import type { Operand } from '../mir/operands.ts';
@@ -22,7 +22,9 @@ interface Branch {
 
 /** One for each alternative, or undefined if the operand need not come from any particular instruction. */
 export function skeletonsOf(node: Node): Skeleton[] | undefined {
-  if (node.kind === 'leaf' || node.kind === 'rest') return undefined;
+  if (node.kind === 'rest') return undefined;
+  if (node.kind === 'leaf')
+    return node.origins && [{ operations: node.origins, seesThroughCopies: false, branches: [] }];
   if (node.kind !== 'tree') {
     const parts = node.parts.map(skeletonsOf);
     if (node.kind === 'all') return parts.find((part) => part !== undefined);
@@ -63,4 +65,25 @@ function comesFrom(operand: Operand | undefined, choices: readonly Skeleton[]): 
     if (definition && hasSkeleton(definition, choice)) return true;
   }
   return false;
+}
+
+/** What defines each of an instruction's first operands. */
+export type Origins = readonly (Operation | undefined)[];
+
+/** False only if no instruction with this operation and these origins has the skeleton. */
+export function allowsOrigins({ operations, branches }: Skeleton, operation: Operation, origins: Origins): boolean {
+  const allows = (position: number | undefined, choices: readonly Skeleton[]): boolean => {
+    if (position === undefined) return false;
+    if (position >= origins.length) return true;
+    const origin = origins[position];
+    const fits = (choice: Skeleton): boolean =>
+      choice.operations.includes(origin!) || (choice.seesThroughCopies && isTransparent(origin!));
+    return origin !== undefined && choices.some(fits);
+  };
+  return (
+    operations.includes(operation) &&
+    branches.every(
+      ({ position, otherPosition, choices }) => allows(position, choices) || allows(otherPosition, choices),
+    )
+  );
 }

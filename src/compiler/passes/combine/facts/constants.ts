@@ -3,7 +3,7 @@ import { decodeFloat, isGpuFloatFormat } from '../../../mir/floats.ts';
 import type { GpuFloatFormat } from '../../../mir/floats.ts';
 import { constantOf, directConstantOf, producer, producerThroughCopies, throughCopies } from '../../../mir/look.ts';
 import type { Register } from '../../../mir/registers.ts';
-import { constant, registerLeaf, registerThat } from '../../../rewrite/patterns.ts';
+import { constant, onlyConstant, registerLeaf, registerThat } from '../../../rewrite/patterns.ts';
 import type { ConstantTest, Pattern } from '../../../rewrite/patterns.ts';
 
 /** Of one element. */
@@ -16,7 +16,7 @@ export function isUndefined(register: Register): boolean {
   return producerThroughCopies(register, 'G_IMPLICIT_DEF') !== undefined;
 }
 
-export const UNDEFINED = registerThat(undefined, 'undefined', isUndefined);
+export const UNDEFINED = onlyConstant(registerThat(undefined, 'undefined', isUndefined));
 
 /** The elements of a vector that is put together in plain sight. */
 function elementsOf(register: Register): Register[] | undefined {
@@ -67,7 +67,7 @@ type Captured<Name extends string, Value> = Pattern<Record<Name, Value>>;
 const finding =
   (find: (register: Register) => bigint | undefined) =>
   <Name extends string>(name: Name, test?: ConstantTest<bigint>): Captured<Name, bigint> =>
-    constant(name, { ...test, find }) as Captured<Name, bigint>;
+    onlyConstant(constant(name, { ...test, find })) as Captured<Name, bigint>;
 
 /** A G_CONSTANT itself. */
 export const direct = finding(directConstantOf);
@@ -80,10 +80,12 @@ export const constantOrSplat = finding(constantOrSplatOf);
 
 /** This value in a scalar, or in every element, of no more than 64 bits. */
 export function exactly(wanted: number, find = constantOrSplatOf): Pattern {
-  return registerThat(undefined, String(wanted), (register) => {
-    const value = find(register);
-    return value !== undefined && widthOf(register) <= 64 && unsigned(value - BigInt(wanted), register) === 0n;
-  });
+  return onlyConstant(
+    registerThat(undefined, String(wanted), (register) => {
+      const value = find(register);
+      return value !== undefined && widthOf(register) <= 64 && unsigned(value - BigInt(wanted), register) === 0n;
+    }),
+  );
 }
 
 /** Constants, or a vector of them, that all pass a test. It is given their unsigned values. */
@@ -92,10 +94,12 @@ export function constants<Name extends string>(
   noun: string,
   test: (value: bigint, register: Register) => boolean,
 ): Captured<Name, bigint[]> {
-  return registerLeaf(name, noun, (register) => {
-    const values = constantElementsOf(register)?.map((value) => unsigned(value, register));
-    return values?.every((value) => test(value, register)) ? values : undefined;
-  }) as Captured<Name, bigint[]>;
+  return onlyConstant(
+    registerLeaf(name, noun, (register) => {
+      const values = constantElementsOf(register)?.map((value) => unsigned(value, register));
+      return values?.every((value) => test(value, register)) ? values : undefined;
+    }),
+  ) as Captured<Name, bigint[]>;
 }
 
 export interface FloatConstant {
@@ -127,10 +131,13 @@ export function float<Name extends string>(
   name: Name,
   find: (register: Register) => FloatConstant | undefined = floatOrSplatOf,
 ): Captured<Name, FloatConstant> {
-  return registerLeaf(name, 'a floating-point constant', (each) => find(each)) as Captured<Name, FloatConstant>;
+  return onlyConstant(registerLeaf(name, 'a floating-point constant', (each) => find(each))) as Captured<
+    Name,
+    FloatConstant
+  >;
 }
 
 export function exactFloat(wanted: number): Pattern {
   const text = Object.is(wanted, -0) ? '-0.0' : wanted.toFixed(1);
-  return registerThat(undefined, text, (register) => Object.is(floatOrSplatOf(register)?.value, wanted));
+  return onlyConstant(registerThat(undefined, text, (register) => Object.is(floatOrSplatOf(register)?.value, wanted)));
 }
