@@ -6,6 +6,8 @@ import { readSource } from '../src/compiler/driver/source.ts';
 import { llc } from '../src/compiler/index.ts';
 import { selectedProgram } from '../src/compiler/passes/allocate/testing/programs.ts';
 import { foldAndCheck } from '../src/compiler/passes/fold/testing/check.ts';
+import { arithmeticIr, DECLARATIONS } from '../src/compiler/passes/fold/testing/programs.ts';
+import { describeVerdict } from '../src/compiler/run/check.ts';
 import { noiseOf } from '../src/compiler/run/draws.ts';
 import { printMir } from '../src/compiler/syntax/mir/print.ts';
 import { createSubtarget } from '../src/compiler/target/subtarget.ts';
@@ -37,6 +39,7 @@ function checkMir(where: string, cpu: string, text: string, count: number): void
     if (!fn || fn.properties.failedISel) return fn ?? [];
     const { folded, verdict, faults } = foldAndCheck(fn, target, { count, callees: calleesIn(source) });
     note(verdict.kind);
+    if ('reason' in verdict) console.log(`${where} ${cpu} ${name}: ${describeVerdict(verdict).slice(0, 200)}`);
     for (const message of faults) fault(`${where} ${cpu} ${name}`, message);
     return folded;
   });
@@ -49,9 +52,9 @@ function checkMir(where: string, cpu: string, text: string, count: number): void
 
 function checkIr(where: string, cpu: string, ir: string, count: number): void {
   const flags = [`-mcpu=${cpu}`, '-global-isel', '-global-isel-abort=0', '-stop-after=instruction-select'];
-  const { stdout } = llc(flags, ir);
+  const { stdout, stderr } = llc(flags, ir);
   if (stdout) checkMir(where, cpu, stdout, count);
-  else note('not selected');
+  else fault(`${where} ${cpu}`, stderr);
 }
 
 let firstSeed = Number(options.seed);
@@ -70,5 +73,7 @@ for (const cpu of options.count === '0' ? [] : ['gfx906', 'gfx90a', 'gfx1030', '
   );
   checkIr('branching', cpu, branching, 6);
 }
+for (const cpu of options.count === '0' ? [] : ['gfx600', 'gfx700', 'gfx803', 'gfx900', 'gfx942', 'gfx1030', 'gfx1100'])
+  checkIr('arithmetic', cpu, DECLARATIONS + generated(arithmeticIr), 4);
 for (const [kind, count] of tally) console.log(`${kind}: ${count}`);
 process.exitCode = Number(tally.has('faults') || !tally.has('same'));

@@ -63,6 +63,11 @@ export class Lanes {
     return this.isStructured && (!join || instruction.block!.precedes(join, instruction));
   }
 
+  /** Whether every lane that leaves the block runs what stands before its terminators. */
+  coversExits(block: Block): boolean {
+    return this.isStructured && !this.hasWholeWaveCode && this.lastJoins.get(block)?.opcode !== 'SI_ELSE';
+  }
+
   /** The lanes that come back left at the end of the block's immediate dominator, so they ran all that is above it. */
   private endsNearestRegion(join: Instruction): boolean {
     const sourceOf = (mask: Instruction['operands'][number]): Instruction | undefined =>

@@ -107,7 +107,10 @@ const MOVES = new Set(['S_MOV_B32', 'V_MOV_B32_e32', 'S_MOV_B64_IMM_PSEUDO', 'V_
 /** What a move of a constant writes. */
 export function movedConstant({ opcode, operands: [, source] }: Instruction): bigint | undefined {
   if (source?.kind !== 'immediate') return undefined;
-  return MOVES.has(opcode) || (opcode === 'S_MOV_B64' && isInlineInteger(source.value)) ? source.value : undefined;
+  const { value } = source;
+  // How a literal with bit 31 set is widened depends on the GPU.
+  const isExact = isInlineInteger(value) || ![1n, -1n].includes(value >> 31n);
+  return MOVES.has(opcode) || (opcode === 'S_MOV_B64' && isExact) ? value : undefined;
 }
 
 /** The signed value of an immediate, or of a register of up to 64 bits that is known to hold a constant. */

@@ -7,18 +7,29 @@ import { Available } from './available.ts';
 import { FoldBuilder } from './builder.ts';
 import type { FoldContext } from './context.ts';
 import { Lanes } from './lanes.ts';
-import { conditionRules } from './rules/conditions.ts';
-import { constantMoveRule, constantRules } from './rules/constants.ts';
+import { conditionRules, vccRule } from './rules/conditions.ts';
+import { constantRules, moveRules } from './rules/constants.ts';
 import { copyRules, scalarSourceRule } from './rules/copies.ts';
-import { deadRule, fallThroughRule } from './rules/dead.ts';
+import { deadRule, fallThroughRule, lastJoinRule } from './rules/dead.ts';
 import { shortRule, untieRule } from './rules/encodings.ts';
+import { fixedAddressRule, mergeRules } from './rules/memory.ts';
 import { repeatedMoveRule, repeatedWorkRule } from './rules/repeats.ts';
 
 /** Moves are tidied only once their readers have taken what they can, and encodings are chosen last. */
 const SWEEPS = [
-  [deadRule, ...copyRules, ...conditionRules, untieRule, ...constantRules, scalarSourceRule, repeatedWorkRule],
-  [deadRule, ...copyRules, constantMoveRule, repeatedMoveRule, repeatedWorkRule],
-  [untieRule, shortRule, fallThroughRule],
+  [
+    deadRule,
+    ...copyRules,
+    ...conditionRules,
+    untieRule,
+    ...constantRules,
+    scalarSourceRule,
+    fixedAddressRule,
+    repeatedWorkRule,
+  ],
+  [deadRule, ...copyRules, ...moveRules, repeatedMoveRule, repeatedWorkRule],
+  [deadRule, ...copyRules, ...mergeRules, vccRule],
+  [untieRule, shortRule, fallThroughRule, lastJoinRule],
 ].map((rules) => new RuleSet<FoldContext>(rules, { keepsRoots: true }));
 
 /** The rules take for granted that a register has one value, and a class. */

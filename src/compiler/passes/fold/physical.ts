@@ -4,7 +4,7 @@ import { isRegisterOperand } from '../../mir/operands.ts';
 import type { RegisterOperand } from '../../mir/operands.ts';
 
 /** A search along a block gives up after this many instructions, which keeps the pass linear. */
-export const SEARCH_LIMIT = 64;
+const SEARCH_LIMIT = 64;
 
 function names({ operands }: Instruction, file: string, isDef: boolean): boolean {
   return operands.some(
@@ -27,9 +27,13 @@ export function mayClobber(instruction: Instruction, file: string): boolean {
 }
 
 /** The nearest instructions of the block on one side, leaving out debug ones so that they change no code. */
-export function* neighboursOf(instruction: Instruction, side: 'previous' | 'next'): Generator<Instruction, void> {
+export function* neighboursOf(
+  instruction: Instruction,
+  side: 'previous' | 'next',
+  limit = SEARCH_LIMIT,
+): Generator<Instruction, void> {
   let count = 0;
-  for (let each = instruction[side]; each && count < SEARCH_LIMIT; each = each[side]) {
+  for (let each = instruction[side]; each && count < limit; each = each[side]) {
     if (each.isDebug) continue;
     count++;
     yield each;

@@ -1,13 +1,13 @@
 // Selection saves each scalar condition in an SGPR, and copies it back to SCC for each reader.
 import type { Instruction } from '../../../mir/instruction.ts';
 import { definitionOf } from '../../../mir/look.ts';
-import { isRegisterOperand, withFlags } from '../../../mir/operands.ts';
+import { def, isRegisterOperand, withFlags } from '../../../mir/operands.ts';
 import { infoOf } from '../../../target/opcodes.ts';
-import { SCC } from '../../../target/physical-registers.ts';
+import { NO_REGISTER, SCC } from '../../../target/physical-registers.ts';
 import { rule } from '../context.ts';
-import type { FoldRule } from '../context.ts';
+import type { FoldContext, FoldRule } from '../context.ts';
 import { isValue, originsOf } from '../origins.ts';
-import { mayClobber, neighboursOf } from '../physical.ts';
+import { mayClobber, neighboursOf, readsFile } from '../physical.ts';
 
 /** For a copy to SCC, the copy from SCC that saved the condition. */
 function saveOf(root: Instruction): Instruction | undefined {
@@ -76,3 +76,32 @@ export const conditionRules: readonly FoldRule[] = [
       `Doing the ${compare.opcode} here takes one instruction, where saving its result in ${root.register(1)} and copying that back to SCC takes two more.`,
   }),
 ];
+
+/** The vector instruction that makes a mask which only this copy to VCC reads, if VCC is free from there on. */
+function maskMaker(root: Instruction, { target }: FoldContext): { maker: Instruction; index: number } | undefined {
+  const mask = root.operands[1];
+  if (root.register(0) !== target.vcc || !isValue(mask) || mask.subRegister || mask.register.useCount > 1)
+    return undefined;
+  for (const maker of neighboursOf(root, 'previous')) {
+    if (mayClobber(maker, 'vcc') || readsFile(maker, 'vcc')) break;
+    if (maker !== mask.register.definition) continue;
+    const index = maker.results.indexOf(mask.register);
+    return infoOf(maker).VALU && infoOf(maker).operandNames[index] === 'sdst' ? { maker, index } : undefined;
+  }
+  return undefined;
+}
+
+export const vccRule: FoldRule = rule({
+  id: 'fold.condition.vcc',
+  opcodes: ['COPY'],
+  shape: 'a copy to VCC of a lane mask that has no other reader',
+  match: maskMaker,
+  emit(build, { maker, index }, { target }, root) {
+    const mask = root.virtual(1);
+    build.erase(root);
+    build.replaceUses(mask, NO_REGISTER);
+    build.setOperand(maker, index, def(target.vcc));
+  },
+  why: ({ maker }, _context, root) =>
+    `${root.register(1)} is wanted only in VCC, which is free in between, so ${maker.opcode} writes it there at once.`,
+});
