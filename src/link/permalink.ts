@@ -1,4 +1,4 @@
-// The permalink: `#v=1&src=DATA&cpu=gfx900`. docs/user-guide.md lists its parameters.
+// The permalink: `#v=1&src=DATA&cpu=gfx900`. docs/links.md lists its parameters.
 import { STAGE_KEYS } from '../compiler/driver/stage-names.ts';
 import type { BankSelector, CompileRequest, StageId } from '../compiler/views/types.ts';
 import { type Arrangement, decodeArrangement, encodeArrangement } from './arrangement.ts';

@@ -17,9 +17,11 @@ export function bindEntering(editor: monaco.editor.IStandaloneCodeEditor): () =>
 
   function onKey(event: KeyboardEvent): void {
     if (isEntered() || MODIFIERS.includes(event.key)) return;
-    if (event.key === 'Tab' || event.key === 'Enter') event.stopPropagation();
-    if (event.key === 'Enter') event.preventDefault();
-    if (event.key !== 'Tab') enter();
+    if (event.key === 'Tab') return event.stopPropagation();
+    enter();
+    if (event.key !== 'Enter' || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.stopPropagation();
+    event.preventDefault();
   }
   function onTouch(event: TouchEvent): void {
     const { scrollHeight, clientHeight } = document.documentElement;

@@ -69,8 +69,7 @@ function CompilerSettings(): ReactNode {
     <section>
       <h2>Compiler</h2>
       <p>
-        Each stage gives what LLVM 22.1’s <code>llc -run-pass</code> gives. A full llc run also has operand folding and
-        scheduling, and its own register allocator.
+        Each stage gives what LLVM 22.1’s <code>llc -run-pass</code> gives, but for those marked “ours”.
       </p>
       <div className="popover-row">
         <span>Bank selector</span>
