@@ -1,4 +1,4 @@
-mirscopeLesson: 1
+mirscopeLesson: 2
 id: reading-mir
 title: Reading MIR
 summary: Registers, types and opcodes, and the stages that turn them into GPU instructions.
@@ -34,7 +34,7 @@ steps:
           %result:_(s32) = G_SUB %area, %one
           $vgpr0 = COPY %result
           SI_RETURN implicit $vgpr0
-    view: { stage: input }
+    view: { stage: input, panes: [source, instructions, diagrams] }
 
   - id: stages
     title: Five stages to the hardware
@@ -54,7 +54,7 @@ steps:
       Allocate is MIRscope's own. The other four do what LLVM 22's passes do, though a full compile also runs
       optimizations between them.
     source: *area
-    view: { stage: select, line: 7 }
+    view: { stage: select, line: 7, panes: [source, why, instructions] }
 
   - id: types
     title: Integer or float?
@@ -73,7 +73,7 @@ steps:
           $vgpr0 = COPY %i
           $vgpr1 = COPY %f
           SI_RETURN implicit $vgpr0, implicit $vgpr1
-    view: { stage: input }
+    view: { stage: input, panes: [source, instructions] }
     predict:
       question: What does the compiler make of that?
       choices:
@@ -104,7 +104,7 @@ steps:
           %t:_(s32) = G_SUB %t, %y
           $vgpr0 = COPY %t
           SI_RETURN implicit $vgpr0
-    view: { stage: select }
+    view: { stage: select, panes: [source, instructions] }
     exercise:
       sameResultsAs: solution
       hints:
@@ -146,7 +146,7 @@ steps:
           %distance:_(s32) = G_SUB %a, %b
           $vgpr0 = COPY %distance
           SI_RETURN implicit $vgpr0
-    view: { stage: select, line: 7 }
+    view: { stage: select, line: 7, panes: [source, instructions] }
     exercise:
       sameResultsAs: solution
       checks:

@@ -1,4 +1,4 @@
-mirscopeLesson: 1
+mirscopeLesson: 2
 id: uniformity
 title: Uniform and divergent values
 summary: One instruction runs for 64 threads at once. Some values are the same for all of them.
@@ -33,7 +33,7 @@ steps:
           %index:_(s32) = G_ADD %start, %column
           $vgpr0 = COPY %index
           SI_RETURN implicit $vgpr0
-    view: { stage: select, line: 8 }
+    view: { stage: select, line: 8, panes: [source, instructions, diagrams] }
 
   - id: spread
     title: Divergence spreads
@@ -54,7 +54,7 @@ steps:
           %sum:_(s32) = G_ADD %square, %zero
           $vgpr0 = COPY %sum
           SI_RETURN implicit $vgpr0
-    view: { stage: input }
+    view: { stage: input, panes: [source, instructions, diagrams] }
     predict:
       question: Which values will the compiler keep in SGPRs?
       choices:
@@ -102,7 +102,7 @@ steps:
           %result:_(s32) = G_SUB %u, %c
           $vgpr0 = COPY %result
           SI_RETURN implicit $vgpr0
-    view: { stage: select }
+    view: { stage: select, panes: [source, instructions] }
     exercise:
       checks:
         - { count: instructions, of: [V_*], atMost: 1, after: select }
@@ -146,7 +146,7 @@ steps:
           %y:_(s32) = G_SELECT %less, %xa, %xb
           $vgpr0 = COPY %y
           SI_RETURN implicit $vgpr0
-    view: { stage: select }
+    view: { stage: select, panes: [source, instructions] }
     exercise:
       checks:
         - { count: instructions, of: [V_*], atMost: 1, after: select }

@@ -1,4 +1,4 @@
-mirscopeLesson: 1
+mirscopeLesson: 2
 id: legalization
 title: Legalization
 summary: Rewriting what the hardware cannot do, from a 64-bit add to a 16-bit image load.
@@ -30,7 +30,7 @@ steps:
           %c:_(s64) = G_ADD %a, %b
           $vgpr0_vgpr1 = COPY %c
           SI_RETURN implicit $vgpr0_vgpr1
-    view: { stage: legalize }
+    view: { stage: legalize, panes: [source, instructions] }
 
   - id: widen
     title: Too narrow
@@ -52,7 +52,7 @@ steps:
           %result:_(s32) = G_ZEXT %sum
           $vgpr0 = COPY %result
           SI_RETURN implicit $vgpr0
-    view: { cpu: tahiti, stage: input }
+    view: { cpu: tahiti, stage: input, panes: [source, instructions] }
     predict:
       question: How many `G_AND` instructions will it use to clear upper halves?
       choices:
@@ -88,7 +88,7 @@ steps:
           %sum:_(s32) = G_ADD %high, %low
           $vgpr0 = COPY %sum
           SI_RETURN implicit $vgpr0
-    view: { stage: legalize }
+    view: { stage: legalize, panes: [source, instructions] }
     exercise:
       checks:
         - { count: instructions, atMost: 10, after: legalize }
@@ -131,7 +131,7 @@ steps:
             <8 x i32> %image, i32 0, i32 0)
         ret <4 x half> %pixel
       }
-    view: { cpu: fiji, stage: translate }
+    view: { cpu: fiji, stage: translate, panes: [source, instructions] }
     predict:
       question: |
         Fiji writes each channel to the low half of a VGPR of its own. The function must return them two to a VGPR.
@@ -147,7 +147,7 @@ steps:
 
         Later GPUs pack the channels themselves. [Compare with gfx900](#compare=gfx900): its load gives a `<4 x s16>`,
         in two VGPRs, and the packing is gone.
-      reveal: { stage: legalize }
+      reveal: { stage: legalize, show: G_AMDGPU_INTRIN_IMAGE, panes: [instructions] }
 
   - id: dmask
     title: Ask for less
@@ -158,7 +158,7 @@ steps:
       The hardware returns just the channels in the dmask, in order and with no gaps. Make the function return green and
       then alpha, from a single load that fills two VGPRs.
     source: *rgba
-    view: { cpu: fiji, stage: select, line: 3 }
+    view: { cpu: fiji, stage: select, line: 3, panes: [source, instructions, diagrams] }
     exercise:
       sameResultsAs: solution
       checks:

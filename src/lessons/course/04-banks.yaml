@@ -1,4 +1,4 @@
-mirscopeLesson: 1
+mirscopeLesson: 2
 id: banks
 title: Banks and repair copies
 summary: Each value gets a kind of register, and a copy appears wherever that is the wrong kind.
@@ -29,7 +29,7 @@ steps:
           %y:_(s32) = G_FMA %a, %x, %b
           $vgpr0 = COPY %y
           SI_RETURN implicit $vgpr0
-    view: { stage: banks }
+    view: { stage: banks, panes: [source, why, instructions] }
 
   - id: uniform-float
     title: Uniform, and yet…
@@ -49,7 +49,7 @@ steps:
           %sum:_(s32) = G_ADD %product, %b
           $vgpr0 = COPY %sum
           SI_RETURN implicit $vgpr0
-    view: { stage: input }
+    view: { stage: input, panes: [source, instructions] }
     predict:
       question: Which banks will `%product` and `%sum` get?
       choices:
@@ -91,7 +91,7 @@ steps:
           %y:_(s32) = G_SELECT %each, %x, %cap
           $vgpr0 = COPY %y
           SI_RETURN implicit $vgpr0
-    view: { stage: banks, line: 10 }
+    view: { stage: banks, line: 10, panes: [instructions] }
 
   - id: copy-once
     title: Repair it once
@@ -112,7 +112,7 @@ steps:
           %y:_(s32) = G_SUB %u, %k
           $vgpr0 = COPY %y
           SI_RETURN implicit $vgpr0
-    view: { stage: banks }
+    view: { stage: banks, panes: [source, instructions, diagrams] }
     exercise:
       checks:
         - { count: repairCopies, atMost: 1, after: banks }
@@ -157,7 +157,7 @@ steps:
           %hash:_(s32) = G_MUL %turned, %key
           $vgpr0 = COPY %hash
           SI_RETURN implicit $vgpr0
-    view: { stage: banks }
+    view: { stage: banks, panes: [source, instructions] }
     exercise:
       checks:
         - { count: repairCopies, atMost: 0, after: banks }

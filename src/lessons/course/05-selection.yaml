@@ -1,4 +1,4 @@
-mirscopeLesson: 1
+mirscopeLesson: 2
 id: selection
 title: Selection and addressing modes
 summary: Several generic instructions can become one real one, if this generation of GPU has it.
@@ -28,7 +28,7 @@ steps:
           %sum:_(s32) = G_ADD %shifted, %y
           $vgpr0 = COPY %sum
           SI_RETURN implicit $vgpr0
-    view: { stage: select, line: 9 }
+    view: { stage: select, line: 9, panes: [why, instructions] }
 
   - id: times-nine
     title: Give it a shape that it knows
@@ -47,7 +47,7 @@ steps:
           %y:_(s32) = G_MUL %x, %nine
           $vgpr0 = COPY %y
           SI_RETURN implicit $vgpr0
-    view: { stage: select, line: 7 }
+    view: { stage: select, line: 7, panes: [source, instructions] }
     exercise:
       checks:
         - { count: instructions, of: [V_MUL*, V_MAD*], atMost: 0, after: select }
@@ -93,7 +93,7 @@ steps:
           %entry:_(s32) = G_LOAD %at :: (load (s32) from `ptr addrspace(4) poison`, addrspace 4)
           $vgpr0 = COPY %entry
           SI_RETURN implicit $vgpr0
-    view: { cpu: tahiti, stage: select }
+    view: { cpu: tahiti, stage: select, panes: [source, instructions] }
 
   - id: newer
     title: Is newer always roomier?
@@ -113,7 +113,7 @@ steps:
           %field:_(s32) = G_LOAD %at :: (load (s32), addrspace 1)
           $vgpr0 = COPY %field
           SI_RETURN implicit $vgpr0
-    view: { stage: select, line: 8 }
+    view: { stage: select, line: 8, panes: [source, instructions] }
     predict:
       question: What will gfx1030 do?
       choices:
@@ -153,7 +153,7 @@ steps:
           $vgpr1 = COPY %b
           $vgpr2 = COPY %c
           SI_RETURN implicit $vgpr0, implicit $vgpr1, implicit $vgpr2
-    view: { cpu: gfx1030, stage: select }
+    view: { cpu: gfx1030, stage: select, panes: [source, instructions] }
     exercise:
       checks:
         - {

@@ -1,4 +1,4 @@
-mirscopeLesson: 1
+mirscopeLesson: 2
 id: indexing
 title: Indirect indexing
 summary: What happens to a[i] when the array lives in registers.
@@ -29,7 +29,7 @@ steps:
           %x:_(s32) = G_EXTRACT_VECTOR_ELT %row, %i
           $vgpr0 = COPY %x
           SI_RETURN implicit $vgpr0
-    view: { cpu: gfx1030, stage: select, line: 8 }
+    view: { cpu: gfx1030, stage: select, line: 8, panes: [instructions] }
 
   - id: divergent-index
     title: Each lane has its own index
@@ -47,7 +47,7 @@ steps:
           %x:_(s32) = G_EXTRACT_VECTOR_ELT %row, %i
           $vgpr0 = COPY %x
           SI_RETURN implicit $vgpr0
-    view: { cpu: gfx1030, stage: input }
+    view: { cpu: gfx1030, stage: input, panes: [source, instructions] }
     predict:
       question: How will the compiler get each lane its element?
       choices:
@@ -84,7 +84,7 @@ steps:
           %row:_(<16 x s32>) = G_LOAD %p :: (load (<16 x s32>), addrspace 1)
           %new:_(<16 x s32>) = G_INSERT_VECTOR_ELT %row, %x, %j
           S_ENDPGM 0, implicit %new
-    view: { cpu: gfx1030, stage: select, line: 11 }
+    view: { cpu: gfx1030, stage: select, line: 11, panes: [source, instructions] }
     exercise:
       checks:
         - {
@@ -136,7 +136,7 @@ steps:
           %x:_(s32) = G_EXTRACT_VECTOR_ELT %all, %i
           $vgpr0 = COPY %x
           SI_RETURN implicit $vgpr0
-    view: { cpu: gfx1030, stage: select, line: 10 }
+    view: { cpu: gfx1030, stage: select, line: 10, panes: [source, instructions] }
     exercise:
       checks:
         - { count: instructions, of: [V_CNDMASK*], atMost: 0, after: select }

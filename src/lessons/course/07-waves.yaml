@@ -1,4 +1,4 @@
-mirscopeLesson: 1
+mirscopeLesson: 2
 id: waves
 title: Tuples, alignment and waves
 summary: Why a GPU compiler counts every register, and how to use fewer.
@@ -26,7 +26,7 @@ steps:
           %n:_(s32) = COPY $sgpr2
           %row:_(<4 x s32>) = G_LOAD %p :: (load (<4 x s32>) from `ptr addrspace(4) poison`, addrspace 4)
           S_ENDPGM 0, implicit %p, implicit %n, implicit %row
-    view: { stage: select }
+    view: { stage: select, panes: [source, instructions, diagrams] }
     predict:
       question: Where will `%row` go?
       choices: ['`s[0:3]`', '`s[3:6]`', '`s[4:7]`']
@@ -58,7 +58,7 @@ steps:
           $sgpr0 = S_MUL_I32 $sgpr0, $sgpr2
           $sgpr1 = S_MUL_I32 $sgpr1, $sgpr12
           S_ENDPGM 0, implicit $sgpr0_sgpr1
-    view: { stage: input }
+    view: { stage: input, panes: [source, diagrams] }
     exercise:
       checks:
         - { count: sgprs, atMost: 8, after: input }
@@ -107,7 +107,7 @@ steps:
           G_STORE %a, %out :: (store (<16 x s32>), addrspace 1)
           G_STORE %b, %out2 :: (store (<16 x s32>), addrspace 1)
           S_ENDPGM 0
-    view: { stage: input }
+    view: { stage: input, panes: [source, diagrams] }
     predict:
       question: How many waves of it fit on one SIMD?
       choices: ['4', '6', '7', '10']
@@ -125,7 +125,7 @@ steps:
 
       Get it to 8 waves or more. The memory at `%in` and `%out` does not overlap.
     source: *copy
-    view: { stage: allocate, line: 11 }
+    view: { stage: allocate, line: 11, panes: [source, why, diagrams] }
     exercise:
       trials: 2
       checks:

@@ -1,4 +1,4 @@
-mirscopeLesson: 1
+mirscopeLesson: 2
 id: copies
 title: Overlapping copies
 summary: A tuple is copied one piece at a time, and the order of the pieces matters.
@@ -23,7 +23,7 @@ steps:
           liveins: $vgpr4_vgpr5_vgpr6_vgpr7
           $vgpr0_vgpr1_vgpr2_vgpr3 = COPY $vgpr4_vgpr5_vgpr6_vgpr7
           S_ENDPGM 0, implicit $vgpr0_vgpr1_vgpr2_vgpr3
-    view: { stage: expand }
+    view: { stage: expand, panes: [instructions, diagrams] }
 
   - id: direction
     title: When the tuples overlap
@@ -39,7 +39,7 @@ steps:
           liveins: $vgpr0_vgpr1_vgpr2_vgpr3
           $vgpr2_vgpr3_vgpr4_vgpr5 = COPY $vgpr0_vgpr1_vgpr2_vgpr3
           S_ENDPGM 0, implicit $vgpr2_vgpr3_vgpr4_vgpr5
-    view: { stage: input }
+    view: { stage: input, panes: [source, instructions, diagrams] }
     predict:
       question: Which move will come first?
       choices:
@@ -72,7 +72,7 @@ steps:
           $vgpr1 = V_MOV_B32_e32 $vgpr2, implicit $exec
           $vgpr0 = V_MOV_B32_e32 $vgpr1, implicit $exec
           S_ENDPGM 0, implicit $vgpr0_vgpr1_vgpr2_vgpr3
-    view: { stage: input }
+    view: { stage: input, panes: [source, diagrams] }
     exercise:
       sameResultsAs: solution
       checks:
@@ -115,7 +115,7 @@ steps:
           $sgpr4 = COPY $sgpr6
           $sgpr5 = COPY $sgpr7
           S_ENDPGM 0, implicit $sgpr1, implicit $sgpr2, implicit $sgpr3, implicit $sgpr4, implicit $sgpr5
-    view: { stage: expand }
+    view: { stage: expand, panes: [source, instructions, diagrams] }
     exercise:
       checks:
         - {

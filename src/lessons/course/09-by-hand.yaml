@@ -1,4 +1,4 @@
-mirscopeLesson: 1
+mirscopeLesson: 2
 id: by-hand
 title: Write a tuple copy by hand
 summary: Take the compiler's place, with an interpreter to check your version.
@@ -25,7 +25,7 @@ steps:
           liveins: $vgpr0_vgpr1_vgpr2
           $vgpr1_vgpr2_vgpr3 = COPY $vgpr0_vgpr1_vgpr2
           S_ENDPGM 0, implicit $vgpr1_vgpr2_vgpr3
-    view: { stage: input }
+    view: { stage: input, panes: [source, diagrams] }
     exercise:
       checks:
         - { count: instructions, of: [COPY], atMost: 0, after: input }
@@ -61,7 +61,7 @@ steps:
           $vgpr1 = V_MOV_B32_e32 $vgpr2, implicit $exec
           $vgpr2 = V_MOV_B32_e32 $vgpr0, implicit $exec
           S_ENDPGM 0, implicit $vgpr0_vgpr1_vgpr2
-    view: { stage: input }
+    view: { stage: input, panes: [source, diagrams] }
     predict:
       question: What does `v[0:2]` really hold at the end?
       choices: ['`(b, c, a)`', '`(b, c, b)`', '`(b, b, b)`', '`(c, c, a)`']
@@ -78,7 +78,7 @@ steps:
     text: |
       Mend the function, so that `(a, b, c)` becomes `(b, c, a)`. You may use one more move, and `v3` is free.
     source: *rotate
-    view: { stage: input }
+    view: { stage: input, panes: [source, diagrams] }
     exercise:
       sameResultsAs: solution
       checks:
@@ -120,7 +120,7 @@ steps:
           $vgpr0 = V_MOV_B32_e32 $vgpr1, implicit $exec
           $vgpr1 = V_MOV_B32_e32 $vgpr2, implicit $exec
           S_ENDPGM 0, implicit $vgpr0_vgpr1
-    view: { stage: input }
+    view: { stage: input, panes: [source, diagrams] }
     exercise:
       checks:
         - { count: vgprs, atMost: 2, after: input }

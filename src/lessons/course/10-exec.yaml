@@ -1,4 +1,4 @@
-mirscopeLesson: 1
+mirscopeLesson: 2
 id: exec
 title: Divergence and the EXEC mask
 summary: How a wave runs an if when its lanes disagree.
@@ -40,7 +40,7 @@ steps:
           G_INTRINSIC_W_SIDE_EFFECTS intrinsic(@llvm.amdgcn.end.cf), %off
           $vgpr0 = COPY %y
           SI_RETURN implicit $vgpr0
-    view: { stage: select, panel: graph, line: 10 }
+    view: { stage: select, panel: graph, line: 10, panes: [instructions, diagrams] }
 
   - id: cost
     title: What a branch saves
@@ -48,7 +48,7 @@ steps:
       Imagine that `bb.1` held a hundred vector instructions, and not just a subtraction. In one wave all 64 lanes have a
       negative `x`. In another wave only one lane has.
     source: *absolute
-    view: { stage: input, panel: graph }
+    view: { stage: input, panel: graph, panes: [source, instructions, diagrams] }
     predict:
       question: How many of the hundred does the second wave run?
       choices:
@@ -92,7 +92,7 @@ steps:
 
           $vgpr0 = V_ADD_U32_e32 1, $vgpr0, implicit $exec
           S_ENDPGM 0, implicit $vgpr0
-    view: { stage: input, panel: run }
+    view: { stage: input, panel: run, panes: [source, diagrams] }
     exercise:
       sameResultsAs: solution
       checks:
@@ -136,7 +136,7 @@ steps:
 
       Rewrite the function as a single block that leaves EXEC alone.
     source: *absolute
-    view: { stage: allocate, line: 10 }
+    view: { stage: allocate, line: 10, panes: [source, instructions] }
     exercise:
       checks:
         - { count: blocks, atMost: 1, after: select }

@@ -34,7 +34,7 @@ steps:
         store i32 %new, ptr addrspace(1) %at
         ret void
       }
-    view: { stage: translate, line: 5 }
+    view: { stage: translate, line: 5, panes: [source, instructions] }
 
   - id: which-branch
     title: Which branch needs the mask?
@@ -66,7 +66,7 @@ steps:
       done:
         ret void
       }
-    view: { stage: input, panel: graph }
+    view: { stage: input, panel: graph, panes: [source, diagrams] }
     predict:
       question: Which of the two gets that call?
       choices:
@@ -80,7 +80,7 @@ steps:
 
         Its lanes must meet again at a place of their own, to be switched back on. Prepare has made one: the new block
         `Flow`, with its `llvm.amdgcn.end.cf`. Code in which every divergent branch has such a join is **structured**.
-      reveal: { stage: prepare, line: 9 }
+      reveal: { stage: prepare, line: 9, show: llvm.amdgcn.end.cf, panes: [instructions, diagrams] }
 
   - id: one-if
     title: Two tests, one mask
@@ -104,7 +104,7 @@ steps:
       done:
         ret void
       }
-    view: { stage: prepare, panel: graph }
+    view: { stage: prepare, panel: graph, panes: [source, diagrams] }
     exercise:
       checks:
         - { count: instructions, of: [SI_IF], atMost: 1, after: select, goal: At most one divergent branch }
@@ -141,7 +141,7 @@ steps:
 
       Click a line of the C to pick the instructions that came from it.
     example: escape
-    view: { stage: prepare, panel: graph }
+    view: { stage: prepare, panel: graph, panes: [source, instructions, diagrams], sel: source.10.escape.cl, show: llvm.amdgcn.loop }
 
   - id: together
     title: Leave together
@@ -174,7 +174,7 @@ steps:
       done:
         ret i32 %mixed
       }
-    view: { stage: prepare, panel: graph }
+    view: { stage: prepare, panel: graph, panes: [source, diagrams] }
     exercise:
       checks:
         - { count: instructions, of: [SI_LOOP, SI_IF], atMost: 0, after: select, goal: No divergent loop or branch }

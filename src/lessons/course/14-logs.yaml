@@ -20,7 +20,7 @@ steps:
       A log has the code, but no reasons. Go on to [a later pass](#stage=si-fold-operands): its ribbons are dotted, because
       MIRscope has inferred them by matching the two lists.
     example: run-scheduler
-    view: { stage: amdgpu-isel }
+    view: { stage: amdgpu-isel, panes: [source, instructions, diagrams] }
 
   - id: who
     title: Who saves the registers?
@@ -28,7 +28,7 @@ steps:
       The kernel fetches sixteen samples of four floats each, and then sums them. It leaves instruction selection with 66
       live VGPRs, and ends up with 18, and all 10 waves.
     example: run-scheduler
-    view: { stage: amdgpu-isel }
+    view: { stage: amdgpu-isel, panes: [source, instructions, diagrams] }
     predict:
       question: Which pass makes the difference?
       choices:
@@ -40,7 +40,7 @@ steps:
         **Passes** charts the peak after each pass. Folding takes it from 66 to 65, and the scheduler from 65 to 18, by
         using each sample soon after its load. An allocator cannot do that: values that are live at once need registers
         of their own, or must be spilled.
-      reveal: { stage: machine-scheduler, panel: passes }
+      reveal: { stage: machine-scheduler, panel: passes, panes: [source, diagrams] }
 
   - id: line
     title: Blame a line
@@ -50,7 +50,7 @@ steps:
 
       Look at the peak of VGPRs **before** the scheduler, on the left.
     example: run-scheduler
-    view: { stage: machine-scheduler }
+    view: { stage: machine-scheduler, panes: [source, why, diagrams] }
     exercise:
       find:
         - { goal: The line that holds most of that peak, number: 8 }
@@ -68,7 +68,7 @@ steps:
 
       Click the chart to go to a pass, or point at it to read the figures. `[` and `]` go to the neighbours.
     example: run-spills
-    view: { stage: amdgpu-isel, panel: passes }
+    view: { stage: amdgpu-isel, panel: passes, panes: [source, instructions, diagrams] }
     exercise:
       find:
         - { goal: The pass that lowers the peak of VGPRs most, pass: register-coalescer }
@@ -89,7 +89,7 @@ steps:
 
       On gfx900, LLVM writes scratch memory for a spill one register at a time.
     example: run-spills
-    view: { stage: greedy.3 }
+    view: { stage: greedy.3, panes: [instructions, diagrams], show: SI_SPILL_V128_SAVE }
     predict:
       question: How many stores will the two spills become?
       choices: ['2', '6', '192']
@@ -99,4 +99,4 @@ steps:
         the price is paid once. Whether that is worth a tenth wave, only a timing can tell.
 
         That is the end of the course. `mirscope open kernel.cl` shows a kernel of your own in this way.
-      reveal: { stage: prologepilog }
+      reveal: { stage: prologepilog, show: BUFFER_STORE_DWORD_OFFSET }
