@@ -29,13 +29,14 @@ function isInKernelSegment(address: IrValue): boolean {
   return base.kind === 'instruction' && intrinsicOf(base)?.name === 'llvm.amdgcn.kernarg.segment.ptr';
 }
 
+export function isNoaliasArgument({ signature }: IrGlobal, origin: Origin): boolean {
+  const isArgument = typeof origin === 'object' && origin.kind === 'argument';
+  return isArgument && signature.argumentAttributes[origin.index]?.has('noalias') === true;
+}
+
 /** For two origins in the function `symbol`. */
-export function mayOverlap({ signature }: IrGlobal, a: Origin, b: Origin): boolean {
+export function mayOverlap(symbol: IrGlobal, a: Origin, b: Origin): boolean {
   if (a === b || a === 'anything' || b === 'anything') return true;
-  const isAlone = (origin: Origin): boolean =>
-    typeof origin === 'object' &&
-    origin.kind === 'argument' &&
-    signature.argumentAttributes[origin.index]?.has('noalias');
   const isVariable = (origin: Origin): boolean => typeof origin === 'object' && origin.kind === 'global';
-  return !isAlone(a) && !isAlone(b) && !(isVariable(a) && isVariable(b));
+  return !isNoaliasArgument(symbol, a) && !isNoaliasArgument(symbol, b) && !(isVariable(a) && isVariable(b));
 }

@@ -90,6 +90,17 @@ describe('the cases', () => {
     expect(Number(/(\d+)% defined/.exec(checkText(shift, shift).stdout)[1])).toBeLessThan(60);
   });
 
+  it.each([
+    ['', '', 1],
+    ['noalias', '', 0],
+    ['', 'noalias', 0],
+  ])('of a callable function alias unless an argument says not (%j, %j)', (first, second, status) => {
+    const [load, store] = ['%x = load i32, ptr addrspace(1) %p', 'store i32 1, ptr addrspace(1) %q'];
+    const head = `define i32 @f(ptr addrspace(1) ${first} %p, ptr addrspace(1) ${second} %q) {`;
+    const versions = [`${load}\n${store}`, `${store}\n${load}`].map((body) => `${head}\n${body}\nret i32 %x\n}`);
+    expect(checkText(...versions).status).toBe(status);
+  });
+
   it('do not alias where a load is invariant', () => {
     expect(checkText(...pair('alias').map((text) => text.replace('(load', '(invariant load'))).status).toBe(0);
   });

@@ -1,7 +1,9 @@
 // Registers do not say whether they hold integers, floats, masks or addresses. The instructions around them do.
+import { isNoaliasArgument, originsOf } from '../analysis/ir-origins.ts';
 import { dwordsOf, singleRegistersOf } from '../analysis/liveness.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
+import type { MemoryOperand } from '../mir/memory.ts';
 import type { OperandName } from '../mir/names.ts';
 import { isRegisterOperand } from '../mir/operands.ts';
 import type { Operand, RegisterOperand } from '../mir/operands.ts';
@@ -40,7 +42,7 @@ export class ValueKinds {
   private readonly segment: readonly Dword[];
 
   constructor(
-    fn: MachineFunction,
+    private readonly fn: MachineFunction,
     private readonly target: Subtarget,
   ) {
     const segment = fn.info.arguments.kernargSegmentPtr?.register;
@@ -177,15 +179,22 @@ export class ValueKinds {
     if (this.argumentOffsets.has(from)) this.argumentOffsets.set(to, this.argumentOffsets.get(from)! + bytes);
   }
 
+  private isThroughNoalias({ base }: MemoryOperand): boolean {
+    const { symbol, values } = this.fn.ir;
+    const address = base && values.get(base.text)?.local;
+    return !!symbol && !!address && originsOf(address).some((origin) => isNoaliasArgument(symbol, origin));
+  }
+
   private visitAccess(instruction: Instruction, dwords: readonly Dword[][]): void {
     const { mayLoad, mayStore, operandNames, isGeneric, SMRD } = infoOf(instruction);
     const first = (...names: OperandName[]): Dword[] =>
       names.map((name) => dwords[operandNames.indexOf(name)]).find((each) => each?.length) ?? [];
     if (mayStore)
       this.stored.set(instruction, isGeneric ? (dwords[instruction.defCount * 2] ?? []) : first('vdata', 'data0'));
+    const [address] = isGeneric ? (dwords[1] ?? []) : first('sbase', 'saddr', 'vaddr', 'addr');
+    if (address && instruction.memory.some((operand) => this.isThroughNoalias(operand))) address.isApart = true;
     if (!mayLoad || instruction.defCount === 0) return;
 
-    const [address] = isGeneric ? (dwords[1] ?? []) : first('sbase', 'saddr', 'vaddr', 'addr');
     const start = address && this.argumentOffsets.get(address);
     if (start !== undefined) {
       const offset = named(instruction, 'offset');

@@ -8,7 +8,7 @@ steps:
     title: Switch the optimizer on
     text: |
       In the first two labs you improved the code by hand. Now **Optimize** is ticked, which adds stages between the ones
-      that you know. Three of them are called **Combine**: each looks for small patterns, and replaces them with something
+      that you know. Up to three of them are called **Combine**: each looks for small patterns, and replaces them with something
       cheaper, until it finds no more.
 
       This function divides by 10. The first Combine multiplies by 2³⁵ / 10 instead, rounded up. `G_UMULH` keeps the upper
