@@ -34,7 +34,7 @@ steps:
         store i32 %new, ptr addrspace(1) %at
         ret void
       }
-    view: { stage: translate, line: 5, panes: [source, instructions] }
+    view: { optimize: on, stage: translate, line: 5, panes: [source, instructions] }
 
   - id: which-branch
     title: Which branch needs the mask?
@@ -66,7 +66,7 @@ steps:
       done:
         ret void
       }
-    view: { stage: input, panel: graph, panes: [source, diagrams] }
+    view: { optimize: on, stage: input, panes: [source, instructions] }
     predict:
       question: Which of the two gets that call?
       choices:
@@ -80,7 +80,7 @@ steps:
 
         Its lanes must meet again at a place of their own, to be switched back on. Prepare has made one: the new block
         `Flow`, with its `llvm.amdgcn.end.cf`. Code in which every divergent branch has such a join is **structured**.
-      reveal: { stage: prepare, line: 9, show: llvm.amdgcn.end.cf, panes: [instructions, diagrams] }
+      reveal: { stage: prepare, panel: graph, line: 9, panes: [instructions, diagrams] }
 
   - id: one-if
     title: Two tests, one mask
@@ -104,7 +104,7 @@ steps:
       done:
         ret void
       }
-    view: { stage: prepare, panel: graph, panes: [source, diagrams] }
+    view: { optimize: on, stage: prepare, panel: graph, panes: [source, diagrams] }
     exercise:
       checks:
         - { count: instructions, of: [SI_IF], atMost: 1, after: select, goal: At most one divergent branch }
@@ -132,16 +132,21 @@ steps:
   - id: escape
     title: A loop that lanes leave one by one
     text: |
-      This is clang's real output for the C in the editor. Each lane tests one point of the Mandelbrot set, and leaves the
-      loop on line 10 when its own point escapes.
+      This graph is of clang's real output for a kernel that tests points of the Mandelbrot set. Its loop has two ways
+      out, and each lane leaves on a trip of its own:
 
-      A wave cannot leave until its last lane is done. So Prepare leads both ways out of the loop through one new block,
-      `Latch`. There `llvm.amdgcn.if.break` adds the lanes that have finished to a mask, and `llvm.amdgcn.loop` switches
-      them off. The wave goes round again while any lane is still on.
+      ```
+      while (step < 100 && !escaped(z))
+      ```
 
-      Click a line of the C to pick the instructions that came from it.
+      A wave cannot leave until its last lane is done. So Prepare leads both ways through one new block, `Latch`.
+      [There](#fold=source,why,diagrams&show=llvm.amdgcn.if.break), `llvm.amdgcn.if.break` adds the lanes that have
+      finished to a mask, and `llvm.amdgcn.loop` switches them off. The wave goes round again while any lane is still on.
+
+      Instructions remember their line of C. [See what the loop's test became](#stage=select&sel=source.10.escape.cl&fold=why,diagrams),
+      and then click another line.
     example: escape
-    view: { stage: prepare, panel: graph, panes: [source, instructions, diagrams], sel: source.10.escape.cl, show: llvm.amdgcn.loop }
+    XX
 
   - id: together
     title: Leave together
