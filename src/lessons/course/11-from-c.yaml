@@ -18,9 +18,9 @@ steps:
 
       Clang turns that into the **LLVM IR** in the editor, which we have tidied. Two stages then lead to what you know:
 
-      1. [Prepare](#stage=prepare) is MIRscope's own. No function calls a kernel, so its arguments wait in memory, and
+      1. [Prepare](#stage=prepare&sel=line.1&show=%25k.load) is MIRscope's own. No function calls a kernel, so its arguments wait in memory, and
          each becomes a `load`.
-      2. [Translate](#stage=translate&sel=line.5) makes generic MIR. Most instructions just change their spelling, but
+      2. [Translate](#stage=translate) makes generic MIR. Most instructions just change their spelling, but
          `getelementptr`, which is C's `&data[i]`, becomes a `G_MUL` by 4 and a `G_PTR_ADD`.
     source: |
       define amdgpu_kernel void @scale(
@@ -126,7 +126,7 @@ steps:
           ret void
         }
       explanation: |
-        The `and` of two lane masks is one scalar instruction, [S_AND_B64](#stage=select&panel=registers). Clang's
+        The `and` of two lane masks is one scalar instruction, [S_AND_B64](#stage=select&show=S_AND_B64&fold=why,diagrams). Clang's
         optimizer makes this change itself when the second test is cheap and safe.
 
   - id: escape
@@ -143,10 +143,10 @@ steps:
       [There](#fold=source,why,diagrams&show=llvm.amdgcn.if.break), `llvm.amdgcn.if.break` adds the lanes that have
       finished to a mask, and `llvm.amdgcn.loop` switches them off. The wave goes round again while any lane is still on.
 
-      Instructions remember their line of C. [See what the loop's test became](#stage=select&sel=source.10.escape.cl&fold=why,diagrams),
+      Instructions remember their line of C. [See what the loop’s test became](#stage=select&sel=source.10.escape.cl&fold=why,diagrams),
       and then click another line.
     example: escape
-    XX
+    view: { stage: prepare, panel: graph, panes: [diagrams] }
 
   - id: together
     title: Leave together
@@ -179,7 +179,7 @@ steps:
       done:
         ret i32 %mixed
       }
-    view: { stage: prepare, panel: graph, panes: [source, diagrams] }
+    view: { optimize: on, stage: prepare, panel: graph, panes: [source, diagrams] }
     exercise:
       checks:
         - { count: instructions, of: [SI_LOOP, SI_IF], atMost: 0, after: select, goal: No divergent loop or branch }

@@ -17,30 +17,33 @@ steps:
       This is such a **log**, of the C in the editor. It has over 150 passes, and the strip keeps those that changed
       something. The one on show selects instructions. After it, 66 VGPRs are live at the peak, enough for only 3 waves.
 
-      A log has the code, but no reasons. Go on to [a later pass](#stage=si-fold-operands): its ribbons are dotted, because
+      A log has the code, but no reasons. Go on to [a later pass](#stage=si-fold-operands&fold=source,why,diagrams): its ribbons are dotted, because
       MIRscope has inferred them by matching the two lists.
     example: run-scheduler
-    view: { stage: amdgpu-isel, panes: [source, instructions, diagrams] }
+    view: { stage: amdgpu-isel, panes: [source, diagrams] }
 
-  - id: who
-    title: Who saves the registers?
+  - id: how-far
+    title: How far does the scheduler go?
     text: |
-      The kernel fetches sixteen samples of four floats each, and then sums them. It leaves instruction selection with 66
-      live VGPRs, and ends up with 18, and all 10 waves.
+      The kernel fetches sixteen samples of four floats each, and then sums them. LLVM's scheduler meets it with 65 live
+      VGPRs.
+
+      One sample and the running sum take 8. And as you saw in lesson 7, gfx900 has room for all 10 waves at 24.
     example: run-scheduler
-    view: { stage: amdgpu-isel, panes: [source, instructions, diagrams] }
+    view: { stage: register-coalescer, panes: [source, diagrams] }
     predict:
-      question: Which pass makes the difference?
+      question: What will the peak be after the scheduler?
       choices:
-        - The one that folds operands, as it removes the most instructions
-        - The scheduler, which only changes their order
-        - The register allocator, which chooses the registers
+        - Still 65, as it removes no instruction
+        - About 18, with a few samples live at once
+        - About 10, with one sample live at a time
       answer: 2
       explanation: |
-        **Passes** charts the peak after each pass. Folding takes it from 66 to 65, and the scheduler from 65 to 18, by
-        using each sample soon after its load. An allocator cannot do that: values that are live at once need registers
-        of their own, or must be spilled.
-      reveal: { stage: machine-scheduler, panel: passes, panes: [source, diagrams] }
+        **Passes** charts the peak after each pass, and the cliff is the scheduler's: from 65 to 18. Going lower would
+        gain no wave, while with several loads under way each wave spends less time waiting.
+
+        No later pass moves the peak of VGPRs. The allocator only chooses their numbers.
+      reveal: { stage: machine-scheduler, panel: passes, panes: [diagrams] }
 
   - id: line
     title: Blame a line
@@ -54,29 +57,29 @@ steps:
     exercise:
       find:
         - { goal: The line that holds most of that peak, number: 8 }
-        - { goal: How many VGPRs it holds there, number: 64 }
+        - { goal: The only other line that holds a part of it, number: 13 }
       hints:
         - Until you pick a peak, the source shows the one after the pass. Click [the other](#sel=peak.before.vgpr).
       explanation: |
-        Sixteen samples of four floats. After the scheduler the same line holds 14. When a peak is too high, this
-        tells you which part of your program to rewrite.
+        Line 8 holds all sixteen samples, 64 VGPRs. The 65th is the offset for the store on line 13, which was worked out
+        at the very start. When a peak is too high, this tells you which part of your program to rewrite.
 
   - id: spiller
     title: On your own
     text: |
-      Another kernel, and another log. Line 2 asks for 10 waves, which leaves 24 VGPRs, and this kernel does not fit.
+      Another kernel, and another log. This one asks for 10 waves, which leaves it 24 VGPRs, and it does not fit.
 
-      Click the chart to go to a pass, or point at it to read the figures. `[` and `]` go to the neighbours.
+      Point at the chart to read a pass's figures above it, and click to go there. `[` and `]` go to the neighbours.
     example: run-spills
-    view: { stage: amdgpu-isel, panel: passes, panes: [source, instructions, diagrams] }
+    view: { stage: amdgpu-isel, panel: passes, panes: [diagrams] }
     exercise:
       find:
         - { goal: The pass that lowers the peak of VGPRs most, pass: register-coalescer }
         - { goal: The first pass after which there are spills, pass: greedy.3 }
-        - { goal: The line that holds most of the peak just before that pass, number: 8 }
+        - { goal: The line that holds most of the peak after that pass, number: 8 }
       hints:
         - '**Moved the peak most**, beside the chart, is a good place to start. A spill lowers the peak too.'
-        - Go to the pass that spills, choose **Registers**, and click the count of VGPRs on the left.
+        - The lines are in **Source** and **Why**, which are folded. The button at the top of each unfolds it.
       explanation: |
         The coalescer merges values that are copies of each other, and gets from 54 to 26: the state that line 8 loads,
         and a pointer. That is two too many, so the allocator spills.
