@@ -72,6 +72,20 @@ test.each([
   ['from-c/escape', '', { 'Latch:': 1, 'llvm.amdgcn.if.break': 1, 'llvm.amdgcn.loop': 1 }],
   ['from-c/together', '', { 'llvm.amdgcn.if.break': 1 }],
   ['from-c/together/solution', '', { 'llvm.amdgcn': 0, 'label %loop, !amdgpu.uniform': 1 }],
+  ['combining/combine', '', { 'i32 -858993459': 1, G_UMULH: 1, 'G_CONSTANT i32 3\n': 1, G_LSHR: 1, G_UDIV: 0 }],
+  ['combining/combine', 'stage=select', { ' V_': 2 }],
+  ['combining/combine', 'opt=0&stage=select', { ' V_': 17 }],
+  ['combining/order', '', { G_UDIVREM: 1, G_LSHR: 0, G_AND: 0 }],
+  ['combining/order', 'stage=legalize', { G_AMDGPU_RCP_IFLAG: 1 }],
+  ['combining/clamp', '', { G_SMAX: 1, G_SMIN: 0, G_SELECT: 1 }],
+  ['combining/clamp/solution', 'stage=banks', { G_SMAX: 1, G_SMIN: 1 }],
+  ['combining/clamp/solution', 'stage=select', { V_MED3_I32: 1 }],
+  ['combining/bus', 'stage=select', { 'COPY %a': 1, 'COPY %b': 1 }],
+  ['combining/bus', '', { 'COPY %a': 0, 'COPY %b': 1 }],
+  ['combining/bus', 'cpu=gfx1030', { 'COPY %a': 0, 'COPY %b': 0 }],
+  ['combining/inline', '', { 'S_MOV_B32 65': 1, _MOV_: 1 }],
+  ['combining/inline/solution', '', { '%x, 64': 1, '%x, 6, %x': 1, _MOV_: 0 }],
+  ['spilling/budget', '', { _SAVE: 3, _RESTORE: 3 }],
   ['logs/price', 'stage=greedy.3', { SI_SPILL_V64_SAVE: 1, SI_SPILL_V128_SAVE: 1 }],
   ['logs/price', '', { BUFFER_STORE_DWORD_OFFSET: 6, SI_SPILL: 0 }],
 ])('%s with “%s” shows what its text says', (place, query, counts) => {
@@ -107,11 +121,31 @@ test('the graph marks the branches that lesson 11 says it does', () => {
   expect(places.map((place) => divergentIn(`from-c/${place}`))).toEqual([1, 2, 1, 1, 0]);
 });
 
+test('the figures of lesson 13 are those on the page', () => {
+  const figuresOf = ({ peak, waves }) => [peak.vgpr.count, waves.waves];
+  const { before, after } = shownAt('spilling/schedule');
+  expect([before, after].flatMap(figuresOf)).toEqual([32, 8, 20, 10]);
+
+  const isScheduled = (place) => shownAt(place).compilation.result.stages.some(({ id }) => id === 'schedule');
+  expect(['alias', 'alias/solution'].map((place) => isScheduled(`spilling/${place}`))).toEqual([false, true]);
+  expect(listingOf('spilling/alias')).toMatchObject({ waves: { waves: 7 }, spills: [] });
+  expect(listingOf('spilling/budget')).toMatchObject({ waves: { waves: 10 }, allocated: { vgpr: 24 } });
+
+  const victim = shownAt('spilling/victim');
+  expect(victim.before.peak.vgpr.count).toBe(7);
+  expect(victim.after.spills).toMatchObject([
+    { kind: 'spill', loopDepth: 0 },
+    { kind: 'reload', loopDepth: 0 },
+  ]);
+  // `%a` arrives there.
+  expect(victim.after.rows.some(({ text }) => /^SI_SPILL_V32_SAVE (killed )?\$vgpr3,/.test(text))).toBe(true);
+});
+
 const sharesOf = ({ source }) => source.peak.vgpr.map(({ line, registers }) => `line ${line.line}: ${registers}`);
 const answersTo = (place) => STEPS.get(place).exercise.solution.split('\n');
 
 test('the log of the scheduler has the figures and the answers of lesson 14', () => {
-  const { compilation, before, after } = shownAt('logs/line');
+  const { compilation, before } = shownAt('logs/line');
   const { passes, moves } = compilation.course();
   const figuresAt = (key) => passes.find(({ stage }) => stage === key);
   expect(passes.length).toBeGreaterThan(150);
@@ -121,21 +155,18 @@ test('the log of the scheduler has the figures and the answers of lesson 14', ()
     { stage: 'machine-scheduler', from: 65, to: 18 },
     { stage: 'si-fold-operands', from: 66, to: 65 },
   ]);
-  const removed = passes.slice(1).map(({ instructions }, index) => passes[index].instructions - instructions);
-  expect(passes[removed.indexOf(Math.max(...removed)) + 1].stage).toBe('si-fold-operands');
-  expect([sharesOf(before)[0], sharesOf(after)[0]]).toEqual([
-    `line ${answersTo('logs/line').join(': ')}`,
-    'line 8: 14',
-  ]);
+  const [most, other] = answersTo('logs/line');
+  expect(sharesOf(before)).toEqual([`line ${most}: 64`, `line ${other}: 1`]);
 });
 
 test('the log of spills has the figures and the answers of lesson 14', () => {
   const [mover, spiller, line] = answersTo('logs/spiller');
-  const { compilation, before } = shownAt('logs/spiller', `stage=${spiller}`);
+  const { compilation, before, after } = shownAt('logs/spiller', `stage=${spiller}`);
   const { passes, moves } = compilation.course();
   expect(moves[0]).toMatchObject({ stage: mover, file: 'vgprs', from: 54, to: 26 });
   expect(passes.find(({ spills }) => spills?.spills)).toMatchObject({ stage: spiller, live: { vgprs: 24 } });
   expect(sharesOf(before)).toEqual([`line ${line}: 24`, 'line 4: 2']);
+  expect(sharesOf(after)).toEqual([`line ${line}: 24`]);
   expect(before.waves.waves).toBe(9);
   expect(passes.find(({ stage }) => stage === 'prologepilog')).toMatchObject({
     spills: { spills: 6, reloads: 8, spillsInLoops: 0, reloadsInLoops: 0 },

@@ -20,8 +20,8 @@ function emptied(source) {
 
 test('the course fills three labs of 90 minutes', () => {
   const minutes = (lessons) => lessons.reduce((sum, lesson) => sum + lesson.minutes, 0);
-  expect([COURSE.slice(0, 5), COURSE.slice(5, 10), COURSE.slice(10)].map(minutes)).toEqual([85, 85, 40]);
-  expect(new Set(COURSE.map(({ id }) => id)).size).toBe(12);
+  expect([COURSE.slice(0, 5), COURSE.slice(5, 10), COURSE.slice(10)].map(minutes)).toEqual([85, 85, 85]);
+  expect(new Set(COURSE.map(({ id }) => id)).size).toBe(14);
 });
 
 describe.each(COURSE)('$id', (lesson) => {
@@ -55,7 +55,17 @@ describe.each(COURSE)('$id', (lesson) => {
     },
   );
 
-  test.each(lesson.steps.filter(editableSource))(
+  test.each(programsIn(lesson).filter(([, { optimizes }]) => optimizes === true))(
+    '%s: every stage keeps the results with Optimize and the budget as the step has them',
+    (_, request) => {
+      const { result, runs } = compile(request);
+      const stages = result.stages.filter(({ language }) => language === 'mir').slice(1);
+      const verdicts = stages.map(({ id, outcome }) => `${outcome.kind}, ${runs.verdict(id).kind}`);
+      expect(new Set(verdicts)).toEqual(new Set(['done, same']));
+    },
+  );
+
+  test.each(lesson.steps.filter((step) => editableSource(step) && step.view.optimize !== 'on'))(
     '$id: every stage runs, with the same results, in every view that the text offers',
     (step) => {
       const views = ['', ...linksOf(step)].map((query) => ({ ...optionsOf(step, true), ...decodeOptions(query) }));
