@@ -6,12 +6,13 @@ import { gradeHandIn } from './grading.ts';
 import { markAnswer } from './marking.ts';
 import { readLesson } from './read-lesson.ts';
 import { faultsOf } from './self-test.ts';
+import { showingOf } from './step-view.ts';
 
 const lesson = readLesson(SAMPLE);
 const [divide, search] = lesson.steps;
 
 test('format 2 reads as it always has', () => {
-  expect(divide.view).toEqual({ stage: 'select', optimize: 'off', sel: 'line.2' });
+  expect(divide.view).toEqual({ stage: 'select', optimize: 'off', vgprs: 8, sel: 'line.2', panes: ['source', 'instructions'], show: 'SI_RETURN' });
   expect(divide.exercise.checks.slice(1)).toEqual([
     { count: 'spills', atMost: 0, after: 'allocate' },
     { count: 'reloads', atMost: 0, after: 'allocate' },
@@ -41,6 +42,14 @@ test('answers to it are graded as they always were', () => {
   });
 });
 
+test('a link changes the step’s view, and unfolds the diagram that it names', () => {
+  const shown = (query) => showingOf(divide, false, query);
+  expect(shown('')).toMatchObject({ arrangement: { folded: ['why', 'diagrams'] }, sought: 'SI_RETURN' });
+  expect(shown('panel=run').arrangement).toEqual({ panel: 'run', folded: ['why'] });
+  expect(shown('fold=').arrangement.folded).toEqual([]);
+  expect(shown('stage=banks')).toMatchObject({ options: { stage: 'banks', vgprBudget: 8 }, sought: undefined });
+});
+
 test('an exercise is checked with Optimize as its step sets it', () => {
   const statusWith = (optimize) => markAnswer({ ...divide, view: { optimize } }, divide.source).status;
   expect(['off', 'on', undefined].map(statusWith)).toEqual(['failed', 'passed', 'passed']);
@@ -60,6 +69,7 @@ test.each([
 test.each([
   ['optimize: off', 'optimize: no', /“optimize” must be one of: on, off/],
   ['sel: line.2', 'sel: row.2', /“sel” must be a selection/],
+  ['[source,', '[editor,', /“panes” must be one of: source/],
   ['stage: select', 'stage: greedy', /“stage” must be one of: input/],
   ['    example: run-scheduler\n', '    example: run-scheduler\n    source: x\n', /source or example, but not both/],
   ['number: 8', 'number: eight', /“number” must be a whole number/],
@@ -74,5 +84,6 @@ test('a self-test finds what a log or the gallery lacks', async () => {
   expect(await faults('run-scheduler', 'run-away')).toEqual(['step “search”: the gallery has no example “run-away”.']);
   expect(await faults('pass: machine-scheduler', 'pass: greedy.9')).toEqual([expect.stringContaining('“greedy.9”')]);
   expect(await faults('source.8.', 'source.2.')).toEqual([expect.stringContaining('comes from scheduler.cl:2')]);
+  expect(await faults('SI_RETURN', 'S_NOP')).toEqual(['step “divide”: no row on show has “S_NOP”.']);
   expect(await faults('line.2', 'register.%z')).toEqual(['step “divide”: the code on show has no %z.']);
 });
