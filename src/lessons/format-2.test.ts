@@ -12,7 +12,14 @@ const lesson = readLesson(SAMPLE);
 const [divide, search] = lesson.steps;
 
 test('format 2 reads as it always has', () => {
-  expect(divide.view).toEqual({ stage: 'select', optimize: 'off', vgprs: 8, sel: 'line.2', panes: ['source', 'instructions'], show: 'SI_RETURN' });
+  expect(divide.view).toEqual({
+    stage: 'select',
+    optimize: 'off',
+    vgprs: 8,
+    sel: 'line.2',
+    panes: ['source', 'instructions'],
+    show: 'SI_RETURN',
+  });
   expect(divide.exercise.checks.slice(1)).toEqual([
     { count: 'spills', atMost: 0, after: 'allocate' },
     { count: 'reloads', atMost: 0, after: 'allocate' },

@@ -8,7 +8,7 @@ import { oneOf, type Selection } from '../link/selection.ts';
 import { markAnswer } from './marking.ts';
 import { viewLinksIn } from './markup.ts';
 import type { CodeStep, Lesson, SearchStep, Step } from './schema.ts';
-import { COMPARISONS, GPU_NAMES, isExercise, isSearch } from './schema.ts';
+import { COMPARISONS, editableSource, GPU_NAMES, isExercise, isSearch } from './schema.ts';
 import { optionsOf, type Showing, showingOf } from './step-view.ts';
 
 /** What would go wrong for a student, a sentence each. */
@@ -48,12 +48,15 @@ function viewFaults(step: Step, source: string): string[] {
   const states = step.predict?.reveal ? [false, true] : [false];
   const faults = states.flatMap((isRevealed) => showingFaults(step, source, showingOf(step, isRevealed)));
   if (faults.length > 0) return faults;
+  // An explanation is read with a right answer in the editor.
+  const onceSolved = editableSource(step) ? viewLinksIn(step.exercise?.explanation ?? '') : [];
   return linksOf(step).flatMap((query) => {
+    const code = onceSolved.includes(query) ? step.exercise!.solution : source;
     const misread = [...new URLSearchParams(query)].filter(([key, value]) => !isRead(key, value));
     const found =
       misread.length > 0
         ? misread.map(([key, value]) => `MIRscope has no ${key} “${value}”.`)
-        : showingFaults(step, source, showingOf(step, true, query));
+        : showingFaults(step, code, showingOf(step, true, query));
     return found.map((fault) => `in the link #${query}, ${fault}`);
   });
 }

@@ -104,6 +104,7 @@ const OPCODES: Readonly<Record<string, string>> = {
     'Calls an intrinsic that depends on which lanes are active.',
   'G_AMDGPU_MAD_U64_U32 G_AMDGPU_MAD_I64_I32':
     'Multiplies two 32-bit integers, adds a 64-bit one, and gives the sum and a carry.',
+  'G_AMDGPU_SMED3 G_AMDGPU_UMED3 G_AMDGPU_FMED3': 'The middle one of three values, which clamps one to a range.',
   G_AMDGPU_RCP_IFLAG: 'An approximate reciprocal, as used for integer division.',
   G_AMDGPU_READANYLANE: 'Moves a value that all lanes share from a VGPR to an SGPR.',
   G_AMDGPU_COPY_VCC_SCC: 'Spreads a scalar boolean over a lane mask.',

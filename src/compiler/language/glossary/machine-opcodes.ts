@@ -188,6 +188,10 @@ function access(name: string): string | undefined {
 }
 
 export function describeMachineOpcode(name: string): string | undefined {
+  const [, file, bits, direction] = /^SI_SPILL_([SVA])(\d+)_(SAVE|RESTORE)$/.exec(name) ?? [];
+  if (direction === 'SAVE')
+    return `A spill: puts ${bits} bits of ${file}GPRs aside, so that other values can use them.`;
+  if (direction) return `A reload: fetches ${bits} bits that were spilled back into ${file}GPRs.`;
   const text = WHOLE_NAMES.get(name) ?? indirect(name) ?? access(name) ?? arithmetic(name);
   return text && [text, ...SUFFIXES.flatMap(([pattern, remark]) => (pattern.test(name) ? remark : []))].join(' ');
 }
