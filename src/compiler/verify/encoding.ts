@@ -1,7 +1,9 @@
 // What the hardware's encodings allow of an instruction's sources.
+import type { GpuFloatFormat } from '../mir/floats.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import type { Register, SubRegisterIndex } from '../mir/registers.ts';
 import { isInlineFloat } from '../target/inline-constants.ts';
+import { operandClass } from '../target/opcodes.ts';
 import type { OpcodeInfo } from '../target/opcodes.ts';
 import { bankOf } from '../target/register-classes.ts';
 import type { Subtarget } from '../target/subtarget.ts';
@@ -10,6 +12,7 @@ import { operandName } from './operands.ts';
 import type { Fault } from './operands.ts';
 
 const FORMATS = ['half', 'bfloat', 'float', 'double'] as const;
+const BUS_FILES = new Set(['sgpr', 'vcc', 'm0', 'exec']);
 const SOURCE = /^src[012]$/;
 
 export function encodingFault({ target }: Findings, instruction: Instruction, info: OpcodeInfo): Fault {
@@ -19,8 +22,9 @@ export function encodingFault({ target }: Findings, instruction: Instruction, in
   for (const [index, { name = '' }] of info.operands.entries()) {
     const operand = instruction.operands[index];
     if (operand.kind === 'float') return `${operandName(info, index)} takes a float as an integer that has its bits`;
-    if (!SOURCE.test(name)) continue;
-    if (operand.kind === 'immediate' && isLiteral(operand.value, target))
+    const isSpeltOut = name === 'imm' && info.VOP2;
+    if (!SOURCE.test(name) && !isSpeltOut) continue;
+    if (operand.kind === 'immediate' && (isSpeltOut || isLiteral(operand.value, formatsOf(info, index, target), target)))
       literals.add(BigInt.asIntN(32, operand.value));
     else if (operand.kind === 'register' && isOnConstantBus(operand.register)) {
       const isRepeat = scalars.some(
@@ -38,22 +42,29 @@ export function encodingFault({ target }: Findings, instruction: Instruction, in
     return `on ${target.name}, ${info.name} takes only inline constants, such as -16 to 64; put ${[...literals][0]} in a register`;
   }
   const limit = target.constantBusLimit(info.name);
-  const count = scalars.length + literals.size;
+  const implied = info.implicitUses.find(({ file }) => file === 'vcc' || file === 'm0');
+  const isImpliedOnly = implied !== undefined && !scalars.some(({ register }) => overlaps(register, implied));
+  const count = scalars.length + literals.size + Number(isImpliedOnly);
   return (
     count > limit &&
-    `on ${target.name}, ${info.name} may read only ${limit} of SGPRs and literals together, but this reads ${count}`
+    `on ${target.name}, ${info.name} may read only ${limit} of SGPRs and literals together, but this reads ${count}${isImpliedOnly ? `, with ${implied}` : ''}`
   );
 }
 
-/** The tables do not give each operand's format, so this is true only of what is inline in none. */
-function isLiteral(value: bigint, target: Subtarget): boolean {
-  return !FORMATS.some((format) => isInlineFloat(value, format, target));
+/** The tables do not give each operand's format, so where the name leaves it open, any will do. */
+function formatsOf(info: OpcodeInfo, index: number, target: Subtarget): readonly GpuFloatFormat[] {
+  const bits = /16|PK_|MIX|DOT|MFMA|WMMA/.test(info.name) ? undefined : operandClass(info, index, target)?.bits;
+  return bits === 32 ? ['float'] : bits === 64 ? ['double'] : FORMATS;
+}
+
+function isLiteral(value: bigint, formats: readonly GpuFloatFormat[], target: Subtarget): boolean {
+  return !formats.some((format) => isInlineFloat(value, format, target));
 }
 
 function isOnConstantBus(register: Register): boolean {
   return register.isVirtual
     ? register.registerClass?.file === 'sgpr' && bankOf(register) === 'sgpr'
-    : register.file === 'sgpr';
+    : BUS_FILES.has(register.file);
 }
 
 function overlaps(a: Register, b: Register): boolean {

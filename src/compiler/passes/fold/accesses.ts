@@ -74,17 +74,18 @@ function isSameOperand(a: Operand, b: Operand): boolean {
   return isRegisterOperand(a) && (isValue(a) || a.isImplicit) && isSameValue(a, b);
 }
 
+const MANNER = ['addressSpace', 'isInvariant', 'isNonTemporal'] as const;
+
 /** Whether they differ only in offset, size and data. */
 export function areAlike(a: Access, b: Access): boolean {
   if (a.family !== b.family) return false;
   const [{ info, operands }, others] = [formOf(a.instruction), b.instruction.operands];
   const isFree = (name: OperandName | undefined): boolean => name === 'offset' || DATA.includes(name);
-  const manner = ({ memory }: Access): string =>
-    [memory.addressSpace, memory.isInvariant, memory.isNonTemporal, ...memory.targetFlags].join();
   return (
     operands.length === others.length &&
     operands.every((operand, index) => isFree(info.operandNames[index]) || isSameOperand(operand, others[index])) &&
-    manner(a) === manner(b)
+    MANNER.every((field) => a.memory[field] === b.memory[field]) &&
+    a.memory.targetFlags.join() === b.memory.targetFlags.join()
   );
 }
 

@@ -16,4 +16,4 @@ export interface FoldContext extends PassInput {
 
 export type FoldRule = Rule<FoldContext>;
 
-export const { rule, patternRule } = ruleMakers<FoldContext>();
+export const { rule } = ruleMakers<FoldContext>();

@@ -11,6 +11,7 @@ import { isValue, originsOf } from './origins.ts';
 import { writesFile } from './physical.ts';
 
 const runsInOtherLanes = perOpcode((name) => /WWM|WQM|WHOLE_WAVE|^V_SET_INACTIVE/.test(name));
+const maySetMode = perOpcode((name) => /^(S_SETREG|INLINEASM)/.test(name));
 
 export class Lanes {
   /** Some instructions are to run in lanes that EXEC leaves out. */
@@ -81,7 +82,7 @@ export class Lanes {
 }
 
 function setsMode(instruction: Instruction): boolean {
-  return writesFile(instruction, 'mode') || /^(S_SETREG|INLINEASM)/.test(instruction.opcode);
+  return writesFile(instruction, 'mode') || maySetMode(instruction);
 }
 
 /** What follows it may run in other lanes, or round another way. */

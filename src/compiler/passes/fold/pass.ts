@@ -35,6 +35,7 @@ const SWEEPS = [
 /** The rules take for granted that a register has one value, and a class. */
 function isSelectedSsa(fn: MachineFunction): boolean {
   return (
+    fn.properties.isSSA &&
     !fn.mayHave('partialDef') &&
     fn.registers.some(({ definition }) => definition) &&
     fn.registers.every(

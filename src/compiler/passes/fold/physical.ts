@@ -2,6 +2,7 @@
 import type { Instruction } from '../../mir/instruction.ts';
 import { isRegisterOperand } from '../../mir/operands.ts';
 import type { RegisterOperand } from '../../mir/operands.ts';
+import { SCC } from '../../target/physical-registers.ts';
 
 /** A search along a block gives up after this many instructions, which keeps the pass linear. */
 const SEARCH_LIMIT = 64;
@@ -40,10 +41,10 @@ export function* neighboursOf(
   }
 }
 
-/** Whether nothing reads what the instruction writes to this physical register. */
+/** Whether nothing reads what the instruction writes to SCC or VCC. Any other physical register counts as read. */
 export function isUnread(instruction: Instruction, { register, isDead }: RegisterOperand): boolean {
-  if (register.isVirtual || register.file === 'exec' || register.file === 'mode') return false;
-  if (isDead || register.file !== 'scc') return isDead;
+  if (register !== SCC) return isDead && !register.isVirtual && register.file === 'vcc';
+  if (isDead) return true;
   let last = instruction;
   for (last of neighboursOf(instruction, 'next')) {
     if (readsFile(last, 'scc')) return false;

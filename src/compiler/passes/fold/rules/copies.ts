@@ -36,7 +36,7 @@ function forwardings(root: Instruction, { target }: FoldContext): Map<number, Fo
     const original = originsOf(copy).findLast(
       (each) => each === copy || (fileOf(each) === fileOf(copy) && classToRead(each, root, index, target)),
     )!;
-    if (original !== copy) (found ??= new Map()).set(index, { copy, original });
+    if (!isSameValue(original, copy)) (found ??= new Map()).set(index, { copy, original });
   }
   return found && !relatesOperands(root) ? found : undefined;
 }

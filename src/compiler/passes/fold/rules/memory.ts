@@ -4,7 +4,7 @@ import { alignmentAt, alignmentOf } from '../../../mir/memory.ts';
 import type { MemoryOperand } from '../../../mir/memory.ts';
 import type { OpcodeName, OperandName } from '../../../mir/names.ts';
 import { def, immediate, isRegisterOperand, use, withFlags } from '../../../mir/operands.ts';
-import type { Operand } from '../../../mir/operands.ts';
+import type { Operand, RegisterOperand } from '../../../mir/operands.ts';
 import type { SubRegisterIndex } from '../../../mir/registers.ts';
 import { scalar } from '../../../mir/types.ts';
 import { ANY_OPCODE } from '../../../rewrite/pass.ts';
@@ -19,11 +19,13 @@ import { rule } from '../context.ts';
 import type { FoldContext, FoldRule } from '../context.ts';
 import { formOf, named } from '../forms.ts';
 import { knownAlignment, knownSpacing } from '../low-bits.ts';
-import { constantIn, nameOf } from '../origins.ts';
+import { constantIn, isSameValue, isValue, nameOf } from '../origins.ts';
 import { neighboursOf } from '../physical.ts';
 
 /** A load that comes this many instructions early holds its registers for long enough. */
 const FARTHEST_MERGE = 128;
+/** How many are looked at together. Loads of several runs may be interleaved. */
+const [MOST_LOADS, MOST_STORES] = [32, 4];
 
 /** In bytes, the best first. */
 const WIDTHS: Readonly<Record<Unit, readonly number[]>> = { scalar: [32, 16, 8], global: [16, 12, 8], lds: [16, 8] };
@@ -46,9 +48,9 @@ function runOf(accesses: readonly Access[], start: number, bytes: number): Acces
   return run.length > 1 ? run : undefined;
 }
 
-function addressOf({ instruction }: Access): Operand {
+function addressOf({ instruction }: Access): RegisterOperand {
   const form = formOf(instruction);
-  return (named(form, 'addr') ?? named(form, 'vaddr') ?? named(form, 'sbase'))!;
+  return (named(form, 'addr') ?? named(form, 'vaddr') ?? named(form, 'sbase')) as RegisterOperand;
 }
 
 function alignmentOfAccess(access: Access): number {
@@ -82,11 +84,13 @@ function mergeOf(run: readonly Access[] | undefined, bytes: number, { target }: 
 function companionsOf(root: Instruction, isLoad: boolean, { target }: FoldContext): Access[] {
   const first = accessOf(root, target);
   if (first?.memory.isLoad !== isLoad) return [];
-  const found = [first];
+  const [found, address] = [[first], addressOf(first)];
+  if (!isValue(address)) return [];
   for (const other of neighboursOf(root, 'next', FARTHEST_MERGE)) {
-    const access = accessOf(other, target);
+    const access = other.operands.some((each) => isSameValue(address, each)) && accessOf(other, target);
     if (access && areAlike(first, access)) found.push(access);
     else if (isBlockedBy(first, other)) break;
+    if (found.length === (isLoad ? MOST_LOADS : MOST_STORES)) break;
   }
   return found;
 }
@@ -109,7 +113,7 @@ function storesToMerge(root: Instruction, context: FoldContext): Merge | undefin
   const stores = companionsOf(root, false, context);
   if (stores.length < 2) return undefined;
   const spacing = knownSpacing(addressOf(stores[0]), root, context.lanes);
-  for (let count = Math.min(stores.length, 4); count > 1; count--) {
+  for (let count = stores.length; count > 1; count--) {
     const group = stores.slice(0, count);
     const bytes = group.reduce((sum, each) => sum + each.bytes, 0);
     if (!WIDTHS[group[0].unit].includes(bytes)) continue;
@@ -154,9 +158,8 @@ function placeOf({ run: [first] }: Merge, { offset, bytes }: Access): SubRegiste
 }
 
 function describe({ run, bytes, opcode }: Merge, verb: string): string {
-  const address = addressOf(run[0]);
-  const from = isRegisterOperand(address) ? nameOf(address) : 'their address';
-  return `These ${run.length} ${verb}s cover ${bytes} adjacent bytes at offset ${run[0].offset} from ${from}, and nothing between them touches that memory in a way that conflicts, so one ${opcode} does for all.`;
+  const from = nameOf(addressOf(run[0]));
+  return `These ${run.length} ${verb}s cover ${bytes} adjacent bytes at offset ${run[0].offset} from ${from}, and nothing between them has to keep its order with them, so one ${opcode} does for all.`;
 }
 
 export const mergeRules: readonly FoldRule[] = [

@@ -3,16 +3,14 @@ import type { Instruction } from '../../../mir/instruction.ts';
 import { definitionOf } from '../../../mir/look.ts';
 import type { RegisterClass, VirtualRegister } from '../../../mir/registers.ts';
 import { ANY_OPCODE } from '../../../rewrite/pass.ts';
-import { infoOf } from '../../../target/opcodes.ts';
+import { infoOf, perOpcode } from '../../../target/opcodes.ts';
 import { commonSubclass } from '../../../target/register-classes.ts';
 import { rule } from '../context.ts';
 import type { FoldContext, FoldRule } from '../context.ts';
 import { readsFile } from '../physical.ts';
 
 /** One move makes it again, which is cheaper than holding a register for long. */
-function isCheap(instruction: Instruction): boolean {
-  return /^(COPY|REG_SEQUENCE|[SV]_MOV_B)/.test(instruction.opcode);
-}
+const isCheap = perOpcode((name) => /^(COPY|REG_SEQUENCE|[SV]_MOV_B)/.test(name));
 
 /** These read a lane mask only in their own active lanes. */
 const READS_OWN_BIT = /^V_(ADDC|SUBB|SUBBREV|CNDMASK)_/;
