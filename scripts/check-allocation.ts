@@ -11,7 +11,7 @@ import { PassFailure } from '../src/compiler/rewrite/failures.ts';
 import { readSource } from '../src/compiler/driver/source.ts';
 import type { SourceFunction } from '../src/compiler/driver/source.ts';
 import { runsOf } from './fixtures/files.ts';
-import { runInstalledLlc } from './fixtures/installed-llc.ts';
+import { readableByLlc, runInstalledLlc } from './fixtures/installed-llc.ts';
 
 program
   .argument('<files...>', '.mir files whose RUN lines end in selected code')
@@ -25,11 +25,6 @@ const RUN_PASS = /^--?run-pass=/;
 function fault(where: string, message: string): void {
   tally.faults++;
   console.error(`${where}: ${message}`);
-}
-
-/** In wave32, llc prints `$vcc_lo` for an implicit operand but reads only `$vcc`. */
-function readableByLlc(mir: string): string {
-  return mir.replace(/(implicit(?:-def)?(?: dead| killed| undef)?) \$vcc_lo\b/g, '$1 $vcc');
 }
 
 /** The passes of a RUN line that come before allocation. */

@@ -2,7 +2,7 @@
 // Usage: npm run check:kernels -- [--levels=-O0,-O2] [--only REGEX] [--no-run] [FILE_OR_FOLDER...]
 import { parseArgs } from 'node:util';
 import { check, llc } from '../src/compiler/index.ts';
-import { runInstalledLlc } from './fixtures/installed-llc.ts';
+import { readableByLlc, runInstalledLlc } from './fixtures/installed-llc.ts';
 import { irOf, kernelsIn } from './kernels/build.ts';
 
 const { values: options, positionals } = parseArgs({
@@ -18,15 +18,13 @@ const FAULTS = ['not selected', 'refused by llc', 'differs'];
 
 type Finding = readonly [kind: string, detail?: string];
 
-/** llc cannot read its own `implicit $vcc_lo`. */
-const readable = (mir: string): string => mir.replace(/(implicit(?:-def)?(?: dead| killed| undef)* \$vcc)_lo/g, '$1');
 const complaintIn = (stderr: string): string | undefined =>
   /(?:not modelled|Bad machine|error|ERROR).*/.exec(stderr)?.[0];
 
 function findingsOn(ir: string, target: readonly string[]): Finding[] {
   const ours = llc([...target, ...TO_SELECT], ir);
   if (ours.status !== 0) return [['not selected', complaintIn(ours.stderr)]];
-  const verified = runInstalledLlc([...target, '-run-pass=none', '-verify-machineinstrs'], readable(ours.stdout));
+  const verified = runInstalledLlc([...target, '-run-pass=none', '-verify-machineinstrs'], readableByLlc(ours.stdout));
   if (verified.status !== 0) return [['refused by llc', complaintIn(verified.stderr)]];
   if (options['no-run']) return [['selected']];
   const found = comparedWith(TO_SELECT, ir, ours.stdout, target);

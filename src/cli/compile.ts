@@ -11,7 +11,8 @@ Flags, as llc spells them:
   -mattr=+a,-b              features, such as +wavefrontsize64
   -run-pass=a,b             legalizer, amdgpu-global-isel-divergence-lowering, regbankselect,
                             amdgpu-regbankselect, amdgpu-regbanklegalize, instruction-select,
-                            allocate (MIRscope's own), postrapseudos or none
+                            fold, schedule, allocate (MIRscope's own three),
+                            postrapseudos or none
   -stop-after=PASS          also -stop-before, -start-after and -start-before
   -global-isel-abort=0|1|2  when LLVM rejects a function: mark it, fail (default), or mark it and warn
   -regbankselect-greedy     also -regbankselect-fast, -new-reg-bank-select=0|1, -denormal-fp-math[-f32]=MODE,

@@ -24,7 +24,10 @@ export function encodingFault({ target }: Findings, instruction: Instruction, in
     if (operand.kind === 'float') return `${operandName(info, index)} takes a float as an integer that has its bits`;
     const isSpeltOut = name === 'imm' && info.VOP2;
     if (!SOURCE.test(name) && !isSpeltOut) continue;
-    if (operand.kind === 'immediate' && (isSpeltOut || isLiteral(operand.value, formatsOf(info, index, target), target)))
+    if (
+      operand.kind === 'immediate' &&
+      (isSpeltOut || isLiteral(operand.value, formatsOf(info, index, target), target))
+    )
       literals.add(BigInt.asIntN(32, operand.value));
     else if (operand.kind === 'register' && isOnConstantBus(operand.register)) {
       const isRepeat = scalars.some(

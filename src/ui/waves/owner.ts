@@ -10,12 +10,12 @@ export interface Owner {
 const ESTIMATE: Owner = {
   label: 'MIRscope’s estimate',
   explanation:
-    'MIRscope’s estimate, from the registers that are live or named in this code. llc folds and reorders it before allocating, so its figures can be far from these.',
+    'MIRscope’s estimate, from the registers that are live or named in this code. Folding, scheduling and allocation can change them a lot, and llc does those in its own way.',
 };
 const ALLOCATOR: Owner = {
   label: 'MIRscope’s allocation, not llc’s',
   explanation:
-    'These are the figures of MIRscope’s own allocator. llc folds and reorders the code first, and may need far fewer registers.',
+    'These are the figures of MIRscope’s own allocator. With Optimize on, the code is folded and scheduled first, and they come near llc’s, which has passes of its own.',
 };
 const INPUT: Owner = {
   label: 'the input’s registers',

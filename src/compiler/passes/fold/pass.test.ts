@@ -31,7 +31,8 @@ function checked(text, cpu) {
 /** The folded instructions, without the copies of arguments and what every vector instruction has. */
 function folded(body, cpu = 'gfx906') {
   const lines = `${START}\n${body}`.split('\n').map((line) => {
-    const needsExec = /\b(V|DS|GLOBAL)_/.test(line) && line.replace(/( ::.*)?$/, (memory) => `, implicit $exec${memory}`);
+    const needsExec =
+      /\b(V|DS|GLOBAL)_/.test(line) && line.replace(/( ::.*)?$/, (memory) => `, implicit $exec${memory}`);
     return (needsExec || line).trim();
   });
   const text = `name: f\ntracksRegLiveness: true\nbody: |\n  bb.0:\n    ${lines.join('\n    ')}\n`;
@@ -188,7 +189,8 @@ describe('generated programs keep their results', () => {
   const selected = (ir, cpu) => llc([`-mcpu=${cpu}`, '-global-isel', '-stop-after=instruction-select'], ir).stdout;
   const choices = (seed) => Array.from({ length: 100 }, (_, step) => noiseOf(seed, step) % 1000);
   const SOURCES = {
-    selected: (seeds, cpu) => seeds.map((seed) => selectedProgram(choices(seed), createSubtarget({ cpu }), `f${seed}`)).join(''),
+    selected: (seeds, cpu) =>
+      seeds.map((seed) => selectedProgram(choices(seed), createSubtarget({ cpu }), `f${seed}`)).join(''),
     branching: (seeds, cpu) => selected(seeds.map((seed) => branchingIr(seed, { blockCount: 7 })).join(''), cpu),
     arithmetic: (seeds, cpu) => selected(DECLARATIONS + seeds.map(arithmeticIr).join(''), cpu),
   };
