@@ -13,10 +13,12 @@ program
   .argument('[places...]', 'HIP or OpenCL files with one kernel each, or folders of them (default: scripts/kernels)')
   .option('--only <regex>', 'the builds whose "NAME GPU" matches', '')
   .option('--inputs <n>', 'how many the interpreter runs', Number, 2)
+  .option('--vgpr-budget <n>', 'lower our budget, to put spill code to the checks', Number)
   .option('--no-checks', 'only compare the outcomes')
   .option('--write', 'put the table in docs/allocation.md')
   .parse();
-const options = program.opts<{ only: string; inputs: number; checks: boolean; write?: boolean }>();
+const options = program.opts<{ only: string; inputs: number; checks: boolean; write?: boolean; vgprBudget?: number }>();
+const { vgprBudget } = options;
 const comparisons: Comparison[] = [];
 const tally = { builds: 0, faults: 0, 'stages with the same results': 0, 'stages that could not be run': 0 };
 
@@ -30,8 +32,10 @@ for (const kernel of kernelsIn(program.args.length > 0 ? program.args : undefine
   if (!new RegExp(options.only).test(label)) continue;
   tally.builds++;
   const ir = irOf(kernel);
-  const source = readSource(ir, { unknown: [] });
-  const timelines = source.functions.map(({ name }) => journeyOf({ source: ir, functionName: name }).timeline);
+  const source = readSource(ir, { vgprBudget, unknown: [] });
+  const timelines = source.functions.map(
+    ({ name }) => journeyOf({ source: ir, functionName: name, vgprBudget }).timeline,
+  );
   const [ours, theirs] = [outcomeOfOurs(ir, timelines), outcomeOfLlc(ir)];
   if (typeof ours === 'string') {
     fault(label, ours);

@@ -78,6 +78,7 @@ class ProgramWriter {
 
   private statement(scope: Scope, depth: number): void {
     if (this.isCrowded && this.below(6) === 0) this.constant(scope);
+    if (this.isCrowded && this.below(3) === 0) this.operation(scope, 0);
     const structures = [this.branch, this.branch, this.loop];
     const choice = this.below(depth < MAX_DEPTH ? 14 : 11);
     if (choice < 11) this.operation(scope, choice);
@@ -254,8 +255,8 @@ export function selectedProgram(choices: readonly number[], target: Subtarget, n
 }
 
 /** One that keeps many values alive, and may use only so many SGPRs, reserved ones included. */
-export function crowdedProgram(choices: readonly number[], target: Subtarget, sgprs: number): string {
-  const definition = `define amdgpu_ps void @crowded() "amdgpu-num-sgpr"="${sgprs}" { ret void }`;
-  const machine = new ProgramWriter(choices, target, true).write('crowded');
+export function crowdedProgram(choices: readonly number[], target: Subtarget, sgprs: number, name: string): string {
+  const definition = `define amdgpu_ps void @${name}() "amdgpu-num-sgpr"="${sgprs}" { ret void }`;
+  const machine = new ProgramWriter(choices, target, true).write(name);
   return `--- |\n  ${definition}\n...\n${machine.replace('body:', 'machineFunctionInfo:\n  isEntryFunction: true\nbody:')}`;
 }

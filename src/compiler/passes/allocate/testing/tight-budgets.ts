@@ -9,7 +9,7 @@ import { readSource } from '../../../driver/source.ts';
 import { cloneFunction } from '../../../mir/clone.ts';
 import type { MachineFunction } from '../../../mir/function.ts';
 import { Tracer } from '../../../rewrite/trace.ts';
-import { Trials } from '../../../run/check.ts';
+import { describeVerdict, Trials } from '../../../run/check.ts';
 import { createSubtarget } from '../../../target/subtarget.ts';
 import type { Subtarget } from '../../../target/subtarget.ts';
 import { verifyFunction } from '../../../verify/verify.ts';
@@ -28,25 +28,31 @@ export const TIGHT_GPUS = ['gfx906', 'gfx908', 'gfx90a', 'gfx1100'];
 /** The budgets reach down to the least in which every such program can be made to fit. */
 export function tightCases(cpu: string, count: number, seed: number, maxLength: number): TightCase[] {
   const choices = fc.array(fc.nat(1000), { minLength: 40, maxLength, size: 'max' });
-  const drawn = fc.tuple(choices, fc.integer({ min: 9, max: 18 }), fc.integer({ min: 14, max: 26 }));
-  return fc.sample(fc.noBias(drawn), { seed, numRuns: count }).map(([choices, vgprBudget, sgprs]) => ({
+  const drawn = fc.tuple(choices, fc.integer({ min: 9, max: 18 }), fc.integer({ min: 14, max: 20 }));
+  return fc.sample(fc.noBias(drawn), { seed, numRuns: count }).map(([choices, vgprBudget, sgprs], index) => ({
     cpu,
     vgprBudget,
-    text: crowdedProgram(choices, createSubtarget({ cpu }), sgprs),
+    text: crowdedProgram(choices, createSubtarget({ cpu }), sgprs, `program${index}`),
   }));
 }
 
 export function differenceBetween(before: MachineFunction, after: MachineFunction, target: Subtarget): string[] {
   const trials = Trials.choose(before, target, { count: 2, waves: 1 });
   const verdict = trials.judge(trials.repeat(after), { overwritten: true, leftInRegisters: false });
-  return verdict.kind === 'same'
-    ? []
-    : [`The interpreter says ${verdict.kind}: ${JSON.stringify({ ...verdict, input: undefined })}`];
+  return verdict.kind === 'same' ? [] : [`${verdict.kind}: ${describeVerdict(verdict)}`];
 }
 
-export function judgeTightCase({ cpu, vgprBudget, text }: TightCase): { faults: string[]; spills: Spill[] } {
-  const { functions, diagnostics } = readSource(text, { cpu, vgprBudget, unknown: [] });
-  if (diagnostics.length > 0) return { faults: diagnostics.map(({ message }) => message), spills: [] };
+export interface Judgement {
+  readonly faults: readonly string[];
+  readonly spills: readonly Spill[];
+  /** The function after Allocate and after Expand, and its definition in LLVM IR. */
+  readonly results: readonly MachineFunction[];
+  readonly module: string;
+}
+
+export function judgeTightCase({ cpu, vgprBudget, text }: TightCase): Judgement {
+  const { functions, diagnostics, module } = readSource(text, { cpu, vgprBudget, unknown: [] });
+  if (diagnostics.length > 0) throw new Error(`The generator is at fault: ${diagnostics[0].message}`);
   const [{ code, target }] = functions;
   const selected = mirOf(code)!;
   const { allocated, faults } = allocateAndCheck(selected, target);
@@ -61,5 +67,7 @@ export function judgeTightCase({ cpu, vgprBudget, text }: TightCase): { faults: 
       ...differenceBetween(selected, fn, target),
     ],
     spills: spillsOf(fn),
+    results: [allocated, fn],
+    module: module!,
   };
 }
