@@ -1,12 +1,13 @@
 import type { LucideIcon } from 'lucide-react';
-import { type ReactNode, useId, useState } from 'react';
+import { type ReactNode, Suspense, useId, useState } from 'react';
 import { classes } from '../classes.ts';
+import { Boundary } from '../shell/Boundary.tsx';
 
 interface Props {
   readonly label: string;
   readonly icon: LucideIcon;
   readonly isPrimary?: boolean;
-  /** Mounted only while the popover is open. */
+  /** Mounted only while the popover is open, so they may load on demand. */
   readonly children: ReactNode;
 }
 
@@ -32,7 +33,11 @@ export function Popover({ label, icon: Icon, isPrimary, children }: Props): Reac
         aria-label={label}
         onToggle={({ newState }) => setIsOpen(newState === 'open')}
       >
-        {isOpen && children}
+        {isOpen && (
+          <Boundary fallback={<p>This could not be loaded. Reloading the page may help.</p>}>
+            <Suspense fallback={<p>Loading…</p>}>{children}</Suspense>
+          </Boundary>
+        )}
       </div>
     </>
   );

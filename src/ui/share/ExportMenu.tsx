@@ -39,7 +39,7 @@ function sourceFileName(scene: Scene | undefined): string {
   return `${fileStem(scene)}.${EXTENSIONS[scene?.result.stages[0]?.language ?? 'mir']}`;
 }
 
-export function ExportMenu(): ReactNode {
+export default function ExportMenu(): ReactNode {
   const scene = useStore((state) => state.latest);
   const source = useStore((state) => state.source);
   return (

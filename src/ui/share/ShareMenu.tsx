@@ -12,7 +12,7 @@ import { copyText } from './clipboard.ts';
 /** The limit of some chat programs. */
 const LONG_LINK = 2000;
 
-export function ShareMenu(): ReactNode {
+export default function ShareMenu(): ReactNode {
   const [state] = useState(useStore.getState);
   const isExcerpt = isLog(state.latest?.result);
   const isTooLong = !isExcerpt && isLongLog(state.source);

@@ -4,7 +4,6 @@ import { isLog } from '../../worker/scene.ts';
 import { Segmented } from '../controls/Segmented.tsx';
 import { MoveDiagram } from '../registers/MoveDiagram.tsx';
 import { RegisterDiagrams } from '../registers/RegisterDiagrams.tsx';
-import { WavesPanel } from '../waves/WavesPanel.tsx';
 import { ShownPicture } from './ShownPicture.tsx';
 
 const BudgetControl = lazy(() => import('../waves/BudgetControl.tsx'));
@@ -12,6 +11,7 @@ const GraphPanel = lazy(() => import('../graph/GraphPanel.tsx'));
 const PassChart = lazy(() => import('../passes/PassChart.tsx'));
 const RunPanel = lazy(() => import('../run/RunPanel.tsx'));
 const VersionPanel = lazy(() => import('../run/VersionPanel.tsx'));
+const WavesPanel = lazy(() => import('../waves/WavesPanel.tsx'));
 
 const PANELS = [
   ['passes', 'Passes'],

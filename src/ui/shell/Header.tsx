@@ -1,16 +1,16 @@
 import { Download, ExternalLink, Share2, SlidersHorizontal } from 'lucide-react';
-import type { MouseEvent, ReactNode } from 'react';
+import { lazy, type MouseEvent, type ReactNode } from 'react';
 import { addressOf, permalinkOf } from '../../state/documents.ts';
 import { useStore } from '../../state/store.ts';
 import { isLog } from '../../worker/scene.ts';
 import { Popover } from '../controls/Popover.tsx';
 import { GalleryButton } from '../gallery/GalleryButton.tsx';
 import { LessonsButton } from '../lessons/LessonsButton.tsx';
-import { ExportMenu } from '../share/ExportMenu.tsx';
-import { ShareMenu } from '../share/ShareMenu.tsx';
-import { Credits } from './Credits.tsx';
 import { ComparisonPicker, FunctionPicker, GpuPicker } from './Pickers.tsx';
-import { Settings } from './Settings.tsx';
+
+const ExportMenu = lazy(() => import('../share/ExportMenu.tsx'));
+const SettingsMenu = lazy(() => import('./SettingsMenu.tsx'));
+const ShareMenu = lazy(() => import('../share/ShareMenu.tsx'));
 
 export function Header(): ReactNode {
   const isEmbedded = useStore((state) => state.isEmbedded);
@@ -54,8 +54,7 @@ export function Header(): ReactNode {
           <>
             <LessonsButton />
             <Popover label="Settings" icon={SlidersHorizontal}>
-              <Settings />
-              <Credits />
+              <SettingsMenu />
             </Popover>
             <Popover label="Export" icon={Download}>
               <ExportMenu />

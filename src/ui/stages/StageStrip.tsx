@@ -1,5 +1,5 @@
 import { Ban, CircleDashed, ListFilter } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useLayoutEffect, useRef } from 'react';
+import { lazy, type ReactNode, useLayoutEffect, useRef } from 'react';
 import { type ListedStage, listedStages, showStage, useStore } from '../../state/store.ts';
 import { isLog, type Picture, type Scene } from '../../worker/scene.ts';
 import { classes } from '../classes.ts';
@@ -27,9 +27,7 @@ export function StageStrip({ scene, picture }: { readonly scene: Scene; readonly
     <div className="stage-strip">
       {isLog(scene.result) && (
         <Popover label="Find a pass" icon={ListFilter}>
-          <Suspense>
-            <PassList />
-          </Suspense>
+          <PassList />
         </Popover>
       )}
       <nav

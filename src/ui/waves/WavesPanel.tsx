@@ -15,13 +15,13 @@ import './waves.css';
 const MARGIN = { left: 32, right: 14, top: 26, bottom: 34 };
 const VGPR_SHARE = 0.6;
 
-export function WavesPanel({ picture }: { readonly picture: Picture }): ReactNode {
+export default function WavesPanel({ picture }: { readonly picture: Picture }): ReactNode {
   return (
-    <div className="halves">
+    <div className="halves waves">
       {sidesOf(picture).map((side) => {
         const pane = picture.panes[side];
         return (
-          <div key={side} className="half" role="group" aria-label={`Waves: ${pane.title}`}>
+          <div key={side} className="half" tabIndex={0} role="group" aria-label={`Waves: ${pane.title}`}>
             {pane.listing.waves ? (
               <WavesOfPane pane={pane} waves={pane.listing.waves} />
             ) : (
