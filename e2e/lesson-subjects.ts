@@ -66,7 +66,7 @@ export const SUBJECTS: Readonly<Record<string, readonly Subject[]>> = {
   'banks/copy-once': [code('%k:'), row('COPY %k'), row('G_SUB')],
   'banks/no-repair': [code('G_ROTR'), row('%hash:vgpr')],
 
-  'selection/folding': [left('G_SHL'), row('V_LSHL_ADD_U32_e64'), why(/passed over/i)],
+  'selection/folding': [left('G_SHL'), row('V_LSHL_ADD_U32_e64'), why('Why not the other rules?')],
   'selection/times-nine': [code('G_MUL'), row('V_MUL')],
   'selection/scalar-offsets': [code('1024'), row('S_MOV_B32 1024'), row('S_LOAD_DWORD_SGPR')],
   'selection/scalar-offsets > hawaii': [row('_IMM_ci %table, 256')],

@@ -52,7 +52,7 @@ steps:
       rewrite at a time.
 
       Allocate is MIRscope's own. The other four do what LLVM 22's passes do, though a full compile also runs
-      optimizations between them.
+      optimizations between them, as lesson 12 shows.
     source: *area
     view: { stage: select, line: 7, panes: [source, why, instructions] }
 

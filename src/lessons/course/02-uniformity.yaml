@@ -73,12 +73,12 @@ steps:
     text: |
       Tick **Uniform / divergent** above the lists, and every result is marked U or D.
 
-      Now click [%sum](#sel=register.%25sum). The **Why** pane follows its divergence back, through `%zero` and `%x`,
+      Now click [%sum](#sel=register.%25sum&fold=source). The **Why** pane follows its divergence back, through `%zero` and `%x`,
       to the VGPR where it began. When a value takes a VGPR and you expected an SGPR, ask this first.
 
-      Try it the other way. In the editor, change `G_SUB %x, %x` to `G_SUB %n, %n`, and watch the whole chain turn blue.
+      Try it the other way. [In the editor](#sel=line.8), change `G_SUB %x, %x` to `G_SUB %n, %n`, and watch the whole chain turn blue.
     source: *spread
-    view: { stage: banks }
+    view: { stage: banks, panes: [source, instructions, diagrams] }
 
   - id: regroup
     title: Do the uniform work first

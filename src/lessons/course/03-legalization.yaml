@@ -115,7 +115,7 @@ steps:
   - id: image
     title: A 16-bit image load
     text: |
-      This step starts from LLVM IR, so there is one more stage, **Translate**, which turns it into generic MIR.
+      This step starts from LLVM IR, so more stages come first. **Translate** is the one that turns it into generic MIR.
 
       The function reads one pixel of an image. The first argument of the call, 15, is the **dmask**: one bit for each
       channel that is wanted, with red 1, green 2, blue 4 and alpha 8. Each channel comes back as a `half`, a 16-bit
@@ -147,7 +147,7 @@ steps:
 
         Later GPUs pack the channels themselves. [Compare with gfx900](#compare=gfx900): its load gives a `<4 x s16>`,
         in two VGPRs, and the packing is gone.
-      reveal: { stage: legalize, show: G_AMDGPU_INTRIN_IMAGE, panes: [instructions] }
+      reveal: { stage: legalize, show: '>) = G_AMDGPU_INTRIN_IMAGE', panes: [instructions] }
 
   - id: dmask
     title: Ask for less
@@ -158,7 +158,7 @@ steps:
       The hardware returns just the channels in the dmask, in order and with no gaps. Make the function return green and
       then alpha, from a single load that fills two VGPRs.
     source: *rgba
-    view: { cpu: fiji, stage: select, line: 3, panes: [source, instructions, diagrams] }
+    view: { cpu: fiji, stage: select, line: 3, show: IMAGE_LOAD_V, panes: [source, instructions] }
     exercise:
       sameResultsAs: solution
       checks:

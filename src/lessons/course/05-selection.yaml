@@ -13,7 +13,7 @@ steps:
       Here the add finds that one operand is a shift, and gfx900 has an instruction for `(x << n) + y`. Two ribbons meet
       at `V_LSHL_ADD_U32_e64`. The shift is left with no user, and is deleted.
 
-      Click that instruction. The **Why** pane also lists the rules that were passed over, and the reason for each.
+      Click that instruction. The **Why** pane also has the rules that were passed over, under **Why not the other rules?**
 
       Then [compare with gfx803](#compare=gfx803), a generation older, which needs two instructions.
     source: |

@@ -45,10 +45,11 @@ export const InstructionLists = memo(function InstructionLists({
   const scroller = useRef<HTMLDivElement>(null);
   const size = fitToPhone(useSize(scroller, NARROWEST_WINDOW));
   const isExact = usePreferences((preferences) => preferences.showsExactText);
+  const isLesson = useStore(({ origin }) => origin.kind === 'lesson');
   const reserved = useMemo(() => labelWidth(picture), [picture]);
   const columns = useMemo(
-    () => listColumns(picture.kind, size.width, characterWidth(), reserved, isExact),
-    [picture.kind, size.width, reserved, isExact],
+    () => listColumns(picture.kind, size.width, characterWidth(), reserved, isExact, isLesson),
+    [picture.kind, size.width, reserved, isExact, isLesson],
   );
   return (
     <>

@@ -7,7 +7,7 @@ import { type Alignment, alignRows, anchorsOf } from '../diagram/align-rows.ts';
 import type { Size } from '../diagram/use-size.ts';
 import { remembered } from '../remembered.ts';
 import type { Extent, Run } from './ribbons.ts';
-import { countLines, type RowForm } from './row-lines.ts';
+import { countLines, type RowForm, WRAPPED_CHARACTERS } from './row-lines.ts';
 
 export const LINE_HEIGHT = 14;
 export const ROW_PADDING = 2;
@@ -39,13 +39,17 @@ export interface ListLayout extends Alignment {
   readonly heights: Sides<readonly number[]>;
 }
 
-/** `reserved` characters at the right of each row are kept for its source line. */
+/**
+ * `reserved` characters at the right of each row are kept for its source line. A lesson's code is short, and its text
+ * speaks of banks and operands, so its rows wrap sooner than lose those.
+ */
 export function listColumns(
   kind: Picture['kind'],
   width: number,
   characterWidth: number,
   reserved: number,
   isExact: boolean,
+  isLesson = false,
 ): Sides<Column> {
   const charactersIn = (columnWidth: number): number =>
     Math.max(FEWEST_COLUMNS, Math.floor((columnWidth - TEXT_INSET - RIGHT_MARGIN) / characterWidth) - reserved);
@@ -53,8 +57,9 @@ export function listColumns(
   const ribbonWidth = isNarrow ? RIBBON_WIDTH / 3 : RIBBON_WIDTH;
   const share = isNarrow || kind === 'comparison' ? 0.5 : LEFT_SHARE;
   const left = kind === 'input' ? width : Math.round(Math.max(0, width - ribbonWidth) * share);
+  const shortestLine = isLesson ? WRAPPED_CHARACTERS : SHORTEST_LINE;
   // Before it is measured, and while it is folded, the pane has no width.
-  const form = isExact ? 'exact' : width > 0 && charactersIn(left) < SHORTEST_LINE ? 'wrapped' : 'short';
+  const form = isExact ? 'exact' : width > 0 && charactersIn(left) < shortestLine ? 'wrapped' : 'short';
   const column = (x: number, span: number): Column => ({ x, width: span, characters: charactersIn(span), form });
   return {
     before: column(0, left),

@@ -11,7 +11,7 @@ export type RowForm = 'short' | 'wrapped' | 'open' | 'exact';
 
 const CLOSING_MARK = 'less';
 /** About what one line holds on a laptop. */
-const WRAPPED_CHARACTERS = 56;
+export const WRAPPED_CHARACTERS = 56;
 
 export function contentOf(text: string, form: RowForm, characters: number): ShortRow {
   if (form === 'exact') return { text, mark: undefined };
