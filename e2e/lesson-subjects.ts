@@ -89,7 +89,7 @@ export const SUBJECTS: Readonly<Record<string, readonly Subject[]>> = {
   'waves/occupancy > Reveal': [within('[data-figure^=waves]')(), diagram('6 waves')],
   'waves/eight-waves': [code('%b:'), bars, diagram('38 allocated')],
 
-  'copies/moves': [row('v3 = V_MOV'), row('implicit'), bars],
+  'copies/moves': [row('v3 = V_MOV'), row('implicit-def'), bars],
   'copies/direction': [left('COPY')],
   'copies/direction > Reveal': [row('v5 = V_MOV'), bars],
   'copies/direction > Run it': [labelled('Wrong order'), runOf('v2'), slider],
@@ -129,7 +129,7 @@ export const SUBJECTS: Readonly<Record<string, readonly Subject[]>> = {
   'combining/bus > Reveal': [row('COPY %b'), row('V_FMA_F32_e64 0, %a')],
   'combining/inline': [code('i32 65'), row('S_MOV_B32 65')],
 
-  'spilling/schedule': [row('GLOBAL_LOAD'), diagram('32 live'), diagram('20 live'), diagram('10 waves')],
+  'spilling/schedule': [row('GLOBAL_LOAD'), diagram('32 live'), diagram('10 waves')],
   'spilling/alias': [code('%in,'), diagram('7 waves')],
   'spilling/budget': [row('SI_SPILL_V128_SAVE'), labelled(/budget/i), diagram('10 waves'), diagram('3 spills')],
   'spilling/victim': [code('%gain:'), code('%bias:')],
@@ -142,6 +142,7 @@ export const SUBJECTS: Readonly<Record<string, readonly Subject[]>> = {
   'logs/how-far > Reveal': [chart, diagram('65 → 18')],
   'logs/line': [program('row[i] = samples'), diagram('65 live')],
   'logs/spiller': [chart, diagram('Moved the peak most'), labelled('Unfold Source')],
-  'logs/price': [row('SI_SPILL_V64_SAVE'), row('SI_SPILL_V128_SAVE')],
+  'logs/price': [row('SI_SPILL_V64_SAVE')],
+  'logs/price > further down': [row('SI_SPILL_V128_SAVE')],
   'logs/price > Reveal': [row('BUFFER_STORE_DWORD'), diagram('6 spills')],
 };

@@ -11,6 +11,7 @@ import { type Entry, entryAt, startLibrary } from './lesson-library.ts';
 import { goToLesson, useLessonPlace } from './lesson-place.ts';
 import { saveWork, startProgress, useProgress, workKey } from './lesson-progress.ts';
 import { dismiss, messageOf, notify, when } from './notices.ts';
+import { revealLine } from './source-files.ts';
 import { editSource, openDocument, type Origin, type State, useStore } from './store.ts';
 
 export interface OpenStep extends Entry {
@@ -122,6 +123,7 @@ export function showView(open: OpenStep, query = ''): void {
   const isOld = open.lesson.mirscopeLesson === '1' && query !== '';
   const hasFirstNumbers = isOld && decodeStoredOptions(query, sourceOf(open)).hasFirstNumbers;
   useStore.setState({ options: { ...options, ...(hasFirstNumbers && { hasFirstNumbers }) }, selection });
+  if (selection?.kind === 'source') revealLine(selection);
   layOut(showing);
 }
 

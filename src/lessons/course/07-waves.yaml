@@ -115,7 +115,7 @@ steps:
       explanation: |
         38 rounds up to 40, and 256 / 40 is 6 with some left over. The curve is a staircase: 36 VGPRs would give 7
         waves, 32 would give 8, and 24 all 10. Saving a register gains nothing unless it takes you over a step.
-      reveal: { stage: allocate, panel: waves }
+      reveal: { stage: allocate, panel: waves, panes: [diagrams] }
 
   - id: eight-waves
     title: Get to 8 waves
@@ -123,7 +123,7 @@ steps:
       The same function again. The diagram shows where its registers go, and clicking the **VGPR** count above it lists
       the values that are live at the peak.
 
-      Get it to 8 waves or more. The memory at `%in` and `%out` does not overlap.
+      Get it to 8 waves or more by changing the code; the **VGPR budget** is for lesson 13. The memory at `%in` and `%out` does not overlap.
     source: *copy
     view: { stage: allocate, line: 11, panes: [source, why, diagrams] }
     exercise:

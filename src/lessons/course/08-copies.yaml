@@ -11,8 +11,8 @@ steps:
       On gfx900 a vector move carries 32 bits for each lane, so copying four VGPRs takes four of them. The diagram
       numbers them in the order in which they run.
 
-      The greyed `implicit` operands are not encoded in the instruction. They tell later passes what else it reads or
-      writes: here, that the four moves together define one tuple.
+      A mark such as `+2` opens to show `implicit` operands, which are not encoded in the instruction. They tell later
+      passes what else it reads or writes: here, that the four moves together define one tuple.
 
       Some GPUs have wider moves. [On gfx942](#cpu=gfx942) two are enough.
     source: |
@@ -23,7 +23,7 @@ steps:
           liveins: $vgpr4_vgpr5_vgpr6_vgpr7
           $vgpr0_vgpr1_vgpr2_vgpr3 = COPY $vgpr4_vgpr5_vgpr6_vgpr7
           S_ENDPGM 0, implicit $vgpr0_vgpr1_vgpr2_vgpr3
-    view: { stage: expand, panes: [instructions, diagrams] }
+    view: { stage: expand, panes: [instructions, diagrams], show: implicit-def }
 
   - id: direction
     title: When the tuples overlap

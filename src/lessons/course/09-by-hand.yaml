@@ -50,13 +50,14 @@ steps:
     title: When no order works
     text: |
       Sometimes the pieces of a tuple must change places. This function tries to turn `(a, b, c)` in `v[0:2]` into
-      `(b, c, a)`.
-    source: &rotate |
+      `(b, c, a)`. The `S_NOP` does nothing, and is here so that you can see all three go in.
+    source: |
       name: rotate
       tracksRegLiveness: true
       body: |
         bb.0:
           liveins: $vgpr0_vgpr1_vgpr2
+          S_NOP 0, implicit $vgpr0_vgpr1_vgpr2
           $vgpr0 = V_MOV_B32_e32 $vgpr1, implicit $exec
           $vgpr1 = V_MOV_B32_e32 $vgpr2, implicit $exec
           $vgpr2 = V_MOV_B32_e32 $vgpr0, implicit $exec
@@ -70,14 +71,24 @@ steps:
         The first move destroys `a`, so the last one reads `b`. No other order helps. The three moves form a **cycle**,
         in which every destination holds a value that another move needs.
 
-        Step through it in the **Run** panel, and follow one lane.
+        Step through it in the **Run** panel, and watch lane 0. Its `a` starts in `v0`, and after the first move it is
+        nowhere.
       reveal: { panel: run }
 
   - id: rotate
     title: Break the cycle
     text: |
       Mend the function, so that `(a, b, c)` becomes `(b, c, a)`. You may use one more move, and `v3` is free.
-    source: *rotate
+    source: |
+      name: rotate
+      tracksRegLiveness: true
+      body: |
+        bb.0:
+          liveins: $vgpr0_vgpr1_vgpr2
+          $vgpr0 = V_MOV_B32_e32 $vgpr1, implicit $exec
+          $vgpr1 = V_MOV_B32_e32 $vgpr2, implicit $exec
+          $vgpr2 = V_MOV_B32_e32 $vgpr0, implicit $exec
+          S_ENDPGM 0, implicit $vgpr0_vgpr1_vgpr2
     view: { stage: input, panes: [source, diagrams] }
     exercise:
       sameResultsAs: solution

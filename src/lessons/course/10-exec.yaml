@@ -60,7 +60,7 @@ steps:
         The wave runs every instruction of the block, with 63 lanes idle. It can jump over the block only when *no* lane
         wants it, which is what `S_CBRANCH_EXECZ` tests. With an `else`, a wave whose lanes disagree runs both sides,
         one after the other.
-      reveal: { stage: allocate, line: 10 }
+      reveal: { stage: allocate, line: 10, panes: [instructions, diagrams] }
 
   - id: else
     title: Steer the mask yourself

@@ -25,7 +25,7 @@ steps:
           %y:_(s32) = G_UDIV %x, %ten
           $vgpr0 = COPY %y
           SI_RETURN implicit $vgpr0
-    view: { optimize: on, stage: combine, line: 7, panes: [why, instructions] }
+    view: { optimize: on, stage: combine, line: 7, panes: [source, instructions] }
 
   - id: order
     title: Two rules want the same code

@@ -13,8 +13,8 @@ steps:
       made before it is used, and memory is read and written as the program says. MIRscope's own, **Schedule**, looks for
       the order that fits the most waves.
 
-      The crossing ribbons are loads that now wait until they are needed. The peak falls from 32 VGPRs to 20, and the
-      waves rise from 8 to 10. [Ask why](#fold=source,diagrams) of any instruction that has moved.
+      The crossing ribbons are loads that now wait until they are needed. The peak falls from 32 VGPRs to within the
+      24 that allow 10 waves. [Ask why](#fold=source,diagrams) of any instruction that has moved.
     source: |
       define <8 x float> @sum(ptr addrspace(1) %p) {
         %q = getelementptr i8, ptr addrspace(1) %p, i64 32
@@ -100,7 +100,7 @@ steps:
       This loop stirs `x` eight times with `%gain` and `%step`, and afterwards subtracts `a * b`. A `G_PHI` takes its
       first value on the way in, and its second on each later trip.
 
-      In the loop 7 VGPRs are live, and the budget is 6.
+      In the loop 8 VGPRs are live, and the budget is 7.
     source: &stir |
       name: stir
       tracksRegLiveness: true
@@ -118,8 +118,9 @@ steps:
           %x:_(s32) = G_PHI %seed, %bb.0, %next, %bb.1
           %i:_(s32) = G_PHI %zero, %bb.0, %j, %bb.1
           %t:_(s32) = G_MUL %x, %gain
-          %u:_(s32) = G_SUB %t, %step
-          %next:_(s32) = G_XOR %u, %x
+          %u:_(s32) = G_SUB %x, %step
+          %w:_(s32) = G_MUL %t, %u
+          %next:_(s32) = G_XOR %w, %x
           %one:_(s32) = G_CONSTANT i32 1
           %j:_(s32) = G_ADD %i, %one
           %eight:_(s32) = G_CONSTANT i32 8
@@ -131,17 +132,17 @@ steps:
           %y:_(s32) = G_SUB %next, %bias
           $vgpr0 = COPY %y
           SI_RETURN implicit $vgpr0
-    view: { optimize: on, vgprs: 6, stage: input, panes: [source, instructions] }
+    view: { optimize: on, vgprs: 7, stage: input, panes: [source, instructions] }
     predict:
       question: Which value will the allocator spill?
       choices:
-        - '`%t`, which lives for the shortest time'
+        - '`%u`, which is needed only for a moment'
         - '`%gain` or `%step`, which never change'
         - '`%a` or `%b`, which the loop does not use'
       answer: 3
       explanation: |
         One store before the loop and one load after it free a register for the whole of it. `%gain` would need a reload
-        on every trip. And spilling `%t` would free nothing, as it needs a register to be made in and to be read from.
+        on every trip. And spilling `%u` would free nothing, as it needs a register to be made in and to be read from.
 
         Allocators weigh the cost of each spill by the depth of its loop. **Why** has the figures.
       reveal: { stage: allocate, sel: register.%a, show: SI_SPILL_V32_SAVE, panes: [why, instructions] }
@@ -149,16 +150,16 @@ steps:
   - id: no-spill
     title: Fit the budget
     text: |
-      The same function, and the same budget of 6. Schedule cannot help, as it never moves an instruction to another
+      The same function, and the same budget of 7. Schedule cannot help, as it never moves an instruction to another
       block. You can.
 
       Get the same result with no spill.
     source: *stir
-    view: { optimize: on, vgprs: 6, stage: allocate, panes: [source, diagrams] }
+    view: { optimize: on, vgprs: 7, stage: allocate, panes: [source, diagrams] }
     exercise:
       checks:
         - { count: spills, atMost: 0, after: allocate }
-        - { count: vgprs, atMost: 6, after: allocate }
+        - { count: vgprs, atMost: 7, after: allocate }
       hints:
         - Two values wait through the loop. What are they waiting for?
         - Multiply `%a` and `%b` in `bb.0`.
@@ -180,8 +181,9 @@ steps:
             %x:_(s32) = G_PHI %seed, %bb.0, %next, %bb.1
             %i:_(s32) = G_PHI %zero, %bb.0, %j, %bb.1
             %t:_(s32) = G_MUL %x, %gain
-            %u:_(s32) = G_SUB %t, %step
-            %next:_(s32) = G_XOR %u, %x
+            %u:_(s32) = G_SUB %x, %step
+            %w:_(s32) = G_MUL %t, %u
+            %next:_(s32) = G_XOR %w, %x
             %one:_(s32) = G_CONSTANT i32 1
             %j:_(s32) = G_ADD %i, %one
             %eight:_(s32) = G_CONSTANT i32 8

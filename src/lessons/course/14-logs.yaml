@@ -87,12 +87,12 @@ steps:
   - id: price
     title: What the spills cost
     text: |
-      The allocator has spilled two values, marked S in the list: one of 64 bits and one of 128. Each spill is still a single
-      pseudo-instruction, such as `SI_SPILL_V128_SAVE`.
+      The allocator has spilled two values, marked S in the list: one of 64 bits and, [further down](#show=SI_SPILL_V128_SAVE), one of 128. Each spill is still a single
+      pseudo-instruction, such as `SI_SPILL_V64_SAVE`.
 
       On gfx900, LLVM writes scratch memory for a spill one register at a time.
     example: run-spills
-    view: { stage: greedy.3, panes: [instructions, diagrams], show: SI_SPILL_V128_SAVE }
+    view: { stage: greedy.3, panes: [instructions, diagrams], show: SI_SPILL_V64_SAVE }
     predict:
       question: How many stores will the two spills become?
       choices: ['2', '6', '192']
