@@ -24,6 +24,7 @@ import {
 } from './semantics/branches.ts';
 import { calleeOf, CALLS, passedBy, returnTo, stackTopOf, TAIL_CALLS } from './semantics/calls.ts';
 import { meaningOf } from './semantics/index.ts';
+import { isSilentAssembly, silentAssembly } from './semantics/inline-assembly.ts';
 import { isUnknownFunction, unknownFunction } from './semantics/unknown.ts';
 import { notModelled, RunStop } from './stops.ts';
 import { Turns } from './unstructured.ts';
@@ -112,7 +113,7 @@ class Execution {
         const name = calleeNameOf(instruction) ?? notModelled('a call through a pointer');
         if (!this.wave.inputs.calleeNamed(name)) notModelled(`a call to @${name}, whose code is not at hand`);
       } else if (!isPhi && !isDebug && !RETURNS.has(operation) && !BRANCHES[operation] && !meaningOf(operation)) {
-        if (!isUnknownFunction(instruction)) notModelled(operation);
+        if (!isUnknownFunction(instruction) && !isSilentAssembly(instruction)) notModelled(operation);
       }
     }
   }
@@ -168,7 +169,7 @@ class Execution {
 
   private perform(instruction: Instruction): void {
     const { wave } = this;
-    const meaning = meaningOf(instruction.operation) ?? unknownFunction;
+    const meaning = meaningOf(instruction.operation) ?? (isSilentAssembly(instruction) ? silentAssembly : unknownFunction);
     if (this.wholeWave.instructions.has(instruction) && !takesFromOutside(instruction))
       wave.inAllLanes(() => meaning(wave, instruction));
     else meaning(wave, instruction);

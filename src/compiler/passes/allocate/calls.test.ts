@@ -166,6 +166,26 @@ it('inline assembly keeps its ties, early clobbers and clobbers', () => {
   expect(early[0]).not.toBe(early[1]);
 });
 
+it('inline assembly runs if it has only comments, and a value in a register that it clobbers is lost', () => {
+  const pinning = (text) => `define i32 @f(i32 %x, i32 %y) {
+    %a = call i32 asm sideeffect "${text}", "=v,0,~{v1}"(i32 %x)
+    %b = sub i32 %a, %y
+    ret i32 %b
+  }`;
+  const { allocated: fn, verdictOn, faultsOf } = allocated(pinning('; pin $0'));
+  expect(verdictOn(fn)).toMatch(/^same results .* 100% defined/);
+  const broken = edited(fn, (instruction, copy) => {
+    const moved = (each) => (each.register === tuple('vgpr', 2) ? withRegister(each, tuple('vgpr', 1)) : each);
+    copy.setOperands(instruction, instruction.operands.map(moved));
+  });
+  expect([verdictOn(broken), ...faultsOf(broken)]).toEqual([
+    expect.stringMatching(/^differs/),
+    expect.stringContaining('may not hold'),
+  ]);
+  const real = allocated(pinning('; pin\\0Av_not_b32 $0, $0'));
+  expect(real.verdictOn(real.allocated)).toMatch(/^not modelled: INLINEASM/);
+});
+
 describe('whole-wave code', () => {
   // The lanes that skip the branch keep %x, %y and %z meanwhile.
   const SCAN = `define i32 @f(i32 %x, i32 %y, i32 %z) {
