@@ -2,7 +2,7 @@
 import { oneOf } from './selection.ts';
 
 /** The tabs of the diagram pane. */
-export const PANELS = ['passes', 'registers', 'waves', 'graph', 'run', 'version'] as const;
+export const PANELS = ['passes', 'registers', 'waves', 'graph', 'interference', 'run', 'version'] as const;
 export const FOLDING_PANES = ['source', 'why', 'instructions', 'diagrams'] as const;
 const PANES = ['lesson', ...FOLDING_PANES] as const;
 

@@ -9,8 +9,11 @@ import type { Pane, RowLink } from './scene.ts';
 export function paneOf(compilation: Journey, stage: StageSummary, title: string, listing?: Listing): Pane {
   const { timeline } = compilation;
   const snapshot = snapshotAt(timeline, stage.id);
-  const assumptions = [...(timeline.assumptions ?? []), ...(snapshot.assumptions?.() ?? [])];
-  return { title, stage, listing: listing ?? compilation.listing(snapshot), assumptions };
+  const shown = listing ?? compilation.listing(snapshot);
+  const assumptions = [timeline.assumptions, snapshot.assumptions?.(), shown.callees?.assumptions].flatMap(
+    (each) => each ?? [],
+  );
+  return { title, stage, listing: shown, assumptions };
 }
 
 export function relativesOf(

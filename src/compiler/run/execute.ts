@@ -169,7 +169,8 @@ class Execution {
 
   private perform(instruction: Instruction): void {
     const { wave } = this;
-    const meaning = meaningOf(instruction.operation) ?? (isSilentAssembly(instruction) ? silentAssembly : unknownFunction);
+    const meaning =
+      meaningOf(instruction.operation) ?? (isSilentAssembly(instruction) ? silentAssembly : unknownFunction);
     if (this.wholeWave.instructions.has(instruction) && !takesFromOutside(instruction))
       wave.inAllLanes(() => meaning(wave, instruction));
     else meaning(wave, instruction);

@@ -23,13 +23,13 @@ export function sentencesOf(graph: InterferenceGraph): string[] {
     fixed > 0 && `${plural(fixed, 'register')} that the code names`,
   ].filter(Boolean);
   return [
-    !isChosen && `Pick a value to see its graph. ${centre.label} takes the most room.`,
+    !isChosen && 'Pick any value to see its graph.',
     isEarlier && `This stage replaces ${centre.label}, so this is the graph of its input.`,
     rivals.length > 0
       ? `${centre.label} interferes with ${rivals.join(' and ')}: live at once, they cannot share a register with it.`
       : `Nothing in its file keeps ${centre.label} wholly apart.`,
     calls &&
-      `It outlasts ${plural(calls.count, 'call')}, which ${calls.count === 1 ? 'leaves' : 'leave'} ${calls.lowestKept ? `nothing below ${calls.lowestKept}` : 'no register of its file'} alone.`,
+      `It must outlast ${plural(calls.count, 'call')}, and ${calls.lowestKept ? `the lowest register that does is ${calls.lowestKept}` : 'no register of its file does'}.`,
     centre.home && `It has ${centre.home}.`,
   ].filter((sentence) => typeof sentence === 'string');
 }

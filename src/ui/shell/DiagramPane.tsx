@@ -8,6 +8,7 @@ import { ShownPicture } from './ShownPicture.tsx';
 
 const BudgetControl = lazy(() => import('../waves/BudgetControl.tsx'));
 const GraphPanel = lazy(() => import('../graph/GraphPanel.tsx'));
+const InterferencePanel = lazy(() => import('../interference/InterferencePanel.tsx'));
 const PassChart = lazy(() => import('../passes/PassChart.tsx'));
 const RunPanel = lazy(() => import('../run/RunPanel.tsx'));
 const VersionPanel = lazy(() => import('../run/VersionPanel.tsx'));
@@ -18,6 +19,7 @@ const PANELS = [
   ['registers', 'Registers'],
   ['waves', 'Waves per SIMD'],
   ['graph', 'Control flow'],
+  ['interference', 'Interference'],
   ['run', 'Run'],
   ['version', 'My version'],
 ] as const satisfies [Panel, string][];
@@ -32,8 +34,12 @@ export function DiagramPane(): ReactNode {
   // LLVM IR has no registers, so its graph takes their place.
   const usual = language === 'ir' && hasGraph ? 'graph' : 'registers';
   const showsLog = useStore(({ shown }) => isLog(shown?.result));
+  const hasInterference = useStore(({ shown }) =>
+    Object.values(shown?.picture?.panes ?? {}).some(({ listing }) => listing.waves && !listing.allocated),
+  );
   const isOffered = (name: Panel): boolean => {
     if (name === 'passes') return showsLog;
+    if (name === 'interference') return hasInterference && !showsLog;
     if (name === 'registers') return usual === name;
     return name === 'graph' ? hasGraph : (language !== 'assembly' && !showsLog) || !RUNS_CODE.includes(name);
   };
@@ -73,6 +79,7 @@ export function DiagramPane(): ReactNode {
             {panel === 'passes' && <PassChart picture={picture} />}
             {panel === 'waves' && <WavesPanel picture={picture} />}
             {panel === 'graph' && <GraphPanel key={openCount} picture={picture} toolbar={toolbar} />}
+            {panel === 'interference' && <InterferencePanel picture={picture} />}
             {panel === 'run' && <RunPanel key={openCount} picture={picture} toolbar={toolbar} />}
             {panel === 'version' && <VersionPanel picture={picture} toolbar={toolbar} />}
           </Suspense>

@@ -38,7 +38,7 @@ export function ownerOf(pane: Pane): Owner {
     const needs = `The functions that it calls count too: they are charged ${plural(callees.vgpr, 'VGPR')}, ${plural(callees.sgpr, 'SGPR')} and ${plural(callees.scratchBytes, 'byte')} of stack.`;
     return {
       label: `${source.label}, with ${callees.assumptions.length > 0 ? 'a guess at its ' : ''}callees`,
-      explanation: [source.explanation, needs, ...callees.assumptions].join(' '),
+      explanation: `${source.explanation} ${needs}`,
     };
   }
   if (!waves?.makesCalls) return source;

@@ -7,7 +7,10 @@ import type { Meaning } from './meaning.ts';
 /** MIR spells a line break `\0A`, and a tab `\09`. */
 export function isSilentAssembly({ opcode, operands: [text] }: Instruction): boolean {
   if (opcode !== 'INLINEASM' || text?.kind !== 'symbol') return false;
-  const lines = text.name.replace(/^"|"$/g, '').replaceAll('\\09', ' ').split(/\\0[AD]/);
+  const lines = text.name
+    .replace(/^"|"$/g, '')
+    .replaceAll('\\09', ' ')
+    .split(/\\0[AD]/);
   return lines.every((line) => /^\s*(?:$|;|\/\/)/.test(line));
 }
 
