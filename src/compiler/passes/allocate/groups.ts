@@ -27,9 +27,10 @@ export class Groups {
   constructor(registers: readonly VirtualRegister[], lifetimes: Lifetimes) {
     for (const register of registers) {
       const [file, registerClass] = [fileOf(register)!, register.registerClass!];
-      const timelines = Array.from({ length: Math.ceil(registerClass.bits / 32) }, () => new Timeline());
-      timelines.forEach((timeline, dword) => timeline.addAll(lifetimes.get(register)?.[dword]));
-      const members = new Map([[register, 0]]);
+      const [lives, timelines] = [lifetimes.get(register), new Array<Timeline>(Math.ceil(registerClass.bits / 32))];
+      for (let dword = 0; dword < timelines.length; dword++)
+        timelines[dword] = new Timeline(lives?.[dword]?.segments.slice());
+      const members = new Map<VirtualRegister, number>().set(register, 0);
       this.groupOf.set(register, { file, members, timelines, starts: startsOf(registerClass, file), wishes: [] });
     }
   }
@@ -53,6 +54,7 @@ export class Groups {
 
   /** Call this once all coalescing is done. */
   noteWish(copy: Instruction): void {
+    if (copy.register(0).isVirtual === copy.register(1).isVirtual) return;
     const sides: RegisterOperand[] = sidesOfCopy(copy) ?? [];
     const virtual = sides.find(({ register }) => register.isVirtual);
     const register = sides.find(({ register }) => !register.isVirtual)?.register;
@@ -72,7 +74,8 @@ export class Groups {
       [host, guest, shift] = [guest, host, -shift];
     }
     if (shift < 0 || shift + guest.timelines.length > host.timelines.length) return false;
-    const starts = host.starts & (guest.starts >> BigInt(shift));
+    const isAlike = shift === 0 && host.starts === guest.starts;
+    const starts = isAlike ? host.starts : host.starts & (guest.starts >> BigInt(shift));
     if (starts === 0n || guest.timelines.some((timeline, dword) => host.timelines[shift + dword].clashWith(timeline)))
       return false;
 

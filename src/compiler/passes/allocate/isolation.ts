@@ -2,7 +2,7 @@
 // this is always possible. The copies to and from them vanish wherever the real values can share that register too.
 import type { Block } from '../../mir/block.ts';
 import type { Instruction } from '../../mir/instruction.ts';
-import { def, use, withFlags, withRegister } from '../../mir/operands.ts';
+import { def, isRegisterOperand, use, withFlags, withRegister } from '../../mir/operands.ts';
 import type { Operand } from '../../mir/operands.ts';
 import type { VirtualRegister } from '../../mir/registers.ts';
 import type { Builder } from '../../rewrite/builder.ts';
@@ -10,7 +10,7 @@ import { NotModelled } from '../../rewrite/failures.ts';
 import type { RuleSummary } from '../../rewrite/pass.ts';
 import type { RuleContext } from '../../rewrite/rule.ts';
 import { firstTerminator, isTerminator } from '../../target/instruction-traits.ts';
-import { opcodeInfo } from '../../target/opcodes.ts';
+import { infoOf } from '../../target/opcodes.ts';
 import { copyInto } from './pieces.ts';
 import { restoresLanes } from './rules/control-flow.ts';
 
@@ -19,13 +19,18 @@ export const ISOLATION_RULES: readonly RuleSummary[] = [
   { id: 'allocate.tie', opcodes: [] },
 ];
 
+const NO_TIES: readonly never[] = [];
+
 /** The index of the def that each tied use must share a register with, by the index of the use. */
-export function tiesOf({ opcode, operands }: Instruction): [use: number, def: number][] {
-  const described = opcodeInfo(opcode)!.operands;
-  return operands.flatMap((operand, index): [number, number][] => {
-    const tiedTo = operand.kind === 'register' ? (operand.tiedTo ?? described[index]?.tiedTo) : undefined;
-    return tiedTo === undefined ? [] : [[index, tiedTo]];
-  });
+export function tiesOf(instruction: Instruction): readonly (readonly [use: number, def: number])[] {
+  const [{ operands }, described] = [instruction, infoOf(instruction).operands];
+  let ties: [number, number][] | undefined;
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
+    const tiedTo = isRegisterOperand(operand) ? (operand.tiedTo ?? described[index]?.tiedTo) : undefined;
+    if (tiedTo !== undefined) (ties ??= []).push([index, tiedTo]);
+  }
+  return ties ?? NO_TIES;
 }
 
 /** Returns the sets of registers that must share a place. */

@@ -1,6 +1,7 @@
 // When each dword of each register is live, on one time line through the blocks in layout order.
 import type { Liveness } from '../../analysis/liveness.ts';
 import type { Point } from '../../analysis/pressure.ts';
+import { appended } from '../../analysis/short-lists.ts';
 import type { Block } from '../../mir/block.ts';
 import type { MachineFunction } from '../../mir/function.ts';
 import type { Instruction } from '../../mir/instruction.ts';
@@ -9,6 +10,7 @@ import type { Register, VirtualRegister } from '../../mir/registers.ts';
 import { clobberedBy } from '../../target/register-masks.ts';
 import { tiesOf } from './isolation.ts';
 import { Timeline } from './timeline.ts';
+import type { Segment } from './timeline.ts';
 import { Values } from './values.ts';
 
 /**
@@ -25,10 +27,6 @@ const MOMENTS = 3;
 
 /** These expand to one move for each dword, with no care for overlap. */
 const WRITES_EARLY = new Set(['V_MOV_B64_PSEUDO', 'V_MOV_B64_DPP_PSEUDO']);
-
-function* dwordsIn(lanes: number): Generator<number> {
-  for (; lanes !== 0; lanes &= lanes - 1) yield 31 - Math.clz32(lanes & -lanes);
-}
 
 function writeMoment({ opcode }: Instruction, { isEarlyClobber }: RegisterOperand): number {
   return isEarlyClobber || WRITES_EARLY.has(opcode) ? EARLY : WRITE;
@@ -70,80 +68,112 @@ export class Clock {
   }
 }
 
-type Found = [owner: Register, dword: number, start: number, end: number];
+/** What the walk knows of one register, by dword. */
+interface Track {
+  readonly owner: Register;
+  /** The time until which it is needed, or `DEAD`. */
+  readonly ends: number[];
+  /** From the last to the first. */
+  readonly found: (Segment[] | undefined)[];
+}
+
+const DEAD = -1;
 
 class LifetimeBuilder {
-  readonly lifetimes = new Map<Register, (Timeline | undefined)[]>();
-  /** While walking backward: the time until which each live dword is needed. */
-  private readonly ends = new Map<Register, (number | undefined)[]>();
+  private readonly tracks: Track[] = [];
+  private readonly virtual: (Track | undefined)[];
+  private readonly physical = new Map<Register, Track>();
 
   constructor(
+    fn: MachineFunction,
     private readonly liveness: Liveness,
     private readonly values: Values,
-  ) {}
+  ) {
+    this.virtual = new Array<Track | undefined>(fn.registers.length);
+  }
 
   /** Walks from the last instruction to the first, and then records what it found in the order of time. */
-  addBlocks(blocks: readonly Block[]): void {
+  lifetimesIn(blocks: readonly Block[]): Map<Register, (Timeline | undefined)[]> {
     const lengths = blocks.map(({ instructions }) => MOMENTS * (instructions.length + 1));
-    const found: Found[] = [];
     let end = lengths.reduce((sum, length) => sum + length, 0);
     for (let index = blocks.length - 1; index >= 0; index--) {
       for (const [register, lanes] of this.liveness.corrections(blocks[index], blocks[index + 1])) {
-        this.begin(register, ~lanes, end, found);
-        this.need(register, lanes, end);
+        const track = this.trackOf(register);
+        this.begin(track, ~lanes, end);
+        need(track, lanes, end);
       }
       const start = end - lengths[index];
       for (let instruction = blocks[index].last; instruction; instruction = instruction.previous)
-        this.stepBack(instruction, (end -= MOMENTS), start, found);
+        this.stepBack(instruction, (end -= MOMENTS), start);
       end = start;
     }
-    for (const register of this.ends.keys()) this.begin(register, -1, 0, found);
-    for (const segment of found.reverse()) this.record(...segment);
+    const lifetimes = new Map<Register, (Timeline | undefined)[]>();
+    for (const track of this.tracks) {
+      this.begin(track, -1, 0);
+      if (track.found.length > 0) lifetimes.set(track.owner, track.found.map(timelineOf));
+    }
+    return lifetimes;
+  }
+
+  private trackOf(owner: Register): Track {
+    let track = owner.isVirtual ? this.virtual[owner.id] : this.physical.get(owner);
+    if (track) return track;
+    this.tracks.push((track = { owner, ends: [], found: [] }));
+    if (owner.isVirtual) this.virtual[owner.id] = track;
+    else this.physical.set(owner, track);
+    return track;
   }
 
   /** These lanes are not live before `time`. */
-  private begin(register: Register, lanes: number, time: number, found: Found[]): void {
-    this.ends.get(register)?.forEach((until, dword, ends) => {
-      if (until === undefined || !((lanes >> dword) & 1)) return;
-      found.push([register, dword, time, until]);
-      ends[dword] = undefined;
-    });
+  private begin(track: Track, lanes: number, time: number): void {
+    const { ends } = track;
+    for (let dword = 0; dword < ends.length; dword++) {
+      if (ends[dword] === DEAD || !((lanes >> dword) & 1)) continue;
+      this.note(track, dword, time, ends[dword]);
+      ends[dword] = DEAD;
+    }
   }
 
-  private stepBack(instruction: Instruction, time: number, blockStart: number, found: Found[]): void {
+  private stepBack(instruction: Instruction, time: number, blockStart: number): void {
     const { reads, writes } = this.liveness.accesses(instruction);
     for (const { register, lanes, ends: ended, operand } of writes) {
       const from = instruction.isPhi ? blockStart : time + writeMoment(instruction, operand);
-      const ends = this.need(register, lanes, time + DONE);
-      ends.forEach((until, dword) => {
-        const isWritten = (lanes >> dword) & 1;
-        if (until === undefined || !(isWritten || (ended >> dword) & 1)) return;
-        found.push([register, dword, from, until]);
+      const track = this.trackOf(register);
+      need(track, lanes, time + DONE);
+      const { ends } = track;
+      for (let dword = 0; dword < ends.length; dword++) {
+        if (ends[dword] === DEAD || !(((lanes | ended) >> dword) & 1)) continue;
+        this.note(track, dword, from, ends[dword]);
         // Writing one half keeps the other, which must therefore be live before.
-        ends[dword] = (ended >> dword) & 1 ? undefined : from;
-      });
+        ends[dword] = (ended >> dword) & 1 ? DEAD : from;
+      }
     }
-    for (const register of clobberedBy(instruction)) found.push([register, 0, time + WRITE, time + DONE]);
-    const ties = reads.length > 0 ? tiesOf(instruction) : [];
+    for (const register of clobberedBy(instruction)) this.note(this.trackOf(register), 0, time + WRITE, time + DONE);
+    const ties = tiesOf(instruction);
     for (const { register, lanes, operand } of reads) {
-      const tie = ties.find(([useAt]) => instruction.operands[useAt] === operand);
+      const tie = ties.length > 0 && ties.find(([useAt]) => instruction.operands[useAt] === operand);
       const moment = tie ? writeMoment(instruction, instruction.operand(tie[1], 'register')) : WRITE;
-      this.need(register, this.liveness.meaningfulLanes(register, lanes), time + moment);
+      need(this.trackOf(register), this.liveness.meaningfulLanes(register, lanes), time + moment);
     }
   }
 
-  private need(register: Register, lanes: number, until: number): (number | undefined)[] {
-    const ends = this.ends.get(register) ?? [];
-    this.ends.set(register, ends);
-    for (const dword of dwordsIn(lanes)) ends[dword] = Math.max(ends[dword] ?? 0, until);
-    return ends;
+  private note({ owner, found }: Track, dword: number, start: number, end: number): void {
+    found[dword] = appended(found[dword], { start, end, value: this.values.of(owner, dword), owner });
   }
+}
 
-  private record(owner: Register, dword: number, start: number, end: number): void {
-    const timelines = this.lifetimes.get(owner) ?? [];
-    this.lifetimes.set(owner, timelines);
-    (timelines[dword] ??= new Timeline()).add({ start, end, value: this.values.of(owner, dword), owner });
+function need({ ends }: Track, lanes: number, until: number): void {
+  for (let dword = 0; lanes !== 0; dword++, lanes >>>= 1) {
+    if (dword === ends.length) ends.push(DEAD);
+    if (lanes & 1 && ends[dword] < until) ends[dword] = until;
   }
+}
+
+function timelineOf(found: Segment[] | undefined): Timeline | undefined {
+  if (!found || found.length === 1) return found && new Timeline(found);
+  const timeline = new Timeline();
+  for (const segment of found.reverse()) timeline.add(segment);
+  return timeline;
 }
 
 /** `everlasting` are single registers that share their place with nothing. */
@@ -153,12 +183,11 @@ export function findLifetimes(
   everlasting: readonly VirtualRegister[] = [],
 ): Lifetimes {
   const values = new Values(fn, liveness);
-  const builder = new LifetimeBuilder(liveness, values);
-  builder.addBlocks(fn.blocks);
+  const lifetimes = new LifetimeBuilder(fn, liveness, values).lifetimesIn(fn.blocks);
   for (const owner of everlasting) {
     const timeline = new Timeline();
     timeline.add({ start: 0, end: Infinity, value: values.of(owner, 0), owner });
-    builder.lifetimes.set(owner, [timeline]);
+    lifetimes.set(owner, [timeline]);
   }
-  return builder.lifetimes;
+  return lifetimes;
 }

@@ -36,7 +36,7 @@ export interface Placement {
 }
 
 const birthOf = ({ timelines }: Group): number =>
-  Math.min(...timelines.map(({ segments }) => segments[0]?.start ?? Infinity));
+  timelines.reduce((birth, { segments }) => Math.min(birth, segments[0]?.start ?? birth), Number.MAX_SAFE_INTEGER);
 
 /** Neither order always wins: going by time is best for single registers, and widest first leaves fewer holes. */
 const ORDERS: readonly ((group: Group) => number)[] = [() => 0, ({ timelines }) => -timelines.length];
@@ -54,6 +54,8 @@ export function fixedTimelines({ file, size, reserved, lifetimes }: FileLayout):
 
 class FileInUse {
   private readonly timelines: Timeline[];
+  /** The few sets of starts that groups have, each by register, since a bigint is slow to test. */
+  private readonly startLists = new Map<bigint, readonly boolean[]>();
 
   constructor(private readonly layout: FileLayout) {
     this.timelines = fixedTimelines(layout);
@@ -66,21 +68,21 @@ class FileInUse {
 
   lowestPlace(group: Group): Place | undefined {
     const span = (1n << BigInt(group.timelines.length)) - 1n;
+    const starts = this.startsOf(group);
     let costly: Place | undefined;
     let misaligned: number | undefined;
-    let blocked: [first: number, register: Register] | undefined;
+    let blockedAt = 0;
+    let blocker: Register | undefined;
     for (let first = 0; first + group.timelines.length <= this.layout.size; first++) {
-      const isAllowed = this.allows(group, first);
+      const isAllowed = starts[first];
       if (!isAllowed && misaligned !== undefined) continue;
       const register = this.occupant(group, first);
       if (!isAllowed) misaligned = register ? undefined : first;
-      else if (register) blocked = [first, register];
-      else {
-        const obstacle = blocked && {
-          first: blocked[0],
-          register: blocked[1],
-          isReserved: this.isReserved(blocked[1]),
-        };
+      else if (register) {
+        blockedAt = first;
+        blocker = register;
+      } else {
+        const obstacle = blocker && { first: blockedAt, register: blocker, isReserved: this.isReserved(blocker) };
         const place = { first, misaligned, obstacle, spared: costly?.first };
         if (((this.layout.calleeSaved >> BigInt(first)) & span) === 0n) return place;
         costly ??= place;
@@ -97,8 +99,17 @@ class FileInUse {
     return !register.isVirtual && this.layout.reserved.some((reserved) => reserved.contains(register));
   }
 
-  private allows({ starts, timelines }: Group, first: number): boolean {
-    return first + timelines.length <= this.layout.size && ((starts >> BigInt(first)) & 1n) === 1n;
+  private allows(group: Group, first: number): boolean {
+    return first + group.timelines.length <= this.layout.size && this.startsOf(group)[first];
+  }
+
+  private startsOf({ starts }: Group): readonly boolean[] {
+    let list = this.startLists.get(starts);
+    if (list) return list;
+    const digits = starts.toString(2);
+    list = Array.from({ length: this.layout.size }, (_, first) => digits[digits.length - 1 - first] === '1');
+    this.startLists.set(starts, list);
+    return list;
   }
 
   private occupant({ timelines }: Group, first: number): Register | undefined {
@@ -130,10 +141,8 @@ function placeInOrder(groups: readonly Group[], layout: FileLayout): Placement |
 
 /** The tightest placement found, or undefined if the groups do not fit. */
 export function placeGroups(groups: readonly Group[], layout: FileLayout): Placement | undefined {
-  const births = new Map(groups.map((group) => [group, Math.min(birthOf(group), Number.MAX_SAFE_INTEGER)]));
-  const [tightest] = ORDERS.map((rank) =>
-    groups.toSorted((a, b) => rank(a) - rank(b) || births.get(a)! - births.get(b)!),
-  )
+  const byBirth = groups.map((group) => ({ group, birth: birthOf(group) })).sort((a, b) => a.birth - b.birth);
+  const [tightest] = ORDERS.map((rank) => byBirth.map(({ group }) => group).sort((a, b) => rank(a) - rank(b)))
     .flatMap((ordered) => placeInOrder(ordered, layout) ?? [])
     .sort((a, b) => a.used - b.used);
   // Sparing the caller's registers leaves holes.

@@ -11,12 +11,17 @@ export interface Segment {
 
 /** The use of one dword over time, as ordered segments that do not overlap. */
 export class Timeline {
-  readonly segments: Segment[] = [];
+  /** Where the last search ended. Placement asks about one time after another, so the next often ends there too. */
+  private lastFound = 0;
+
+  constructor(readonly segments: Segment[] = []) {}
 
   /** A segment here that holds another value while one of `other` is live. */
   clashWith(other: Timeline | undefined): Segment | undefined {
     const { segments } = this;
-    for (const { start, end, value } of other?.segments ?? []) {
+    if (!other) return undefined;
+    for (let position = 0; position < other.segments.length; position++) {
+      const { start, end, value } = other.segments[position];
       for (let index = this.firstEndingAfter(start); index < segments.length && segments[index].start < end; index++) {
         if (segments[index].value !== value) return segments[index];
       }
@@ -37,21 +42,26 @@ export class Timeline {
       start = Math.min(start, segments[last].start);
       end = Math.max(end, segments[last].end);
     }
-    segments.splice(first, last - first, last === first ? segment : { ...segment, start, end });
+    const joined = last === first ? segment : { start, end, value: segment.value, owner: segment.owner };
+    if (last === first + 1) segments[first] = joined;
+    else segments.splice(first, last - first, joined);
   }
 
   addAll(other: Timeline | undefined): void {
-    for (const segment of other?.segments ?? []) this.add(segment);
+    if (other) for (let index = 0; index < other.segments.length; index++) this.add(other.segments[index]);
   }
 
   private firstEndingAfter(time: number): number {
+    const { segments, lastFound } = this;
+    const isPast = lastFound < segments.length && segments[lastFound].end > time;
+    if (isPast && (lastFound === 0 || segments[lastFound - 1].end <= time)) return lastFound;
     let low = 0;
     let high = this.segments.length;
     while (low < high) {
       const middle = (low + high) >> 1;
-      if (this.segments[middle].end > time) high = middle;
+      if (segments[middle].end > time) high = middle;
       else low = middle + 1;
     }
-    return low;
+    return (this.lastFound = low);
   }
 }

@@ -1,5 +1,7 @@
 // What each instruction needs of a group that has no registers of its own, and which groups cannot do without.
+import { appended } from '../../../analysis/short-lists.ts';
 import type { Instruction } from '../../../mir/instruction.ts';
+import { isRegisterOperand } from '../../../mir/operands.ts';
 import type { RegisterOperand } from '../../../mir/operands.ts';
 import type { VirtualRegister } from '../../../mir/registers.ts';
 import { isTerminator } from '../../../target/instruction-traits.ts';
@@ -23,26 +25,30 @@ export interface Visit {
 
 /** Those that write come first. Debug notes are left out. */
 export function visitsTo(registers: ReadonlySet<VirtualRegister>): Visit[] {
-  const all = [...registers];
-  const instructions = new Set([
-    ...all.flatMap(({ definitions }) => definitions),
-    ...all.flatMap(({ users }) => users),
-  ]);
-  return [...instructions]
-    .filter(({ isDebug }) => !isDebug)
-    .map((instruction) => {
-      const visit = { instruction, reads: [] as Mention[], writes: [] as Mention[] };
-      instruction.operands.forEach((operand, index) => {
-        if (operand.kind !== 'register' || !operand.register.isVirtual || !registers.has(operand.register)) return;
-        const { register, subRegister, isDef, isUndef } = operand;
-        const isSame = ({ operand: other }: Mention): boolean =>
-          other.register === register && other.subRegister === subRegister && other.isUndef === isUndef;
-        const twin = isDef ? undefined : visit.reads.find(isSame);
-        if (twin) twin.indices.push(index);
-        else (isDef ? visit.writes : visit.reads).push({ operand, register, indices: [index] });
-      });
-      return visit;
-    });
+  const instructions = new Set<Instruction>();
+  for (const { definitions } of registers) for (const each of definitions) instructions.add(each);
+  for (const { users } of registers) for (const each of users) if (!each.isDebug) instructions.add(each);
+  const visits: Visit[] = [];
+  for (const instruction of instructions) visits.push(visitAt(instruction, registers));
+  return visits;
+}
+
+function visitAt(instruction: Instruction, registers: ReadonlySet<VirtualRegister>): Visit {
+  let reads: Mention[] | undefined;
+  let writes: Mention[] | undefined;
+  const { operands } = instruction;
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
+    if (!isRegisterOperand(operand) || !operand.register.isVirtual || !registers.has(operand.register)) continue;
+    const { register, subRegister, isDef, isUndef } = operand;
+    const isSame = ({ operand: other }: Mention): boolean =>
+      other.register === register && other.subRegister === subRegister && other.isUndef === isUndef;
+    const twin = isDef ? undefined : reads?.find(isSame);
+    if (twin) twin.indices.push(index);
+    else if (isDef) writes = appended(writes, { operand, register, indices: [index] });
+    else reads = appended(reads, { operand, register, indices: [index] });
+  }
+  return { instruction, reads: reads ?? [], writes: writes ?? [] };
 }
 
 /** From the start of the group. */
