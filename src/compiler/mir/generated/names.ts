@@ -1444,7 +1444,7 @@ export type MachineOpcode =
   | 'V_DUAL_SUB_F32_e32_X_DOT2C_F32_BF16_e32_gfx12' | 'V_DUAL_SUB_F32_e32_X_DOT2C_F32_F16_e32_gfx11' | 'V_DUAL_SUB_F32_e32_X_DOT2C_F32_F16_e32_gfx12' | 'V_DUAL_SUB_F32_e32_X_FMAAK_F32_gfx11' | 'V_DUAL_SUB_F32_e32_X_FMAAK_F32_gfx12' | 'V_DUAL_SUB_F32_e32_X_FMAC_F32_e32_gfx11' | 'V_DUAL_SUB_F32_e32_X_FMAC_F32_e32_gfx12' | 'V_DUAL_SUB_F32_e32_X_FMAMK_F32_gfx11'
   | 'V_DUAL_SUB_F32_e32_X_FMAMK_F32_gfx12' | 'V_DUAL_SUB_F32_e32_X_LSHLREV_B32_e32_gfx11' | 'V_DUAL_SUB_F32_e32_X_LSHLREV_B32_e32_gfx12' | 'V_DUAL_SUB_F32_e32_X_MAX_F32_e32_gfx11' | 'V_DUAL_SUB_F32_e32_X_MAX_F32_e32_gfx12' | 'V_DUAL_SUB_F32_e32_X_MIN_F32_e32_gfx11' | 'V_DUAL_SUB_F32_e32_X_MIN_F32_e32_gfx12' | 'V_DUAL_SUB_F32_e32_X_MOV_B32_e32_gfx11'
   | 'V_DUAL_SUB_F32_e32_X_MOV_B32_e32_gfx12' | 'V_DUAL_SUB_F32_e32_X_MUL_F32_e32_gfx11' | 'V_DUAL_SUB_F32_e32_X_MUL_F32_e32_gfx12' | 'V_DUAL_SUB_F32_e32_X_MUL_LEGACY_F32_e32_gfx11' | 'V_DUAL_SUB_F32_e32_X_MUL_LEGACY_F32_e32_gfx12' | 'V_DUAL_SUB_F32_e32_X_SUBREV_F32_e32_gfx11' | 'V_DUAL_SUB_F32_e32_X_SUBREV_F32_e32_gfx12' | 'V_DUAL_SUB_F32_e32_X_SUB_F32_e32_gfx11'
-  | 'V_DUAL_SUB_F32_e32_X_SUB_F32_e32_gfx12' | 'V_ILLEGAL';
+  | 'V_DUAL_SUB_F32_e32_X_SUB_F32_e32_gfx12' | 'V_ILLEGAL' | 'V_MOV_B32_dpp8_gfx10' | 'V_MOV_B32_dpp8_gfx11' | 'V_MOV_B32_dpp8_gfx12';
 export type IntrinsicName =
   | 'llvm.abs' | 'llvm.acos' | 'llvm.addressofreturnaddress' | 'llvm.adjust.trampoline' | 'llvm.alloc.token.id' | 'llvm.allow.runtime.check' | 'llvm.allow.sanitize.address' | 'llvm.allow.sanitize.hwaddress'
   | 'llvm.allow.sanitize.memory' | 'llvm.allow.sanitize.thread' | 'llvm.allow.ubsan.check' | 'llvm.annotation' | 'llvm.arithmetic.fence' | 'llvm.asan.check.memaccess' | 'llvm.asin' | 'llvm.assume'

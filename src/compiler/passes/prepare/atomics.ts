@@ -43,7 +43,9 @@ export function expandAtomics(editor: Editor): void {
         'A flat atomic of 64 bits does nothing to private memory, so lanes with such an address load and store instead.';
       pending.push(editor.step('prepare.maybe-private-atomic', atomic, why, () => testForPrivate(editor, atomic)));
     } else if (atomic.opcode === 'cmpxchg') {
-      if (bits < 32) throw new NotModelled('a cmpxchg of less than 32 bits');
+      const why = (): string =>
+        `No instruction exchanges ${bits} bits, so the whole dword is exchanged, and again if only its other bytes differed.`;
+      if (bits < 32) editor.step('prepare.narrow-exchange', atomic, why, () => widenExchange(editor, atomic));
     } else {
       const obstacle = obstacleTo(atomic, editor.target);
       const why = (): string =>
@@ -153,7 +155,7 @@ interface Word {
   put(cursor: Cursor, word: IrValue, value: IrValue): IrValue;
 }
 
-function wordOf(before: Cursor, { type, operands: [pointer], details }: IrInstruction): Word {
+function wordOf(before: Cursor, { accessType: type, operands: [pointer], details }: IrInstruction): Word {
   const own = integerType(bitsOf(type));
   if (own.bits >= 32) {
     return {
@@ -214,4 +216,28 @@ function makeLoop(editor: Editor, atomic: IrInstruction): void {
   editor.setInputs(expected, [guess, [found, loop.block]]);
   loop.branch([end, loop.block], loop.field(exchange, 1, 'swapped'));
   editor.replace(atomic, atomic.useCount > 0 ? word.take(editor.before(atomic), found) : poisonOf(atomic.type));
+}
+
+function widenExchange(editor: Editor, atomic: IrInstruction): void {
+  const { opcode, flags, details, metadata, operands } = atomic;
+  const head = atomic.block!;
+  const end = editor.splitBefore(atomic, 'atomic.end');
+  const [before, loop] = [editor.atEnd(head), editor.atEnd(editor.addBlock('atomic.try', end))];
+  const word = wordOf(before, atomic);
+  const alignment = Math.max(4, details.alignment!);
+  const guess: Input = [before.load(I32, word.address, alignment, 'guess'), head];
+  before.branch([loop.block]);
+
+  const seen = editor.phi(loop.block, [guess], 'seen');
+  const words = [word.address, ...operands.slice(1).map((value) => word.put(loop, seen, value))];
+  const exchange = loop.add(
+    { opcode, type: structType([I32, I1]), operands: words, flags, details: { ...details, alignment }, metadata },
+    'exchange',
+  );
+  const [found, isSwapped] = [loop.field(exchange, 0, 'found'), loop.field(exchange, 1, 'swapped')];
+  const old = word.take(loop, found);
+  editor.setInputs(seen, [guess, [found, loop.block]]);
+  loop.branch([end, loop.block], loop.binary('or', isSwapped, loop.compare('ne', old, operands[1], 'differs'), 'is.settled'));
+  const after = editor.before(atomic);
+  editor.replace(atomic, after.withField(after.withField(poisonOf(atomic.type), 0, old), 1, isSwapped));
 }

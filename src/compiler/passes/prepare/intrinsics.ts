@@ -2,11 +2,13 @@
 import { intrinsicOf } from '../../analysis/ir-calls.ts';
 import { FALSE, integerConstant, isZero, TRUE, unsignedValue, zeroOf } from '../../ir/constants.ts';
 import type { IrInstruction } from '../../ir/instruction.ts';
-import { I16, I32, I8, memberCount, VOID } from '../../ir/types.ts';
+import { I16, I32, I8, memberCount, pointerType, VOID } from '../../ir/types.ts';
 import type { IntegerType } from '../../ir/types.ts';
 import type { IrValue } from '../../ir/values.ts';
-import { NotModelled } from '../../rewrite/failures.ts';
+import { AddressSpace } from '../../mir/types.ts';
+import type { Cursor } from '../../rewrite/ir-cursor.ts';
 import type { Input } from '../../rewrite/ir-editor.ts';
+import { branchOnMask, MASKED_ACCESS } from './masked-accesses.ts';
 import type { Editor } from './rules.ts';
 
 /** Up to this many bytes, later stages write out the loads and stores. */
@@ -27,13 +29,17 @@ export function lowerIntrinsics(editor: Editor): void {
     if (name === 'llvm.is.constant' || name === 'llvm.objectsize') answer(editor, call, name);
     else if (name === 'llvm.amdgcn.s.barrier' && editor.target.generation >= 12) splitBarrier(editor, call);
     else if (name?.startsWith(REDUCTION)) reduce(editor, call, name.slice(REDUCTION.length));
-    else if (name && /^llvm\.mem(set|cpy|move)$/.test(name)) {
+    else if (name && MASKED_ACCESS.test(name)) {
+      const why = (): string =>
+        'A GPU masks lanes, not the elements of a vector. So each element is accessed on its own, if its bit is set.';
+      editor.step('prepare.masked-access', call, why, () => branchOnMask(editor, call));
+    } else if (name && /^llvm\.mem(set|cpy|move)$/.test(name)) {
       const [, , size] = call.arguments;
       if (size.kind === 'integer' && unsignedValue(size) <= MOST_BYTES_UNROLLED) continue;
-      if (name === 'llvm.memmove') throw new NotModelled('a memmove of large or unknown size');
       const why = (): string =>
-        'A GPU has no library to call, and the size is too large or not known. A loop does the job, a byte at a time.';
-      editor.step('prepare.memory-loop', call, why, () => makeByteLoop(editor, call));
+        'A GPU has no library to call, and the size is too large or not known. A loop does the job, a byte at a time.' +
+        (name === 'llvm.memmove' ? ' It runs backwards where it would otherwise overwrite what it has yet to read.' : '');
+      editor.step('prepare.memory-loop', call, why, () => makeByteLoop(editor, call, name === 'llvm.memmove'));
     }
   }
 }
@@ -79,18 +85,27 @@ function reduce(editor: Editor, call: IrInstruction, operation: string): void {
   });
 }
 
-function makeByteLoop(editor: Editor, call: IrInstruction): void {
+/** Pointers into two spaces can be compared only as flat ones. */
+function liesAbove(cursor: Cursor, first: IrValue, second: IrValue): IrValue {
+  const type = first.type === second.type ? first.type : pointerType(AddressSpace.flat);
+  const [a, b] = [first, second].map((each) => cursor.cast('addrspacecast', each, type, 'flat'));
+  return cursor.compare('ugt', a, b, 'is.backwards');
+}
+
+function makeByteLoop(editor: Editor, call: IrInstruction, mayOverlap: boolean): void {
   const [destination, source, size, volatility] = call.arguments;
   const [head, isVolatile] = [call.block!, !isZero(volatility)];
   const end = editor.splitBefore(call, 'bytes.end');
   const [before, loop] = [editor.atEnd(head), editor.atEnd(editor.addBlock('bytes', end))];
+  const isBackwards = mayOverlap && liesAbove(before, destination, source);
   before.branch([loop.block, end], before.compare('ne', size, 0, 'has.bytes'));
 
   const start: Input = [zeroOf(size.type), head];
   const index = editor.phi(loop.block, [start], 'index');
-  const byte = source.type === I8 ? source : loop.load(I8, loop.offset(source, index, 'from'), 1, 'byte', isVolatile);
-  loop.store(byte, loop.offset(destination, index, 'to'), 1, isVolatile);
   const next = loop.binary('add', index, 1, 'index.next');
+  const place = isBackwards ? loop.select(isBackwards, loop.binary('sub', size, next), index, 'place') : index;
+  const byte = source.type === I8 ? source : loop.load(I8, loop.offset(source, place, 'from'), 1, 'byte', isVolatile);
+  loop.store(byte, loop.offset(destination, place, 'to'), 1, isVolatile);
   editor.setInputs(index, [start, [next, loop.block]]);
   loop.branch([loop.block, end], loop.compare('ult', next, size, 'has.more'));
   editor.remove(call);

@@ -3,6 +3,7 @@ import { NotModelled } from '../../rewrite/failures.ts';
 import type { IrPass } from '../../rewrite/pass.ts';
 import { IrEditor } from '../../rewrite/ir-editor.ts';
 import { separateOffsets } from './addresses.ts';
+import { expandArithmetic } from './arithmetic.ts';
 import { expandAtomics } from './atomics.ts';
 import { widenUniformBooleans } from './boolean-phis.ts';
 import { lowerIntrinsics } from './intrinsics.ts';
@@ -14,6 +15,7 @@ import { RULE_IDS } from './rules.ts';
 import { structure } from './structure.ts';
 import { lowerSwitches } from './switches.ts';
 import {
+  foldConstantBits,
   removeDead,
   removeOneInputPhis,
   removeOneWayBranches,
@@ -38,6 +40,7 @@ export const prepare: IrPass = {
       if (obstacle) throw Object.assign(new NotModelled(obstacle), { span: instruction.span });
     }
     loadKernelArguments(editor);
+    foldConstantBits(editor);
     if (optimizes) {
       removeOneInputPhis(editor);
       separateOffsets(editor);
@@ -45,6 +48,7 @@ export const prepare: IrPass = {
     }
     layOutLds(editor);
     lowerIntrinsics(editor);
+    expandArithmetic(editor);
     expandAtomics(editor);
     lowerSwitches(editor);
     const divergence = structure(editor);

@@ -5,6 +5,7 @@ export const RULE_IDS = [
   'prepare.unreachable-block',
   'prepare.one-way-branch',
   'prepare.variable-records',
+  'prepare.constant-bits',
   'prepare.dead-code',
   'prepare.repeated-code',
   'prepare.one-input-phi',
@@ -17,10 +18,16 @@ export const RULE_IDS = [
   'prepare.split-barrier',
   'prepare.memory-loop',
   'prepare.reduction',
+  'prepare.masked-access',
+  'prepare.by-elements',
+  'prepare.float-remainder',
+  'prepare.wide-division',
+  'prepare.wide-conversion',
   'prepare.private-atomic',
   'prepare.maybe-private-atomic',
   'prepare.pointer-atomic',
   'prepare.atomic-loop',
+  'prepare.narrow-exchange',
   'prepare.switch',
   'prepare.one-entry',
   'prepare.endless-loop',
@@ -44,3 +51,10 @@ export const RULE_IDS = [
 ] as const;
 
 export type Editor = IrEditor<(typeof RULE_IDS)[number]>;
+
+/** How one instruction is written out. */
+export interface Expansion {
+  readonly rule: (typeof RULE_IDS)[number];
+  why(this: void): string;
+  write(editor: Editor): void;
+}

@@ -2,7 +2,7 @@
 import { depthFirst } from '../../analysis/control-flow.ts';
 import { callHas, intrinsicOf, memoryEffectsOf } from '../../analysis/ir-calls.ts';
 import type { IrBlock } from '../../ir/block.ts';
-import { isSameValue } from '../../ir/constants.ts';
+import { isSameValue, unsignedValue } from '../../ir/constants.ts';
 import type { IrInstruction } from '../../ir/instruction.ts';
 import { VOID } from '../../ir/types.ts';
 import { isLocal } from '../../ir/values.ts';
@@ -57,6 +57,17 @@ export function removeVariableRecords(editor: Editor): void {
     'Records of where variables are would become DBG_VALUE, on which regbankselect fails in LLVM 22. So they go, ' +
     'and the source lines stay. To keep them, and see that failure, use -start-before=irtranslator.';
   editor.step('prepare.variable-records', records[0], why, () => records.forEach((record) => editor.remove(record)));
+}
+
+export function foldConstantBits(editor: Editor): void {
+  for (const cast of editor.definition.instructions) {
+    const { opcode, type, operands: [source] } = cast;
+    if (opcode !== 'bitcast' || source.kind !== 'integer' || type.kind === 'vector') continue;
+    const value: IrValue = type.kind === 'float' ? { kind: 'float', type, pattern: unsignedValue(source) } : source;
+    const why = (): string =>
+      `These bits are the constant ${printOperand(value)}. Translate would put a barrier here, which the legalizer cannot take.`;
+    editor.step('prepare.constant-bits', cast, why, () => editor.replace(cast, value));
+  }
 }
 
 function hasEffect(instruction: IrInstruction): boolean {

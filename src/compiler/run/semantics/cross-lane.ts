@@ -80,6 +80,13 @@ function dppIntrinsic(hasOld: boolean): Meaning {
   };
 }
 
+/** Three bits for each of eight lanes pick one of those eight. */
+const amongEight: Meaning = (wave, instruction) => {
+  if (wave.widthOf(resultOf(instruction)) > 32) notModelled('DPP8 on more than 32 bits');
+  const [data, selects] = instruction.isGeneric ? argumentsOf(instruction) : instruction.operands.slice(2);
+  pull(wave, instruction, wave.reader(data), (lane) => (lane & ~7) | ((numberIn(selects) >> (3 * (lane & 7))) & 7));
+};
+
 /** Two scalars have four bits for each lane of a row, which pick a lane of that row or of its neighbour. */
 function permuteRows(crossesRows: boolean): Meaning {
   return (wave, instruction) => {
@@ -115,6 +122,10 @@ export const CROSS_LANE: MeaningTable = {
   DS_SWIZZLE_B32: swizzle,
   'llvm.amdgcn.update.dpp': dppIntrinsic(true),
   'llvm.amdgcn.mov.dpp': dppIntrinsic(false),
+  'llvm.amdgcn.mov.dpp8': amongEight,
+  V_MOV_B32_dpp8_gfx10: amongEight,
+  V_MOV_B32_dpp8_gfx11: amongEight,
+  V_MOV_B32_dpp8_gfx12: amongEight,
   'llvm.amdgcn.permlane16': permuteRows(false),
   V_PERMLANE16_B32_e64: permuteRows(false),
   'llvm.amdgcn.permlanex16': permuteRows(true),

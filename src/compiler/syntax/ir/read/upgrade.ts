@@ -1,5 +1,5 @@
 // What LLVM 15 and 19 write and LLVM 22 no longer has becomes what took its place.
-import { PLAIN_SIGNATURE } from '../../../ir/attributes.ts';
+import { NO_ATTRIBUTES, PLAIN_SIGNATURE } from '../../../ir/attributes.ts';
 import { integerConstant, isZero, partsOf } from '../../../ir/constants.ts';
 import type { IrDefinition } from '../../../ir/definition.ts';
 import { IrGlobal } from '../../../ir/global.ts';
@@ -18,6 +18,7 @@ const NEW_NAMES: Readonly<Record<string, string>> = {
   'flt.rounds': 'get.rounding',
 };
 const ATOMIC = /^llvm\.amdgcn\.(?:atomic\.(inc|dec)|(?:ds|global\.atomic|flat\.atomic)\.(fadd|fmin|fmax)(?!\.num))\b/;
+const MASKED = /^llvm\.masked\.(?:(load|gather)|store|scatter)\b/;
 /** By the number that the intrinsics take. Any other is the strongest. */
 const ORDERINGS = [undefined, undefined, 'monotonic', undefined, 'acquire', 'release', 'acq_rel'] as const;
 // prettier-ignore
@@ -34,8 +35,10 @@ export function upgrade(definition: IrDefinition): void {
     const values = instruction.arguments;
     const [renamed, atomic] = [RENAMED.exec(callee.name), ATOMIC.exec(callee.name)];
     const lifetime = /^llvm\.lifetime\.(?:start|end)/.exec(callee.name);
-    if (renamed || atomic || (lifetime && values.length === 2)) definition.module.globals.delete(callee.spelling);
+    const masked = values.length === 4 && MASKED.exec(callee.name);
+    if (renamed || atomic || masked || (lifetime && values.length === 2)) definition.module.globals.delete(callee.spelling);
     if (renamed) redirect(definition, instruction, `llvm.${NEW_NAMES[renamed[1]]}`, values);
+    else if (masked) upgradeMasked(definition, instruction, callee.name, masked[1] ? 0 : 1);
     else if (lifetime && values.length === 2) upgradeLifetime(definition, instruction, lifetime[0], values[1]);
     else if (atomic && values.length >= 2) upgradeAtomic(definition, instruction, atomic[2] ?? `u${atomic[1]}_wrap`);
   }
@@ -74,6 +77,16 @@ function redirect(
   const callee = new IrGlobal(name, pointerType(0)).with({ role: 'function', valueType: type, isDeclared: false });
   instruction.details = { call: { ...PLAIN_SIGNATURE, type, argumentCount: values.length } };
   definition.setOperands(instruction, [...values, callee]);
+}
+
+/** The alignment followed the address, whose attribute it now is. */
+function upgradeMasked(definition: IrDefinition, call: IrInstruction, name: string, position: number): void {
+  const alignment = call.arguments[position + 1];
+  const align = alignment.kind === 'integer' && alignment.value > 0n ? String(alignment.value) : '1';
+  const values = call.arguments.toSpliced(position + 1, 1);
+  redirect(definition, call, name, values);
+  const argumentAttributes = values.map((_, index) => (index === position ? NO_ATTRIBUTES.with({ align }) : NO_ATTRIBUTES));
+  call.details = { call: { ...call.details.call!, argumentAttributes } };
 }
 
 /** It has lost its size, and takes only an alloca. */

@@ -26,6 +26,9 @@ const HAS_LDS_PERMUTES = since(8, 'permutes through the LDS');
 const HAS_DPP = since(8, 'data-parallel primitives');
 const HAS_ROW_PERMUTES = since(10, 'permutes within rows');
 
+/** The encoding of DPP8 that does not fetch from inactive lanes. */
+const ONLY_ACTIVE_LANES = 233;
+
 export const READ_LANE_FORMS: readonly Form[] = [
   ['llvm.amdgcn.readfirstlane', unary(WORD), 'V_READFIRSTLANE_B32', onBank(2, 'vgpr')],
   ['llvm.amdgcn.readlane', [WORD, WORD, S32], 'V_READLANE_B32'],
@@ -165,6 +168,19 @@ export const laneRules: readonly SelectRule[] = [
       build.machine(opcode, root.results, [root.sources[0], root.sources.at(-1)!, ...immediatesOf(root, 4)]),
     why: (_opcode, root) =>
       `The move reads ${root.sources.at(-1)} from the neighbouring lane that control ${immediatesOf(root)[0]} picks.`,
+  }),
+  ...formRules({
+    id: 'select.intrinsic.move-among-eight',
+    bank: 'vgpr',
+    forms: [
+      ['llvm.amdgcn.mov.dpp8', unary(WORD), 'V_MOV_B32_dpp8_gfx12', since(12, 'the encodings of gfx12')],
+      ['llvm.amdgcn.mov.dpp8', unary(WORD), 'V_MOV_B32_dpp8_gfx11', since(11, 'the encodings of gfx11')],
+      ['llvm.amdgcn.mov.dpp8', unary(WORD), 'V_MOV_B32_dpp8_gfx10', since(10, 'permutes among eight lanes')],
+    ],
+    emit: (build, opcode, root) =>
+      build.machine(opcode, root.results, [root.sources[0], root.sources[0], ...immediatesOf(root, 1), ONLY_ACTIVE_LANES]),
+    why: (_opcode, root) =>
+      `Each lane reads ${root.sources[0]} from the lane of its group of eight that three bits of ${immediatesOf(root)[0]} name.`,
   }),
   ...formRules({
     id: 'select.intrinsic.permute-rows',
