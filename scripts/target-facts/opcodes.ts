@@ -51,7 +51,8 @@ const SUFFIX = new RegExp(
 /** Pseudo opcodes, and the real encodings that llc emits because they have no pseudo. */
 export function appearsInMir({ name, traits }: DumpedOpcode): boolean {
   return (
-    traits.includes('isPseudo') || /^IMAGE_|^V_MOV_B32_dpp8_gfx1[012]$|^S_(BUFFER_)?LOAD_.*_IMM_ci$|^V_DUAL_.*_gfx1[12]$|^V_ILLEGAL$/.test(name)
+    traits.includes('isPseudo') ||
+    /^IMAGE_|^V_MOV_B32_dpp8_gfx1[012]$|^S_(BUFFER_)?LOAD_.*_IMM_ci$|^V_DUAL_.*_gfx1[12]$|^V_ILLEGAL$/.test(name)
   );
 }
 

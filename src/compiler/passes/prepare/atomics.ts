@@ -237,7 +237,10 @@ function widenExchange(editor: Editor, atomic: IrInstruction): void {
   const [found, isSwapped] = [loop.field(exchange, 0, 'found'), loop.field(exchange, 1, 'swapped')];
   const old = word.take(loop, found);
   editor.setInputs(seen, [guess, [found, loop.block]]);
-  loop.branch([end, loop.block], loop.binary('or', isSwapped, loop.compare('ne', old, operands[1], 'differs'), 'is.settled'));
+  loop.branch(
+    [end, loop.block],
+    loop.binary('or', isSwapped, loop.compare('ne', old, operands[1], 'differs'), 'is.settled'),
+  );
   const after = editor.before(atomic);
   editor.replace(atomic, after.withField(after.withField(poisonOf(atomic.type), 0, old), 1, isSwapped));
 }

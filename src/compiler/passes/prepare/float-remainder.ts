@@ -49,7 +49,12 @@ function writeLoop(editor: Editor, root: IrInstruction, fractionBits: number): v
   const [rest, left] = ['rest', 'left'].map((name, index) => editor.phi(loop.block, [starts[index]], name));
   const room = integerConstant(I32, word.bits - fractionBits - 1);
   const stride = loop.intrinsic('llvm.umin', [I32], I32, [left, room], 'stride');
-  const remainder = loop.binary('urem', loop.binary('shl', rest, loop.cast('zext', stride, word)), divisor, 'rest.next');
+  const remainder = loop.binary(
+    'urem',
+    loop.binary('shl', rest, loop.cast('zext', stride, word)),
+    divisor,
+    'rest.next',
+  );
   const nextLeft = loop.binary('sub', left, stride, 'left.next');
   editor.setInputs(rest, [starts[0], [remainder, loop.block]]);
   editor.setInputs(left, [starts[1], [nextLeft, loop.block]]);
@@ -61,7 +66,12 @@ function writeLoop(editor: Editor, root: IrInstruction, fractionBits: number): v
   const signed = after.intrinsic('llvm.copysign', [type], type, [size, operands[0]], 'signed');
   const result = after.select(after.compare('ult', x.size, y.size, 'is.small'), operands[0], signed, 'remainder');
   const isZeroOrNan = after.compare('uge', after.binary('sub', y.size, 1), infinity, 'is.bad.divisor');
-  const isInvalid = after.binary('or', after.compare('uge', x.size, infinity, 'is.not.finite'), isZeroOrNan, 'is.invalid');
+  const isInvalid = after.binary(
+    'or',
+    after.compare('uge', x.size, infinity, 'is.not.finite'),
+    isZeroOrNan,
+    'is.invalid',
+  );
   const pattern = BigInt(2 * topExponent + 1) << BigInt(fractionBits - 1);
   const nan: IrValue = { kind: 'float', type: type as FloatType, pattern };
   editor.replace(root, after.select(isInvalid, nan, result, 'frem'));

@@ -38,7 +38,9 @@ export function lowerIntrinsics(editor: Editor): void {
       if (size.kind === 'integer' && unsignedValue(size) <= MOST_BYTES_UNROLLED) continue;
       const why = (): string =>
         'A GPU has no library to call, and the size is too large or not known. A loop does the job, a byte at a time.' +
-        (name === 'llvm.memmove' ? ' It runs backwards where it would otherwise overwrite what it has yet to read.' : '');
+        (name === 'llvm.memmove'
+          ? ' It runs backwards where it would otherwise overwrite what it has yet to read.'
+          : '');
       editor.step('prepare.memory-loop', call, why, () => makeByteLoop(editor, call, name === 'llvm.memmove'));
     }
   }

@@ -44,7 +44,15 @@ export function branchOnMask(editor: Editor, call: IrInstruction): void {
     test.branch([arm.block, end], test.add({ opcode: 'extractelement', type: I1, operands: [mask, index] }, 'is.on'));
     const made = access(arm);
     arm.branch([end]);
-    if (isLoad) whole = editor.phi(end, [[made, arm.block], [whole, head]], 'masked');
+    if (isLoad)
+      whole = editor.phi(
+        end,
+        [
+          [made, arm.block],
+          [whole, head],
+        ],
+        'masked',
+      );
   }
   if (isLoad) editor.replace(call, whole);
   else editor.remove(call);

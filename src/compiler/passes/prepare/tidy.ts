@@ -61,7 +61,11 @@ export function removeVariableRecords(editor: Editor): void {
 
 export function foldConstantBits(editor: Editor): void {
   for (const cast of editor.definition.instructions) {
-    const { opcode, type, operands: [source] } = cast;
+    const {
+      opcode,
+      type,
+      operands: [source],
+    } = cast;
     if (opcode !== 'bitcast' || source.kind !== 'integer' || type.kind === 'vector') continue;
     const value: IrValue = type.kind === 'float' ? { kind: 'float', type, pattern: unsignedValue(source) } : source;
     const why = (): string =>

@@ -26,13 +26,15 @@ export function wideIntegersOf(root: IrInstruction): Expansion | undefined {
   if (DIVISIONS.includes(opcode)) {
     return {
       rule: 'prepare.wide-division',
-      why: () => `No instruction divides ${bits} bits, and a GPU has no library to call. A loop finds the quotient, a bit at a time.`,
+      why: () =>
+        `No instruction divides ${bits} bits, and a GPU has no library to call. A loop finds the quotient, a bit at a time.`,
       write: (editor) => divide(editor, root),
     };
   }
   return {
     rule: 'prepare.wide-conversion',
-    why: () => `Conversions take at most 64 bits, not ${bits}. So the leading digits are converted, and their scale is applied apart.`,
+    why: () =>
+      `Conversions take at most 64 bits, not ${bits}. So the leading digits are converted, and their scale is applied apart.`,
     write: (editor) => editor.replace(root, (isToFloat ? toFloat : fromFloat)(editor.before(root), root)),
   };
 }
@@ -44,7 +46,9 @@ interface Signed {
 }
 
 function signed(cursor: Cursor, { size, isNegative }: Signed, name: string): IrValue {
-  return isNegative ? cursor.select(isNegative, cursor.binary('sub', zeroOf(size.type), size, 'negated'), size, name) : size;
+  return isNegative
+    ? cursor.select(isNegative, cursor.binary('sub', zeroOf(size.type), size, 'negated'), size, name)
+    : size;
 }
 
 function takeSign(cursor: Cursor, value: IrValue, isSigned: boolean): Signed {
@@ -76,7 +80,10 @@ function divide(editor: Editor, root: IrInstruction): void {
   const { isNegative } = dividend;
   const result = root.opcode.endsWith('rem')
     ? { size: remainder, isNegative }
-    : { size: quotient, isNegative: isNegative && after.binary('xor', isNegative, divisor.isNegative!, 'signs.differ') };
+    : {
+        size: quotient,
+        isNegative: isNegative && after.binary('xor', isNegative, divisor.isNegative!, 'signs.differ'),
+      };
   editor.replace(root, after.cast('trunc', signed(after, result, 'signed'), root.type));
 }
 
@@ -89,9 +96,20 @@ function toFloat(cursor: Cursor, { opcode, type, operands }: IrInstruction): IrV
   const leading = cursor.binary('lshr', size, shift, 'leading');
   const isInexact = cursor.compare('ne', cursor.binary('shl', leading, shift), size, 'is.inexact');
   const kept = cursor.binary('or', cursor.cast('trunc', leading, I64), cursor.cast('zext', isInexact, I64), 'kept');
-  const scaled = cursor.intrinsic('llvm.ldexp', [type, I32], type, [cursor.cast('uitofp', kept, type), scale], 'scaled');
+  const scaled = cursor.intrinsic(
+    'llvm.ldexp',
+    [type, I32],
+    type,
+    [cursor.cast('uitofp', kept, type), scale],
+    'scaled',
+  );
   if (!isNegative) return scaled;
-  return cursor.select(isNegative, cursor.add({ opcode: 'fneg', type, operands: [scaled] }, 'negated'), scaled, 'signed');
+  return cursor.select(
+    isNegative,
+    cursor.add({ opcode: 'fneg', type, operands: [scaled] }, 'negated'),
+    scaled,
+    'signed',
+  );
 }
 
 function fromFloat(cursor: Cursor, { opcode, type, operands }: IrInstruction): IrValue {
@@ -100,8 +118,15 @@ function fromFloat(cursor: Cursor, { opcode, type, operands }: IrInstruction): I
   const fraction = cursor.binary('and', bits, 2 ** FRACTION_BITS - 1, 'fraction');
   const digits = cursor.binary('or', fraction, 2 ** FRACTION_BITS, 'digits');
   const point = integerConstant(I32, EXPONENT_BIAS + FRACTION_BITS);
-  const excess = (a: IrValue, b: IrValue, name: string): IrValue => cursor.intrinsic('llvm.usub.sat', [I32], I32, [a, b], name);
-  const down = cursor.intrinsic('llvm.umin', [I32], I32, [excess(point, field, 'below'), integerConstant(I32, 63)], 'down');
+  const excess = (a: IrValue, b: IrValue, name: string): IrValue =>
+    cursor.intrinsic('llvm.usub.sat', [I32], I32, [a, b], name);
+  const down = cursor.intrinsic(
+    'llvm.umin',
+    [I32],
+    I32,
+    [excess(point, field, 'below'), integerConstant(I32, 63)],
+    'down',
+  );
   const whole = cursor.cast('zext', cursor.binary('lshr', digits, cursor.cast('zext', down, I64), 'whole'), WIDE);
   const size = cursor.binary('shl', whole, cursor.cast('zext', excess(field, point, 'up'), WIDE), 'size');
   const isNegative = opcode === 'fptosi' ? cursor.compare('slt', bits, 0, 'is.negative') : undefined;

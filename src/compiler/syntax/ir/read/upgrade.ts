@@ -36,7 +36,8 @@ export function upgrade(definition: IrDefinition): void {
     const [renamed, atomic] = [RENAMED.exec(callee.name), ATOMIC.exec(callee.name)];
     const lifetime = /^llvm\.lifetime\.(?:start|end)/.exec(callee.name);
     const masked = values.length === 4 && MASKED.exec(callee.name);
-    if (renamed || atomic || masked || (lifetime && values.length === 2)) definition.module.globals.delete(callee.spelling);
+    if (renamed || atomic || masked || (lifetime && values.length === 2))
+      definition.module.globals.delete(callee.spelling);
     if (renamed) redirect(definition, instruction, `llvm.${NEW_NAMES[renamed[1]]}`, values);
     else if (masked) upgradeMasked(definition, instruction, callee.name, masked[1] ? 0 : 1);
     else if (lifetime && values.length === 2) upgradeLifetime(definition, instruction, lifetime[0], values[1]);
@@ -85,7 +86,9 @@ function upgradeMasked(definition: IrDefinition, call: IrInstruction, name: stri
   const align = alignment.kind === 'integer' && alignment.value > 0n ? String(alignment.value) : '1';
   const values = call.arguments.toSpliced(position + 1, 1);
   redirect(definition, call, name, values);
-  const argumentAttributes = values.map((_, index) => (index === position ? NO_ATTRIBUTES.with({ align }) : NO_ATTRIBUTES));
+  const argumentAttributes = values.map((_, index) =>
+    index === position ? NO_ATTRIBUTES.with({ align }) : NO_ATTRIBUTES,
+  );
   call.details = { call: { ...call.details.call!, argumentAttributes } };
 }
 

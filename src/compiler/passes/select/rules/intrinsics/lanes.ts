@@ -178,7 +178,12 @@ export const laneRules: readonly SelectRule[] = [
       ['llvm.amdgcn.mov.dpp8', unary(WORD), 'V_MOV_B32_dpp8_gfx10', since(10, 'permutes among eight lanes')],
     ],
     emit: (build, opcode, root) =>
-      build.machine(opcode, root.results, [root.sources[0], root.sources[0], ...immediatesOf(root, 1), ONLY_ACTIVE_LANES]),
+      build.machine(opcode, root.results, [
+        root.sources[0],
+        root.sources[0],
+        ...immediatesOf(root, 1),
+        ONLY_ACTIVE_LANES,
+      ]),
     why: (_opcode, root) =>
       `Each lane reads ${root.sources[0]} from the lane of its group of eight that three bits of ${immediatesOf(root)[0]} name.`,
   }),
