@@ -81,8 +81,10 @@ export class RuleSet<Context extends RuleContext, Member extends Rule<Context> =
       const match = matchOf(root, context);
       const guard = match === undefined ? undefined : failingGuard(guards, root, context, match);
       const fits = match !== undefined && !guard;
-      // Rules for every opcode, and rejections that were never reached, would be noise in each list.
-      if ((!fits || winner) && (rule.opcodes.includes(ANY_OPCODE) || rule.reject)) return [];
+      // Rejections that were never reached would be noise in each list, and so would rules for every opcode, unless
+      // they found something and a guard stopped them.
+      const isNoise = rule.reject || (rule.opcodes.includes(ANY_OPCODE) && !(rule.match && guard));
+      if ((!fits || winner) && isNoise) return [];
       if (match === undefined) {
         const instead = rule.mismatch ? `, but ${rule.mismatch(root, context)}` : '';
         const reason = `It needs ${rule.shape ?? 'other operands'}${instead}.`;

@@ -1,11 +1,13 @@
 import { describe, expect, it } from 'vitest';
 import { readSource } from '../../driver/source.ts';
 import { llc } from '../../index.ts';
+import { Tracer } from '../../rewrite/trace.ts';
 import { noiseOf } from '../../run/draws.ts';
 import { printInstruction } from '../../syntax/mir/print.ts';
 import { createSubtarget } from '../../target/subtarget.ts';
 import { branchingIr } from '../../testing/branching-ir.ts';
 import { selectedProgram } from '../allocate/testing/programs.ts';
+import { fold } from './pass.ts';
 import { foldAndCheck } from './testing/check.ts';
 import { arithmeticIr, DECLARATIONS } from './testing/programs.ts';
 
@@ -72,6 +74,15 @@ describe('operands', () => {
     ['gfx906', 1, 'V_PK_ADD_U16 8, %x, 8, %c, 0, 0, 0, 0, 0', 'V_PK_ADD_U16 8, %x, 8, %k, 0, 0, 0, 0, 0'],
   ])('on %s take %i into %s as far as they can', (cpu, value, before, after) => {
     expect(folded(withConstant(value, before), cpu)).toContain(`%r = ${after}`);
+  });
+
+  it('say what ruled out a literal', () => {
+    const body = `${START}${withConstant(65, 'V_MUL_LO_U32_e64 %x, %c, implicit $exec')}`.replace(/\n */g, '\n    ');
+    const [{ code, target }] = readSource(`name: f\nbody: |\n  bb.0:${body}\n`, { cpu: 'gfx906' }).functions;
+    const reasons = [];
+    const hear = ({ candidates }) => reasons.push(...candidates().map(({ rule, reason }) => `${rule}: ${reason}`));
+    fold.run({ fn: code.fn, target, tracer: new Tracer(code.fn, { listener: { steps: { has: () => true }, hear } }) });
+    expect(reasons).toContain('fold.constant.literal: On gfx906, the long encoding has no room for a literal.');
   });
 
   it('leave the tuple of a relative move alone', () => {

@@ -12,7 +12,7 @@ import { vgprClassFor } from '../../../target/register-classes.ts';
 import { subRegisterAt } from '../../../target/sub-registers.ts';
 import type { FoldBuilder } from '../builder.ts';
 import { onlyMoves } from '../classes.ts';
-import { rule } from '../context.ts';
+import { HAS_ROOM, rule } from '../context.ts';
 import type { FoldContext, FoldRule } from '../context.ts';
 import { formOf, immediateFor, isFlexible, isInline, obstacleTo, shortened, sourcesOf, withOperand } from '../forms.ts';
 import type { Form } from '../forms.ts';
@@ -31,10 +31,11 @@ function spell(value: bigint): string {
     : `0x${BigInt.asUintN(value < -(2n ** 31n) || value >= 2n ** 32n ? 64 : 32, value).toString(16)}`;
 }
 
-/** The first source that holds a constant of this kind, in a form that has room for it. */
+/** The first source that holds a constant of this kind, in a form that has room for it if any has. */
 function constantSource(root: Instruction, { target }: FoldContext, wantsInline: boolean): Folding | undefined {
   const current = formOf(root);
   const { info, operands } = current;
+  let refused: Folding | undefined;
   for (const index of sourcesOf(info)) {
     const source = operands[index];
     if (!isValue(source) || !isFlexible(info, index, target)) continue;
@@ -44,23 +45,26 @@ function constantSource(root: Instruction, { target }: FoldContext, wantsInline:
     const long = withOperand(current, index, immediate(value));
     const form = obstacleTo(long, target) ? shortened(long, target) : long;
     if (form && !obstacleTo(form, target)) return { source, value, form };
+    refused ??= { source, value, form: long };
   }
-  return undefined;
+  return refused;
 }
 
 export const constantRules: readonly FoldRule[] = [
-  rule({
+  rule<Folding>({
     id: 'fold.constant.inline',
     opcodes: [ANY_OPCODE],
     match: (root, context) => constantSource(root, context, true),
+    guards: [HAS_ROOM],
     emit: (build, { form }, _context, root) => build.reform(root, form.operands, form.info.name),
     why: ({ source, value }) =>
       `${nameOf(source)} is ${spell(value)}, an inline constant: it fits in the operand's own field, and needs neither a register nor the constant bus.`,
   }),
-  rule({
+  rule<Folding>({
     id: 'fold.constant.literal',
     opcodes: [ANY_OPCODE],
     match: (root, context) => constantSource(root, context, false),
+    guards: [HAS_ROOM],
     emit: (build, { form }, _context, root) => build.reform(root, form.operands, form.info.name),
     why: ({ source, value, form }, { target }, root) =>
       `${nameOf(source)} is ${spell(value)}, which can follow the instruction as its one literal and so needs no register.` +

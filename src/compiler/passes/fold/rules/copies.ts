@@ -2,11 +2,10 @@
 import type { Instruction } from '../../../mir/instruction.ts';
 import { withFlags, withRegister } from '../../../mir/operands.ts';
 import type { Operand } from '../../../mir/operands.ts';
-import { guard } from '../../../rewrite/guards.ts';
 import { ANY_OPCODE } from '../../../rewrite/pass.ts';
 import { infoOf } from '../../../target/opcodes.ts';
 import { classToRead, classWithin } from '../classes.ts';
-import { rule } from '../context.ts';
+import { HAS_ROOM, rule } from '../context.ts';
 import type { FoldContext, FoldRule } from '../context.ts';
 import { formOf, isFlexible, obstacleTo, sourcesOf, withOperand } from '../forms.ts';
 import type { Form } from '../forms.ts';
@@ -125,13 +124,8 @@ export const scalarSourceRule: FoldRule = rule({
   id: 'fold.scalar-source',
   opcodes: [ANY_OPCODE],
   match: scalarSource,
-  guards: [
-    guard<{ form: Form }, FoldContext>(
-      ({ form }, { target }) => !obstacleTo(form, target),
-      ({ form }, { target }) => obstacleTo(form, target)!,
-    ),
-  ],
+  guards: [HAS_ROOM],
   emit: (build, { form }, _context, root) => build.reform(root, form.operands),
   why: ({ copy, original }, { target }, { opcode }) =>
-    `${nameOf(copy)} is a copy of the SGPR value ${nameOf(original)}, which can come over the constant bus: on ${target.name} that has room for ${target.constantBusLimit(opcode)} here.`,
+    `${nameOf(copy)} is a copy of the SGPR value ${nameOf(original)}, which the instruction can read itself: on ${target.name}, its constant bus carries ${target.constantBusLimit(opcode) > 1 ? 'two such values' : 'one such value'}.`,
 });
