@@ -112,6 +112,8 @@ function permuteRows(crossesRows: boolean): Meaning {
 export const CROSS_LANE: MeaningTable = {
   'llvm.amdgcn.mbcnt.lo': countLowerLanes(0),
   'llvm.amdgcn.mbcnt.hi': countLowerLanes(32),
+  V_MBCNT_LO_U32_B32_e32: countLowerLanes(0),
+  V_MBCNT_HI_U32_B32_e32: countLowerLanes(32),
   V_MBCNT_LO_U32_B32_e64: countLowerLanes(0),
   V_MBCNT_HI_U32_B32_e64: countLowerLanes(32),
   'llvm.amdgcn.ds.bpermute': pullFromLanes,
