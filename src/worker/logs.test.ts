@@ -81,6 +81,15 @@ describe('an excerpt', () => {
     };
   };
 
+  test("states what the callees need, in a form that stays readable", () => {
+    const request = { source: sample('after-22'), functionName: 'tiled' };
+    const { stage } = passes(request).findLast(({ stage }) => stage.startsWith('postrapseudos'));
+    const { text, keys } = excerpt(request, [stage]);
+    const source = text.replace(/"mirscope-callees"="[\d,]+"/, '"mirscope-callees"="40,90,0,48,1,0"');
+    const { callees } = pictureOf({ source, stage: keys[stage] }).panes.after.listing;
+    expect(callees).toMatchObject({ sgpr: 40, vgpr: 90, scratchBytes: 48, usesVcc: true, usesFlatScratch: false });
+  });
+
   test.each([
     ['LDS', { source: sample('after-22'), functionName: 'tiled' }],
     ['spills', { source: sample('after-19'), functionName: 'crowded' }],

@@ -1,4 +1,5 @@
 // Calls, frames, inline assembly and whole-wave code. Figures said to be llc's are from llc 22 -global-isel.
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { readSource } from '../../driver/source.ts';
 import { check, llc, report } from '../../index.ts';
@@ -9,8 +10,10 @@ import { execute } from '../../run/execute.ts';
 import { Inputs } from '../../run/inputs.ts';
 import { Signature } from '../../run/signature.ts';
 import { tuple } from '../../target/physical-registers.ts';
+import { createSubtarget } from '../../target/subtarget.ts';
 import { checkAllocation } from '../../verify/allocation.ts';
 import { allocateAndCheck } from './testing/check.ts';
+import { selectedProgram } from './testing/programs.ts';
 
 const moduleOf = (text) => `target triple = "amdgcn-amd-amdhsa"\n${text}`;
 
@@ -98,6 +101,19 @@ describe('a call', () => {
     expect(mask).toContain('$vgpr1,');
     expect(written.filter((name) => mask.includes(`${name},`))).toEqual([]);
   });
+});
+
+it('generated functions keep their values and those of their callers, with calls all through them', () => {
+  const CALL = '$sgpr30_sgpr31 = SI_CALL undef $sgpr4_sgpr5, 0, csr_amdgpu';
+  const programs = fc.array(fc.nat(1000), { minLength: 40, maxLength: 150, size: 'max' });
+  const property = fc.property(programs, (choices) => {
+    const text = selectedProgram(choices, createSubtarget({ cpu: 'gfx906' }))
+      .replace(/^( *).* = (?:V_ADD|S_ADD_I32).*$/gm, (line, indent) => `${line}\n${indent}${CALL}`)
+      .replace('S_ENDPGM 0,', 'SI_RETURN');
+    const [{ code, target }] = readSource(text, { cpu: 'gfx906' }).functions;
+    expect(allocateAndCheck(code.fn, target).faults).toEqual([]);
+  });
+  fc.assert(property, { seed: 6, numRuns: 8 });
 });
 
 describe('figures', () => {

@@ -1,8 +1,11 @@
 // A few passes of one function, as a log of their own with the same figures.
+import { NO_NEEDS } from '../../analysis/callee-needs.ts';
+import type { CalleeNeeds } from '../../analysis/callee-needs.ts';
 import { firstLineOf } from '../../syntax/log/dumps.ts';
 import type { LoggedFunction } from '../../syntax/log/log.ts';
 import { isShown } from '../timeline.ts';
 import type { Snapshot } from '../timeline.ts';
+import { CALLEE_NEEDS, spellNeeds } from './callees.ts';
 import { FIRST_SPILL_SLOT } from './setting.ts';
 import type { LoggedSetting } from './setting.ts';
 
@@ -22,6 +25,7 @@ export function excerptOf(
   snapshots: readonly Snapshot[],
   bannerOf: (snapshot: Snapshot) => string | undefined,
   wanted: readonly string[],
+  callees: CalleeNeeds | undefined,
 ): Excerpt {
   const kept = new Set(snapshots.filter(({ key }) => wanted.includes(key)));
   const dumpCount = (): number => [...kept].filter(bannerOf).length;
@@ -49,11 +53,11 @@ export function excerptOf(
       keys[key] = 'crash';
       return `${message}\nStack dump:\n${running}`;
     });
-  return { text: headOf(logged, setting) + parts.join(''), keys };
+  return { text: headOf(logged, setting, callees) + parts.join(''), keys };
 }
 
 /** A module with just what the figures need. */
-function headOf({ module, latestIr, latestSsa }: LoggedFunction, setting: LoggedSetting): string {
+function headOf({ module, latestIr, latestSsa }: LoggedFunction, setting: LoggedSetting, callees?: CalleeNeeds): string {
   const [, convention = '', name] = DEFINITION.exec(firstLineOf(latestIr?.text ?? '')) ?? [];
   if (!module || !name) return '';
   const { ir, triple, target, knowsGpu, ldsBytes, firstSpillSlot } = setting;
@@ -61,6 +65,7 @@ function headOf({ module, latestIr, latestSsa }: LoggedFunction, setting: Logged
   if (knowsGpu) attributes.set('target-cpu', target.name);
   if (ldsBytes > 0) attributes.set('amdgpu-lds-size', String(ldsBytes));
   if (latestSsa || ir.attributes.has(FIRST_SPILL_SLOT)) attributes.set(FIRST_SPILL_SLOT, String(firstSpillSlot));
+  if (callees?.isComplete && callees !== NO_NEEDS) attributes.set(CALLEE_NEEDS, spellNeeds(callees));
   const words = [...attributes].map(([key, value]) => ` "${key}"="${value}"`).join('');
   return `target triple = "${triple}"\ndefine ${convention}void ${name}()${words} {\n  unreachable\n}\n`;
 }

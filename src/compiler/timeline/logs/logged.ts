@@ -83,6 +83,10 @@ export function loggedTimeline(log: Log, logged: LoggedFunction, picks: Picks): 
   }
   const final = shown && finalAssemblyOf(logged, shown.snapshot, setting);
   if (typeof final === 'object') snapshots.push(final);
+  const callees = once(() => {
+      const code: Code = readings.of(logged.latest).state.code();
+      return code.language === 'mir' ? calleesOf(code.fn, logged, (each) => settingOf(log, each, picks)) : undefined;
+  });
   const ranks = new Map(snapshots.map(({ key }, rank) => [key, rank]));
   return {
     target: setting.target,
@@ -91,14 +95,11 @@ export function loggedTimeline(log: Log, logged: LoggedFunction, picks: Picks): 
     snapshots,
     rankOf: (key) => ranks.get(key),
     passFlags: () => undefined,
-    excerpt: (keys) => excerptOf(logged, setting, snapshots, (snapshot) => banners.get(snapshot), keys),
+    excerpt: (keys) => excerptOf(logged, setting, snapshots, (snapshot) => banners.get(snapshot), keys, callees()),
     assumptions: typeof final === 'string' ? [...setting.assumptions, final] : setting.assumptions,
     guessesGpu: !setting.knowsGpu,
     guessesBudget: !setting.knowsGpu || !setting.knowsAttributes,
-    callees: once(() => {
-      const code: Code = readings.of(logged.latest).state.code();
-      return code.language === 'mir' ? calleesOf(code.fn, logged, (each) => settingOf(log, each, picks)) : undefined;
-    }),
+    callees,
   };
 }
 
