@@ -81,7 +81,7 @@ describe('an excerpt', () => {
     };
   };
 
-  test("states what the callees need, in a form that stays readable", () => {
+  test('states what the callees need, in a form that stays readable', () => {
     const request = { source: sample('after-22'), functionName: 'tiled' };
     const { stage } = passes(request).findLast(({ stage }) => stage.startsWith('postrapseudos'));
     const { text, keys } = excerpt(request, [stage]);

@@ -82,8 +82,9 @@ function inLane(build: Builder, register: PhysicalRegister, holder: PhysicalRegi
 
 /** The lowest VGPRs in the budget that nothing else touches, up to this many. */
 function spareVgprs({ fn, target }: RuleContext, count: number): PhysicalRegister[] {
+  if (count === 0) return [];
   const taken = touchedRegisters(fn);
-  const length = count > 0 ? allocationBudgetOf(fn, target).vgpr.registers : 0;
+  const length = allocationBudgetOf(fn, target).vgpr.registers;
   const all = Array.from({ length }, (_, number) => tuple('vgpr', number));
   return all.filter((each) => !taken.has(each) && each !== fn.info.vgprForAGPRCopy).slice(0, count);
 }

@@ -57,7 +57,11 @@ export function excerptOf(
 }
 
 /** A module with just what the figures need. */
-function headOf({ module, latestIr, latestSsa }: LoggedFunction, setting: LoggedSetting, callees?: CalleeNeeds): string {
+function headOf(
+  { module, latestIr, latestSsa }: LoggedFunction,
+  setting: LoggedSetting,
+  callees?: CalleeNeeds,
+): string {
   const [, convention = '', name] = DEFINITION.exec(firstLineOf(latestIr?.text ?? '')) ?? [];
   if (!module || !name) return '';
   const { ir, triple, target, knowsGpu, ldsBytes, firstSpillSlot } = setting;

@@ -84,8 +84,8 @@ export function loggedTimeline(log: Log, logged: LoggedFunction, picks: Picks): 
   const final = shown && finalAssemblyOf(logged, shown.snapshot, setting);
   if (typeof final === 'object') snapshots.push(final);
   const callees = once(() => {
-      const code: Code = readings.of(logged.latest).state.code();
-      return code.language === 'mir' ? calleesOf(code.fn, logged, (each) => settingOf(log, each, picks)) : undefined;
+    const code: Code = readings.of(logged.latest).state.code();
+    return code.language === 'mir' ? calleesOf(code.fn, logged, (each) => settingOf(log, each, picks)) : undefined;
   });
   const ranks = new Map(snapshots.map(({ key }, rank) => [key, rank]));
   return {

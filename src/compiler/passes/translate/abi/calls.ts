@@ -11,6 +11,7 @@ import type { Register } from '../../../mir/registers.ts';
 import { AddressSpace, pointer, S32, scalar, V4S32 } from '../../../mir/types.ts';
 import { NotModelled } from '../../../rewrite/failures.ts';
 import { physicalRegister, tuple } from '../../../target/physical-registers.ts';
+import { conventionalMask } from '../../../target/register-masks.ts';
 import { registerClass } from '../../../target/register-classes.ts';
 import { through } from '../accesses.ts';
 import type { Access } from '../accesses.ts';
@@ -42,8 +43,7 @@ const ON_STACK: Access = { base: { kind: 'pseudo', text: 'stack' }, addressSpace
 /** The registers that a callee leaves as they were. */
 function preservedBy(family: Family, { target }: Translation): Operand {
   if (family === 'chain') return { kind: 'opaque', text: 'amdgpu_allvgprs' };
-  const text = `csr_amdgpu${family === 'graphics' ? '_si_gfx' : ''}${target.has('gfx90a-insts') ? '_gfx90ainsts' : ''}`;
-  return { kind: 'opaque', text };
+  return { kind: 'opaque', text: conventionalMask(family === 'graphics', target) };
 }
 
 function withoutCasts(value: IrValue): IrValue {
