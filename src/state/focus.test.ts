@@ -59,3 +59,21 @@ describe('a comparison', () => {
     expect(result.diagnostics.at(-1).message).toMatch(/^on gfx9000: /);
   });
 });
+
+it.each([
+  ['input', /^then:/],
+  ['translate', /^bb\.2\.then/],
+])('a header picks its block in %s', (stage, header) => {
+  const source =
+    'define void @f(i1 %c, ptr %p) {\n  br i1 %c, label %then, label %end\nthen:\n  %v = load volatile i32, ptr %p\n  br label %end\nend:\n  ret void\n}';
+  const { picture } = buildScene({ source, stage, optimizes: false });
+  const { rows } = picture.panes.after.listing;
+  const place = { side: 'after', row: rows.findIndex(({ text }) => header.test(text)) };
+  const selection = selectionAt(picture, place);
+  const focus = focusOf(picture, selection);
+  expect([selection.kind, focus.primary]).toEqual(['block', place]);
+  expect([...focus.rows.after].map((row) => rows[row].block)).toEqual(
+    Array(focus.rows.after.size).fill(rows[place.row].block),
+  );
+  expect(focus.rows.after.size).toBeGreaterThan(1);
+});

@@ -39,11 +39,17 @@ export function sidesOf({ kind }: Picture): readonly Side[] {
   return kind === 'input' ? ['after'] : SIDES;
 }
 
+/** The labels of LLVM IR have ids, as does the `define` above them, which heads no block. */
+export function isHeader({ rows }: Listing, row: number): boolean {
+  const { id, text } = rows[row];
+  return id === undefined || /^(?:[\w.$-]+|"[^"]*"):/.test(text);
+}
+
 export function selectionAt({ kind, panes }: Picture, { side, row }: Place): Selection | undefined {
   const { stage, listing } = panes[side];
   if (!listing.rows[row]) return undefined;
   const { id, block } = listing.rows[row];
-  if (id === undefined) return { kind: 'block', side, number: block };
+  if (id === undefined || isHeader(listing, row)) return { kind: 'block', side, number: block };
   return { kind: kind === 'comparison' && side === 'after' ? 'compared' : 'instruction', stage: stage.id, id };
 }
 
@@ -154,13 +160,14 @@ function registerFocus(picture: Picture, selection: RegisterSelection): Focus {
 
 /** The block's rows, and those across the ribbons from them. */
 function blockFocus(picture: Picture, side: Side, number: number): Focus {
-  const own = rowsWhere(picture.panes[side].listing, ({ block }) => block === number);
+  const { listing } = picture.panes[side];
+  const own = rowsWhere(listing, ({ block }) => block === number);
   if (own.length === 0) return NO_FOCUS;
   const isOwn = (row = -1): boolean => row >= own[0] && row <= own.at(-1)!;
   const rows = bothSides((each) =>
     each === side ? own : picture.links.flatMap((link) => (isOwn(link[side]) ? (link[each] ?? []) : [])),
   );
-  return rowFocus(picture, rows, { side, row: own[0] });
+  return rowFocus(picture, rows, { side, row: own.find((row) => isHeader(listing, row)) ?? own[0] });
 }
 
 /** The instructions with these ids, and the rows across the ribbons from them. */

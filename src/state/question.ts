@@ -9,7 +9,7 @@ export function questionOf(
   { primary, step, stop }: Focus,
 ): Question | undefined {
   const { picture } = scene;
-  if (!picture || selection?.kind === 'block') return undefined;
+  if (!picture) return undefined;
   const side = primary?.side ?? 'after';
   const pane = picture.panes[side];
   const stage = pane.stage.id;

@@ -1,6 +1,7 @@
 import { memo, type ReactNode } from 'react';
 import type { Listing } from '../../compiler/views/types.ts';
 import type { Side } from '../../link/selection.ts';
+import { isHeader } from '../../state/focus.ts';
 import { usePreferences } from '../../state/preferences.ts';
 import { overlapsRegister } from '../../state/register-names.ts';
 import { classes } from '../classes.ts';
@@ -49,7 +50,7 @@ export function rowElementId(side: Side, row: number): string {
 
 export const InstructionRow = memo(function InstructionRow(props: Props): ReactNode {
   const { side, row, listing, column, form, top, height, change, emphasis, sourceLine, pickedRegister } = props;
-  const { id, text } = listing.rows[row];
+  const { text } = listing.rows[row];
   const marksDivergence = usePreferences((preferences) => preferences.marksDivergence);
   const defined = marksDivergence ? /^(?:[a-z-]+ )*(%[\w-]+)(?=.* = )/.exec(text)?.[1] : undefined;
   const isDivergent = defined === undefined ? undefined : valueNamed(listing, defined)?.isDivergent;
@@ -74,7 +75,7 @@ export const InstructionRow = memo(function InstructionRow(props: Props): ReactN
       data-row={row}
       className={classes(
         'row',
-        id === undefined ? 'is-header' : `change-${change ?? 'same'}`,
+        isHeader(listing, row) && (change ?? 'same') === 'same' ? 'is-header' : `change-${change ?? 'same'}`,
         emphasis && `is-${emphasis}`,
         props.isSought && 'is-sought',
       )}

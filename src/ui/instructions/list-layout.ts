@@ -10,7 +10,7 @@ import type { Extent, Run } from './ribbons.ts';
 import { countLines, type RowForm, WRAPPED_CHARACTERS } from './row-lines.ts';
 
 export const LINE_HEIGHT = 14;
-export const ROW_PADDING = 2;
+export const ROW_PADDING = 1.5;
 export const ROW_HEIGHT = LINE_HEIGHT + 2 * ROW_PADDING;
 export const TEXT_INSET = 22;
 export const RIGHT_MARGIN = 6;

@@ -35,7 +35,10 @@ export function topShowing(
   // A step to a neighbour moves the view a little. After a jump, what comes before and after shows too.
   const isNear = to > top - ROW_HEIGHT && from < bottom + ROW_HEIGHT;
   const margin = Math.min(ROW_HEIGHT, spare / 2);
-  return from - (!isNear ? spare / 3 : from < top ? margin : Math.max(0, spare - margin));
+  return (
+    from -
+    (!isNear ? Math.floor(spare / 3 / ROW_HEIGHT) * ROW_HEIGHT : from < top ? margin : Math.max(0, spare - margin))
+  );
 }
 
 /** Where a list has a long gap at `top`, the row above it slides down the gap, so that no list is ever blank. */

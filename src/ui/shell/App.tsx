@@ -67,7 +67,7 @@ function Panes(): ReactNode {
       </Panel>
       <Separator className="separator" aria-label="Resize the editor and the diagrams" disabled={isRail} />
       <Panel id="results" minSize="35%">
-        <Split panes={['instructions', 'diagrams']} firstSize="57%" label="Resize the instructions and the registers" />
+        <Split panes={['instructions', 'diagrams']} firstSize="58%" label="Resize the instructions and the registers" />
       </Panel>
     </Group>
   );

@@ -9,7 +9,14 @@ import { MirText } from '../mir-text/MirText.tsx';
 import { describeLive } from '../registers/pressure-curve.ts';
 import { ownerOf } from '../waves/owner.ts';
 
-export default function BlockFacts({ picture, header }: { picture: Picture; header: Place }): ReactNode {
+interface Props {
+  readonly picture: Picture;
+  readonly header: Place;
+  /** In place of the header's bare text. */
+  readonly children: ReactNode;
+}
+
+export default function BlockFacts({ picture, header, children }: Props): ReactNode {
   const { side, row } = header;
   const pane = picture.panes[side];
   const { rows, blocks, pressure } = pane.listing;
@@ -31,9 +38,11 @@ export default function BlockFacts({ picture, header }: { picture: Picture; head
     );
   return (
     <>
-      <p className="why-subject">
-        <MirText text={rows[row].text} place={{ listing: pane.listing, ...header }} />
-      </p>
+      {children || (
+        <p className="why-subject">
+          <MirText text={rows[row].text} place={{ listing: pane.listing, ...header }} />
+        </p>
+      )}
       <p className="why-reason">
         {pane.title}: {block === blocks[0] ? 'the function starts in this block' : 'the whole block is selected'}.
         {peaks.length > 0 && ` It peaks at ${peaks.join(', and at ')} (${ownerOf(pane).label}).`}

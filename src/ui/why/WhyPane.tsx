@@ -57,7 +57,15 @@ function Subject({ picture }: { readonly picture: Picture }): ReactNode {
   const { primary, stop } = useFocus();
   if (selection?.kind === 'peak')
     return <PeakValues pane={picture.panes[selection.side]} side={selection.side} file={selection.file} />;
-  if (selection?.kind === 'block' && primary) return <BlockFacts picture={picture} header={primary} />;
+  if (selection?.kind === 'block' && primary) {
+    // A label of LLVM IR has a story of its own.
+    const hasId = picture.panes[primary.side].listing.rows[primary.row].id !== undefined;
+    return (
+      <BlockFacts picture={picture} header={primary}>
+        {hasId && <Rewrite picture={picture} />}
+      </BlockFacts>
+    );
+  }
   if (stop) return <StopReport stop={stop} />;
   const outline = !selection && outlineSentence(`Apart from its steps, ${picture.stage.label}`, picture.outline);
   return (
