@@ -8,7 +8,7 @@ import { millisecondsFor } from './llc.ts';
 import { amount, type Row } from './rows.ts';
 
 const TO_EXPAND = ['-global-isel', '-stop-after=postrapseudos'];
-const TURNS = { warmUp: 15, timed: 15, long: 5 };
+const TURNS = { warmUp: 60, timed: 21, long: 5 };
 const [TILE, DEPTH, FACTOR] = [4, 32, 10];
 
 /**

@@ -66,7 +66,8 @@ export function accessOf(instruction: Instruction, target: Subtarget): Access | 
   const isGlobal = memory.addressSpace === AddressSpace.global || memory.addressSpace === AddressSpace.constant;
   if (kind.unit === 'lds' ? memory.addressSpace !== AddressSpace.local || target.generation < 7 : !isGlobal)
     return undefined;
-  return { ...kind, instruction, memory, data, offset: Number(offset.value) * offsetUnit(kind.unit, target) };
+  const { family, unit, bytes } = kind;
+  return { family, unit, bytes, instruction, memory, data, offset: Number(offset.value) * offsetUnit(unit, target) };
 }
 
 function isSameOperand(a: Operand, b: Operand): boolean {
