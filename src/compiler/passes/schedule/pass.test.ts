@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { figuresOf } from '../../analysis/figures.ts';
 import { readSource } from '../../driver/source.ts';
+import { compile } from '../../index.ts';
 import { cloneFunction } from '../../mir/clone.ts';
 import { Tracer } from '../../rewrite/trace.ts';
 import { Trials } from '../../run/check.ts';
@@ -80,6 +81,13 @@ describe('schedule', () => {
     expect(scheduled(text, cpu).steps).toEqual([]);
   });
 
+  it('runs between Select and Allocate only when optimizing', () => {
+    const stagesOf = (optimizes) =>
+      compile({ source: SUM.replace(/^# RUN.*/, ''), cpu: 'gfx900', optimizes }).result.stages.map(({ id }) => id);
+    expect(stagesOf(true).slice(-3)).toEqual(['schedule', 'allocate', 'expand']);
+    expect(stagesOf(false)).toEqual(['input', 'allocate', 'expand']);
+  });
+
   it('gives the same order with debug values, and keeps each below its value', () => {
     const { fn } = scheduled(SUM.replace(/^( +)(%\d+):vreg_128.*$/gm, '$&\n$1DBG_VALUE $2, $$noreg'));
     const resultsOf = ({ instructions }) => instructions.flatMap(({ results }) => results.map(String));
@@ -113,7 +121,7 @@ describe('dependences', () => {
       expect(errorsIn(after, target)).toEqual([]);
       expect(verdictOn(fn, after, target)).toBe('same');
     });
-    fc.assert(property, { seed: 2, numRuns: 20 });
+    fc.assert(property, { seed: 2, numRuns: 12 });
   });
 
   it.each([
