@@ -13,7 +13,7 @@ program
   .argument('[places...]', 'HIP or OpenCL files with one kernel each, or folders of them (default: scripts/kernels)')
   .option('--only <regex>', 'the builds whose "NAME GPU" matches', '')
   .option('--inputs <n>', 'how many the interpreter runs', Number, 2)
-  .option('--vgpr-budget <n>', 'lower our budget, to put spill code to the checks', Number)
+  .option('--vgpr-budget <n>', 'only run the checks, under this budget, so that they meet spill code', Number)
   .option('--no-checks', 'only compare the outcomes')
   .option('--write', 'put the table in docs/allocation.md')
   .parse();
@@ -54,7 +54,9 @@ for (const kernel of kernelsIn(program.args.length > 0 ? program.args : undefine
 }
 
 const text = await comparisonText(comparisons);
-if (options.write) writeComparison(text);
-console.log(text);
+if (vgprBudget === undefined) {
+  if (options.write) writeComparison(text);
+  console.log(text);
+}
 for (const [what, count] of Object.entries(tally)) console.log(`${what}: ${count}`);
 process.exitCode = Number(tally.faults > 0 || tally.builds === 0);

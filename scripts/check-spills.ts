@@ -37,7 +37,7 @@ function tryCase(each: TightCase): Judgement | string {
 }
 
 function judge(each: TightCase): Judgement[] {
-  const name = `${each.cpu}-${tally.programs++}-budget-${each.vgprBudget}.mir`;
+  const name = `${each.cpu}-${tally.programs++}-budget-${each.vgprBudget ?? 'none'}.mir`;
   const judgement = tryCase(each);
   const faults = typeof judgement === 'string' ? [judgement] : judgement.faults;
   report(name, faults);

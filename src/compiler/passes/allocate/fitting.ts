@@ -1,12 +1,14 @@
 // Finds every value a place within the budget: places the groups of a file, and spills some until the rest fit.
 import { allocationBudgetOf } from '../../analysis/budget.ts';
 import type { Allowance, Budget } from '../../analysis/budget.ts';
+import { isEntry } from '../../analysis/entry.ts';
 import { Liveness } from '../../analysis/liveness.ts';
 import { findLoops } from '../../analysis/loops.ts';
-import { fileOf } from '../../analysis/pressure.ts';
+import { allocatedRegisters, fileOf } from '../../analysis/pressure.ts';
 import type { Point, RegisterFile } from '../../analysis/pressure.ts';
 import type { Register, VirtualRegister } from '../../mir/registers.ts';
 import type { RuleContext } from '../../rewrite/rule.ts';
+import { infoOf } from '../../target/opcodes.ts';
 import { tuple } from '../../target/physical-registers.ts';
 import { Groups } from './groups.ts';
 import type { Group } from './groups.ts';
@@ -20,11 +22,11 @@ import type { Choice } from './spilling/choice.ts';
 import { Constants } from './spilling/constants.ts';
 import { Eviction } from './spilling/eviction.ts';
 import { budgetTooSmall, placeOf, whyChosen } from './spilling/reasons.ts';
-import { LaneRegisters, Shelters } from './spilling/shelters.ts';
+import { LaneRegisters, Shelters, SpareAgprs } from './spilling/shelters.ts';
 import { victimsIn } from './spilling/victims.ts';
 import type { Victim } from './spilling/victims.ts';
 
-/** Spilled SGPRs take VGPRs, so those come last. */
+/** Spilled SGPRs take VGPRs, and spilled VGPRs take the AGPRs that are left. */
 const FILES: readonly RegisterFile[] = ['sgpr', 'agpr', 'vgpr'];
 
 /** After so many rounds of spilling, each further one aims lower, which bounds their number. */
@@ -38,6 +40,7 @@ export class Fitting {
   liveness!: Liveness;
   private lifetimes!: Lifetimes;
   private readonly helpers = new Set<Register>();
+  private agprs: SpareAgprs | undefined;
   private readonly firstNewId: number;
 
   /** The registers of each bond must share a place. */
@@ -60,10 +63,22 @@ export class Fitting {
     const { target } = this.context;
     this.places.clear();
     for (const file of FILES) {
+      this.agprs = file === 'vgpr' ? this.spareAgprs(budget) : undefined;
       const size = fileSize(file, target);
       const allowance = budget[file].registers <= size ? budget[file] : { registers: size, cause: target.name };
       for (const [group, place] of this.fit(file, allowance)) this.places.set(group, place);
     }
+  }
+
+  /** Only a kernel that calls nothing has them for free, and they would take back the waves that a chosen budget wins. */
+  private spareAgprs({ vgpr, agpr }: Budget): SpareAgprs | undefined {
+    const { fn, target } = this.context;
+    if (agpr.registers === 0 || vgpr.registers === target.switches.vgprBudget) return undefined;
+    if (!isEntry(fn) || fn.instructions.some((each) => infoOf(each).isCall)) return undefined;
+    let used = allocatedRegisters(fn).agpr;
+    for (const [{ file, timelines }, { first }] of this.places)
+      if (file === 'agpr') used = Math.max(used, first + timelines.length);
+    return new SpareAgprs(used, agpr.registers);
   }
 
   /** gfx908 keeps the last VGPR of the budget for copies between AGPRs. */
@@ -150,7 +165,7 @@ export class Fitting {
         whyChosen(choice, place, allowance, room),
       );
     });
-    const shelters = new Shelters(this.lanes);
+    const shelters = new Shelters(this.lanes, this.agprs);
     for (const eviction of evictions) eviction.remakeConstants();
     choices.forEach(({ candidate }, index) => {
       if (!candidate.isConstant) evictions[index].spillTo(shelters.find(candidate.owner));

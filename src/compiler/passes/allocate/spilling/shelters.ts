@@ -1,12 +1,13 @@
-// Where spilled values wait: SGPRs in the lanes of VGPRs, and vector registers in scratch memory.
+// Where spilled values wait: SGPRs in the lanes of VGPRs, VGPRs in spare AGPRs, and the rest in scratch memory.
 import { stackSpelling } from '../../../mir/frame.ts';
 import type { StackObject } from '../../../mir/frame.ts';
+import type { Instruction } from '../../../mir/instruction.ts';
 import { memoryOperand } from '../../../mir/memory.ts';
 import type { OpcodeName } from '../../../mir/names.ts';
 import { def, isRegisterOperand, use } from '../../../mir/operands.ts';
 import type { PhysicalRegister, SubRegisterIndex, VirtualRegister } from '../../../mir/registers.ts';
 import { AddressSpace, scalar } from '../../../mir/types.ts';
-import type { Builder } from '../../../rewrite/builder.ts';
+import type { Builder, Destination } from '../../../rewrite/builder.ts';
 import { tuple } from '../../../target/physical-registers.ts';
 import { registerClass } from '../../../target/register-classes.ts';
 import { subRegisterAt } from '../../../target/sub-registers.ts';
@@ -71,6 +72,13 @@ class ScratchSlot implements Shelter {
   }
 }
 
+function defineAtEntry(build: Builder, result: Destination): Instruction {
+  const { fn, block, cursor } = build;
+  const definition = build.at(fn.blocks[0], fn.blocks[0].first).emit('IMPLICIT_DEF', [result], []);
+  build.at(block, cursor);
+  return definition;
+}
+
 /** The VGPRs whose lanes hold SGPRs. Lanes are written whatever EXEC is, so nothing else may ever use these. */
 export class LaneRegisters {
   readonly registers: VirtualRegister[] = [];
@@ -82,13 +90,9 @@ export class LaneRegisters {
   }
 
   at(build: Builder, lane: number): [register: VirtualRegister, lane: number] {
-    const { fn, target, block, cursor } = build;
+    const { target } = build;
     const index = Math.floor(lane / target.waveSize);
-    while (this.registers.length <= index) {
-      const start = build.at(fn.blocks[0], fn.blocks[0].first).emit('IMPLICIT_DEF', [registerClass('vgpr_32')], []);
-      this.registers.push(start.virtual(0));
-    }
-    build.at(block, cursor);
+    while (this.registers.length <= index) this.registers.push(defineAtEntry(build, registerClass('vgpr_32')).virtual(0));
     return [this.registers[index], lane % target.waveSize];
   }
 }
@@ -123,22 +127,77 @@ class LaneSlot implements Shelter {
   }
 }
 
+/** AGPRs that the budget allows and that no value has. */
+export class SpareAgprs {
+  constructor(
+    private next: number,
+    private readonly end: number,
+  ) {}
+
+  take(count: number): PhysicalRegister[] | undefined {
+    if (this.next + count > this.end) return undefined;
+    return Array.from({ length: count }, () => tuple('agpr', this.next++));
+  }
+}
+
+class AgprSlot implements Shelter {
+  readonly description: string;
+  private isDefined = false;
+
+  constructor(private readonly registers: readonly PhysicalRegister[]) {
+    this.description = registers.length === 1 ? 'a spare AGPR' : `${registers.length} spare AGPRs`;
+  }
+
+  save(build: Builder, value: VirtualRegister, offset: number): void {
+    this.define(build);
+    dwordsOf(value).forEach((subRegister, dword) =>
+      build.emit('COPY', [this.registers[offset / 32 + dword]], [use(value, { subRegister })]),
+    );
+  }
+
+  restore(build: Builder, value: VirtualRegister, offset: number): void {
+    this.define(build);
+    dwordsOf(value).forEach((subRegister, dword) => {
+      const result = def(value, { subRegister, isUndef: subRegister && dword === 0 });
+      build.emit('COPY', [result], [this.registers[offset / 32 + dword]]);
+    });
+  }
+
+  /** A value may be undefined on some path, but a register that is read may not. */
+  private define(build: Builder): void {
+    for (const register of this.isDefined ? [] : this.registers) defineAtEntry(build, register);
+    this.isDefined = true;
+  }
+}
+
+/** Among more slots than this, only the newest are tried, which keeps the search linear. */
+const SLOTS_TRIED = 500;
+
 /** Groups of one width whose lives do not overlap share a shelter, as they might have shared registers. */
 export class Shelters {
   private readonly inUse: { shelter: Shelter; timelines: Timeline[] }[] = [];
 
-  constructor(private readonly lanes: LaneRegisters) {}
+  constructor(
+    private readonly lanes: LaneRegisters,
+    private readonly agprs: SpareAgprs | undefined,
+  ) {}
 
   find(group: Group): Shelter {
     const fits = (timelines: Timeline[]): boolean =>
       timelines.length === group.timelines.length &&
       timelines.every((timeline, dword) => !timeline.clashWith(group.timelines[dword]));
-    let found = this.inUse.find(({ timelines }) => fits(timelines));
+    let found = this.inUse.slice(-SLOTS_TRIED).find(({ timelines }) => fits(timelines));
     if (!found) {
-      const shelter = group.file === 'sgpr' ? new LaneSlot(group, this.lanes) : new ScratchSlot(group);
-      this.inUse.push((found = { shelter, timelines: group.timelines.map(() => new Timeline()) }));
+      found = { shelter: this.create(group), timelines: group.timelines.map(() => new Timeline()) };
+      this.inUse.push(found);
     }
     found.timelines.forEach((timeline, dword) => timeline.addAll(group.timelines[dword]));
     return found.shelter;
+  }
+
+  private create(group: Group): Shelter {
+    if (group.file === 'sgpr') return new LaneSlot(group, this.lanes);
+    const agprs = this.agprs?.take(group.timelines.length);
+    return agprs ? new AgprSlot(agprs) : new ScratchSlot(group);
   }
 }

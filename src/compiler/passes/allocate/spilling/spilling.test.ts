@@ -115,6 +115,13 @@ describe('allocation within a budget', () => {
     expect([fn.frame.objects, fn.header.machineFunctionInfo.wwmReservedRegs]).toEqual([[], ['$vgpr1']]);
   });
 
+  it('spills to spare AGPRs before memory, but not under a chosen budget, whose waves they would take', () => {
+    const spare = allocated(LOOP, undefined, '"amdgpu-num-vgpr"="3"', 'gfx90a').allocated;
+    expect([allocatedRegisters(spare), spare.frame.objects]).toEqual([{ sgpr: 1, vgpr: 3, agpr: 1 }, []]);
+    const chosen = allocated(LOOP, 3, '', 'gfx90a').allocated;
+    expect([allocatedRegisters(chosen).agpr, chosen.frame.objects.length]).toEqual([0, 1]);
+  });
+
   it('leaves in its register a value whose idle lanes may be read', () => {
     const lines = LOOP.toSpliced(-2, 1, '%lane:sreg_32_xm0 = V_READLANE_B32 %cold, 5', add('out', '%lane', '%twice'));
     const { whys } = allocated(lines.toSpliced(-1, 0, '$vgpr0 = COPY %out'), 3);

@@ -254,9 +254,9 @@ export function selectedProgram(choices: readonly number[], target: Subtarget, n
   return new ProgramWriter(choices, target).write(name);
 }
 
-/** One that keeps many values alive, and may use only so many SGPRs, reserved ones included. */
-export function crowdedProgram(choices: readonly number[], target: Subtarget, sgprs: number, name: string): string {
-  const definition = `define amdgpu_ps void @${name}() "amdgpu-num-sgpr"="${sgprs}" { ret void }`;
+/** A shader with these attributes that keeps many values alive. */
+export function crowdedProgram(choices: readonly number[], target: Subtarget, attributes: string, name: string): string {
+  const definition = `define amdgpu_ps void @${name}() ${attributes} { ret void }`;
   const machine = new ProgramWriter(choices, target, true).write(name);
   return `--- |\n  ${definition}\n...\n${machine.replace('body:', 'machineFunctionInfo:\n  isEntryFunction: true\nbody:')}`;
 }

@@ -19,7 +19,7 @@ import { crowdedProgram } from './programs.ts';
 
 export interface TightCase {
   readonly cpu: string;
-  readonly vgprBudget: number;
+  readonly vgprBudget: number | undefined;
   readonly text: string;
 }
 
@@ -29,11 +29,13 @@ export const TIGHT_GPUS = ['gfx906', 'gfx908', 'gfx90a', 'gfx1100'];
 export function tightCases(cpu: string, count: number, seed: number, maxLength: number): TightCase[] {
   const choices = fc.array(fc.nat(1000), { minLength: 40, maxLength, size: 'max' });
   const drawn = fc.tuple(choices, fc.integer({ min: 9, max: 18 }), fc.integer({ min: 14, max: 20 }));
-  return fc.sample(fc.noBias(drawn), { seed, numRuns: count }).map(([choices, vgprBudget, sgprs], index) => ({
-    cpu,
-    vgprBudget,
-    text: crowdedProgram(choices, createSubtarget({ cpu }), sgprs, `program${index}`),
-  }));
+  return fc.sample(fc.noBias(drawn), { seed, numRuns: count }).map(([choices, vgprs, sgprs], index) => {
+    // A budget that an attribute sets lets spills go to AGPRs, where the GPU has them.
+    const isChosen = index % 3 !== 2;
+    const attributes = `"amdgpu-num-sgpr"="${sgprs}"${isChosen ? '' : ` "amdgpu-num-vgpr"="${vgprs}"`}`;
+    const text = crowdedProgram(choices, createSubtarget({ cpu }), attributes, `program${index}`);
+    return { cpu, vgprBudget: isChosen ? vgprs : undefined, text };
+  });
 }
 
 export function differenceBetween(before: MachineFunction, after: MachineFunction, target: Subtarget): string[] {
