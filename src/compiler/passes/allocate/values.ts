@@ -5,6 +5,7 @@ import type { MachineFunction } from '../../mir/function.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import type { RegisterOperand } from '../../mir/operands.ts';
 import type { Register, VirtualRegister } from '../../mir/registers.ts';
+import { perOpcode } from '../../target/opcodes.ts';
 import { widthOf } from './pieces.ts';
 
 const MAX_DWORDS = 32;
@@ -21,9 +22,27 @@ export function sidesOfCopy(instruction: Instruction): [to: RegisterOperand, fro
   return file && file === fileOf(from.register) && !from.isUndef ? [to, from] : undefined;
 }
 
-/** Numbers the value in each dword of each register. A dword written once, by a copy of another such, has its number. */
+const isMove = perOpcode((opcode) =>
+  /^(?:[SV]|AV)_MOV_B(?:32|64)(?:_e32|_e64|(?:_IMM)?_PSEUDO)?$|^V_ACCVGPR_WRITE_B32_e64$/.test(opcode),
+);
+
+export function movesConstant(instruction: Instruction): boolean {
+  if (!isMove(instruction)) return false;
+  const [, source, ...implicit] = instruction.operands;
+  const isExec = (register: Register): boolean => !register.isVirtual && register.file === 'exec';
+  return (
+    source.kind === 'immediate' &&
+    implicit.every((each) => each.kind === 'register' && !each.isDef && isExec(each.register))
+  );
+}
+
+/**
+ * Numbers the value in each dword of each register. A dword written once, by a copy of another such, has its number.
+ * So have equal constants that are only copied, as the first values of phis are.
+ */
 export class Values {
   private readonly copied = new Map<number, number>();
+  private readonly constants = new Map<string, VirtualRegister>();
   /** By register id, the dwords that are written more than once. */
   private readonly rewritten: Int32Array;
 
@@ -40,7 +59,10 @@ export class Values {
     // Outside SSA form a definition need not come before every use, so a copy may outlive the value that it copied.
     if (!fn.properties.isSSA) return;
     for (const block of reversePostOrder(fn)) {
-      for (const instruction of block.instructions) this.noteCopy(instruction);
+      for (const instruction of block.instructions) {
+        if (movesConstant(instruction)) this.noteConstant(instruction);
+        else this.noteCopy(instruction);
+      }
     }
   }
 
@@ -48,6 +70,18 @@ export class Values {
     if (!register.isVirtual) return -1;
     const own = register.id * MAX_DWORDS + dword;
     return this.copied.get(own) ?? own;
+  }
+
+  private noteConstant(move: Instruction): void {
+    const result = move.operand(0, 'register');
+    const { register } = result;
+    if (!register.isVirtual || result.subRegister || result.isDead || register.definitions.length > 1) return;
+    if (!register.users.every(({ opcode, isDebug }) => isDebug || opcode === 'COPY')) return;
+    const key = `${move.opcode} ${move.immediate(1)} ${fileOf(register)}`;
+    const first = this.constants.get(key) ?? register;
+    this.constants.set(key, first);
+    for (let dword = 0; dword < register.bits / 32; dword++)
+      this.copied.set(register.id * MAX_DWORDS + dword, this.of(first, dword));
   }
 
   private noteCopy(instruction: Instruction): void {

@@ -5,11 +5,10 @@ import { def } from '../../../mir/operands.ts';
 import type { RegisterOperand } from '../../../mir/operands.ts';
 import type { Register, SubRegisterIndex, VirtualRegister } from '../../../mir/registers.ts';
 import type { Builder } from '../../../rewrite/builder.ts';
-import { perOpcode } from '../../../target/opcodes.ts';
 import { composeSubRegisters } from '../../../target/sub-registers.ts';
 import type { Subtarget } from '../../../target/subtarget.ts';
 import { widthOf } from '../pieces.ts';
-import { sidesOfCopy } from '../values.ts';
+import { movesConstant, sidesOfCopy } from '../values.ts';
 
 /** An instruction that reads no register, and the part of the constant that it fills. */
 interface Ingredient {
@@ -22,22 +21,8 @@ export type Recipe = readonly Ingredient[];
 /** Longer chains of copies are not followed, which keeps the search off the end of the call stack. */
 const DEEPEST_COPY = 16;
 
-const isMove = perOpcode((opcode) =>
-  /^(?:S_MOV_B(?:32|64)|V_MOV_B(?:32|64)_e(?:32|64)|V_MOV_B64_PSEUDO|(?:S|AV)_MOV_B\d+_IMM_PSEUDO|V_ACCVGPR_WRITE_B32_e64)$/.test(
-    opcode,
-  ),
-);
-
-function makesConstant(instruction: Instruction): boolean {
-  const [, source, ...implicit] = instruction.operands;
-  if (instruction.opcode === 'IMPLICIT_DEF') return !source;
-  const isExec = (register: Register): boolean => !register.isVirtual && register.file === 'exec';
-  return (
-    isMove(instruction) &&
-    source.kind === 'immediate' &&
-    implicit.every((each) => each.kind === 'register' && !each.isDef && isExec(each.register))
-  );
-}
+const makesConstant = (instruction: Instruction): boolean =>
+  movesConstant(instruction) || (instruction.opcode === 'IMPLICIT_DEF' && instruction.operands.length === 1);
 
 export class Constants {
   private readonly recipes = new Map<Register, Recipe | undefined>();

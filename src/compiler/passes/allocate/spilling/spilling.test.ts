@@ -85,6 +85,29 @@ describe('allocation within a budget', () => {
     expect(spillsOf(allocated(LOOP, 4).allocated)).toEqual([]);
   });
 
+  it('gives one register to a sum in a loop and to its value after a skipped loop, if both start equal', () => {
+    const { allocated: fn } = allocated([
+      'liveins: $sgpr0',
+      '%in:sreg_32 = COPY $sgpr0',
+      '%trips:sreg_32 = S_AND_B32 %in, 3, implicit-def dead $scc',
+      '%start:vgpr_32 = V_MOV_B32_e32 0, implicit $exec',
+      '%none:vgpr_32 = V_MOV_B32_e32 0, implicit $exec',
+      'S_CMP_EQ_U32 %trips, 0, implicit-def $scc',
+      'S_CBRANCH_SCC1 %bb.2, implicit $scc',
+      'bb.1:',
+      '%sum:vgpr_32 = PHI %start, %bb.0, %next, %bb.1',
+      '%count:sreg_32 = PHI %trips, %bb.0, %less, %bb.1',
+      add('next', '%in', '%sum'),
+      '%less:sreg_32 = S_ADD_I32 %count, -1, implicit-def dead $scc',
+      'S_CMP_LG_U32 %less, 0, implicit-def $scc',
+      'S_CBRANCH_SCC1 %bb.1, implicit $scc',
+      'bb.2:',
+      '%result:vgpr_32 = PHI %none, %bb.0, %next, %bb.1',
+      ...returning('%result'),
+    ]);
+    expect(allocatedRegisters(fn).vgpr).toBe(1);
+  });
+
   it('spills what a loop does not read, and says why', () => {
     const { allocated: fn, whys } = allocated(LOOP, 3);
     expect(allocatedRegisters(fn)).toMatchObject({ vgpr: 3, sgpr: 1 });

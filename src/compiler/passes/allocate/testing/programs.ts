@@ -86,8 +86,8 @@ class ProgramWriter {
   }
 
   private constant({ scalars, vectors, quads }: Scope): void {
-    const scalar = (): string => this.define('sreg_32', `S_MOV_B32 ${this.below(200)}`);
-    const vector = (): string => this.define('vgpr_32', `V_MOV_B32_e32 ${this.below(200)}, implicit $exec`);
+    const scalar = (): string => this.define('sreg_32', `S_MOV_B32 ${[0, 0, 1, 200][this.below(4)]}`);
+    const vector = (): string => this.define('vgpr_32', `V_MOV_B32_e32 ${[0, 0, 1, 200][this.below(4)]}, implicit $exec`);
     const quad = (): string => {
       const parts = [vector(), vector()];
       const pieces = [0, 1, 2, 3].map((dword) => `${parts[this.below(2)]}, %subreg.sub${dword}`);
