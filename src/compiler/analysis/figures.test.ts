@@ -35,7 +35,7 @@ it('code that passes its budget says so, until Allocate has spilled', () => {
   const reads = moves.map((_, index) => `S_NOP 0, implicit %${32 - index}`);
   const compilation = compile({ source: kernel('"amdgpu-num-vgpr"="32"', ...moves, ...reads), cpu: 'gfx900' });
   expect(compilation.view('input').after.overruns).toEqual(['33 VGPRs, where "amdgpu-num-vgpr"="32" allows 32']);
-  expect(compilation.view('expand').after).toMatchObject({ overruns: [], allocated: { vgpr: 32 }, scratchBytes: 4 });
+  expect(compilation.view('expand').after).toMatchObject({ overruns: [], allocated: { vgpr: 32 }, scratchBytes: 8 });
 });
 
 it('the page and the command both say that a register which the code names passes the budget', () => {

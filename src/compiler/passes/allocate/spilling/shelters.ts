@@ -92,7 +92,8 @@ export class LaneRegisters {
   at(build: Builder, lane: number): [register: VirtualRegister, lane: number] {
     const { target } = build;
     const index = Math.floor(lane / target.waveSize);
-    while (this.registers.length <= index) this.registers.push(defineAtEntry(build, registerClass('vgpr_32')).virtual(0));
+    while (this.registers.length <= index)
+      this.registers.push(defineAtEntry(build, registerClass('vgpr_32')).virtual(0));
     return [this.registers[index], lane % target.waveSize];
   }
 }

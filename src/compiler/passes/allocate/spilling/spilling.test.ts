@@ -76,7 +76,7 @@ const SCALARS = [
 
 describe('allocation within a budget', () => {
   it.each(TIGHT_GPUS)('keeps to it, and to the meaning, in generated programs on %s', (cpu) => {
-    const results = tightCases(cpu, 3, 7, 130).map(judgeTightCase);
+    const results = tightCases(cpu, 3, 7, 300).map(judgeTightCase);
     expect(results.flatMap(({ faults }) => faults)).toEqual([]);
     expect(results.flatMap(({ spills }) => spills)).not.toEqual([]);
   });

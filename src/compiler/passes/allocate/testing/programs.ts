@@ -87,7 +87,8 @@ class ProgramWriter {
 
   private constant({ scalars, vectors, quads }: Scope): void {
     const scalar = (): string => this.define('sreg_32', `S_MOV_B32 ${[0, 0, 1, 200][this.below(4)]}`);
-    const vector = (): string => this.define('vgpr_32', `V_MOV_B32_e32 ${[0, 0, 1, 200][this.below(4)]}, implicit $exec`);
+    const vector = (): string =>
+      this.define('vgpr_32', `V_MOV_B32_e32 ${[0, 0, 1, 200][this.below(4)]}, implicit $exec`);
     const quad = (): string => {
       const parts = [vector(), vector()];
       const pieces = [0, 1, 2, 3].map((dword) => `${parts[this.below(2)]}, %subreg.sub${dword}`);
@@ -255,7 +256,12 @@ export function selectedProgram(choices: readonly number[], target: Subtarget, n
 }
 
 /** A shader with these attributes that keeps many values alive. */
-export function crowdedProgram(choices: readonly number[], target: Subtarget, attributes: string, name: string): string {
+export function crowdedProgram(
+  choices: readonly number[],
+  target: Subtarget,
+  attributes: string,
+  name: string,
+): string {
   const definition = `define amdgpu_ps void @${name}() ${attributes} { ret void }`;
   const machine = new ProgramWriter(choices, target, true).write(name);
   return `--- |\n  ${definition}\n...\n${machine.replace('body:', 'machineFunctionInfo:\n  isEntryFunction: true\nbody:')}`;
