@@ -8,6 +8,7 @@ import type { TargetOf } from '../syntax/mir/read/function.ts';
 import { preparePaste } from '../syntax/paste/paste.ts';
 import type { Paste } from '../syntax/paste/paste.ts';
 import { readPastedMir } from '../syntax/paste/read.ts';
+import { untranslatedModule } from '../syntax/paste/untranslated.ts';
 import { featureNames } from '../target/features.ts';
 import { createSubtarget } from '../target/subtarget.ts';
 import type { Subtarget } from '../target/subtarget.ts';
@@ -60,7 +61,8 @@ export const DEFAULT_CPU = 'gfx900';
 /** Throws `UnknownTarget` for a GPU, feature or triple that llc does not have. */
 export function readSource(text: string, options: SourceOptions, memory?: SourceMemory): Source {
   const { picks = {} } = options;
-  const paste = preparePaste(text);
+  const mayTranslate = options.runPasses?.includes('irtranslator') ?? true;
+  const paste = (mayTranslate && untranslatedModule(text)) || preparePaste(text);
   const moduleTriple = /^[ \t]*target triple = "([^"\n]+)"/m.exec(paste.text)?.[1];
   const { triple, cpu: tripleCpu } = splitTriple(options.triple ?? moduleTriple ?? paste.triple ?? 'amdgcn');
   const readings = memory?.under({ ...options, triple, tripleCpu });
