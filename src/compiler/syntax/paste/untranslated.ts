@@ -6,7 +6,8 @@ const BODY_WITH_CODE = /^body: *\|\s*^[ \t]+\S/m;
 
 /** The LLVM IR of such a file, at the same lines. Undefined for any other text. */
 export function untranslatedModule(text: string): Paste | undefined {
-  if (!text.includes('\nexposesReturnsTwice:') || BODY_WITH_CODE.test(text) || !EMPTY_FUNCTION.test(text)) return undefined;
+  if (!text.includes('\nexposesReturnsTwice:') || BODY_WITH_CODE.test(text) || !EMPTY_FUNCTION.test(text))
+    return undefined;
   const start = /^\uFEFF?--- \|/m.exec(text);
   const end = /^\.\.\.\s*$/m.exec(text);
   if (!start || !end) return undefined;
