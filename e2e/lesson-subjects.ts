@@ -26,8 +26,9 @@ const [why, diagram] = [inPane('why'), inPane('diagrams')];
 const bars = within('[data-figure=registers][data-side=after]')();
 const graph = within('[data-figure=graph]');
 const chart = within('[data-figure=passes]')();
-const runOf = (name: string): Subject => within('.track:last-child tr')(name);
-const slider = within('[data-pane=diagrams] input[type=range]')();
+const runOf = within('.track:last-child th');
+/** The count at its far end is the first to be cut off. */
+const slider = within('.transport output')();
 
 export const SUBJECTS: Readonly<Record<string, readonly Subject[]>> = {
   'reading-mir/anatomy': [code('G_MUL'), code('liveins'), row('v0 = COPY')],
@@ -90,7 +91,7 @@ export const SUBJECTS: Readonly<Record<string, readonly Subject[]>> = {
   'waves/eight-waves': [code('%b:'), bars, diagram('38 allocated')],
 
   'copies/moves': [row('v3 = V_MOV'), row('implicit-def'), bars],
-  'copies/direction': [left('COPY')],
+  'copies/direction': [row('COPY')],
   'copies/direction > Reveal': [row('v5 = V_MOV'), bars],
   'copies/direction > Run it': [labelled('Wrong order'), runOf('v2'), slider],
   'copies/wrong-order': [code('$vgpr3 ='), labelled('An input on which it fails')],
