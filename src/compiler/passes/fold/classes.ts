@@ -1,5 +1,6 @@
 // Whether a register's class lets it stand in an operand.
 import type { Instruction } from '../../mir/instruction.ts';
+import type { RegisterOperand } from '../../mir/operands.ts';
 import type { RegisterClass } from '../../mir/registers.ts';
 import { infoOf, operandClass } from '../../target/opcodes.ts';
 import { commonSubclass, matchingSuperClass, subclassWithSubRegister } from '../../target/register-classes.ts';
@@ -13,11 +14,11 @@ export function onlyMoves({ opcode }: Instruction): boolean {
 }
 
 /**
- * The class that the value's register must have for the value to be in `wanted`. Only a scalar class may narrow: that
+ * The class that a virtual register must have for the operand to be in `wanted`. Only a scalar class may narrow: that
  * shuts out special registers, where a narrower vector class would leave the allocator fewer places.
  */
 export function classWithin(
-  value: Value,
+  value: RegisterOperand,
   wanted: RegisterClass | undefined,
   target: Subtarget,
 ): RegisterClass | undefined {

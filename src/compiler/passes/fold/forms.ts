@@ -7,9 +7,10 @@ import { memoized } from '../../target/decode.ts';
 import { isInlineConstant, isInlineInteger } from '../../target/inline-constants.ts';
 import { infoOf, isAvailable, opcodeInfo, operandClass } from '../../target/opcodes.ts';
 import type { OpcodeInfo } from '../../target/opcodes.ts';
+import { classContains } from '../../target/register-classes.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
 import { classWithin } from './classes.ts';
-import { fileOf, isSameValue, isValue } from './origins.ts';
+import { fileOf, isSameValue, nameOf } from './origins.ts';
 
 /** An instruction as it is, or as it might be. */
 export interface Form {
@@ -92,6 +93,12 @@ function isScalar(operand: RegisterOperand): boolean {
   return isImplicit ? register.file === 'vcc' || register.file === 'm0' : !/^[va]gpr$/.test(register.file);
 }
 
+function fitsClass(operand: RegisterOperand, info: OpcodeInfo, index: number, target: Subtarget): boolean {
+  const [{ register }, wanted] = [operand, operandClass(info, index, target)];
+  if (!wanted) return true;
+  return register.isVirtual ? classWithin(operand, wanted, target) !== undefined : classContains(wanted, register);
+}
+
 /** Why the GPU cannot encode this form, as a sentence. Undefined if it can. */
 export function obstacleTo({ info, operands }: Form, target: Subtarget): string | undefined {
   const literals = new Set<unknown>();
@@ -99,8 +106,8 @@ export function obstacleTo({ info, operands }: Form, target: Subtarget): string 
   for (const [index, operand] of operands.entries()) {
     const isSource = sourcesOf(info).includes(index);
     if (isRegisterOperand(operand)) {
-      if (isSource && isValue(operand) && !classWithin(operand, operandClass(info, index, target), target))
-        return `The ${info.operandNames[index]} of ${info.name} cannot be a register of the class ${operand.register.registerClass}.`;
+      if (isSource && !fitsClass(operand, info, index, target))
+        return `The ${info.operandNames[index]} of ${info.name} cannot be ${nameOf(operand)}.`;
       const isRead = isSource || (operand.isImplicit && !operand.isDef);
       if (isRead && isScalar(operand) && !scalars.some((each) => isSameValue(each, operand))) scalars.push(operand);
     } else if (isSource) {
@@ -165,11 +172,10 @@ export function shortened(form: Form, target: Subtarget): Form | undefined {
   if (!form.info.name.endsWith('_e64')) return undefined;
   const shorten = (long: Form | undefined): Form | undefined => {
     const short = long && recast(long, long.info.name.replace(/_e64$/, '_e32'), target);
-    const result = short?.operands[0];
-    if (!short || sourcesOf(short.info).length === 0 || !isRegisterOperand(result) || !result.register.isVirtual)
-      return undefined;
+    if (!short || sourcesOf(short.info).length === 0) return undefined;
+    const [result] = short.operands;
     const hasSameEffects = short.info.implied[0].length === long.info.implied[0].length;
-    return hasSameEffects && classWithin(result as never, operandClass(short.info, 0, target), target)
+    return hasSameEffects && isRegisterOperand(result) && result.isDef && fitsClass(result, short.info, 0, target)
       ? short
       : undefined;
   };

@@ -70,6 +70,8 @@ describe('operands', () => {
     ['gfx906', 65, 'V_SUB_U32_e64 %x, %c, 0', 'V_SUBREV_U32_e32 65, %x'],
     ['gfx906', 65, 'V_SUB_U32_e64 %x, %c, 1', 'V_SUB_U32_e64 %x, %k, 1'],
     ['gfx906', 65, 'V_LSHLREV_B32_e64 %x, %c', 'V_LSHLREV_B32_e64 %x, %k'],
+    ['gfx906', 6, 'V_LSHRREV_B32_e64 %c, $sgpr0', 'V_LSHRREV_B32_e64 6, $sgpr0'],
+    ['gfx906', 6, 'V_LSHRREV_B32_e64 %c, undef %s', 'V_LSHRREV_B32_e64 6, undef %s'],
     // The high half of an inline constant is not that of a register which holds it.
     ['gfx906', 1, 'V_PK_ADD_U16 8, %x, 8, %c, 0, 0, 0, 0, 0', 'V_PK_ADD_U16 8, %x, 8, %k, 0, 0, 0, 0, 0'],
   ])('on %s take %i into %s as far as they can', (cpu, value, before, after) => {
