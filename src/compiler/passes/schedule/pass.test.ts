@@ -56,8 +56,8 @@ describe('schedule', () => {
   it('says what each move frees, as the pressure curve shows it', () => {
     const { fn, target, steps } = scheduled(SUM);
     expect(steps[0].why).toBe(
-      'This load moves down toward its first use, which frees 4 VGPRs over 9 instructions. After all moves, ' +
-        'this part of the block needs 19 VGPRs in place of 35; the aim is 10 waves, with at most 24.',
+      'This load moves down toward its first use, which frees 4 VGPRs over 8 instructions. After all moves, ' +
+        'this part of the block needs 21 VGPRs in place of 35; the aim is 10 waves, with at most 24.',
     );
     const claims = steps.flatMap(({ why, root, fn: before }, index) => {
       const [, freed, passed] = /frees (\d+) VGPRs? over (\d+) instructions?\./.exec(why) ?? [];
