@@ -54,7 +54,7 @@ test('the peak is grouped by source line, and the source file shares the selecti
   const near = await topOf(source.locator('.view-line', { hasText: 'float4 near' }));
   await expect.poll(() => topOf(page.locator('.source-viewer .lit-line'))).toBe(near);
 
-  await playground.button('Assembly').click();
+  await page.getByRole('group', { name: 'File on show' }).getByRole('button', { name: 'Assembly' }).click();
   await expect(playground.editor).toContainText('v_lshlrev_b32_e32');
 });
 

@@ -21,7 +21,7 @@ const HATCHING = 'moves-hatching';
 const curve = linkVertical();
 
 /** The selected tuple copy, or else the one with the most moves. */
-export function MoveDiagram({ picture }: { readonly picture: Picture }): ReactNode {
+export default function MoveDiagram({ picture }: { readonly picture: Picture }): ReactNode {
   const { rows } = useFocus();
   const ids = bothSides((side) => new Set([...rows[side]].map((row) => picture.panes[side].listing.rows[row]?.id)));
   const copy =

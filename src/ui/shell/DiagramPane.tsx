@@ -2,13 +2,13 @@ import { lazy, type ReactNode, Suspense, useLayoutEffect, useState } from 'react
 import { type Panel, showPanel, useStore } from '../../state/store.ts';
 import { isLog } from '../../worker/scene.ts';
 import { Segmented } from '../controls/Segmented.tsx';
-import { MoveDiagram } from '../registers/MoveDiagram.tsx';
 import { RegisterDiagrams } from '../registers/RegisterDiagrams.tsx';
 import { ShownPicture } from './ShownPicture.tsx';
 
 const BudgetControl = lazy(() => import('../waves/BudgetControl.tsx'));
 const GraphPanel = lazy(() => import('../graph/GraphPanel.tsx'));
 const InterferencePanel = lazy(() => import('../interference/InterferencePanel.tsx'));
+const MoveDiagram = lazy(() => import('../registers/MoveDiagram.tsx'));
 const PassChart = lazy(() => import('../passes/PassChart.tsx'));
 const RunPanel = lazy(() => import('../run/RunPanel.tsx'));
 const VersionPanel = lazy(() => import('../run/VersionPanel.tsx'));
@@ -75,7 +75,9 @@ export function DiagramPane(): ReactNode {
         {(picture) => (
           <Suspense>
             {panel === 'registers' && <RegisterDiagrams key={openCount} picture={picture} toolbar={toolbar} />}
-            {panel === 'registers' && <MoveDiagram picture={picture} />}
+            <Suspense>
+              {panel === 'registers' && picture.copies.length > 0 && <MoveDiagram picture={picture} />}
+            </Suspense>
             {panel === 'passes' && <PassChart picture={picture} />}
             {panel === 'waves' && <WavesPanel picture={picture} />}
             {panel === 'graph' && <GraphPanel key={openCount} picture={picture} toolbar={toolbar} />}

@@ -12,14 +12,18 @@ import { ShownPicture } from '../shell/ShownPicture.tsx';
 import { headlineOf } from '../stages/stops.ts';
 import { AccountOf } from './Account.tsx';
 import { Candidates } from './Candidates.tsx';
-import { InferredFate, PassSummary } from './Inferred.tsx';
 import { outlineSentence } from './outline-words.ts';
 import { LineLink, LineText } from './SourceLines.tsx';
 import { DivergenceChain, HistoryTrail } from './Trails.tsx';
-import { Accesses, PeakValues, ValueFacts } from './Values.tsx';
 import './why.css';
 
+// The first picture is of a traced rewrite, and needs none of these.
 const BlockFacts = lazy(() => import('./BlockFacts.tsx'));
+const InferredFate = lazy(async () => ({ default: (await import('./Inferred.tsx')).InferredFate }));
+const PassSummary = lazy(async () => ({ default: (await import('./Inferred.tsx')).PassSummary }));
+const Accesses = lazy(async () => ({ default: (await import('./Values.tsx')).Accesses }));
+const PeakValues = lazy(async () => ({ default: (await import('./Values.tsx')).PeakValues }));
+const ValueFacts = lazy(async () => ({ default: (await import('./Values.tsx')).ValueFacts }));
 
 export function WhyPane(): ReactNode {
   const rule = useStore(({ details }) => details?.account?.explanation?.rule);
@@ -70,7 +74,7 @@ function Subject({ picture }: { readonly picture: Picture }): ReactNode {
   const outline = !selection && outlineSentence(`Apart from its steps, ${picture.stage.label}`, picture.outline);
   return (
     <>
-      {selection?.kind === 'register' && <ValueFacts picture={picture} name={selection.name} />}
+      <Suspense>{selection?.kind === 'register' && <ValueFacts picture={picture} name={selection.name} />}</Suspense>
       {primary || !selection ? (
         <Rewrite picture={picture} />
       ) : (
