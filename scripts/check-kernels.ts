@@ -1,8 +1,10 @@
 // Takes kernels from clang to Select. llc must verify the result, and it must run as llc's own selected code does.
+// From the IR that llc prepares, the code must equal llc's.
 // Usage: npm run check:kernels -- [--levels=-O0,-O2] [--only REGEX] [--no-run] [FILE_OR_FOLDER...]
 import { parseArgs } from 'node:util';
 import { check, llc } from '../src/compiler/index.ts';
 import { readableByLlc, runInstalledLlc } from './fixtures/installed-llc.ts';
+import { agreementOn } from './fixtures/prepared.ts';
 import { irOf, kernelsIn } from './kernels/build.ts';
 
 const { values: options, positionals } = parseArgs({
@@ -14,7 +16,7 @@ const { values: options, positionals } = parseArgs({
   },
 });
 const TO_SELECT = ['-global-isel', '-stop-after=instruction-select'];
-const FAULTS = ['not selected', 'refused by llc', 'differs'];
+const FAULTS = ['not selected', 'refused by llc', 'differs', 'wrong from llc’s IR'];
 
 type Finding = readonly [kind: string, detail?: string];
 
@@ -56,10 +58,11 @@ for (const kernel of kernelsIn(positionals.length > 0 ? positionals : undefined)
   for (const level of options.levels.split(',')) {
     const label = `${kernel.name} ${kernel.gpu} ${level}`;
     if (!new RegExp(options.only).test(label)) continue;
-    for (const [kind, detail] of findingsOn(irOf(kernel, level), [
-      '-mtriple=amdgcn-amd-amdhsa',
-      `-mcpu=${kernel.gpu}`,
-    ])) {
+    const [ir, target] = [irOf(kernel, level), ['-mtriple=amdgcn-amd-amdhsa', `-mcpu=${kernel.gpu}`]];
+    const agreement = [...agreementOn(ir, target)].map(
+      ([name, verdict]): Finding => [`${verdict} from llc’s IR`, verdict === 'same' ? undefined : name],
+    );
+    for (const [kind, detail] of [...findingsOn(ir, target), ...agreement]) {
       if (detail) console.log(`${label}: ${kind}: ${detail.slice(0, 240)}`);
       tally.set(kind, (tally.get(kind) ?? 0) + 1);
     }

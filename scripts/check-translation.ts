@@ -5,6 +5,7 @@ import { readFileSync } from 'node:fs';
 import { llc } from '../src/compiler/index.ts';
 import { runsOf } from './fixtures/files.ts';
 import { runInstalledLlc } from './fixtures/installed-llc.ts';
+import { preparedByLlc } from './fixtures/prepared.ts';
 
 const ALONE = ['-global-isel', '-start-before=irtranslator', '-stop-after=irtranslator'];
 const ONWARDS = { header: ['-run-pass=none'], assembly: ['-global-isel', '-start-after=irtranslator'] };
@@ -35,10 +36,8 @@ const tally: Record<string, number> = {};
 for (const path of process.argv.slice(2)) {
   const text = readFileSync(path, 'utf8');
   const targets = runsOf(text).map(({ args }) => args.filter((flag) => /^-(?:m|O)/.test(flag)));
-  const prepared = (): string =>
-    MODULE.exec(runInstalledLlc(['-global-isel', '-stop-before=irtranslator'], text, 'ir').stdout)![1];
   const verdicts =
-    targets.length > 0 ? targets.flatMap((target) => verdictsOn(text, target)) : verdictsOn(prepared(), []);
+    targets.length > 0 ? targets.flatMap((target) => verdictsOn(text, target)) : verdictsOn(preparedByLlc(text), []);
   for (const verdict of verdicts) {
     const kind = verdict.startsWith('wrong') ? 'wrong' : verdict;
     if (kind === 'wrong') console.log(`${path}: ${verdict}`);

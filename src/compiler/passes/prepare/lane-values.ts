@@ -2,26 +2,48 @@
 // branch's condition means the same as such a phi, and gets a VGPR.
 import type { IrBlock } from '../../ir/block.ts';
 import { poisonOf, zeroOf } from '../../ir/constants.ts';
+import type { IrDefinition } from '../../ir/definition.ts';
 import type { IrInstruction } from '../../ir/instruction.ts';
 import { I1, isAggregate } from '../../ir/types.ts';
 import type { IrValue } from '../../ir/values.ts';
 import { inputsOf, nameAfter } from '../../rewrite/ir-editor.ts';
 import type { Input } from '../../rewrite/ir-editor.ts';
-import type { Divergence } from '../../analysis/ir-divergence.ts';
-import { hasOneInput } from '../../analysis/ir-divergence.ts';
+import { Divergence, hasOneInput } from '../../analysis/ir-divergence.ts';
+import type { Reach } from '../../analysis/ir-divergence.ts';
 import type { Editor } from './rules.ts';
 import { exitOf } from './flow/graph.ts';
 import type { PlainLoop } from './flow/graph.ts';
 
+/** Divergence, and which divergent values can be counted on to get a VGPR. */
+export class LaneValues extends Divergence {
+  private readonly byData: Divergence;
+
+  constructor(definition: IrDefinition, loops: readonly PlainLoop[], reachOf: (branch: IrBlock) => Reach) {
+    super(definition, reachOf);
+    // A header's phi gets one, as regbankselect has not yet met what comes round the loop.
+    const carried = loops.flatMap(({ header }) => header.phis).filter((phi) => this.has(phi));
+    this.byData = new Divergence(definition, () => ({ joins: [], lateUsers: carried.splice(0) }));
+  }
+
+  /** Not so if it is divergent only by the lanes' paths: its inputs may yet turn out to be one value, in an SGPR. */
+  isInVgpr(value: IrValue): boolean {
+    return this.byData.has(value);
+  }
+
+  override inherit<Made extends IrValue>(made: Made, old: IrValue): Made {
+    return super.inherit(this.byData.inherit(made, old), old);
+  }
+}
+
 /** Booleans become lane masks, which a later stage merges. The members of an aggregate each go their own way. */
-function mayGetSgpr(phi: IrInstruction, divergence: Divergence): boolean {
-  return phi.type !== I1 && (isAggregate(phi.type) || !phi.operands.some((operand) => divergence.has(operand)));
+function mayGetSgpr(phi: IrInstruction, divergence: LaneValues): boolean {
+  return phi.type !== I1 && (isAggregate(phi.type) || !phi.operands.some((operand) => divergence.isInVgpr(operand)));
 }
 
 /** `trueEnd` is the block from which lanes come for which the condition held. */
 export function selectAtJoin(
   editor: Editor,
-  divergence: Divergence,
+  divergence: LaneValues,
   branch: IrInstruction,
   join: IrBlock,
   trueEnd: IrBlock,
@@ -45,7 +67,7 @@ export function selectAtJoin(
   }
 }
 
-export function selectAtExit(editor: Editor, divergence: Divergence, loop: PlainLoop): void {
+export function selectAtExit(editor: Editor, divergence: LaneValues, loop: PlainLoop): void {
   const { latch, header } = loop;
   const branch = latch.terminator!;
   for (const phi of exitOf(loop).phis) {

@@ -6,7 +6,7 @@ import { I1, integerType, structType, VOID } from '../../ir/types.ts';
 import type { IrValue } from '../../ir/values.ts';
 import { inputsOf, nameAfter } from '../../rewrite/ir-editor.ts';
 import type { Input } from '../../rewrite/ir-editor.ts';
-import type { Divergence } from '../../analysis/ir-divergence.ts';
+import type { LaneValues } from './lane-values.ts';
 import type { Editor } from './rules.ts';
 import { exitOf } from './flow/graph.ts';
 import type { PlainLoop } from './flow/graph.ts';
@@ -57,7 +57,7 @@ function restore(editor: Editor, block: IrBlock, mask: IrValue): IrInstruction {
 
 export function maskBranch(
   editor: Editor,
-  divergence: Divergence,
+  divergence: LaneValues,
   branch: IrInstruction,
   join: IrBlock,
   trueEnd: IrBlock,
@@ -84,7 +84,7 @@ export function maskBranch(
 /** Returns the block between the arms. */
 function runInTurn(
   editor: Editor,
-  divergence: Divergence,
+  divergence: LaneValues,
   branch: IrInstruction,
   join: IrBlock,
   trueEnd: IrBlock,
@@ -114,18 +114,19 @@ function runInTurn(
 }
 
 /** `head` is the block that may skip the last arm. */
-function keepUniformInputs(editor: Editor, divergence: Divergence, join: IrBlock, head: IrBlock): void {
+function keepUniformInputs(editor: Editor, divergence: LaneValues, join: IrBlock, head: IrBlock): void {
   for (const phi of join.phis) {
     const value = phi.incomingFrom(head)!;
-    if (divergence.has(value) || !inputsOf(phi).every(([input, from]) => from === head || isUndefined(input))) continue;
+    const keepsLanes = phi.type === I1 ? divergence.has(value) : divergence.isInVgpr(value);
+    if (keepsLanes || !inputsOf(phi).every(([input, from]) => from === head || isUndefined(input))) continue;
     const why = (): string =>
-      `${phi} is uniform, so one SGPR may hold it for all lanes. If any lane took the arm that leaves it undefined, ` +
+      `One SGPR may come to hold ${phi} for all lanes. If any lane took the arm that leaves it undefined, ` +
       'the others would lose it. It can be its other input everywhere.';
     editor.step('prepare.uniform-phi', phi, why, () => editor.replace(phi, value));
   }
 }
 
-export function maskLoop(editor: Editor, divergence: Divergence, loop: PlainLoop): void {
+export function maskLoop(editor: Editor, divergence: LaneValues, loop: PlainLoop): void {
   const [{ header, latch }, exit] = [loop, exitOf(loop)];
   const branch = latch.terminator!;
   const why = (): string =>

@@ -119,8 +119,9 @@ describe('Prepare', () => {
 
   it('leads to selected code that returns what the IR does', () => {
     const flags = ['-mtriple=amdgcn', '-mcpu=gfx900', '-global-isel', '-stop-after=instruction-select'];
-    for (let seed = 0; seed < 10; seed++) {
-      const text = branchingIr(seed, { blockCount: 4 + (seed % 8), isIrreducible: seed % 3 === 0 });
+    // In the last, the inputs of an inner phi turn out to be one uniform value.
+    for (const seed of [...Array(10).keys(), 770106]) {
+      const text = branchingIr(seed, { blockCount: seed < 10 ? 4 + (seed % 8) : 11, isIrreducible: seed % 3 === 0 });
       const [{ code, target }] = readSource(llc(flags, text).stdout, { cpu: 'gfx900', unknown: [] }).functions;
       expect(judgePaths(readIr(text).module.definitions[0], code.fn, target), `seed ${seed}`).toBe('same');
     }

@@ -7,7 +7,7 @@ import { dominatorsOf, exitOf, forwardOrder, loopsOutermostFirst } from './flow/
 import { giveLoopsOneEntry, giveLoopsOneLatch } from './flow/loops.ts';
 import { giveEndlessLoopsExits, unifyReturns } from './flow/returns.ts';
 import { carryValues, closeLoops } from './flow/values.ts';
-import { selectAtExit, selectAtJoin } from './lane-values.ts';
+import { LaneValues, selectAtExit, selectAtJoin } from './lane-values.ts';
 import { maskBranch, maskLoop } from './masks.ts';
 import { removeOneInputPhis } from './tidy.ts';
 
@@ -30,7 +30,7 @@ export function structure(editor: Editor): Divergence {
   closeLoops(editor, loops);
 
   const exits = new Map(loops.map((loop) => [loop.latch, exitOf(loop)]));
-  const divergence = new Divergence(definition, (block) => ({
+  const divergence = new LaneValues(definition, loops, (block) => ({
     joins: joins.has(block) ? [joins.get(block)!] : [],
     lateUsers: exits.get(block)?.phis ?? [],
   }));
