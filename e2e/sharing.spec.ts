@@ -115,7 +115,7 @@ test('the first release’s links and lessons of LLVM IR open on the same rewrit
   const { link } = JSON.parse(readFileSync('src/worker/fixtures/first-release-links.json', 'utf8'))[0];
   await playground.open(`${link}&stage=translate&step=17`);
   await expect(playground.currentStage).toContainText('Combine');
-  await expect(playground.rows('after', 'G_FADD')).toHaveClass(/is-primary/);
+  await expect(playground.rows('before', 'G_FADD')).toHaveClass(/is-primary/);
   await expect(page.getByRole('checkbox', { name: 'Optimize' })).toBeChecked({ indeterminate: true });
   await expect(page).toHaveURL(/opt=early&stage=combine/);
 
@@ -131,5 +131,5 @@ test('the first release’s links and lessons of LLVM IR open on the same rewrit
   await expect(playground.currentStage).not.toContainText('Combine');
   await page.getByText('The sum', { exact: true }).click();
   await expect(playground.currentStage).toContainText('Combine');
-  await expect(playground.rows('after', 'G_FADD')).toHaveClass(/is-primary/);
+  await expect(playground.rows('before', 'G_FADD')).toHaveClass(/is-primary/);
 });
