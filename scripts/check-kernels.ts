@@ -59,9 +59,10 @@ for (const kernel of kernelsIn(positionals.length > 0 ? positionals : undefined)
     const label = `${kernel.name} ${kernel.gpu} ${level}`;
     if (!new RegExp(options.only).test(label)) continue;
     const [ir, target] = [irOf(kernel, level), ['-mtriple=amdgcn-amd-amdhsa', `-mcpu=${kernel.gpu}`]];
-    const agreement = [...agreementOn(ir, target)].map(
-      ([name, verdict]): Finding => [`${verdict} from llc’s IR`, verdict === 'same' ? undefined : name],
-    );
+    const agreement = [...agreementOn(ir, target)].map(([name, verdict]): Finding => [
+      `${verdict} from llc’s IR`,
+      verdict === 'same' ? undefined : name,
+    ]);
     for (const [kind, detail] of [...findingsOn(ir, target), ...agreement]) {
       if (detail) console.log(`${label}: ${kind}: ${detail.slice(0, 240)}`);
       tally.set(kind, (tally.get(kind) ?? 0) + 1);

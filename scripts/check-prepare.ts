@@ -33,7 +33,9 @@ function report(subject: string, verdicts: Iterable<[name: string, verdict: stri
   const names = new Map<string, string[]>();
   for (const [name, verdict] of verdicts) names.set(verdict, [...(names.get(verdict) ?? []), name]);
   for (const [verdict, found] of names)
-    console.log(`${subject}: ${found.length} ${verdict}${verdict === 'same' ? '' : `: ${found.slice(0, 8).join(' ')}`}`);
+    console.log(
+      `${subject}: ${found.length} ${verdict}${verdict === 'same' ? '' : `: ${found.slice(0, 8).join(' ')}`}`,
+    );
   return !names.has('wrong');
 }
 
