@@ -156,6 +156,23 @@ it('only the flag contract lets a product and a sum be fused', () => {
   expect(judge(unfused(''), fused).kind).toBe('different');
 });
 
+it('contract lets a product be fused through G_FPEXT, and reassoc lets sums be regrouped', () => {
+  const result = (body) => mir(`${FLOATS}\n${body}\n$vgpr0 = COPY %s\n${RETURN}`);
+  const halves = '%x:_(s16) = G_FPTRUNC %a\n%y:_(s16) = G_FPTRUNC %b';
+  const widened = (flag) =>
+    result(`${halves}\n%p:_(s16) = ${flag} G_FMUL %x, %y\n%w:_(s32) = G_FPEXT %p\n%s:_(s32) = ${flag} G_FADD %w, %c`);
+  const mixed = (addend) =>
+    result(`${halves}\n%u:_(s32) = G_FPEXT %x\n%v:_(s32) = G_FPEXT %y\n%s:_(s32) = G_FMA %u, %v, ${addend}`);
+  expect(judge(widened('contract'), mixed('%c')).kind).toBe('same');
+  expect(judge(widened('contract'), mixed('%a')).kind).toBe('different');
+  expect(judge(widened(''), mixed('%c')).kind).toBe('different');
+
+  const sum = (flag, last, ...first) =>
+    result(`%t:_(s32) = ${flag} G_FADD ${first.join(', ')}\n%s:_(s32) = ${flag} G_FADD %t, ${last}`);
+  expect(judge(sum('reassoc', '%c', '%a', '%b'), sum('', '%a', '%b', '%c')).kind).not.toBe('different');
+  expect(judge(sum('', '%c', '%a', '%b'), sum('', '%a', '%b', '%c')).kind).toBe('different');
+});
+
 const MODULE = '--- |\n  define void @f() { ret void }\n  define void @twice() { ret void }\n...\n';
 const TWICE = mir(`$vgpr0 = V_ADD_U32_e32 $vgpr0, $vgpr0, implicit $exec\n${RETURN}`, '', 'twice');
 const calling = mir(`$vgpr40 = COPY $vgpr1

@@ -2,6 +2,7 @@
 
 import type { Instruction } from '../../mir/instruction.ts';
 import type { RegisterOperand } from '../../mir/operands.ts';
+import type { Register } from '../../mir/registers.ts';
 import * as special from '../arithmetic/float-functions.ts';
 import * as float from '../arithmetic/floats.ts';
 import * as int from '../arithmetic/integers.ts';
@@ -159,8 +160,19 @@ function unlessApproximate(operation: Operation): Maker {
       : inFloatMode(operation, wave);
 }
 
+/** Under `reassoc`, a sum of a sum may be taken in any order, and each order rounds in its own way. */
+function mayBeRegrouped(instruction: Instruction): boolean {
+  return instruction.has('reassoc') && instruction.opcode !== 'G_FMUL' && instruction.sources.some(isSum);
+}
+
+function isSum({ definition }: Register): boolean {
+  if (definition?.opcode === 'G_FPEXT') return isSum(definition.register(1));
+  return ['G_FADD', 'G_FSUB', 'G_FMA', 'G_FMAD'].includes(definition?.opcode ?? '');
+}
+
 function contractible(plain: Operation, following: (fusions: Fusions) => Operation): Maker {
   return (_, instruction, wave) => {
+    if (wave.choices.leavesChoicesOpen && mayBeRegrouped(instruction)) return (width) => undefinedBits(width);
     const fusions = instruction.has('contract') ? wave.choices.fusionsFollowed : undefined;
     return inFloatMode(fusions ? following(fusions) : plain, wave);
   };
