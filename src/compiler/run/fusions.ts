@@ -50,7 +50,11 @@ export class Fusions {
     const plain = float.add(width, x, y);
     if (x.unknown || y.unknown) return plain;
     const fused = [...this.fusedSums(width, x, y), ...this.fusedSums(width, y, x)];
-    const sums = [...(fused.length > 0 ? fused : [plain]), ...this.widerSums(width, x, y), ...this.widerSums(width, y, x)];
+    const sums = [
+      ...(fused.length > 0 ? fused : [plain]),
+      ...this.widerSums(width, x, y),
+      ...this.widerSums(width, y, x),
+    ];
     if (sums.length === 1) return sums[0];
     const unknown = sums.reduce((all, sum) => all | sum.unknown | (sum.value ^ sums[0].value), 0n);
     return { value: sums[0].value & ~unknown, unknown };

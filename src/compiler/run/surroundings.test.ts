@@ -173,6 +173,16 @@ it('contract lets a product be fused through G_FPEXT, and reassoc lets sums be r
   expect(judge(sum('', '%c', '%a', '%b'), sum('', '%a', '%b', '%c')).kind).toBe('different');
 });
 
+it('a loaded value outside its !range may become any value', () => {
+  const loading = (range, mask) =>
+    '--- |\n  define void @f() { ret void }\n  !0 = !{i32 0, i32 256}\n...\n' +
+    mir(`%p:_(p1) = COPY $vgpr0_vgpr1\n%x:_(s32) = G_LOAD %p :: (load (s32)${range}, addrspace 1)
+      %m:_(s32) = G_CONSTANT i32 ${mask}\n%y:_(s32) = G_AND %x, %m\n$vgpr0 = COPY %y\n${RETURN}`);
+  expect(judge(loading(', !range !0', -1), loading('', 255)).kind).toBe('same');
+  expect(judge(loading(', !range !0', -1), loading('', 1)).kind).toBe('different');
+  expect(judge(loading('', -1), loading('', 255)).kind).toBe('different');
+});
+
 const MODULE = '--- |\n  define void @f() { ret void }\n  define void @twice() { ret void }\n...\n';
 const TWICE = mir(`$vgpr0 = V_ADD_U32_e32 $vgpr0, $vgpr0, implicit $exec\n${RETURN}`, '', 'twice');
 const calling = mir(`$vgpr40 = COPY $vgpr1

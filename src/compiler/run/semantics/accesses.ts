@@ -1,4 +1,5 @@
 // Loads, stores and atomics, and their generic opcodes.
+import { loadedRanges } from '../../analysis/leaf-bits.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import { use } from '../../mir/operands.ts';
 import type { Operand } from '../../mir/operands.ts';
@@ -7,7 +8,7 @@ import * as float from '../arithmetic/floats.ts';
 import * as int from '../arithmetic/integers.ts';
 import { SIGNED, UNSIGNED } from '../arithmetic/integers.ts';
 import type { Operation } from '../arithmetic/integers.ts';
-import { joined, known, resized, signExtended, slice } from '../bits.ts';
+import { joined, known, resized, signExtended, slice, undefinedBits } from '../bits.ts';
 import type { Bits } from '../bits.ts';
 import type { Reach } from '../memory.ts';
 import { notModelled } from '../stops.ts';
@@ -30,13 +31,26 @@ function noteOrdering(wave: Wave, { memory }: Instruction, { space, address }: A
   for (const lane of wave.activeLanes) wave.memory.noteAtomic(space, address(lane), { ...access, lane });
 }
 
+/** A value outside a load's `!range` is poison. A range may wrap around. */
+function rangeTestOf(instruction: Instruction, bits: number): ((data: Bits) => boolean) | undefined {
+  const ranges = loadedRanges(instruction);
+  if (ranges.length === 0) return undefined;
+  const width = instruction.memory[0].type?.element.bits ?? bits;
+  const isInRange = ({ value }: Bits): boolean =>
+    ranges.some(([low, high]) => BigInt.asUintN(width, value - low) <= BigInt.asUintN(width, high - low));
+  return (data) =>
+    Array.from({ length: bits / width }, (_, index) => slice(data, index * width, width)).every(isInRange);
+}
+
 export function load(wave: Wave, instruction: Instruction, accesses: readonly Access[], extension: Extension): void {
   const result = resultOf(instruction);
   const [from, to] = [8 * accesses[0].bytes * accesses.length, wave.widthOf(result)];
   noteOrdering(wave, instruction, accesses[0]);
+  const isAllowed = wave.choices.leavesChoicesOpen ? rangeTestOf(instruction, from) : undefined;
   wave.write(result, (lane) => {
     const parts = accesses.map(({ space, address, bytes }) => wave.memory.load(space, address(lane), bytes, lane));
     const data = joined(parts, from / accesses.length);
+    if (isAllowed && !isAllowed(data)) return undefinedBits(to);
     return extension === 'sign'
       ? signExtended(data, from, to)
       : extension === 'zero'
