@@ -130,7 +130,9 @@ it.each(PROGRAMS)('Why and the lists say true things of %s', { timeout: 120_000 
       // Only a new waterfall loop adds a divergent branch.
       const count = divergentBranches(scene.picture.panes.after.listing);
       const hasNewBlocks = whole.after.blocks.length !== whole.before.blocks.length;
-      if (hasNewBlocks) expect([count >= first, count <= last], `${stage}, step ${step}`).toEqual([true, true]);
+      // Translate starts from an empty function.
+      if (stage === 'translate') expect(count, `${stage}, step ${step}`).toBeLessThanOrEqual(last);
+      else if (hasNewBlocks) expect([count >= first, count <= last], `${stage}, step ${step}`).toEqual([true, true]);
       else expect(count, `${stage}, step ${step}`).toBe(first);
     }
   }

@@ -173,6 +173,7 @@ function outcomeOf(fn, target, inputs, liveness?) {
     liveness.walkBack(block, (instruction, live) => liveAfter.set(instruction, new Map(live)));
   let held = new Map(inputs.signature.registers.map((register) => [register, 1]));
   const results = [];
+  let awaitsBranch = false;
   const onStep = (instruction, wave) => {
     if (!instruction.next && instruction.block.successors.length === 0) {
       for (const operand of instruction.operands.filter(({ kind }) => kind === 'register'))
@@ -182,6 +183,10 @@ function outcomeOf(fn, target, inputs, liveness?) {
     const live = liveAfter.get(instruction);
     for (const { register, lanes } of liveness.accesses(instruction).writes)
       held.set(register, (held.get(register) ?? 0) | lanes);
+    // The interpreter reads the operand of these intrinsics only at the branch on their result.
+    awaitsBranch ||= /^llvm\.amdgcn\.(if|else|loop)$/.test(instruction.operation);
+    awaitsBranch &&= instruction.opcode !== 'G_BRCOND';
+    if (awaitsBranch) return;
     for (const [register, lanes] of held) {
       const dead = lanes & ~(live.get(register) ?? 0);
       if (dead) spoil(wave, register, dead);
