@@ -6,8 +6,15 @@ const port = process.env.MIRSCOPE_PORT ?? '4871';
 const base = '/course/mirscope/';
 const baseURL = `http://127.0.0.1:${port}${base}`;
 
+// `npm test` leaves these to `npm run test:long`, to stay under ten minutes on two cores.
+const LONG = /(access|budget|delivery|drafts|families|history|lessons|lesson-views|room|running)\.spec/;
+
 export default defineConfig({
   testDir: 'e2e',
+  projects: [
+    { name: 'quick', testIgnore: LONG },
+    { name: 'long', testMatch: LONG },
+  ],
   workers: 1,
   timeout: 180_000,
   expect: { timeout: 45_000 },
