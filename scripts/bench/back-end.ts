@@ -64,7 +64,9 @@ export function backEndRows({ llc }: typeof Library, places?: readonly string[])
 
   const growthRow = (what: string, hasBarrier: boolean): Row => {
     const kernels = [DEPTH, FACTOR * DEPTH].map((depth) => stripKernel(depth, hasBarrier));
-    const time = (kernel: string): number => timeOurs(kernel, '-mtriple=amdgcn-amd-amdhsa', '-mcpu=gfx942');
+    // Under the usual budget the short block would spill only half of its values, and the long one nearly all.
+    const flags = ['-mtriple=amdgcn-amd-amdhsa', '-mcpu=gfx942', ...(hasBarrier ? ['-vgpr-budget=32'] : [])];
+    const time = (kernel: string): number => timeOurs(kernel, ...flags);
     const times = range(1 + TURNS.long).map(() => [median(range(FACTOR), () => time(kernels[0]))!, time(kernels[1])]);
     const [short, long] = [0, 1].map((side) => median(times.slice(1), (turn) => turn[side])!);
     return {
