@@ -70,6 +70,7 @@ export class Builder {
   protected replaced: Instruction | undefined = undefined;
   private doomedRoot: Instruction | undefined = undefined;
   protected attachments: readonly string[] | undefined = undefined;
+  private laggingAttachments: readonly string[] | undefined = undefined;
 
   constructor({ fn, target, tracer }: PassInput) {
     this.fn = fn;
@@ -97,6 +98,15 @@ export class Builder {
   inPlaceOf(instruction: Instruction): this {
     this.attachments = instruction.attachments?.filter(isDebugLocation);
     return this.before(instruction);
+  }
+
+  /** What `make` builds gets the debug location that was in force at the previous call, where llc has yet to move on. */
+  lagging(make: () => void): void {
+    const { attachments } = this;
+    this.attachments = this.laggingAttachments;
+    make();
+    this.attachments = attachments;
+    this.laggingAttachments = attachments?.filter(isDebugLocation);
   }
 
   /** Gives an instruction another debug location, in the words of its attachment. */

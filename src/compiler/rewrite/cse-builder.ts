@@ -10,6 +10,7 @@ import { Builder, toOperand } from './builder.ts';
 import type { Destination, Extras, RegisterTraits, Source } from './builder.ts';
 import { NotModelled } from './failures.ts';
 import { fold } from './fold.ts';
+import { locationIn, mergedLocation } from './locations.ts';
 import type { PassInput } from './pass.ts';
 import { ValueKey } from './value-key.ts';
 import { ValueTable } from './value-table.ts';
@@ -51,9 +52,21 @@ export class CseBuilder extends Builder {
     const equal = this.values.find(ValueKey.wanted(this.block, opcode, traits, operands, extras?.flags ?? 0));
     if (!equal) return super.emit(opcode, results, operands, extras);
     definitionOf(equal.register(0));
+    const isTooLate = this.cursor && equal !== this.cursor && !this.block.precedes(equal, this.cursor);
     if (equal === this.cursor) this.cursor = equal.next;
-    else if (this.cursor && !this.block.precedes(equal, this.cursor)) this.move(equal);
+    else if (isTooLate) this.move(equal);
+    const location = locationIn(this.attachments);
+    if (location && (isTooLate || !isExisting(results[0]))) this.shareLocation(equal, location);
     return isExisting(results[0]) ? super.emit('COPY', results, [equal.register(0)]) : equal;
+  }
+
+  /** An instruction that is reused now stands for two places in the source. */
+  protected shareLocation(reused: Instruction, location: string): void {
+    const own = locationIn(reused.attachments);
+    if (!own || own === location) return;
+    const merged = mergedLocation(this.fn.ir.module, own, location);
+    if (!merged) throw new NotModelled('merging debug locations that the module does not define');
+    this.relocate(reused, merged);
   }
 
   /** Like `value`, with instruction flags. */

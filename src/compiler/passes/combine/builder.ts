@@ -1,4 +1,3 @@
-import { locationIn, mergedLocation } from '../../lowering/locations.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import type { OpcodeName } from '../../mir/names.ts';
 import { def, isRegisterOperand, use, withRegister } from '../../mir/operands.ts';
@@ -9,7 +8,6 @@ import { Builder, toOperand } from '../../rewrite/builder.ts';
 import type { Destination, Edit, Extras, Source } from '../../rewrite/builder.ts';
 import { CseBuilder } from '../../rewrite/cse-builder.ts';
 import type { Typed } from '../../rewrite/cse-builder.ts';
-import { NotModelled } from '../../rewrite/failures.ts';
 import type { PassInput } from '../../rewrite/pass.ts';
 import { ValueTable } from '../../rewrite/value-table.ts';
 import { bankOfClass, commonSubclass } from '../../target/register-classes.ts';
@@ -41,21 +39,13 @@ export class CombineBuilder extends CseBuilder {
     extras?: Extras,
   ): Instruction {
     if (!this.reuses) return Builder.prototype.emit.call(this, opcode, results, sources, extras);
-    const firstNewId = this.fn.nextInstructionId;
-    const instruction = super.emit(opcode, results, sources, extras);
-    if (instruction.id < firstNewId) this.shareLocation(instruction);
-    return instruction;
+    return super.emit(opcode, results, sources, extras);
   }
 
-  /** An instruction that is reused now stands for two places in the source. LLVM counts that as an edit. */
-  private shareLocation(reused: Instruction): void {
-    const [own, current] = [locationIn(reused.attachments), locationIn(this.attachments)];
-    if (!current) return;
+  /** LLVM counts that as an edit. */
+  protected override shareLocation(reused: Instruction, location: string): void {
     this.edit(reused, {});
-    if (!own || own === current) return;
-    const merged = mergedLocation(this.fn.ir.module, own, current);
-    if (!merged) throw new NotModelled('merging debug locations that the module does not define');
-    this.relocate(reused, merged);
+    super.shareLocation(reused, location);
   }
 
   /** Like `flagged`, but it neither folds nor reuses. */

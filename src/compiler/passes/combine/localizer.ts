@@ -1,5 +1,5 @@
 // The translator puts every constant in the entry block, where it would hold a register all the way to its last reader.
-import { hasLine, locationIn } from '../../lowering/locations.ts';
+import { hasLine, locationIn } from '../../rewrite/locations.ts';
 import type { Block } from '../../mir/block.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import { def, isRegisterOperand } from '../../mir/operands.ts';

@@ -18,7 +18,7 @@ import type { Register } from '../../mir/registers.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
 import type { PassInput } from '../../rewrite/pass.ts';
 import { freshNumbers } from '../../syntax/ir/print/globals.ts';
-import { metadataText } from '../../lowering/locations.ts';
+import { metadataText } from '../../rewrite/locations.ts';
 import { printOperand } from '../../syntax/ir/print/values.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
 import { TranslationBuilder } from './builder.ts';

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { findPass } from '../../../driver/stages.ts';
 import { llc } from '../../../index.ts';
@@ -52,4 +53,12 @@ describe('regbankselect', () => {
     expect(status).toBe(2);
     expect(stderr).toContain('a bank for s8');
   });
+});
+
+// The recorded answers leave out the numbers of metadata. These are llc's.
+it('gives a repair the location before its reader’s, and a reused instruction what two locations share', () => {
+  const source = readFileSync(new URL('fixtures/locations.mir', import.meta.url), 'utf8');
+  const { stdout } = llc(['-mtriple=amdgcn', '-mcpu=gfx900', '-run-pass=legalizer,regbankselect'], source);
+  const shared = '!DILocation(line: 0, scope: !3)';
+  expect(stdout.match(/(?<=debug-location ).*/g)).toEqual(['!4', '!5', shared, shared, '!6', '!6', '!7', '!8']);
 });

@@ -61,17 +61,19 @@ export function place(build: Builder, root: Instruction, needs: readonly Need[])
   let scalarNeeds: Demand[] | undefined;
   const { operands } = root;
   const checksSizes = !root.isPhi && root.opcode !== 'COPY';
-  for (let index = 0, position = 0; index < operands.length; index++) {
-    const operand = operands[index];
-    if (!isRegisterOperand(operand)) continue;
-    const need = needs[position++] ?? 'any';
-    const { register, isDef: isResult } = operand;
-    if (!isPlaced(register, need)) continue;
-    if (checksSizes) checkSize(register, need);
-    if (need === 'halves') (halves ??= [])[index] = split(build, root, register, isResult);
-    else if (need !== 'first-lane' && need !== 'each-lane') assign(build, root, index, isResult, need as Bank);
-    else if (isMisplaced(register, need)) (scalarNeeds ??= []).push({ index, register, isResult, need });
-  }
+  build.lagging(() => {
+    for (let index = 0, position = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (!isRegisterOperand(operand)) continue;
+      const need = needs[position++] ?? 'any';
+      const { register, isDef: isResult } = operand;
+      if (!isPlaced(register, need)) continue;
+      if (checksSizes) checkSize(register, need);
+      if (need === 'halves') (halves ??= [])[index] = split(build, root, register, isResult);
+      else if (need !== 'first-lane' && need !== 'each-lane') assign(build, root, index, isResult, need as Bank);
+      else if (isMisplaced(register, need)) (scalarNeeds ??= []).push({ index, register, isResult, need });
+    }
+  });
   build.before(root);
   if (scalarNeeds) makeScalar(build, root, scalarNeeds);
   return halves ?? NO_HALVES;
