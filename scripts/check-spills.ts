@@ -3,8 +3,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { program } from 'commander';
-import { judgeTightCase, TIGHT_GPUS, tightCases } from '../src/compiler/passes/allocate/testing/tight-budgets.ts';
-import type { Judgement, TightCase } from '../src/compiler/passes/allocate/testing/tight-budgets.ts';
+import { judgeTightCase, TIGHT_GPUS, tightCases } from './fixtures/tight-budgets.ts';
+import type { Judgement, TightCase } from './fixtures/tight-budgets.ts';
 import { PassFailure } from '../src/compiler/rewrite/failures.ts';
 import { printMir } from '../src/compiler/syntax/mir/print.ts';
 import { createSubtarget } from '../src/compiler/target/subtarget.ts';

@@ -12,10 +12,9 @@ const SIZES = [
   { instructions: 9000, warmUps: 4, turns: 15, limit: 2.5 },
 ];
 
-/** Thousands of live values do not fit in the registers, so there Allocate is the last stage, and gives up. */
 const SHAPES = [
-  { what: 'the depth of nested loops', textOf: nestedLoops, size: 100, last: 'expand' },
-  { what: 'the live values and the blocks', textOf: longLivedValues, size: 300, last: 'allocate' },
+  { what: 'the depth of nested loops', textOf: nestedLoops, size: 100 },
+  { what: 'the live values and the blocks', textOf: longLivedValues, size: 300 },
 ];
 const GROWTH = { factor: 10, limit: 15, warmUps: 2, turns: 7 };
 
@@ -35,12 +34,12 @@ export function viewRows({ compile }: typeof Library): Row[] {
     };
   });
 
-  const growth = SHAPES.map(({ what, textOf, size, last }): Row => {
+  const growth = SHAPES.map(({ what, textOf, size }): Row => {
     const { factor, limit, warmUps, turns } = GROWTH;
     const timeOf = (source: string): number =>
       millisecondsFor(() => {
         const compilation = compile({ source });
-        assert.equal(compilation.result.stages.at(-1)!.id, last);
+        assert.equal(compilation.result.stages.at(-1)!.id, 'expand');
         compilation.view('select');
       });
     const [small, large] = [textOf(size), textOf(factor * size)];

@@ -1,6 +1,6 @@
 // Everything that the page can ask of the worker. To offer more, add a function here.
-import interferenceCode from '../compiler/views/interference.on-demand.ts';
-import type { InterferenceGraph, InterferenceRequest } from '../compiler/views/interference.on-demand.ts';
+import { interferenceOf } from '../compiler/views/interference.ts';
+import type { InterferenceGraph, InterferenceRequest } from '../compiler/views/interference.ts';
 import type { Playback, PlaybackRequest, Verdict, VersionReport } from '../compiler/views/run-types.ts';
 import type { CompileRequest, StageId } from '../compiler/views/types.ts';
 import { markAnswer } from '../lessons/marking.ts';
@@ -31,7 +31,7 @@ export const api = {
   details,
   migrateView,
   interference: (request: CompileRequest, wanted: InterferenceRequest): InterferenceGraph | undefined =>
-    interferenceCode().interferenceOf(compilationOf(request).timeline, wanted),
+    interferenceOf(compilationOf(request).timeline, wanted),
   hover,
   completion,
   markAnswer,

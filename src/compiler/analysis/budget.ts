@@ -1,11 +1,12 @@
 // How many registers llc lets a function use, and why no more.
 import type { IrFunction } from '../mir/function-info.ts';
 import type { MachineFunction } from '../mir/function.ts';
+import { roundUp } from '../mir/rounding.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { launchOf, numbersIn } from './launch.ts';
 import type { Launch } from './launch.ts';
 import type { RegisterFile } from './pressure.ts';
-import { addressableSgprs, FIXED_SGPRS, reservedSgprs, roundUp } from './wave-capacity.ts';
+import { addressableSgprs, FIXED_SGPRS, reservedSgprs } from './wave-capacity.ts';
 
 export interface Allowance {
   readonly registers: number;

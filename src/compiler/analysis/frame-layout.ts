@@ -1,6 +1,6 @@
 // Where stack objects lie in a frame, and how large that is, by llc's rules. All in bytes for each lane.
 import type { Frame, StackObject } from '../mir/frame.ts';
-import { roundUp } from './wave-capacity.ts';
+import { roundUp } from '../mir/rounding.ts';
 
 export const STACK_ALIGNMENT = 16;
 const DWORD = 4;

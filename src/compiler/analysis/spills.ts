@@ -2,11 +2,11 @@
 import { stackSpelling } from '../mir/frame.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
+import { roundUp } from '../mir/rounding.ts';
 import { perOpcode } from '../target/opcodes.ts';
 import { isEntry } from './entry.ts';
 import { alignmentOfFrame, STACK_ALIGNMENT, takesMemory } from './frame-layout.ts';
 import { findLoops } from './loops.ts';
-import { roundUp } from './wave-capacity.ts';
 
 export interface Spill {
   /** The instruction's id. */

@@ -1,8 +1,6 @@
 // What one SIMD can hold: how its registers, LDS and barriers are shared among waves.
+import { roundDown } from '../mir/rounding.ts';
 import type { Subtarget } from '../target/subtarget.ts';
-
-export const roundUp = (value: number, granule: number): number => Math.ceil(value / granule) * granule;
-export const roundDown = (value: number, granule: number): number => Math.floor(value / granule) * granule;
 
 /** llc gives every wave this many on the GPUs with `sgpr-init-bug`, to work around a hardware fault. */
 export const FIXED_SGPRS = 96;

@@ -1,10 +1,11 @@
 // How many waves fit on one SIMD: what llc prints as "Occupancy".
 import type { IrFunction } from '../mir/function-info.ts';
+import { roundDown, roundUp } from '../mir/rounding.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { launchOf } from './launch.ts';
 import type { Launch } from './launch.ts';
 import type { RegisterCounts, RegisterFile } from './pressure.ts';
-import { FIXED_SGPRS, maxWavesOf, reservedSgprs, roundDown, roundUp } from './wave-capacity.ts';
+import { FIXED_SGPRS, maxWavesOf, reservedSgprs } from './wave-capacity.ts';
 import { wavesForGroups, wavesOn } from './wave-capacity.ts';
 import type { Step } from './wave-capacity.ts';
 

@@ -1,4 +1,5 @@
 // Sizes and alignments on AMD GPUs. llc puts this layout in the place of whatever a module states.
+import { powerOfTwoAtLeast, roundUp } from '../mir/rounding.ts';
 import { pointer } from '../mir/types.ts';
 import type { IrGlobal } from './global.ts';
 import type { IrType, StructType } from './types.ts';
@@ -21,14 +22,6 @@ export interface StructLayout {
 }
 
 const structLayouts = new WeakMap<StructType, StructLayout>();
-
-export function alignTo(offset: number, alignment: number): number {
-  return Math.ceil(offset / alignment) * alignment;
-}
-
-export function powerOfTwoAtLeast(value: number): number {
-  return value <= 1 ? 1 : 2 ** Math.ceil(Math.log2(value));
-}
 
 /** Zero for a type that has no size. */
 export function bitsOf(type: IrType): number {
@@ -58,7 +51,7 @@ export function storeSize(type: IrType): number {
 
 /** The bytes from one element of an array to the next. */
 export function allocationSize(type: IrType): number {
-  return alignTo(storeSize(type), abiAlignment(type));
+  return roundUp(storeSize(type), abiAlignment(type));
 }
 
 export function abiAlignment(type: IrType): number {
@@ -80,11 +73,11 @@ export function structLayout(type: StructType): StructLayout {
   let [end, alignment] = [0, 1];
   const offsets = type.fields.map((field) => {
     const fieldAlignment = type.isPacked ? 1 : abiAlignment(field);
-    const offset = alignTo(end, fieldAlignment);
+    const offset = roundUp(end, fieldAlignment);
     [end, alignment] = [offset + allocationSize(field), Math.max(alignment, fieldAlignment)];
     return offset;
   });
-  structLayouts.set(type, (layout = { offsets, size: alignTo(end, alignment), alignment }));
+  structLayouts.set(type, (layout = { offsets, size: roundUp(end, alignment), alignment }));
   return layout;
 }
 

@@ -1,9 +1,9 @@
 // What the hardware, the runtime or a caller tells a wave about its place in the grid.
 import { largestWorkItemId, launchOf } from '../analysis/launch.ts';
-import { alignTo } from '../ir/layout.ts';
 import type { ArgumentLocation } from '../mir/function-info.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { PhysicalRegister } from '../mir/registers.ts';
+import { roundUp } from '../mir/rounding.ts';
 import { physicalRegister, tuple } from '../target/physical-registers.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { noiseOf } from './draws.ts';
@@ -85,7 +85,7 @@ const GRID_BYTES = 36;
 
 /** In bytes from the start of a kernel's arguments: where those that the runtime adds begin. */
 export function implicitArgumentsStart({ info }: MachineFunction, { os }: Subtarget): number {
-  return alignTo(info.explicitKernArgSize, os === 'amdhsa' ? 8 : 4) + (os === 'unknown' ? GRID_BYTES : 0);
+  return roundUp(info.explicitKernArgSize, os === 'amdhsa' ? 8 : 4) + (os === 'unknown' ? GRID_BYTES : 0);
 }
 
 const AXES = 'XYZ';

@@ -1,7 +1,7 @@
 // The frames of a wave's calls in scratch memory. Addresses count the bytes of one lane.
-import { alignTo } from '../ir/layout.ts';
 import type { StackObject } from '../mir/frame.ts';
 import type { MachineFunction } from '../mir/function.ts';
+import { roundUp } from '../mir/rounding.ts';
 import { infoOf } from '../target/opcodes.ts';
 import { joined, known, slice, spliced, undefinedBits } from './bits.ts';
 import type { Bits } from './bits.ts';
@@ -31,12 +31,12 @@ function layOut({ frame: { objects, stackSize } }: MachineFunction): Map<number,
   };
   for (const object of objects) if (object.isFixed || stackSize > 0) place(object, object.offset);
   // Code may reach one object of llc's local block from another.
-  const block = alignTo(end, Math.max(1, ...objects.map(({ alignment }) => alignment)));
+  const block = roundUp(end, Math.max(1, ...objects.map(({ alignment }) => alignment)));
   for (const object of objects) {
     const local = object.carried['local-offset'];
     if (local !== undefined && !offsets.has(keyOf(object))) place(object, block + Number(local));
   }
-  for (const object of objects) if (!offsets.has(keyOf(object))) place(object, alignTo(end, object.alignment || 1));
+  for (const object of objects) if (!offsets.has(keyOf(object))) place(object, roundUp(end, object.alignment || 1));
   return offsets;
 }
 
@@ -70,7 +70,7 @@ export class StackFrame {
 
   /** Where the frame of a callee may start. */
   get top(): number {
-    return alignTo(this.end, STACK_ALIGNMENT);
+    return roundUp(this.end, STACK_ALIGNMENT);
   }
 
   addressOf(object: Identity): number {

@@ -2,10 +2,11 @@
 import { memberOf } from '../ir/constants.ts';
 import type { Constant } from '../ir/constants.ts';
 import type { IrGlobal } from '../ir/global.ts';
-import { abiAlignment, alignTo, allocationSize, bitsOf, isSized, structLayout } from '../ir/layout.ts';
+import { abiAlignment, allocationSize, bitsOf, isSized, structLayout } from '../ir/layout.ts';
 import { attached } from '../ir/metadata.ts';
 import { memberType } from '../ir/types.ts';
 import type { MachineFunction } from '../mir/function.ts';
+import { roundUp } from '../mir/rounding.ts';
 import { AddressSpace } from '../mir/types.ts';
 import { noiseOf } from './draws.ts';
 import { notModelled } from './stops.ts';
@@ -57,11 +58,11 @@ export class Variables {
     const alignmentOf = (each: IrGlobal): number => each.alignment ?? abiAlignment(each.valueType);
     let end = reserved;
     for (const symbol of unplaced.filter(sizeOf)) {
-      this.inLds.set(symbol.name, (end = alignTo(end, alignmentOf(symbol))));
+      this.inLds.set(symbol.name, (end = roundUp(end, alignmentOf(symbol))));
       end += sizeOf(symbol);
     }
     const dynamic = unplaced.filter((each) => !sizeOf(each));
-    this.ldsEnd = alignTo(end, Math.max(1, ...dynamic.map(alignmentOf)));
+    this.ldsEnd = roundUp(end, Math.max(1, ...dynamic.map(alignmentOf)));
     for (const { name } of dynamic) this.inLds.set(name, this.ldsEnd);
   }
 

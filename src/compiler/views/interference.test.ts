@@ -3,9 +3,7 @@ import { expect, test } from 'vitest';
 import { selectedProgram } from '../passes/allocate/testing/programs.ts';
 import { createSubtarget } from '../target/subtarget.ts';
 import { journeyOf } from './compile.ts';
-import interferenceCode from './interference.on-demand.ts';
-
-const { interferenceOf } = interferenceCode();
+import { interferenceOf } from './interference.ts';
 
 const SOURCE = `---
 name: f

@@ -1,7 +1,7 @@
 // The interference graph around the chosen value. Loaded on demand.
 import { curveBundle, line } from 'd3-shape';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import type { GraphNode, InterferenceGraph } from '../../compiler/views/interference.on-demand.ts';
+import type { GraphNode, InterferenceGraph } from '../../compiler/views/interference.ts';
 import { useFocus } from '../../state/current-focus.ts';
 import { messageOf } from '../../state/notices.ts';
 import { select, useStore } from '../../state/store.ts';

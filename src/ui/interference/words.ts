@@ -1,4 +1,4 @@
-import type { GraphNode, InterferenceGraph } from '../../compiler/views/interference.on-demand.ts';
+import type { GraphNode, InterferenceGraph } from '../../compiler/views/interference.ts';
 import { plural } from '../plural.ts';
 
 type Neighbour = InterferenceGraph['neighbours'][number];

@@ -1,4 +1,5 @@
 // The rows that tables are made of. `index` is a type index, as in `Query.types`.
+import { powerOfTwoAtLeast, roundUp } from '../../mir/rounding.ts';
 import { typesThat } from '../../mir/type-tests.ts';
 import { LowLevelType, scalar } from '../../mir/types.ts';
 import { isPowerOfTwo, isSmallOddVector, isVector, narrowerThan, typeIs, widerThan } from './conditions.ts';
@@ -57,9 +58,6 @@ export function when(condition: Condition, ...rows: Rows[]): Row[] {
   return flatten(rows).map((row) => ({ ...row, conditions: [condition, ...row.conditions] }));
 }
 
-export const roundUp = (value: number, multiple: number): number => Math.ceil(value / multiple) * multiple;
-export const nextPowerOfTwo = (value: number): number => 2 ** (32 - Math.clz32(value - 1));
-
 export const atLeast = (index: number, type: LowLevelType): Row => widen(index, type, narrowerThan(index, type.bits));
 export const atMost = (index: number, type: LowLevelType): RetypingRow =>
   narrow(index, type, widerThan(index, type.bits));
@@ -74,7 +72,7 @@ export function toPowerOfTwo(index: number, leastBits = 0): Row {
     index,
     typesThat('a scalar whose size is no power of two', (type) => type.isScalar && !isPowerOfTwo(type.bits)),
   );
-  const row = widen(index, (type) => scalar(Math.max(nextPowerOfTwo(type.bits), leastBits)), isIrregular);
+  const row = widen(index, (type) => scalar(Math.max(powerOfTwoAtLeast(type.bits), leastBits)), isIrregular);
   return variant(towards(index, 'power-of-two'), row);
 }
 

@@ -3,11 +3,12 @@ import { Attributes } from '../../ir/attributes.ts';
 import type { IrDefinition } from '../../ir/definition.ts';
 import { aggregateOf, integerConstant, poisonOf } from '../../ir/constants.ts';
 import type { IrInstruction } from '../../ir/instruction.ts';
-import { abiAlignment, alignTo, allocationSize, bitsOf } from '../../ir/layout.ts';
+import { abiAlignment, allocationSize, bitsOf } from '../../ir/layout.ts';
 import { EMPTY_NODE, MetadataNode, withAttached } from '../../ir/metadata.ts';
 import { I32, I64, integerType, isAggregate, pointerType, vectorType } from '../../ir/types.ts';
 import type { IntegerType, IrType } from '../../ir/types.ts';
 import type { IrArgument, IrValue } from '../../ir/values.ts';
+import { roundUp } from '../../mir/rounding.ts';
 import { AddressSpace } from '../../mir/types.ts';
 import type { Cursor } from '../../rewrite/ir-cursor.ts';
 import { nameAfter } from '../../rewrite/ir-editor.ts';
@@ -26,7 +27,7 @@ export function loadKernelArguments(editor: Editor): void {
     const attributes = definition.attributesOf(argument);
     const type = attributes.type('byref') ?? argument.type;
     const stated = attributes.has('byref') ? attributes.number('align') : undefined;
-    const offset = alignTo(size, stated ?? abiAlignment(type));
+    const offset = roundUp(size, stated ?? abiAlignment(type));
     size = offset + allocationSize(type);
     return { argument, offset: start + offset };
   });
@@ -38,7 +39,7 @@ export function loadKernelArguments(editor: Editor): void {
     'prepare.kernel-segment',
     undefined,
     () => 'Nothing calls a kernel. The host writes its arguments to memory, and each wave starts with their address.',
-    () => segmentAddress(cursor, alignTo(start + size, 4)),
+    () => segmentAddress(cursor, roundUp(start + size, 4)),
   );
   for (const { argument, offset } of wanted) {
     const why = (): string => reasonFor(definition, argument, offset);

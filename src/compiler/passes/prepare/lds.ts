@@ -6,12 +6,13 @@ import type { Constant } from '../../ir/constants.ts';
 import type { IrDefinition } from '../../ir/definition.ts';
 import { expressionOf } from '../../ir/expressions.ts';
 import { IrGlobal } from '../../ir/global.ts';
-import { abiAlignment, alignTo, allocationSize, powerOfTwoAtLeast } from '../../ir/layout.ts';
+import { abiAlignment, allocationSize } from '../../ir/layout.ts';
 import { attached, MetadataNode } from '../../ir/metadata.ts';
 import type { IrModule } from '../../ir/module.ts';
 import { arrayType, I32, I8, pointerType } from '../../ir/types.ts';
 import { isConstant } from '../../ir/values.ts';
 import type { IrValue } from '../../ir/values.ts';
+import { powerOfTwoAtLeast, roundUp } from '../../mir/rounding.ts';
 import { AddressSpace } from '../../mir/types.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
 import type { Editor } from './rules.ts';
@@ -64,9 +65,9 @@ function pack(name: string, variables: readonly IrGlobal[], after: number): Area
   const offsets = new Map<IrGlobal, number>();
   for (const variable of sorted) {
     const [size, step] = [allocationSize(variable.valueType), alignmentOf(variable)];
-    const index = gaps.findIndex(({ from, to }) => alignTo(from, step) + size <= to);
+    const index = gaps.findIndex(({ from, to }) => roundUp(from, step) + size <= to);
     const { from, to } = gaps[index];
-    const offset = alignTo(from, step);
+    const offset = roundUp(from, step);
     offsets.set(variable, offset);
     const rest = [
       { from, to: offset },
@@ -74,7 +75,7 @@ function pack(name: string, variables: readonly IrGlobal[], after: number): Area
     ];
     gaps.splice(index, 1, ...rest.filter((gap) => gap.from < gap.to));
   }
-  const [start, size] = [alignTo(after, alignment), gaps.at(-1)!.from];
+  const [start, size] = [roundUp(after, alignment), gaps.at(-1)!.from];
   const valueType = arrayType(size, I8);
   const range = [start, start + 1].map((end) => ({ kind: 'constant' as const, value: integerConstant(I32, end) }));
   const symbol = new IrGlobal(name, pointerType(AddressSpace.local)).with({

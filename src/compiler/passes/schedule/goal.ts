@@ -2,9 +2,9 @@
 import { allocationBudgetOf } from '../../analysis/budget.ts';
 import type { Figures } from '../../analysis/figures.ts';
 import type { RegisterCounts, RegisterFile } from '../../analysis/pressure.ts';
-import { roundUp } from '../../analysis/wave-capacity.ts';
 import type { Step } from '../../analysis/wave-capacity.ts';
 import { wavesFor } from '../../analysis/waves.ts';
+import { roundUp } from '../../mir/rounding.ts';
 import type { PassInput } from '../../rewrite/pass.ts';
 
 export interface Goal {

@@ -1,11 +1,12 @@
 // Until selection ends, a kernel names its stack registers by placeholders. Only now is it known whether it has a stack.
 import { budgetOf } from '../../analysis/budget.ts';
-import { reservedSgprs, roundDown } from '../../analysis/wave-capacity.ts';
+import { reservedSgprs } from '../../analysis/wave-capacity.ts';
 import type { MachineInfo } from '../../mir/function-info.ts';
 import type { MachineFunction } from '../../mir/function.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import { isRegisterOperand } from '../../mir/operands.ts';
 import type { PhysicalRegister } from '../../mir/registers.ts';
+import { roundDown } from '../../mir/rounding.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
 import type { RuleSummary } from '../../rewrite/pass.ts';
 import { infoOf } from '../../target/opcodes.ts';

@@ -1,7 +1,8 @@
 // How much LDS a function takes, by the LLVM IR in a log.
 import { numbersIn } from '../../analysis/launch.ts';
-import { alignTo, allocationSize, preferredAlignment } from '../../ir/layout.ts';
+import { allocationSize, preferredAlignment } from '../../ir/layout.ts';
 import type { IrFunction } from '../../mir/function-info.ts';
+import { roundUp } from '../../mir/rounding.ts';
 import { readIr } from '../ir/read/module.ts';
 
 const LDS_VARIABLE = /^(@(?:"[^"\n]*"|[\w.$-]+)) = [\w ]*addrspace\(3\) .*/gm;
@@ -18,6 +19,6 @@ export function ldsBytesOf(ir: IrFunction, module: string, body: string): number
   if (unplaced.length === 0) return bytes;
   const { globals } = readIr([...(module.match(NAMED_TYPE) ?? []), ...unplaced].join('\n')).module;
   for (const { valueType, alignment } of globals.values())
-    bytes = alignTo(bytes, alignment ?? preferredAlignment(valueType)) + allocationSize(valueType);
+    bytes = roundUp(bytes, alignment ?? preferredAlignment(valueType)) + allocationSize(valueType);
   return bytes;
 }

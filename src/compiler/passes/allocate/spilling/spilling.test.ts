@@ -9,7 +9,12 @@ import { Tracer } from '../../../rewrite/trace.ts';
 import { checkAllocation } from '../../../verify/allocation.ts';
 import { allocate } from '../pass.ts';
 import { allocateAndCheck } from '../testing/check.ts';
-import { differenceBetween, judgeTightCase, TIGHT_GPUS, tightCases } from '../testing/tight-budgets.ts';
+import {
+  differenceBetween,
+  judgeTightCase,
+  TIGHT_GPUS,
+  tightCases,
+} from '../../../../../scripts/fixtures/tight-budgets.ts';
 
 const fileOf = (lines, attributes = '') => `--- |
   define amdgpu_ps void @f() ${attributes} { ret void }

@@ -1,9 +1,10 @@
 // Where each calling convention puts arguments and results.
 import type { Attributes } from '../../../ir/attributes.ts';
-import { abiAlignment, alignTo, allocationSize, bitsOf } from '../../../ir/layout.ts';
+import { abiAlignment, allocationSize, bitsOf } from '../../../ir/layout.ts';
 import { scalarOf } from '../../../ir/types.ts';
 import type { IrType } from '../../../ir/types.ts';
 import type { PhysicalRegister } from '../../../mir/registers.ts';
+import { roundUp } from '../../../mir/rounding.ts';
 import { AddressSpace, S1, S16, S32, V2S16 } from '../../../mir/types.ts';
 import type { LowLevelType } from '../../../mir/types.ts';
 import { NotModelled } from '../../../rewrite/failures.ts';
@@ -198,8 +199,8 @@ export class Assigner {
   }
 
   private onStack(size: number, alignment: number): Location {
-    const offset = alignTo(this.stackSize, Math.max(alignment, SLOT_BYTES));
-    this.stackSize = offset + alignTo(size, SLOT_BYTES);
+    const offset = roundUp(this.stackSize, Math.max(alignment, SLOT_BYTES));
+    this.stackSize = offset + roundUp(size, SLOT_BYTES);
     return { register: undefined, offset };
   }
 }

@@ -1,10 +1,11 @@
 // A kernel's arguments are in memory, at an address that arrives in SGPRs.
 import type { IrDefinition } from '../../../ir/definition.ts';
-import { abiAlignment, alignTo, allocationSize, isSized } from '../../../ir/layout.ts';
+import { abiAlignment, allocationSize, isSized } from '../../../ir/layout.ts';
 import { addressSpaceOf, isAggregate } from '../../../ir/types.ts';
 import type { IrArgument } from '../../../ir/values.ts';
 import { alignmentAt, memoryOperand } from '../../../mir/memory.ts';
 import type { Register } from '../../../mir/registers.ts';
+import { roundUp } from '../../../mir/rounding.ts';
 import { AddressSpace, pointer, S64 } from '../../../mir/types.ts';
 import { NotModelled } from '../../../rewrite/failures.ts';
 import type { Subtarget } from '../../../target/subtarget.ts';
@@ -33,7 +34,7 @@ function layOut(definition: IrDefinition): { offsets: number[]; size: number; al
       throw new NotModelled('a hidden argument that is preloaded');
     if (!isSized(type)) throw new NotModelled(`an argument of type ${type.text}`);
     const alignment = (attributes.has('byref') ? attributes.number('align') : undefined) ?? abiAlignment(type);
-    const offset = alignTo(size, alignment);
+    const offset = roundUp(size, alignment);
     [size, widest] = [offset + allocationSize(type), Math.max(widest, alignment)];
     return offset;
   });

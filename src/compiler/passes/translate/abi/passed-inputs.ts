@@ -1,10 +1,10 @@
 // The hidden inputs that a caller hands on, each in a fixed register.
 import { largestWorkItemId } from '../../../analysis/launch.ts';
 import { attached } from '../../../ir/metadata.ts';
-import { alignTo } from '../../../ir/layout.ts';
 import type { ArgumentLocation } from '../../../mir/function-info.ts';
 import { Flag } from '../../../mir/instruction.ts';
 import type { PhysicalRegister, Register } from '../../../mir/registers.ts';
+import { roundUp } from '../../../mir/rounding.ts';
 import { S32, S64 } from '../../../mir/types.ts';
 import type { Translation } from '../context.ts';
 import { addInput, classOfInput, markLiveIn, workItemIdShift } from './inputs.ts';
@@ -35,7 +35,7 @@ function scalarInput(translation: Translation, name: string): Register {
     const segment = build.register(CONSTANT_POINTER);
     if (own.kernargSegmentPtr) readInput(translation, segment, own.kernargSegmentPtr);
     else build.constant(segment, 0);
-    const offset = alignTo(fn.info.explicitKernArgSize, target.os === 'amdhsa' ? 8 : 4) + firstArgumentOffset(target);
+    const offset = roundUp(fn.info.explicitKernArgSize, target.os === 'amdhsa' ? 8 : 4) + firstArgumentOffset(target);
     return build.flagged(Flag.nuw | Flag.inbounds, 'G_PTR_ADD', result, segment, build.constant(S64, offset));
   }
   const kernelId =

@@ -1,10 +1,11 @@
 import type { IrInstruction } from '../../../ir/instruction.ts';
-import { alignTo, preferredAlignment } from '../../../ir/layout.ts';
+import { preferredAlignment } from '../../../ir/layout.ts';
 import { integerType } from '../../../ir/types.ts';
 import type { IrType } from '../../../ir/types.ts';
 import { alignmentAt, memoryOperand } from '../../../mir/memory.ts';
 import type { RegisterOperand } from '../../../mir/operands.ts';
 import type { Register } from '../../../mir/registers.ts';
+import { roundUp } from '../../../mir/rounding.ts';
 import { AddressSpace, scalar } from '../../../mir/types.ts';
 import type { Access } from '../accesses.ts';
 import type { Translation } from '../context.ts';
@@ -39,7 +40,7 @@ export function accessResult(
 /** An integer is first widened to whole registers. */
 function placementsOf({ definition, target }: Translation): Placement[] {
   const passed = passedAs(definition.type.result, definition.symbol.signature.resultAttributes).map((each) =>
-    each.type.kind === 'integer' ? { ...each, type: integerType(alignTo(each.type.bits, 32)) } : each,
+    each.type.kind === 'integer' ? { ...each, type: integerType(roundUp(each.type.bits, 32)) } : each,
   );
   return new Assigner(familyOf(definition.convention), 'results', target).place(passed);
 }

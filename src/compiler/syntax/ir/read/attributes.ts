@@ -1,6 +1,6 @@
 import { Attributes, NO_ATTRIBUTES, stringKey } from '../../../ir/attributes.ts';
 import type { AttributeGroup, AttributeValue } from '../../../ir/attributes.ts';
-import { powerOfTwoAtLeast } from '../../../ir/layout.ts';
+import { powerOfTwoAtLeast } from '../../../mir/rounding.ts';
 import { ReadError, quote, unknownName } from '../../diagnostics.ts';
 import { LIMITS, pastLimit } from '../../limits.ts';
 import { ATTRIBUTES, CONVENTIONS, NUMBER_ATTRIBUTES, NUMBERED_CONVENTIONS, TYPE_ATTRIBUTES } from '../keywords.ts';

@@ -1,6 +1,7 @@
 import type { IrDefinition } from '../../../ir/definition.ts';
-import { abiAlignment, powerOfTwoAtLeast, preferredAlignment, storeSize } from '../../../ir/layout.ts';
+import { abiAlignment, preferredAlignment, storeSize } from '../../../ir/layout.ts';
 import type { IrModule } from '../../../ir/module.ts';
+import { powerOfTwoAtLeast } from '../../../mir/rounding.ts';
 import { ReadError, START_OF_TEXT, quote, unknownName } from '../../diagnostics.ts';
 import type { Diagnostic } from '../../diagnostics.ts';
 import { sizeRefusal } from '../../limits.ts';

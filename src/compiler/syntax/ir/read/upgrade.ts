@@ -4,11 +4,12 @@ import { integerConstant, isZero, partsOf } from '../../../ir/constants.ts';
 import type { IrDefinition } from '../../../ir/definition.ts';
 import { IrGlobal } from '../../../ir/global.ts';
 import type { InstructionRecipe, IrInstruction } from '../../../ir/instruction.ts';
-import { powerOfTwoAtLeast, storeSize } from '../../../ir/layout.ts';
+import { storeSize } from '../../../ir/layout.ts';
 import { EMPTY_NODE, MetadataNode, withAttached } from '../../../ir/metadata.ts';
 import type { IrOpcode } from '../../../ir/operation.ts';
 import { addressSpaceOf, functionType, I32, pointerType, scalarOf } from '../../../ir/types.ts';
 import type { IrValue } from '../../../ir/values.ts';
+import { powerOfTwoAtLeast } from '../../../mir/rounding.ts';
 import { AddressSpace } from '../../../mir/types.ts';
 
 const RENAMED = /^llvm\.(amdgcn\.alignbit|amdgcn\.ldexp|flt\.rounds)(?:\.|$)/;

@@ -1,4 +1,5 @@
 // Logic, and the reversal of bits and bytes.
+import { roundUp } from '../../../../mir/rounding.ts';
 import { typesThat } from '../../../../mir/type-tests.ts';
 import { S1, S16, S32, S64, V2S16, V2S32, V4S16 } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
@@ -13,7 +14,6 @@ import {
   lower,
   padSmallOddVector,
   piecesOfExactly,
-  roundUp,
   scalarize,
   split,
   toPowerOfTwo,

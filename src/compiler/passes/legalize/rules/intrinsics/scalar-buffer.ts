@@ -1,5 +1,6 @@
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { memoryOperand } from '../../../../mir/memory.ts';
+import { powerOfTwoAtLeast } from '../../../../mir/rounding.ts';
 import { S32, scalar } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
@@ -9,7 +10,6 @@ import { convertResult } from '../../actions/operands.ts';
 import { isPowerOfTwo } from '../../conditions.ts';
 import { rule } from '../../context.ts';
 import type { LegalizeRule } from '../../context.ts';
-import { nextPowerOfTwo } from '../../rows.ts';
 import { dwordsOf, isBufferResource, travelsAsDwords } from '../memory/access.ts';
 import { naturalAlignment } from '../../../../target/memory-limits.ts';
 import { storedBytes } from '../memory/pieces.ts';
@@ -38,8 +38,8 @@ function emitScalarLoad(build: CseBuilder, root: Instruction): void {
   });
   if (isSmall) convertResult(build, root, 0, S32);
   if (isPowerOfTwo(bits) || (bits === 96 && target.has('scalar-dwordx3-loads'))) return;
-  if (type.isVector) padResult(build, root, 0, nextPowerOfTwo(type.length));
-  else convertResult(build, root, 0, scalar(nextPowerOfTwo(bits)));
+  if (type.isVector) padResult(build, root, 0, powerOfTwoAtLeast(type.length));
+  else convertResult(build, root, 0, scalar(powerOfTwoAtLeast(bits)));
 }
 
 export const scalarBufferLoad: LegalizeRule = rule({

@@ -1,6 +1,7 @@
 // The conditions in the tables of loads and stores.
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { alignmentOf } from '../../../../mir/memory.ts';
+import { powerOfTwoAtLeast } from '../../../../mir/rounding.ts';
 import { AddressSpace, S32, S64, scalar, V2S16, V2S32, V4S32, vector } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
@@ -8,7 +9,6 @@ import type { Subtarget } from '../../../../target/subtarget.ts';
 import { isPowerOfTwo } from '../../conditions.ts';
 import type { Condition, Query } from '../../conditions.ts';
 import { isRegisterSize, isRegisterType } from '../../register-types.ts';
-import { nextPowerOfTwo } from '../../rows.ts';
 import {
   allowsMisaligned,
   hasThreeDwordAccess,
@@ -135,7 +135,7 @@ export const needsDwords = accessCondition(
 export const canReadMore = accessCondition(
   ({ stored: { bits }, alignment, limit, isAtomic, target, space }) => {
     if (isAtomic || isPowerOfTwo(bits) || bits >= limit || (bits === 96 && hasThreeDwordAccess(target))) return false;
-    const rounded = nextPowerOfTwo(bits);
+    const rounded = powerOfTwoAtLeast(bits);
     return 8 * alignment >= rounded && isFastMisaligned(target, space, rounded, alignment);
   },
   ({ stored: { bits }, alignment }, holds) =>
@@ -179,5 +179,5 @@ export function vectorPiece({ type, stored, limit }: Access): LowLevelType {
     return pieces > 1 && length % pieces === 0 ? type.withLength(length / pieces) : element;
   }
   if (bits > stored.bits || isPowerOfTwo(bits)) return element;
-  return type.withLength(Math.floor(nextPowerOfTwo(bits) / 2 / element.bits));
+  return type.withLength(Math.floor(powerOfTwoAtLeast(bits) / 2 / element.bits));
 }

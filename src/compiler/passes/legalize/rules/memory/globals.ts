@@ -7,6 +7,7 @@ import { memoryOperand } from '../../../../mir/memory.ts';
 import { intrinsic } from '../../../../mir/operands.ts';
 import type { Operand } from '../../../../mir/operands.ts';
 import type { Register } from '../../../../mir/registers.ts';
+import { roundUp } from '../../../../mir/rounding.ts';
 import { AddressSpace, S32, scalar } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
@@ -16,7 +17,6 @@ import { registerClass } from '../../../../target/register-classes.ts';
 import { extractBits } from '../../actions/parts.ts';
 import { rule } from '../../context.ts';
 import type { LegalizeContext, LegalizeRule } from '../../context.ts';
-import { roundUp } from '../../rows.ts';
 import { load } from './pieces.ts';
 import { CONSTANT_POINTER } from './preloaded.ts';
 

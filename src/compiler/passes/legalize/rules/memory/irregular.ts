@@ -2,12 +2,12 @@
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { pieceOf } from '../../../../mir/memory.ts';
 import type { MemoryOperand } from '../../../../mir/memory.ts';
+import { powerOfTwoAtLeast } from '../../../../mir/rounding.ts';
 import { scalar } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { trimVector } from '../../actions/elements.ts';
 import { isPowerOfTwo } from '../../conditions.ts';
-import { nextPowerOfTwo } from '../../rows.ts';
 import { giveUp } from '../../table.ts';
 import { accessOf } from './access.ts';
 import { allowsMisaligned, naturalAlignment } from '../../../../target/memory-limits.ts';
@@ -50,14 +50,14 @@ function halvesOf(build: CseBuilder, root: Instruction): [MemoryOperand, MemoryO
   if (isPowerOfTwo(bits) && (alignment >= needed || allowsMisaligned(target, space, bits, alignment))) {
     giveUp(root, `of ${stored} as ${root.type(0)}: only a misaligned access is split in two`);
   }
-  const low = nextPowerOfTwo(bits) / 2;
+  const low = powerOfTwoAtLeast(bits) / 2;
   return [pieceOf(root.memory[0], 0, scalar(low)), pieceOf(root.memory[0], low / 8, scalar(bits - low))];
 }
 
 export function loadInHalves(build: CseBuilder, root: Instruction): void {
   const [lowMemory, highMemory] = halvesOf(build, root);
   const [value, address, lowBits] = [root.register(0), root.register(1), lowMemory.type!.bits];
-  const wide = scalar(nextPowerOfTwo(value.bits));
+  const wide = scalar(powerOfTwoAtLeast(value.bits));
   const low = load(build, wide, address, lowMemory, 'G_ZEXTLOAD');
   const highAddress = addressAt(build, build.register(address.type!), address, lowBits / 8);
   const high = load(build, wide, highAddress, highMemory, root.opcode);
@@ -84,7 +84,7 @@ export function loadByElements(build: CseBuilder, root: Instruction): void {
   if (stored !== type) giveUp(root, `that extends each element of ${stored}`);
   if (8 * alignment <= stored.bits || !isPowerOfTwo(type.element.bits)) accessInPieces(build, root, type.element);
   else {
-    const longer = type.withLength(nextPowerOfTwo(type.length + 1));
+    const longer = type.withLength(powerOfTwoAtLeast(type.length + 1));
     trimVector(build, root.register(0), load(build, longer, root.register(1), pieceOf(root.memory[0], 0, longer)));
   }
 }

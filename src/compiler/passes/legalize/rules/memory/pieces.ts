@@ -5,6 +5,7 @@ import { pieceOf } from '../../../../mir/memory.ts';
 import type { MemoryOperand } from '../../../../mir/memory.ts';
 import type { OpcodeName } from '../../../../mir/names.ts';
 import type { Register } from '../../../../mir/registers.ts';
+import { powerOfTwoAtLeast } from '../../../../mir/rounding.ts';
 import { scalar } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import type { CseBuilder, Typed } from '../../../../rewrite/cse-builder.ts';
@@ -12,7 +13,6 @@ import { pieceLengths, trimVector } from '../../actions/elements.ts';
 import { convertResult, convertSource } from '../../actions/operands.ts';
 import { cutIntoParts, extractBits, joinParts } from '../../actions/parts.ts';
 import { isRegisterType } from '../../register-types.ts';
-import { nextPowerOfTwo } from '../../rows.ts';
 import { giveUp } from '../../table.ts';
 import { accessOf } from './access.ts';
 
@@ -108,13 +108,13 @@ export function bitcastValue(build: CseBuilder, root: Instruction, type: LowLeve
 export function readMore(build: CseBuilder, root: Instruction): void {
   const { type, stored } = accessOf(root, build.target);
   const [value, address, [memory]] = [root.register(0), root.register(1), root.memory];
-  const bits = nextPowerOfTwo(stored.bits);
+  const bits = powerOfTwoAtLeast(stored.bits);
   if (bits === type.bits) {
     build.edit(root, { memory: [pieceOf(memory, 0, scalar(Math.max(bits, 8)))] });
     return;
   }
   if (type.bits > bits) giveUp(root, `that extends ${stored} to more than ${bits} bits`);
-  const wide = type.isVector ? type.withLength(nextPowerOfTwo(type.length)) : scalar(nextPowerOfTwo(type.bits));
+  const wide = type.isVector ? type.withLength(powerOfTwoAtLeast(type.length)) : scalar(powerOfTwoAtLeast(type.bits));
   const loaded = load(build, wide, address, pieceOf(memory, 0, wide));
   if (!type.isVector) build.value('G_TRUNC', value, loaded);
   else if (isRegisterType(type)) extractBits(build, value, loaded, 0);

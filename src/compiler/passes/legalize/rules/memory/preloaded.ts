@@ -2,6 +2,7 @@
 import type { ArgumentLocation } from '../../../../mir/function-info.ts';
 import { memoryOperand, alignmentAt } from '../../../../mir/memory.ts';
 import type { Register } from '../../../../mir/registers.ts';
+import { roundUp } from '../../../../mir/rounding.ts';
 import { AddressSpace, pointer, S32 } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
@@ -9,7 +10,6 @@ import { typeOf } from '../../../../rewrite/cse-builder.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
 import { liveIn } from '../../../../lowering/live-in.ts';
 import { registerClass } from '../../../../target/register-classes.ts';
-import { roundUp } from '../../rows.ts';
 import { addressAt, load } from './pieces.ts';
 
 export const CONSTANT_POINTER = pointer(AddressSpace.constant);

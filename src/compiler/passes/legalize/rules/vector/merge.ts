@@ -2,6 +2,7 @@
 import type { Instruction } from '../../../../mir/instruction.ts';
 import { def, use } from '../../../../mir/operands.ts';
 import type { Register } from '../../../../mir/registers.ts';
+import { roundUp } from '../../../../mir/rounding.ts';
 import { ofSize, typesThat } from '../../../../mir/type-tests.ts';
 import { S16, S32, scalar, V2S16 } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
@@ -20,7 +21,6 @@ import {
   legal,
   lower,
   padSmallOddVector,
-  roundUp,
   scalarize,
   split,
   toPowerOfTwo,

@@ -4,13 +4,13 @@ import { directConstantOf } from '../../../../mir/look.ts';
 import { memoryOperand } from '../../../../mir/memory.ts';
 import type { MemoryOperand } from '../../../../mir/memory.ts';
 import type { Register } from '../../../../mir/registers.ts';
+import { powerOfTwoAtLeast } from '../../../../mir/rounding.ts';
 import { AddressSpace, pointer } from '../../../../mir/types.ts';
 import type { LowLevelType } from '../../../../mir/types.ts';
 import type { CseBuilder } from '../../../../rewrite/cse-builder.ts';
 import { NotModelled } from '../../../../rewrite/failures.ts';
 import { Calculator } from '../../actions/calculator.ts';
 import { isPowerOfTwo } from '../../conditions.ts';
-import { nextPowerOfTwo } from '../../rows.ts';
 
 export interface Access {
   readonly result: Register;
@@ -20,7 +20,7 @@ export interface Access {
   readonly index: Register;
 }
 
-const naturalAlignment = ({ bits }: LowLevelType): number => nextPowerOfTwo(bits / 8);
+const naturalAlignment = ({ bits }: LowLevelType): number => powerOfTwoAtLeast(bits / 8);
 
 export function accessThroughStack(build: CseBuilder, { result, vector, value, index }: Access): void {
   const whole = vector.type!;

@@ -1,11 +1,11 @@
 // The interference graph around one value, as plain data.
 import { fileOf } from '../analysis/pressure.ts';
 import { mirOf } from '../driver/code.ts';
+import allocatorCode from '../driver/interference.on-demand.ts';
+import type { Interference, Relation } from '../driver/interference.on-demand.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { isRegisterOperand } from '../mir/operands.ts';
 import type { PhysicalRegister, Register, VirtualRegister } from '../mir/registers.ts';
-import { dwordsIn, Interference } from '../passes/allocate/interference.ts';
-import type { Relation } from '../passes/allocate/interference.ts';
 import { findPhysicalRegister, shortName, tuple } from '../target/physical-registers.ts';
 import { clobberedBy } from '../target/register-masks.ts';
 import type { Subtarget } from '../target/subtarget.ts';
@@ -66,8 +66,12 @@ function kept<Key extends object>(known: WeakMap<Key, Subject>, key: Key, make: 
   return known.get(key) ?? known.set(key, make()).get(key)!;
 }
 
+const graphOf = (fn: MachineFunction, target: Subtarget): Interference =>
+  new (allocatorCode().Interference)(fn, target);
+const dwordsIn = (register: Register): number => allocatorCode().dwordsIn(register);
+
 const subjectOf = (state: State, target: Subtarget): Subject =>
-  kept(subjects, state, () => ({ graph: new Interference(mirOf(state.code())!, target), homes: new Map() }));
+  kept(subjects, state, () => ({ graph: graphOf(mirOf(state.code())!, target), homes: new Map() }));
 
 /** By comparing the code before any value has its register with the code once all have. */
 function homesIn(before: MachineFunction, after: MachineFunction): Homes {
@@ -94,7 +98,7 @@ function subjectAt(snapshot: Snapshot, stepCount: number, target: Subtarget): Su
   const now = stepCount < end ? mirOf(stateAt(stepCount).code())! : undefined;
   const { graph, homes } = kept(placements, snapshot, () => {
     const [before, after] = [first, end].map((count) => mirOf(stateAt(count).code())!);
-    return { graph: new Interference(before, target), homes: homesIn(before, after) };
+    return { graph: graphOf(before, target), homes: homesIn(before, after) };
   });
   const isPlaced = (register: Register): boolean => {
     const current = register.isVirtual ? now?.registers[register.id] : undefined;
@@ -158,7 +162,7 @@ function around({ graph, homes }: Subject, value: VirtualRegister): Omit<Interfe
 }
 
 /** Undefined for code in which no virtual register has a bank. */
-function interferenceOf(timeline: Timeline, request: InterferenceRequest): InterferenceGraph | undefined {
+export function interferenceOf(timeline: Timeline, request: InterferenceRequest): InterferenceGraph | undefined {
   const snapshot = snapshotAt(timeline, request.stage);
   if (!mirOf(snapshot.code())) return undefined;
   const subject = subjectAt(snapshot, request.stepCount ?? Infinity, timeline.target);
@@ -171,7 +175,3 @@ function interferenceOf(timeline: Timeline, request: InterferenceRequest): Inter
   const bulkiest = bulkiestIn(subject);
   return bulkiest && { ...around(subject, bulkiest), isChosen: false, isEarlier: false };
 }
-
-const code = { interferenceOf };
-
-export default (): typeof code => code;
