@@ -75,6 +75,8 @@ class Scanner {
   readonly statements: Statement[] = [];
   readonly declarations = new Declarations();
   private readonly files = new Map<string, string>();
+  /** Where the compiler ran, which `.file 0` says. The other paths may be relative to it. */
+  private folder = '';
   private place: SourcePlace | undefined;
   private isInComment = false;
 
@@ -138,7 +140,7 @@ class Scanner {
   private readDirective(code: string, comment: string, span: Span, line: Line): void {
     const [, number, names] = /^\.file +(\d+) +(.*)/.exec(code) ?? [];
     const [, file, row, column = 0] = /^\.loc +(\d+) +(\d+)(?: +(\d+))?/.exec(code) ?? [];
-    if (names) this.files.set(number, pathIn(names));
+    if (names) this.readFile(number, names);
     else if (file) {
       const own = { file: this.files.get(file) ?? `file ${file}`, line: Number(row), column: Number(column) };
       // Only the comment has the places from which the code was inlined.
@@ -149,6 +151,14 @@ class Scanner {
       this.notes.add(line, 'the disassembler could not decode this word, so the figures leave it out');
     else if (code.startsWith('.size ')) this.end();
     else this.declarations.read(code, line.number);
+  }
+
+  /** `names` is `"folder" "name" md5 0x…`, or `"name"`. */
+  private readFile(number: string, names: string): void {
+    const quoted = [...names.matchAll(/"((?:[^"\\]|\\.)*)"/g)].map(([, name]) => name.replaceAll('\\\\', '\\'));
+    const [folder, name] = quoted.length > 1 ? quoted : ['', quoted[0] ?? ''];
+    this.files.set(number, joinedPath(this.folder, joinedPath(folder, name)));
+    if (number === '0') this.folder = folder;
   }
 
   private withFullPath(place: SourcePlace): SourcePlace {
@@ -169,14 +179,6 @@ class Scanner {
       if (held) this.statements.push({ kind: 'naming', variable, register: held });
     } else this.declarations.read(`; ${comment}`, line.number);
   }
-}
-
-/** Of `"folder" "name" md5 0x…`, or of `"name"`. */
-function pathIn(names: string): string {
-  const [first = '', second] = [...names.matchAll(/"((?:[^"\\]|\\.)*)"/g)].map(([, name]) =>
-    name.replaceAll('\\\\', '\\'),
-  );
-  return second === undefined ? first : joinedPath(first, second);
 }
 
 function undefiningIn(comment: string): Undefining {
