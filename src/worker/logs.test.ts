@@ -41,6 +41,13 @@ describe('the recorded runs show what their titles say', () => {
   );
 });
 
+test('the dumps and the assembly have one name for a source file', () => {
+  const source = SCHEDULER.replace(/(\.file\t0 )"[^"]*"/, '$1"/work"');
+  expect(source).not.toBe(SCHEDULER);
+  const { before, after } = pictureOf({ source }).panes;
+  expect(new Set([before, after].flatMap(({ listing }) => listing.source.lines.map(({ file }) => file))).size).toBe(1);
+});
+
 describe('assembly among the dumps', () => {
   const start = SPILLS.indexOf('\t.amdgcn_target');
   const [log, assembly] = [SPILLS.slice(0, start), SPILLS.slice(start)];

@@ -127,9 +127,7 @@ test('LLVM IR hands its lines to the code that is made of it', () => {
   expect(lineOf(listingOf(source, 'select'), 'V_MUL')).toBe('/src/grün.c:2');
 });
 
-it('a path in assembly is taken from where the compiler ran, as one in MIR is', () => {
+test('a path in assembly is taken from where the compiler ran, as one in MIR is', () => {
   const source = `.file 0 "/work" "/work/src/k.hip"\n.file 1 "src" "k.hip"\nf:\n.loc 1 4 0\nv_mov_b32 v1, v0\n.loc 0 5 0\ns_endpgm\n`;
-  const compilation = compile({ source, cpu: 'gfx900' });
-  const { lines } = compilation.view(compilation.result.suggestedStage).after.source;
-  expect(lines.map(({ file }) => file)).toEqual(['/work/src/k.hip', '/work/src/k.hip']);
+  expect(listingOf(source).source.lines.map(({ file }) => file)).toEqual(['/work/src/k.hip', '/work/src/k.hip']);
 });

@@ -1,7 +1,9 @@
 // The assembly that follows a log's dumps, as the last snapshot of each function.
 import assemblyCode from '../../driver/assembly.on-demand.ts';
+import type { Assembly } from '../../syntax/assembly/build.ts';
 import type { AssemblyFile } from '../../syntax/assembly/read.ts';
 import type { LoggedFunction, Run } from '../../syntax/log/log.ts';
+import { printedPlace } from '../../syntax/printed-place.ts';
 import { assemblyTimeline } from '../assembly.ts';
 import { inferLinks } from '../inference/infer.ts';
 import { outlineOf } from '../inference/outline.ts';
@@ -29,7 +31,7 @@ export function finalAssemblyOf(
     const reason = written?.notModelled ?? diagnostics.find(({ functionName }) => functionName === symbol)?.message;
     return reason && `The assembly is left out, so the figures end with the last dump: ${reason}.`;
   }
-  const assembly = written.assembly();
+  const assembly = withNamesOfDumps(written.assembly(), previous);
   const [own] = assemblyTimeline(assembly, { ...setting, module: undefined }, []).snapshots;
   const outline = (snapshot: Snapshot): Item[] => {
     const code = snapshot.code();
@@ -51,6 +53,18 @@ export function finalAssemblyOf(
     }),
     assumptions: () => written.assumptions.map(({ message }) => message),
   };
+}
+
+/** A dump names a source file without the folder in which the compiler ran. One file must not look like two. */
+function withNamesOfDumps(assembly: Assembly, dump: Snapshot): Assembly {
+  const fileIn = (comment: string): string | [] => printedPlace(comment)?.file ?? [];
+  const names = once(() => [...new Set([...(dump.comments?.().values() ?? [])].flatMap(fileIn))]);
+  const placeOf: Assembly['debugInfo']['placeOf'] = (instruction) => {
+    const place = assembly.debugInfo.placeOf(instruction);
+    const file = place && names().find((name) => `/${place.file}`.endsWith(`/${name.replace(/^\.\//, '')}`));
+    return file ? { ...place, file } : place;
+  };
+  return { ...assembly, debugInfo: { ...assembly.debugInfo, placeOf } };
 }
 
 /** Assembly is read without constants or memory operands, and its mnemonics may differ from the opcodes of MIR. */
