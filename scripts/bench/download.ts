@@ -8,7 +8,7 @@ import { type Site, SITE_FOLDER } from '../serve-site.ts';
 import { ANY_BAR, newPage, settle, timeOfPaint } from './playground.ts';
 import { amount, type Row } from './rows.ts';
 
-const BUDGET_KILOBYTES = 400;
+const BUDGET_KILOBYTES = 200;
 
 function gzippedKilobytes(paths: readonly string[]): number {
   const files = new Set(paths.map((path) => join(SITE_FOLDER, path === '/' ? 'index.html' : path)));

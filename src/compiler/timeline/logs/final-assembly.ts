@@ -58,7 +58,7 @@ export function finalAssemblyOf(
 /** A dump names a source file without the folder in which the compiler ran. One file must not look like two. */
 function withNamesOfDumps(assembly: Assembly, dump: Snapshot): Assembly {
   const fileIn = (comment: string): string | [] => printedPlace(comment)?.file ?? [];
-  const names = once(() => [...new Set([...(dump.comments?.().values() ?? [])].flatMap(fileIn))]);
+  const names = once(() => [...new Set([...(dump.comments?.()?.values() ?? [])].flatMap(fileIn))]);
   const placeOf: Assembly['debugInfo']['placeOf'] = (instruction) => {
     const place = assembly.debugInfo.placeOf(instruction);
     const file = place && names().find((name) => `/${place.file}`.endsWith(`/${name.replace(/^\.\//, '')}`));
