@@ -8,7 +8,15 @@ import { VCC, VCC_LO } from '../../target/physical-registers.ts';
 import type { Subtarget } from '../../target/subtarget.ts';
 
 export function llcFileOf(fn: MachineFunction, module: string | undefined, target: Subtarget): string {
-  return printExtract([target.waveSize === 32 ? withWholeVcc(fn) : fn], module, target);
+  return withSecondTypes(printExtract([target.waveSize === 32 ? withWholeVcc(fn) : fn], module, target));
+}
+
+/** Where two results share a type, as in G_UDIVREM, llc prints it only on the first, but needs it on both to read it. */
+function withSecondTypes(text: string): string {
+  return text.replace(
+    /^( +[^\n=,(]*%\S+?(\([^\n)]+\)), [^\n=,(]*%[^\s(]+)(?= = (?:[a-z]+ )*G_(?:[SU]DIVREM|FSINCOS|FMODF) )/gm,
+    '$1$2',
+  );
 }
 
 /** In wave32, llc prints an opcode's implicit `$vcc` as `$vcc_lo`, but reads it only as `$vcc`. */

@@ -96,3 +96,8 @@ describe("users' text", () => {
     expect(stderr).toContain("run: llc '-mtriple=amdgcn-a;b-c' ");
   });
 });
+
+it('gives both results of G_UDIVREM their type, which llc needs in order to read them', () => {
+  const body = '%x:_(s32) = COPY $vgpr0\n%q:_(s32), %r:_(s32) = G_UDIVREM %x, %x\nS_ENDPGM 0, implicit %q, implicit %r';
+  expect(compile({ source: body }).mir('input')).toContain('%q:_(s32), %r:_(s32) = G_UDIVREM');
+});
