@@ -7,12 +7,13 @@ import type { Register } from '../../../../mir/registers.ts';
 import { S16, S32, V2S16 } from '../../../../mir/types.ts';
 import { targetHas, withFeature } from '../../../../rewrite/guards.ts';
 import { allOf, named, ofType, rest, tree } from '../../../../rewrite/patterns.ts';
+import type { Destination } from '../../../../rewrite/builder.ts';
 import type { Pattern } from '../../../../rewrite/patterns.ts';
 import type { NamedSources, SelectBuilder } from '../../builder.ts';
-import { VGPR_32 } from '../../classes.ts';
+import { VGPR_16, VGPR_32 } from '../../classes.ts';
 import { patternRule, rule } from '../../context.ts';
 import type { SelectGuard, SelectRule } from '../../context.ts';
-import { undefinedValue } from '../../sequences.ts';
+import { joinHalves, undefinedValue } from '../../sequences.ts';
 import { HALF_REGISTERS, WHOLE_REGISTERS } from '../../guards.ts';
 import { Modifier, readInPlace, sourceOperands, withModifiers } from '../../source-modifiers.ts';
 import type { ModifiedSource } from '../../source-modifiers.ts';
@@ -152,6 +153,9 @@ function familyRules(
   ];
 }
 
+const clampedHalf = (build: SelectBuilder, result: Destination, operation: Instruction): Register =>
+  build.machine('V_FMA_MIX_F16_t16', [result], { ...operandsOf(build, operation), clamp: 1 }).register(0);
+
 export const mixedPrecisionRules: readonly SelectRule[] = [
   ...familyRules('FMA', 'G_FMA', [HAS_FUSED]),
   ...familyRules('MAD', 'G_FMAD', HAS_UNFUSED),
@@ -162,5 +166,24 @@ export const mixedPrecisionRules: readonly SelectRule[] = [
     guards: [HAS_FUSED, HALF_REGISTERS],
     emit: (build, { result, operation }) => build.machine('V_FMA_MIX_F16_t16', [result], operandsOf(build, operation)),
     why: explainRounding,
+  }),
+  patternRule({
+    id: 'select.float.mix.fma.true16-clamped',
+    pattern: tree('G_AMDGPU_CLAMP', roundedAs('operation', 'G_FMA')),
+    on: ['vgpr', S16],
+    guards: [HAS_FUSED, HALF_REGISTERS],
+    emit: (build, { result, operation }) => clampedHalf(build, result, operation),
+    why: ({ operation }) => `The mixed-precision form computes ${operation.register(0)}, and rounds and clamps it.`,
+  }),
+  patternRule({
+    id: 'select.float.mix.fma.true16-clamped-pair',
+    pattern: tree('G_AMDGPU_CLAMP', tree('G_BUILD_VECTOR', roundedAs('low', 'G_FMA'), roundedAs('high', 'G_FMA'))),
+    on: ['vgpr', V2S16],
+    guards: [HAS_FUSED, HALF_REGISTERS],
+    emit(build, { result, low, high }) {
+      const upper = clampedHalf(build, VGPR_16, high);
+      joinHalves(build, result, [clampedHalf(build, VGPR_16, low), upper]);
+    },
+    why: () => 'Two mixed-precision forms each compute, round and clamp one half.',
   }),
 ];
