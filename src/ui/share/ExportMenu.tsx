@@ -1,5 +1,5 @@
 import { Copy, Download, ExternalLink } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useState, useSyncExternalStore } from 'react';
 import { dismiss, messageOf, notifyFailure } from '../../state/notices.ts';
 import { useStore } from '../../state/store.ts';
 import { engine } from '../../worker/engine.ts';
@@ -59,6 +59,22 @@ export default function ExportMenu(): ReactNode {
   );
 }
 
+const FIGURE_NAMES = Object.keys(FIGURES) as FigureName[];
+
+function onPageChange(listener: () => void): () => void {
+  const observer = new MutationObserver(listener);
+  observer.observe(document.body, { childList: true, subtree: true });
+  return () => observer.disconnect();
+}
+
+/** A diagram whose code loads on demand may appear while the menu is open. */
+function useFiguresOnShow(): FigureName[] {
+  const onShow = useSyncExternalStore(onPageChange, () =>
+    FIGURE_NAMES.filter((name) => figuresNamed(name).length > 0).join(),
+  );
+  return FIGURE_NAMES.filter((name) => onShow.split(',').includes(name));
+}
+
 function FigureExports({ scene, picture }: Props): ReactNode {
   const { functionName, cpu } = scene.result.settings;
   async function save(name: FigureName, format: string): Promise<void> {
@@ -67,7 +83,7 @@ function FigureExports({ scene, picture }: Props): ReactNode {
     const content = format === 'svg' ? new Blob([svg], { type: 'image/svg+xml' }) : await pngOf(svg);
     download(`${fileStem(scene)}-${picture.stage.id}-${name}.${format}`, content);
   }
-  const names = (Object.keys(FIGURES) as FigureName[]).filter((name) => figuresNamed(name).length > 0);
+  const names = useFiguresOnShow();
   return (
     <section>
       <h2>Diagrams on show</h2>
