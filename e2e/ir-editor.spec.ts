@@ -62,7 +62,9 @@ test('a kernel from LLVM IR opens with its source beside it', async ({ page, pla
   await playground.open('example=escape&stage=prepare');
   await expect(playground.currentStage).toContainText('Prepare');
   await playground.choose('example:transpose');
-  await expect(playground.editor).toContainText('@transpose.tile');
+  // The editor scrolls to the instruction that Why explains.
+  await expect(page.locator('.code-editor .lit-line').first()).toBeVisible();
+  await expect(playground.editor).toContainText('syncscope');
   await playground.button('transpose.cl').click();
   await expect(page.getByRole('region', { name: 'Source', exact: true })).toContainText('__local');
 });
