@@ -42,7 +42,7 @@ test('at 960 px the first screen says what is open, what to paste and what a bar
   await playground.button('Paste your own').click();
   await expect(playground.input).toBeFocused();
   await page.keyboard.insertText('v_mov_b32 v0, v1');
-  await expect(page.getByRole('heading', { name: 'Assembly' })).toBeVisible();
+  await expect(page.getByRole('heading', { name: 'Assembly 1 instruction' })).toBeVisible();
 });
 
 test('the page links to the licences of LLVM and of what the page and its workers bundle', async ({
