@@ -88,11 +88,14 @@ function reachIn(definition: IrDefinition): (branch: IrBlock) => Reach {
 export class Divergence {
   private readonly origins = new Map<IrValue, Origin>();
 
-  /** Whoever knows the structure of the control flow can say more quickly what a branch affects. */
-  constructor(definition: IrDefinition, reachOf = reachIn(definition)) {
+  /**
+   * Whoever knows the structure of the control flow can say more quickly what a branch affects. Divergence does not
+   * spread to the values that `stopsAt` picks.
+   */
+  constructor(definition: IrDefinition, reachOf = reachIn(definition), stopsAt?: (value: Variable) => boolean) {
     const pending: Variable[] = [];
     const mark = (value: Variable, origin: Origin): void => {
-      if (this.origins.has(value)) return;
+      if (this.origins.has(value) || stopsAt?.(value)) return;
       this.origins.set(value, origin);
       pending.push(value);
     };

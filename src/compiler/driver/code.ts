@@ -2,15 +2,21 @@
 import { cloneFunction } from '../mir/clone.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Span } from '../mir/instruction.ts';
+import type { Review } from '../rewrite/pass.ts';
 import type { IrBlockRows, IrRow } from '../syntax/ir/rows.ts';
 import type { IrDefinition } from '../ir/definition.ts';
 
-export interface MirCode {
+interface Reviewed {
+  /** Left by an earlier pass, and run after each later one. */
+  review?: Review;
+}
+
+export interface MirCode extends Reviewed {
   readonly language: 'mir';
   readonly fn: MachineFunction;
 }
 
-export interface IrCode {
+export interface IrCode extends Reviewed {
   readonly language: 'ir';
   /** Absent in a log, whose IR is only shown. */
   readonly definition?: IrDefinition;

@@ -6,8 +6,10 @@ import { rowsOf } from '../syntax/ir/print/rows.ts';
 import type { IrBlockRows, IrRow } from '../syntax/ir/rows.ts';
 import type { IrCode } from './code.ts';
 
+type DefinedIr = IrCode & Required<Pick<IrCode, 'definition' | 'blocks'>>;
+
 /** Its rows are printed when they are first wanted, so until then the function may change. */
-export function irCodeOf(definition: IrDefinition): Required<IrCode> {
+export function irCodeOf(definition: IrDefinition): DefinedIr {
   let rows: readonly IrRow[] | undefined;
   return {
     language: 'ir',
@@ -21,7 +23,7 @@ export function irCodeOf(definition: IrDefinition): Required<IrCode> {
   };
 }
 
-export function copyOfIr(definition: IrDefinition): Required<IrCode> {
+export function copyOfIr(definition: IrDefinition): DefinedIr {
   return irCodeOf(cloneDefinition(definition));
 }
 

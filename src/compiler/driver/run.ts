@@ -6,7 +6,8 @@ import type { IrPass, PassInput } from '../rewrite/pass.ts';
 import { ReplayStop, Tracer } from '../rewrite/trace.ts';
 import type { Rewrite, TracedFunction, TraceOptions } from '../rewrite/trace.ts';
 import type { Subtarget } from '../target/subtarget.ts';
-import type { Code } from './code.ts';
+import { mirOf } from './code.ts';
+import type { Code, IrCode } from './code.ts';
 import irCode from './ir.on-demand.ts';
 import type { StagePass } from './stages.ts';
 
@@ -29,7 +30,7 @@ export function runPasses(code: Code, passes: readonly StagePass[], target: Subt
   try {
     let failure: PassFailure | undefined;
     for (const pass of passes)
-      failure ??= runPass(pass, code, fn, { target, tracer, calleeVectors: options?.calleeVectors });
+      failure ??= runPass(pass, code, output, { target, tracer, calleeVectors: options?.calleeVectors });
     return { ...run, failure };
   } catch (error) {
     if (error instanceof ReplayStop) return run;
@@ -43,19 +44,15 @@ export function runPasses(code: Code, passes: readonly StagePass[], target: Subt
 function outputFor(code: Code, passes: readonly StagePass[]): Code {
   if (code.language !== 'ir') return code;
   if (passes.every(({ stage }) => stage.language === 'ir')) return irCode().copyOfIr(code.definition!);
-  return { language: 'mir', fn: new MachineFunction(code.definition!.name) };
+  return { language: 'mir', fn: new MachineFunction(code.definition!.name), review: code.review };
 }
 
-function runPass(
-  entry: StagePass,
-  code: Code,
-  fn: TracedFunction,
-  setting: Omit<PassInput, 'fn'>,
-): PassFailure | undefined {
+function runPass(entry: StagePass, code: Code, output: Code, setting: Omit<PassInput, 'fn'>): PassFailure | undefined {
   const pass = entry.code();
+  const fn = mirOf(output);
   let failure: PassFailure | undefined;
   try {
-    if (!(fn instanceof MachineFunction)) (pass as IrPass).transform({ ...setting, definition: fn });
+    if (!fn) output.review = (pass as IrPass).transform({ ...setting, definition: (output as IrCode).definition! });
     else if ('run' in pass) {
       if (fn.blocks.length > 0 && (entry.takesRejected || !fn.properties.failedISel)) pass.run({ ...setting, fn });
     } else if (code.language === 'ir' && 'translate' in pass) pass.translate(code.definition!, { ...setting, fn });
@@ -64,9 +61,10 @@ function runPass(
     if (error instanceof ReplayStop) throw error;
     failure = asFailure(error, entry.name);
   }
-  if (!(fn instanceof MachineFunction)) return failure;
-  if (failure instanceof Rejection) fn.properties.failedISel = true;
+  if (!fn) return failure;
   if (entry.sets) fn.properties[entry.sets] = true;
+  if (output.review) failure = output.review(fn, failure);
+  if (failure instanceof Rejection) fn.properties.failedISel = true;
   return failure;
 }
 

@@ -2,6 +2,7 @@ import type { IrDefinition } from '../ir/definition.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Operation } from '../mir/names.ts';
 import type { Subtarget } from '../target/subtarget.ts';
+import type { PassFailure } from './failures.ts';
 import type { Tracer } from './trace.ts';
 
 /** How many vector registers a function and all that it calls use. Undefined unless that is certain. */
@@ -36,7 +37,10 @@ export interface Pass {
   run(input: PassInput): void;
 }
 
-/** Changes a function of LLVM IR in place. */
+/** Looks at what a later pass made of the function, and gives the failure to report, if any. */
+export type Review = (fn: MachineFunction, failure: PassFailure | undefined) => PassFailure | undefined;
+
+/** Changes a function of LLVM IR in place. Where it relies on what later passes do, it returns a review of them. */
 export interface IrPass extends Omit<Pass, 'run'> {
-  transform(input: Omit<PassInput, 'fn'> & { readonly definition: IrDefinition }): void;
+  transform(input: Omit<PassInput, 'fn'> & { readonly definition: IrDefinition }): Review | undefined;
 }

@@ -8,11 +8,17 @@ import { I1, isAggregate } from '../../ir/types.ts';
 import type { IrValue } from '../../ir/values.ts';
 import { inputsOf, nameAfter } from '../../rewrite/ir-editor.ts';
 import type { Input } from '../../rewrite/ir-editor.ts';
+import { intrinsicOf } from '../../analysis/ir-calls.ts';
 import { Divergence, hasOneInput } from '../../analysis/ir-divergence.ts';
 import type { Reach } from '../../analysis/ir-divergence.ts';
 import type { Editor } from './rules.ts';
 import { exitOf } from './flow/graph.ts';
 import type { PlainLoop } from './flow/graph.ts';
+
+/** LLVM's analysis lets it be divergent, but it always gets an SGPR. */
+function isWaveReduction(value: IrValue): boolean {
+  return value.kind === 'instruction' && !!intrinsicOf(value)?.name.startsWith('llvm.amdgcn.wave.reduce.');
+}
 
 /** Divergence, and which divergent values can be counted on to get a VGPR. */
 export class LaneValues extends Divergence {
@@ -22,7 +28,7 @@ export class LaneValues extends Divergence {
     super(definition, reachOf);
     // A header's phi gets one, as regbankselect has not yet met what comes round the loop.
     const carried = loops.flatMap(({ header }) => header.phis).filter((phi) => this.has(phi));
-    this.byData = new Divergence(definition, () => ({ joins: [], lateUsers: carried.splice(0) }));
+    this.byData = new Divergence(definition, () => ({ joins: [], lateUsers: carried.splice(0) }), isWaveReduction);
   }
 
   /** Not so if it is divergent only by the lanes' paths: its inputs may yet turn out to be one value, in an SGPR. */

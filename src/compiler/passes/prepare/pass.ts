@@ -11,6 +11,7 @@ import { loadKernelArguments } from './kernel-arguments.ts';
 import { layOutLds } from './lds.ts';
 import { markUniform } from './marks.ts';
 import { isPrepared, whatCannotBePrepared } from './recognise.ts';
+import { reviewAfterPrepare } from './review.ts';
 import { RULE_IDS } from './rules.ts';
 import { structure } from './structure.ts';
 import { lowerSwitches } from './switches.ts';
@@ -28,7 +29,7 @@ export const prepare: IrPass = {
   name: 'prepare',
   rules: RULE_IDS.map((id) => ({ id, opcodes: [] })),
   transform({ definition, target, tracer }) {
-    if (isPrepared(definition)) return;
+    if (isPrepared(definition)) return undefined;
     const editor = new IrEditor(definition, target, tracer);
     const optimizes = target.optimizes && !definition.attributes.has('optnone');
     removeUnreachable(editor);
@@ -55,5 +56,6 @@ export const prepare: IrPass = {
     widenUniformBooleans(editor, divergence);
     if (optimizes) removeDead(editor);
     markUniform(editor, divergence);
+    return reviewAfterPrepare(optimizes);
   },
 };
