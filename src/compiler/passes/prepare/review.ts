@@ -2,7 +2,6 @@
 import type { Block } from '../../mir/block.ts';
 import type { MachineFunction } from '../../mir/function.ts';
 import type { Instruction } from '../../mir/instruction.ts';
-import type { OpcodeName } from '../../mir/names.ts';
 import type { Register } from '../../mir/registers.ts';
 import { AddressSpace } from '../../mir/types.ts';
 import { NotModelled } from '../../rewrite/failures.ts';
@@ -48,7 +47,7 @@ function sharedByLanes(fn: MachineFunction): NotModelled | undefined {
   if (!fn.properties.regBankSelected || fn.properties.selected) return undefined;
   for (const block of fn.blocks) {
     for (let phi = block.first; phi?.isPhi; phi = phi.next) {
-      if (phi.register(0).bank !== 'sgpr' || isExecMask(phi) || !differsByLane(phi, block)) continue;
+      if (phi.register(0).bank !== 'sgpr' || !differsByLane(phi, block)) continue;
       return new NotModelled(
         'a divergent phi whose inputs turned out to be uniform after Prepare: regbankselect gives all lanes one of them',
         phi,
@@ -65,19 +64,26 @@ function isExecMask(phi: Instruction): boolean {
   return phi.virtual(0).users.some((user) => restoresLanes(user) || user.operation === 'llvm.amdgcn.if.break');
 }
 
-function differsByLane(phi: Instruction, block: Block): boolean {
-  const inputs = new Set(phi.sources.filter((source) => originOf(source)?.opcode !== 'G_IMPLICIT_DEF'));
-  // A phi of one input closes a loop, which lanes leave on different trips.
-  const mayDiffer =
-    block.predecessors.length > 1
-      ? inputs.size > 1
-      : [...inputs].some((input) => originOf(input)?.sources.length !== 0 || originOf(input)!.description.isIntrinsic);
-  return mayDiffer && block.instructions.some(restoresLanes);
+/** The Lane masks stage has dealt with those that differ by lane. Banks widens the others. */
+function isBoolean(phi: Instruction): boolean {
+  return phi.sources.some(({ definition }) => definition?.opcode === 'G_ANYEXT' && definition.type(1).bits === 1);
 }
 
-/** Booleans are widened and narrowed on their way to a phi. */
-const PASSES_ON: readonly (OpcodeName | undefined)[] = ['COPY', 'G_ANYEXT', 'G_TRUNC'];
+function differsByLane(phi: Instruction, block: Block): boolean {
+  if (isExecMask(phi) || isBoolean(phi) || !block.instructions.some(restoresLanes)) return false;
+  const origins = phi.sources.map(originOf).filter(({ opcode }) => opcode !== 'G_IMPLICIT_DEF');
+  // A phi of one input closes a loop, which lanes leave on different trips.
+  if (block.predecessors.length === 1) return origins.some((origin) => constantOf(origin) === undefined);
+  return new Set(origins.map((origin) => constantOf(origin) ?? origin)).size > 1;
+}
 
-function originOf({ definition }: Register): Instruction | undefined {
-  return PASSES_ON.includes(definition?.opcode) ? (originOf(definition!.register(1)) ?? definition) : definition;
+function originOf({ definition }: Register): Instruction {
+  const source = definition!.opcode === 'COPY' && definition!.register(1);
+  return source && source.isVirtual ? originOf(source) : definition!;
+}
+
+/** The localizer gives each block its own copy of a constant. */
+function constantOf({ opcode, operands: [, value] }: Instruction): bigint | undefined {
+  if (opcode === 'G_FCONSTANT' && value.kind === 'float') return value.pattern;
+  return opcode === 'G_CONSTANT' && value.kind === 'integer' ? value.value : undefined;
 }
