@@ -34,11 +34,11 @@ export function figuresOf(fn: MachineFunction, target: Subtarget, calleesOf?: ()
   const liveness = new Liveness(fn, target);
   const pressure = measurePressure(fn, target, liveness);
   const { stated } = fn;
-  const allocated = hasVirtualRegisters(fn) ? undefined : atLeast(allocatedRegisters(fn), stated?.used);
-  const needed = allocated ?? estimate(fn, pressure);
-  const { instructions } = fn;
-  const special = specialOperandsIn(instructions);
-  const makesCalls = !stated?.used && instructions.some(isCall);
+  const { namingPhysical } = liveness;
+  const allocated = hasVirtualRegisters(fn) ? undefined : atLeast(allocatedRegisters(fn, namingPhysical), stated?.used);
+  const needed = allocated ?? estimate(fn, namingPhysical, pressure);
+  const special = specialOperandsIn(namingPhysical);
+  const makesCalls = !stated?.used && fn.instructions.some(isCall);
   const callees = makesCalls ? (calleesOf?.() ?? uncounted('the functions that it calls')) : undefined;
   const usage = {
     ...atLeast(atLeast(needed, callees), { sgpr: stackSgprsOf(fn, target, makesCalls), vgpr: 0, agpr: 0 }),
@@ -82,8 +82,8 @@ function atLeast(counts: RegisterCounts, least = counts): RegisterCounts {
 }
 
 /** A physical register stays where it is, so all below it are paid for. Only a kernel's scratch descriptor moves down. */
-function estimate(fn: MachineFunction, { peak }: Pressure): RegisterCounts {
-  const named = allocatedRegisters(fn, fn.info.isEntryFunction ? fn.info.scratchRSrcReg : undefined);
+function estimate(fn: MachineFunction, namingPhysical: readonly Instruction[], { peak }: Pressure): RegisterCounts {
+  const named = allocatedRegisters(fn, namingPhysical, fn.info.isEntryFunction ? fn.info.scratchRSrcReg : undefined);
   return atLeast(named, { sgpr: peak.sgpr.count, vgpr: peak.vgpr.count, agpr: peak.agpr.count });
 }
 

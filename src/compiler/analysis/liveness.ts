@@ -90,6 +90,12 @@ export function isSpillBase(instruction: Instruction, operand: RegisterOperand):
   return spillsToMemory(instruction) && instruction.operands[2] === operand;
 }
 
+function isFollowed(instruction: Instruction, operand: RegisterOperand, register: PhysicalRegister): boolean {
+  return (
+    TRACKED_FILES.has(register.file) && !onlyNamesTuple(instruction, operand, register) && !isSpillBase(instruction, operand)
+  );
+}
+
 /** The units in which a physical register is followed. */
 type Split = (register: PhysicalRegister) => readonly PhysicalRegister[];
 
@@ -101,39 +107,23 @@ const halvesOf: Split = (register) => {
 
 const NONE: readonly never[] = [];
 
-function accessesOf(instruction: Instruction, target: Subtarget, split: Split): Accesses {
-  let reads: Access[] | undefined;
-  let writes: Write[] | undefined;
-  for (const operand of instruction.isDebug || instruction.opcode === 'BUNDLE' ? NONE : instruction.operands) {
-    if (!isRegisterOperand(operand)) continue;
-    const { register, isDef, isUndef, subRegister } = operand;
-    if (!isDef && (isUndef || instruction.isPhi)) continue;
-    if (register.isVirtual) {
-      const lanes = lanesOf(operand, target);
-      const ends = isUndef || !subRegister ? -1 : subRegister.bits < 32 ? 0 : lanes;
-      if (isDef) writes = appended(writes, { register, lanes, ends, operand });
-      else reads = appended(reads, { register, lanes, operand });
-    } else if (TRACKED_FILES.has(register.file) && !onlyNamesTuple(instruction, operand, register)) {
-      if (isSpillBase(instruction, operand)) continue;
-      for (const single of split(register)) {
-        const ends = register.half === single.half ? 1 : 0;
-        if (isDef) writes = appended(writes, { register: single, lanes: 1, ends, operand });
-        else reads = appended(reads, { register: single, lanes: 1, operand });
-      }
-    }
-  }
-  return { reads: reads ?? NONE, writes: writes ?? NONE };
-}
+/** Nearly every instruction names one of these, and none of them counts in any figure. */
+const isAmbient = ({ file }: PhysicalRegister): boolean => file === 'exec' || file === 'mode' || file === 'scc';
 
 function addLanes(live: LiveSet, register: Register, lanes: number): void {
   if (lanes !== 0) live.set(register, (live.get(register) ?? 0) | lanes);
 }
 
 export class Liveness {
+  /** The instructions that name a physical register other than EXEC, SCC and the mode, in layout order. */
+  readonly namingPhysical: Instruction[] = [];
   private readonly between: BlockLiveness;
   private readonly accessesById: Accesses[];
   /** By register id. A lane that nothing writes holds no value, even where the whole tuple is read. */
   private readonly writtenLanes: Int32Array;
+  /** By register id. Most uses of a register are one operand, and so can be one access. */
+  private readonly lastReads: (Access | undefined)[];
+  private writesHalves = false;
 
   constructor(
     fn: MachineFunction,
@@ -142,15 +132,12 @@ export class Liveness {
   ) {
     this.accessesById = new Array<Accesses>(fn.nextInstructionId);
     this.writtenLanes = new Int32Array(fn.registers.length);
-    let hasHalves = false;
-    for (const instruction of fn.instructions) {
-      this.accessesById[instruction.id] = accessesOf(instruction, target, split);
-      for (const { register, lanes, ends } of this.accessesById[instruction.id].writes) {
-        if (register.isVirtual) this.writtenLanes[register.id] |= lanes;
-        else hasHalves ||= ends === 0;
-      }
+    this.lastReads = new Array<Access | undefined>(fn.registers.length);
+    for (const block of fn.blocks) {
+      for (let instruction = block.first; instruction; instruction = instruction.next)
+        this.accessesById[instruction.id] = this.study(instruction);
     }
-    if (split !== halvesOf && hasHalves) this.endAtLoneHalves(fn);
+    if (split !== halvesOf && this.writesHalves) this.endAtLoneHalves(fn);
     this.between = new BlockLiveness(fn, this.effectsOf(fn));
   }
 
@@ -214,6 +201,40 @@ export class Liveness {
       visit(instruction, live);
       this.stepBack(instruction, live);
     }
+  }
+
+  private study(instruction: Instruction): Accesses {
+    const { operands, isPhi } = instruction;
+    const isCode = !instruction.isDebug && instruction.opcode !== 'BUNDLE';
+    let reads: Access[] | undefined;
+    let writes: Write[] | undefined;
+    let namesPhysical = false;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (!isRegisterOperand(operand)) continue;
+      const { register, isDef, isUndef, subRegister } = operand;
+      if (!register.isVirtual && !isAmbient(register)) namesPhysical = true;
+      if (!isCode || (!isDef && (isUndef || isPhi))) continue;
+      if (register.isVirtual && isDef) {
+        const lanes = lanesOf(operand, this.target);
+        const ends = isUndef || !subRegister ? -1 : subRegister.bits < 32 ? 0 : lanes;
+        writes = appended(writes, { register, lanes, ends, operand });
+        this.writtenLanes[register.id] |= lanes;
+      } else if (register.isVirtual) {
+        if (this.lastReads[register.id]?.operand !== operand)
+          this.lastReads[register.id] = { register, lanes: lanesOf(operand, this.target), operand };
+        reads = appended(reads, this.lastReads[register.id]!);
+      } else if (isFollowed(instruction, operand, register)) {
+        for (const single of this.split(register)) {
+          const ends = register.half === single.half ? 1 : 0;
+          if (isDef) writes = appended(writes, { register: single, lanes: 1, ends, operand });
+          else reads = appended(reads, { register: single, lanes: 1, operand });
+          this.writesHalves ||= isDef && ends === 0;
+        }
+      }
+    }
+    if (namesPhysical) this.namingPhysical.push(instruction);
+    return { reads: reads ?? NONE, writes: writes ?? NONE };
   }
 
   private incoming({ operands }: Instruction): (Access & { from: Block })[] {

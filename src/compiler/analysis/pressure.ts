@@ -218,9 +218,13 @@ export function measurePressure(
 }
 
 /** The highest physical register that is named in each file, plus one. */
-export function allocatedRegisters(fn: MachineFunction, except?: PhysicalRegister): RegisterCounts {
+export function allocatedRegisters(
+  fn: MachineFunction,
+  instructions: readonly Instruction[] = fn.instructions,
+  except?: PhysicalRegister,
+): RegisterCounts {
   const counts = { sgpr: 0, vgpr: 0, agpr: 0 };
-  for (const instruction of fn.instructions) {
+  for (const instruction of instructions) {
     if (instruction.isDebug) continue;
     for (const operand of instruction.operands) {
       if (operand.kind !== 'register' || operand.register.isVirtual || operand.register === except) continue;

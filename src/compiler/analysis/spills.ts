@@ -31,7 +31,11 @@ const laneMoveOf = perOpcode((opcode): Spill['kind'] | false =>
 );
 
 export function spillsOf(fn: MachineFunction): Spill[] {
-  const { instructions } = fn;
+  const instructions: Instruction[] = [];
+  for (const block of fn.blocks) {
+    for (let each = block.first; each; each = each.next)
+      if (each.memory.length > 0 || markOfPseudo(each) || laneMoveOf(each)) instructions.push(each);
+  }
   const slots = new Set(
     fn.frame.objects.filter(({ kind }) => kind === 'spill-slot').map(({ isFixed, id }) => stackSpelling(isFixed, id)),
   );

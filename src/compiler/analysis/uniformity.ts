@@ -3,6 +3,7 @@ import type { Block } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import { isRegisterOperand } from '../mir/operands.ts';
+import type { Operand } from '../mir/operands.ts';
 import type { Register, VirtualRegister } from '../mir/registers.ts';
 import { isTerminator } from '../target/instruction-traits.ts';
 import { bankOf } from '../target/register-classes.ts';
@@ -13,7 +14,6 @@ import type { Reason } from './divergence-sources.ts';
 import { JoinFinder } from './joins.ts';
 import { findLoops } from './loops.ts';
 import type { Loop } from './loops.ts';
-import { appended } from './short-lists.ts';
 
 /** One link of the chain from a divergent value back to where the divergence began. */
 export interface DivergenceCause {
@@ -41,7 +41,8 @@ export interface Uniformity {
 
 interface Mark {
   readonly instruction: Instruction;
-  readonly reason: Reason;
+  /** Without one, it is computed from `from`. */
+  readonly reason: Reason | undefined;
   readonly from?: VirtualRegister;
 }
 
@@ -55,13 +56,8 @@ export function analyzeUniformity(fn: MachineFunction, _target: Subtarget): Unif
   return new Propagation(fn);
 }
 
-function virtualResults({ operands }: Instruction): VirtualRegister[] {
-  let registers: VirtualRegister[] | undefined;
-  for (const operand of operands) {
-    if (isRegisterOperand(operand) && operand.isDef && operand.register.isVirtual)
-      registers = appended(registers, operand.register);
-  }
-  return registers ?? [];
+function virtualResult(operand: Operand): VirtualRegister | undefined {
+  return isRegisterOperand(operand) && operand.isDef && operand.register.isVirtual ? operand.register : undefined;
 }
 
 function phisOf(block: Block): Instruction[] {
@@ -91,10 +87,12 @@ class Propagation implements Uniformity {
 
   constructor(private readonly fn: MachineFunction) {
     this.values = new Array<Mark | undefined>(fn.registers.length);
-    for (const instruction of fn.instructions) {
-      const tendency = tendencyOf(instruction);
-      if (tendency === 'uniform') this.alwaysUniform.add(instruction);
-      else if (tendency !== 'inherits') this.mark({ instruction, reason: tendency });
+    for (const block of fn.blocks) {
+      for (let instruction = block.first; instruction; instruction = instruction.next) {
+        const tendency = tendencyOf(instruction);
+        if (tendency === 'uniform') this.alwaysUniform.add(instruction);
+        else if (tendency !== 'inherits') this.mark({ instruction, reason: tendency, from: undefined });
+      }
     }
     for (let mark = this.pending.pop(); mark; mark = this.pending.pop()) {
       if (isTerminator(mark.instruction)) this.spreadFromBranch(mark);
@@ -112,7 +110,7 @@ class Propagation implements Uniformity {
 
   causeOf(register: Register): DivergenceCause | undefined {
     const mark = register.isVirtual ? this.values[register.id] : undefined;
-    return mark && { ...mark, reason: mark.reason() };
+    return mark && { ...mark, reason: mark.reason?.() ?? `It is computed from ${mark.from}, which is divergent.` };
   }
 
   private mark(mark: Mark): void {
@@ -120,8 +118,9 @@ class Propagation implements Uniformity {
     if (this.alwaysUniform.has(instruction)) return;
     let isNews = false;
     if (!isTerminator(instruction)) {
-      for (const result of virtualResults(instruction)) {
-        if (this.isDivergent(result) || bankOf(result) === 'sgpr') continue;
+      for (const operand of instruction.operands) {
+        const result = virtualResult(operand);
+        if (!result || this.isDivergent(result) || bankOf(result) === 'sgpr') continue;
         this.values[result.id] = mark;
         isNews = true;
       }
@@ -133,10 +132,10 @@ class Propagation implements Uniformity {
   }
 
   private spreadToUsers(definition: Instruction): void {
-    for (const from of virtualResults(definition)) {
-      if (!this.isDivergent(from)) continue;
-      const reason = (): string => `It is computed from ${from}, which is divergent.`;
-      for (const instruction of from.users) this.mark({ instruction, reason, from });
+    for (const operand of definition.operands) {
+      const from = virtualResult(operand);
+      if (!from || !this.isDivergent(from)) continue;
+      for (const instruction of from.users) this.mark({ instruction, reason: undefined, from });
     }
   }
 
@@ -175,7 +174,7 @@ class Propagation implements Uniformity {
     }
     for (const block of loop.blocks) {
       if (!exits.some((exit) => this.controlFlow!.dominators.dominates(block, exit))) continue;
-      for (const register of block.instructions.flatMap(virtualResults)) {
+      for (const register of block.instructions.flatMap(({ operands }) => operands.flatMap((each) => virtualResult(each) ?? []))) {
         for (const user of register.users) {
           if (loop.has(user.block)) continue;
           markUser(user, register);

@@ -12,10 +12,11 @@ export const Rarity = {
   trailingDef: 8,
   framePlaceholder: 16,
   call: 32,
+  debug: 64,
 } as const;
 
 export function raritiesIn(opcode: Opcode, operands: readonly Operand[]): number {
-  let found = opcode.isCall ? Rarity.call : 0;
+  let found = opcode.isCall ? Rarity.call : opcode.isDebug ? Rarity.debug : 0;
   let isPastResults = false;
   for (let index = 0; index < operands.length; index++) {
     const operand = operands[index];

@@ -20,7 +20,8 @@ export function debugInfoOf(fn: MachineFunction, commentOf: (id: number) => stri
     const comment = commentOf(instruction.id);
     return (comment && inComment(comment)) || undefined;
   };
-  return { placeOf, variables: fn.instructions.flatMap((instruction) => markOf(instruction, fn) ?? []) };
+  const candidates = fn.mayHave('debug') ? fn.instructions : [];
+  return { placeOf, variables: candidates.flatMap((instruction) => markOf(instruction, fn) ?? []) };
 }
 
 function markOf(instruction: Instruction, { ir }: MachineFunction): VariableMark | undefined {

@@ -44,117 +44,123 @@ export function stateAfter(previous: State, code: Code, rewrites: readonly Rewri
 
 /** The translator says of each rewrite which IR it is for. An argument has no row, and goes with its line. */
 function linksFromIr({ rows }: IrCode, after: MachineFunction, rewrites: readonly Rewrite[]): Link[] {
-  const lives = livesIn(rewrites, after.nextInstructionId);
+  const { createdAt } = new Lives(rewrites, after.nextInstructionId);
   const rowOf = new Map(rows.map(({ id, span }) => [span, id]));
   const firstRowAt = new Map<number | undefined, number>(rows.toReversed().map(({ id, line }) => [line, id]));
   return after.instructions.map(({ id, span }) => {
-    const step = lives.get(id)?.createdAt;
+    const step = createdAt.get(id);
     const before = span && (rowOf.get(rewrites[step!]?.origin ?? span) ?? firstRowAt.get(span.line));
     return { before, after: id, kind: before === undefined ? 'added' : 'rewritten', step };
   });
 }
 
-/** What the trace says of one instruction. */
-class Life {
-  /** The instructions that rewrites of this one made. */
-  children: number[] | undefined = undefined;
-  /** The rewrites that looked at it. */
-  readers: Rewrite[] | undefined = undefined;
-  createdAt: number | undefined = undefined;
-  removedAt: number | undefined = undefined;
-  /** The rewrite that best explains it: the last that changed it as its root, or failing that any that touched it. */
-  explainedAt: number | undefined = undefined;
-  private explanationRank = 0;
-
-  addChild(id: number): void {
-    this.children = appended(this.children, id);
-  }
-
-  addReader(rewrite: Rewrite): void {
-    this.readers = appended(this.readers, rewrite);
-  }
-
-  mention(step: number, rank: number): void {
-    if (rank < this.explanationRank) return;
-    this.explainedAt = step;
-    this.explanationRank = rank;
-  }
-}
-
-class Lives {
-  private readonly byId: (Life | undefined)[];
+/** A step for each instruction id. */
+class Steps {
+  /** One more than the step, so that 0 is none. */
+  private readonly byId: Int32Array;
 
   constructor(idCount: number) {
-    this.byId = new Array<Life | undefined>(idCount);
+    this.byId = new Int32Array(idCount);
   }
 
-  get(id: number): Life | undefined {
-    return this.byId[id];
+  get(id: number): number | undefined {
+    return this.byId[id] > 0 ? this.byId[id] - 1 : undefined;
   }
 
-  of(id: number): Life {
-    return (this.byId[id] ??= new Life());
+  set(id: number, step: number): void {
+    this.byId[id] = step + 1;
   }
 }
 
-function livesIn(rewrites: readonly Rewrite[], idCount: number): Lives {
-  const lives = new Lives(idCount);
-  for (const rewrite of rewrites) {
-    const { step, root, read, removed, created, changed, retyped } = rewrite;
-    for (const child of created) {
-      if (root !== undefined) lives.of(root).addChild(child);
-      for (const id of removed) if (id !== root) lives.of(id).addChild(child);
-      lives.of(child).createdAt = step;
-    }
-    for (const id of removed) lives.of(id).removedAt = step;
-    for (const id of read) lives.of(id).addReader(rewrite);
-    for (const id of changed) lives.of(id).mention(step, 1);
-    for (const id of retyped) lives.of(id).mention(step, 1);
-    if (root !== undefined) lives.of(root).mention(step, changesSomething(rewrite) ? 3 : 2);
+/** What the trace says of each instruction, by its id. */
+class Lives {
+  /** The instructions that rewrites of it made. */
+  readonly children: (number[] | undefined)[];
+  /** The rewrites that looked at it. */
+  readonly readers: (Rewrite[] | undefined)[];
+  readonly createdAt: Steps;
+  readonly removedAt: Steps;
+  /** The rewrite that best explains it: the last that changed it as its root, or failing that any that touched it. */
+  readonly explainedAt: Steps;
+  private readonly explanationRanks: Uint8Array;
+
+  constructor(rewrites: readonly Rewrite[], idCount: number) {
+    this.children = new Array<number[] | undefined>(idCount);
+    this.readers = new Array<Rewrite[] | undefined>(idCount);
+    [this.createdAt, this.removedAt, this.explainedAt] = [new Steps(idCount), new Steps(idCount), new Steps(idCount)];
+    this.explanationRanks = new Uint8Array(idCount);
+    for (const rewrite of rewrites) this.note(rewrite);
   }
-  return lives;
+
+  private note(rewrite: Rewrite): void {
+    const { step, root, read, removed, created, changed, retyped } = rewrite;
+    const { children, readers } = this;
+    for (const child of created) {
+      if (root !== undefined) children[root] = appended(children[root], child);
+      for (const id of removed) if (id !== root) children[id] = appended(children[id], child);
+      this.createdAt.set(child, step);
+    }
+    for (const id of removed) this.removedAt.set(id, step);
+    for (const id of read) readers[id] = appended(readers[id], rewrite);
+    for (const id of changed) this.mention(id, step, 1);
+    for (const id of retyped) this.mention(id, step, 1);
+    if (root !== undefined) this.mention(root, step, changesSomething(rewrite) ? 3 : 2);
+  }
+
+  private mention(id: number, step: number, rank: number): void {
+    if (rank < this.explanationRanks[id]) return;
+    this.explainedAt.set(id, step);
+    this.explanationRanks[id] = rank;
+  }
 }
 
 function idCountOf(code: Code): number {
   return (code.language === 'ir' ? code.definition! : code.fn).nextInstructionId;
 }
 
+function idsOf(code: Code): number[] {
+  if (code.language === 'ir') return code.rows.map(({ id }) => id);
+  const ids: number[] = [];
+  for (const block of code.fn.blocks) for (let each = block.first; each; each = each.next) ids.push(each.id);
+  return ids;
+}
+
 /** `same` here means only that the instruction is still there; its text may differ. */
 function linksOf(before: Code, after: Code, rewrites: readonly Rewrite[]): Link[] {
   const idCount = idCountOf(after);
-  const lives = livesIn(rewrites, idCount);
-  const survivors = partsOf(after).map(({ id }) => id);
+  const { children, readers, createdAt, removedAt, explainedAt } = new Lives(rewrites, idCount);
+  const survivors = idsOf(after);
   const survives = new Uint8Array(idCount);
   for (const id of survivors) survives[id] = 1;
+  const isFinal = (id: number): boolean => survives[id] === 1 && !children[id];
   const survivingFrom = (ids: readonly number[]): readonly number[] => {
-    if (ids.length === 1 && !lives.get(ids[0])?.children) return survives[ids[0]] ? ids : [];
+    if (ids.every(isFinal)) return ids;
     const family = new Set(ids);
-    for (const id of family) for (const child of lives.get(id)?.children ?? []) family.add(child);
+    for (const id of family) for (const child of children[id] ?? []) family.add(child);
     return [...family].filter((id) => survives[id]);
   };
 
-  const linksFrom = (id: number): Link[] => {
-    const life = lives.get(id);
-    const isKept = survives[id] && !life?.children;
-    if (isKept) return [{ before: id, after: id, kind: 'same', step: life?.explainedAt }];
-    const heirs = survivingFrom(life?.children && !survives[id] ? life.children : [id]).map((heir): Link => {
-      if (heir === id) return { before: id, after: id, kind: 'same', step: life?.explainedAt };
-      return { before: id, after: heir, kind: 'rewritten', step: lives.of(heir).createdAt };
-    });
-    if (heirs.length > 0) return heirs;
-    const folds = (life?.readers ?? []).flatMap(({ step, root, created }) =>
-      survivingFrom(root === undefined ? created : [root, ...created]).map((heir) => [heir, step] as const),
-    );
-    if (folds.length === 0) return [{ before: id, after: undefined, kind: 'removed', step: life?.removedAt }];
-    return [...new Map(folds)].map(([heir, step]) => ({ before: id, after: heir, kind: 'folded', step }));
-  };
-
   const links: Link[] = [];
-  for (const { id } of partsOf(before)) for (const link of linksFrom(id)) links.push(link);
   const isLinked = new Uint8Array(idCount);
-  for (const link of links) if (link.after !== undefined) isLinked[link.after] = 1;
+  const link = (id: number, heir: number, kind: Link['kind'], step: number | undefined): void => {
+    links.push({ before: id, after: heir, kind, step });
+    isLinked[heir] = 1;
+  };
+  const linkGone = (id: number): void => {
+    const folds = new Map<number, number>();
+    for (const { step, root, created } of readers[id] ?? [])
+      for (const heir of survivingFrom(root === undefined ? created : [root, ...created])) folds.set(heir, step);
+    for (const [heir, step] of folds) link(id, heir, 'folded', step);
+    if (folds.size === 0) links.push({ before: id, after: undefined, kind: 'removed', step: removedAt.get(id) });
+  };
+  for (const id of idsOf(before)) {
+    if (survives[id]) link(id, id, 'same', explainedAt.get(id));
+    const heirs = children[id] ? survivingFrom(children[id]) : NO_IDS;
+    for (const heir of heirs) link(id, heir, 'rewritten', createdAt.get(heir));
+    if (!survives[id] && heirs.length === 0) linkGone(id);
+  }
   for (const id of survivors) {
-    if (!isLinked[id]) links.push({ before: undefined, after: id, kind: 'added', step: lives.get(id)?.createdAt });
+    if (!isLinked[id]) links.push({ before: undefined, after: id, kind: 'added', step: createdAt.get(id) });
   }
   return links;
 }
@@ -178,6 +184,7 @@ function joined(own: readonly number[], inherited = NO_LINES): readonly number[]
 }
 
 const NO_LINES: readonly number[] = [];
+const NO_IDS: readonly number[] = [];
 
 // An instruction at the end of a long chain of folds is not better explained by all of them.
 const MAX_LINES = 16;

@@ -6,6 +6,7 @@ import type { Point } from '../analysis/pressure.ts';
 import { spillsOf } from '../analysis/spills.ts';
 import type { IrCode } from '../driver/code.ts';
 import type { MachineFunction } from '../mir/function.ts';
+import type { Instruction } from '../mir/instruction.ts';
 import type { DebugInfo } from '../mir/source-place.ts';
 import type { Assembly } from '../syntax/assembly/build.ts';
 import { printBlockHeader, printInstruction } from '../syntax/mir/print.ts';
@@ -36,6 +37,8 @@ export function listingOf(
   const uniformity = uniformityOf(analysed, target);
   const rows: Row[] = [];
   const points: Point[] = [];
+  const rowOf = new Int32Array(fn.nextInstructionId);
+  let instructionCount = 0;
   const blocks = fn.blocks.map((block) => {
     const firstRow = rows.length;
     const header = assembly ? [`${assembly.labels.get(block)}:`] : printBlockHeader(block).map((line) => line.trim());
@@ -49,17 +52,18 @@ export function listingOf(
     for (let instruction = block.first; instruction; instruction = instruction.next) {
       const { id } = instruction;
       const text = assembly?.texts[id] ?? printInstruction(instruction);
-      rows.push({ id, block: block.number, text, lines: lines.get(id) ?? [] });
+      rowOf[id] = rows.push({ id, block: block.number, text, lines: lines.get(id) ?? [] }) - 1;
       points.push(instruction);
+      instructionCount += Number(isCode(instruction));
     }
     return { block, firstRow, lastRow: rows.length - 1 };
   });
 
-  const values = valuesOf({ fn, blocks, liveness, target, isDivergent: divergenceByName(analysed, uniformity) });
+  const values = valuesOf({ fn, blocks, rowOf, liveness, target, isDivergent: divergenceByName(analysed, uniformity) });
   const counts = points.map(pressure.at);
   const listing: Listing = {
     rows,
-    instructionCount: instructionCountOf(fn),
+    instructionCount,
     blocks: blocks.map(({ block, firstRow, lastRow }) => ({
       number: block.number,
       firstRow,
@@ -96,8 +100,12 @@ export function byInstruction<Item>(rows: readonly Row[], itemOf: (row: Row, ind
 }
 
 /** Debug values and the heads of bundles are rows, but no code. */
+function isCode({ isDebug, opcode }: Instruction): boolean {
+  return !isDebug && opcode !== 'BUNDLE';
+}
+
 export function instructionCountOf(fn: MachineFunction): number {
-  return fn.instructions.filter(({ isDebug, opcode }) => !isDebug && opcode !== 'BUNDLE').length;
+  return fn.instructions.filter(isCode).length;
 }
 
 /** Leaves out the first line, labels, debug records, and the cases of a switch where those are rows. */

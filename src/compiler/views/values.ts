@@ -27,15 +27,22 @@ interface BlockRows {
 export interface Layout {
   readonly fn: MachineFunction;
   readonly blocks: readonly BlockRows[];
+  /** By instruction id. */
+  readonly rowOf: Int32Array;
   readonly liveness: Liveness;
   readonly target: Subtarget;
   isDivergent(register: VirtualRegister): boolean | undefined;
 }
 
 export function valuesOf(layout: Layout): ValueView[] {
-  const physical = layout.blocks.flatMap((rows) => physicalValues(rows, layout));
+  const naming = new Map(layout.blocks.map(({ block }) => [block, [] as [Instruction, number][]]));
+  for (const instruction of layout.liveness.namingPhysical) {
+    if (instruction.operands.some(namesDrawn))
+      naming.get(instruction.block!)!.push([instruction, layout.rowOf[instruction.id]]);
+  }
+  const physical = layout.blocks.flatMap((rows) => physicalValues(rows, naming.get(rows.block)!, layout));
   const start = (value: ValueView): number => value.segments[0]?.from ?? 0;
-  return [...physical, ...virtualValues(layout)].sort((a, b) => start(a) - start(b));
+  return physical.concat(virtualValues(layout)).sort((a, b) => start(a) - start(b));
 }
 
 /** What is live out reaches the next header, so that a bar runs on unbroken into the next block. */
@@ -141,17 +148,16 @@ function widestOf(registers: readonly Register[]): PhysicalRegister[] {
   return drawn.filter((part) => !drawn.some((whole) => whole !== part && whole.contains(part)));
 }
 
-function physicalValues(rows: BlockRows, layout: Layout): ValueView[] {
-  const [{ block, firstRow, lastRow }, { liveness }] = [rows, layout];
+/** `naming` has the block's instructions that name a drawn register, with their rows. */
+function physicalValues(rows: BlockRows, naming: readonly [Instruction, number][], layout: Layout): ValueView[] {
+  const [{ block, firstRow }, { liveness }] = [rows, layout];
   const values: ValueView[] = [];
   const pending = new Map<PhysicalRegister, Pending>();
   for (const single of liveness.physicalOut(block)) {
     if (isDrawn(single)) pending.set(single, { to: exitRowOf(rows, layout), useRows: [], readAs: single });
   }
 
-  let row = lastRow;
-  for (let instruction = block.last; instruction; instruction = instruction.previous, row--) {
-    if (!instruction.operands.some(namesDrawn)) continue;
+  for (const [instruction, row] of naming.toReversed()) {
     const { writes } = liveness.accesses(instruction);
     const halfKept = writes.filter(({ register, ends }) => !ends && isDrawn(register) && pending.has(register));
     for (const whole of widestOf(writes.map(({ operand }) => operand.register)))

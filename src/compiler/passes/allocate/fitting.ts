@@ -129,6 +129,7 @@ export class Fitting {
       const victims = this.victimsAmong(groups, clock);
       let choices = round < PATIENT_ROUNDS || room === 0 ? chooseVictims(victims, demand, room, clock) : [];
       // Few enough are live, or no more can go where too many are, and still there is no fit.
+      if (choices.length === 0) step = Math.max(step, this.shortfallOf(groups, layout));
       for (; choices.length === 0 && room > 0; step *= 2) {
         room = Math.max(0, Math.min(room, peak) - step);
         choices = chooseVictims(victims, demand, room, clock);
@@ -141,6 +142,13 @@ export class Fitting {
       hasSpilled ||= choices.some(({ candidate }) => !candidate.isConstant);
       this.evict(choices, allowance, room);
     }
+  }
+
+  /** How many more registers would have been enough, or 0 if the whole file would not. */
+  private shortfallOf(groups: readonly Group[], layout: FileLayout): number {
+    const size = fileSize(layout.file, this.context.target);
+    const roomy = size > layout.size ? placeGroups(groups, { ...layout, size, calleeSaved: 0n }) : undefined;
+    return roomy ? roomy.used - layout.size : 0;
   }
 
   /** An instruction that the user knows, rather than a reload for it. */
