@@ -144,7 +144,7 @@ export const TABLE: readonly StageEntry[] = [
   {
     id: 'fold',
     label: 'Fold',
-    purpose: 'MIRscope’s own pass, not LLVM’s: folds copies and constants into operands, and drops repeated work.',
+    purpose: 'MIRscope’s own pass, not LLVM’s: folds copies and constants into operands, and saves repeated work.',
     author: 'ours',
     language: 'mir',
     passes: [{ name: 'fold', code: () => foldCode().fold, only: OPTIMIZING }],

@@ -24,13 +24,19 @@ function operandKey(operand: Operand): string | undefined {
   return register.file === 'exec' || register.file === 'mode' ? register.name : undefined;
 }
 
-function keyOf(instruction: Instruction): string | undefined {
-  const { opcode, operands, memory } = instruction;
+/** Its results follow from its operands, and not from where or when it runs. */
+export function isComputation(instruction: Instruction): boolean {
+  const { opcode, memory } = instruction;
   const { SALU, VALU, mayLoad } = infoOf(instruction);
   const isComputed = mayLoad
     ? memory.length > 0 && memory.every(({ isInvariant }) => isInvariant)
     : SALU || VALU || opcode === 'COPY' || opcode === 'REG_SEQUENCE';
-  if (!isComputed || opcode.startsWith('S_GET') || !instruction.results[0]?.isVirtual) return undefined;
+  return isComputed && !opcode.startsWith('S_GET') && instruction.defCount > 0 && instruction.register(0).isVirtual;
+}
+
+function keyOf(instruction: Instruction): string | undefined {
+  const { opcode, operands } = instruction;
+  if (!isComputation(instruction)) return undefined;
   let key: string = opcode;
   for (const operand of operands) {
     const part = operandKey(operand);

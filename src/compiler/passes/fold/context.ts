@@ -1,3 +1,4 @@
+import type { RegisterCounts } from '../../analysis/pressure.ts';
 import type { Block } from '../../mir/block.ts';
 import { guard } from '../../rewrite/guards.ts';
 import type { PassInput } from '../../rewrite/pass.ts';
@@ -13,6 +14,8 @@ export interface FoldContext extends PassInput {
   readonly build: FoldBuilder;
   readonly lanes: Lanes;
   readonly available: Available;
+  /** How many registers the loops that a block leads into hold for values that were hoisted to it. */
+  readonly hoisted: Map<Block, RegisterCounts>;
   /** In layout order. */
   readonly nextBlocks: ReadonlyMap<Block, Block | undefined>;
 }

@@ -5,10 +5,11 @@ import type { Loop } from '../../analysis/loops.ts';
 import type { Block } from '../../mir/block.ts';
 import type { MachineFunction } from '../../mir/function.ts';
 import type { Instruction } from '../../mir/instruction.ts';
+import type { VirtualRegister } from '../../mir/registers.ts';
 import { firstTerminator } from '../../target/instruction-traits.ts';
-import { perOpcode } from '../../target/opcodes.ts';
+import { infoOf, perOpcode } from '../../target/opcodes.ts';
 import { isValue, originsOf } from './origins.ts';
-import { writesFile } from './physical.ts';
+import { readsFile, writesFile } from './physical.ts';
 
 const runsInOtherLanes = perOpcode((name) => /WWM|WQM|WHOLE_WAVE|^V_SET_INACTIVE/.test(name));
 const maySetMode = perOpcode((name) => /^(S_SETREG|INLINEASM)/.test(name));
@@ -17,7 +18,8 @@ export class Lanes {
   /** Some instructions are to run in lanes that EXEC leaves out. */
   readonly hasWholeWaveCode: boolean;
   readonly changesMode: boolean;
-  private readonly loops: Map<Block, Loop>;
+  /** The innermost of each block. */
+  readonly loops: ReadonlyMap<Block, Loop>;
   private readonly dominators: Dominators;
   /** EXEC changes only through SI_IF and its kin, and each region ends where its paths meet. */
   private readonly isStructured: boolean;
@@ -79,6 +81,21 @@ export class Lanes {
     if (!fork || !source) return false;
     return source === (fork.opcode === 'SI_LOOP' ? sourceOf(fork.operands[0]) : fork);
   }
+}
+
+/** These read a lane mask only in their own active lanes. */
+const READS_OWN_BIT = /^V_(ADDC|SUBB|SUBBREV|CNDMASK)_/;
+
+/** Whether what is read of its results depends on which other lanes are active. */
+export function dependsOnExec(instruction: Instruction): boolean {
+  const { isConvergent, VALU } = infoOf(instruction);
+  if (isConvergent) return true;
+  if (!VALU) return readsFile(instruction, 'exec');
+  return (instruction.results as VirtualRegister[]).some(
+    (result) =>
+      result.registerClass!.file === 'sgpr' &&
+      result.users.some((user) => !user.isDebug && !READS_OWN_BIT.test(user.opcode)),
+  );
 }
 
 function setsMode(instruction: Instruction): boolean {

@@ -163,6 +163,65 @@ describe('lanes', () => {
   });
 });
 
+describe('loops', () => {
+  /** The opcodes that are left in a loop which lanes leave on different trips. */
+  function inLoop(body, entryEnd = '') {
+    const lines = folded(`
+      %none:sreg_64_xexec = S_MOV_B64 0
+      %few:vgpr_32 = V_AND_B32_e64 3, %x
+      ${entryEnd}
+    bb.1:
+      %left:sreg_64_xexec = PHI %none, %bb.0, %done, %bb.1
+      %trip:vgpr_32 = PHI %few, %bb.0, %next, %bb.1
+      ${body}
+      GLOBAL_STORE_DWORD %p, %r, 0, 0 :: (volatile store (s32), addrspace 1)
+      %next:vgpr_32 = V_ADD_U32_e64 1, %trip, 0
+      %over:sreg_64_xexec = V_CMP_GT_U32_e64 %next, 3
+      %done:sreg_64_xexec = SI_IF_BREAK %over, %left, implicit-def $scc
+      SI_LOOP %done, %bb.1, ${EXEC}
+      S_BRANCH %bb.2
+    bb.2:
+      SI_END_CF %done, ${EXEC}
+      S_ENDPGM 0`);
+    const placeOf = (text) => lines.findLastIndex((line) => line.includes(text));
+    return lines
+      .slice(placeOf('PHI') + 1, placeOf('%next =') - 1)
+      .map((line) => /\b[SVG][A-Z]*_[A-Z]+/.exec(line)?.[0]);
+  }
+  const SCALAR_SUM = '%k:sreg_32 = S_ADD_U32 %s, %t, implicit-def dead $scc\n%r:vgpr_32 = V_XOR_B32_e64 %k, %trip';
+
+  it.each([
+    ['a chain', '%a:vgpr_32 = V_MUL_LO_U32_e64 %x, %y\n%r:vgpr_32 = V_XOR_B32_e64 %a, %x', []],
+    ['a scalar sum', SCALAR_SUM, ['V_XOR']],
+    ['no load', '%r:vgpr_32 = GLOBAL_LOAD_DWORD %p, 8, 0 :: (invariant load (s32), addrspace 1)', ['GLOBAL_LOAD']],
+    [
+      'no read of a lane',
+      '%k:sreg_32_xm0 = V_READFIRSTLANE_B32 %x\n%r:vgpr_32 = V_XOR_B32_e64 %k, %y',
+      ['V_READFIRSTLANE', 'V_XOR'],
+    ],
+    [
+      'no vote',
+      '%k:sreg_64_xexec = V_CMP_EQ_U32_e64 %y, %y\n%r:vgpr_32 = V_XOR_B32_e64 %k.sub0, %y',
+      ['V_CMP', 'V_XOR'],
+    ],
+    ['no read of EXEC', '%r:vgpr_32 = V_XOR_B32_e64 $exec_lo, %y', ['V_XOR']],
+  ])('lose %s', (_, body, left) => expect(inLoop(body)).toEqual(left));
+
+  it('keep a write to SCC that would come between a compare and its branch', () => {
+    const branch =
+      'S_CMP_EQ_U32 %s, 0, implicit-def $scc\nS_CBRANCH_SCC1 %bb.3, implicit $scc\nS_BRANCH %bb.1\nbb.3:\nS_ENDPGM 0';
+    expect(inLoop(SCALAR_SUM, branch)).toEqual(['S_ADD', 'V_XOR']);
+  });
+
+  it('hold at most 8 VGPRs for what was hoisted', () => {
+    const terms = Array.from({ length: 11 }, (_, index) => {
+      const [sum, last] = [index === 10 ? '%r' : `%sum${index}`, index ? `%sum${index - 1}` : '%trip'];
+      return `%term${index}:vgpr_32 = V_MUL_LO_U32_e64 %x, ${index + 3}\n${sum}:vgpr_32 = V_XOR_B32_e64 %term${index}, ${last}`;
+    });
+    expect(countOf(inLoop(terms.join('\n')), 'V_MUL')).toBe(3);
+  });
+});
+
 describe('memory', () => {
   const load = (name, offset, memory = 'load (s32), addrspace 1') =>
     `${name}:vgpr_32 = GLOBAL_LOAD_DWORD %p, ${offset}, 0 :: (${memory})`;

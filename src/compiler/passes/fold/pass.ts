@@ -12,6 +12,7 @@ import { constantRules, moveRules } from './rules/constants.ts';
 import { copyRules, scalarSourceRule } from './rules/copies.ts';
 import { deadRule, fallThroughRule, lastJoinRule } from './rules/dead.ts';
 import { shortRule, untieRule } from './rules/encodings.ts';
+import { hoistRule } from './rules/loops.ts';
 import { fixedAddressRule, mergeRules } from './rules/memory.ts';
 import { repeatedMoveRule, repeatedWorkRule } from './rules/repeats.ts';
 
@@ -28,7 +29,8 @@ const SWEEPS = [
     repeatedWorkRule,
   ],
   [deadRule, ...copyRules, ...moveRules, repeatedMoveRule, repeatedWorkRule],
-  [deadRule, ...copyRules, ...mergeRules, vccRule],
+  [hoistRule],
+  [deadRule, ...copyRules, repeatedMoveRule, ...mergeRules, vccRule],
   [untieRule, shortRule, fallThroughRule, lastJoinRule],
 ].map((rules) => new RuleSet<FoldContext>(rules, { keepsRoots: true }));
 
@@ -46,12 +48,13 @@ function isSelectedSsa(fn: MachineFunction): boolean {
 }
 
 function sweep(rules: RuleSet<FoldContext>, context: FoldContext): void {
+  const looksForTwins = rules.rules.includes(repeatedWorkRule) || rules.rules.includes(repeatedMoveRule);
   for (const block of reversePostOrder(context.fn)) {
     context.available.startBlock();
     for (const instruction of block.instructions) {
       if (instruction.isDebug) continue;
       while (!instruction.isErased && rules.tryApply(instruction, context));
-      if (!instruction.isErased) context.available.pass(instruction);
+      if (looksForTwins && !instruction.isErased) context.available.pass(instruction);
     }
   }
 }
@@ -63,7 +66,7 @@ export const fold: Pass = {
     const { fn } = input;
     if (!isSelectedSsa(fn)) return;
     const nextBlocks = new Map(fn.blocks.map((block, index) => [block, fn.blocks.at(index + 1)]));
-    const shared = { ...input, build: new FoldBuilder(input), lanes: new Lanes(fn), nextBlocks };
+    const shared = { ...input, build: new FoldBuilder(input), lanes: new Lanes(fn), hoisted: new Map(), nextBlocks };
     for (const rules of SWEEPS) sweep(rules, { ...shared, available: new Available() });
   },
 };

@@ -1,31 +1,17 @@
 // An instruction that computes what an earlier one has computed takes that one's results.
 import type { Instruction } from '../../../mir/instruction.ts';
 import { definitionOf } from '../../../mir/look.ts';
-import type { RegisterClass, VirtualRegister } from '../../../mir/registers.ts';
+import type { RegisterClass } from '../../../mir/registers.ts';
 import { ANY_OPCODE } from '../../../rewrite/pass.ts';
 import { infoOf, perOpcode } from '../../../target/opcodes.ts';
 import { commonSubclass } from '../../../target/register-classes.ts';
 import { rule } from '../context.ts';
 import type { FoldContext, FoldRule } from '../context.ts';
+import { dependsOnExec } from '../lanes.ts';
 import { readsFile } from '../physical.ts';
 
 /** One move makes it again, which is cheaper than holding a register for long. */
 const isCheap = perOpcode((name) => /^(COPY|REG_SEQUENCE|[SV]_MOV_B)/.test(name));
-
-/** These read a lane mask only in their own active lanes. */
-const READS_OWN_BIT = /^V_(ADDC|SUBB|SUBBREV|CNDMASK)_/;
-
-/** Whether what is read of its results depends on which other lanes are active. */
-function dependsOnExec(instruction: Instruction): boolean {
-  const { isConvergent, VALU } = infoOf(instruction);
-  if (isConvergent) return true;
-  if (!VALU) return readsFile(instruction, 'exec');
-  return (instruction.results as VirtualRegister[]).some(
-    (result) =>
-      result.registerClass!.file === 'sgpr' &&
-      result.users.some((user) => !user.isDebug && !READS_OWN_BIT.test(user.opcode)),
-  );
-}
 
 function sharedClasses(earlier: Instruction, root: Instruction): (RegisterClass | undefined)[] {
   return root.results.map(({ registerClass }, index) => {
