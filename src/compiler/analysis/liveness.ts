@@ -92,7 +92,9 @@ export function isSpillBase(instruction: Instruction, operand: RegisterOperand):
 
 function isFollowed(instruction: Instruction, operand: RegisterOperand, register: PhysicalRegister): boolean {
   return (
-    TRACKED_FILES.has(register.file) && !onlyNamesTuple(instruction, operand, register) && !isSpillBase(instruction, operand)
+    TRACKED_FILES.has(register.file) &&
+    !onlyNamesTuple(instruction, operand, register) &&
+    !isSpillBase(instruction, operand)
   );
 }
 

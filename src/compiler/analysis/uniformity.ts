@@ -174,7 +174,9 @@ class Propagation implements Uniformity {
     }
     for (const block of loop.blocks) {
       if (!exits.some((exit) => this.controlFlow!.dominators.dominates(block, exit))) continue;
-      for (const register of block.instructions.flatMap(({ operands }) => operands.flatMap((each) => virtualResult(each) ?? []))) {
+      for (const register of block.instructions.flatMap(({ operands }) =>
+        operands.flatMap((each) => virtualResult(each) ?? []),
+      )) {
         for (const user of register.users) {
           if (loop.has(user.block)) continue;
           markUser(user, register);

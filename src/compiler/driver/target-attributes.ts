@@ -18,6 +18,7 @@ export function overrule(attributes: Picks, picks: Picks): Picks {
 
 /** Writes the picks into the module, so that llc takes it for the same target. */
 export function retarget(module: string, picks: Picks): string {
+  if (picks.cpu === undefined && picks.features === undefined) return module;
   return module.replace(/^.*"target-(?:cpu|features)".*$/gm, (line) => {
     const { cpu = '', features = '' } = overrule(
       { cpu: CPU.exec(line)?.[0], features: FEATURES.exec(line)?.[0] },

@@ -127,7 +127,8 @@ export class Fitting {
       if (apart) return apart.places;
 
       const victims = this.victimsAmong(groups, clock);
-      let choices = round < PATIENT_ROUNDS || room === 0 ? chooseVictims(victims, demand, room, clock) : [];
+      const isCrowded = peak > room && (round < PATIENT_ROUNDS || room === 0);
+      let choices = isCrowded ? chooseVictims(victims, demand, room, clock) : [];
       // Few enough are live, or no more can go where too many are, and still there is no fit.
       if (choices.length === 0) step = Math.max(step, this.shortfallOf(groups, layout));
       for (; choices.length === 0 && room > 0; step *= 2) {

@@ -21,7 +21,7 @@ export function withoutColours(text: string): string {
 export function plainLines(pasted: string): Line[] {
   const plain = withoutColours(pasted)
     .replace(/^\uFEFF/, '')
-    .replace(/[\t\p{Zs}\u200B\u2060\uFEFF]/gu, ' ')
+    .replace(/(?! )[\t\p{Zs}\u200B\u2060\uFEFF]/gu, ' ')
     .replace(/[‘’]/g, "'")
     .replace(/[“”]/g, '"');
   return plain.split(/\r\n?|\n/).map((text, index) => ({ text: text.trimEnd(), number: index + 1, shift: 0 }));
