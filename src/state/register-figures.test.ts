@@ -181,7 +181,7 @@ function outcomeOf(fn, target, inputs, liveness?) {
     }
     if (!liveness || instruction.isPhi) return;
     const live = liveAfter.get(instruction);
-    for (const { register, lanes } of liveness.accesses(instruction).writes)
+    for (const { register, lanes } of liveness.accesses.writes(instruction))
       held.set(register, (held.get(register) ?? 0) | lanes);
     // The interpreter reads the operand of these intrinsics only at the branch on their result.
     awaitsBranch ||= /^llvm\.amdgcn\.(if|else|loop)$/.test(instruction.operation);

@@ -10,8 +10,8 @@ type Lanes = ReadonlyMap<Register, number>;
 export interface BlockEffect {
   /** Read before the block writes them. */
   readonly exposed: Lanes;
-  /** Whose old value the block ends. */
-  readonly ended: readonly { readonly register: Register; readonly ends: number }[];
+  /** Whose old value the block ends. It may leave out what crosses no edge. */
+  readonly ended: Lanes;
   /** What the phis of its successors read from it. */
   readonly passedOn: Lanes;
 }
@@ -91,12 +91,10 @@ export class BlockLiveness {
   private solve(fn: MachineFunction, effects: ReadonlyMap<Block, BlockEffect>): void {
     const transfers = new Map<Block, { removed: number[]; added: number[]; empty: number[] }>();
     for (const [block, { exposed, ended, passedOn }] of effects) {
-      const removed: number[] = [];
-      for (const { register, ends } of ended) this.addBits(removed, register, ends);
       const [empty, leaving]: number[][] = [[], this.bitsOf(passedOn)];
       for (const register of block.exit?.empty ?? []) this.addBits(empty, register, 1);
       for (const register of block.exit?.handedOn ?? []) this.addBits(leaving, register, 1);
-      transfers.set(block, { removed, added: this.bitsOf(exposed), empty });
+      transfers.set(block, { removed: this.bitsOf(ended), added: this.bitsOf(exposed), empty });
       this.outs.set(block, BitSet.EMPTY.edited([], leaving));
     }
     const order = [...new Set([...postOrder(fn), ...fn.blocks])];

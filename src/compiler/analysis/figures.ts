@@ -34,7 +34,7 @@ export function figuresOf(fn: MachineFunction, target: Subtarget, calleesOf?: ()
   const liveness = new Liveness(fn, target);
   const pressure = measurePressure(fn, target, liveness);
   const { stated } = fn;
-  const { namingPhysical } = liveness;
+  const { namingPhysical } = liveness.accesses;
   const allocated = hasVirtualRegisters(fn) ? undefined : atLeast(allocatedRegisters(fn, namingPhysical), stated?.used);
   const needed = allocated ?? estimate(fn, namingPhysical, pressure);
   const special = specialOperandsIn(namingPhysical);

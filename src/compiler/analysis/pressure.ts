@@ -5,8 +5,9 @@ import type { Instruction } from '../mir/instruction.ts';
 import type { PhysicalRegister, Register } from '../mir/registers.ts';
 import { bankOf } from '../target/register-classes.ts';
 import type { Subtarget } from '../target/subtarget.ts';
-import { dwordsOf, isSpillBase, laneCount, Liveness } from './liveness.ts';
-import type { Write } from './liveness.ts';
+import { dwordsOf, isSpillBase, laneCount } from './accesses.ts';
+import type { Accesses } from './accesses.ts';
+import { Liveness } from './liveness.ts';
 
 export const REGISTER_FILES = ['sgpr', 'vgpr', 'agpr'] as const;
 export type RegisterFile = (typeof REGISTER_FILES)[number];
@@ -64,46 +65,42 @@ type PoolOf = (register: Register) => Pool | undefined;
 
 const poolOfAny: PoolOf = (register) => fileOf(register) ?? (register.isVirtual ? 'none' : undefined);
 
-interface Member {
-  readonly register: Register;
-  readonly pool: Pool | undefined;
-  lanes: number;
-}
+const UNKNOWN_POOL = -1;
+const UNCOUNTED = POOLS.length;
 
-/** A live set that keeps count of itself, and can go back to what it was. */
+/** A live set, by the slots of `Accesses`, that keeps count of itself and can go back to what it was. */
 class CountedSet {
-  readonly counts = noRegisters();
-  /** Every register that has been in it. */
-  private readonly members: Member[] = [];
-  private readonly virtual: (Member | undefined)[];
-  private readonly physical = new Map<Register, Member>();
+  /** In the order of `POOLS`. */
+  readonly counts = new Int32Array(POOLS.length);
+  readonly lanes: Int32Array;
+  private readonly pools: Int8Array;
+  /** Every slot that has been in it. */
+  private readonly members: number[] = [];
   /** For each change so far: whose lanes it changed, and what they were. */
-  private readonly changed: Member[] = [];
+  private readonly changed: number[] = [];
   private readonly formerLanes: number[] = [];
 
   constructor(
-    fn: MachineFunction,
+    private readonly registers: readonly Register[],
     private readonly target: Subtarget,
     private readonly poolOf: PoolOf,
   ) {
-    this.virtual = new Array<Member | undefined>(fn.registers.length);
+    this.lanes = new Int32Array(registers.length);
+    this.pools = new Int8Array(registers.length).fill(UNKNOWN_POOL);
   }
 
-  lanesOf(register: Register): number {
-    return this.memberFor(register).lanes;
+  add(slot: number, lanes: number): void {
+    this.set(slot, this.lanes[slot] | lanes);
   }
 
-  add(register: Register, lanes: number): void {
-    this.set(register, this.lanesOf(register) | lanes);
-  }
-
-  set(register: Register, lanes: number): void {
-    const member = this.memberFor(register);
-    if (lanes === member.lanes || !member.pool) return;
-    this.counts[member.pool] += this.dwordsIn(register, lanes) - this.dwordsIn(register, member.lanes);
-    this.changed.push(member);
-    this.formerLanes.push(member.lanes);
-    member.lanes = lanes;
+  set(slot: number, lanes: number): void {
+    if (this.pools[slot] === UNKNOWN_POOL) this.admit(slot);
+    const [pool, former] = [this.pools[slot], this.lanes[slot]];
+    if (lanes === former || pool === UNCOUNTED) return;
+    this.counts[pool] += this.dwordsIn(slot, lanes) - this.dwordsIn(slot, former);
+    this.changed.push(slot);
+    this.formerLanes.push(former);
+    this.lanes[slot] = lanes;
   }
 
   get time(): number {
@@ -112,53 +109,46 @@ class CountedSet {
 
   /** Undoes the changes since `time`, so ask for the latest time first. The counts stay as they are. */
   membersAt(time: number, wanted: Pool): Map<Register, number> {
-    while (this.time > time) this.changed.pop()!.lanes = this.formerLanes.pop()!;
-    const members = this.members.filter(({ pool, lanes }) => lanes !== 0 && pool === wanted);
-    return new Map(members.map(({ register, lanes }) => [register, this.dwordsIn(register, lanes)]));
+    const { lanes, pools } = this;
+    while (this.time > time) lanes[this.changed.pop()!] = this.formerLanes.pop()!;
+    const members = this.members.filter((slot) => lanes[slot] !== 0 && POOLS[pools[slot]] === wanted);
+    return new Map(members.map((slot) => [this.registers[slot], this.dwordsIn(slot, lanes[slot])]));
   }
 
-  private memberFor(register: Register): Member {
-    let member = register.isVirtual ? this.virtual[register.id] : this.physical.get(register);
-    if (member) return member;
-    this.members.push((member = { register, pool: this.poolOf(register), lanes: 0 }));
-    if (register.isVirtual) this.virtual[register.id] = member;
-    else this.physical.set(register, member);
-    return member;
+  private admit(slot: number): void {
+    const pool = this.poolOf(this.registers[slot]);
+    this.pools[slot] = pool ? POOLS.indexOf(pool) : UNCOUNTED;
+    this.members.push(slot);
   }
 
   /** A mask's last bit stands for all further dwords. */
-  private dwordsIn(register: Register, lanes: number): number {
-    return laneCount(lanes) + (lanes < 0 ? Math.max(0, dwordsOf(register, this.target) - 32) : 0);
+  private dwordsIn(slot: number, lanes: number): number {
+    return laneCount(lanes) + (lanes < 0 ? Math.max(0, dwordsOf(this.registers[slot], this.target) - 32) : 0);
   }
 }
 
 type Visit = (point: Point, isAtStart: boolean) => void;
 
-const isEarlyClobber = ({ operand }: Write): boolean => operand.isEarlyClobber;
-
 /** Takes `live` from a block's end to its entry, and stops at both moments of each instruction. */
-function walkBack(block: Block, live: CountedSet, liveness: Liveness, visit: Visit): void {
+function walkBack(block: Block, live: CountedSet, accesses: Accesses, visit: Visit): void {
+  const { slots, lanes, ends, operands, clobberingEarly } = accesses;
   const kept: number[] = [];
-  const addWritten = (writes: readonly Write[]): void => {
-    for (let index = 0; index < writes.length; index++) kept[index] = live.lanesOf(writes[index].register);
-    for (const { register, lanes } of writes) live.add(register, lanes);
-  };
   for (let instruction = block.last; instruction; instruction = instruction.previous) {
-    const { writes } = liveness.accesses(instruction);
-    addWritten(writes);
+    const [first, firstSource] = [accesses.firstWrite(instruction), accesses.firstSource(instruction)];
+    for (let at = first; at < firstSource; at++) kept[at - first] = live.lanes[slots[at]];
+    for (let at = first; at < firstSource; at++) live.add(slots[at], lanes[at]);
     visit(instruction, false);
 
-    for (let index = 0; index < writes.length; index++) {
-      const { register, ends } = writes[index];
-      live.set(register, live.lanesOf(register) & kept[index] & ~ends);
-    }
-    for (const { register, lanes } of liveness.sources(instruction))
-      live.add(register, liveness.meaningfulLanes(register, lanes));
+    for (let at = first; at < firstSource; at++)
+      live.set(slots[at], live.lanes[slots[at]] & kept[at - first] & ~ends[at]);
+    // As in llc, that is every input of a phi, though only one arrives.
+    for (let at = firstSource; at < accesses.end(instruction); at++) live.add(slots[at], lanes[at]);
     // An early-clobber result is written while the sources are still needed.
-    const early = writes.some(isEarlyClobber) && writes.filter(isEarlyClobber);
-    if (early) addWritten(early);
+    const earlyEnd = clobberingEarly.size > 0 && clobberingEarly.has(instruction) ? firstSource : first;
+    for (let at = first; at < earlyEnd; at++) kept[at - first] = live.lanes[slots[at]];
+    for (let at = first; at < earlyEnd; at++) if (operands[at].isEarlyClobber) live.add(slots[at], lanes[at]);
     visit(instruction, true);
-    if (early) early.forEach(({ register }, index) => live.set(register, kept[index]));
+    for (let at = first; at < earlyEnd; at++) live.set(slots[at], kept[at - first]);
   }
   visit(block, false);
 }
@@ -170,9 +160,9 @@ export function measurePressure(
   liveness = new Liveness(fn, target),
   poolOf = poolOfAny,
 ): Pressure {
-  const atInstruction = new Array<PoolCounts>(fn.nextInstructionId);
-  const atBlock = new Map<Block, PoolCounts>();
-  const peak = byPool((pool) => ({
+  const { accesses } = liveness;
+  const live = new CountedSet(accesses.registers, target, poolOf);
+  const peaks = POOLS.map((pool) => ({
     pool,
     count: 0,
     point: undefined as Point | undefined,
@@ -181,40 +171,35 @@ export function measurePressure(
     members: new Map<Register, number>(),
   }));
 
-  const live = new CountedSet(fn, target, poolOf);
-  let needed = noRegisters();
-  const raise = (
-    highest: (typeof peak)[Pool],
-    old: number,
-    count: number,
-    point: Point,
-    isAtStart: boolean,
-  ): number => {
-    if (count <= old) return old;
-    if (count >= highest.count) {
+  /** The counts of each instruction by its id, and then of each block. */
+  const needed = new Int32Array(POOLS.length * (fn.nextInstructionId + fn.blocks.length));
+  const blockIds = new Map(fn.blocks.map((block, index) => [block, fn.nextInstructionId + index]));
+  const placeOf = (point: Point): number => POOLS.length * (point instanceof Block ? blockIds.get(point)! : point.id);
+  const measure: Visit = (point, isAtStart) => {
+    const place = placeOf(point);
+    for (let pool = 0; pool < POOLS.length; pool++) {
+      const [count, highest] = [live.counts[pool], peaks[pool]];
+      if (count <= needed[place + pool]) continue;
+      needed[place + pool] = count;
+      if (count < highest.count) continue;
       highest.count = count;
       highest.point = point;
       highest.isAtStart = isAtStart;
       highest.time = live.time;
     }
-    return count;
-  };
-  const measure: Visit = (point, isAtStart) => {
-    if (point instanceof Block) atBlock.set(point, (needed = noRegisters()));
-    else if (!isAtStart) atInstruction[point.id] = needed = noRegisters();
-    needed.sgpr = raise(peak.sgpr, needed.sgpr, live.counts.sgpr, point, isAtStart);
-    needed.vgpr = raise(peak.vgpr, needed.vgpr, live.counts.vgpr, point, isAtStart);
-    needed.agpr = raise(peak.agpr, needed.agpr, live.counts.agpr, point, isAtStart);
-    needed.none = raise(peak.none, needed.none, live.counts.none, point, isAtStart);
   };
   for (const [index, block] of [...fn.blocks.entries()].reverse()) {
-    for (const [register, lanes] of liveness.corrections(block, fn.blocks[index + 1])) live.set(register, lanes);
-    walkBack(block, live, liveness, measure);
+    for (const [register, lanes] of liveness.corrections(block, fn.blocks[index + 1]))
+      live.set(accesses.slotOf(register), lanes);
+    walkBack(block, live, accesses, measure);
   }
 
-  for (const each of Object.values(peak).sort((a, b) => b.time - a.time))
-    each.members = live.membersAt(each.time, each.pool);
-  return { at: (point) => (point instanceof Block ? atBlock.get(point)! : atInstruction[point.id]), peak };
+  for (const each of peaks.toSorted((a, b) => b.time - a.time)) each.members = live.membersAt(each.time, each.pool);
+  const at = (point: Point): PoolCounts => {
+    const place = placeOf(point);
+    return { sgpr: needed[place], vgpr: needed[place + 1], agpr: needed[place + 2], none: needed[place + 3] };
+  };
+  return { at, peak: byPool((pool) => peaks[POOLS.indexOf(pool)]) };
 }
 
 /** The highest physical register that is named in each file, plus one. */

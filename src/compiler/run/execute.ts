@@ -1,6 +1,6 @@
 // Takes one wave through a function.
 import { calleeNameOf } from '../analysis/calls.ts';
-import { singleRegistersOf } from '../analysis/liveness.ts';
+import { singleRegistersOf } from '../analysis/accesses.ts';
 import { fileOf } from '../analysis/pressure.ts';
 import { takesFromOutside, wholeWaveCodeOf } from '../analysis/whole-wave.ts';
 import type { WholeWaveCode } from '../analysis/whole-wave.ts';

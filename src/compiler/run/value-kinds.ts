@@ -1,6 +1,6 @@
 // Registers do not say whether they hold integers, floats, masks or addresses. The instructions around them do.
 import { isNoaliasArgument, originsOf } from '../analysis/ir-origins.ts';
-import { dwordsOf, singleRegistersOf } from '../analysis/liveness.ts';
+import { dwordsOf, singleRegistersOf } from '../analysis/accesses.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import type { MemoryOperand } from '../mir/memory.ts';

@@ -1,4 +1,5 @@
 // One snapshot of a function as rows, values, pressure and waves.
+import { isCode } from '../analysis/accesses.ts';
 import { budgetOf } from '../analysis/budget.ts';
 import { figuresOf } from '../analysis/figures.ts';
 import { byPool } from '../analysis/pressure.ts';
@@ -6,7 +7,6 @@ import type { Point } from '../analysis/pressure.ts';
 import { spillsOf } from '../analysis/spills.ts';
 import type { IrCode } from '../driver/code.ts';
 import type { MachineFunction } from '../mir/function.ts';
-import type { Instruction } from '../mir/instruction.ts';
 import type { DebugInfo } from '../mir/source-place.ts';
 import type { Assembly } from '../syntax/assembly/build.ts';
 import { printBlockHeader, printInstruction } from '../syntax/mir/print.ts';
@@ -97,11 +97,6 @@ export function byInstruction<Item>(rows: readonly Row[], itemOf: (row: Row, ind
     if (row.id !== undefined) items[row.id] = itemOf(row, index);
   });
   return items;
-}
-
-/** Debug values and the heads of bundles are rows, but no code. */
-function isCode({ isDebug, opcode }: Instruction): boolean {
-  return !isDebug && opcode !== 'BUNDLE';
 }
 
 export function instructionCountOf(fn: MachineFunction): number {

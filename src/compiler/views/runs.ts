@@ -1,5 +1,5 @@
 // One run of a function, instruction by instruction, for the page to step through.
-import { singleRegistersOf } from '../analysis/liveness.ts';
+import { singleRegistersOf } from '../analysis/accesses.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Instruction } from '../mir/instruction.ts';
 import type { Register } from '../mir/registers.ts';

@@ -1,5 +1,5 @@
 // Ties a listing to the program that it was compiled from: a line for each row, and each peak by line and variable.
-import { laneCount, lanesOf } from '../analysis/liveness.ts';
+import { laneCount, lanesOf } from '../analysis/accesses.ts';
 import { byPool } from '../analysis/pressure.ts';
 import type { Point } from '../analysis/pressure.ts';
 import { Block } from '../mir/block.ts';

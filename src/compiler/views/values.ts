@@ -1,5 +1,5 @@
 // The bars of the tuple diagram: each value with the rows over which its lanes are live.
-import { dwordsOf, laneRange, singleRegistersOf } from '../analysis/liveness.ts';
+import { dwordsOf, laneRange, singleRegistersOf } from '../analysis/accesses.ts';
 import type { Liveness } from '../analysis/liveness.ts';
 import { appended } from '../analysis/short-lists.ts';
 import { fileOf } from '../analysis/pressure.ts';
@@ -36,7 +36,7 @@ export interface Layout {
 
 export function valuesOf(layout: Layout): ValueView[] {
   const naming = new Map(layout.blocks.map(({ block }) => [block, [] as [Instruction, number][]]));
-  for (const instruction of layout.liveness.namingPhysical) {
+  for (const instruction of layout.liveness.accesses.namingPhysical) {
     if (instruction.operands.some(namesDrawn))
       naming.get(instruction.block!)!.push([instruction, layout.rowOf[instruction.id]]);
   }
@@ -55,7 +55,7 @@ class Range {
   segments: Segment[] | undefined = undefined;
   definitionRows: number[] | undefined = undefined;
   useRows: number[] | undefined = undefined;
-  lanes = 0;
+  private lanes = 0;
   private to = 0;
 
   constructor(readonly register: VirtualRegister) {}
@@ -68,7 +68,18 @@ class Range {
     this.to = row;
   }
 
-  add(segment: Segment): void {
+  write(row: number, lanes: number, ends: number): void {
+    if (lanes & ~this.lanes) this.add({ from: row, to: row, lanes: lanes & ~this.lanes });
+    this.change(row, this.lanes & ~ends);
+    this.definitionRows = withRow(this.definitionRows, row);
+  }
+
+  read(row: number, lanes: number): void {
+    this.change(row, this.lanes | lanes);
+    this.useRows = withRow(this.useRows, row);
+  }
+
+  private add(segment: Segment): void {
     const below = this.segments?.at(-1);
     const touches = below?.lanes === segment.lanes && below.from === segment.to;
     if (touches) this.segments![this.segments!.length - 1] = { ...below, from: segment.from };
@@ -84,24 +95,16 @@ function virtualValues(layout: Layout): ValueView[] {
   const { fn, blocks, liveness, target, isDivergent } = layout;
   const ranges: Range[] = [];
   const byId = new Array<Range | undefined>(fn.registers.length);
-  const rangeOf = (register: VirtualRegister): Range =>
-    (byId[register.id] ??= ranges[ranges.push(new Range(register)) - 1]);
+  const rangeAt = (slot: number): Range => (byId[slot] ??= ranges[ranges.push(new Range(fn.registers[slot])) - 1]);
+  const { accesses } = liveness;
+  const { slots, lanes, ends } = accesses;
   const visit = (instruction: Instruction, row: number): void => {
-    for (const { register, lanes, ends } of liveness.accesses(instruction).writes) {
-      if (!register.isVirtual) continue;
-      const range = rangeOf(register);
-      if (lanes & ~range.lanes) range.add({ from: row, to: row, lanes: lanes & ~range.lanes });
-      range.change(row, range.lanes & ~ends);
-      range.definitionRows = withRow(range.definitionRows, row);
-    }
-    for (const { register, lanes } of liveness.sources(instruction)) {
-      if (register.isVirtual)
-        rangeOf(register).change(row, rangeOf(register).lanes | liveness.meaningfulLanes(register, lanes));
-    }
-    for (const operand of instruction.operands) {
-      if (!isRegisterOperand(operand) || operand.isDef || !operand.register.isVirtual) continue;
-      const range = rangeOf(operand.register);
-      range.useRows = withRow(range.useRows, row);
+    const firstSource = accesses.firstSource(instruction);
+    for (let at = accesses.firstWrite(instruction); at < accesses.end(instruction); at++) {
+      if (slots[at] >= byId.length) continue;
+      const range = rangeAt(slots[at]);
+      if (at < firstSource) range.write(row, lanes[at], ends[at]);
+      else range.read(row, lanes[at]);
     }
   };
 
@@ -109,7 +112,7 @@ function virtualValues(layout: Layout): ValueView[] {
   for (const rows of blocks.toReversed()) {
     const { block, lastRow } = rows;
     for (const [register, lanes] of liveness.corrections(block, below))
-      if (register.isVirtual) rangeOf(register).change(exitRowOf(rows, layout), lanes);
+      if (register.isVirtual) rangeAt(register.id).change(exitRowOf(rows, layout), lanes);
     let row = lastRow;
     for (let instruction = block.last; instruction; instruction = instruction.previous) visit(instruction, row--);
     below = block;
@@ -158,13 +161,13 @@ function physicalValues(rows: BlockRows, naming: readonly [Instruction, number][
   }
 
   for (const [instruction, row] of naming.toReversed()) {
-    const { writes } = liveness.accesses(instruction);
+    const writes = liveness.accesses.writes(instruction);
     const halfKept = writes.filter(({ register, ends }) => !ends && isDrawn(register) && pending.has(register));
     for (const whole of widestOf(writes.map(({ operand }) => operand.register)))
       values.push(takeValue(whole, pending, row, true));
     for (const { register } of halfKept)
       if (isDrawn(register)) pending.set(register, { to: row, useRows: [], readAs: register });
-    for (const { register, operand } of liveness.sources(instruction)) {
+    for (const { register, operand } of liveness.accesses.sources(instruction)) {
       if (!isDrawn(register)) continue;
       const entry = pending.get(register) ?? { to: row, useRows: [], readAs: register };
       if (operand.register.bits > entry.readAs.bits) entry.readAs = operand.register as PhysicalRegister;

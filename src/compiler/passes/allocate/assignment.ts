@@ -1,5 +1,5 @@
 // Writing the chosen registers into the function, and removing what that makes needless.
-import { lanesOf } from '../../analysis/liveness.ts';
+import { lanesOf } from '../../analysis/accesses.ts';
 import type { Liveness } from '../../analysis/liveness.ts';
 import type { Block, LiveIn } from '../../mir/block.ts';
 import type { Instruction } from '../../mir/instruction.ts';
@@ -104,7 +104,7 @@ export class Assignment {
     const part = subRegister && subRegister.bits < home.bits ? subRegisterOf(home, subRegister) : home;
     if (!part) throw new NotModelled(`${register}.${subRegister!.name}, which is no aligned tuple`, instruction);
     const lanes = lanesOf(operand, this.context.target);
-    const written = operand.isUndef ? 0 : this.liveness.meaningfulLanes(register, lanes);
+    const written = operand.isUndef ? 0 : this.liveness.accesses.meaningfulLanes(register, lanes);
     if (!isDef && written !== lanes) this.partlyUndefined.add(instruction);
     // Copies of one value share a register, so the end of one of them is not the end of what it holds.
     const isDead = operand.isDead && instruction.opcode !== 'COPY';

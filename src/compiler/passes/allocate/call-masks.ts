@@ -1,6 +1,6 @@
 // A callee that is allocated already destroys only the vector registers that it uses, so values may stay in the others.
 import { calleeNameOf, calleeSavedOf } from '../../analysis/calls.ts';
-import { singleRegistersOf } from '../../analysis/liveness.ts';
+import { singleRegistersOf } from '../../analysis/accesses.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import { isRegisterOperand } from '../../mir/operands.ts';
 import type { PhysicalRegister } from '../../mir/registers.ts';

@@ -1,7 +1,7 @@
 // A function that is called saves, as it starts, those of its caller's registers that it will change.
 import { allocationBudgetOf } from '../../analysis/budget.ts';
 import { calleeSavedOf, exitsToCaller } from '../../analysis/calls.ts';
-import { singleRegistersOf } from '../../analysis/liveness.ts';
+import { singleRegistersOf } from '../../analysis/accesses.ts';
 import { wholeWaveRegistersOf } from '../../analysis/whole-wave.ts';
 import { stackSpelling } from '../../mir/frame.ts';
 import type { MachineFunction } from '../../mir/function.ts';

@@ -2,7 +2,7 @@
 import { isCall } from '../../analysis/calls.ts';
 import { isEntry } from '../../analysis/entry.ts';
 import { alignmentOfFrame, layOutFrame } from '../../analysis/frame-layout.ts';
-import { singleRegistersOf } from '../../analysis/liveness.ts';
+import { singleRegistersOf } from '../../analysis/accesses.ts';
 import { stackSpelling } from '../../mir/frame.ts';
 import { isRegisterOperand, withRegister } from '../../mir/operands.ts';
 import type { RuleSummary } from '../../rewrite/pass.ts';

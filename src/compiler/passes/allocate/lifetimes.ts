@@ -135,8 +135,8 @@ class LifetimeBuilder {
   }
 
   private stepBack(instruction: Instruction, time: number, blockStart: number): void {
-    const { reads, writes } = this.liveness.accesses(instruction);
-    for (const { register, lanes, ends: ended, operand } of writes) {
+    const { accesses } = this.liveness;
+    for (const { register, lanes, ends: ended, operand } of accesses.writes(instruction)) {
       const from = instruction.isPhi ? blockStart : time + writeMoment(instruction, operand);
       const track = this.trackOf(register);
       need(track, lanes, time + DONE);
@@ -150,10 +150,10 @@ class LifetimeBuilder {
     }
     for (const register of clobberedBy(instruction)) this.note(this.trackOf(register), 0, time + WRITE, time + DONE);
     const ties = tiesOf(instruction);
-    for (const { register, lanes, operand } of reads) {
+    for (const { register, lanes, operand } of instruction.isPhi ? [] : accesses.sources(instruction)) {
       const tie = ties.length > 0 && ties.find(([useAt]) => instruction.operands[useAt] === operand);
       const moment = tie ? writeMoment(instruction, instruction.operand(tie[1], 'register')) : WRITE;
-      need(this.trackOf(register), this.liveness.meaningfulLanes(register, lanes), time + moment);
+      need(this.trackOf(register), lanes, time + moment);
     }
   }
 

@@ -2,7 +2,7 @@
 import { agprCopyVgpr } from '../../analysis/agpr-copy-vgpr.ts';
 import { calleeSavedOf, leavesToCaller } from '../../analysis/calls.ts';
 import { isEntry } from '../../analysis/entry.ts';
-import { singleRegistersOf } from '../../analysis/liveness.ts';
+import { singleRegistersOf } from '../../analysis/accesses.ts';
 import type { RegisterFile } from '../../analysis/pressure.ts';
 import { wholeWaveRegistersOf } from '../../analysis/whole-wave.ts';
 import type { MachineFunction } from '../../mir/function.ts';

@@ -49,11 +49,13 @@ export class Values {
   constructor(fn: MachineFunction, liveness: Liveness) {
     this.rewritten = new Int32Array(fn.registers.length);
     const written = new Int32Array(fn.registers.length);
+    const { accesses } = liveness;
     for (const instruction of fn.instructions) {
-      for (const { register, lanes } of liveness.accesses(instruction).writes) {
-        if (!register.isVirtual) continue;
-        this.rewritten[register.id] |= written[register.id] & lanes;
-        written[register.id] |= lanes;
+      for (let at = accesses.firstWrite(instruction); at < accesses.firstSource(instruction); at++) {
+        const id = accesses.slots[at];
+        if (id >= fn.registers.length) continue;
+        this.rewritten[id] |= written[id] & accesses.lanes[at];
+        written[id] |= accesses.lanes[at];
       }
     }
     // Outside SSA form a definition need not come before every use, so a copy may outlive the value that it copied.

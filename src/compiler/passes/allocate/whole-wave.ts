@@ -1,7 +1,8 @@
 // Whole-wave code runs with every lane on. It would overwrite what waiting lanes keep in a VGPR, so its values get
 // VGPRs that no other value ever has, before the rest is allocated.
 import { allocationBudgetOf } from '../../analysis/budget.ts';
-import { Liveness, singleRegistersOf } from '../../analysis/liveness.ts';
+import { singleRegistersOf } from '../../analysis/accesses.ts';
+import { Liveness } from '../../analysis/liveness.ts';
 import { fileOf } from '../../analysis/pressure.ts';
 import { endsWholeWave, setInactiveSources, takesFromOutside } from '../../analysis/whole-wave.ts';
 import { wholeWaveCodeOf, wholeWaveRegistersOf } from '../../analysis/whole-wave.ts';

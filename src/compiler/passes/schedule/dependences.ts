@@ -1,5 +1,5 @@
 // The dependence graph of a region: which instructions must come before which.
-import { singleRegistersOf } from '../../analysis/liveness.ts';
+import { singleRegistersOf } from '../../analysis/accesses.ts';
 import { fileOf } from '../../analysis/pressure.ts';
 import type { IrFunction } from '../../mir/function-info.ts';
 import type { Instruction } from '../../mir/instruction.ts';

@@ -1,6 +1,6 @@
 // List scheduling from the bottom up. An instruction is ready once all that must follow it have their places.
 import FlatQueue from 'flatqueue';
-import { laneCount } from '../../analysis/liveness.ts';
+import { laneCount } from '../../analysis/accesses.ts';
 import type { RegisterCounts } from '../../analysis/pressure.ts';
 import type { Dependences } from './dependences.ts';
 import type { LiveValues, Value } from './values.ts';

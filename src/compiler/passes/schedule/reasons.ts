@@ -1,5 +1,5 @@
 // The words for why an instruction moved. The counts are those that the pressure curves show.
-import { laneCount } from '../../analysis/liveness.ts';
+import { laneCount } from '../../analysis/accesses.ts';
 import { REGISTER_FILES } from '../../analysis/pressure.ts';
 import type { RegisterFile } from '../../analysis/pressure.ts';
 import type { Instruction } from '../../mir/instruction.ts';

@@ -1,5 +1,5 @@
 // The registers of one region, and how many are live as an order is followed from its end upward.
-import { laneCount } from '../../analysis/liveness.ts';
+import { laneCount } from '../../analysis/accesses.ts';
 import type { Liveness } from '../../analysis/liveness.ts';
 import { fileOf, REGISTER_FILES } from '../../analysis/pressure.ts';
 import type { RegisterCounts, RegisterFile } from '../../analysis/pressure.ts';
@@ -46,16 +46,15 @@ export class LiveValues {
       return this.values.set(register, { register, file, lanesOut, lanes: 0 }).get(register);
     };
     this.operands = region.map((instruction) => {
-      const accesses = liveness.accesses(instruction);
       const [reads, writes]: [Read[], Write[]] = [[], []];
-      for (const { register, lanes: named } of accesses.reads) {
-        const [value, lanes] = [valueOf(register), liveness.meaningfulLanes(register, named)];
+      for (const { register, lanes } of liveness.accesses.sources(instruction)) {
+        const value = valueOf(register);
         if (!value) continue;
         const same = reads.find((read) => read.value === value);
         if (same) same.lanes |= lanes;
         else reads.push({ value, lanes });
       }
-      for (const { register, lanes, ends, operand } of accesses.writes) {
+      for (const { register, lanes, ends, operand } of liveness.accesses.writes(instruction)) {
         const value = valueOf(register);
         if (value) writes.push({ value, lanes, ends, isEarly: operand.isEarlyClobber });
       }

@@ -1,5 +1,5 @@
 // What a call hands over, what it gets back, and which registers it may destroy.
-import { singleRegistersOf } from '../../analysis/liveness.ts';
+import { singleRegistersOf } from '../../analysis/accesses.ts';
 import type { MachineFunction } from '../../mir/function.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import type { PhysicalRegister } from '../../mir/registers.ts';

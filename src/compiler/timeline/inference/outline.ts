@@ -1,5 +1,5 @@
 // What the matcher knows of an instruction, in any language.
-import { dwordsOf } from '../../analysis/liveness.ts';
+import { dwordsOf } from '../../analysis/accesses.ts';
 import type { MachineFunction } from '../../mir/function.ts';
 import type { Instruction } from '../../mir/instruction.ts';
 import type { Operand, RegisterOperand } from '../../mir/operands.ts';

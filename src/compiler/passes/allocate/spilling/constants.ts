@@ -1,5 +1,5 @@
 // Constants need not be kept: each reader can have a fresh one made.
-import { lanesOf } from '../../../analysis/liveness.ts';
+import { lanesOf } from '../../../analysis/accesses.ts';
 import type { Instruction } from '../../../mir/instruction.ts';
 import { def } from '../../../mir/operands.ts';
 import type { RegisterOperand } from '../../../mir/operands.ts';
