@@ -9,6 +9,8 @@ import { memoized } from '../target/decode.ts';
 import { infoOf, perOpcode } from '../target/opcodes.ts';
 import { halfOf, tuple } from '../target/physical-registers.ts';
 import type { Subtarget } from '../target/subtarget.ts';
+import { Integers } from './integers.ts';
+import { appended } from './short-lists.ts';
 
 const TRACKED_FILES = new Set(['sgpr', 'vgpr', 'agpr', 'ttmp', 'vcc', 'scc', 'm0']);
 
@@ -100,9 +102,9 @@ export interface Access {
 export class Accesses {
   /** By slot. A virtual register's slot is its id, and physical ones follow. */
   readonly registers: Register[];
-  readonly slots: number[] = [];
-  readonly lanes: number[] = [];
-  readonly ends: number[] = [];
+  readonly slots: Int32Array;
+  readonly lanes: Int32Array;
+  readonly ends: Int32Array;
   readonly operands: RegisterOperand[] = [];
   /** For each input of a phi, the block that it comes from. */
   readonly edges = new Map<number, Block>();
@@ -114,6 +116,7 @@ export class Accesses {
   private readonly writtenLanes: number[];
   /** Three for each instruction id. */
   private readonly bounds: Int32Array;
+  private readonly entered = { slots: new Integers(), lanes: new Integers(), ends: new Integers() };
   private readonly physicalSlots = new Map<Register, number>();
 
   constructor(
@@ -126,7 +129,9 @@ export class Accesses {
     this.bounds = new Int32Array(3 * fn.nextInstructionId);
     for (const block of fn.blocks) for (let each = block.first; each; each = each.next) this.enter(each);
     for (const { exit } of fn.blocks) for (const register of exit?.handedOn ?? []) this.slotOf(register);
-    this.slots.forEach((slot, at) => (this.lanes[at] &= this.writtenLanes[slot]));
+    const { slots, lanes, ends } = this.entered;
+    [this.slots, this.lanes, this.ends] = [slots.all, lanes.all, ends.all];
+    for (let at = 0; at < slots.length; at++) this.lanes[at] &= this.writtenLanes[this.slots[at]];
   }
 
   firstWrite({ id }: Instruction): number {
@@ -151,8 +156,7 @@ export class Accesses {
   }
 
   sources(instruction: Instruction): Access[] {
-    const named = isCode(instruction) ? this.between(this.firstSource(instruction), this.end(instruction)) : [];
-    return named.filter(({ operand }) => !operand.isUndef);
+    return isCode(instruction) ? this.between(this.firstSource(instruction), this.end(instruction)) : [];
   }
 
   slotOf(register: Register): number {
@@ -171,15 +175,19 @@ export class Accesses {
 
   private between(first: number, end: number): Access[] {
     const { registers, slots, lanes, ends, operands } = this;
-    const found: Access[] = [];
-    for (let at = first; at < end; at++)
-      found.push({ register: registers[slots[at]], lanes: lanes[at], ends: ends[at], operand: operands[at] });
-    return found;
+    let found: Access[] | undefined;
+    for (let at = first; at < end; at++) {
+      const operand = operands[at];
+      if (operand.isDef || !operand.isUndef)
+        found = appended(found, { register: registers[slots[at]], lanes: lanes[at], ends: ends[at], operand });
+    }
+    return found ?? [];
   }
 
   private enter(instruction: Instruction): void {
     const { id, operands } = instruction;
-    const { bounds, slots } = this;
+    const { bounds } = this;
+    const { slots } = this.entered;
     const runs = isCode(instruction);
     let namesPhysical = false;
     bounds[3 * id] = slots.length;
@@ -223,17 +231,17 @@ export class Accesses {
 
   private enterInputs(phi: Instruction): void {
     phi.operands.forEach((operand, index) => {
-      const [edge, first] = [phi.operands[index + 1], this.slots.length];
+      const [edge, first] = [phi.operands[index + 1], this.operands.length];
       if (!isRegisterOperand(operand) || edge?.kind !== 'block') return;
       this.enterSource(phi, operand, !operand.isUndef);
-      for (let at = first; at < this.slots.length; at++) this.edges.set(at, edge.block);
+      for (let at = first; at < this.operands.length; at++) this.edges.set(at, edge.block);
     });
   }
 
   private add(register: Register, lanes: number, ends: number, operand: RegisterOperand): void {
-    this.slots.push(this.slotOf(register));
-    this.lanes.push(lanes);
-    this.ends.push(ends);
+    this.entered.slots.push(this.slotOf(register));
+    this.entered.lanes.push(lanes);
+    this.entered.ends.push(ends);
     this.operands.push(operand);
   }
 }

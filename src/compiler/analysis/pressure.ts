@@ -7,6 +7,7 @@ import { bankOf } from '../target/register-classes.ts';
 import type { Subtarget } from '../target/subtarget.ts';
 import { dwordsOf, isSpillBase, laneCount } from './accesses.ts';
 import type { Accesses } from './accesses.ts';
+import { Integers } from './integers.ts';
 import { Liveness } from './liveness.ts';
 
 export const REGISTER_FILES = ['sgpr', 'vgpr', 'agpr'] as const;
@@ -77,8 +78,8 @@ class CountedSet {
   /** Every slot that has been in it. */
   private readonly members: number[] = [];
   /** For each change so far: whose lanes it changed, and what they were. */
-  private readonly changed: number[] = [];
-  private readonly formerLanes: number[] = [];
+  private readonly changed = new Integers();
+  private readonly formerLanes = new Integers();
 
   constructor(
     private readonly registers: readonly Register[],
@@ -95,7 +96,8 @@ class CountedSet {
 
   set(slot: number, lanes: number): void {
     if (this.pools[slot] === UNKNOWN_POOL) this.admit(slot);
-    const [pool, former] = [this.pools[slot], this.lanes[slot]];
+    const pool = this.pools[slot];
+    const former = this.lanes[slot];
     if (lanes === former || pool === UNCOUNTED) return;
     this.counts[pool] += this.dwordsIn(slot, lanes) - this.dwordsIn(slot, former);
     this.changed.push(slot);
@@ -110,7 +112,7 @@ class CountedSet {
   /** Undoes the changes since `time`, so ask for the latest time first. The counts stay as they are. */
   membersAt(time: number, wanted: Pool): Map<Register, number> {
     const { lanes, pools } = this;
-    while (this.time > time) lanes[this.changed.pop()!] = this.formerLanes.pop()!;
+    while (this.time > time) lanes[this.changed.pop()] = this.formerLanes.pop();
     const members = this.members.filter((slot) => lanes[slot] !== 0 && POOLS[pools[slot]] === wanted);
     return new Map(members.map((slot) => [this.registers[slot], this.dwordsIn(slot, lanes[slot])]));
   }
@@ -134,7 +136,8 @@ function walkBack(block: Block, live: CountedSet, accesses: Accesses, visit: Vis
   const { slots, lanes, ends, operands, clobberingEarly } = accesses;
   const kept: number[] = [];
   for (let instruction = block.last; instruction; instruction = instruction.previous) {
-    const [first, firstSource] = [accesses.firstWrite(instruction), accesses.firstSource(instruction)];
+    const first = accesses.firstWrite(instruction);
+    const firstSource = accesses.firstSource(instruction);
     for (let at = first; at < firstSource; at++) kept[at - first] = live.lanes[slots[at]];
     for (let at = first; at < firstSource; at++) live.add(slots[at], lanes[at]);
     visit(instruction, false);
@@ -178,9 +181,10 @@ export function measurePressure(
   const measure: Visit = (point, isAtStart) => {
     const place = placeOf(point);
     for (let pool = 0; pool < POOLS.length; pool++) {
-      const [count, highest] = [live.counts[pool], peaks[pool]];
+      const count = live.counts[pool];
       if (count <= needed[place + pool]) continue;
       needed[place + pool] = count;
+      const highest = peaks[pool];
       if (count < highest.count) continue;
       highest.count = count;
       highest.point = point;
