@@ -1,34 +1,28 @@
 import { type State, useStore } from './store.ts';
 
-/** Resolves once the text has gone unedited for this long. */
-export function pauseInTyping(milliseconds: number): Promise<void> {
+type Change = (state: State, previous: State) => boolean;
+
+/** Resolves with true at the next such change, or else with false after this long. */
+function nextChange(isChange: Change, milliseconds: number): Promise<boolean> {
   return new Promise((resolve) => {
-    const finish = (): void => {
+    const finish = (hasChanged: boolean): void => {
       unsubscribe();
-      resolve();
-    };
-    let timer = setTimeout(finish, milliseconds);
-    const unsubscribe = useStore.subscribe(({ source }, previous) => {
-      if (source === previous.source) return;
       clearTimeout(timer);
-      timer = setTimeout(finish, milliseconds);
-    });
+      resolve(hasChanged);
+    };
+    const timer = setTimeout(finish, milliseconds, false);
+    const unsubscribe = useStore.subscribe((state, previous) => isChange(state, previous) && finish(true));
   });
 }
 
+/** Resolves once the text has gone unedited for this long. */
+export async function pauseInTyping(milliseconds: number): Promise<void> {
+  while (await nextChange(({ source }, previous) => source !== previous.source, milliseconds));
+}
+
 /** Resolves at the next change of the text or the options, or else after this long. */
-export function nextInput(milliseconds: number): Promise<void> {
-  return new Promise((resolve) => {
-    const finish = (): void => {
-      unsubscribe();
-      clearTimeout(timer);
-      resolve();
-    };
-    const timer = setTimeout(finish, milliseconds);
-    const unsubscribe = useStore.subscribe((state, previous) => {
-      if (hasNewInput(state, previous)) finish();
-    });
-  });
+export async function nextInput(milliseconds: number): Promise<void> {
+  await nextChange(hasNewInput, milliseconds);
 }
 
 export function hasNewInput(state: State, previous: State): boolean {
