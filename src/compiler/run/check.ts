@@ -3,7 +3,8 @@ import type { Block } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { printInstruction } from '../syntax/mir/print.ts';
 import type { Subtarget } from '../target/subtarget.ts';
-import { formatBits, ones } from './bits.ts';
+import { formatBits, ones, slice } from './bits.ts';
+import type { Bits } from './bits.ts';
 import { execute } from './execute.ts';
 import type { Run } from './execute.ts';
 import { Fusions } from './fusions.ts';
@@ -70,13 +71,25 @@ interface Tally {
   defined: number;
 }
 
+/** One of the differing bits, if all are in hexadecimal digits that would show as `?`. */
+function hiddenBit(differing: bigint, wanted: Bits): number | undefined {
+  const bits = [...differing.toString(2)].reverse().flatMap((digit, bit) => (digit === '1' ? bit : []));
+  return bits.every((bit) => slice(wanted, bit - (bit % 4), 4).unknown) ? bits[0] : undefined;
+}
+
 /** The first of the differences, or else how much agrees. */
 function compare(expected: Run, actual: Run, scope: Scope): Difference | Tally {
   if (actual.stop) return { place: 'the run', lane: undefined, expected: 'an end', actual: describeStop(actual) };
   const tally = { compared: 0, defined: 0 };
   for (const pair of resultPairs(expected, actual, scope)) {
     const { expected: wanted, actual: given, width } = pair;
-    if (((wanted.value ^ given.value) | given.unknown) & ~wanted.unknown) {
+    const differing = ((wanted.value ^ given.value) | given.unknown) & ~wanted.unknown;
+    if (differing) {
+      const bit = hiddenBit(differing, wanted);
+      if (bit !== undefined) {
+        const [expected, actual] = [wanted, given].map((bits) => formatBits(slice(bits, bit, 1), 1));
+        return { place: `bit ${bit} of ${pair.place()}`, lane: pair.lane, expected, actual, valueKind: 'integer' };
+      }
       return {
         place: pair.place(),
         lane: pair.lane,
