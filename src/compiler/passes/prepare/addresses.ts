@@ -2,12 +2,14 @@
 import { integerConstant } from '../../ir/constants.ts';
 import type { IrInstruction } from '../../ir/instruction.ts';
 import { allocationSize, indexBits } from '../../ir/layout.ts';
-import { I8, integerType, memberType } from '../../ir/types.ts';
+import { addressSpaceOf, I8, integerType, memberType } from '../../ir/types.ts';
 import type { IntegerType, IrType } from '../../ir/types.ts';
+import { isLocal } from '../../ir/values.ts';
 import type { IrValue } from '../../ir/values.ts';
 import { AddressSpace } from '../../mir/types.ts';
 import type { Cursor } from '../../rewrite/ir-cursor.ts';
 import { nameAfter } from '../../rewrite/ir-editor.ts';
+import { flatOffsetField } from '../../target/memory-offsets.ts';
 import type { Editor } from './rules.ts';
 
 /** By address space: the offsets that instructions take, roughly. */
@@ -86,8 +88,42 @@ export function separateOffsets(editor: Editor): void {
         { opcode, type, operands: [operands[0], ...indices], details },
         nameAfter(address, 'base'),
       );
-      const moved = { opcode, type, operands: [base, integerConstant(wide, bytes)], details: { elementType: I8 } };
-      editor.replace(address, cursor.add(moved, nameAfter(address, 'offset')));
+      editor.replace(address, moved(cursor, base, bytes, nameAfter(address, 'offset')));
     });
   }
+}
+
+/** Constants that are too large for an instruction are counted from a base that lies near them. */
+export function shareFarBases(editor: Editor): void {
+  const span = flatOffsetField(editor.target, 'global').max + 1n;
+  const neighbours = new Map<string, [address: IrInstruction, bytes: bigint][]>();
+  for (const address of editor.definition.instructions) {
+    const { opcode, type, details } = address;
+    const [pointer, index, further] = address.operands;
+    const isGlobal = type.kind === 'pointer' && type.addressSpace === AddressSpace.global;
+    if (opcode !== 'getelementptr' || !isGlobal || !isLocal(pointer) || index?.kind !== 'integer' || further) continue;
+    const bytes = index.value * BigInt(allocationSize(details.elementType!));
+    const key = `${address.block!.id} ${pointer.id} ${bytes / span}`;
+    if (span > 1n && bytes >= span && !neighbours.get(key)?.push([address, bytes]))
+      neighbours.set(key, [[address, bytes]]);
+  }
+  for (const group of neighbours.values()) {
+    if (group.length < 2) continue;
+    const [[first, firstBytes]] = group;
+    const far = firstBytes - (firstBytes % span);
+    const why = (): string =>
+      `${group.length} addresses lie too far from ${first.operands[0]} for a memory instruction to add the distance. ` +
+      `They now share a base ${far} bytes on, and need no addition of their own.`;
+    editor.step('prepare.far-offset', first, why, () => {
+      const base = moved(editor.before(first), first.operands[0], far, nameAfter(first, 'base'));
+      for (const [address, bytes] of group)
+        editor.replace(address, moved(editor.before(address), base, bytes - far, nameAfter(address, 'offset')));
+    });
+  }
+}
+
+function moved(cursor: Cursor, base: IrValue, bytes: bigint, name: string): IrValue {
+  const distance = integerConstant(integerType(indexBits(addressSpaceOf(base.type)!)), bytes);
+  const { type } = base;
+  return cursor.add({ opcode: 'getelementptr', type, operands: [base, distance], details: { elementType: I8 } }, name);
 }

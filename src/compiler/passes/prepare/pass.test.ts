@@ -50,6 +50,20 @@ describe('Prepare', () => {
     expect(marked).toEqual(['%first', '%apart']);
   });
 
+  it.each(['gfx900', 'gfx1030', 'gfx1200'])('gives far neighbours one base, which selection keeps on %s', (cpu) => {
+    const flags = ['-mtriple=amdgcn-amd-amdhsa', `-mcpu=${cpu}`, '-global-isel'];
+    const offsets = [...bodyOf('far', prepare(STEPS, flags).stdout).matchAll(/(%[\w.]+), i64 (\d+)/g)];
+    expect(offsets.map(([, base, bytes]) => `${base} ${bytes}`)).toEqual([
+      '%p 8388608',
+      '%a.base 4',
+      '%a.base 12',
+      '%p 16777220',
+    ]);
+    const { stdout } = llc([...flags, '-stop-after=instruction-select'], bodyOf('far', STEPS));
+    const [first, second] = [...stdout.matchAll(/GLOBAL_STORE_DWORD (%\d+), %\d+, (\d+)/g)];
+    expect([second[1], first[2], second[2]]).toEqual([first[1], '4', '12']);
+  });
+
   it('counts a store of an earlier trip as a write', () => {
     const { stdout } = prepare(`define amdgpu_kernel void @f(ptr addrspace(1) noalias %p) {
       br label %loop

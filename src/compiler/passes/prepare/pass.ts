@@ -2,7 +2,7 @@
 import { NotModelled } from '../../rewrite/failures.ts';
 import type { IrPass } from '../../rewrite/pass.ts';
 import { IrEditor } from '../../rewrite/ir-editor.ts';
-import { separateOffsets } from './addresses.ts';
+import { separateOffsets, shareFarBases } from './addresses.ts';
 import { expandArithmetic } from './arithmetic.ts';
 import { expandAtomics } from './atomics.ts';
 import { widenUniformBooleans } from './boolean-phis.ts';
@@ -46,6 +46,7 @@ export const prepare: IrPass = {
       removeOneInputPhis(editor);
       separateOffsets(editor);
       removeRepeated(editor);
+      shareFarBases(editor);
     }
     layOutLds(editor);
     lowerIntrinsics(editor);

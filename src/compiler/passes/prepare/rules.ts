@@ -10,6 +10,7 @@ export const RULE_IDS = [
   'prepare.repeated-code',
   'prepare.one-input-phi',
   'prepare.constant-offset',
+  'prepare.far-offset',
   'prepare.kernel-segment',
   'prepare.kernel-argument',
   'prepare.lds-size',
