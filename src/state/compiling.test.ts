@@ -2,7 +2,8 @@
 import fc from 'fast-check';
 import { expect, it, vi } from 'vitest';
 import { api } from '../worker/api.ts';
-import { startCompiling } from './compiling.ts';
+import { engine } from '../worker/engine.ts';
+import { recompile, startCompiling } from './compiling.ts';
 import { editSource, openDocument, select, useStore } from './store.ts';
 import { startChecking, useVerdicts } from './verdicts.ts';
 
@@ -11,7 +12,7 @@ const waiting = vi.hoisted(() => []);
 vi.mock('../worker/engine.ts', () => {
   const ask = (question) =>
     new Promise((resolve, reject) => waiting.push((fails) => (fails ? reject(new Error()) : resolve(question(api)))));
-  const engine = { ask, abandon: () => undefined };
+  const engine = { ask, abandon: vi.fn() };
   return { engine, runner: engine, Superseded: class extends Error {}, Crashed: class extends Error {} };
 });
 
@@ -50,5 +51,25 @@ it('nothing that was said of one document is kept for another, however slow the 
     if (shown) answers++;
   }
   expect(answers).toBeGreaterThan(50);
+  vi.useRealTimers();
+});
+
+it('a slow worker is replaced only for the sake of newer input', async () => {
+  vi.useFakeTimers();
+  const answerAll = async () => {
+    do await vi.advanceTimersByTimeAsync(500);
+    while (waiting.splice(0).map((answer) => answer(false)).length > 0);
+  };
+  startCompiling(undefined);
+  await answerAll();
+  openDocument({ kind: 'example', id: 'slow', title: '' }, textOf('slow'));
+  engine.abandon.mockClear();
+  recompile();
+  await vi.advanceTimersByTimeAsync(10_000);
+  expect(engine.abandon).not.toHaveBeenCalled();
+
+  editSource(textOf('newer'));
+  await vi.advanceTimersByTimeAsync(10_000);
+  expect(engine.abandon).toHaveBeenCalled();
   vi.useRealTimers();
 });

@@ -25,6 +25,8 @@ let isWaitingForPause = false;
 let isExplaining = false;
 /** By how much the step last changed. */
 let stride = NaN;
+/** The input that is being compiled. */
+let inHand: State;
 let impatience: ReturnType<typeof setTimeout> | undefined;
 
 /** Call it once a document is open. */
@@ -50,6 +52,8 @@ export function startCompiling(opening: Opening | undefined): void {
 export function recompile(): void {
   if (isWaitingForPause) return;
   if (!useStore.getState().isCompiling) return void compileLatest();
+  // Work that is abandoned is done again only for newer input.
+  if (!hasNewInput(useStore.getState(), inHand)) return;
   impatience ??= setTimeout(abandon, PATIENCE_MILLISECONDS);
   if (useStore.getState().isFillingIn) useStore.setState({ isFillingIn: false });
 }
@@ -60,10 +64,11 @@ function abandon(): void {
 }
 
 async function compileLatest(): Promise<void> {
+  inHand = useStore.getState();
   useStore.setState({ isCompiling: true });
   for (;;) {
     if (isEditingSlowText(useStore.getState())) await waitForPause();
-    const asked = useStore.getState();
+    const asked = (inHand = useStore.getState());
     const outcome = await compile(asked).catch((error: unknown): Partial<State> =>
       error instanceof Superseded ? {} : { failure: messageOf(error) },
     );
