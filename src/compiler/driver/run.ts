@@ -63,7 +63,7 @@ function runPass(entry: StagePass, code: Code, output: Code, setting: Omit<PassI
   }
   if (!fn) return failure;
   if (entry.sets) fn.properties[entry.sets] = true;
-  if (output.review) failure = output.review(fn, failure);
+  if (output.review) failure = output.review(fn, { failure, sets: entry.sets });
   if (failure instanceof Rejection) fn.properties.failedISel = true;
   return failure;
 }

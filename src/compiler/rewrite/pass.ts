@@ -1,4 +1,5 @@
 import type { IrDefinition } from '../ir/definition.ts';
+import type { FunctionProperties } from '../mir/function-info.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Operation } from '../mir/names.ts';
 import type { Subtarget } from '../target/subtarget.ts';
@@ -38,7 +39,10 @@ export interface Pass {
 }
 
 /** Looks at what a later pass made of the function, and gives the failure to report, if any. */
-export type Review = (fn: MachineFunction, failure: PassFailure | undefined) => PassFailure | undefined;
+export type Review = (
+  fn: MachineFunction,
+  outcome: { readonly failure: PassFailure | undefined; readonly sets: keyof FunctionProperties | undefined },
+) => PassFailure | undefined;
 
 /** Changes a function of LLVM IR in place. Where it relies on what later passes do, it returns a review of them. */
 export interface IrPass extends Omit<Pass, 'run'> {

@@ -1,6 +1,9 @@
 // Later stages merge divergent booleans as lane masks, and uniform ones as numbers in SGPRs. But vector instructions
 // can compute a uniform boolean too, and instruction-select has no way with a phi of that. A phi of i32 always works.
 import { intrinsicOf } from '../../analysis/ir-calls.ts';
+import { findLoops } from '../../analysis/loops.ts';
+import type { Loop } from '../../analysis/loops.ts';
+import type { IrBlock } from '../../ir/block.ts';
 import { integerConstant, isUndefined, poisonOf, unsignedValue } from '../../ir/constants.ts';
 import { I1, I32 } from '../../ir/types.ts';
 import { isConstant } from '../../ir/values.ts';
@@ -10,7 +13,9 @@ import { inputsOf, nameAfter } from '../../rewrite/ir-editor.ts';
 import type { Input } from '../../rewrite/ir-editor.ts';
 import type { Divergence } from '../../analysis/ir-divergence.ts';
 import type { Editor } from './rules.ts';
-import { forwardOrder } from './flow/graph.ts';
+import { memoized } from '../../target/decode.ts';
+import { exitOf, forwardOrder } from './flow/graph.ts';
+import type { PlainLoop } from './flow/graph.ts';
 
 /** The first place at which the value is known and its block's lanes are on. */
 function after(editor: Editor, value: IrValue): Cursor {
@@ -19,12 +24,15 @@ function after(editor: Editor, value: IrValue): Cursor {
   return editor.before(intrinsicOf(next)?.name === 'llvm.amdgcn.end.cf' ? next.next! : next);
 }
 
+export function widenedAt(cursor: Cursor, boolean: IrValue): IrValue {
+  if (boolean.kind === 'integer') return integerConstant(I32, unsignedValue(boolean));
+  return isUndefined(boolean) ? poisonOf(I32) : cursor.cast('zext', boolean, I32, 'wide');
+}
+
 export function widenUniformBooleans(editor: Editor, divergence: Divergence): void {
   const wideOf = new Map<IrValue, IrValue>();
   const widened = ([value, from]: Input): Input => {
-    if (value.kind === 'integer') return [integerConstant(I32, unsignedValue(value)), from];
-    if (isUndefined(value)) return [poisonOf(I32), from];
-    if (!wideOf.has(value)) wideOf.set(value, after(editor, value).cast('zext', value, I32, 'wide'));
+    if (!wideOf.has(value)) wideOf.set(value, widenedAt(after(editor, value), value));
     return [wideOf.get(value)!, from];
   };
   for (const phi of forwardOrder(editor.definition).flatMap((block) => block.phis)) {
@@ -40,5 +48,34 @@ export function widenUniformBooleans(editor: Editor, divergence: Divergence): vo
       wideOf.set(narrow, wide);
       editor.replace(phi, narrow);
     });
+  }
+}
+
+/**
+ * Of the booleans that outlive the divergent loops of one nest, only the first stays one. LLVM takes several in an
+ * order that depends on its own numbers for them, which the Lane masks stage cannot always know.
+ */
+export function widenLateBooleans(editor: Editor, divergence: Divergence, loops: readonly PlainLoop[]): void {
+  const innermost = findLoops<IrBlock>(editor.definition);
+  const firstIn = new Map<IrBlock, IrValue>();
+  const nestOf = memoized((loop: Loop<IrBlock>): IrBlock => (loop.parent ? nestOf(loop.parent) : loop.header));
+  for (const loop of loops) {
+    const [nest, exit] = [nestOf(innermost.get(loop.header)!), exitOf(loop)];
+    for (const phi of exit.phis.filter(({ type }) => type === I1)) {
+      const first = firstIn.get(nest) ?? firstIn.set(nest, phi).get(nest)!;
+      if (first === phi) continue;
+      const why = (): string =>
+        `${first} already outlives these loops as a lane mask. LLVM orders several such masks by its own numbers for ` +
+        `them, so ${phi} leaves as a number, which each lane keeps in a VGPR.`;
+      editor.step('prepare.late-boolean', phi, why, () => {
+        const [value] = phi.operands;
+        const number = divergence.inherit(widenedAt(editor.atEnd(loop.latch), value), value);
+        const wide = divergence.inherit(editor.phi(exit, [[number, loop.latch]], nameAfter(phi, 'wide')), phi);
+        editor.replace(
+          phi,
+          divergence.inherit(after(editor, wide).cast('trunc', wide, I1, nameAfter(phi, 'bit')), phi),
+        );
+      });
+    }
   }
 }

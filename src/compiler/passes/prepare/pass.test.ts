@@ -64,6 +64,11 @@ describe('Prepare', () => {
     expect([second[1], first[2], second[2]]).toEqual([first[1], '4', '12']);
   });
 
+  it('lets one boolean outlive a divergent loop, and widens the others', () => {
+    const exit = /^done:[^]*/m.exec(bodyOf('exits'))[0];
+    expect([exit.match(/phi i1/g).length, exit.match(/trunc i32/g).length]).toEqual([1, 1]);
+  });
+
   it('counts a store of an earlier trip as a write', () => {
     const { stdout } = prepare(`define amdgpu_kernel void @f(ptr addrspace(1) noalias %p) {
       br label %loop

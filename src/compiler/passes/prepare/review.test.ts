@@ -61,6 +61,10 @@ describe('a divergent phi', () => {
     ['at a join', joining('i32', 'and i32 %x, 3', '%u')],
     ['of values that are uniform from the start', joining('i32', 'add i32 %u, 3', '%u')],
     ['of a reduction over the wave', joining('i32', 'call i32 @llvm.amdgcn.wave.reduce.umax.i32(i32 %x, i32 1)', '%u')],
+    [
+      'of booleans, through which the combiner would pull an extension',
+      joining('i1', 'icmp eq i32 %u, 1', 'true').replace('store i1 %p', '%n = zext i1 %p to i32\nstore i32 %n'),
+    ],
     ['after a loop', leaving('and i32 %x, 3')],
   ])('is compiled otherwise: %s', (_, source) => expect(stopOf(source)).toBeUndefined());
 });

@@ -9,7 +9,10 @@ import type { PassFailure } from '../../rewrite/failures.ts';
 import type { Review } from '../../rewrite/pass.ts';
 
 export function reviewAfterPrepare(optimizes: boolean): Review {
-  return (fn, failure) => (failure ? optimizes && avoidableFailure(fn, failure) : sharedByLanes(fn)) || failure;
+  return (fn, { failure, sets }) => {
+    if (failure) return (optimizes && avoidableFailure(fn, failure)) || failure;
+    return sets === 'regBankSelected' ? sharedByLanes(fn) : undefined;
+  };
 }
 
 /** llc works out constants in the IR, and drops the blocks that they rule out, so it may never get this far. */
@@ -44,7 +47,6 @@ function varyingInstructions(fn: MachineFunction): Set<Instruction> {
 
 /** Prepare leaves a divergent phi alone if an input will be in a VGPR. A combine or a split may take that input away. */
 function sharedByLanes(fn: MachineFunction): NotModelled | undefined {
-  if (!fn.properties.regBankSelected || fn.properties.selected) return undefined;
   for (const block of fn.blocks) {
     for (let phi = block.first; phi?.isPhi; phi = phi.next) {
       if (phi.register(0).bank !== 'sgpr' || !differsByLane(phi, block)) continue;
@@ -64,9 +66,11 @@ function isExecMask(phi: Instruction): boolean {
   return phi.virtual(0).users.some((user) => restoresLanes(user) || user.operation === 'llvm.amdgcn.if.break');
 }
 
-/** The Lane masks stage has dealt with those that differ by lane. Banks widens the others. */
+/** The Lane masks stage has dealt with those that differ by lane. Banks may widen the others. */
 function isBoolean(phi: Instruction): boolean {
-  return phi.sources.some(({ definition }) => definition?.opcode === 'G_ANYEXT' && definition.type(1).bits === 1);
+  return phi.sources.some(
+    (source) => (source.definition?.opcode === 'G_ANYEXT' ? source.definition.register(1) : source).bits === 1,
+  );
 }
 
 function differsByLane(phi: Instruction, block: Block): boolean {

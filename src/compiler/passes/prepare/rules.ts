@@ -47,6 +47,7 @@ export const RULE_IDS = [
   'prepare.uniform-phi',
   'prepare.block-order',
   'prepare.wide-boolean',
+  'prepare.late-boolean',
   'prepare.uniform-branch',
   'prepare.uniform-load',
 ] as const;

@@ -2,6 +2,7 @@
 import type { IrBlock } from '../../ir/block.ts';
 import { Divergence } from '../../analysis/ir-divergence.ts';
 import type { Editor } from './rules.ts';
+import { widenLateBooleans } from './boolean-phis.ts';
 import { giveBranchesOwnJoins, untangleBranches } from './flow/branches.ts';
 import { dominatorsOf, exitOf, forwardOrder, loopsOutermostFirst } from './flow/graph.ts';
 import { giveLoopsOneEntry, giveLoopsOneLatch } from './flow/loops.ts';
@@ -43,6 +44,8 @@ export function structure(editor: Editor): Divergence {
   const parting = forwardOrder(definition)
     .filter((block) => divergence.partsLanes(block))
     .map((block) => ({ block, trueEnd: joins.has(block) ? trueEndOf(block, joins.get(block)!) : undefined }));
+  const uneven = parting.flatMap(({ block, trueEnd }) => (trueEnd ? [] : loopAt.get(block)!));
+  widenLateBooleans(editor, divergence, uneven);
   for (const { block, trueEnd } of parting) {
     if (trueEnd) {
       selectAtJoin(editor, divergence, block.terminator!, joins.get(block)!, trueEnd);
