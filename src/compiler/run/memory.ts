@@ -127,7 +127,7 @@ export class Memory {
     const writeByte = (space: Space, address: bigint, byte: Bits): number => {
       const history = this.histories[space].get(address) ?? [];
       const rival = touched.has(history) ? history.pop() : undefined;
-      history.push(rival ? eitherOf(rival, byte) : byte);
+      history.push(rival && (rival.value !== byte.value || rival.unknown) ? undefinedBits(8) : byte);
       this.histories[space].set(address, history);
       touched.add(history);
       if (space === 'lds') this.barriersBefore.set(address, this.barriers);
@@ -180,10 +180,4 @@ export class Memory {
       8,
     );
   }
-}
-
-/** What is left of two lanes' stores to one byte. */
-function eitherOf(first: Bits, second: Bits): Bits {
-  const unknown = first.unknown | second.unknown;
-  return (first.value ^ second.value) & ~unknown ? undefinedBits(8) : { value: first.value & ~unknown, unknown };
 }

@@ -322,21 +322,17 @@ describe('with the lane number in v0 and 0x1234ff80 in v1, lane 21 of v0', () =>
   });
 });
 
-describe('a value that is partly undefined', () => {
-  const storing = (value) =>
-    mir(`%p:_(p1) = G_CONSTANT i64 64
-      %any:_(s32) = G_IMPLICIT_DEF
+it('names the bit that differs where its hexadecimal digit is partly undefined', () => {
+  const returning = (value) =>
+    mir(`%any:_(s32) = G_IMPLICIT_DEF
       %one:_(s32) = G_CONSTANT i32 1
       %two:_(s32) = G_CONSTANT i32 2
       %low:_(s32) = G_AND %any, %one
       %more:_(s32) = G_OR %low, %two
-      G_STORE ${value}, %p :: (store (s32), addrspace 1)
-      S_ENDPGM 0`);
-
-  it('keeps the bits on which all lanes agree when they store it to one place, and names a bit that differs', () => {
-    expect(describeVerdict(judge(storing('%low'), storing('%one')))).toMatch(/^same results/);
-    expect(describeVerdict(judge(storing('%low'), storing('%more')))).toMatch(
-      /bit 1 of global memory at 0x40.* should have 0x0 and has 0x1$/,
-    );
-  });
+      $vgpr0 = COPY ${value}
+      ${RETURN}`);
+  expect(describeVerdict(judge(returning('%low'), returning('%one')))).toMatch(/^same results/);
+  expect(describeVerdict(judge(returning('%low'), returning('%more')))).toMatch(
+    /bit 1 of v0.* should have 0x0 and has 0x1$/,
+  );
 });
