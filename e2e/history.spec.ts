@@ -93,6 +93,8 @@ test('each draft and lesson step has its own undo history', async ({ playground 
   const draft = await playground.document();
   await playground.open('lesson=reading-mir&at=distance');
   await expect(playground.editor).toContainText('distance');
+  await expect(playground.page.getByRole('heading', { name: 'Write your own' })).toBeVisible();
+  await expect(playground.input, 'a lesson leaves the keys with the editor').toBeFocused();
   await playground.write(named('attempt'));
   await expect(playground.editor).toContainText('attempt');
   await playground.button('Back').click();

@@ -26,5 +26,6 @@ export function tasksOf({ steps }: Lesson): Step[] {
 
 /** A ref for something that appears in answer to a click, so that the keyboard and a screen reader go on from there. */
 export function takeFocus(element: HTMLElement | null): void {
-  element?.focus();
+  // It may appear late, when the user has begun to type.
+  if (!document.activeElement?.closest('.code-editor')) element?.focus();
 }
